@@ -1,0 +1,83 @@
+package entry
+
+import "time"
+
+// Claim is the reusable inference behind an entry. The incident never expires;
+// the claim can, and is maintained apart from the entry's status.
+type Claim struct {
+	Name        string          `json:"name,omitempty"` // tells apart several claims of one entry
+	Text        string          `json:"text,omitempty"`
+	Scope       string          `json:"scope,omitempty"`
+	Authority   string          `json:"authority,omitempty"`
+	Causes      []DecayCause    `json:"causes,omitempty"` // empty when unknown
+	Rate        DecayRate       `json:"rate,omitempty"`   // empty when unknown
+	Trigger     string          `json:"trigger,omitempty"`
+	Validation  Validation      `json:"validation,omitempty"`
+	Evidence    []ClaimEvidence `json:"evidence,omitempty"`
+	Disposition Disposition     `json:"disposition,omitempty"`
+	Reason      string          `json:"reason,omitempty"` // for the disposition
+	Guidance    string          `json:"guidance,omitempty"`
+}
+
+// ClaimEvidence is one dated check of a claim.
+type ClaimEvidence struct {
+	At     time.Time  `json:"at,omitzero"`
+	Text   string     `json:"text"`
+	Result Validation `json:"result,omitempty"`
+}
+
+// DecayCause is what can make a claim stop holding. It decides how to check the claim.
+type DecayCause string
+
+// The causes of decay.
+const (
+	Reality    DecayCause = "reality"
+	Decision   DecayCause = "decision"
+	Dependency DecayCause = "dependency"
+	Relevance  DecayCause = "relevance"
+)
+
+// DecayCauses lists every cause.
+var DecayCauses = []DecayCause{Reality, Decision, Dependency, Relevance}
+
+// DecayRate decides when to check a claim.
+type DecayRate string
+
+// The rates of decay.
+const (
+	Fast       DecayRate = "fast"
+	MediumRate DecayRate = "medium"
+	Slow       DecayRate = "slow"
+	Durable    DecayRate = "durable"
+)
+
+// DecayRates lists every rate, fastest first.
+var DecayRates = []DecayRate{Fast, MediumRate, Slow, Durable}
+
+// Validation is how well the evidence supports a claim.
+type Validation string
+
+// The states of validation.
+const (
+	Unchecked    Validation = "pending"
+	Verified     Validation = "verified"
+	Unresolved   Validation = "unresolved"
+	Contradicted Validation = "contradicted"
+)
+
+// Validations lists every state of validation.
+var Validations = []Validation{Unchecked, Verified, Unresolved, Contradicted}
+
+// Disposition is what should become of the guidance that rests on a claim.
+type Disposition string
+
+// The dispositions.
+const (
+	Retain      Disposition = "retain"
+	Revise      Disposition = "revise"
+	Externalize Disposition = "externalize"
+	Retire      Disposition = "retire"
+)
+
+// Dispositions lists every disposition.
+var Dispositions = []Disposition{Retain, Revise, Externalize, Retire}
