@@ -1,0 +1,104 @@
+// Package failure decides whether a command really failed, and reduces its
+// output to a signature that is the same each time that failure recurs.
+package failure
+
+import (
+	"strings"
+
+	"hone/internal/shell"
+)
+
+const (
+	maxHeadlineRunes  = 200
+	maxSignatureWords = 24
+)
+
+// Diagnosis says what went wrong in one run.
+type Diagnosis struct {
+	// Signature is equal for runs that failed in the same way, and empty if
+	// there is nothing to go on.
+	Signature string
+	// Recognised means that the output held a diagnostic, not just prose or data.
+	Recognised bool
+	// Headline is the line that says what went wrong, in at most 200 characters.
+	Headline string
+	// Label is the area.symptom class, runtime.error if unclassified.
+	Label string
+	// Culprit is the call that most likely failed, or zero.
+	Culprit shell.Call
+}
+
+// Diagnose finds the root cause in the output of a failed command. Either
+// argument may be empty.
+func Diagnose(command, output string) Diagnosis {
+	r := report{lines: readLines(output), calls: shell.Significant(command)}
+	r.cause, r.at = rootCause(r.lines)
+	d := Diagnosis{
+		Recognised: r.cause.rank >= rankMentioned,
+		Headline:   shorten(r.cause.shown),
+		Label:      labelOf(r.cause),
+	}
+	if known, ok := r.knownFailure(); ok {
+		d.Recognised, d.Label = true, known.label
+		d.Signature = strings.TrimSpace(known.kind + " " + known.name)
+		d.Culprit = r.culprit(known.name, d.Label)
+		return d
+	}
+	d.Culprit = r.culprit("", d.Label)
+	d.Signature = r.signature(d)
+	return d
+}
+
+// report is a failed run with its root cause located.
+type report struct {
+	calls []shell.Call
+	lines []line
+	cause diagnostic
+	at    int // index of the cause in lines
+}
+
+// signature describes the cause by its identifying words. When those could have
+// come from any program, it names the culprit too.
+func (r report) signature(d Diagnosis) string {
+	words := r.identifyingWords(d)
+	text := strings.Join(words[:min(len(words), maxSignatureWords)], " ")
+	specific := d.Recognised && isInformative(words)
+	switch {
+	case isAssertion(r.cause):
+		// Compared values say little: one test failing twice is the recurrence.
+		if test := failedTest(r.lines); test != "" {
+			return "test " + test
+		}
+	case specific && r.cause.reporter != "":
+		return r.cause.reporter + ": " + text
+	case specific && (len(words) > 2 || d.Label != unclassified) && !isSystemError(text):
+		return text
+	}
+	if r.cause.rank == rankNone && len(r.calls) > 0 || !isInformative(words) {
+		text = ""
+	}
+	who := invocation(d.Culprit)
+	if who == "" && text == "" {
+		return ""
+	}
+	return strings.TrimSpace("run " + who + ": " + strings.TrimSpace(r.cause.reporter+" "+text))
+}
+
+// isInformative reports whether words say more than that something failed.
+func isInformative(words []string) bool {
+	for _, word := range words {
+		if !among(word, "error errors err fail failed failure fatal exit exited status code command process with non-zero "+
+			"nonzero returned an occurred unknown something went wrong no output aborted exception the tool call") {
+			return true
+		}
+	}
+	return false
+}
+
+func shorten(s string) string {
+	runes := []rune(s)
+	if len(runes) > maxHeadlineRunes {
+		runes = append(runes[:maxHeadlineRunes-1], '…')
+	}
+	return string(runes)
+}

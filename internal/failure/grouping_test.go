@@ -1,0 +1,84 @@
+package failure
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// run is a recorded command. Runs with one cause should share a signature, and
+// the cause "none" marks a run that did not fail.
+type run struct {
+	Cause, Command, Output string
+	Exit                   int
+}
+
+func loadRuns(tb testing.TB, path string) []run {
+	tb.Helper()
+	data, err := os.ReadFile(path)
+	require.NoError(tb, err)
+	var runs []run
+	for row := range bytes.Lines(data) {
+		var r run
+		require.NoError(tb, json.Unmarshal(row, &r))
+		runs = append(runs, r)
+	}
+	require.NotEmpty(tb, runs)
+	return runs
+}
+
+// score returns pairwise precision and recall, and how many benign runs were
+// taken for failures. It logs each disagreement.
+func score(t *testing.T, runs []run) (precision, recall float64, falseAlarms int) {
+	t.Helper()
+	var causes, signatures []string
+	for _, r := range runs {
+		failed, signature := IsReal(r.Command, r.Exit, r.Output), ""
+		if failed == (r.Cause == "none") {
+			t.Logf("IsReal(%q) = %t", r.Command, failed)
+		}
+		if failed {
+			signature = Diagnose(r.Command, r.Output).Signature
+		}
+		if r.Cause != "none" {
+			causes, signatures = append(causes, r.Cause), append(signatures, signature)
+		} else if failed {
+			falseAlarms++
+		}
+	}
+	var correct, grouped, related float64
+	for i := range causes {
+		for j := range i {
+			same, together := causes[i] == causes[j], signatures[i] != "" && signatures[i] == signatures[j]
+			if same {
+				related++
+			}
+			if together {
+				grouped++
+			}
+			if same && together {
+				correct++
+			} else if same || together {
+				t.Logf("%s %q <> %s %q", causes[j], signatures[j], causes[i], signatures[i])
+			}
+		}
+	}
+	t.Logf("precision %.3f, recall %.3f, false alarms %d", correct/grouped, correct/related, falseAlarms)
+	return correct / grouped, correct / related, falseAlarms
+}
+
+func TestGroupingOnEvaluationData(t *testing.T) {
+	folder := os.Getenv("HONE_DATA")
+	if folder == "" {
+		t.Skip("set HONE_DATA to a folder that holds evals/errors-dev.jsonl")
+	}
+	precision, recall, falseAlarms := score(t, loadRuns(t, filepath.Join(folder, "evals", "errors-dev.jsonl")))
+	assert.GreaterOrEqual(t, precision, 0.95)
+	assert.GreaterOrEqual(t, recall, 0.85)
+	assert.LessOrEqual(t, falseAlarms, 1)
+}

@@ -1,0 +1,86 @@
+// Package shell finds the programs that a command line runs.
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// Call is one program run by a command line.
+type Call struct {
+	// Program is the base name, without a version or a Windows extension.
+	Program string
+	// Sub is the subcommand, with aliases resolved, for tools that have them.
+	Sub string
+	// Args are the unquoted words after the program, less the subcommand.
+	Args []string
+}
+
+// Name returns the program and its subcommand, such as "git push" or "cat".
+func (c Call) Name() string {
+	if c.Sub == "" {
+		return c.Program
+	}
+	return c.Program + " " + c.Sub
+}
+
+// Significant returns the calls that do the line's work, without scaffolding
+// such as cd, echo or a trailing head. If there is nothing else, it returns the
+// scaffolding.
+func Significant(line string) []Call {
+	all := Calls(line)
+	if work := slices.DeleteFunc(slices.Clone(all), isScaffolding); len(work) > 0 {
+		return work
+	}
+	return all
+}
+
+func isScaffolding(c Call) bool {
+	return among(c.Program, "cd pushd popd echo printf pwd date ls set unset export local declare readonly shopt "+
+		"trap umask true false : exit return sleep wait clear whoami source . head tail tee less more wc sort uniq "+
+		"cut tr column nl") || c.Program == "cat" && len(c.Args) == 0
+}
+
+// newCall builds a call from a program's words, of which there is at least one.
+func newCall(words []string) Call {
+	c := Call{Program: ProgramName(words[0])}
+	args := words[1:]
+	if i := subcommandIndex(c.Program, args); i >= 0 {
+		c.Sub = canonicalSub(c.Program, args[i])
+		args = slices.Concat(args[:i], args[i+1:])
+	}
+	if len(args) > 0 {
+		c.Args = args
+	}
+	return c
+}
+
+// ProgramName reduces the word that starts a command to the form of Call.Program.
+func ProgramName(word string) string {
+	name := word[strings.LastIndexAny(word, `/\`)+1:]
+	if name == "" {
+		return word
+	}
+	if dot := strings.LastIndexByte(name, '.'); dot > 0 && among(strings.ToLower(name[dot:]), ".exe .cmd .bat") {
+		name = strings.ToLower(name[:dot])
+	}
+	if name == "nodejs" {
+		return "node"
+	}
+	// Only known stems lose their digits: base64 and bzip2 are whole names.
+	if stem := strings.TrimRight(name, "0123456789.-"); among(stem, "python pypy pip ruby perl php lua node gcc g++ clang clang++") {
+		return stem
+	}
+	return name
+}
+
+// among reports whether word is in a space-separated list. Unlike a map, a
+// list costs nothing at start-up.
+func among(word, list string) bool {
+	for candidate := range strings.SplitSeq(list, " ") {
+		if candidate == word {
+			return word != ""
+		}
+	}
+	return false
+}

@@ -1,0 +1,160 @@
+package shell
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+const (
+	// The parser recurses, so very long or bracket-heavy lines are only split.
+	maxParsedBytes    = 64 << 10
+	maxParsedBrackets = 2000
+	// maxNesting bounds both `bash -c` inside `bash -c` and chains of wrappers.
+	maxNesting = 8
+)
+
+// Calls returns the programs that line runs, in the order they start. It looks
+// through pipes, lists, subshells, substitutions, `bash -c` and wrappers such as
+// sudo, env and timeout. A line that is not valid shell is split into words.
+func Calls(line string) []Call {
+	return callsAt(line, 0)
+}
+
+func callsAt(line string, depth int) []Call {
+	commands, ok := parseCommands(line)
+	if !ok {
+		commands = splitCommands(line)
+	}
+	var calls []Call
+	for _, words := range commands {
+		words = unwrap(words)
+		if len(words) == 0 || words[0] == "" {
+			continue
+		}
+		if script, ok := inlineScript(words); ok && depth < maxNesting {
+			calls = append(calls, callsAt(script, depth+1)...)
+			continue
+		}
+		calls = append(calls, newCall(words))
+	}
+	return calls
+}
+
+// parseCommands returns the words of each simple command in line.
+func parseCommands(line string) (commands [][]string, ok bool) {
+	if len(line) > maxParsedBytes || strings.Count(line, "(")+strings.Count(line, "{") > maxParsedBrackets {
+		return nil, false
+	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	if err != nil {
+		return nil, false
+	}
+	// A node is taken on the way out, so a substitution precedes the command that uses it.
+	var open []syntax.Node
+	syntax.Walk(file, func(node syntax.Node) bool {
+		if node != nil {
+			open = append(open, node)
+			return true
+		}
+		switch done := open[len(open)-1].(type) {
+		case *syntax.CallExpr:
+			words := make([]string, len(done.Args))
+			for i, arg := range done.Args {
+				words[i] = unquote(line, arg.Parts, false)
+			}
+			commands = append(commands, words)
+		case *syntax.DeclClause:
+			commands = append(commands, []string{done.Variant.Value})
+		case *syntax.TestClause:
+			commands = append(commands, []string{"[["})
+		}
+		open = open[:len(open)-1]
+		return true
+	})
+	return commands, true
+}
+
+// unquote joins the parts of a word. Expansions stay as they were written.
+func unquote(line string, parts []syntax.WordPart, quoted bool) string {
+	var word strings.Builder
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			word.WriteString(unescape(part.Value, quoted))
+		case *syntax.SglQuoted:
+			word.WriteString(part.Value)
+		case *syntax.DblQuoted:
+			word.WriteString(unquote(line, part.Parts, true))
+		default:
+			end := min(part.End().Offset(), uint(len(line)))
+			word.WriteString(line[min(part.Pos().Offset(), end):end])
+		}
+	}
+	return word.String()
+}
+
+// unescape drops the backslash before a special character. It keeps the others,
+// which in practice separate the parts of a Windows path.
+func unescape(s string, quoted bool) string {
+	if !strings.Contains(s, `\`) {
+		return s
+	}
+	special := "\"\\$`"
+	if !quoted {
+		special += " '&;|<>()*?[]{}#!"
+	}
+	var out strings.Builder
+	for i := 0; i < len(s); i++ {
+		if s[i] == '\\' && i+1 < len(s) && strings.IndexByte(special, s[i+1]) >= 0 {
+			i++
+		}
+		out.WriteByte(s[i])
+	}
+	return out.String()
+}
+
+// splitCommands approximates parseCommands for truncated lines and other shells.
+func splitCommands(line string) [][]string {
+	var (
+		commands [][]string
+		words    []string
+		word     []byte
+		quote    byte
+	)
+	endWord := func() {
+		isKeyword := len(words) == 0 && among(string(word), "if then elif else fi while until do done ! { }")
+		if len(word) > 0 && !isKeyword {
+			words = append(words, string(word))
+		}
+		word = word[:0]
+	}
+	endCommand := func() {
+		endWord()
+		if len(words) > 0 && words[0] != "for" && words[0][0] != '#' {
+			commands = append(commands, words)
+		}
+		words = nil
+	}
+	for i := range len(line) {
+		switch c := line[i]; {
+		case quote != 0 && c == quote:
+			quote = 0
+		case quote != 0, c == '&' && i > 0 && line[i-1] == '>':
+			word = append(word, c)
+		case c == '"' || c == '\'':
+			quote = c
+		case c == ' ' || c == '\t' || c == '\r':
+			endWord()
+		case c == '\n' && len(words) > 1 && strings.Contains(words[len(words)-1]+string(word), "<<"):
+			endCommand()
+			return commands // what follows is a here-document
+		case strings.IndexByte(";|&()\n", c) >= 0:
+			endCommand()
+		default:
+			word = append(word, c)
+		}
+	}
+	endCommand()
+	return commands
+}
