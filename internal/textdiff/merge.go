@@ -1,0 +1,74 @@
+package textdiff
+
+import "slices"
+
+// Conflict names the lines of ours, 1-based and inclusive, that both sides
+// changed. Where ours deleted them, it names the nearest line.
+type Conflict struct{ From, To int }
+
+// Merge applies to ours the changes from base to theirs. As in git, changes
+// that overlap or touch conflict unless they are identical. The result is nil
+// if, and only if, there are conflicts.
+func Merge(base, ours, theirs []byte) ([]byte, []Conflict) {
+	original := split(base)
+	our, their := newSide(original, ours), newSide(original, theirs)
+	var merged []string
+	var conflicts []Conflict
+	done := 0
+	for len(our.edits)+len(their.edits) > 0 {
+		from := min(our.nextStart(len(original)), their.nextStart(len(original)))
+		ourFrom, theirFrom := from+our.shift, from+their.shift
+		to := from
+		for grew := true; grew; {
+			grew = our.take(&to) || their.take(&to)
+		}
+		was := original[from:to]
+		ourLines, theirLines := our.lines[ourFrom:to+our.shift], their.lines[theirFrom:to+their.shift]
+
+		merged = append(merged, original[done:from]...)
+		done = to
+		switch {
+		case slices.Equal(ourLines, was):
+			merged = append(merged, theirLines...)
+		case slices.Equal(theirLines, was), slices.Equal(theirLines, ourLines):
+			merged = append(merged, ourLines...)
+		default:
+			first := max(min(ourFrom+1, len(our.lines)), 1)
+			conflicts = append(conflicts, Conflict{first, max(first, to+our.shift)})
+		}
+	}
+	if conflicts != nil {
+		return nil, conflicts
+	}
+	return join(append(merged, original[done:]...)), nil
+}
+
+// side is one descendant of the base, with the edits not yet merged.
+type side struct {
+	lines []string
+	edits []edit
+	shift int // lines gained by the edits already taken
+}
+
+func newSide(base []string, text []byte) *side {
+	lines := split(text)
+	return &side{lines: lines, edits: diff(base, lines)}
+}
+
+func (s *side) nextStart(otherwise int) int {
+	if len(s.edits) == 0 {
+		return otherwise
+	}
+	return s.edits[0].old.from
+}
+
+// take consumes the next edit if it touches the base region ending at *to, and extends that region.
+func (s *side) take(to *int) bool {
+	if len(s.edits) == 0 || s.edits[0].old.from > *to {
+		return false
+	}
+	e := s.edits[0]
+	s.edits, s.shift = s.edits[1:], e.new.to-e.old.to
+	*to = max(*to, e.old.to)
+	return true
+}
