@@ -1,0 +1,62 @@
+// Package detect tells what a user's turn holds, in English and Chinese, from
+// its wording alone. It favours precision: what it finds may become a rule.
+package detect
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Kind is something worth recording that a turn holds.
+type Kind string
+
+// The kinds. A standing instruction is a Correction.
+const (
+	Correction   Kind = "correction"
+	Feature      Kind = "feature"
+	KnowledgeGap Kind = "knowledge_gap"
+	Error        Kind = "error"
+)
+
+// Kinds lists what a turn holds, in the order of the constants. It is never nil.
+func Kinds(userTurn string) []Kind {
+	userTurn = abridge(userTurn, maxTurn)
+	own := ownSentences(userTurn)
+	spoken := []*language{english()}
+	if slices.ContainsFunc(own, func(s sentence) bool { return strings.ContainsFunc(s.text, isHan) }) {
+		spoken = append(spoken, chinese())
+	}
+	for _, l := range spoken {
+		own = l.withoutIdioms(own)
+	}
+	kinds := []Kind{}
+	add := func(kind Kind, holds func(*language, []sentence) bool) {
+		if slices.ContainsFunc(spoken, func(l *language) bool { return holds(l, own) }) {
+			kinds = append(kinds, kind)
+		}
+	}
+	add(Correction, (*language).corrects)
+	add(Feature, (*language).wishes)
+	add(KnowledgeGap, (*language).informs)
+	if errorOutput().MatchString(userTurn) {
+		kinds = append(kinds, Error)
+	}
+	return kinds
+}
+
+// errorOutput matches what programs print when they fail, not talk about errors.
+var errorOutput = sync.OnceValue(func() *regexp.Regexp {
+	return anyOf(
+		`\b[A-Z]\w*(Error|Exception)(: |\r?\n\s+at )`,
+		`(?m:(^|: |\] )\s*(?i:error|fatal|fatal error|panic)( ?\[\w+\]| [A-Z]+\d+)?: \S)`,
+		`\b(Error|ERROR|FATAL):|\[(ERROR|FATAL)\]|npm (ERR!|error )|\berror TS\d+`,
+		`Traceback \(most recent call last\)|Exception in thread|panicked at|Segmentation fault`,
+		`\bE(NOENT|ACCES|PERM|ADDRINUSE|CONNREFUSED|CONNRESET|TIMEDOUT|NOTFOUND|NOSPC|RESOLVE)\b`,
+		`: (?i:command not found|permission denied|no such file or directory|connection refused)`,
+		`(?i:exit(ed with)? (code|status):? [1-9])|(?m:^(--- FAIL|FAIL(ED)?\s))|\*\*\* .*Error \d`,
+		`\b[45]\d\d (Bad Request|Unauthorized|Forbidden|Not Found|Too Many Requests|Internal Server Error|Bad Gateway|Service Unavailable)`,
+		`(?m:^\S+\.\w+:\d+:\d+: (undefined|cannot|syntax error))`,
+	)
+})

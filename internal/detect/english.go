@@ -1,0 +1,163 @@
+package detect
+
+import (
+	"regexp"
+	"sync"
+)
+
+const (
+	// enClause is the start of a clause, past any filler words.
+	enClause = `(^|[,:] ?|\b(and|but|so) )((please|pls|just|also|ok|okay|hey|ugh|oh|hmm+|wait|actually|dude|now),? )*`
+	enEnd    = `( ?[,:]|$)`
+	enThat   = `\b(that|this|it|these|those|they)('s|s|'re| is| are| was| were)`
+	enNot    = `(don'?t|do not)`
+	// enDid is a verb of doing in the past tense.
+	enDid = `(\w{2,}[^e ]ed|wrote|ran|put|sent|made|took|left|gave|set|cut|threw|kept|built|chose|did|went|lost|spelt|bought|hard-coded)\b`
+	// enHere ties a statement to the user's own project or team.
+	enHere   = `\b((in|for|on|across) (this|our|my|all (my|our)) (repo|repositor|project|code ?base|team|company|house|org|workspace)\w*|around here)\b`
+	enAction = `(use|run|ask|check|add|put|write|keep|make|include|commit|push|call|reply|answer|respond|show|tell|give|send|start|` +
+		`do|be|read|test|prefer|format|delete|remove|edit|touch|modify|change|create|confirm|update|set|install|merge|deploy|` +
+		`assume|guess|leave|cite|sign|book|schedule|share|store|log|print|mention|say|name|wrap|verify|explain|cc|save|open|skip)\b`
+)
+
+var english = sync.OnceValue(func() *language {
+	return &language{
+		idiom: anyOf(
+			`\bno,? (prob|problems?|worries|rush|hurry|pressure|big deal|idea|thanks|thank you)\b`,
+			`\bno(pe)?, (that's|thats|it's|that is|this is|i'm|we're|all|looks) (fine|all|ok|okay|good|great|perfect|it|enough|right|correct)\b`,
+			`\bno(pe)?, (nothing|not yet|go ahead|you're right|you are right|i (haven't|don't|didn't|have not|do not) (have|know|mind|think|tried|seen))\b`,
+			`\b(never ?mind|never (heard|seen|been|thought|knew|had|tried|used)|always (wanted|wondered|been|happy|good|nice))\b`,
+			`\b`+enNot+` (worry|mind|know|care|remember|understand|hesitate|sweat|get me wrong|think|see|have)\b`,
+			`\b(nothing( is|'s)?|not|isn't|weren't|wasn't) wrong\b`,
+			`\bnot (bad|sure|yet|urgent|now|only|just|a (big deal|problem)|your fault)\b`,
+			`\byou (didn't|did not|haven't|never) ((have|need) to|\w+ (anything|a thing))\b`,
+			`\b(exactly|just|precisely|that's|that is) what i (meant|said|asked for|wanted)\b`,
+			`\b(as|like) you (said|suggested|mentioned|described|recommended|proposed|asked)\b`,
+			`\byou (mentioned|suggested|recommended|proposed|asked|explained|described)\b`,
+			`\boh no\b`, `^(no|nope|nah), (but|never been|not really|i (haven't|didn't|don't)(\W*$|,| \w+ (it|them) yet))`,
+			`\b`+enNot+` (ever )?(be (afraid|scared|shy|sorry|sad)|give up|quit)\b`, `\bnever (give up|know|happen)\b`,
+			`\bno (need|changes? needed|objections?)\b`,
+		),
+		ownSlip: anyOf(
+			`\bmy (bad|mistake|fault|typo|error)\b`, `\b(oops|whoops|scratch that)\b`, `\bsorry,? i (meant|said|mean)\b`,
+			`\bi (was|am|got (it|that|this)|had (it|that)) (wrong|mistaken)\b`, `\byou('re| are| were) right\b`,
+			`\bi (misspoke|misread|mistyped|misremembered|forgot|messed up|mixed|made a (mistake|typo)|changed my mind|stand corrected)\b`,
+			`\bi \w+ (you |it |in |to |at )?the wrong\b`, `\bon second thoughts?\b`,
+		),
+		supposing: anyOf(
+			`\b(if|whether|unless|in case|suppose|not sure|(checks?|verify|asserts?|ensures?) that)\b[^,]*`,
+			`\bwhen (the|a|an|it|its|they|their|there|something|someone)\b[^,]*`,
+			`\b(he|she|they|someone|(my|the|our|a) \w+) (said|says|told me|thinks|wrote|claims|keeps saying)\b.*`,
+		),
+		reproach: anyOf(
+			`\bhow many times (do|have|must|did) i\b`, `\b(didn'?t|haven'?t) i (just |already )?(say|said|tell|told|ask)`,
+			`\bwho (told|asked) you\b`, `^(when |where )?did i (ever )?(ask|tell you|say)( you| for| to| anything)\b`,
+			`\bwho said (to|you|anything)\b`, `\bwhat part of\b.*\bunderstand`, `\bdid you (even|seriously|really just)\b`,
+			`\b(are you|you're) (\w+ )?(kidding|serious|stupid|dumb|blind|even listening)\b`, `\byou call (that|this)\b`,
+			`\bwhy would you\b`, `^(ugh|seriously|really)\b.*\bagain\b`,
+			`\b(can|could|would) you\b.*\b(from now on|going forward|next time|in (the )?future|before you \w+ any)`,
+			`\bwhy (do|are|did) you (keep|still|always|ignore)\b`, `\bwhy (the \w+|on earth) (did|do|are|would) you\b`,
+			`\b(can|could|would|will) you (please )?(stop \w+ing|not)\b`,
+			`\bi('ve| have)? (already |just |explicitly |clearly |specifically )?(told you( (to|not|that|before|already|twice|this|we|i|it|the|never|no)\b|[,:]|$)|asked you (not )?to\b)`,
+		),
+		standing: anyOf(
+			`\b(from now on|from here on|going forward|henceforth|for future reference|as a (general )?rule)\b`,
+			`\b((house|ground|general|standing|golden) rules?|(our|my|team|house) (convention|policy|rule|style) is)\b`,
+			enClause+`(new )?(rule|convention|policy|reminder|note to self):`,
+			`\b(must|should) never\b`, `\b(is|are) off[ -]limits\b`, `\bunless i (ask|say|tell)`, `\bwithout (asking|checking with|telling) me\b`,
+			`\b(ask|check with|confirm with) me (first|before)\b`,
+			`^(`+enHere+`,? )?we (only |all )?(use|write|keep|put|prefer|follow|squash|indent|name)\b.*\b(here|only|everywhere|not)\b`,
+			`^`+enHere+`,? (we|all|every\w*|always|never)\b`, `^\w+( \w+){0,2} `+enHere+` (are|go|use|must|should|need|get|live)\b`,
+			`\b(keep|make) (your )?(answers|replies|responses|messages|summaries)\b`,
+			enClause+`be (more |less )?(concise|brief|direct|terse|verbose|formal)\b`,
+			enClause+`(in (the )?future|next time|by default),? (please |you |always |never |just |`+enNot+`|`+enAction+`)`,
+			enClause+`(always|never|never ever) `+enAction, `\b`+enNot+` ever\b`,
+			`\b(you|we) (should|must|need to|have to) (always|never)\b`, `\bwe (always|never) `+enAction,
+			enClause+`(whenever|every time|any ?time) (you|i)\b[^,]*, (please |always |`+enNot+`|`+enAction+`)`,
+			enClause+enAction+`.* (next time|in (the )?future)$`,
+			enClause+`remember(:| that\b)`, enClause+`(call me|address me as) \S+( ?,|$)`,
+			`\bi (\w+ly |much |always )?prefer\b`, `\bi('d| would) (rather|prefer) (that )?you\b`,
+			`\bi (hate|dislike|`+enNot+` (like|want)) (it when |when |how )?you\b`,
+		),
+		objection: anyOf(
+			// A flat denial.
+			`^((ugh|oh|hmm+|wait|actually|um+),? )?(no+|nope|nah)([,:] ?\S| (no|not|use|the|that|it|i|you|we|don'?t)\b)`,
+			enClause+`(wrong|incorrect)\b`, enClause+`not (quite|that|this|like (that|this)|what i|there|those)\b`, `^correction:`,
+			enThat+` (\w+ )?(wrong|incorrect|inaccurate|false|outdated|out of date|backwards|a mistake)\b`,
+			enThat+`( still)?( not|n'?t) (quite |really |even )?(right|correct|true|accurate|it|what|how|where|the|my|our)\b`,
+			`^(the|your|that|this|those|these)( \S+){1,4} (is|are) (still |all |just |\w+ly )?(wrong|incorrect)\b`,
+			`\b(you|your|that's|this is|it's)\b[^,]*\bthe wrong \w+`,
+			`\b(doesn'?t|does not) answer (my|the)\b`, `\b(isn't|is not|'s not) (a fix|acceptable|allowed|an option)\b`,
+			`^(for the )?(second|third|fourth|fifth|last|\d+(nd|rd|th)) time( now| today)?[,:]`,
+			// What the agent did.
+			`\byou('re| are| were)( \w+ly)? (wrong|mistaken|confusing|ignoring|overthinking|overcomplicating|not (listening|supposed|following))`,
+			`\byou('ve| have)?( just| \w+ly| also| still)? (forgot|forgotten|missed|broke|broken|ignored|misunderstood|misread|misspelled|skipped|overwrote|left out|mixed up|messed|screwed|fucked|ruined|butchered|assumed|invented|lied|made (that|it|this) up|hallucinated|keep \w+ing)\b`,
+			`\byou (still )?(didn'?t|did not|haven'?t|have not|never `+enDid+`|shouldn'?t|should not|should have|should've|were supposed|weren't supposed)\b`,
+			`\byou('re| are)? (still \w+ing|\w+(ed|ing)\b.* again)\b`,
+			`\byou (said|claimed|told me)\b.*\b(but|yet)\b`, `\bi (had to (undo|revert|fix|redo)|undid|reverted|rolled back) (your|what you)\b`,
+			// What the user asked for.
+			`(^|[,:] |\b(but|like|as) )i (said|meant|asked for|never (said|asked)|didn'?t (ask|say|mean|want|tell)|did not (ask|say|mean|want))\b`,
+			// This, not that.
+			`\b(use|uses|it's|its|is|are|be|goes|go|in|on|want|need|with)\b[^,]+, not [^,]+(,|$)`,
+			`\bshould( not|n'?t)? (be|have been)\b.* (not|instead)\b`, `^\S+( \S+){0,2}, not \S+( \S+){0,2}$`,
+			enClause+`use\b.* (instead|rather than)\b`, `\bwe `+enNot+` (use|do|commit|push|put|allow)\b`,
+			// Stop, undo, too much.
+			enClause+`(stop|quit) (\w+ing\b|that\b|it\b|with\b)`, `^`+enClause+enNot+` `+enAction,
+			enClause+`(undo|revert) (that|this|it|what you)\b`, enClause+`(put|change) (it|that|them) back\b`,
+			`(^|`+enThat+` )(way |far |much |still )*too (long|verbose|wordy|formal|casual|short|vague|much|many|complicated|complex)\b`,
+			enClause+`no more \w+`+enEnd,
+		),
+		approval: anyOf(
+			`\b(thanks|thank you|thx|great|perfect|nice|awesome|excellent|brilliant|amazing|wonderful|fantastic|congrats|proud|glad|appreciate|love (it|this|that)|lgtm|well done|nailed)\b`,
+			`\b(good (job|work|catch|call|point|idea)|(looks|sounds|all) (good|right|fine)|works now)\b`, `^(yes|yep|yeah|cool)\b`,
+		),
+		hints: englishHints(),
+		moods: englishMoods(),
+		wish: anyOf(
+			`\bi wish (you|it|there|i could|we could|this|the)\b`, `\bif only (you|it|there)\b`, `\bfeature request\b`,
+			`\b(would|'d) be (really |so |very )?(nice|great|cool|handy|useful|helpful|awesome) (if|to (have|be able))\b`,
+			`\bis there (a|any|some) way (for you|you can|you could|to (have|make|get|let) you)\b`,
+			`\bwhy can'?t you\b`, `\b(too bad|a shame|a pity) (that )?you can'?t\b`,
+			`\b(like|love|want|need) (for )?you to be able to\b`, `\byou should be able to (also|automatically)\b`,
+			`\bi('d| would) (love|like) (a way|an option|the ability|to be able|it if you could)\b`,
+			`\b(do|will|could|can) you (ever |also )?(support|learn to|have (a way|the ability))\b`,
+			`\bcan you also\b.* (automatically|every (day|week|morning))\b`,
+		),
+		fact: anyOf(
+			`\b(fyi|for your information|for the record|for (future )?reference|just so you know|so you know|heads[ -]up)\b`,
+			enClause+`(note|keep in mind|bear in mind|be aware|remember) that\b`,
+			`\byou (may|might|probably|wouldn't|couldn't) (not )?(know|be aware)\b`,
+			`\b(was|were|been|got|is|are) (deprecated|renamed|retired|discontinued|decommissioned|moved to|replaced (by|with))\b`,
+			`\bwe('ve| have)? (moved|migrated|switched|renamed|upgraded|no longer)\b`,
+			`\bno longer (exists?|supported|used|maintained|available)\b`, enThat+` (outdated|out of date)\b`,
+			`\bactually,? (the|our|my) [\w ]+ (is|are|lives|runs)\b`,
+		),
+	}
+})
+
+func englishHints() []*regexp.Regexp {
+	return []*regexp.Regexp{
+		// What the agent did.
+		anyOf(`\byou('ve| have)?( just| also| only| \w+ly)? `+enDid, `\byou('re| are) \w+ing\b`,
+			`\byour (change|edit|fix|version|answer|code|patch|summary|draft|commit|number|last)`),
+		// Said to its face, or of something that it pointed at.
+		anyOf(enClause+`you('ve| have)?( just| also| only| \w+ly)? `+enDid, `^(that's|that is|that was|those are) (the|my|our|an?|last|from|for)\b`),
+		// A norm.
+		anyOf(`\b(has to|have to|must|supposed to|meant to|should(n't| not)? (be|stay|go|have|return)|needs? to stay|belongs? in)\b`,
+			enHere),
+		// Something else was wanted.
+		anyOf(`\b(instead|rather than|anymore|any more|i wanted|i needed|the other one)\b`, `^actually\b`),
+	}
+}
+
+func englishMoods() []*regexp.Regexp {
+	return []*regexp.Regexp{
+		// Annoyance.
+		anyOf(`\b(ugh+|argh+|omf?g|wtf|ffs|jeez|geez|sigh|come on|c'mon|seriously|dude|bro|whoa|damn\w*|fuck\w*|hold on|hang on)\b`),
+		// Denial.
+		anyOf(`\b(not|never|no|nobody|cannot)\b`, `n't\b`, `\b(dont|doesnt|isnt|didnt|cant)\b`),
+		// A complaint.
+		anyOf(`\b(wrong|incorrect|mistake|useless|pointless|unreadable|unacceptable|sloppy|lazy|annoying|overkill|nonsense|hack|mess|unnecessary)\b`,
+			`\b(way|far|much|is|are|'s) too \w+`),
+	}
+}

@@ -1,0 +1,102 @@
+package detect
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+const (
+	// People speak at the start or the end of a long turn; the middle is pasted.
+	maxTurn  = 32 << 10
+	maxProse = 4 << 10
+
+	// blank stands in for removed text, so that its neighbours do not join into a cue.
+	blank = "_"
+)
+
+// sentence is lower-case, with plain punctuation and no final mark.
+type sentence struct {
+	text     string
+	question bool
+}
+
+type syntax struct{ quoted, pastedLine, introduction, shortYou, end, question *regexp.Regexp }
+
+var marks = sync.OnceValue(func() syntax {
+	return syntax{
+		quoted: anyOf("`[^`\n]*`", `"[^"]*"`, `“[^”]*”`, `‘[^’\n]*’\B`, `「[^」]*」`, `『[^』]*』`, `《[^》]*》`,
+			`\B'\b([^'\n]|\b'\b)*'\B`, `\B'\p{Han}[^'\n]*'`, `https?://[!-~]+`),
+		pastedLine: anyOf(`^(\t| {4})`, `^\s*(>|\$ |//|/\*|#|@@|\||\[?\d{4}-\d\d-\d\d|\[?\d\d:\d\d)`, `[{};]\s*$`,
+			`^\s*\[(error|warn|warning|info|debug|fatal)\]`, `^\s*(\w*(error|exception)|warn(ing)?|fatal|panic|hint|user|assistant|customer):`),
+		introduction: anyOf(
+			`\b(wrote|writes|says|said|reads|replied|commented)( this)?:`,
+			`\b(translate|summari[sz]e|proofread|rephrase|reply to|respond to|here's|here is)\b[^:.\n]{0,60}:`,
+			`(他|她|们|户|板|事|方)(说|写道|回复|留言|反馈)了?:`, `(翻译|润色|总结|校对)[^:。\n]{0,20}:`),
+		shortYou: anyOf(`(^|\s)u([\s']|$)`),
+		end:      anyOf(`[.;]+(\s|$)`, `[?!。\n]+`),
+		question: anyOf(`^(is|are|was|were|does|did|should|shall|would|could|can|will|do) (i|we|you|it|this|that|there|the) `,
+			`^(what|why|how|when|where|which|who)('s| (is|are|was|do|does|did|should|would|can))\b`,
+			`(吗|对不对|是不是|对吧)$`),
+	}
+})
+
+// ownSentences returns what the user says in their own voice: no code, quotations or pasted text.
+func ownSentences(turn string) []sentence {
+	plain := strings.NewReplacer("，", ",", "：", ":", "；", "; ", "？", "?", "！", "!", "\r", "", ". not ", ", not ",
+		"——", ", ", "—", ", ", " - ", ", ", " -- ", ", ", "…", ", ", "...", ", ").Replace(strings.ToLower(turn))
+	prose := marks().quoted.ReplaceAllLiteralString(abridge(withoutPastes(plain), maxProse), blank)
+	if at := marks().introduction.FindStringIndex(prose); at != nil && !isOwnSpeech(prose[:at[0]]) {
+		prose = prose[:at[1]]
+	}
+	prose = marks().shortYou.ReplaceAllString(strings.ReplaceAll(prose, "’", "'"), "${1}you$2") + "\n"
+
+	var sentences []sentence
+	start := 0
+	for _, end := range marks().end.FindAllStringIndex(prose, -1) {
+		text := strings.Join(strings.Fields(prose[start:end[0]]), " ")
+		text = strings.TrimLeft(strings.ReplaceAll(text, "*", ""), "- ")
+		start = end[1]
+		if text != "" {
+			asked := strings.Contains(prose[end[0]:end[1]], "?") || marks().question.MatchString(text)
+			sentences = append(sentences, sentence{text: text, question: asked})
+		}
+	}
+	return sentences
+}
+
+// isOwnSpeech reports whether the subject that ends lead is the user, as in "like I said:".
+func isOwnSpeech(lead string) bool { return strings.HasSuffix(" "+lead, " i ") }
+
+func withoutPastes(turn string) string {
+	var kept strings.Builder
+	fence := ""
+	for line := range strings.Lines(turn) {
+		switch trimmed := strings.TrimSpace(line); {
+		case fence != "":
+			if strings.Contains(line, fence) {
+				fence = ""
+			}
+		case strings.HasPrefix(trimmed, "~~~"):
+			fence = "~~~"
+		case strings.Count(line, "```")%2 == 1:
+			fence = "```"
+			lead, _, _ := strings.Cut(line, fence)
+			kept.WriteString(lead + "\n")
+		case !marks().pastedLine.MatchString(line):
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
+}
+
+// abridge keeps the two ends of a text longer than limit bytes.
+func abridge(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return text[:limit/2] + blank + "\n" + blank + text[len(text)-limit/2:]
+}
+
+func isHan(r rune) bool { return unicode.Is(unicode.Han, r) }
