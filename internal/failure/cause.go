@@ -13,6 +13,9 @@ func rootCause(lines []line) (cause diagnostic, at int) {
 			continue
 		}
 		causedBy := strings.HasPrefix(l.text, "Caused by:")
+		if causedBy && strings.Contains(cause.folded, "load main class") {
+			break // the exception only repeats the class name
+		}
 		if cause.rank == rankThrown && !chained && !causedBy || isContext(lines, i) {
 			continue
 		}
@@ -39,7 +42,7 @@ func withContinuation(lines []line, i int) line {
 
 func isAssertion(d diagnostic) bool {
 	return strings.HasPrefix(d.reporter, "Assertion") || startsAny(d.folded, "assert|expect(|--- fail") ||
-		strings.Contains(d.shown, "_test.go:") && d.rank < rankReported
+		strings.Contains(d.shown, "_test.go:") && strings.Count(firstWord(d.shown), ":") == 1 // a compiler adds a column
 }
 
 // failedTest returns the name of the first test that a runner reports as failed.

@@ -69,15 +69,23 @@ func (r report) signature(d Diagnosis) string {
 		if test := failedTest(r.lines); test != "" {
 			return "test " + test
 		}
+	case d.Label == "runtime.crash":
+		// The same few words follow any crash, so only the program tells them apart.
+		return "crash " + invocation(d.Culprit)
+	case r.cause.thrown && strings.HasPrefix(d.Label, "net.") && d.Label != "net.timeout" && r.mentions("Traceback ("):
+		// Each HTTP library wraps the socket's error in types of its own.
+		return "python " + d.Label
 	case specific && r.cause.reporter != "":
 		return r.cause.reporter + ": " + text
 	case specific && (len(words) > 2 || d.Label != unclassified) && !isSystemError(text):
 		return text
 	}
-	if r.cause.rank == rankNone && len(r.calls) > 0 || !isInformative(words) {
-		text = ""
+	who := d.Culprit.Name()
+	if r.cause.rank <= rankSummary && len(r.calls) > 0 || !isInformative(words) {
+		who, text = invocation(d.Culprit), ""
+	} else if r.cause.rank == rankProse && len(words) < 4 {
+		who = invocation(d.Culprit)
 	}
-	who := invocation(d.Culprit)
 	if who == "" && text == "" {
 		return ""
 	}

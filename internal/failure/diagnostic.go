@@ -41,7 +41,11 @@ func parseDiagnostic(l line) diagnostic {
 	}
 	d.folded = lower(d.message)
 	shaped := d.severe || d.thrown || d.located || d.reporter != ""
+	if d.reporter == "vet" || d.severe && isPath(d.reporter) { // neither a relay nor a script's name is part of the error
+		d.reporter = ""
+	}
 	embedded := !d.thrown && !d.severe && d.takeEmbedded()
+	hasSymptom := !d.thrown && !d.severe && symptomOf(d.folded) != ""
 
 	switch {
 	case isWarning(lower(l.text)):
@@ -52,12 +56,13 @@ func parseDiagnostic(l line) diagnostic {
 		d.rank = rankMentioned
 	case d.thrown:
 		d.rank = rankThrown
-	case d.severe, d.located && !l.indented && !isLocation(l.text) && d.reporter != shellReporter && isCompilerLine(l.text),
-		shaped && !l.indented && (hasFailureWord(d.folded) || symptomOf(d.folded) != ""), startsAny(d.message, "CONFLICT (|! [re"):
+	case d.severe, d.located && isAssertion(d), d.located && !l.indented && !isLocation(l.text) && d.reporter != shellReporter && isCompilerLine(l.text),
+		shaped && !l.indented && (hasFailureWord(d.folded) || hasSymptom), startsAny(d.message, "CONFLICT (|! [re"):
 		d.rank = rankReported
-	case symptomOf(d.folded) != "" && (!isSentence(d.folded) || isSystemError(d.folded)), errorCode(d.message) != "":
+	case hasSymptom && (!isSentence(d.folded) || isSystemError(d.folded)), errorCode(d.message) != "",
+		endsInPosition(d.folded) && !l.indented:
 		d.rank = rankMentioned
-	case hasFailureWord(d.folded) || symptomOf(d.folded) != "":
+	case hasFailureWord(d.folded) || hasSymptom:
 		d.rank = rankProse
 	}
 	if l.logged {
@@ -70,7 +75,7 @@ func parseDiagnostic(l line) diagnostic {
 func (d *diagnostic) takePrefix() bool {
 	part, rest, found := strings.Cut(d.message, ": ")
 	if !found {
-		// Java's javac under Maven and Go's vet end a position with a space.
+		// Maven ends a position with a space.
 		part, rest, _ = strings.Cut(d.message, " ")
 		if name := exceptionName(d.message); name != "" && !d.thrown && !strings.Contains(d.message, " ") {
 			d.reporter, d.thrown, d.message = name, true, ""
@@ -80,6 +85,10 @@ func (d *diagnostic) takePrefix() bool {
 			return false
 		}
 	}
+	if position, severity, ok := strings.Cut(part, " - "); ok && isLocation(position) { // tsc --pretty
+		part, d.located = severity, true
+	}
+	part = strings.TrimSuffix(part, " (child)") // tar
 	oneWord := !strings.Contains(part, " ")
 	switch name := exceptionName(part); {
 	case name != "":
@@ -90,9 +99,10 @@ func (d *diagnostic) takePrefix() bool {
 		return false
 	case strings.HasPrefix(part, "line ") && consistsOf(part[len("line "):], digits), consistsOf(part, digits):
 		d.located = true
-		if !d.severe {
+		if !d.severe && !among(d.reporter, "awk gawk mawk yaml") {
 			d.reporter = shellReporter
 		}
+	case d.reporter != "" && (among(part, "-c eval") || endsAny(strings.TrimRight(part, digits), " line | char ")):
 	case oneWord && isLocation(part):
 		d.located = true
 		if file, _, _ := strings.Cut(part, ":"); isShell(file) {
@@ -107,6 +117,9 @@ func (d *diagnostic) takePrefix() bool {
 		return false
 	}
 	d.message = strings.TrimLeft(rest, " *")
+	for stage := range strings.SplitSeq("in prepare, |stepping, ", "|") { // sqlite3 adds these for an argument, not for a script
+		d.message = strings.TrimPrefix(d.message, stage)
+	}
 	return true
 }
 
@@ -120,7 +133,7 @@ func (d *diagnostic) takeEmbedded() bool {
 		end := from + i
 		start := strings.LastIndexByte(d.message[:end], ' ') + 1
 		if word := d.message[start:end]; start > 0 && (exceptionName(word) != "" || word == "fatal" ||
-			among(lower(word), "error") && endsAny(d.message[:start], ": |with ")) {
+			lower(word) == "error" && endsAny(d.message[:start], ": |with ")) {
 			*d = diagnostic{shown: d.shown, message: d.message[start:]}
 			for d.takePrefix() {
 			}
@@ -159,7 +172,7 @@ func isSeverity(part string) bool {
 	}
 	return among(part, "error fatal panic e err") ||
 		startsAny(part, "parse error near line|runtime error near line") ||
-		anyPhrase(part, "fatal error|parse error|runtime error|caused by|in prepare|error response from daemon", func(a, b string) bool { return a == b })
+		equalsAny(part, "fatal error|parse error|runtime error|caused by|error response from daemon")
 }
 
 // isLocation matches "main.c:3:5", "Makefile:12", "a.ts(3,5)" and "A.java:[3,5]".
@@ -168,6 +181,12 @@ func isLocation(s string) bool {
 	position := s[len(file):]
 	return file != "" && !strings.Contains(s, " ") && strings.ContainsAny(position, ":(") &&
 		strings.Contains(digits, string(lastByte(strings.TrimRight(position, ":)]"))))
+}
+
+// endsInPosition matches Perl's "message at FILE line 3." and the like.
+func endsInPosition(folded string) bool {
+	rest := strings.TrimRight(folded, digits+".)")
+	return rest != folded && (strings.HasSuffix(rest, " line ") && strings.Contains(rest, " at ") || strings.HasSuffix(rest, "(char "))
 }
 
 func lastByte(s string) byte {
@@ -190,53 +209,4 @@ func isShell(program string) bool {
 func isProgram(part string) bool {
 	name := baseName(part)
 	return name != "" && !isUpper(name[0]) && name[0] < 0x80 && !strings.ContainsAny(name, quotes+"=")
-}
-
-func isWarning(folded string) bool {
-	if !containsAny(folded, "warn|deprecat") {
-		return false
-	}
-	warning := strings.Index(folded, "warn")
-	if err := strings.Index(folded, "error"); err >= 0 && (warning < 0 || err < warning) {
-		return false
-	}
-	return containsAny(folded, "warning:|warning]|warn]|warn:|warn |deprecation:") || strings.HasPrefix(folded, "warning")
-}
-
-// isSummary matches what a wrapper prints after the real error, or ahead of it.
-func isSummary(folded string) bool {
-	return startsAny(folded, "command failed|command exited|exit status|exit code|process exited|process completed|lifecycle script|"+
-		"elifecycle|code elifecycle|code 1|code 2|errno |syscall |path /|location /|workspace |command sh|a complete log|"+
-		"compilation error|compilation terminated|build failure|could not compile|aborting due|failed to push some|"+
-		"could not read from remote|subprocess-exited|child returned status|error is not recoverable|exiting with failure|"+
-		"test failed|failed (|failed to import test module|fail\t|not ok |--- fail|ld returned|linker command failed|"+
-		"linking with|automatic merge failed|could not apply|unhandled 'error' event") ||
-		containsAny(folded, "returned non-zero exit|did not complete successfully|] error ") ||
-		strings.HasPrefix(folded, "test") && strings.HasSuffix(folded, ")") && strings.Count(folded, " ") == 1 // unittest's heading
-}
-
-func hasFailureWord(folded string) bool {
-	return containsAny(folded, "error|fail|cannot|can't|could not|couldn't|unable|invalid|not |n't |no |unknown|unrecogni|"+
-		"missing|denied|refus|unexpected|unterminated|unmatched|illegal|bad |undefined|unsupported|expected|required|"+
-		"requires|must |too many|too long|abort|corrupt|exceed|already|ambiguous|omitting|unbound|错误|失败|无法|找不到")
-}
-
-// isSentence tells a person's account of a failure from a program's message.
-func isSentence(folded string) bool {
-	return containsAny(" "+folded, " i | we | my | because | when | was | were | so | seems | kept | again")
-}
-
-// errorCode returns the first word like ENOENT or ERR_PNPM_NO_LOCKFILE.
-func errorCode(message string) string {
-	for field := range strings.FieldsSeq(message) {
-		word := trimPunctuation(field)
-		if len(word) < 4 || word[0] != 'E' || !consistsOf(word, capitals+digits+"_") {
-			continue
-		}
-		if consistsOf(word[1:], digits) || startsAny(word, "ERR_|EAI_|ENO|EACCES|EPERM|EEXIST|EADDR|ECONN|ETIMEDOUT|EISDIR|EMFILE|EPIPE|EBUSY|"+
-			"EROFS|EINVAL|EHOST|ENET|ERESOLVE|ETARGET|EUNSUPPORTED|EJSON|EINTEGRITY|EBAD|EUSAGE|ENEEDAUTH|EOTP|EOVERRIDE") {
-			return word
-		}
-	}
-	return ""
 }

@@ -82,3 +82,18 @@ func TestGroupingOnEvaluationData(t *testing.T) {
 	assert.GreaterOrEqual(t, recall, 0.85)
 	assert.LessOrEqual(t, falseAlarms, 1)
 }
+
+func TestGroupingOnInventedRuns(t *testing.T) {
+	precision, recall, falseAlarms := score(t, loadRuns(t, "testdata/runs.jsonl"))
+	assert.InDelta(t, 1, precision, 0)
+	assert.InDelta(t, 1, recall, 0)
+	assert.Zero(t, falseAlarms)
+}
+
+func BenchmarkDiagnose(b *testing.B) {
+	runs := loadRuns(b, "testdata/runs.jsonl")
+	for i := 0; b.Loop(); i++ {
+		r := runs[i%len(runs)]
+		Diagnose(r.Command, r.Output)
+	}
+}

@@ -52,9 +52,13 @@ var knownWordings = [...]wordings{
 	{"merge-conflict", "vcs.merge-conflict", "merge conflict in "},
 	{"git-identity", "vcs.missing-identity", "unable to auto-detect email|empty ident name|no email was given|please tell me who you are"},
 	{"git-overwrite", "vcs.dirty-tree", "local changes to the following files would be overwritten"},
-	{"git-nothing-staged", "vcs.nothing-to-commit", "nothing to commit|no changes added to commit|nothing added to commit"},
+	{"git-nothing-staged", "vcs.nothing-to-commit", nothingToCommit},
 	{"docker-daemon", "net.connection-refused", "cannot connect to the docker daemon|failed to connect to the docker api"},
 	{"java-main-class", "runtime.class-not-found", "could not find or load main class"},
+	{"missing-link-library", "build.link-error", "cannot find -l%|library not found for -l%|unable to find library -l%"},
+	{"circular-import", "deps.circular-import", "due to a circular import"},
+	{"undecodable-text", "runtime.encoding-error", "codec can't decode byte"},
+	{"python-empty-block", "runtime.syntax-error", "expected an indented block"},
 	{"go-unused-variable", "build.compile-error", "declared and not used|declared but not used"},
 	{"go-unused-import", "build.compile-error", "imported and not used"},
 }
@@ -124,9 +128,14 @@ func normaliseName(kind, name string) string {
 		if strings.HasPrefix(name, "/") || strings.Contains(name, `:\`) {
 			return "(file)"
 		}
+		parts := strings.SplitN(name, "/", 3)
+		if name[0] == '@' && len(parts) > 1 {
+			return parts[0] + "/" + parts[1]
+		}
+		return parts[0]
 	case "missing-package":
-		if i := strings.IndexAny(name[1:], "=<>~![@"); i >= 0 {
-			name = name[:i+1]
+		if i := strings.IndexAny(name, "=<>~![@"); i > 0 {
+			name = name[:i]
 		}
 		return lower(name)
 	}

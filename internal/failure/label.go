@@ -1,8 +1,14 @@
 package failure
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
-const unclassified = "runtime.error"
+const (
+	unclassified    = "runtime.error"
+	nothingToCommit = "nothing to commit|no changes added to commit|nothing added to commit"
+)
 
 // symptoms gives the label for a phrase. The first match wins.
 var symptoms = [...]struct{ label, phrases string }{
@@ -17,7 +23,7 @@ var symptoms = [...]struct{ label, phrases string }{
 	{"net.address-in-use", "address already in use|eaddrinuse|port is already allocated"},
 	{"net.connection-refused", "connection refused|econnrefused|couldn't connect to server|could not connect to server"},
 	{"net.connection-reset", "connection reset|econnreset|empty reply from server"},
-	{"net.dns-failure", "could not resolve host|name or service not known|enotfound|name resolution|no such host"},
+	{"net.dns-failure", "could not resolve host|name or service not known| enotfound|name resolution|no such host"},
 	{"net.tls-error", "certificate verify failed|ssl certificate problem|self-signed certificate|x509:"},
 	{"net.timeout", "timed out|etimedout|deadline exceeded"},
 	{"vcs.not-a-repository", "not a git repository"},
@@ -25,6 +31,7 @@ var symptoms = [...]struct{ label, phrases string }{
 	{"vcs.merge-conflict", "conflict (|unmerged files|resolve your current index"},
 	{"vcs.diverged", "unrelated histories|divergent branches|not possible to fast-forward"},
 	{"vcs.unknown-ref", "did not match any file|unknown revision|invalid reference|src refspec|couldn't find remote ref"},
+	{"vcs.nothing-to-commit", nothingToCommit},
 	{"vcs.locked", "index.lock"},
 	{"vcs.dirty-tree", "would be overwritten by|you have unstaged changes"},
 	{"vcs.ignored-path", "paths are ignored by"},
@@ -47,12 +54,25 @@ var symptoms = [...]struct{ label, phrases string }{
 	{"build.type-error", "mismatched types|incompatible types|is not assignable to|cannot use "},
 	{"shell.invalid-option", "unknown option|unrecognized option|invalid option|illegal option|unknown flag|unrecognized arguments"},
 	{"runtime.out-of-memory", "out of memory|memoryerror|cannot allocate memory"},
-	{"runtime.crash", "segmentation fault|core dumped|nil pointer dereference"},
+	{"runtime.crash", "segmentation fault|core dumped"},
 }
 
-func symptomOf(folded string) string {
+type symptom struct{ phrase, label string }
+
+// symptomPhrases is split once, because most lines of output are checked against it.
+var symptomPhrases = sync.OnceValue(func() []symptom {
+	var all []symptom
 	for _, s := range symptoms {
-		if containsAny(folded, s.phrases) {
+		for phrase := range strings.SplitSeq(s.phrases, "|") {
+			all = append(all, symptom{phrase, s.label})
+		}
+	}
+	return all
+})
+
+func symptomOf(folded string) string {
+	for _, s := range symptomPhrases() {
+		if strings.Contains(folded, s.phrase) {
 			return s.label
 		}
 	}
@@ -74,7 +94,9 @@ func labelOf(d diagnostic) string {
 		return "runtime.test-failure"
 	case d.reporter == shellReporter && strings.Contains(d.folded, "syntax error"):
 		return "shell.syntax-error"
-	case d.located && d.reporter == "" && d.rank == rankReported:
+	case strings.HasPrefix(d.shown, "fatal: "):
+		return "vcs.fatal-error"
+	case d.located && d.reporter == "" && d.rank == rankReported, strings.HasPrefix(d.shown, "error[E"):
 		return "build.compile-error"
 	}
 	return unclassified
@@ -82,9 +104,8 @@ func labelOf(d diagnostic) string {
 
 // isSystemError reports whether s is just an operating system's error string.
 func isSystemError(s string) bool {
-	return anyPhrase(s, "no such file or directory|permission denied|is a directory|not a directory|file exists|"+
-		"operation not permitted|connection refused|no space left on device|timed out|segmentation fault",
-		func(a, b string) bool { return a == b })
+	return equalsAny(s, "no such file or directory|permission denied|is a directory|not a directory|file exists|"+
+		"operation not permitted|connection refused|no space left on device|timed out")
 }
 
 // GenericKey reports whether a pattern key only means "unclassified", so that

@@ -32,8 +32,11 @@ func (r report) identifyingWords(d Diagnosis) []string {
 	namesVary := fromGit || among(r.cause.reporter, fileTools) && !strings.Contains(folded, "option") ||
 		startsAny(d.Label, "fs.|net.|config.invalid-") || quotesData(folded)
 	if namesVary {
-		message = dropOperand(message)
+		message = dropOperand(strings.TrimPrefix(message, "[: "))
 	}
+
+	// A compiler quotes the code at fault, which matters only if it is a missing name.
+	quotesCode := (strings.HasPrefix(d.Label, "build.") || strings.Contains(r.cause.shown, "error[")) && !reportsAbsence(folded)
 
 	var words []string
 	previous := ""
@@ -42,6 +45,10 @@ func (r report) identifyingWords(d Diagnosis) []string {
 		switch {
 		case isHTTPStatus(word) && (len(words) == 0 || among(previous, "error http status code returned")):
 			words = append(words, word)
+		case !t.quoted && among(word, "at line column col char position"):
+		case quotesCode && word != "" && (t.quoted && isAlphanumeric(word[0]) || among(previous, "class variable method use")):
+		case strings.HasPrefix(word, "-"):
+			words = appendStable(words, t.text)
 		case t.quoted && (namesVary || among(previous, incidentalNouns)):
 		case among(previous, "branch refspec ref hostname host project") && !among(word, "is has to and or not key name was does in of"):
 		case namesVary && (strings.Contains(word, ".") || among(word, "errno localhost") || r.isOperand(t.text) && !isMessageWord(word)):
@@ -64,6 +71,11 @@ func isMessageWord(word string) bool {
 	return among(word, "file directory remote branch commit merge push pull config tag index repository stash")
 }
 
+func reportsAbsence(folded string) bool {
+	return containsAny(folded, "undefined|undeclared|not declared|not defined|unknown|unresolved|not found|cannot find|"+
+		"not exist|no such|no rule|no member|no method|no field|implicit declaration|could not find")
+}
+
 // quotesData reports whether a message quotes the input that it choked on.
 func quotesData(folded string) bool {
 	return containsAny(folded, "invalid literal|could not convert|for input string|time data|invalid input syntax|"+
@@ -74,9 +86,14 @@ func quotesData(folded string) bool {
 func trimAdvice(message string) string {
 	folded := lower(message)
 	end := len(message)
-	for marker := range strings.SplitSeq("did you mean|perhaps you|maybe you|; see | see '| at position | at line | imported from | (line | [-w| (first use", "|") {
-		if i := strings.Index(folded[:end], marker); i > 0 {
+	if endsInPosition(folded) {
+		if i := strings.LastIndex(folded, " at "); i > 0 {
 			end = i
+		}
+	}
+	for marker := range strings.SplitSeq("did you |perhaps you|maybe you|; see | see '| at position | at line | imported from | (line | [-w| (first use|`: | [recovered|\" because ", "|") {
+		if i := strings.Index(folded[:end], marker); i > 0 {
+			end = i + strings.IndexFunc(marker, func(r rune) bool { return !strings.ContainsRune(quotes, r) })
 		}
 	}
 	if i := strings.Index(folded[:end], ". "); i > 0 && (symptomOf(folded[:i]) != "" || strings.Count(folded[:i], " ") > 3 && symptomOf(folded[i:]) == "") {

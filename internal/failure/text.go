@@ -33,6 +33,10 @@ func containsAny(s, phrases string) bool { return anyPhrase(s, phrases, strings.
 func startsAny(s, phrases string) bool   { return anyPhrase(s, phrases, strings.HasPrefix) }
 func endsAny(s, phrases string) bool     { return anyPhrase(s, phrases, strings.HasSuffix) }
 
+func equalsAny(s, phrases string) bool {
+	return anyPhrase(s, phrases, func(s, phrase string) bool { return s == phrase })
+}
+
 // lower folds ASCII only, so that offsets in the result hold in s.
 func lower(s string) string {
 	b := []byte(s)
