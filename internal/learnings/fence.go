@@ -1,0 +1,102 @@
+package learnings
+
+import "strings"
+
+// fence is a line that opens or closes a block of code.
+type fence struct {
+	marks    string
+	language string
+}
+
+func parseFence(text string) (fence, bool) {
+	text, _ = cutBullet(strings.TrimSpace(text))
+	if !strings.HasPrefix(text, "```") && !strings.HasPrefix(text, "~~~") {
+		return fence{}, false
+	}
+	language := strings.TrimLeft(text, text[:1])
+	f := fence{text[:len(text)-len(language)], strings.TrimSpace(language)}
+	return f, !strings.Contains(language, "`")
+}
+
+func (f fence) holdsMarkdown() bool {
+	return f.language == "markdown" || f.language == "md"
+}
+
+// markFence marks the block that opens at start and returns the line after it.
+func markFence(lines []line, start int, opener fence, result *Result) int {
+	end, closed := fenceEnd(lines, start, opener)
+	for i := start; i < end; i++ {
+		lines[i].kind = codeLine
+	}
+	lines[start].kind = fenceLine
+	if closed {
+		lines[end-1].kind = fenceLine
+	} else {
+		result.warn(lines[start].number, "this code fence is never closed; it was read as ending at the next heading")
+	}
+	return end
+}
+
+// fenceEnd departs from CommonMark twice. A quoted template may hold a fence
+// of the same length, and a fence left open ends where the log plainly resumes.
+func fenceEnd(lines []line, start int, opener fence) (end int, closed bool) {
+	var (
+		sample     = opener.holdsMarkdown()
+		resume     = len(lines)
+		holdsEntry bool
+		nested     bool
+		previous   string // the last line that is not blank
+	)
+	for i := start + 1; i < len(lines); i++ {
+		text := lines[i].text
+		if f, ok := parseFence(text); ok && strings.HasPrefix(f.marks, opener.marks) {
+			switch {
+			case f.language != "" && (nested || !sample):
+				if resume < i {
+					return resume, false
+				}
+			case nested:
+				nested = false
+			case sample && (f.language != "" || isErrorHeading(previous)):
+				nested = true
+			case holdsEntry && opensAnother(lines[i:]):
+				return resume, false
+			default:
+				return i + 1, true
+			}
+		} else if h, ok := parseHeading(text); ok && h.level > 1 {
+			switch {
+			case h.marked() && previous == "":
+				sample = true
+			case h.marked() && !h.placeholder:
+				resume = min(resume, i)
+				holdsEntry = holdsEntry || lines[i-1].blank() || lines[i-1].isRule()
+			case !sample && roleOf(h.title) != noRole:
+				resume = min(resume, i)
+			}
+		}
+		if text != "" {
+			previous = text
+		}
+	}
+	return resume, false
+}
+
+func isErrorHeading(text string) bool {
+	h, ok := parseHeading(text)
+	return ok && roleOf(h.title) == errorRole
+}
+
+// opensAnother reports whether the fence on the first line has a partner before
+// the next entry, so that it opens a block instead of closing one.
+func opensAnother(lines []line) bool {
+	fences := 0
+	for _, l := range lines {
+		if f, ok := parseFence(l.text); ok && !f.holdsMarkdown() {
+			fences++
+		} else if h, ok := parseHeading(l.text); ok && h.level > 1 && h.marked() {
+			break
+		}
+	}
+	return fences%2 == 0
+}
