@@ -122,7 +122,7 @@ func (r *reader) settleStatus(ofGroup entry.Status) {
 	for i, f := range r.statuses {
 		written := firstLine(f.value())
 		status, note, known := cutKeyword(written, statusWords())
-		known = known && !isChoice(written)
+		known = known && !listsStatuses(note)
 		switch {
 		case i == 0 && !known:
 			e.Status, e.Imported.Status = entry.Unknown, written
@@ -180,25 +180,33 @@ func (r *reader) settleProse(title string) {
 	}
 }
 
-// take removes and returns the first passage with the first of the roles that the
-// entry has. A section of its own goes before a labelled line inside another.
+// take removes and returns the passage that best fills one of the roles. A section
+// goes before a line inside another, then an exact label before a likely one,
+// then an earlier role before a later one.
 func (r *reader) take(roles ...role) (string, []line) {
-	for _, passages := range []*[]field{&r.prose, &r.nested} {
-		for _, wanted := range roles {
-			if wanted == summaryRole && passages == &r.nested {
-				continue // "Request: GET /" in a context is no summary
-			}
-			at := slices.IndexFunc(*passages, func(f field) bool {
-				return f.role == wanted && !isBlankValue(f.value()) && !strings.HasPrefix(f.value(), sweepAdvice)
-			})
-			if at >= 0 && (wanted != detailsRole || passages == &r.prose) {
-				f := (*passages)[at]
-				*passages = slices.Delete(*passages, at, at+1)
-				return f.value(), f.lines
+	places := []*[]field{&r.prose, &r.nested}
+	if roles[0] == summaryRole || roles[0] == detailsRole {
+		places = places[:1] // "Request: GET /" in a context is no summary
+	}
+	for _, passages := range places {
+		for _, exact := range []bool{true, false} {
+			for _, wanted := range roles {
+				at := slices.IndexFunc(*passages, func(f field) bool {
+					return f.role == wanted && exact == (roleOf(f.label) == wanted) && saysSomething(f.value())
+				})
+				if at >= 0 {
+					f := (*passages)[at]
+					*passages = slices.Delete(*passages, at, at+1)
+					return f.value(), f.lines
+				}
 			}
 		}
 	}
 	return "", nil
+}
+
+func saysSomething(value string) bool {
+	return !isBlankValue(value) && !strings.HasPrefix(value, sweepAdvice)
 }
 
 // isSlug recognises a title like npm_install, which names a thing and says nothing about it.

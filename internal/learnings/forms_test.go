@@ -179,6 +179,11 @@ var forms = []struct {
 		want:     []string{"|2026-03-01|pending|First one", "|2026-03-02|unknown|Second one"},
 		warnings: []int{4, 6, 7},
 	},
+	{
+		name: "pasted from a page or a terminal",
+		text: "##\u00a0E014\u00a0—\u00a0Queue stalls\n\x1b[31m## E015 — Cron ran twice\x1b[0m",
+		want: []string{"E014||unknown|Queue stalls", "E015||unknown|Cron ran twice"},
+	},
 	{name: "an empty file"},
 	{name: "only a title", text: "# Errors\n\nFailures go here.\n\n**Areas**: a | b\n\n---\n"},
 	{name: "prose with no entries", text: "# Errors\none\ntwo\nthree\nfour", skipped: []int{1}},

@@ -16,7 +16,7 @@ const (
 type line struct {
 	number int
 	raw    string
-	text   string // raw without trailing space or a trailing comment
+	text   string // raw as a reader sees it: no colour codes, trailing space or trailing comment
 	kind   lineKind
 }
 
@@ -31,7 +31,7 @@ func (l line) indented() bool {
 // isRule reports whether the line is a separator such as ---.
 func (l line) isRule() bool {
 	marks := strings.ReplaceAll(l.text, " ", "")
-	return l.kind == proseLine && len(marks) >= 3 && strings.Contains("-*_=", marks[:1]) && strings.Trim(marks, marks[:1]) == ""
+	return l.kind == proseLine && len(marks) >= 3 && strings.ContainsAny(marks[:1], "-*_=") && strings.Trim(marks, marks[:1]) == ""
 }
 
 // cutBullet drops a list marker from the start of s.
@@ -103,7 +103,7 @@ func splitLines(text string) []line {
 	texts := strings.Split(text, "\n")
 	lines := make([]line, 0, len(texts))
 	add := func(number int, raw string) {
-		lines = append(lines, line{number: number, raw: raw, text: strings.TrimRight(raw, " \t\u00a0")})
+		lines = append(lines, line{number: number, raw: raw, text: visibleText(raw)})
 	}
 	for i, raw := range texts {
 		// Appending to a file that lacks a final newline glues the heading to its last line.
@@ -118,6 +118,16 @@ func splitLines(text string) []line {
 		add(i+1, raw)
 	}
 	return lines
+}
+
+var colourCode = pattern(`\x1b\[[0-9;]*m`)
+
+// visibleText undoes what pasting from a terminal or a web page adds.
+func visibleText(raw string) string {
+	if strings.Contains(raw, "\x1b") {
+		raw = colourCode().ReplaceAllString(raw, "")
+	}
+	return strings.TrimRight(strings.ReplaceAll(raw, "\u00a0", " "), " \t")
 }
 
 // markComment marks the comment that opens at start and returns the line after it.

@@ -122,6 +122,9 @@ func likelyRole(label string) role {
 		return r
 	}
 	r, rest, _ := cutKeyword(withoutNumber(label), roleWords())
+	if roleOf(rest).holdsValue() {
+		return noRole // "Fix date" holds a date, not a fix
+	}
 	// "Error handling" and "Feature flags" are subjects, not an error and a summary.
 	vague := r == errorRole || r == summaryRole
 	setApart := strings.TrimLeft(rest, separators) != strings.TrimSpace(rest)

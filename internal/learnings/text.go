@@ -12,7 +12,7 @@ import (
 )
 
 // separators stand between the parts of a heading or of a value.
-const separators = " \t\u00a0\u3000-–—―:：|｜·•,，;；"
+const separators = " \t\u3000-–—―:：|｜·•,，;；"
 
 // pattern compiles on first use, since most runs of the program read no log.
 func pattern(expression string) func() *regexp.Regexp {

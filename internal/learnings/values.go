@@ -88,6 +88,12 @@ func isChoice(value string) bool {
 	return strings.Contains(value, "|")
 }
 
+// listsStatuses reports whether what follows a status is another option, not a note.
+func listsStatuses(note string) bool {
+	_, _, another := cutKeyword(note, statusWords())
+	return another && isChoice(note)
+}
+
 // promotionTarget takes the place out of a note like "(to TOOLS.md, git part)".
 func promotionTarget(note string) string {
 	note = strings.TrimLeft(note, separators+"*`→>")
