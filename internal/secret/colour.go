@@ -1,0 +1,58 @@
+package secret
+
+import (
+	"sort"
+	"strings"
+)
+
+// plainView is a text without its colour codes, which grep puts even inside a token.
+type plainView struct {
+	text string
+	cuts []cut
+}
+
+// cut is a removed code: its offset in the view, and the bytes removed up to and including it.
+type cut struct{ at, removed int }
+
+func withoutColour(text string) plainView {
+	var view plainView
+	var out strings.Builder
+	done := 0
+	for bracket := range occurrences(text, "[") {
+		for _, escape := range []string{"\x1b", `\u001b`, `\u001B`, `\x1b`, `\033`} {
+			if !strings.HasSuffix(text[:bracket], escape) {
+				continue
+			}
+			end := skip(text, bracket+1, func(c byte) bool { return isDigit(c) || c == ';' })
+			if oneOf(byteAt(text, end), "mKG") {
+				out.WriteString(text[done : bracket-len(escape)])
+				done = end + 1
+				view.cuts = append(view.cuts, cut{out.Len(), done - out.Len()})
+			}
+		}
+	}
+	view.text = out.String() + text[done:]
+	return view
+}
+
+// original moves a match to the offsets of the coloured text, keeping the codes at its edges.
+func (v plainView) original(m match) match {
+	shift := func(at int) int {
+		if n := sort.Search(len(v.cuts), func(i int) bool { return v.cuts[i].at > at }); n > 0 {
+			return at + v.cuts[n-1].removed
+		}
+		return at
+	}
+	return match{shift(m.from), shift(m.to-1) + 1, m.kind}
+}
+
+// spaced returns the coloured text with spaces in place of its codes.
+func (v plainView) spaced() string {
+	var out strings.Builder
+	var last cut
+	for _, c := range v.cuts {
+		out.WriteString(v.text[last.at:c.at] + strings.Repeat(" ", c.removed-last.removed))
+		last = c
+	}
+	return out.String() + v.text[last.at:]
+}

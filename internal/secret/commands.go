@@ -1,0 +1,85 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+)
+
+// passwordFlag is a short option whose meaning depends on the program.
+type passwordFlag struct {
+	programs []string
+	flags    []string
+	attached bool   // the value must follow with no space; otherwise the program prompts
+	after    string // what parts a user name from the password
+	first    bool   // the program goes on to run another, which has options of its own
+}
+
+var passwordFlags = []passwordFlag{
+	{programs: []string{"curl"}, flags: []string{"--user", "--proxy-user", "-u", "-U", "-su", "-sSu"}, after: ":"},
+	{programs: []string{"mysql", "mariadb"}, flags: []string{"-p"}, attached: true},
+	{programs: []string{"sshpass"}, flags: []string{"-p"}, first: true},
+	{programs: []string{"docker login", "podman login", "registry login", "az login", "oc login", "mongo"}, flags: []string{"-p"}},
+	{programs: []string{"redis-cli"}, flags: []string{"-a"}},
+	{programs: []string{"sqlcmd", "unzip"}, flags: []string{"-P"}},
+	{programs: []string{"ldapsearch", "ldapadd", "ldapmodify"}, flags: []string{"-w"}},
+	{programs: []string{"smbclient"}, flags: []string{"-U"}, after: "%"},
+}
+
+func findInCommands(text string) []match {
+	var found []match
+	for _, rule := range passwordFlags {
+		for _, program := range rule.programs {
+			end := 0
+			for at := range occurrences(text, program) {
+				if at >= end && startsWord(text, at) {
+					found, end = rule.scanArguments(text, skip(text, at+len(program), isWord), found)
+				}
+			}
+		}
+	}
+	return found
+}
+
+// scanArguments adds the passwords of one command, and returns where it ends.
+func (rule passwordFlag) scanArguments(text string, at int, found []match) ([]match, int) {
+	for ; at < len(text); at++ {
+		continued := hasAnySuffix(text[:at], "\\", "\\\r")
+		if text[at] == '\n' && !continued || text[at] == '`' || hasAnyPrefix(text[at:], " | ", "&&", "; ") {
+			break
+		}
+		if !isSpace(text[at]) {
+			continue
+		}
+		argument := text[at+1:]
+		if rule.first && isLetter(byteAt(argument, 0)) {
+			break
+		}
+		i := slices.IndexFunc(rule.flags, func(flag string) bool { return strings.HasPrefix(argument, flag) })
+		if i < 0 {
+			continue
+		}
+		from := at + 1 + len(rule.flags[i])
+		if byteAt(text, from) == '-' || rule.attached && isSpace(byteAt(text, from)) {
+			continue
+		}
+		v := readValue(text, skip(text, from, isSpace), "")
+		if m, ok := rule.password(text, v); ok {
+			found, at = append(found, m), m.to-1
+		}
+	}
+	return found, at
+}
+
+func (rule passwordFlag) password(text string, v value) (match, bool) {
+	user, password, ok := strings.Cut(v.text, rule.after)
+	if !ok || strings.HasPrefix(user+":", markerOpen) {
+		return match{}, false
+	}
+	m := match{v.from + len(user) + len(rule.after), v.end(text), "password"}
+	if rule.after != "" && password == "" { // an API key given as the user
+		return match{v.from, v.from + len(user), "token"}, len(user) >= 20 && isRandom(user)
+	}
+	// "docker run mongo -p 27017:27017" publishes a port.
+	isPorts := strings.Contains(password, ":") && !contains(password, isLetter)
+	return m, !isPorts && !isPlaceholder(password) && !namesACredential(password) && !isProse(password)
+}
