@@ -1,6 +1,10 @@
 package entry
 
-import "time"
+import (
+	"cmp"
+	"slices"
+	"time"
+)
 
 // Claim is the reusable inference behind an entry. The incident never expires;
 // the claim can, and is maintained apart from the entry's status.
@@ -17,6 +21,40 @@ type Claim struct {
 	Disposition Disposition     `json:"disposition,omitempty"`
 	Reason      string          `json:"reason,omitempty"` // for the disposition
 	Guidance    string          `json:"guidance,omitempty"`
+	// Watch holds the files whose change calls for a check.
+	Watch []WatchedFile `json:"watch,omitempty"`
+}
+
+// WatchedFile is a file and its digest when the claim was last verified; "" if it did not exist.
+type WatchedFile struct {
+	Path   string `json:"path"`
+	Digest string `json:"digest,omitempty"`
+}
+
+// mergeClaim sets the fields that update gives. Evidence is only ever added.
+func (e *Entry) mergeClaim(update Claim) {
+	at := slices.IndexFunc(e.Claims, func(c Claim) bool { return c.Name == update.Name })
+	if at < 0 {
+		at = len(e.Claims)
+		e.Claims = append(e.Claims, Claim{Name: update.Name, Validation: Unchecked, Disposition: Retain})
+	}
+	claim := &e.Claims[at]
+	claim.Text = cmp.Or(update.Text, claim.Text)
+	claim.Scope = cmp.Or(update.Scope, claim.Scope)
+	claim.Authority = cmp.Or(update.Authority, claim.Authority)
+	claim.Rate = cmp.Or(update.Rate, claim.Rate)
+	claim.Trigger = cmp.Or(update.Trigger, claim.Trigger)
+	claim.Validation = cmp.Or(update.Validation, claim.Validation)
+	claim.Disposition = cmp.Or(update.Disposition, claim.Disposition)
+	claim.Reason = cmp.Or(update.Reason, claim.Reason)
+	claim.Guidance = cmp.Or(update.Guidance, claim.Guidance)
+	claim.Evidence = append(claim.Evidence, update.Evidence...)
+	if len(update.Causes) > 0 {
+		claim.Causes = update.Causes
+	}
+	for _, file := range update.Watch {
+		claim.Watch = append(slices.DeleteFunc(claim.Watch, func(w WatchedFile) bool { return w.Path == file.Path }), file)
+	}
 }
 
 // ClaimEvidence is one dated check of a claim.

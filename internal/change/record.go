@@ -1,0 +1,159 @@
+package change
+
+import (
+	"slices"
+	"time"
+
+	"hone/internal/verdict"
+)
+
+// Via is how a change came to be committed.
+type Via string
+
+// The ways.
+const (
+	ByCommand Via = "command"  // someone ran approve
+	ByPolicy  Via = "auto"     // apply: auto, or a revert that fell due
+	ByMerge   Via = "merge"    // its branch was merged with git or on a forge
+	ByAgent   Via = "recorded" // record-change
+	ByGit     Via = "git"      // an ordinary commit that hone was asked to revert
+)
+
+// Stamp places a decision in the ledger.
+type Stamp struct {
+	At      time.Time `json:"-"`
+	Counter int64     `json:"-"`
+	By      string    `json:"-"`
+}
+
+// Approval records that a proposal was committed.
+type Approval struct {
+	Stamp
+	Commit    string    `json:"commit"`
+	Via       Via       `json:"via"`
+	Committed time.Time `json:"committed"`
+}
+
+// Personal reports whether a person stands behind the change.
+func (a *Approval) Personal() bool { return a.Via != ByPolicy && a.Via != ByAgent }
+
+// Closing records why a proposal was rejected or withdrawn.
+type Closing struct {
+	Stamp
+	Reason string `json:"reason,omitempty"`
+}
+
+// Undoing records that a change was taken out with plain git, or by hand.
+type Undoing struct {
+	Stamp
+	Commit    string    `json:"commit"`
+	Committed time.Time `json:"committed"`
+}
+
+// Finding is a verdict on a change: measured, or someone's judgement.
+type Finding struct {
+	Stamp
+	Verdict    verdict.Verdict `json:"verdict"`
+	Commit     string          `json:"commit"`
+	Before     verdict.Window  `json:"before,omitzero"`
+	After      verdict.Window  `json:"after,omitzero"`
+	Confidence float64         `json:"confidence,omitempty"`
+	// Evidence is what a person or an agent saw. It is empty in a measured finding.
+	Evidence string `json:"evidence,omitempty"`
+}
+
+// Reminder records a step up the no-evidence ladder.
+type Reminder struct {
+	Stamp
+	Step int `json:"step"`
+}
+
+// Record is a proposal with all that has been decided about it. Once Applied, it is a change.
+type Record struct {
+	Proposal
+	Opened    Stamp
+	Shown     time.Time
+	Rejected  *Closing
+	Withdrawn *Closing
+	Applied   *Approval
+	Undone    *Undoing
+	Findings  []Finding
+	Reminders []Reminder
+	Pinned    bool
+}
+
+// Open reports whether the proposal waits for a decision.
+func (r *Record) Open() bool { return r.Applied == nil && r.Rejected == nil && r.Withdrawn == nil }
+
+// IsChange reports whether the record is guidance that was committed, as opposed to a revert of some.
+func (r *Record) IsChange() bool { return r.Applied != nil && r.Kind != Revert }
+
+// Due is when a revert applies by itself, or zero if it waits for a person or has not been shown yet.
+func (r *Record) Due() time.Time {
+	var due time.Time
+	switch {
+	case r.GraceDays == nil:
+		return due
+	case *r.GraceDays == 0:
+		due = r.Opened.At
+	case r.Shown.IsZero():
+		return due
+	default:
+		due = r.Shown.AddDate(0, 0, *r.GraceDays)
+	}
+	if r.NotBefore.After(due) {
+		return r.NotBefore
+	}
+	return due
+}
+
+// Finding returns the latest finding, whose verdict is Pending if there is none.
+func (r *Record) Finding() Finding {
+	if len(r.Findings) == 0 {
+		return Finding{Verdict: verdict.Pending}
+	}
+	return r.Findings[len(r.Findings)-1]
+}
+
+// Book is every proposal and change, oldest first.
+type Book []*Record
+
+// Find returns the record with an id, or nil.
+func (b Book) Find(id string) *Record {
+	if at := slices.IndexFunc(b, func(r *Record) bool { return r.ID == id }); at >= 0 {
+		return b[at]
+	}
+	return nil
+}
+
+// Where returns the records that pass a test.
+func (b Book) Where(test func(*Record) bool) Book {
+	return slices.DeleteFunc(slices.Clone(b), func(r *Record) bool { return !test(r) })
+}
+
+// RevertsOf returns every proposal to revert a change.
+func (b Book) RevertsOf(id string) Book {
+	return b.Where(func(r *Record) bool { return r.Kind == Revert && r.Reverts == id })
+}
+
+// UnusedID returns an id for p that no earlier proposal has.
+func (b Book) UnusedID(p Proposal) string {
+	for attempt := 0; ; attempt++ {
+		if id := NewID(p, attempt); b.Find(id) == nil {
+			return id
+		}
+	}
+}
+
+// LedgerRevert returns the revert that the ledger knows of, on whichever branch it was made.
+func (r *Record) LedgerRevert(book Book) (commit string, at time.Time) {
+	if r.Undone != nil {
+		commit, at = r.Undone.Commit, r.Undone.Committed
+	}
+	for _, revert := range book.RevertsOf(r.ID) {
+		if revert.Applied != nil && !revert.Applied.Committed.Before(at) {
+			commit, at = revert.Applied.Commit, revert.Applied.Committed
+		}
+	}
+	return commit, at
+}

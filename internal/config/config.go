@@ -1,0 +1,96 @@
+// Package config reads and edits a workspace's settings.
+package config
+
+import (
+	"path"
+
+	"hone/internal/problem"
+)
+
+// Format is the version of the settings and the ledger that this build reads and writes.
+const Format = 1
+
+// Path is where a workspace keeps its settings.
+const Path = ".hone/config.yaml"
+
+// Values of the settings that have a fixed set.
+const (
+	Personal = "personal"
+	Project  = "project"
+
+	Generic    = "generic"
+	OpenClaw   = "openclaw"
+	ClaudeCode = "claude-code"
+	Codex      = "codex"
+
+	Review = "review"
+	Auto   = "auto"
+)
+
+// Config is a workspace's settings. keys.go says what each one means.
+type Config struct {
+	Format int
+	Ledger string
+	Kind   string
+	Host   string
+	Apply  string
+
+	Occurrences, Sessions, WindowDays int
+
+	BlockBudget, OverCapBudget, FileCap, UserFileCap int
+
+	VerifyAfterDays, GraceDays int
+	RevertUnproven             bool
+
+	DemoteDays, StaleDays, CloseDays int
+
+	SecretPatterns, SecretExceptions []string
+
+	// Unknown lists the keys that this build does not know, with their lines.
+	Unknown []string
+}
+
+// Default returns the settings of a file that sets nothing.
+func Default() Config {
+	return Config{
+		Format: Format, Ledger: "hone/ledger", Kind: Personal, Host: Generic, Apply: Review,
+		Occurrences: 3, Sessions: 2, WindowDays: 30,
+		BlockBudget: 4000, OverCapBudget: 1500, FileCap: 20000, UserFileCap: 4000,
+		VerifyAfterDays: 7, GraceDays: 3,
+		DemoteDays: 30, StaleDays: 60, CloseDays: 90,
+	}
+}
+
+// CheckFormat refuses data that a later release wrote.
+func CheckFormat(format int, what string) error {
+	if format > Format {
+		return problem.Failed("%s has format version %d, and this hone reads up to %d", what, format, Format).
+			Next("upgrade hone; nothing was changed")
+	}
+	return nil
+}
+
+// Cap is how many characters of a file the host loads.
+func (c *Config) Cap(file string) int {
+	if path.Base(file) == "USER.md" {
+		return c.UserFileCap
+	}
+	return c.FileCap
+}
+
+// ReadPart says how much of a file over its cap the host still loads, at each end.
+func (c *Config) ReadPart(file string) (head, tail int) {
+	limit := c.Cap(file)
+	switch {
+	case c.Host == Codex || c.Host == ClaudeCode:
+		return limit, 0
+	case path.Base(file) == "AGENTS.md":
+		head, tail = limit*45/100, limit*15/100
+	default:
+		head, tail = limit*75/100, limit*25/100
+	}
+	if c.Host != OpenClaw {
+		return head, 0 // An unknown host may drop the end.
+	}
+	return head, tail
+}

@@ -1,0 +1,157 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"hone/internal/problem"
+	"hone/internal/textfile"
+)
+
+// MaxBytes bounds the settings file.
+const MaxBytes = 256 << 10
+
+func parseDocument(content []byte) (*yaml.Node, error) {
+	if len(content) > MaxBytes {
+		return nil, problem.Refused("%s is over %d KB", Path, MaxBytes>>10).Next("restore it: git checkout -- %s", Path)
+	}
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(textfile.Decode(content)), &document); err != nil {
+		return nil, invalid(errors.New(strings.TrimPrefix(err.Error(), "yaml: ")))
+	}
+	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode {
+		return nil, invalid(errors.New("line 1: want `key: value` lines, starting with `format: 1`"))
+	}
+	return &document, nil
+}
+
+func invalid(cause error) error {
+	return problem.Failed("%s: %w", Path, cause).Next("mend that line, or restore the file: git checkout -- %s", Path)
+}
+
+// Parse reads a settings file. An error names the line and the key.
+func Parse(content []byte) (Config, error) {
+	config := Default()
+	document, err := parseDocument(content)
+	if err != nil {
+		return config, err
+	}
+	err = config.read(document.Content[0], "", map[string]bool{})
+	// A later format may have changed what the other keys mean.
+	if tooNew := CheckFormat(config.Format, Path); tooNew != nil {
+		return config, tooNew
+	}
+	if err != nil {
+		return config, invalid(err)
+	}
+	return config, nil
+}
+
+func (c *Config) read(mapping *yaml.Node, prefix string, seen map[string]bool) (err error) {
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		name, value := prefix+pair[0].Value, pair[1]
+		key, known := c.Key(name)
+		isSection := slices.ContainsFunc(c.Keys(), func(k Key) bool { return strings.HasPrefix(k.Name, name+".") })
+		var cause error
+		switch {
+		case value.Tag == "!!null" && (known || isSection):
+		case known && seen[name]:
+			cause = errors.New("is set twice")
+		case known:
+			cause = key.decode(value)
+		case isSection && value.Kind == yaml.MappingNode:
+			err = errors.Join(err, c.read(value, name+".", seen))
+		case isSection:
+			cause = errors.New("want indented `key: value` lines below it")
+		default:
+			c.Unknown = append(c.Unknown, fmt.Sprintf("%s: line %d: unknown key %s is ignored", Path, pair[0].Line, name))
+		}
+		if seen[name] = true; cause != nil {
+			err = errors.Join(err, fmt.Errorf("line %d: %s: %w", pair[0].Line, name, cause))
+		}
+	}
+	return err
+}
+
+// Settable refuses a key that does not exist or that a user may not change.
+func Settable(name string) error {
+	defaults := Default()
+	key, known := defaults.Key(name)
+	if !known {
+		return problem.Usage("there is no setting %q", name).Next("see `hone config list`")
+	}
+	if key.fixed {
+		return problem.Usage("%s cannot be changed", name).Next("`hone init` sets it once, for the data that it describes")
+	}
+	return nil
+}
+
+// Set returns the file with one value changed. Comments and other keys are kept.
+func Set(content []byte, name, value string) ([]byte, error) {
+	defaults := Default()
+	key, _ := defaults.Key(name)
+	node := &yaml.Node{Kind: yaml.ScalarNode, Value: value}
+	if _, isList := key.Value.(*[]string); isList {
+		node = listNode(value)
+	}
+	if err := key.decode(node); err != nil {
+		return nil, problem.Usage("%s: %w", name, err).Next("see `hone config list`")
+	}
+	document, err := parseDocument(content)
+	if err != nil {
+		return nil, err
+	}
+	mapping := document.Content[0]
+	if section, rest, nested := strings.Cut(name, "."); nested && lookup(mapping, name) == nil {
+		if mapping, name = child(mapping, section), rest; mapping.Kind != yaml.MappingNode {
+			*mapping = yaml.Node{Kind: yaml.MappingNode}
+		}
+	}
+	old := child(mapping, name)
+	node.LineComment = old.LineComment
+	*old = *node
+
+	var text bytes.Buffer
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	err = errors.Join(encoder.Encode(document), encoder.Close())
+	if bytes.Contains(content, []byte("\r\n")) {
+		return bytes.ReplaceAll(text.Bytes(), []byte("\n"), []byte("\r\n")), err
+	}
+	return text.Bytes(), err
+}
+
+// listNode reads ['a', 'b'] as a list, and anything else, such as [A-Z]+, as its only item.
+func listNode(value string) *yaml.Node {
+	var document yaml.Node
+	quoted := strings.HasPrefix(value, `['`) || strings.HasPrefix(value, `["`) || value == "[]"
+	if quoted && yaml.Unmarshal([]byte(value), &document) == nil && document.Content[0].Kind == yaml.SequenceNode {
+		return document.Content[0]
+	}
+	list := &yaml.Node{Kind: yaml.SequenceNode}
+	if value != "" {
+		list.Content = []*yaml.Node{{Kind: yaml.ScalarNode, Value: value, Style: yaml.SingleQuotedStyle}}
+	}
+	return list
+}
+
+func lookup(mapping *yaml.Node, name string) *yaml.Node {
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		if pair[0].Value == name {
+			return pair[1]
+		}
+	}
+	return nil
+}
+
+func child(mapping *yaml.Node, name string) *yaml.Node {
+	if lookup(mapping, name) == nil {
+		mapping.Content = append(mapping.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: name}, &yaml.Node{})
+	}
+	return lookup(mapping, name)
+}

@@ -1,0 +1,60 @@
+package fold
+
+import (
+	"hone/internal/change"
+	"hone/internal/event"
+)
+
+// Changes returns every proposal with the decisions made about it.
+func Changes(events []event.Event) (book change.Book) {
+	events = InOrder(events)
+	byID := map[string]*change.Record{}
+	for _, e := range events {
+		if e.Type == event.ProposalOpened && byID[e.Subject] == nil {
+			with(e, func(proposal change.Proposal) {
+				proposal.ID = e.Subject
+				byID[e.Subject] = &change.Record{Proposal: proposal, Opened: stamp(e)}
+				book = append(book, byID[e.Subject])
+			})
+		}
+	}
+	for _, e := range events {
+		if record := byID[e.Subject]; record != nil {
+			decide(record, e)
+		}
+	}
+	return book
+}
+
+func stamp(e event.Event) change.Stamp { return change.Stamp{At: e.At, Counter: e.Counter, By: e.By} }
+
+func decide(record *change.Record, e event.Event) {
+	switch e.Type {
+	case event.ProposalShown:
+		if record.Shown.IsZero() {
+			record.Shown = e.At
+		}
+	case event.ProposalRejected:
+		with(e, func(c change.Closing) { c.Stamp, record.Rejected = stamp(e), &c })
+	case event.ProposalWithdrawn:
+		with(e, func(c change.Closing) { c.Stamp, record.Withdrawn = stamp(e), &c })
+	case event.ProposalApplied:
+		if record.Applied == nil {
+			with(e, func(a change.Approval) { a.Stamp, record.Applied = stamp(e), &a })
+		}
+	case event.ChangeUndone:
+		with(e, func(u change.Undoing) { u.Stamp, record.Undone = stamp(e), &u })
+	case event.ChangePinned, event.ChangeUnpinned:
+		record.Pinned = e.Type == event.ChangePinned
+	case event.ChangeJudged:
+		with(e, func(f change.Finding) {
+			f.Stamp = stamp(e)
+			record.Findings = append(record.Findings, f)
+		})
+	case event.ChangeOverdue:
+		with(e, func(r change.Reminder) {
+			r.Stamp = stamp(e)
+			record.Reminders = append(record.Reminders, r)
+		})
+	}
+}

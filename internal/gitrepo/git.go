@@ -1,0 +1,105 @@
+package gitrepo
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"hone/internal/problem"
+)
+
+type call struct {
+	args  []string
+	env   []string
+	stdin []byte
+}
+
+// Set when hone runs inside a git hook, these would aim git at another repository.
+var redirectingVariables = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR", "GIT_NAMESPACE", "GIT_PREFIX",
+	"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",
+}
+
+func (r *Repo) command(c call) *exec.Cmd {
+	cmd := exec.Command("git", append([]string{"-c", "core.hooksPath=" + os.DevNull}, c.args...)...)
+	cmd.Dir = r.Root
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains(redirectingVariables, name)
+	})
+	cmd.Env = append(cmd.Env, "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_NO_REPLACE_OBJECTS=1")
+	cmd.Env = append(cmd.Env, c.env...)
+	return cmd
+}
+
+func (r *Repo) run(c call) (string, error) {
+	cmd := r.command(c)
+	if c.stdin != nil {
+		cmd.Stdin = bytes.NewReader(c.stdin)
+	}
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return string(out), gitFailure(c.args[0], err, stderr.String())
+	}
+	return string(out), nil
+}
+
+func gitFailure(verb string, err error, stderr string) error {
+	if errors.Is(err, exec.ErrNotFound) {
+		return problem.Failed("git is not on the PATH").Next("install git 2.31 or later")
+	}
+	return problem.Failed("git %s: %s (%w)", verb, strings.TrimSpace(stderr), err).
+		Next("mend what git reports; `hone doctor` checks the repository")
+}
+
+func (r *Repo) git(args ...string) (string, error) {
+	out, err := r.run(call{args: args})
+	return strings.TrimRight(out, "\n"), err
+}
+
+// ask runs a git command that answers yes with 0 and no with 1.
+func (r *Repo) ask(args ...string) (bool, error) {
+	_, err := r.git(args...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// literal keeps git from reading a path as a glob.
+func literal(path string) string { return ":(literal)" + path }
+
+// Setting returns a value of the user's git configuration, or "".
+func (r *Repo) Setting(key string) string {
+	value, _ := r.git("config", "--get", key)
+	return value
+}
+
+// Version returns the git binary's own description of its version.
+func (r *Repo) Version() (string, error) { return r.git("version") }
+
+// Verify has git check that every object that a ref needs is there.
+func (r *Repo) Verify() error {
+	_, err := r.git("fsck", "--connectivity-only", "--no-dangling", "--no-progress")
+	return err
+}
+
+// Tidy lets git pack loose objects in the background if it thinks it is time.
+func (r *Repo) Tidy() {
+	cmd := r.command(call{args: []string{"gc", "--auto", "--quiet"}})
+	if cmd.Start() == nil {
+		_ = cmd.Process.Release()
+	}
+}
+
+// DropUnreachable deletes the objects that no ref or reflog needs.
+func (r *Repo) DropUnreachable() error {
+	r.Close()
+	_, err := r.git("gc", "--quiet", "--prune=now")
+	return err
+}

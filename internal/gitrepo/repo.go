@@ -1,0 +1,143 @@
+// Package gitrepo is hone's only door to git. go-git encodes and decodes
+// objects; refs move under git's own lock files; the git binary does the rest.
+// go-git's worktree, ref and index writers ignore those locks and are never used.
+package gitrepo
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	gitconfig "github.com/go-git/go-git/v5/plumbing/format/config"
+
+	"hone/internal/problem"
+)
+
+// ErrNoRepository means that no folder at or above a path is a git work tree.
+var ErrNoRepository = errors.New("not inside a git repository")
+
+// Repo is one work tree of a repository.
+type Repo struct {
+	Root      string // top of the work tree
+	GitDir    string // this work tree's HEAD and index
+	CommonDir string // objects and refs, shared by linked work trees
+	// Wait bounds each wait for a lock.
+	Wait time.Duration
+
+	reader *objectReader
+}
+
+// Discover opens the work tree that holds dir, without starting git.
+func Discover(dir string) (*Repo, error) {
+	for root := dir; ; root = filepath.Dir(root) {
+		if gitDir, ok := gitDirOf(root); ok {
+			repo := &Repo{Root: root, GitDir: gitDir, CommonDir: gitDir, Wait: 30 * time.Second}
+			if common, err := os.ReadFile(filepath.Join(gitDir, "commondir")); err == nil {
+				repo.CommonDir = resolve(gitDir, string(common))
+			}
+			return repo, nil
+		}
+		if root == filepath.Dir(root) {
+			return nil, ErrNoRepository
+		}
+	}
+}
+
+func gitDirOf(root string) (string, bool) {
+	gitDir := filepath.Join(root, ".git")
+	if link, err := os.ReadFile(gitDir); err == nil {
+		gitDir = resolve(root, strings.TrimPrefix(string(link), "gitdir:"))
+	}
+	_, err := os.Stat(filepath.Join(gitDir, "HEAD"))
+	return gitDir, err == nil
+}
+
+func resolve(base, path string) string {
+	path = strings.TrimSpace(path)
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(base, path)
+}
+
+// Create makes dir a repository, in the formats that hone can write.
+func Create(dir string) (*Repo, error) {
+	repo := &Repo{Root: dir}
+	args := []string{"init", "--quiet"}
+	if repo.Setting("init.defaultBranch") == "" {
+		args = append(args, "--initial-branch=main")
+	}
+	formats := []string{"GIT_DEFAULT_HASH=sha1", "GIT_DEFAULT_REF_FORMAT=files"}
+	if _, err := repo.run(call{args: args, env: formats}); err != nil {
+		return nil, err
+	}
+	return Discover(dir)
+}
+
+// CheckFormat refuses a repository whose objects or refs hone would write wrongly.
+func (r *Repo) CheckFormat() error {
+	path := filepath.Join(r.CommonDir, "config")
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return fmt.Errorf("read the repository's settings: %w", err)
+	}
+	if !bytes.Contains(bytes.ToLower(text), []byte("extensions")) {
+		return nil
+	}
+	settings := gitconfig.New()
+	extension := func(key string) string { return settings.Section("extensions").Option(key) }
+	if gitconfig.NewDecoder(bytes.NewReader(text)).Decode(settings) != nil {
+		// git accepts syntax that go-git does not.
+		extension = func(key string) string { return r.Setting("extensions." + key) }
+	}
+	if format := extension("objectFormat") + extension("compatObjectFormat"); strings.Contains(strings.ToLower(format), "sha256") {
+		return problem.Refused("%s is a SHA-256 repository, which hone cannot write", r.Root).
+			Next("keep the workspace in a SHA-1 repository: git init --object-format=sha1")
+	}
+	if storage := extension("refStorage"); storage != "" && storage != "files" {
+		return problem.Refused("%s keeps its refs in %s format, which hone cannot write", r.Root, storage).
+			Next("convert it: git refs migrate --ref-format=files")
+	}
+	return nil
+}
+
+// PrivateDir holds hone's files that are never committed or synced.
+func (r *Repo) PrivateDir() string { return filepath.Join(r.CommonDir, "hone") }
+
+// Shallow reports whether the clone lacks part of its history.
+func (r *Repo) Shallow() bool { return exists(filepath.Join(r.CommonDir, "shallow")) }
+
+// Operation names the git operation that is under way, if any, and how to end it.
+func (r *Repo) Operation() (name, ending string) {
+	for _, sign := range []struct{ file, name, ending string }{
+		{"rebase-merge", "rebase", "git rebase --continue or --abort"},
+		{"rebase-apply", "rebase", "git rebase (or git am) --continue or --abort"},
+		{"MERGE_HEAD", "merge", "git merge --continue or --abort"},
+		{"CHERRY_PICK_HEAD", "cherry-pick", "git cherry-pick --continue or --abort"},
+		{"REVERT_HEAD", "revert", "git revert --continue or --abort"},
+		{"sequencer", "cherry-pick or revert", "git cherry-pick --continue or --abort"},
+		{"BISECT_LOG", "bisect", "git bisect reset"},
+	} {
+		if exists(filepath.Join(r.GitDir, sign.file)) {
+			return sign.name, sign.ending
+		}
+	}
+	return "", ""
+}
+
+// Close ends the git process that reads packed objects, if one was started.
+func (r *Repo) Close() {
+	if r.reader != nil {
+		r.reader.close()
+		r.reader = nil
+	}
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

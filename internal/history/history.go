@@ -1,0 +1,263 @@
+// Package history finds what became of each change on the checked-out branch,
+// whatever people did to it with plain git: a revert, a rebase, a squash, an edit by hand.
+package history
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"hone/internal/change"
+	"hone/internal/gitrepo"
+	"hone/internal/guidance"
+	"hone/internal/slot"
+	"hone/internal/textdiff"
+	"hone/internal/workspace"
+)
+
+// Status is whether a change is in force.
+type Status string
+
+// The statuses. Absent is for a change that this branch never had.
+const (
+	Active     Status = "active"
+	Superseded Status = "superseded"
+	Reverted   Status = "reverted"
+	Absent     Status = "absent"
+)
+
+// Standing is a change as the checked-out branch has it.
+type Standing struct {
+	*change.Record
+	Status Status
+	// Commit carries the change now. A rebase or squash makes it differ from the approved one.
+	Commit gitrepo.Hash
+	// Removal is the commit that took the change out, by a revert or by hand.
+	Removal   gitrepo.Hash
+	RemovedAt time.Time
+	ByHand    bool
+	// Edited means that the committed text is no longer the change's own; Body is what a rule's slot holds.
+	Edited bool
+	Body   string
+	// Uncommitted means that the rule is on disk but has dropped out of HEAD.
+	Uncommitted  bool
+	SupersededBy string
+}
+
+// Reader answers for one HEAD.
+type Reader struct {
+	w    *workspace.Workspace
+	book change.Book
+	head gitrepo.Hash
+
+	makers    map[string][]gitrepo.Commit // by change id, newest first
+	reverters map[string]gitrepo.Commit   // by the hash that each names
+	contained map[gitrepo.Hash]bool
+	committed map[string][]byte
+	parsed    map[string]*slot.File
+}
+
+// Read scans the branch for commits that mention changes.
+func Read(w *workspace.Workspace, book change.Book) (*Reader, error) {
+	head, err := w.Repo.Head()
+	if err != nil {
+		return nil, err
+	}
+	r := &Reader{
+		w: w, book: book, head: head.Commit,
+		makers: map[string][]gitrepo.Commit{}, reverters: map[string]gitrepo.Commit{},
+		contained: map[gitrepo.Hash]bool{}, committed: map[string][]byte{}, parsed: map[string]*slot.File{},
+	}
+	if len(book) == 0 {
+		return r, nil
+	}
+	commits, err := r.log(gitrepo.Query{Message: change.MessagePattern})
+	for _, commit := range commits {
+		changes, reverted := change.Mentions(commit.Message)
+		for _, id := range changes {
+			r.makers[id] = append(r.makers[id], commit)
+		}
+		for _, hash := range reverted {
+			if _, newer := r.reverters[hash]; !newer && len(hash) >= 7 {
+				r.reverters[hash] = commit
+			}
+		}
+	}
+	return r, err
+}
+
+// Standing says what became of a change. For a proposal that is still open, it
+// is Absent unless someone merged its branch.
+func (r *Reader) Standing(record *change.Record) (s Standing, err error) {
+	s = Standing{Record: record, Status: Active}
+	present, err := r.inspect(&s)
+	if err != nil {
+		return s, err
+	}
+	if s.Commit, err = r.maker(record, present); err != nil {
+		return s, err
+	}
+	removal := r.revertOf(record, s.Commit)
+	switch {
+	case present && (removal.Hash == "" || !s.Edited):
+	case removal.Hash != "":
+		s.Status, s.Edited, s.Removal, s.RemovedAt = Reverted, false, removal.Hash, removal.When
+	case s.Commit == "":
+		r.unseen(&s)
+	default:
+		err = r.withoutRevert(&s)
+	}
+	if s.Commit == "" && record.Applied != nil {
+		s.Commit = gitrepo.Hash(record.Applied.Commit)
+	}
+	return s, err
+}
+
+// inspect reports whether HEAD holds the change, or something made of it.
+func (r *Reader) inspect(s *Standing) (present bool, err error) {
+	if path, rule, isRule := s.Rule(); isRule {
+		s.Body, err = r.body(path, rule)
+		s.Edited = s.Body != "" && s.Body != rule.To
+		return s.Body != "", err
+	}
+	whole := true
+	for _, edit := range s.Edits {
+		content, err := r.file(edit.Path)
+		if err != nil {
+			return false, err
+		}
+		all, some := textdiff.Applied(content, edit.Hunks)
+		whole, present = whole && all, present || some || all
+	}
+	s.Edited = present && !whole
+	return present, nil
+}
+
+func (r *Reader) file(name string) (content []byte, err error) {
+	if _, read := r.committed[name]; !read {
+		_, r.committed[name], err = r.w.Repo.ReadFile(r.head, r.w.Editor.RepoPath(name))
+		r.parsed[name], _ = slot.Parse(r.committed[name])
+	}
+	return r.committed[name], err
+}
+
+func (r *Reader) body(name string, rule slot.Edit) (string, error) {
+	content, err := r.file(name)
+	if file := r.parsed[name]; file != nil {
+		found, _ := file.Find(rule.ID)
+		return found.Body, err
+	}
+	// Damaged markers must not make every rule in the file look removed.
+	if strings.Contains(string(content), rule.To) {
+		return rule.To, err
+	}
+	return "", err
+}
+
+// Maker returns the commit on this branch whose message names the proposal, or none.
+func (r *Reader) Maker(id string) gitrepo.Commit {
+	if makers := r.makers[id]; len(makers) > 0 {
+		return makers[0]
+	}
+	return gitrepo.Commit{}
+}
+
+func (r *Reader) maker(record *change.Record, present bool) (gitrepo.Hash, error) {
+	var approved gitrepo.Hash
+	if record.Applied != nil {
+		approved = gitrepo.Hash(record.Applied.Commit)
+	}
+	if makers := r.makers[record.ID]; len(makers) > 0 {
+		if slices.ContainsFunc(makers, func(c gitrepo.Commit) bool { return c.Hash == approved }) {
+			return approved, nil
+		}
+		return makers[0].Hash, nil
+	}
+	if approved == "" && !present {
+		return "", nil
+	}
+	if has, err := r.contains(approved); has || err != nil {
+		return approved, err
+	}
+	if r.w.Repo.Shallow() && approved != "" {
+		return "", nil // The oldest commit of a shallow clone seems to add everything.
+	}
+	touched, err := r.touches(record)
+	for _, commit := range slices.Backward(touched) {
+		// The same words may have stood in the file for an earlier change.
+		if holds, err := r.holds(commit.Hash, record); holds || err != nil {
+			return commit.Hash, err
+		}
+	}
+	return "", err
+}
+
+func (r *Reader) revertOf(record *change.Record, maker gitrepo.Hash) gitrepo.Commit {
+	hashes := []string{string(maker)}
+	if record.Applied != nil {
+		hashes = append(hashes, record.Applied.Commit)
+	}
+	var newest gitrepo.Commit
+	consider := func(commit gitrepo.Commit) {
+		// A revert by hone names one change, even of a squashed commit that holds several.
+		if ids, _ := change.Mentions(commit.Message); len(ids) == 1 {
+			if revert := r.book.Find(ids[0]); revert != nil && revert.Kind == change.Revert && revert.Reverts != record.ID {
+				return
+			}
+		}
+		if commit.Hash != "" && (newest.Hash == "" || commit.When.After(newest.When)) {
+			newest = commit
+		}
+	}
+	for _, revert := range r.book.RevertsOf(record.ID) {
+		consider(r.Maker(revert.ID))
+	}
+	for _, hash := range hashes {
+		for length := 7; length <= len(hash); length++ {
+			consider(r.reverters[hash[:length]])
+		}
+	}
+	return newest
+}
+
+// unseen settles a change of which this branch shows no trace.
+func (r *Reader) unseen(s *Standing) {
+	s.Status = Absent
+	if commit, at := s.LedgerRevert(r.book); commit != "" && r.w.Repo.Shallow() {
+		s.Status, s.Removal, s.RemovedAt = Reverted, gitrepo.Hash(commit), at
+	}
+}
+
+// withoutRevert settles a change that the branch once had, and lost to no revert commit.
+func (r *Reader) withoutRevert(s *Standing) error {
+	for _, later := range r.book {
+		if later.Replaces == s.ID && later.Applied != nil {
+			if maker, err := r.maker(later, true); err != nil {
+				return err
+			} else if maker != "" {
+				s.Status, s.SupersededBy = Superseded, later.ID
+				return nil
+			}
+		}
+	}
+	if path, rule, isRule := s.Rule(); isRule {
+		// A `git commit` that raced with hone's can drop a rule from HEAD and leave it on disk.
+		disk, _ := r.w.Editor.OnDisk(path)
+		if file, err := slot.Parse(disk); err == nil {
+			if found, _ := file.Find(rule.ID); found.Body != "" {
+				s.Uncommitted, s.Body = true, found.Body
+				return nil
+			}
+		}
+	} else if _, err := r.w.Editor.Plan(guidance.Request{Edits: s.Inverse(string(s.Commit))}); errors.Is(err, guidance.ErrConflict) {
+		s.Edited = true // Its lines were reworded rather than removed.
+		return nil
+	}
+	s.Status, s.ByHand = Reverted, true
+	touched, err := r.touches(s.Record)
+	if len(touched) > 0 && touched[0].Hash != s.Commit {
+		s.Removal, s.RemovedAt = touched[0].Hash, touched[0].When
+	}
+	return err
+}

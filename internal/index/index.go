@@ -1,0 +1,225 @@
+// Package index keeps the folded ledger in SQLite so that commands need not
+// read it all. It is derived: when it is missing, old or damaged, it rebuilds.
+package index
+
+import (
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"maps"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	_ "modernc.org/sqlite" // the driver
+
+	"hone/internal/durable"
+	"hone/internal/ledger"
+)
+
+// version must rise whenever the tables, the fold or the grouping changes.
+const version = 1
+
+const schema = `
+CREATE TABLE kept (key TEXT PRIMARY KEY, value BLOB) WITHOUT ROWID;
+CREATE TABLE events (id TEXT PRIMARY KEY, family TEXT, subject TEXT, line BLOB);
+CREATE INDEX events_by_subject ON events (family, subject);
+CREATE TABLE entries (event TEXT PRIMARY KEY, id TEXT, counter INTEGER, recorded INTEGER, at INTEGER,
+	kind TEXT, status TEXT, priority TEXT, occurrences INTEGER, forgotten INTEGER, imported INTEGER,
+	pattern TEXT, traits BLOB, record BLOB);
+CREATE INDEX entries_by_id ON entries (id);
+CREATE INDEX entries_by_pattern ON entries (pattern, occurrences);
+CREATE INDEX entries_in_order ON entries (counter, recorded, event);
+CREATE TABLE activity (event TEXT PRIMARY KEY, type TEXT, stream TEXT, at INTEGER, project TEXT, uses TEXT, failure TEXT);
+CREATE INDEX activity_by_stream ON activity (stream, at, type);
+CREATE TABLE memos (key TEXT PRIMARY KEY, value BLOB) WITHOUT ROWID;
+CREATE TABLE damage (path TEXT, line INTEGER, reason TEXT, PRIMARY KEY (path, line));`
+
+// progress is how much of the ledger the index holds.
+type progress struct {
+	Version int
+	Tips    ledger.Tips
+	Counter int64
+}
+
+const progressKey = "progress"
+
+// Index answers questions about one ledger.
+type Index struct {
+	path   string
+	ledger *ledger.Ledger
+	locked func(func() error) error
+
+	db       *sql.DB
+	inMemory bool
+	progress progress
+}
+
+// New returns the index at path. It writes only inside locked, which must exclude other writers.
+func New(path string, source *ledger.Ledger, locked func(func() error) error) *Index {
+	return &Index{path: path, ledger: source, locked: locked}
+}
+
+// Close releases the database.
+func (x *Index) Close() {
+	if x.db != nil {
+		_ = x.db.Close()
+	}
+	x.db, x.inMemory, x.progress = nil, false, progress{}
+}
+
+// Counter is the highest Lamport counter in the ledger, as of the last Refresh.
+func (x *Index) Counter() int64 { return x.progress.Counter }
+
+// Refresh brings the index level with the ledger.
+func (x *Index) Refresh() error {
+	tips, err := x.ledger.Tips()
+	if err != nil {
+		return err
+	}
+	if len(tips) == 0 {
+		return x.ledger.Missing()
+	}
+	if x.open() == nil && maps.Equal(tips, x.progress.Tips) {
+		return nil
+	}
+	if x.inMemory && x.catchUp() == nil {
+		return nil
+	}
+	return x.orInMemory(func() error {
+		if x.open() == nil && x.catchUp() == nil {
+			return nil
+		}
+		return x.rebuild()
+	})
+}
+
+// Rebuild deletes the index and reads the whole ledger again.
+func (x *Index) Rebuild() error { return x.orInMemory(x.rebuild) }
+
+// orInMemory keeps hone answering where it cannot write, as on a full or read-only disk.
+func (x *Index) orInMemory(write func() error) error {
+	if x.locked(write) == nil {
+		return nil
+	}
+	x.Close()
+	x.inMemory = true
+	return x.create("file::memory:")
+}
+
+func (x *Index) rebuild() error {
+	x.Close()
+	for _, suffix := range []string{"", "-wal", "-shm", "-journal"} {
+		if err := durable.Remove(x.path + suffix); err != nil {
+			return err
+		}
+	}
+	if err := os.MkdirAll(filepath.Dir(x.path), 0o777); err != nil {
+		return err
+	}
+	return x.create(x.address("rwc") + "&_pragma=journal_mode(wal)")
+}
+
+func (x *Index) address(mode string) string {
+	path := "/" + strings.TrimPrefix(filepath.ToSlash(x.path), "/")
+	return "file:" + (&url.URL{Path: path}).EscapedPath() + "?mode=" + mode +
+		"&_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=synchronous(off)"
+}
+
+func (x *Index) connect(address string) (err error) {
+	if x.db, err = sql.Open("sqlite", address); err == nil {
+		x.db.SetMaxOpenConns(1)
+	}
+	return err
+}
+
+func (x *Index) create(address string) error {
+	if err := x.connect(address); err != nil {
+		return err
+	}
+	if _, err := x.db.Exec(schema); err != nil {
+		return err
+	}
+	return x.catchUp()
+}
+
+func (x *Index) open() error {
+	if x.db == nil {
+		if err := x.connect(x.address("rw")); err != nil {
+			return err
+		}
+	}
+	x.progress = progress{}
+	if !x.Cached(progressKey, &x.progress) || x.progress.Version != version {
+		x.Close()
+		return errors.New("the index is missing, damaged or from another version")
+	}
+	return nil
+}
+
+// Cached reads a value that Cache stored, and reports whether there was one.
+func (x *Index) Cached(key string, value any) bool {
+	var stored []byte
+	return x.db != nil && x.db.QueryRow(`SELECT value FROM kept WHERE key = ?`, key).Scan(&stored) == nil &&
+		json.Unmarshal(stored, value) == nil
+}
+
+// Cache keeps a value that can be worked out again, so failing to keep it is no error.
+func (x *Index) Cache(key string, value any) {
+	if x.db != nil {
+		_, _ = x.db.Exec(`INSERT OR REPLACE INTO kept VALUES (?, ?)`, key, encode(value))
+	}
+}
+
+func encode(value any) []byte {
+	encoded, _ := json.Marshal(value) // Only plain structs are stored.
+	return encoded
+}
+
+type querier interface {
+	Query(query string, args ...any) (*sql.Rows, error)
+}
+
+func collect[T any](db querier, scan func(*sql.Rows) (T, error), query string, args ...any) (items []T, err error) {
+	rows, err := db.Query(query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		item, err := scan(rows)
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, item)
+	}
+	return items, rows.Err()
+}
+
+// ask runs a query, and once more on a new index if this one turns out to be damaged.
+func ask[T any](x *Index, scan func(*sql.Rows) (T, error), query string, args ...any) ([]T, error) {
+	if x.db == nil {
+		if err := x.Refresh(); err != nil {
+			return nil, err
+		}
+	}
+	if items, err := collect(x.db, scan, query, args...); err == nil {
+		return items, nil
+	}
+	if err := x.Rebuild(); err != nil {
+		return nil, err
+	}
+	return collect(x.db, scan, query, args...)
+}
+
+func scanValue[T any](rows *sql.Rows) (value T, err error) {
+	err = rows.Scan(&value)
+	return value, err
+}
+
+// Sound reports whether SQLite finds the file intact.
+func (x *Index) Sound() bool {
+	var result string
+	return x.db != nil && x.db.QueryRow(`PRAGMA quick_check`).Scan(&result) == nil && result == "ok"
+}

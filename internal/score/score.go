@@ -1,0 +1,125 @@
+// Package score holds an agent's ratings of its conversations, and their trend.
+package score
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+)
+
+// Max is the best rating.
+const Max = 10
+
+// Dimensions names the ratings in the order in which they are given.
+var Dimensions = [...]string{"accuracy", "usefulness", "efficiency", "tone", "proactiveness"}
+
+// Ratings are the five dimensions, each from 0 to Max.
+type Ratings struct {
+	Accuracy      float64 `json:"accuracy"`
+	Usefulness    float64 `json:"usefulness"`
+	Efficiency    float64 `json:"efficiency"`
+	Tone          float64 `json:"tone"`
+	Proactiveness float64 `json:"proactiveness"`
+}
+
+func (r *Ratings) fields() [len(Dimensions)]*float64 {
+	return [...]*float64{&r.Accuracy, &r.Usefulness, &r.Efficiency, &r.Tone, &r.Proactiveness}
+}
+
+// Parse reads one rating for each dimension.
+func Parse(values [len(Dimensions)]string) (ratings Ratings, err error) {
+	for i, field := range ratings.fields() {
+		*field, err = strconv.ParseFloat(values[i], 64)
+		if inRange := *field >= 0 && *field <= Max; err != nil || !inRange {
+			return ratings, fmt.Errorf("%s must be a number from 0 to %d, not %q", Dimensions[i], Max, values[i])
+		}
+	}
+	return ratings, nil
+}
+
+// Mean is the average of the five.
+func (r Ratings) Mean() (mean float64) {
+	for _, field := range r.fields() {
+		mean += *field / float64(len(Dimensions))
+	}
+	return round(mean)
+}
+
+func round(value float64) float64 { return math.Round(value*100) / 100 }
+
+// Score is one rated conversation.
+type Score struct {
+	Ratings
+	At      time.Time `json:"at"`
+	Session string    `json:"session,omitempty"`
+	Note    string    `json:"note,omitempty"`
+}
+
+// Day is the average of one day's scores.
+type Day struct {
+	Date    string  `json:"date"`
+	Count   int     `json:"count"`
+	Average float64 `json:"average"`
+	Ratings
+}
+
+// Trend is the scores of a period.
+type Trend struct {
+	Days    []Day   `json:"days"`
+	Count   int     `json:"count"`
+	Average float64 `json:"average"`
+	// Change is the rise of the line fitted through the scores, from the first to the last.
+	Change    float64 `json:"change"`
+	Direction string  `json:"direction"` // up, down or flat
+}
+
+// Over returns the trend of the given number of days that end at now.
+func Over(scores []Score, now time.Time, days int) Trend {
+	since := now.AddDate(0, 0, -days)
+	scores = slices.DeleteFunc(slices.Clone(scores), func(s Score) bool { return !s.At.After(since) || s.At.After(now) })
+	byDate := map[string][]Score{}
+	for _, s := range scores {
+		date := s.At.In(now.Location()).Format(time.DateOnly)
+		byDate[date] = append(byDate[date], s)
+	}
+	trend := Trend{Days: []Day{}, Count: len(scores), Average: average(scores).Mean(), Direction: "flat"}
+	for _, date := range slices.Sorted(maps.Keys(byDate)) {
+		ratings := average(byDate[date])
+		trend.Days = append(trend.Days, Day{date, len(byDate[date]), ratings.Mean(), ratings})
+	}
+	const noticeable = 0.25
+	switch trend.Change = rise(scores); {
+	case trend.Change >= noticeable:
+		trend.Direction = "up"
+	case trend.Change <= -noticeable:
+		trend.Direction = "down"
+	}
+	return trend
+}
+
+func average(scores []Score) (mean Ratings) {
+	for i, field := range mean.fields() {
+		for _, s := range scores {
+			*field += *s.fields()[i] / float64(len(scores))
+		}
+		*field = round(*field)
+	}
+	return mean
+}
+
+func rise(scores []Score) float64 {
+	var sumX, sumY, sumXY, sumXX, first, last float64
+	for _, s := range scores {
+		x := s.At.Sub(scores[0].At).Hours()
+		sumX, sumY, sumXY, sumXX = sumX+x, sumY+s.Mean(), sumXY+x*s.Mean(), sumXX+x*x
+		first, last = min(first, x), max(last, x)
+	}
+	if first == last {
+		return 0
+	}
+	n := float64(len(scores))
+	return round((n*sumXY - sumX*sumY) / (n*sumXX - sumX*sumX) * (last - first))
+}

@@ -1,0 +1,102 @@
+// Package session cuts a stream of activity into the sessions that hone counts.
+package session
+
+import (
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Silence ends a session, since one chat can keep its id for months.
+const Silence = 6 * time.Hour
+
+// Activity is the payload of a run, a user's turn or a reset.
+type Activity struct {
+	At      time.Time `json:"at"`
+	Session string    `json:"session,omitempty"`
+	Project string    `json:"project,omitempty"`
+	Command string    `json:"command,omitempty"`
+	Tool    string    `json:"tool,omitempty"`
+	Exit    int       `json:"exit,omitempty"`
+	// Failure is the event id of the error entry that a failed run became.
+	Failure string `json:"failure,omitempty"`
+}
+
+const dayPrefix = "\tday " // no session id holds a tab
+
+// Stream names the activity that shares a session id or, without one, a calendar day.
+func Stream(id string, at time.Time) string {
+	if id == "" {
+		return dayPrefix + at.Format(time.DateOnly)
+	}
+	return id
+}
+
+// Mark is one moment of a stream.
+type Mark struct {
+	At    time.Time
+	Reset bool
+}
+
+// Session is one stretch of a stream.
+type Session struct {
+	Key   string
+	Start time.Time
+}
+
+// Timeline holds the times at which a stream's sessions start.
+type Timeline struct {
+	stream string
+	starts []time.Time
+}
+
+// Split finds the sessions of one stream.
+func Split(stream string, marks []Mark) Timeline {
+	timeline := Timeline{stream: stream}
+	marks = slices.SortedFunc(slices.Values(marks), func(a, b Mark) int { return a.At.Compare(b.At) })
+	wholeDay := strings.HasPrefix(stream, dayPrefix)
+	for i, mark := range marks {
+		if i == 0 || mark.Reset || (!wholeDay && mark.At.Sub(marks[i-1].At) >= Silence) {
+			timeline.starts = append(timeline.starts, mark.At)
+		}
+	}
+	return timeline
+}
+
+// At returns the session that holds a moment of the stream.
+func (t Timeline) At(moment time.Time) Session {
+	begun := sort.Search(len(t.starts), func(i int) bool { return t.starts[i].After(moment) })
+	if begun == 0 {
+		return Session{t.stream, moment}
+	}
+	return Session{t.stream + "\x00" + strconv.Itoa(begun), t.starts[begun-1]}
+}
+
+// Moment is a run, a user's turn, a reset or the logging of an entry.
+type Moment struct {
+	Mark
+	Event, Stream, Project string
+	Ran, Attended          bool
+	// Imported marks an entry from another system's files, which says nothing of when hone was watching.
+	Imported bool
+	Uses     []string // the commands or the tool of a run
+	Failure  string   // the event id of the entry that a failed run became
+	Session  Session
+}
+
+// Place sets the session of each moment.
+func Place(moments []Moment) {
+	marks := map[string][]Mark{}
+	for _, moment := range moments {
+		marks[moment.Stream] = append(marks[moment.Stream], moment.Mark)
+	}
+	timelines := make(map[string]Timeline, len(marks))
+	for stream, ofStream := range marks {
+		timelines[stream] = Split(stream, ofStream)
+	}
+	for i, moment := range moments {
+		moments[i].Session = timelines[moment.Stream].At(moment.At)
+	}
+}

@@ -1,0 +1,224 @@
+// Package slot reads and edits hone's managed block in a guidance file. It
+// works on bytes and leaves every byte outside its own lines as it was.
+package slot
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	beginMarker   = "<!-- hone:begin -->"
+	endMarker     = "<!-- hone:end -->"
+	heading       = "## Learned rules"
+	byteOrderMark = "\xef\xbb\xbf"
+)
+
+// PairSize is the number of characters that the markers of one rule take.
+const PairSize = len("<!-- hone:k3x9f2 -->\n<!-- /hone:k3x9f2 -->\n")
+
+func openMarker(id string) string  { return "<!-- hone:" + id + " -->" }
+func closeMarker(id string) string { return "<!-- /hone:" + id + " -->" }
+
+// DamageError says where the markers stop making sense.
+type DamageError struct {
+	Line   int
+	Reason string
+}
+
+func (e *DamageError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Reason) }
+
+// Slot is one pair of markers.
+type Slot struct {
+	ID string
+	// Body is the text between the markers, with LF between its lines and none at the end.
+	Body string
+	// Open and Close are the markers' line numbers, from 1.
+	Open, Close int
+}
+
+type block struct{ begin, end int } // line numbers
+
+// File is a parsed guidance file.
+type File struct {
+	Slots []Slot
+
+	bom           bool
+	lines         [][]byte // with their endings
+	blocks        []block
+	fenced        []bool
+	unclosedFence bool
+}
+
+// Parse finds the block and its slots. Marker-like text in a code fence is ordinary text.
+func Parse(content []byte) (*File, error) {
+	content, bom := bytes.CutPrefix(content, []byte(byteOrderMark))
+	file := &File{bom: bom, lines: slices.Collect(bytes.Lines(content))}
+	file.fenced = make([]bool, len(file.lines))
+	// A fence with no closer means that none as long closes later, which keeps the scan linear.
+	neverClosed := map[byte]int{}
+	for i := 0; i < len(file.lines); i++ {
+		text := file.text(i)
+		if fence := fenceOpenedBy(text); fence != "" {
+			if shortest, known := neverClosed[fence[0]]; known && len(fence) >= shortest {
+				continue
+			}
+			if end := file.skipFence(i, fence); end > i {
+				i = end
+			} else {
+				neverClosed[fence[0]], file.unclosedFence = len(fence), true
+			}
+			continue
+		}
+		if text == beginMarker {
+			end, err := file.parseBlock(i)
+			if err != nil {
+				return nil, err
+			}
+			i = end
+		} else if _, _, isMarker := markerID(text); isMarker {
+			return nil, &DamageError{i + 1, text + " has no " + beginMarker + " before it"}
+		}
+	}
+	return file, nil
+}
+
+// text is a line without the white space that editors add or drop. A line
+// indented as code keeps its indent, and so is never a marker.
+func (f *File) text(i int) string {
+	line := strings.TrimRight(string(f.lines[i]), " \t\r\n")
+	if trimmed := strings.TrimLeft(line, " "); len(line)-len(trimmed) < 4 {
+		return trimmed
+	}
+	return line
+}
+
+func fenceOpenedBy(line string) string {
+	line = strings.TrimLeft(line, " \t")
+	if rest, inList := strings.CutPrefix(line, "- "); inList {
+		line = rest
+	}
+	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
+		return ""
+	}
+	info := strings.TrimLeft(line, line[:1])
+	if line[0] == '`' && strings.Contains(info, "`") {
+		return "" // an inline code span
+	}
+	return line[:len(line)-len(info)]
+}
+
+func (f *File) skipFence(start int, fence string) (end int) {
+	for i := start + 1; i < len(f.lines); i++ {
+		if line := bytes.TrimSpace(f.lines[i]); len(line) >= len(fence) && len(bytes.Trim(line, fence[:1])) == 0 {
+			for inside := start; inside <= i; inside++ {
+				f.fenced[inside] = true
+			}
+			return i
+		}
+	}
+	return start
+}
+
+func markerID(line string) (id string, closes, ok bool) {
+	inner, opened := strings.CutPrefix(line, "<!-- ")
+	inner, ended := strings.CutSuffix(inner, " -->")
+	inner, closes = strings.CutPrefix(inner, "/")
+	id, ours := strings.CutPrefix(inner, "hone:")
+	valid := id != "" && strings.Trim(id, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
+	return id, closes, opened && ended && ours && valid
+}
+
+func (f *File) parseBlock(begin int) (end int, err error) {
+	var open *Slot
+	var body []string
+	for i := begin + 1; i < len(f.lines); i++ {
+		text := f.text(i)
+		id, closes, isMarker := markerID(text)
+		switch {
+		case strings.HasPrefix(text, "<<<<<<<") || strings.HasPrefix(text, ">>>>>>>") || text == "=======":
+			return 0, &DamageError{i + 1, "a merge left conflict markers in hone's block"}
+		case !isMarker:
+			body = append(body, strings.TrimRight(string(f.lines[i]), " \t\r\n"))
+		case open != nil && closes && id == open.ID:
+			open.Body, open.Close = strings.Trim(strings.Join(body, "\n"), "\n"), i+1
+			f.Slots, open = append(f.Slots, *open), nil
+		case open != nil:
+			return 0, &DamageError{open.Open, openMarker(open.ID) + " has no " + closeMarker(open.ID) + " after it"}
+		case text == endMarker:
+			f.blocks = append(f.blocks, block{begin + 1, i + 1})
+			return i, nil
+		case closes || text == beginMarker:
+			return 0, &DamageError{i + 1, text + " is out of place"}
+		default:
+			if _, repeated := f.Find(id); repeated {
+				return 0, &DamageError{i + 1, text + " appears twice"}
+			}
+			open, body = &Slot{ID: id, Open: i + 1}, nil
+		}
+	}
+	return 0, &DamageError{begin + 1, beginMarker + " has no " + endMarker + " after it"}
+}
+
+// Find returns the slot with an id.
+func (f *File) Find(id string) (Slot, bool) {
+	for _, slot := range f.Slots {
+		if slot.ID == id {
+			return slot, true
+		}
+	}
+	return Slot{}, false
+}
+
+// At returns the slot that holds a line, markers included.
+func (f *File) At(line int) (Slot, bool) {
+	for _, slot := range f.Slots {
+		if slot.Open <= line && line <= slot.Close {
+			return slot, true
+		}
+	}
+	return Slot{}, false
+}
+
+// Offset is the number of characters up to the end of a line.
+func (f *File) Offset(line int) (chars int) {
+	for _, text := range f.lines[:line] {
+		chars += utf8.RuneCount(text)
+	}
+	return chars
+}
+
+// Size is the file's length in characters.
+func (f *File) Size() int { return f.Offset(len(f.lines)) }
+
+// BlockSize is how many characters hone's blocks take, markers included.
+func (f *File) BlockSize() (chars int) {
+	for _, b := range f.blocks {
+		chars += f.Offset(b.end) - f.Offset(b.begin-1)
+	}
+	return chars
+}
+
+// FirstBlockSize is the size of the block that new rules go to.
+func (f *File) FirstBlockSize() int {
+	if len(f.blocks) == 0 {
+		return 0
+	}
+	return f.Offset(f.blocks[0].end) - f.Offset(f.blocks[0].begin-1)
+}
+
+// Prose returns the lines that hone does not manage, by line number.
+func (f *File) Prose() map[int]string {
+	prose := map[int]string{}
+	for i := range f.lines {
+		text := strings.TrimSpace(f.text(i))
+		_, _, isMarker := markerID(text)
+		if _, inSlot := f.At(i + 1); text != "" && !isMarker && !inSlot {
+			prose[i+1] = text
+		}
+	}
+	return prose
+}

@@ -1,0 +1,170 @@
+// Package workspace opens a folder that hone manages, and is how use cases reach its ledger.
+package workspace
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"hone/internal/config"
+	"hone/internal/event"
+	"hone/internal/gitrepo"
+	"hone/internal/guidance"
+	"hone/internal/index"
+	"hone/internal/ledger"
+	"hone/internal/problem"
+	"hone/internal/secret"
+)
+
+// Options are what the process knows from outside.
+type Options struct {
+	Now time.Time
+	// Wait bounds each wait for a lock; zero is the default.
+	Wait time.Duration
+	// Warn tells the user of something that does not stop the command.
+	Warn func(message string)
+}
+
+// Workspace is an open workspace.
+type Workspace struct {
+	Options
+	Dir     string
+	Config  config.Config
+	Secrets *secret.Scanner
+	Repo    *gitrepo.Repo
+	Ledger  *ledger.Ledger
+	Index   *index.Index
+	Editor  *guidance.Editor
+
+	locked   bool
+	identity *gitrepo.Person
+}
+
+// New opens dir with given settings, whether or not it has a ledger yet.
+func New(dir string, repo *gitrepo.Repo, settings config.Config, options Options) (*Workspace, error) {
+	if err := repo.CheckFormat(); err != nil {
+		return nil, err
+	}
+	if !gitrepo.ValidBranch(settings.Ledger) || !strings.HasPrefix(settings.Ledger, config.Default().Ledger) {
+		return nil, problem.Failed("%s: ledger: %q is not a ledger branch", config.Path, settings.Ledger).
+			Next("it is hone/ledger or hone/ledger-NAME; see `git branch --all`")
+	}
+	secrets, err := secret.New(settings.SecretPatterns, settings.SecretExceptions)
+	if err != nil {
+		return nil, problem.Failed("%s: secrets: %w", config.Path, err).Next("mend the expression")
+	}
+	repo.Wait = cmp.Or(options.Wait, repo.Wait)
+	w := &Workspace{Options: options, Dir: dir, Config: settings, Secrets: secrets, Repo: repo}
+	w.Ledger = &ledger.Ledger{Repo: repo, Branch: settings.Ledger}
+	name := strings.ReplaceAll(strings.TrimPrefix(settings.Ledger, "hone/"), "/", "-")
+	w.Index = index.New(filepath.Join(repo.PrivateDir(), "index", name+".sqlite"), w.Ledger, w.Lock)
+	w.Editor = &guidance.Editor{Repo: repo, Dir: dir, Config: &w.Config, Secrets: secrets}
+	return w, nil
+}
+
+// Close releases the index and git.
+func (w *Workspace) Close() {
+	w.Index.Close()
+	w.Repo.Close()
+}
+
+// Lock runs work as the repository's only hone writer, after finishing what a crashed one left.
+func (w *Workspace) Lock(work func() error) error {
+	if w.locked {
+		return work()
+	}
+	unlock, err := w.Repo.Lock()
+	if err != nil {
+		return err
+	}
+	w.locked = true
+	defer func() { w.locked = false; unlock() }()
+	// Capture goes on even if recovery cannot; guidance stays closed until it has.
+	if report, err := guidance.Recover(w.Repo); err != nil {
+		w.Warn("an interrupted change could not be finished: " + problem.Explain(err))
+	} else if report != "" {
+		w.Warn(report)
+	}
+	return work()
+}
+
+// Write runs work under Lock, with the index level with the ledger.
+func (w *Workspace) Write(work func() error) error {
+	return w.Lock(func() error {
+		if err := w.Index.Refresh(); err != nil {
+			return err
+		}
+		return work()
+	})
+}
+
+// Read prepares for questions. It takes the lock only if something needs catching up.
+func (w *Workspace) Read() error {
+	if guidance.Unfinished(w.Repo) || w.Repo.HasScratch() {
+		if err := w.Lock(func() error { return nil }); err != nil {
+			w.Warn(problem.Explain(err))
+		}
+	}
+	if err := w.Index.Refresh(); err != nil {
+		return err
+	}
+	damage, err := w.Index.Damage()
+	if len(damage) > 0 {
+		w.Warn("skipped a damaged ledger line, " + damage[0].String() + "; `hone doctor` lists them all")
+	}
+	return err
+}
+
+// Minutes stamps events with the time and the next counters. Call it inside Write.
+func (w *Workspace) Minutes(subject string, events ...event.Event) (guidance.Minutes, error) {
+	local, err := w.Local()
+	if err == nil && !local.saved {
+		err = w.SaveLocal(local)
+	}
+	for i := range events {
+		events[i].Counter, events[i].At = w.Index.Counter()+int64(i)+1, w.Now
+	}
+	return guidance.Minutes{Ledger: w.Config.Ledger, Clone: local.Clone, Subject: subject, Events: events}, err
+}
+
+// tidyEvery is how many events pass between asking git whether loose objects need packing.
+const tidyEvery = 200
+
+// Append commits events to the ledger and returns the commit. Call it inside Write.
+func (w *Workspace) Append(subject string, events ...event.Event) (gitrepo.Hash, error) {
+	if len(events) == 0 {
+		return "", nil
+	}
+	before := w.Index.Counter()
+	minutes, err := w.Minutes(subject, events...)
+	if err != nil {
+		return "", err
+	}
+	commit, err := w.Ledger.Append(minutes.Clone, minutes.Events, w.Now, subject)
+	if err != nil {
+		return "", err
+	}
+	if before/tidyEvery != (before+int64(len(events)))/tidyEvery {
+		w.Repo.Tidy()
+	}
+	return commit, w.Index.Refresh()
+}
+
+// Author is the user's git identity, or hone's own if they have none.
+func (w *Workspace) Author() gitrepo.Person {
+	if w.identity == nil {
+		person, _ := w.Repo.Identity()
+		w.identity = &person
+	}
+	return *w.identity
+}
+
+// Person names whoever is running hone.
+func (w *Workspace) Person() string {
+	if author := w.Author(); author != gitrepo.Hone {
+		return author.String()
+	}
+	return cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"), "user")
+}

@@ -1,0 +1,9 @@
+# hone's settings for this workspace. `hone config list` shows every key.
+format: 1
+ledger: hone/ledger
+# personal: an agent's own workspace. project: a code repository.
+kind: personal
+# generic, openclaw, claude-code or codex: decides which files are loaded and how they are cut.
+host: generic
+# review: every change waits for you. auto: small additions to notes apply by themselves.
+apply: review

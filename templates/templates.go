@@ -1,0 +1,9 @@
+// Package templates holds the files that hone writes for its users.
+package templates
+
+import _ "embed" // for the directives below
+
+// Config is a new workspace's .hone/config.yaml.
+//
+//go:embed config.yaml
+var Config []byte
