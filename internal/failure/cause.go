@@ -12,7 +12,7 @@ func rootCause(lines []line) (cause diagnostic, at int) {
 			chained = true
 			continue
 		}
-		causedBy := strings.HasPrefix(l.text, "Caused by:")
+		causedBy := startsAny(l.text, "Caused by:|[cause]: ")
 		if causedBy && strings.Contains(cause.folded, "load main class") {
 			break // the exception only repeats the class name
 		}
@@ -48,6 +48,9 @@ func isAssertion(d diagnostic) bool {
 // failedTest returns the name of the first test that a runner reports as failed.
 func failedTest(lines []line) string {
 	for _, l := range lines {
+		if _, name, ok := strings.Cut(l.text, " - "); ok && strings.HasPrefix(l.text, "not ok ") && !isPath(name) {
+			return name
+		}
 		for marker := range strings.SplitSeq("--- FAIL: |FAIL: |FAILED |---- |● ", "|") {
 			if rest, ok := strings.CutPrefix(l.text, marker); ok && !strings.HasPrefix(rest, "(") {
 				if marker == "● " {

@@ -1,6 +1,9 @@
 package failure
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 func isWarning(folded string) bool {
 	if !containsAny(folded, "warn|deprecat") {
@@ -25,7 +28,12 @@ func isSummary(folded string) bool {
 		strings.HasPrefix(folded, "test") && strings.HasSuffix(folded, ")") && strings.Count(folded, " ") == 1 // unittest's heading
 }
 
+// hasFailureWord skips paths: a folder may well be named errors.
 func hasFailureWord(folded string) bool {
+	if strings.Contains(folded, "/") {
+		words := slices.DeleteFunc(strings.Split(folded, " "), func(word string) bool { return strings.Contains(word, "/") })
+		folded = strings.Join(words, " ") + " "
+	}
 	return containsAny(folded, "error|fail|cannot|can't|could not|couldn't|unable|invalid|not |n't |no |unknown|unrecogni|"+
 		"missing|denied|refus|unexpected|unterminated|unmatched|illegal|bad |undefined|unsupported|expected|required|"+
 		"requires|must |too many|too long|abort|corrupt|exceed|already|ambiguous|omitting|unbound|错误|失败|无法|找不到")

@@ -75,6 +75,9 @@ func (r report) signature(d Diagnosis) string {
 	case r.cause.thrown && strings.HasPrefix(d.Label, "net.") && d.Label != "net.timeout" && r.mentions("Traceback ("):
 		// Each HTTP library wraps the socket's error in types of its own.
 		return "python " + d.Label
+	case specific && r.cause.severe && !r.cause.thrown && len(words) > 2 && !isSystemError(text):
+		// The speaker of "name: error: message" is often a script or an alias.
+		return text
 	case specific && r.cause.reporter != "":
 		return r.cause.reporter + ": " + text
 	case specific && (len(words) > 2 || d.Label != unclassified) && !isSystemError(text):

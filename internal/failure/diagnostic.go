@@ -107,6 +107,8 @@ func (d *diagnostic) takePrefix() bool {
 		d.located = true
 		if file, _, _ := strings.Cut(part, ":"); isShell(file) {
 			d.reporter = shellReporter
+		} else if isMakefile(file) {
+			d.reporter = "make"
 		}
 	case oneWord && d.reporter == "" && !d.severe && !d.located && isProgram(part):
 		program, _, _ := strings.Cut(part, "[") // make[1]
@@ -172,7 +174,7 @@ func isSeverity(part string) bool {
 	}
 	return among(part, "error fatal panic e err") ||
 		startsAny(part, "parse error near line|runtime error near line") ||
-		equalsAny(part, "fatal error|parse error|runtime error|caused by|error response from daemon")
+		equalsAny(part, "fatal error|parse error|runtime error|caused by|[cause]|error response from daemon")
 }
 
 // isLocation matches "main.c:3:5", "Makefile:12", "a.ts(3,5)" and "A.java:[3,5]".
@@ -204,6 +206,8 @@ func isCompilerLine(text string) bool {
 func isShell(program string) bool {
 	return among(strings.TrimPrefix(baseName(program), "-"), "sh bash zsh dash ksh ash (eval)") || strings.HasSuffix(program, ".sh")
 }
+
+func isMakefile(path string) bool { return endsAny(lower(path), "makefile|.mk") }
 
 // isProgram tells the "curl" of "curl: message" from a heading such as "Status".
 func isProgram(part string) bool {

@@ -60,6 +60,7 @@ var knownWordings = [...]wordings{
 	{"undecodable-text", "runtime.encoding-error", "codec can't decode byte"},
 	{"python-empty-block", "runtime.syntax-error", "expected an indented block"},
 	{"go-unused-variable", "build.compile-error", "declared and not used|declared but not used"},
+	{"go-assignment-count", "build.compile-error", "assignment mismatch: "},
 	{"go-unused-import", "build.compile-error", "imported and not used"},
 }
 
@@ -88,7 +89,7 @@ func (r report) byWording() (known, bool) {
 			}
 		}
 	}
-	if name := firstWord(r.cause.message); r.cause.reporter == "KeyError" && consistsOf(name, capitals+digits+"_") && isUpper(name[0]) {
+	if name := firstWord(r.cause.message); r.cause.reporter == "KeyError" && isVariableName(name) {
 		return known{missingEnv, name, labelMissingEnv}, true
 	}
 	return known{}, false
@@ -168,6 +169,8 @@ func (r report) byShell() (known, bool) {
 		return known{"missing-executable", "", "fs.no-such-file"}, true
 	case problem == "no such file or directory", problem == "directory nonexistent", problem == "no such file":
 		return known{"shell-missing-file", "", "fs.no-such-file"}, true
+	case isVariableName(subject) && !containsAny(problem, "readonly|read only|expected|syntax error") && symptomOf(problem) == "": // ${NAME:?message}
+		return known{missingEnv, subject, labelMissingEnv}, true
 	}
 	return known{}, false
 }

@@ -31,6 +31,11 @@ func readLines(output string) []line {
 			lines = append(lines, l)
 		}
 	}
+	for i := range lines {
+		if text, ok := tapError(lines, i); ok {
+			lines[i] = line{shown: text, text: text}
+		}
+	}
 	return lines
 }
 

@@ -93,7 +93,7 @@ func answersNo(c shell.Call, exit int) bool {
 	case c.Program == "nc":
 		return has("-z")
 	}
-	return c.Sub == "outdated" || among(c.Program, "diff colordiff cmp test [ [[ type hash pgrep pkill pidof lsof fuser printenv")
+	return c.Sub == "outdated" || among(c.Program, "diff colordiff cmp expr test [ [[ type hash pgrep pkill pidof lsof fuser printenv")
 }
 
 func onlyReads(c shell.Call) bool {

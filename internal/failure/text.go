@@ -61,6 +61,9 @@ const (
 
 func consistsOf(s, chars string) bool { return s != "" && strings.Trim(s, chars) == "" }
 
+// isVariableName matches the customary spelling of an environment variable.
+func isVariableName(s string) bool { return consistsOf(s, capitals+digits+"_") && isUpper(s[0]) }
+
 // firstWord returns the first word of s without its quotes and punctuation.
 func firstWord(s string) string {
 	word, _, _ := strings.Cut(strings.TrimLeft(s, " :"), " ")
