@@ -17,10 +17,11 @@ const (
 	Tools  = "TOOLS.md"
 	Memory = "MEMORY.md"
 	User   = "USER.md"
+	Claude = "CLAUDE.md"
 )
 
 // GuidanceFiles lists them all.
-var GuidanceFiles = []string{Agents, Soul, Tools, Memory, User}
+var GuidanceFiles = []string{Agents, Soul, Tools, Memory, User, Claude}
 
 // TargetFor is the file that a lesson belongs in, given which files the agent loads.
 func TargetFor(topic lesson.Topic, loaded func(file string) bool) string {

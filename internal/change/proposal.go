@@ -4,7 +4,6 @@ package change
 import (
 	"strconv"
 	"strings"
-	"time"
 
 	"hone/internal/entry"
 	"hone/internal/slot"
@@ -85,8 +84,6 @@ type Proposal struct {
 	Reverts  string `json:"reverts,omitempty"`  // the change that is undone
 	// GraceDays makes a revert apply by itself, so many days after it is first shown.
 	GraceDays *int `json:"grace_days,omitempty"`
-	// NotBefore is the earliest that it may do so.
-	NotBefore time.Time `json:"not_before,omitzero"`
 }
 
 // NewID derives an id from what is proposed, so that two machines proposing the

@@ -90,21 +90,15 @@ func (r *Record) IsChange() bool { return r.Applied != nil && r.Kind != Revert }
 
 // Due is when a revert applies by itself, or zero if it waits for a person or has not been shown yet.
 func (r *Record) Due() time.Time {
-	var due time.Time
 	switch {
 	case r.GraceDays == nil:
-		return due
+		return time.Time{}
 	case *r.GraceDays == 0:
-		due = r.Opened.At
+		return r.Opened.At
 	case r.Shown.IsZero():
-		return due
-	default:
-		due = r.Shown.AddDate(0, 0, *r.GraceDays)
+		return time.Time{}
 	}
-	if r.NotBefore.After(due) {
-		return r.NotBefore
-	}
-	return due
+	return r.Shown.AddDate(0, 0, *r.GraceDays)
 }
 
 // Finding returns the latest finding, whose verdict is Pending if there is none.

@@ -23,6 +23,8 @@ type Key struct {
 
 // Keys lists the settings, bound to c.
 func (c *Config) Keys() []Key {
+	// An empty list is shown as [], not null.
+	c.SecretPatterns, c.SecretExceptions = append([]string{}, c.SecretPatterns...), append([]string{}, c.SecretExceptions...)
 	return []Key{
 		{Name: "format", Value: &c.Format, least: 1, fixed: true, Help: "version of the storage format"},
 		{Name: "ledger", Value: &c.Ledger, fixed: true, Help: "branch that holds the evidence"},

@@ -1,6 +1,11 @@
 package entry
 
-import "slices"
+import (
+	"slices"
+	"strings"
+
+	"hone/internal/problem"
+)
 
 // Kind says what sort of thing happened.
 type Kind string
@@ -70,3 +75,19 @@ const (
 	FromTool   Origin = "tool"
 	FromImport Origin = "import"
 )
+
+// Origins lists every origin.
+var Origins = []Origin{FromUser, FromAgent, FromTool, FromImport}
+
+// Choose reads one of a fixed set of words, however it is capitalised or hyphenated. Empty text gives the zero value.
+func Choose[T ~string](what, text string, choices []T) (T, error) {
+	word := T(strings.NewReplacer("-", "_", " ", "_", "'", "").Replace(strings.ToLower(strings.TrimSpace(text))))
+	if word == "" || slices.Contains(choices, word) {
+		return word, nil
+	}
+	names := make([]string, len(choices))
+	for i, choice := range choices {
+		names[i] = string(choice)
+	}
+	return "", problem.Usage("unknown %s %.40q", what, text).Next("use one of: %s", strings.Join(names, ", "))
+}

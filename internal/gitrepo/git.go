@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"time"
 
 	"hone/internal/problem"
 )
@@ -100,6 +101,13 @@ func (r *Repo) Tidy() {
 // DropUnreachable deletes the objects that no ref or reflog needs.
 func (r *Repo) DropUnreachable() error {
 	r.Close()
-	_, err := r.git("gc", "--quiet", "--prune=now")
-	return err
+	for deadline := time.Now().Add(r.Wait); ; time.Sleep(200 * time.Millisecond) {
+		_, err := r.git("gc", "--quiet", "--prune=now")
+		if err == nil {
+			return nil
+		}
+		if !strings.Contains(err.Error(), "already running") || time.Now().After(deadline) {
+			return problem.Failed("the old objects are still there: %w", err).Next("run `git gc --prune=now`")
+		}
+	}
 }

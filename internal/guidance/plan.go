@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"hone/internal/change"
 	"hone/internal/event"
@@ -157,53 +156,4 @@ func (p *Plan) add(e *Editor, name string, v *versions, op operation) (err error
 	p.Diff += textdiff.Unified(op.Path, file.arranged, file.result)
 	p.files = append(p.files, file)
 	return nil
-}
-
-// Authorship is who makes a change, when, and why.
-type Authorship struct {
-	Author  gitrepo.Person
-	When    time.Time
-	Message string
-}
-
-// Commits adds the plan's commits to a batch, on top of HEAD, and returns the last: the change itself.
-func (p *Plan) Commits(batch *gitrepo.Batch, by Authorship) (tip gitrepo.Hash, err error) {
-	adopted, arranged, changed := map[string]gitrepo.File{}, map[string]gitrepo.File{}, map[string]gitrepo.File{}
-	var names []string
-	for i := range p.files {
-		file := &p.files[i]
-		names = append(names, file.name)
-		if file.adopted != nil {
-			adopted[file.Path] = stored(batch, file.adopted, file.Mode)
-		}
-		if !same(file.arranged, file.committed) && !same(file.arranged, file.adopted) {
-			arranged[file.Path] = stored(batch, file.arranged, file.Mode)
-		}
-		changed[file.Path] = stored(batch, file.result, file.Mode)
-		file.Result = changed[file.Path].Hash
-	}
-	tip = p.head.Commit
-	for _, commit := range []struct {
-		files   map[string]gitrepo.File
-		message string
-	}{
-		{adopted, fmt.Sprintf("hone: track %s\n\nCommitted as found, so that git cannot cut it down to hone's block.\n", strings.Join(names, ", "))},
-		{arranged, fmt.Sprintf("hone: make room for a rule in %s\n\nThe markers are committed apart, so that git can revert the rule in any order.\n", strings.Join(names, ", "))},
-		{changed, by.Message},
-	} {
-		if len(commit.files) == 0 {
-			continue
-		}
-		if tip, err = batch.AddCommit(tip, commit.files, by.Author, by.When, commit.message); err != nil {
-			return "", err
-		}
-	}
-	return tip, nil
-}
-
-func stored(batch *gitrepo.Batch, content []byte, mode gitrepo.Mode) gitrepo.File {
-	if content == nil {
-		return gitrepo.File{}
-	}
-	return gitrepo.File{Hash: batch.AddBlob(content), Mode: mode}
 }

@@ -69,6 +69,14 @@ func (e *Editor) Resolve(target string) (string, error) {
 	return name, nil
 }
 
+// Name is what to call a target that resolved to path: as it was given, if that was a plain path from the workspace.
+func (e *Editor) Name(target, resolved string) string {
+	if filepath.IsLocal(target) {
+		return filepath.ToSlash(filepath.Clean(target))
+	}
+	return resolved
+}
+
 // followLinks also resolves a path whose last parts do not exist yet.
 func followLinks(full string, depth int) (string, error) {
 	resolved, err := filepath.EvalSymlinks(full)

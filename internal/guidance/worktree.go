@@ -121,3 +121,13 @@ func install(staging *gitrepo.Staging, drafts []draft) error {
 	}
 	return staging.Install(paths)
 }
+
+// Mend replaces a file's content on disk, provided that it still is from. It commits nothing.
+func (e *Editor) Mend(name string, from, to []byte) error {
+	op := operation{Path: e.RepoPath(name), Base: from, To: to}
+	next := draft{op: op, path: diskPath(e.Repo.Root, op), from: from, to: to}
+	if err := next.write(); err != nil {
+		return err
+	}
+	return next.install()
+}

@@ -48,9 +48,9 @@ func (x *Index) EntryAddedBy(eventID string) (*entry.Record, error) {
 // Imported returns the entries that came from other systems' files, forgotten ones included.
 func (x *Index) Imported() ([]*entry.Record, error) { return x.records(`imported` + oldestFirst) }
 
-// Pending returns the entries that wait for someone.
-func (x *Index) Pending() ([]*entry.Record, error) {
-	return x.records(`NOT forgotten AND status = ?`+oldestFirst, string(entry.Pending))
+// WithClaims returns the entries that have a claim.
+func (x *Index) WithClaims() ([]*entry.Record, error) {
+	return x.records(`NOT forgotten AND instr(record, CAST('"claims":' AS BLOB))` + oldestFirst)
 }
 
 // Tally counts the entries of one kind, status and priority.
@@ -73,6 +73,12 @@ func (x *Index) Tallies() ([]Tally, error) {
 func (x *Index) PatternIDs(prefix string, occurrences int) ([]string, error) {
 	return ask(x, scanValue[string], `SELECT pattern FROM entries WHERE pattern >= ?1 AND pattern < ?1 || '~' AND pattern != ''
 		GROUP BY pattern HAVING sum(occurrences) >= ?2`, prefix, occurrences)
+}
+
+// CriticalPatternIDs returns the patterns that have an open critical entry.
+func (x *Index) CriticalPatternIDs() ([]string, error) {
+	return ask(x, scanValue[string], `SELECT DISTINCT pattern FROM entries WHERE priority = ? AND status IN (?, ?) AND pattern != ''`,
+		string(entry.Critical), string(entry.Pending), string(entry.InProgress))
 }
 
 // PatternsHolding returns the patterns that now hold any of the entries.

@@ -53,7 +53,9 @@ type Index struct {
 
 	db       *sql.DB
 	inMemory bool
-	progress progress
+	// rehearsal is the path of a private copy, which takes events that the ledger never gets.
+	rehearsal string
+	progress  progress
 }
 
 // New returns the index at path. It writes only inside locked, which must exclude other writers.
@@ -66,6 +68,9 @@ func (x *Index) Close() {
 	if x.db != nil {
 		_ = x.db.Close()
 	}
+	if x.rehearsal != "" {
+		_ = os.RemoveAll(filepath.Dir(x.rehearsal))
+	}
 	x.db, x.inMemory, x.progress = nil, false, progress{}
 }
 
@@ -74,6 +79,9 @@ func (x *Index) Counter() int64 { return x.progress.Counter }
 
 // Refresh brings the index level with the ledger.
 func (x *Index) Refresh() error {
+	if x.rehearsal != "" {
+		return nil
+	}
 	tips, err := x.ledger.Tips()
 	if err != nil {
 		return err
@@ -204,8 +212,8 @@ func ask[T any](x *Index, scan func(*sql.Rows) (T, error), query string, args ..
 			return nil, err
 		}
 	}
-	if items, err := collect(x.db, scan, query, args...); err == nil {
-		return items, nil
+	if items, err := collect(x.db, scan, query, args...); err == nil || x.rehearsal != "" {
+		return items, err
 	}
 	if err := x.Rebuild(); err != nil {
 		return nil, err

@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -32,13 +34,35 @@ func (x *Index) catchUp() error {
 	if err != nil || maps.Equal(tips, x.progress.Tips) {
 		return err
 	}
+	return x.update(tips, func(take ledger.Reader) error { return x.ledger.Read(x.progress.Tips, tips, take) })
+}
+
+// Rehearse moves to a private copy of the index, which Close deletes.
+func (x *Index) Rehearse() error {
+	dir, err := os.MkdirTemp("", "hone-dry-run-")
+	if err != nil {
+		return err
+	}
+	copied, reached := filepath.Join(dir, "index.sqlite"), x.progress
+	_, err = x.db.Exec(`VACUUM INTO ?`, copied)
+	x.Close()
+	x.path, x.rehearsal, x.progress = copied, copied, reached
+	return cmp.Or(err, x.connect(x.address("rw")))
+}
+
+// Pretend takes events into a rehearsal.
+func (x *Index) Pretend(events []event.Event) error {
+	return x.update(x.progress.Tips, func(take ledger.Reader) error { return take(events, nil) })
+}
+
+func (x *Index) update(tips ledger.Tips, read func(ledger.Reader) error) error {
 	tx, err := x.db.Begin()
 	if err != nil {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }()
 	u := &update{tx: tx, statements: map[string]*sql.Stmt{}, counter: x.progress.Counter, touched: map[string]bool{}}
-	if err := x.ledger.Read(x.progress.Tips, tips, u.take); err != nil {
+	if err := read(u.take); err != nil {
 		return err
 	}
 	u.foldEntries()

@@ -55,6 +55,9 @@ func (w *Workspace) Local() (Local, error) {
 
 // SaveLocal stores the clone's state. Call it inside the Lock under which it was read.
 func (w *Workspace) SaveLocal(local Local) error {
+	if w.rehearsing {
+		return nil
+	}
 	content, err := json.MarshalIndent(local, "", "  ")
 	if err != nil {
 		return err

@@ -35,6 +35,12 @@ func (w *Workspace) Register() error {
 // Registration is a workspace's folder and the file that registers it.
 type Registration struct{ Dir, File string }
 
+// Gone reports whether the folder has been deleted or moved.
+func (r Registration) Gone() bool {
+	_, err := os.Stat(r.Dir)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
 // Registered lists the user's workspaces.
 func Registered() (all []Registration, err error) {
 	dir, err := registryDir()

@@ -38,8 +38,8 @@ type Workspace struct {
 	Index   *index.Index
 	Editor  *guidance.Editor
 
-	locked   bool
-	identity *gitrepo.Person
+	locked, rehearsing bool
+	identity           *gitrepo.Person
 }
 
 // New opens dir with given settings, whether or not it has a ledger yet.
@@ -72,7 +72,7 @@ func (w *Workspace) Close() {
 
 // Lock runs work as the repository's only hone writer, after finishing what a crashed one left.
 func (w *Workspace) Lock(work func() error) error {
-	if w.locked {
+	if w.locked || w.rehearsing {
 		return work()
 	}
 	unlock, err := w.Repo.Lock()
@@ -90,6 +90,18 @@ func (w *Workspace) Lock(work func() error) error {
 	return work()
 }
 
+// Rehearse starts a dry run. From here on events go to a private copy of the index, and nothing is locked or written.
+func (w *Workspace) Rehearse() error {
+	if err := w.Read(); err != nil {
+		return err
+	}
+	w.rehearsing = true
+	return w.Index.Rehearse()
+}
+
+// Rehearsing reports whether this is a dry run.
+func (w *Workspace) Rehearsing() bool { return w.rehearsing }
+
 // Write runs work under Lock, with the index level with the ledger.
 func (w *Workspace) Write(work func() error) error {
 	return w.Lock(func() error {
@@ -102,6 +114,9 @@ func (w *Workspace) Write(work func() error) error {
 
 // Read prepares for questions. It takes the lock only if something needs catching up.
 func (w *Workspace) Read() error {
+	if w.rehearsing {
+		return nil
+	}
 	if guidance.Unfinished(w.Repo) || w.Repo.HasScratch() {
 		if err := w.Lock(func() error { return nil }); err != nil {
 			w.Warn(problem.Explain(err))
@@ -141,6 +156,9 @@ func (w *Workspace) Append(subject string, events ...event.Event) (gitrepo.Hash,
 	minutes, err := w.Minutes(subject, events...)
 	if err != nil {
 		return "", err
+	}
+	if w.rehearsing {
+		return "", w.Index.Pretend(minutes.Events)
 	}
 	commit, err := w.Ledger.Append(minutes.Clone, minutes.Events, w.Now, subject)
 	if err != nil {

@@ -1,0 +1,57 @@
+package capture
+
+import (
+	"reflect"
+	"strings"
+
+	"hone/internal/entry"
+	"hone/internal/event"
+	"hone/internal/problem"
+	"hone/internal/workspace"
+)
+
+// Amending is the event that makes an amendment.
+func Amending(record *entry.Record, amendment entry.Amendment) event.Event {
+	return event.New(event.EntryAmended, record.Event, entry.FromAgent, amendment)
+}
+
+// Amend changes an entry, or every entry of a pattern, and returns them as they now are.
+// A key given to one entry splits it off; given to patterns, it merges them.
+func Amend(w *workspace.Workspace, id string, amendment entry.Amendment) (amended []*entry.Record, err error) {
+	if reflect.ValueOf(amendment).IsZero() {
+		return nil, problem.Usage("nothing to change").Next("give a flag such as --text, --fix or --priority")
+	}
+	if amendment.Text != nil && strings.TrimSpace(*amendment.Text) == "" {
+		return nil, problem.Usage("the text cannot be empty").Next("to hide the entry, use `hone forget %s`", id)
+	}
+	if amendment.Output != nil {
+		*amendment.Output = shorten(w, *amendment.Output)
+	}
+	if err := w.Clean(&amendment); err != nil {
+		return nil, err
+	}
+	err = w.Write(func() error {
+		p, named, err := w.Pattern(id)
+		if err != nil {
+			return err
+		}
+		if amended = p.Entries; named != nil {
+			amended, amendment.Alone = []*entry.Record{named}, amendment.PatternKey != nil && len(p.Entries) > 1
+		}
+		amendment.SeeAlso = linked(w, amendment.SeeAlso)
+		var events []event.Event
+		for _, record := range amended {
+			events = append(events, Amending(record, amendment))
+		}
+		if _, err := w.Append("Amend "+amended[0].ID, events...); err != nil {
+			return err
+		}
+		for i, record := range amended {
+			if amended[i], err = w.Index.EntryAddedBy(record.Event); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return amended, err
+}

@@ -1,0 +1,216 @@
+package capture
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"hone/internal/entry"
+	"hone/internal/event"
+	"hone/internal/learnings"
+	"hone/internal/problem"
+	"hone/internal/textfile"
+	"hone/internal/workspace"
+)
+
+// MaxLogBytes bounds one file of a .learnings folder.
+const MaxLogBytes = 32 << 20
+
+// Import says what to import.
+type Import struct {
+	Source  string
+	Project string // in place of the one that the source's folder suggests
+	Depth   int
+	// CountOnly finds what would be imported, and adds nothing.
+	CountOnly bool
+}
+
+// Imported says what an import did.
+type Imported struct {
+	Intake
+	Updated  int    `json:"updated"`
+	Warnings []Skip `json:"warnings"`
+	// Files names the logs that were read, as their entries do.
+	Files []string `json:"files"`
+}
+
+// Run imports `.learnings` logs in one ledger commit. It only ever reads the source.
+func (i Import) Run(w *workspace.Workspace) (result Imported, err error) {
+	result = Imported{Intake: Intake{Skipped: []Skip{}}, Warnings: []Skip{}, Files: []string{}}
+	paths, err := findLogs(i.Source, i.Depth, &result.Intake)
+	if err != nil || len(paths) == 0 {
+		return result, err
+	}
+	var entries []*entry.Entry
+	for _, path := range paths {
+		entries = append(entries, i.read(w, path, &result)...)
+	}
+	err = w.Write(func() error {
+		known, err := w.Index.Imported()
+		if err != nil {
+			return err
+		}
+		b := newBatch(w)
+		if err := b.addImported(entries, known, &result); err != nil || i.CountOnly {
+			return err
+		}
+		_, err = w.Append(fmt.Sprintf("Import %d new and %d changed entries", result.Added, result.Updated), b.events...)
+		return err
+	})
+	return result, err
+}
+
+func readLog(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, problem.Failed("not an ordinary file")
+	case info.Size() > MaxLogBytes:
+		return nil, problem.Refused("over the limit of %d MB", MaxLogBytes>>20).Next("split the file")
+	case !slices.Contains([]string{".md", ".markdown", ".txt", ""}, strings.ToLower(filepath.Ext(path))):
+		return nil, problem.Failed("not a Markdown log").Next("event lines go to `hone ingest`")
+	}
+	return os.ReadFile(path)
+}
+
+func (i Import) read(w *workspace.Workspace, path string, result *Imported) (entries []*entry.Entry) {
+	name, project := describe(w, path)
+	content, err := readLog(path)
+	if err != nil {
+		result.reject(name, err)
+		return nil
+	}
+	result.Files = append(result.Files, name)
+	// Redacting before parsing catches a secret whose label the parser would take away.
+	parsed := learnings.Parse(filepath.Base(path), []byte(w.Secrets.Redact(textfile.Decode(content))))
+	place := func(line int) string { return fmt.Sprintf("%s:%d", name, line) }
+	for _, skip := range parsed.Skipped {
+		result.skip(place(skip.Line), skip.Reason)
+	}
+	for _, warning := range parsed.Warnings {
+		result.Warnings = append(result.Warnings, Skip{Source: place(warning.Line), Reason: warning.Reason})
+	}
+	for _, e := range parsed.Entries {
+		if e.Imported.File, e.Project = name, cmp.Or(i.Project, project); e.At.IsZero() {
+			e.At = w.Now
+		}
+		if err := admit(w, &e); err != nil {
+			result.reject(place(e.Imported.Line), err)
+			continue
+		}
+		entries = append(entries, &e)
+	}
+	return entries
+}
+
+func writtenDate(e *entry.Entry) string {
+	if e.Imported.Undated {
+		return ""
+	}
+	return e.At.UTC().Format(time.RFC3339)
+}
+
+// contentID is the same wherever the entry's file lies, so two machines that import it count it once.
+func contentID(e *entry.Entry) string {
+	return event.SourceID("import", writtenDate(e), e.Imported.Raw)
+}
+
+// identities are the ways to recognise an entry whose text has changed, surest first.
+// Old ids repeat, so an id alone is trusted only within one file, and last.
+func identities(e *entry.Entry) [4]string {
+	alias, file := strings.Join(e.Aliases, " "), e.Imported.File
+	keys := [4]string{event.SourceID(alias, writtenDate(e), e.Title, e.Text)}
+	if alias != "" || e.Title != "" {
+		keys[1] = event.SourceID(file, alias, e.Title, writtenDate(e))
+	}
+	if alias != "" {
+		keys[2], keys[3] = event.SourceID(file, alias, e.Text), event.SourceID(file, alias, writtenDate(e))
+	}
+	return keys
+}
+
+// addImported matches each entry of the source with at most one that is known, and adds what is new or changed.
+func (b *batch) addImported(entries []*entry.Entry, known []*entry.Record, result *Imported) error {
+	byContent, matched := map[string]*entry.Record{}, map[*entry.Record]bool{}
+	for _, record := range known {
+		byContent[contentID(&record.Entry)] = record
+	}
+	seen := map[string]bool{}
+	entries = slices.DeleteFunc(entries, func(e *entry.Entry) bool {
+		id := contentID(e)
+		if seen[id] {
+			result.skip(fmt.Sprintf("%s:%d", e.Imported.File, e.Imported.Line), "an exact copy of an earlier entry")
+		} else if seen[id] = true; byContent[id] == nil {
+			return false
+		} else {
+			matched[byContent[id]] = true
+			result.Known++
+		}
+		return true
+	})
+	entries, err := b.reviseImported(entries, known, matched, result)
+	if err != nil {
+		return err
+	}
+	for _, e := range entries {
+		if known, err := b.w.Index.Knows(contentID(e)); err != nil {
+			return err
+		} else if known {
+			result.Known++ // purged, or an earlier wording of an entry that has since changed
+			continue
+		}
+		if err := b.addEntry(contentID(e), e); err != nil {
+			return err
+		}
+		result.Added++
+	}
+	return nil
+}
+
+// reviseImported records the entries that changed in their source, and returns the rest.
+func (b *batch) reviseImported(entries []*entry.Entry, known []*entry.Record, matched map[*entry.Record]bool, result *Imported) (_ []*entry.Entry, err error) {
+	for level := range len(identities(&entry.Entry{Imported: &entry.Imported{}})) {
+		candidates := map[string]*entry.Record{}
+		for _, record := range known {
+			if key := identities(&record.Entry)[level]; key != "" && !matched[record] {
+				candidates[key] = record
+			}
+		}
+		entries = slices.DeleteFunc(entries, func(e *entry.Entry) bool {
+			record := candidates[identities(e)[level]]
+			if record == nil || matched[record] || err != nil {
+				return false
+			}
+			matched[record] = true
+			err = b.revise(record, e, result)
+			return true
+		})
+	}
+	return entries, err
+}
+
+func (b *batch) revise(record *entry.Record, e *entry.Entry, result *Imported) error {
+	// A second copy of the folder that still has an earlier wording must not undo a later one.
+	id := event.SourceID("revision", record.Event, contentID(e))
+	known, err := b.w.Index.Knows(id)
+	if isOldCopy := (known || contentID(e) == record.Event) && e.Imported.File != record.Imported.File; isOldCopy || record.Forgotten {
+		result.Known++
+		return err
+	}
+	if e.ID = record.ID; e.Imported.Undated {
+		e.At = record.At
+	}
+	revision := event.New(event.EntryRevised, record.Event, entry.FromImport, e)
+	if !known {
+		revision.ID = id
+	}
+	b.events = append(b.events, revision)
+	result.Updated++
+	return err
+}

@@ -1,0 +1,142 @@
+// Package cli is the command line. It parses and prints; the product's rules live elsewhere.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"hone/internal/inert"
+	"hone/internal/problem"
+)
+
+// command is one command, or a group of them.
+type command struct {
+	name, summary string
+	aliases       []string
+	// args names the arguments, as in "ID [NOTE]" or "PATH...", and so fixes how many there may be.
+	args, example string
+	flags         []cli.Flag
+	run           func(*call) error
+	subcommands   []command
+}
+
+type group struct {
+	title    string
+	commands []command
+}
+
+func groups() []group {
+	return []group{
+		{"1. Set up", setupCommands()},
+		{"2. Capture", captureCommands()},
+		{"3. Entries", append(entryCommands(), claimCommand())},
+		{"4. Review", reviewCommands()},
+		{"5. History", historyCommands()},
+		{"6. Loop", loopCommands()},
+	}
+}
+
+func text(name, usage string) cli.Flag { return &cli.StringFlag{Name: name, Usage: usage} }
+func texts(name, usage string) cli.Flag {
+	return &cli.StringSliceFlag{Name: name, Usage: usage + " (may be repeated)"}
+}
+func toggle(name, usage string) cli.Flag {
+	return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
+}
+func dryRun() cli.Flag { return toggle("dry-run", "show what would happen, and write nothing") }
+
+func commonFlags() []cli.Flag {
+	return []cli.Flag{text("C", "use the workspace in `DIR`"), toggle("json", "print one JSON value")}
+}
+
+// Run runs one command line and returns its exit code.
+func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) (code int) {
+	defer func() {
+		// Go's own exit code for a panic is 2, which here means wrong usage.
+		if failure := recover(); failure != nil {
+			fmt.Fprintf(stderr, "hone: internal error: %v\nnext: please report it, with this trace:\n%s", failure, debug.Stack())
+			code = int(problem.Failure)
+		}
+	}()
+	app := &cli.App{
+		Name: "hone", Usage: "turn an agent's mistakes into reviewed commits, and revert the ones that fail",
+		Writer: stdout, ErrWriter: stderr, Reader: stdin, Flags: commonFlags(), HideVersion: true,
+		DisableSliceFlagSeparator: true, ExitErrHandler: func(*cli.Context, error) {},
+	}
+	for _, g := range groups() {
+		for _, c := range g.commands {
+			app.Commands = append(app.Commands, c.build(g.title))
+		}
+	}
+	ordered, err := flagsFirst(app.Commands, args)
+	if err == nil {
+		err = app.Run(append([]string{"hone"}, ordered...))
+	}
+	if err == nil {
+		return 0
+	}
+	fmt.Fprintf(stderr, "hone: %s\nnext: %s\n", inert.Terminal(err.Error()), inert.Terminal(nextStep(err)))
+	return int(problem.ClassOf(err))
+}
+
+func nextStep(err error) string {
+	switch hint := problem.HintOf(err); {
+	case hint != "":
+		return hint
+	case errors.Is(err, syscall.ENOSPC):
+		return "free some disk space and run it again; nothing was lost"
+	case errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS):
+		return "give yourself access to that path and run it again; nothing was lost"
+	}
+	return "run `hone doctor`"
+}
+
+func (c command) build(category string) *cli.Command {
+	built := &cli.Command{
+		Name: c.name, Aliases: c.aliases, Usage: c.summary, ArgsUsage: c.args, Category: category,
+		Flags: slices.Concat(c.flags, commonFlags()), HideHelpCommand: true,
+		OnUsageError: func(ctx *cli.Context, err error, _ bool) error {
+			return problem.Usage("%w", err).Next("see `%s --help`", ctx.Command.HelpName)
+		},
+		Action: func(ctx *cli.Context) error {
+			if err := c.checkArgs(ctx); err != nil {
+				return err
+			}
+			return c.invoke(ctx)
+		},
+	}
+	if c.example != "" {
+		built.Description = "Example: hone " + c.example
+	}
+	for _, sub := range c.subcommands {
+		built.Subcommands = append(built.Subcommands, sub.build(""))
+	}
+	return built
+}
+
+func (c command) checkArgs(ctx *cli.Context) error {
+	names, required := strings.Fields(c.args), 0
+	for _, name := range names {
+		if name[0] != '[' {
+			required++
+		}
+	}
+	usage := strings.TrimSpace(ctx.Command.HelpName + " " + c.args)
+	switch given := ctx.NArg(); {
+	case c.run == nil:
+		return problem.Usage("%s needs a subcommand", ctx.Command.HelpName).Next("see `%s --help`", ctx.Command.HelpName)
+	case given < required:
+		return problem.Usage("%s is missing", strings.TrimSuffix(names[given], "...")).Next("usage: %s", usage)
+	case given > len(names) && !strings.Contains(c.args, "..."):
+		return problem.Usage("unexpected argument %.40q", ctx.Args().Get(len(names))).Next("usage: %s (quote text that has spaces)", usage)
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+// Package doctor runs named checks on a workspace, and mends what is safe to mend.
+package doctor
+
+import (
+	"fmt"
+
+	"hone/internal/problem"
+	"hone/internal/review"
+	"hone/internal/workspace"
+)
+
+// Level is how a check came out.
+type Level string
+
+// The levels. Unchecked is for a check that could not be made.
+const (
+	OK        Level = "ok"
+	Warning   Level = "warning"
+	Problem   Level = "problem"
+	Unchecked Level = "unchecked"
+	Fixed     Level = "fixed"
+)
+
+// Finding is one result of a check.
+type Finding struct {
+	Check  string `json:"check"`
+	Status Level  `json:"status"`
+	Detail string `json:"detail"`
+	Remedy string `json:"remedy,omitempty"`
+	// Fixable means that --fix mends it.
+	Fixable bool `json:"fixable,omitempty"`
+
+	fix func() error
+}
+
+func found(level Level, remedy, format string, args ...any) Finding {
+	return Finding{Status: level, Detail: fmt.Sprintf(format, args...), Remedy: remedy}
+}
+
+func (f Finding) fixedBy(fix func() error) Finding {
+	f.fix, f.Fixable = fix, true
+	return f
+}
+
+// Unopened is the diagnosis of a workspace that cannot even be opened.
+func Unopened(err error) []Finding {
+	return []Finding{{Check: "workspace", Status: Problem, Detail: err.Error(), Remedy: problem.HintOf(err)}}
+}
+
+type exam struct {
+	w    *workspace.Workspace
+	desk *review.Desk
+	// deskErr is why there is no desk.
+	deskErr error
+}
+
+// Run makes every check, and with fix applies the safe remedies.
+func Run(w *workspace.Workspace, fix bool) (findings []Finding) {
+	e := &exam{w: w}
+	e.desk, e.deskErr = review.Look(w)
+	for _, check := range []struct {
+		name, healthy string
+		run           func() ([]Finding, error)
+		needsDesk     bool
+	}{
+		{"repository", "git can read every object", e.repository, false},
+		{"settings", "every key is known", e.settings, false},
+		{"locks", "none is stale", e.locks, false},
+		{"ledger", "every line is readable", e.ledger, false},
+		{"index", "it is intact", e.index, true},
+		{"markers", "every block is well formed", e.markers, true},
+		{"caps", "the host loads every file whole", e.caps, true},
+		{"rules", "each is as it was approved", e.rules, true},
+		{"secrets", "none is in a guidance file", e.secrets, true},
+		{"proposals", "every open one applies", e.proposals, true},
+		{"capture", "", e.capture, true},
+	} {
+		results, err := []Finding(nil), e.deskErr
+		if !check.needsDesk || e.deskErr == nil {
+			results, err = check.run()
+		}
+		if err != nil {
+			results = append(results, found(Unchecked, problem.HintOf(err), "%v", err))
+		}
+		if len(results) == 0 {
+			results = []Finding{found(OK, "", "%s", check.healthy)}
+		}
+		for _, result := range results {
+			if result.Check = check.name; fix && result.Fixable {
+				result.mend()
+			}
+			findings = append(findings, result)
+		}
+	}
+	return findings
+}
+
+func (f *Finding) mend() {
+	if err := f.fix(); err != nil {
+		f.Remedy = "the fix failed: " + problem.Explain(err)
+		return
+	}
+	f.Status, f.Remedy = Fixed, ""
+}

@@ -1,0 +1,129 @@
+package doctor
+
+import (
+	"fmt"
+	"strings"
+
+	"hone/internal/history"
+	"hone/internal/inert"
+	"hone/internal/problem"
+	"hone/internal/slot"
+	"hone/internal/textfile"
+)
+
+// eachFile checks every guidance file that is on disk.
+func (e *exam) eachFile(check func(name string, content []byte) []Finding) (findings []Finding, err error) {
+	for _, name := range e.desk.GuidanceFiles() {
+		if content, readErr := e.w.Editor.OnDisk(name); readErr != nil {
+			findings = append(findings, found(Unchecked, problem.HintOf(readErr), "%v", readErr))
+		} else if content != nil {
+			findings = append(findings, check(name, content)...)
+		}
+	}
+	return findings, nil
+}
+
+func (e *exam) markers() ([]Finding, error) {
+	return e.eachFile(func(name string, content []byte) []Finding {
+		_, err := slot.Parse(content)
+		if err == nil {
+			return nil
+		}
+		finding := found(Problem, "mend the markers by hand; `git log -p -- "+name+"` shows them as they were", "%s %v", name, err)
+		if mended, ok := slot.KeepBothSides(content); ok {
+			finding.Remedy = "`hone doctor --fix` keeps the rules of both sides; then `git add " + name + "` and finish the merge"
+			finding = finding.fixedBy(func() error { return e.w.Lock(func() error { return e.w.Editor.Mend(name, content, mended) }) })
+		}
+		return []Finding{finding}
+	})
+}
+
+func (e *exam) caps() ([]Finding, error) {
+	return e.eachFile(func(name string, content []byte) []Finding {
+		file, err := slot.Parse(content)
+		if err != nil || file.Size() <= e.w.Config.Cap(name) {
+			return nil
+		}
+		head, tail := e.w.Config.ReadPart(name)
+		var cut []string
+		for _, rule := range file.Slots {
+			if rule.Body != "" && file.Offset(rule.Close) > head && file.Offset(rule.Open) < file.Size()-tail {
+				cut = append(cut, rule.ID)
+			}
+		}
+		size := fmt.Sprintf("%s has %d characters, over the host's cap of %d", name, file.Size(), e.w.Config.Cap(name))
+		if len(cut) == 0 {
+			return []Finding{found(Warning, "shorten the file; hone never trims text that it did not write", "%s; no rule of hone's would be cut", size)}
+		}
+		return []Finding{found(Problem, "shorten the file, or move hone's block to its top", "%s, so these rules would be cut: %s", size, strings.Join(cut, ", "))}
+	})
+}
+
+func (e *exam) secrets() ([]Finding, error) {
+	return e.eachFile(func(name string, content []byte) (findings []Finding) {
+		for _, secret := range e.w.Secrets.Find(textfile.Decode(content)) {
+			findings = append(findings, found(Problem, "move it out of the file and change it; if it is none, add it to secrets.exceptions",
+				"%s:%d looks like a secret (%s)", name, secret.Line, secret.Kind))
+		}
+		return findings
+	})
+}
+
+func (e *exam) rules() (findings []Finding, err error) {
+	for _, s := range e.desk.Changes {
+		if finding := e.rule(s); finding.Status != "" {
+			findings = append(findings, finding)
+		}
+	}
+	return findings, nil
+}
+
+func (e *exam) rule(s history.Standing) Finding {
+	path, _, isRule := s.Rule()
+	content, _ := e.w.Editor.OnDisk(path)
+	file, damaged := slot.Parse(content)
+	if !isRule || damaged != nil {
+		return Finding{}
+	}
+	onDisk, _ := file.Find(s.ID)
+	name := fmt.Sprintf("rule %s in %s", s.ID, path)
+	revertedBy, _ := s.LedgerRevert(e.desk.Book)
+	active := s.Status == history.Active
+	switch {
+	case active && onDisk.Body == "":
+		return found(Problem, "to bring it back: git checkout -p HEAD -- "+path+"; to let it go: hone revert "+s.ID, "%s has vanished from the file, though it is still committed", name)
+	case s.Uncommitted:
+		return found(Warning, "commit "+path, "%s is on disk but has vanished from HEAD", name)
+	case s.ByHand:
+		return found(Warning, "if that was not meant: hone promote "+strings.Join(s.Evidence[:min(len(s.Evidence), 1)], ""), "%s vanished in commit %s, which is no revert", name, s.Removal.Short())
+	case active && revertedBy != "" && e.hasCommit(revertedBy):
+		return found(Warning, "if that was not meant: hone revert "+s.ID, "%s was reverted and came back", name)
+	case !active && onDisk.Body != "":
+		return found(Warning, "delete its text from the file, or commit it to keep it", "%s is %s, but came back on disk", name, s.Status)
+	case active && (s.Edited || onDisk.Body != s.Body):
+		return found(Warning, "nothing, if that was meant; hone will not revert it by itself", "%s was edited by hand%s", name, flagged(onDisk.Body))
+	}
+	return Finding{}
+}
+
+func flagged(text string) string {
+	if flags := inert.Flags(text); len(flags) > 0 {
+		return ", and: " + strings.Join(flags, "; ")
+	}
+	return ""
+}
+
+func (e *exam) hasCommit(hash string) bool {
+	head, _ := e.w.Repo.Head()
+	has, _ := e.w.Repo.Contains(head.Commit, e.w.Repo.Resolve(hash))
+	return has
+}
+
+func (e *exam) proposals() (findings []Finding, err error) {
+	for _, record := range e.desk.Open() {
+		if view := e.desk.View(record); view.Stale != "" {
+			findings = append(findings, found(Warning, "hone reject "+record.ID+", or mend the cause", "%s does not apply: %s", e.desk.Name(record), view.Stale))
+		}
+	}
+	return findings, nil
+}

@@ -1,0 +1,122 @@
+package doctor
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"hone/internal/capture"
+	"hone/internal/config"
+	"hone/internal/guidance"
+	"hone/internal/problem"
+	"hone/internal/review"
+	"hone/internal/workspace"
+)
+
+func (e *exam) repository() (findings []Finding, err error) {
+	if _, err := e.w.Repo.Version(); err != nil {
+		return []Finding{found(Problem, problem.HintOf(err), "%v", err)}, nil
+	}
+	if err := e.w.Repo.Verify(); err != nil {
+		findings = append(findings, found(Problem, "run `git fsck` for the details, and fetch what is missing from another clone", "%v", err))
+	}
+	if err := e.w.Editor.Settled(); err != nil {
+		findings = append(findings, found(Warning, problem.HintOf(err), "%v", err))
+	}
+	if guidance.Unfinished(e.w.Repo) {
+		findings = append(findings, found(Problem, "mend what the warning above names; the next command then finishes it", "a change was interrupted"))
+	}
+	if e.w.Repo.Shallow() {
+		findings = append(findings, found(Warning, "git fetch --unshallow", "the clone is shallow, so hone cannot see older reverts made with git"))
+	}
+	return findings, nil
+}
+
+func (e *exam) settings() (findings []Finding, err error) {
+	for _, unknown := range e.w.Config.Unknown {
+		findings = append(findings, found(Warning, "check its spelling against `hone config list`", "%s", unknown))
+	}
+	registered, err := workspace.Registered()
+	if err == nil && !slices.ContainsFunc(registered, func(r workspace.Registration) bool { return r.Dir == e.w.Dir }) {
+		findings = append(findings, found(Warning, "hone doctor --fix", "`hone cycle --all` does not cover this workspace").fixedBy(e.w.Register))
+	}
+	if content, _ := workspace.ReadConfig(e.w.Dir); content == nil {
+		findings = append(findings, found(Warning, "merge the branch that has it", "this branch has no %s, so another branch's is in use", config.Path))
+	}
+	return findings, nil
+}
+
+// locks never removes one: hone clears its own by itself, and cannot prove that any other is dead.
+func (e *exam) locks() (findings []Finding, err error) {
+	const suspicious = 2 * time.Second
+	err = e.w.Lock(func() error {
+		locks := e.w.Repo.ForeignLocks()
+		for _, path := range slices.Sorted(maps.Keys(locks)) {
+			level := Warning
+			if locks[path] > suspicious {
+				level = Problem
+			}
+			findings = append(findings, found(level, "if no git command is running, delete that file; it is not hone's, so hone leaves it",
+				"%s has been there for %s and may be stale", path, locks[path].Round(time.Second)))
+		}
+		return nil
+	})
+	return findings, err
+}
+
+func (e *exam) ledger() (findings []Finding, err error) {
+	if err := e.w.Index.Refresh(); err != nil {
+		return []Finding{found(Problem, problem.HintOf(err), "%v", err)}, nil
+	}
+	damage, err := e.w.Index.Damage()
+	for _, d := range damage {
+		remedy := fmt.Sprintf("the line is skipped and kept; see it with `git show %s:%s`, and log again what it held", e.w.Config.Ledger, d.Path)
+		findings = append(findings, found(Problem, remedy, "damaged line %s", d))
+	}
+	return findings, err
+}
+
+func (e *exam) index() ([]Finding, error) {
+	if e.w.Index.Sound() {
+		return nil, nil
+	}
+	return []Finding{found(Problem, "hone doctor --fix", "the index is damaged").fixedBy(e.w.Index.Rebuild)}, nil
+}
+
+func (e *exam) capture() (findings []Finding, err error) {
+	const quietDays = 14
+	w := e.w
+	importing := capture.Import{Source: w.Dir, Depth: capture.ShallowSearch, CountOnly: true}
+	backlog, err := importing.Run(w)
+	if err != nil {
+		return nil, err
+	}
+	if waiting := backlog.Added + backlog.Updated; waiting > 0 {
+		importing.CountOnly = false
+		findings = append(findings, found(Warning, "hone cycle, or hone doctor --fix", "the backlog in .learnings is %s", review.Plural(waiting, "entry")).
+			fixedBy(func() error { _, err := importing.Run(w); return err }))
+	}
+	last, err := w.Index.LastCapture()
+	if err != nil {
+		return findings, err
+	}
+	local, err := w.Local()
+	for _, seen := range []struct {
+		what, remedy string
+		at           time.Time
+	}{
+		{"capture", "have the agent call `hone log`, or feed `hone ingest`", last},
+		{"cycle", "run `hone cycle` daily, from cron", local.LastCycle[w.Config.Ledger]},
+	} {
+		switch {
+		case seen.at.IsZero():
+			findings = append(findings, found(OK, "", "no %s yet", seen.what))
+		case seen.at.Before(w.Now.AddDate(0, 0, -quietDays)):
+			findings = append(findings, found(Warning, seen.remedy, "the last %s was on %s", seen.what, seen.at.Format(time.DateOnly)))
+		default:
+			findings = append(findings, found(OK, "", "the last %s was on %s", seen.what, seen.at.Format(time.DateOnly)))
+		}
+	}
+	return findings, err
+}

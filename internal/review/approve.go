@@ -1,0 +1,204 @@
+package review
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	"hone/internal/change"
+	"hone/internal/event"
+	"hone/internal/gitrepo"
+	"hone/internal/guidance"
+	"hone/internal/history"
+	"hone/internal/problem"
+)
+
+// request is what applying a proposal asks of the editor. Previews and approvals both start here.
+func (d *Desk) request(p *change.Proposal) (guidance.Request, error) {
+	request := guidance.Request{Edits: p.Edits}
+	for _, s := range d.Changes {
+		// A pair that a change in force emptied must stay, or git could not revert that change.
+		if later, _ := d.Standing(s.SupersededBy); s.Status == history.Reverted || later.Status == history.Superseded {
+			request.Prune = append(request.Prune, s.ID)
+		}
+	}
+	gone := cmp.Or(p.Reverts, p.Replaces)
+	if s, _ := d.Standing(gone); gone != "" && s.Status != history.Active {
+		return request, stale(fmt.Sprintf("the rule %s is %s here", gone, cmp.Or(s.Status, history.Absent)))
+	}
+	return request, nil
+}
+
+func stale(why string) error {
+	return problem.Refused("the proposal is stale: %s", why).Next("nothing was changed; reject it, or propose it again to see what it would do now")
+}
+
+func fresh(p *change.Proposal, plan *guidance.Plan) error {
+	if plan.Digest != p.Digest {
+		return stale("the lines that it adds or removes would now differ from those shown")
+	}
+	return nil
+}
+
+// plan works out what approving a proposal would do now.
+func (d *Desk) plan(record *change.Record) (*guidance.Plan, error) {
+	request, err := d.request(&record.Proposal)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := d.W.Editor.Plan(request)
+	if err != nil {
+		return nil, err
+	}
+	return plan, fresh(&record.Proposal, plan)
+}
+
+func (d *Desk) message(record *change.Record, approver string) string {
+	original, _ := d.Standing(record.Reverts)
+	return change.Message(&record.Proposal, approver, string(original.Commit))
+}
+
+func (d *Desk) mustBeOpen(record *change.Record) error {
+	switch {
+	case record.Applied != nil:
+		return problem.Refused("%s was approved already, as commit %s", d.Name(record), gitrepo.Hash(record.Applied.Commit).Short()).Next("see `hone changes`")
+	case record.Rejected != nil:
+		return problem.Refused("%s was rejected", d.Name(record)).Next("to bring it back, propose it again with `hone promote` or `hone revert`")
+	case record.Withdrawn != nil:
+		return problem.Refused("%s was withdrawn: %s", d.Name(record), record.Withdrawn.Reason).Next("see `hone proposals`")
+	}
+	return nil
+}
+
+// Outcome is a change just after a proposal made or reverted it.
+type Outcome struct {
+	ChangeView
+	Proposal string   `json:"proposal"`
+	Diff     string   `json:"diff"`
+	Notes    []string `json:"notes"`
+	DryRun   bool     `json:"dry_run,omitempty"`
+}
+
+// Approve commits a proposal. Call it inside Work.
+func (d *Desk) Approve(id string, via change.Via) (outcome Outcome, err error) {
+	record, err := d.Find(id)
+	if err != nil {
+		return outcome, err
+	}
+	if err := cmp.Or(d.mustBeOpen(record), d.W.Editor.Settled()); err != nil {
+		return outcome, err
+	}
+	request, err := d.request(&record.Proposal)
+	if err != nil {
+		return outcome, err
+	}
+	marked, err := d.markEvidence(&record.Proposal, record.Kind != change.Revert)
+	if err != nil {
+		return outcome, err
+	}
+	if warning := d.offBranchWarning(record.ID); warning != "" {
+		d.W.Warn(warning)
+	}
+	plan, err := d.commit(record, request, via, marked)
+	if errors.Is(err, guidance.ErrNoChange) {
+		err = stale("HEAD already is as it would leave it")
+	}
+	if err != nil {
+		return outcome, err
+	}
+	return d.outcome(record, plan), nil
+}
+
+func (d *Desk) outcome(record *change.Record, plan *guidance.Plan) Outcome {
+	s, committed := d.Standing(cmp.Or(record.Reverts, record.ID))
+	if !committed {
+		s = history.Standing{Record: record, Status: history.Absent}
+	}
+	return Outcome{ViewChange(s), record.ID, plan.Diff, append([]string{}, plan.Notes...), d.W.Rehearsing()}
+}
+
+// commit makes a proposal's commit and records it, together with any further events, as one operation.
+func (d *Desk) commit(record *change.Record, request guidance.Request, via change.Via, further []event.Event) (*guidance.Plan, error) {
+	check := func(plan *guidance.Plan) error { return fresh(&record.Proposal, plan) }
+	if d.W.Rehearsing() {
+		plan, err := d.W.Editor.Plan(request)
+		if err != nil {
+			return nil, err
+		}
+		return plan, check(plan)
+	}
+	author, approver := d.W.Author(), d.W.Person()
+	switch via {
+	case change.ByPolicy:
+		author, approver = gitrepo.Hone, "nobody (applied automatically)"
+	case change.ByAgent:
+		approver = "nobody (recorded after the edit)"
+	}
+	plan, _, err := d.W.Editor.Apply(guidance.Commitment{
+		Request:    request,
+		Authorship: guidance.Authorship{Author: author, When: d.W.Now, Message: d.message(record, approver)},
+		Check:      check,
+		Record: func(commit gitrepo.Hash) (guidance.Minutes, error) {
+			applied := d.Decision(event.ProposalApplied, record.ID, change.Approval{Commit: string(commit), Via: via, Committed: d.W.Now})
+			applied.By = approver
+			return d.W.Minutes("Apply "+record.ID, append(further, applied)...)
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	return plan, d.load()
+}
+
+// Reject closes proposals, all or none. Their lessons are not proposed again on the same evidence.
+func (d *Desk) Reject(ids []string, reason string) (rejected change.Book, err error) {
+	if err := d.W.Clean(&reason); err != nil {
+		return nil, err
+	}
+	var events []event.Event
+	for _, id := range ids {
+		record, err := d.Find(id)
+		if err != nil {
+			return nil, err
+		}
+		if err := d.mustBeOpen(record); err != nil {
+			return nil, err
+		}
+		if rejected.Find(record.ID) == nil {
+			rejected = append(rejected, record)
+			events = append(events, d.Decision(event.ProposalRejected, record.ID, change.Closing{Reason: reason}))
+		}
+	}
+	return rejected, d.Record("Reject "+rejected[0].ID, events...)
+}
+
+// Pin exempts a change from every automatic revert, or ends that.
+func (d *Desk) Pin(id string, pinned bool) (ChangeView, error) {
+	s, err := d.FindChange(id)
+	if err != nil || s.Pinned == pinned {
+		return ViewChange(s), err
+	}
+	events := []event.Event{d.Decision(event.ChangeUnpinned, s.ID, nil)}
+	if pinned {
+		events[0].Type = event.ChangePinned
+		for _, revert := range d.Book.RevertsOf(s.ID).Where((*change.Record).Open) {
+			events = append(events, Withdrawal(revert.ID, "the rule was pinned"))
+		}
+	}
+	err = d.Record("Pin "+s.ID, events...)
+	s, _ = d.Standing(s.ID)
+	return ViewChange(s), err
+}
+
+// HeldForReview says why a proposal may not apply by itself under `apply: auto`, or "".
+func (d *Desk) HeldForReview(record *change.Record) (string, error) {
+	if reason := record.NeedsReview(); reason != "" {
+		return reason, nil
+	}
+	edited, err := d.W.Editor.EditedSince(record.Edits[0].Path, d.W.Now.Add(-24*time.Hour))
+	if edited {
+		return "someone else edited " + record.Target + " in the last 24 hours", err
+	}
+	return "", err
+}

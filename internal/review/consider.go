@@ -1,0 +1,250 @@
+package review
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"hone/internal/change"
+	"hone/internal/config"
+	"hone/internal/entry"
+	"hone/internal/gitrepo"
+	"hone/internal/guidance"
+	"hone/internal/history"
+	"hone/internal/lesson"
+	"hone/internal/pattern"
+	"hone/internal/problem"
+	"hone/internal/verdict"
+	"hone/internal/wording"
+)
+
+// Hold is the sort of reason for which hone does not propose a pattern by itself.
+type Hold string
+
+// The holds.
+const (
+	NotReady    Hold = "not_ready"
+	NeedsLesson Hold = "needs_lesson"
+	Covered     Hold = "covered"  // guidance has it, or a proposal is open
+	Declined    Hold = "declined" // rejected, reverted or dismissed
+	Systemic    Hold = "systemic" // it has outlived two rules
+	Blocked     Hold = "blocked"
+)
+
+// Pass is why a pattern was passed over. The zero Pass is none.
+type Pass struct {
+	Hold   Hold   `json:"hold"`
+	Reason string `json:"reason"`
+}
+
+func pass(hold Hold, format string, args ...any) Pass {
+	return Pass{hold, fmt.Sprintf(format, args...)}
+}
+
+// Below this quality a wording reads as a one-off task or a story.
+const leastQuality = 0.5
+
+// Consider decides whether hone may propose a pattern unasked. With anyCount, it need not be ready.
+func (d *Desk) Consider(p pattern.Pattern, anyCount bool) (Wish, Pass) {
+	wish := Wish{Pattern: p, Trigger: change.Recurrence}
+	if held := d.heldByEntries(p); held.Hold != "" {
+		return wish, held
+	}
+	unspent, tried, held := d.heldByDecisions(p)
+	if held.Hold != "" {
+		return wish, held
+	}
+	unspent = unspent.Where(func(r *entry.Record) bool { return !r.Dismissed() })
+	critical := slices.ContainsFunc(unspent.Entries, func(r *entry.Record) bool { return r.Priority == entry.Critical && r.Status.Open() })
+	switch ready := unspent.Ready(d.W.Threshold()); {
+	case ready:
+	case critical && len(tried) == 0:
+		wish.Trigger = change.CriticalFix
+	case anyCount && len(tried) == 0 && len(unspent.Entries) > 0:
+		wish.Trigger = change.Import
+	case len(tried) > 0:
+		last := tried[len(tried)-1]
+		return wish, pass(Declined, "%s was %s, and there is not enough new evidence since", last.name, last.fate)
+	case len(unspent.Entries) < len(p.Entries):
+		return wish, pass(Declined, "it was closed as wont_fix")
+	default:
+		return wish, pass(NotReady, "%s in %s; it takes %d in %d within %d recent days", Plural(p.Count(), "occurrence"),
+			Plural(p.SessionCount(), "session"), d.W.Config.Occurrences, d.W.Config.Sessions, d.W.Config.WindowDays)
+	}
+	if held := wish.word(tried); held.Hold != "" {
+		return wish, held
+	}
+	return wish, d.heldByGuidance(wish)
+}
+
+func (d *Desk) heldByEntries(p pattern.Pattern) Pass {
+	if !slices.ContainsFunc(p.Entries, func(r *entry.Record) bool { return r.Kind != entry.Feature }) {
+		return pass(Blocked, "it is a feature request, not a lesson")
+	}
+	for _, record := range p.Entries {
+		if record.Status == entry.Promoted && len(d.citing[record.ID]) == 0 {
+			return pass(Covered, "%s is marked as promoted", record.ID)
+		}
+		for _, claim := range record.Claims {
+			if claim.Validation == entry.Contradicted || claim.Validation == entry.Unresolved {
+				return pass(Blocked, "the claim of %s is %s", record.ID, claim.Validation)
+			}
+			if claim.Disposition == entry.Retire {
+				return pass(Declined, "the claim of %s was retired", record.ID)
+			}
+		}
+	}
+	return Pass{}
+}
+
+// attempt is an earlier proposal of a lesson that did not last.
+type attempt struct{ name, fate, text string }
+
+// heldByDecisions returns the entries that came after the last rejection or revert, and what was tried.
+func (d *Desk) heldByDecisions(p pattern.Pattern) (unspent pattern.Pattern, tried []attempt, held Pass) {
+	var spentUntil time.Time
+	var spentCounter int64
+	outlived := 0
+	for _, record := range d.about(p).Where(func(r *change.Record) bool { return r.Kind != change.Revert }) {
+		s, isChange := d.Standing(record.ID)
+		ended, fate := change.Stamp{}, string(s.Status)
+		if isChange && p.Latest().At.After(s.Applied.Committed) && hasFailed(s) {
+			outlived++
+		}
+		_, revertedAt := record.LedgerRevert(d.Book)
+		switch {
+		case record.Open():
+			held = pass(Covered, "proposal %s is waiting for review", d.Name(record))
+		case s.Status == history.Active:
+			held = pass(Covered, "rule %s in %s covers it", s.ID, s.Target)
+		case s.Status == history.Superseded:
+			later, _ := d.Standing(s.SupersededBy)
+			ended = later.Applied.Stamp
+		case isChange && (s.Status == history.Reverted || !revertedAt.IsZero()):
+			ended, fate = change.Stamp{At: cmp.Or(revertedAt, d.W.Now), Counter: s.Applied.Counter}, string(history.Reverted)
+		case isChange:
+			if branch := d.branchWith(s.Commit); branch != "" {
+				held = pass(Covered, "rule %s was approved on the branch %s, which is not merged here", s.ID, branch)
+			}
+		case record.Rejected != nil:
+			ended, fate = record.Rejected.Stamp, "rejected"
+		}
+		if !ended.At.IsZero() {
+			tried = append(tried, attempt{record.ID, fate, unscoped(record.Text, record.Project)})
+			if spentCounter = max(spentCounter, ended.Counter); ended.At.After(spentUntil) {
+				spentUntil = ended.At
+			}
+		}
+	}
+	if outlived >= 2 {
+		held = pass(Systemic, "it has outlived %d rules, so it needs a systemic fix (a script, a check, a change to the project), not another rule", outlived)
+	}
+	return p.Where(func(r *entry.Record) bool {
+		return len(tried) == 0 || (r.Counter > spentCounter && !r.LastOccurred().Before(spentUntil) && len(d.citing[r.ID].Where(wasDecided)) == 0)
+	}), tried, held
+}
+
+func wasDecided(r *change.Record) bool { return r.Applied != nil || r.Rejected != nil }
+
+func hasFailed(s history.Standing) bool {
+	found := s.Finding().Verdict
+	return s.Status == history.Reverted || s.Status == history.Superseded || found == verdict.Ineffective || found == verdict.Worse
+}
+
+func (d *Desk) branchWith(commit gitrepo.Hash) string {
+	refs, _ := d.W.Repo.RefsWith(gitrepo.Heads, commit)
+	for _, ref := range refs {
+		if branch := strings.TrimPrefix(ref, gitrepo.Heads); !strings.HasPrefix(branch, guidance.ProposalBranches) {
+			return branch
+		}
+	}
+	return ""
+}
+
+// word picks the best wording, and prefers one that has not been tried.
+func (wish *Wish) word(tried []attempt) Pass {
+	candidates := slices.DeleteFunc(lesson.Candidates(wish.Pattern.Plain()), func(l lesson.Lesson) bool {
+		return l.Origin == entry.FromImport && l.Quality < leastQuality
+	})
+	if len(candidates) == 0 {
+		return pass(NeedsLesson, "it needs a lesson: no entry states a fix or a correction; word one with `hone promote %s --text`", wish.Pattern.ID)
+	}
+	wish.Lesson = candidates[0]
+	for _, candidate := range candidates {
+		if !slices.ContainsFunc(tried, func(a attempt) bool { return a.text == candidate.Text }) {
+			wish.Lesson = candidate
+			break
+		}
+	}
+	if len(tried) > 0 {
+		last := tried[len(tried)-1]
+		wish.Warnings = []string{fmt.Sprintf("%s, for the same lesson, was %s; this rests on new evidence", last.name, last.fate)}
+	}
+	return Pass{}
+}
+
+func (d *Desk) heldByGuidance(wish Wish) Pass {
+	for _, candidate := range lesson.Candidates(wish.Pattern.Plain()) {
+		if place := d.stated(candidate.Text); place != "" {
+			return pass(Covered, "%s says it already", place)
+		}
+	}
+	for _, record := range wish.Pattern.Entries {
+		// A rule may have been written from the fix or the summary, or may cite the entry's old id.
+		if place := cmp.Or(d.stated(record.Fix), d.statedLesson(record), d.cites(record.Aliases)); place != "" {
+			return pass(Covered, "%s says it already", place)
+		}
+	}
+	project := ""
+	if d.W.Config.Kind == config.Personal {
+		project = wish.Pattern.Scope()
+	}
+	profile := wording.Of(wish.Lesson.Text)
+	for _, open := range d.Book.Where((*change.Record).Open) {
+		if open.Kind == change.Promotion && open.Project == project && wording.Similarity(profile, wording.Of(unscoped(open.Text, project))) >= wording.Same {
+			return pass(Covered, "proposal %s says the same", d.Name(open))
+		}
+	}
+	old, found := d.rivalOf(wish.Lesson.Text, project)
+	switch {
+	case found && !old.contradicts:
+		return pass(Covered, "it repeats rule %s in %s; `hone promote %s` offers it as a replacement", old.ID, old.Target, wish.Pattern.ID)
+	case found && d.Score(old.Standing) > wish.Pattern.Score(d.W.Now):
+		return pass(Blocked, "it contradicts rule %s, whose priority score is higher (%d against %d); `hone promote %s` offers it as a replacement",
+			old.ID, d.Score(old.Standing), wish.Pattern.Score(d.W.Now), wish.Pattern.ID)
+	}
+	return Pass{}
+}
+
+func (d *Desk) statedLesson(record *entry.Record) string {
+	if record.Kind == entry.Error {
+		return "" // Its text describes the failure, not the remedy.
+	}
+	return d.stated(record.Text)
+}
+
+func (d *Desk) cites(aliases []string) string {
+	for _, p := range d.prose() {
+		if slices.ContainsFunc(aliases, func(alias string) bool { return len(alias) > 8 && strings.Contains(p.text, alias) }) {
+			return p.place
+		}
+	}
+	return ""
+}
+
+// Offer opens a considered wish, as a swap if the block is full. A refusal comes back as a Pass.
+func (d *Desk) Offer(wish Wish) (*change.Record, Pass, error) {
+	record, err := d.Propose(wish)
+	if errors.Is(err, guidance.ErrOverBudget) {
+		if swap, found := d.swapFor(wish, true); found {
+			record, err = d.Propose(swap)
+		}
+	}
+	if err != nil && problem.ClassOf(err) == problem.Refusal {
+		return nil, pass(Blocked, "%s", problem.Explain(err)), nil
+	}
+	return record, Pass{}, err
+}

@@ -1,0 +1,212 @@
+// Package review takes a lesson from proposal to commit, and a commit to its revert.
+package review
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"hone/internal/change"
+	"hone/internal/entry"
+	"hone/internal/event"
+	"hone/internal/fold"
+	"hone/internal/guidance"
+	"hone/internal/history"
+	"hone/internal/problem"
+	"hone/internal/workspace"
+)
+
+// Desk holds a workspace's proposals and changes, as the ledger and the checked-out branch have them.
+type Desk struct {
+	W    *workspace.Workspace
+	Book change.Book
+	// Changes holds every change that was ever committed, oldest first.
+	Changes []history.Standing
+
+	history  *history.Reader
+	numbers  map[string]int
+	citing   map[string]change.Book // by the id of an entry given as evidence
+	passages []passage
+}
+
+// Look opens the desk to answer questions. It first records what people did with plain git, if it can.
+func Look(w *workspace.Workspace) (*Desk, error) {
+	d := &Desk{W: w}
+	if err := w.Read(); err != nil {
+		return nil, err
+	}
+	if err := d.load(); err != nil {
+		return nil, err
+	}
+	if w.Editor.Settled() != nil || guidance.Unfinished(w.Repo) {
+		return d, nil
+	}
+	noticed, err := d.notice()
+	if err == nil && (len(noticed) > 0 || d.branchesBehind()) {
+		if err := Work(w, func(current *Desk) error { d = current; return nil }); err != nil {
+			w.Warn("could not bring the proposals up to date: " + problem.Explain(err))
+		}
+	}
+	return d, err
+}
+
+// Work runs a decision as the only writer, and leaves each open proposal's branch on top of HEAD.
+func Work(w *workspace.Workspace, work func(*Desk) error) error {
+	return w.Write(func() error {
+		if guidance.Unfinished(w.Repo) {
+			return problem.Failed("an interrupted change could not be finished").Next("mend what the warning above names, and try again")
+		}
+		d := &Desk{W: w}
+		if err := d.load(); err != nil {
+			return err
+		}
+		// Halfway through a rebase, or on an old commit, every rule would seem to have gone.
+		if w.Editor.Settled() != nil {
+			return work(d)
+		}
+		noticed, err := d.notice()
+		if err == nil {
+			err = d.Record("Note what was done with git", noticed...)
+		}
+		if err != nil {
+			return err
+		}
+		err = work(d)
+		if !w.Rehearsing() {
+			if failed := d.syncBranches(); failed != nil {
+				w.Warn("a proposal's branch is not up to date: " + problem.Explain(failed))
+			}
+		}
+		return err
+	})
+}
+
+func (d *Desk) load() error {
+	if err := d.W.Index.Refresh(); err != nil {
+		return err
+	}
+	events, err := d.W.Index.Events(event.Proposals, event.Changes)
+	if err != nil {
+		return err
+	}
+	d.Book, d.Changes, d.passages = fold.Changes(events), nil, nil
+	if d.history, err = history.Read(d.W, d.Book); err != nil {
+		return err
+	}
+	d.citing = map[string]change.Book{}
+	var ids []string
+	for _, record := range d.Book {
+		ids = append(ids, record.ID)
+		for _, id := range record.Evidence {
+			d.citing[id] = append(d.citing[id], record)
+		}
+		if record.IsChange() {
+			standing, err := d.history.Standing(record)
+			if err != nil {
+				return err
+			}
+			d.Changes = append(d.Changes, standing)
+		}
+	}
+	d.numbers, err = d.W.Numbers(ids)
+	return err
+}
+
+// Record commits decisions to the ledger, and reads the desk afresh. Call it inside Work.
+func (d *Desk) Record(subject string, events ...event.Event) error {
+	if len(events) == 0 {
+		return nil
+	}
+	if _, err := d.W.Append(subject, events...); err != nil {
+		return err
+	}
+	return d.load()
+}
+
+// Decision is an event about a proposal or change that the person running hone makes.
+func (d *Desk) Decision(kind event.Type, id string, payload any) event.Event {
+	e := event.New(kind, id, entry.FromUser, payload)
+	e.By = d.W.Person()
+	return e
+}
+
+// Observation is an event about a proposal or change that hone makes by itself.
+func Observation(kind event.Type, id string, payload any) event.Event {
+	return event.New(kind, id, entry.FromAgent, payload)
+}
+
+// Withdrawal closes a proposal without holding it against the lesson.
+func Withdrawal(id, reason string) event.Event {
+	return Observation(event.ProposalWithdrawn, id, change.Closing{Reason: reason})
+}
+
+// Standing returns the change with an id, and false if it was never committed.
+func (d *Desk) Standing(id string) (history.Standing, bool) {
+	if at := slices.IndexFunc(d.Changes, func(s history.Standing) bool { return s.ID == id }); at >= 0 {
+		return d.Changes[at], true
+	}
+	return history.Standing{}, false
+}
+
+// Active returns the changes that are in force.
+func (d *Desk) Active() []history.Standing {
+	return slices.DeleteFunc(slices.Clone(d.Changes), func(s history.Standing) bool { return s.Status != history.Active })
+}
+
+// Open returns the proposals that wait for a decision, most worthwhile first.
+func (d *Desk) Open() change.Book {
+	open := d.Book.Where((*change.Record).Open)
+	slices.SortStableFunc(open, change.ByWorth)
+	return open
+}
+
+// ErrUnknown marks an id that fits no proposal or change.
+var ErrUnknown = errors.New("there is no proposal or change")
+
+// Find returns the record that a number, an id, a commit hash or a prefix of either names.
+func (d *Desk) Find(given string) (*change.Record, error) {
+	const shortestHash = 4
+	want := strings.ToLower(strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(given), "#"), guidance.ProposalBranches))
+	number, _ := strconv.Atoi(want)
+	matches := d.Book.Where(func(r *change.Record) bool { return number > 0 && d.numbers[r.ID] == number })
+	if len(matches) == 0 && want != "" {
+		matches = d.Book.Where(func(r *change.Record) bool {
+			s, isChange := d.Standing(r.ID)
+			return strings.HasPrefix(r.ID, want) || (isChange && len(want) >= shortestHash &&
+				(strings.HasPrefix(string(s.Commit), want) || strings.HasPrefix(r.Applied.Commit, want)))
+		})
+	}
+	switch len(matches) {
+	case 0:
+		return nil, problem.Failed("%w %s", ErrUnknown, given).Next("see `hone proposals` and `hone changes`")
+	case 1:
+		return matches[0], nil
+	}
+	ids := make([]string, len(matches))
+	for i, record := range matches {
+		ids[i] = record.ID
+	}
+	return nil, workspace.Ambiguous(given, ids)
+}
+
+// FindChange is Find for something that was committed.
+func (d *Desk) FindChange(given string) (history.Standing, error) {
+	record, err := d.Find(given)
+	if err != nil {
+		return history.Standing{}, err
+	}
+	standing, isChange := d.Standing(record.ID)
+	if !isChange {
+		return standing, problem.Refused("%s is a proposal, not a committed change", d.Name(record)).Next("see `hone changes`")
+	}
+	return standing, nil
+}
+
+// Name is how messages refer to a proposal.
+func (d *Desk) Name(record *change.Record) string {
+	if number := d.numbers[record.ID]; number > 0 {
+		return "#" + strconv.Itoa(number) + " (" + record.ID + ")"
+	}
+	return record.ID
+}

@@ -1,0 +1,85 @@
+package review
+
+import (
+	"hone/internal/capture"
+	"hone/internal/change"
+	"hone/internal/entry"
+	"hone/internal/event"
+	"hone/internal/history"
+)
+
+// notice returns the events that bring the ledger level with what people did with plain git.
+func (d *Desk) notice() (events []event.Event, err error) {
+	for _, record := range d.Book {
+		noticed, err := d.noticeMerge(record)
+		if err != nil {
+			return nil, err
+		}
+		events = append(events, noticed...)
+	}
+	for _, s := range d.Changes {
+		if known, _ := s.LedgerRevert(d.Book); s.Status != history.Reverted || known != "" || s.Removal == "" {
+			continue
+		}
+		// git's clock may not be hone's.
+		at := s.RemovedAt
+		if at.After(d.W.Now) || at.Before(s.Applied.Committed) {
+			at = d.W.Now
+		}
+		undoing := change.Undoing{Commit: string(s.Removal), Committed: at}
+		restored, err := d.markEvidence(&s.Proposal, false)
+		if err != nil {
+			return nil, err
+		}
+		events = append(append(events, Observation(event.ChangeUndone, s.ID, undoing)), restored...)
+	}
+	return events, nil
+}
+
+// noticeMerge counts a proposal whose branch was merged as approved.
+func (d *Desk) noticeMerge(record *change.Record) ([]event.Event, error) {
+	if record.Applied != nil {
+		return nil, nil
+	}
+	commit := d.history.Maker(record.ID)
+	if record.Kind == change.Revert && commit.Hash == "" {
+		if s, _ := d.Standing(record.Reverts); record.Open() && (s.Status == history.Reverted || s.Status == history.Superseded) {
+			return []event.Event{Withdrawal(record.ID, "the rule is gone already")}, nil
+		}
+		return nil, nil
+	}
+	if record.Kind != change.Revert {
+		s, err := d.history.Standing(record)
+		if err != nil || s.Commit == "" {
+			return nil, err
+		}
+		if commit, err = d.W.Repo.ReadCommit(s.Commit); err != nil {
+			return nil, err
+		}
+	}
+	// The commit is dated from when the proposal opened; the agent could read the rule only from about now.
+	applied := Observation(event.ProposalApplied, record.ID, change.Approval{Commit: string(commit.Hash), Via: change.ByMerge, Committed: d.W.Now})
+	applied.By = "a merge of its branch"
+	marked, err := d.markEvidence(&record.Proposal, record.Kind != change.Revert)
+	return append([]event.Event{applied}, marked...), err
+}
+
+// markEvidence sets the open entries behind a rule to promoted, or back to pending when the rule goes.
+func (d *Desk) markEvidence(p *change.Proposal, promoted bool) (events []event.Event, err error) {
+	for _, id := range p.Evidence {
+		records, err := d.W.Index.EntriesWithID(id, 1)
+		if err != nil {
+			return nil, err
+		}
+		for _, record := range records {
+			switch {
+			case record.ID != id || record.Forgotten:
+			case promoted && (record.Status.Open() || record.Status == entry.Unknown):
+				events = append(events, capture.Amending(record, entry.Amendment{Status: new(entry.Promoted), PromotedTo: &p.Target}))
+			case !promoted && record.Status == entry.Promoted && record.PromotedTo == p.Target:
+				events = append(events, capture.Amending(record, entry.Amendment{Status: new(entry.Pending), PromotedTo: new("")}))
+			}
+		}
+	}
+	return events, nil
+}

@@ -1,0 +1,178 @@
+package review
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+
+	"hone/internal/change"
+	"hone/internal/entry"
+	"hone/internal/event"
+	"hone/internal/gitrepo"
+	"hone/internal/guidance"
+	"hone/internal/history"
+	"hone/internal/inert"
+	"hone/internal/problem"
+	"hone/internal/textdiff"
+)
+
+// HandEdit describes an edit that is already on disk.
+type HandEdit struct{ File, What, Why, Pattern string }
+
+// RecordChange commits a file's uncommitted edits as a change to be verified like any other. Call it inside Work.
+func (d *Desk) RecordChange(edit HandEdit) (outcome Outcome, err error) {
+	editor := d.W.Editor
+	if err := cmp.Or(editor.Settled(), d.W.Clean(&edit)); err != nil {
+		return outcome, err
+	}
+	p := change.Proposal{
+		Kind: change.Recorded, Trigger: change.Requested, Text: inert.Line(edit.What), Origin: entry.FromAgent, Impact: change.Medium,
+		Motivation: inert.Line(edit.Why), Hypothesis: inert.Line(edit.Why),
+	}
+	if p.Text == "" || p.Motivation == "" {
+		return outcome, problem.Usage("WHAT and WHY cannot be empty").Next("say what was changed, and why it should help")
+	}
+	if edit.Pattern != "" {
+		found, _, err := d.W.Pattern(edit.Pattern)
+		if err != nil {
+			return outcome, err
+		}
+		p.Evidence = cite(found, "")
+	}
+	path, before, after, err := d.uncommitted(edit.File)
+	if err != nil {
+		return outcome, err
+	}
+	if err := d.addPatch(&p, path, before, after); err != nil {
+		return outcome, err
+	}
+	p.Target = editor.Name(edit.File, path)
+	p.ID = d.Book.UnusedID(p)
+	request := guidance.Request{Files: map[string][]byte{path: after}}
+	plan, err := editor.Plan(request)
+	if err != nil {
+		return outcome, err
+	}
+	d.describe(&p, plan)
+	marked, err := d.markEvidence(&p, true)
+	if err != nil {
+		return outcome, err
+	}
+	record := &change.Record{Proposal: p}
+	if plan, err = d.commit(record, request, change.ByAgent, append(marked, opening(&p))); err != nil {
+		return outcome, err
+	}
+	if before == nil {
+		plan.Notes = append(plan.Notes, path+" was untracked, so the change is the whole file; hone never reverts that without a person")
+	}
+	return d.outcome(record, plan), nil
+}
+
+func (d *Desk) uncommitted(file string) (path string, before, after []byte, err error) {
+	editor := d.W.Editor
+	if path, err = editor.Resolve(file); err != nil {
+		return "", nil, nil, err
+	}
+	head, err := d.W.Repo.Head()
+	if err != nil {
+		return "", nil, nil, err
+	}
+	if _, before, err = d.W.Repo.ReadFile(head.Commit, editor.RepoPath(path)); err != nil {
+		return "", nil, nil, err
+	}
+	if after, err = editor.OnDisk(path); err == nil && after == nil {
+		err = problem.Failed("there is no file %s in the workspace", file).Next("give its path from %s", d.W.Dir)
+	}
+	if err == nil {
+		after, err = editor.AsStored(path, after)
+	}
+	if err == nil && bytes.Equal(before, after) {
+		err = problem.Refused("%s has no uncommitted edit to record", file).Next("edit it first, then record the change")
+	}
+	return path, before, after, err
+}
+
+// addPatch keeps a file's hunks in the proposal, since a squash or a rebase can take away the commit that has them.
+func (d *Desk) addPatch(p *change.Proposal, path string, before, after []byte) error {
+	if !guidance.IsProse(path) && !strings.HasPrefix(path, "skills/") {
+		return problem.Refused("%s is not a guidance file", path).Next("hone tracks Markdown and text files and skills; use git for the rest")
+	}
+	edit := change.Edit{Path: path, Hunks: textdiff.Hunks(before, after), Creates: before == nil, Deletes: after == nil}
+	hasSecret := func(text []byte) bool { return len(d.W.Secrets.Find(string(text))) > 0 }
+	for i, hunk := range edit.Hunks {
+		if hasSecret(hunk.Added) || hasSecret(hunk.Removed) {
+			return problem.Refused("the edit near line %d of %s holds what looks like a secret, which the ledger must not keep", hunk.Line, path).
+				Next("take it out, add it to secrets.exceptions, or use git itself")
+		}
+		if hasSecret(slices.Concat(hunk.Before, hunk.After)) {
+			edit.Hunks[i].Before, edit.Hunks[i].After = nil, nil
+		}
+	}
+	if len(edit.Hunks) > 0 {
+		p.Edits = append(p.Edits, edit)
+	}
+	return nil
+}
+
+// revertCommit takes an ordinary commit into the ledger as a change, and proposes to revert it.
+func (d *Desk) revertCommit(hash gitrepo.Hash, undo Undo) (*change.Record, error) {
+	if s, err := d.FindChange(string(hash)); err == nil {
+		return d.ProposeRevert(s, undo)
+	}
+	original, commit, err := d.adopt(hash)
+	if err != nil {
+		return nil, err
+	}
+	p := d.revertOf(history.Standing{Record: &change.Record{Proposal: *original}, Commit: hash}, undo)
+	plan, err := d.W.Editor.Plan(guidance.Request{Edits: p.Edits})
+	if err != nil {
+		return nil, err
+	}
+	d.describe(p, plan)
+	applied := Observation(event.ProposalApplied, original.ID, change.Approval{Commit: string(hash), Via: change.ByGit, Committed: commit.When})
+	applied.By = commit.Author.String()
+	return d.open(p, opening(original), applied)
+}
+
+func (d *Desk) adopt(hash gitrepo.Hash) (*change.Proposal, gitrepo.Commit, error) {
+	repo := d.W.Repo
+	commit, err := repo.ReadCommit(hash)
+	head, headErr := repo.Head()
+	if err := cmp.Or(err, headErr); err != nil {
+		return nil, commit, err
+	}
+	if has, err := repo.Contains(head.Commit, hash); err != nil || !has {
+		return nil, commit, cmp.Or(err, error(problem.Refused("this branch never had commit %s", hash.Short()).Next("switch to a branch that has it")))
+	}
+	if len(commit.Parents) > 1 || guidance.IsHousekeeping(commit) {
+		return nil, commit, problem.Refused("%s is a merge or a housekeeping commit, not a change", hash.Short()).Next("see `hone changes`")
+	}
+	files, err := repo.Compare(commit.Parent(), hash)
+	if err != nil {
+		return nil, commit, err
+	}
+	p := &change.Proposal{
+		Kind: change.Recorded, Trigger: change.Requested, Origin: entry.FromUser, Impact: change.Medium,
+		Text: d.W.Secrets.Redact(inert.Line(commit.Subject())), Motivation: "Committed with git.",
+	}
+	for _, file := range files {
+		path, err := d.W.Editor.Resolve(repo.Root + "/" + file.Path)
+		if err != nil {
+			return nil, commit, err
+		}
+		_, before, beforeErr := repo.ReadFile(commit.Parent(), file.Path)
+		_, after, afterErr := repo.ReadFile(hash, file.Path)
+		if err := cmp.Or(beforeErr, afterErr, d.addPatch(p, path, before, after)); err != nil {
+			return nil, commit, err
+		}
+		p.Patch += d.W.Secrets.Redact(textdiff.Unified(file.Path, before, after))
+	}
+	if len(p.Edits) == 0 {
+		return nil, commit, problem.Refused("commit %s changes no text", hash.Short()).Next("use `git revert`")
+	}
+	p.Target = p.Edits[0].Path
+	p.ID = d.Book.UnusedID(*p)
+	p.Grade()
+	return p, commit, nil
+}

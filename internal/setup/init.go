@@ -1,0 +1,185 @@
+// Package setup creates workspaces and changes their settings.
+package setup
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"hone/internal/config"
+	"hone/internal/gitrepo"
+	"hone/internal/guidance"
+	"hone/internal/ledger"
+	"hone/internal/problem"
+	"hone/internal/workspace"
+	"hone/templates"
+)
+
+// Request says how to set a workspace up.
+type Request struct {
+	Dir       string
+	Auto      bool // apply: auto
+	NewLedger bool // start an empty ledger where the settings name one that is missing
+}
+
+// Result says what Init found and did.
+type Result struct {
+	Workspace string   `json:"workspace"`
+	Kind      string   `json:"kind"`
+	Ledger    string   `json:"ledger"`
+	Created   bool     `json:"created"`
+	Warnings  []string `json:"warnings"`
+}
+
+// Init makes a folder a workspace. It overwrites nothing, and finishes what an earlier attempt left undone.
+func Init(request Request, options workspace.Options) (result Result, err error) {
+	if err := os.MkdirAll(filepath.Clean(request.Dir), 0o777); err != nil {
+		return result, problem.Failed("cannot create the workspace: %w", err).Next("choose a folder that you can write to")
+	}
+	dir, err := workspace.RealPath(request.Dir)
+	if err != nil {
+		return result, err
+	}
+	if slices.Contains(strings.Split(filepath.ToSlash(dir), "/"), ".git") {
+		return result, problem.Refused("%s is inside a git directory", dir).Next("choose a folder of the work tree")
+	}
+	repo, err := gitrepo.Discover(dir)
+	if errors.Is(err, gitrepo.ErrNoRepository) {
+		repo, err = gitrepo.Create(dir)
+	}
+	if err != nil {
+		return result, err
+	}
+	defer repo.Close()
+	if err := repo.CheckFormat(); err != nil {
+		return result, err
+	}
+	content, err := workspace.ReadConfig(dir)
+	isNew := content == nil
+	if isNew && err == nil {
+		content, err = newConfig(repo, dir, request.Auto)
+	}
+	if err != nil {
+		return result, err
+	}
+	settings, err := config.Parse(content)
+	if err != nil {
+		return result, err
+	}
+	w, err := workspace.New(dir, repo, settings, options)
+	if err != nil {
+		return result, err
+	}
+	defer w.Close()
+
+	result = Result{Workspace: dir, Kind: settings.Kind, Ledger: settings.Ledger, Created: isNew, Warnings: []string{}}
+	if err := w.Lock(func() error { return create(w, content, isNew, request.NewLedger, &result) }); err != nil {
+		return result, err
+	}
+	if settings.Kind == config.Project {
+		result.Warnings = append(result.Warnings, fmt.Sprintf(
+			"`git push --all` or `--mirror` would publish the ledger branch %s, which holds your words and tool output; push branches by name", settings.Ledger))
+	}
+	if request.Auto && settings.Apply != config.Auto {
+		result.Warnings = append(result.Warnings, "the settings were left as they are; to change them run `hone config set apply auto`")
+	}
+	if err := w.Register(); err != nil {
+		result.Warnings = append(result.Warnings, "`hone cycle --all` will not cover this workspace: "+err.Error())
+	}
+	return result, nil
+}
+
+func create(w *workspace.Workspace, content []byte, isNew, newLedger bool, result *Result) error {
+	if isNew {
+		if err := w.Editor.Settled(); err != nil {
+			return err
+		}
+	}
+	_, exists, err := w.Ledger.Manifest()
+	if err == nil && !exists {
+		if !isNew && !newLedger {
+			return w.Ledger.Missing()
+		}
+		err = w.Ledger.Create(w.Editor.RepoPath("."), w.Now)
+	}
+	if err != nil || !isNew {
+		return err
+	}
+	warning, err := saveConfig(w, content, "hone: start learning in this workspace\n")
+	if warning != "" {
+		result.Warnings = append(result.Warnings, warning)
+	}
+	return err
+}
+
+func newConfig(repo *gitrepo.Repo, dir string, auto bool) (content []byte, err error) {
+	branch, err := freeLedger(repo, dir)
+	if err != nil {
+		return nil, err
+	}
+	values := [][2]string{{"ledger", branch}}
+	if isCodeProject(dir) {
+		values = append(values, [2]string{"kind", config.Project})
+	}
+	if openClaw, _ := workspace.RealPath(workspace.OpenClawDir()); openClaw == dir || has(dir, ".openclaw/workspace-state.json") {
+		values = append(values, [2]string{"host", config.OpenClaw})
+	}
+	if auto {
+		values = append(values, [2]string{"apply", config.Auto})
+	}
+	content = templates.Config
+	for _, value := range values {
+		if content, err = config.Set(content, value[0], value[1]); err != nil {
+			return nil, err
+		}
+	}
+	return content, nil
+}
+
+// freeLedger picks the branch that this folder had before, or one that no other workspace has.
+func freeLedger(repo *gitrepo.Repo, dir string) (string, error) {
+	relative, _ := filepath.Rel(repo.Root, dir)
+	name := strings.Trim(regexp.MustCompile(`[^\pL\pN]+`).ReplaceAllString(strings.ToLower(filepath.Base(dir)), "-"), "-")
+	branch := config.Default().Ledger
+	for attempt := 1; ; attempt++ {
+		manifest, exists, err := (&ledger.Ledger{Repo: repo, Branch: branch}).Manifest()
+		if err != nil || !exists || manifest.Workspace == filepath.ToSlash(relative) {
+			return branch, errors.Join(err, checkBranchName(repo))
+		}
+		if branch = config.Default().Ledger + "-" + name; attempt > 1 {
+			branch += fmt.Sprint("-", attempt)
+		}
+	}
+}
+
+func checkBranchName(repo *gitrepo.Repo) error {
+	if taken, _ := repo.Ref(gitrepo.Heads + "hone"); taken != "" {
+		return problem.Refused("a branch named hone keeps git from making hone/ledger").Next("rename it: git branch -m hone NEW-NAME")
+	}
+	return nil
+}
+
+func has(dir, name string) bool {
+	_, err := os.Lstat(filepath.Join(dir, name))
+	return err == nil
+}
+
+// isCodeProject tells a repository of code from an agent's own folder of notes.
+func isCodeProject(dir string) bool {
+	if has(dir, "SOUL.md") || has(dir, "IDENTITY.md") {
+		return false
+	}
+	items, _ := os.ReadDir(dir)
+	return slices.ContainsFunc(items, func(item os.DirEntry) bool {
+		name := item.Name()
+		if strings.HasPrefix(name, ".") || name == "memory" || name == "skills" || strings.HasPrefix(name, "LICENSE") {
+			return false
+		}
+		return !guidance.IsProse(name) || strings.HasPrefix(name, "README") || path.Ext(name) == ".txt"
+	})
+}

@@ -1,0 +1,68 @@
+package setup
+
+import (
+	"errors"
+	"path/filepath"
+
+	"hone/internal/config"
+	"hone/internal/durable"
+	"hone/internal/guidance"
+	"hone/internal/problem"
+	"hone/internal/workspace"
+)
+
+// Set changes one setting and commits the file. The warning says why, if it could only be saved.
+func Set(w *workspace.Workspace, name, value string) (warning string, err error) {
+	if err := config.Settable(name); err != nil {
+		return "", err
+	}
+	err = w.Lock(func() error {
+		content, err := workspace.ReadConfig(w.Dir)
+		if err == nil && content == nil {
+			err = problem.Refused("this branch has no %s", config.Path).Next("switch to the branch that has it")
+		}
+		if err != nil {
+			return err
+		}
+		if content, err = config.Set(content, name, value); err != nil {
+			return err
+		}
+		settings, err := config.Parse(content)
+		if err != nil {
+			return err
+		}
+		if _, err := workspace.New(w.Dir, w.Repo, settings, w.Options); err != nil {
+			return err
+		}
+		if err := writeConfig(w, content); err != nil {
+			return err
+		}
+		w.Config = settings
+		warning, err = saveConfig(w, content, "hone: set "+name+"\n")
+		return err
+	})
+	return warning, err
+}
+
+func writeConfig(w *workspace.Workspace, content []byte) error {
+	return durable.Replace(filepath.Join(w.Dir, config.Path), content, 0o666)
+}
+
+// saveConfig commits the settings. Where git will not have them, they are still written.
+func saveConfig(w *workspace.Workspace, content []byte, message string) (warning string, err error) {
+	stored, err := w.Editor.AsStored(config.Path, content)
+	if err != nil {
+		return "", err
+	}
+	_, _, err = w.Editor.Apply(guidance.Commitment{
+		Request:    guidance.Request{Files: map[string][]byte{config.Path: stored}},
+		Authorship: guidance.Authorship{Author: w.Author(), When: w.Now, Message: message},
+	})
+	switch {
+	case errors.Is(err, guidance.ErrNoChange):
+		return "", nil
+	case err != nil && problem.ClassOf(err) == problem.Refusal:
+		return config.Path + " is saved but not committed: " + err.Error(), writeConfig(w, content)
+	}
+	return "", err
+}

@@ -1,0 +1,43 @@
+package slot
+
+import (
+	"bytes"
+	"slices"
+)
+
+// KeepBothSides resolves the conflict that git leaves when two clones each add
+// rules at the same place. It declines if anything else is in conflict.
+func KeepBothSides(content []byte) ([]byte, bool) {
+	var kept []byte
+	var inConflict []int // line numbers in kept
+	inside, inBase, lines := false, false, 0
+	for line := range bytes.Lines(content) {
+		switch {
+		case bytes.HasPrefix(line, []byte("<<<<<<<")):
+			inside = true
+		case inside && bytes.HasPrefix(line, []byte("|||||||")):
+			inBase = true
+		case inside && bytes.HasPrefix(line, []byte("=======")):
+			inBase = false
+		case inside && bytes.HasPrefix(line, []byte(">>>>>>>")):
+			inside = false
+		case inBase:
+			return nil, false // Something was there before, so this is more than two additions.
+		default:
+			if kept, lines = append(kept, line...), lines+1; inside {
+				inConflict = append(inConflict, lines)
+			}
+		}
+	}
+	file, err := Parse(kept)
+	if err != nil || inside || len(inConflict) == 0 {
+		return nil, false
+	}
+	// Each side must consist of whole slots, or two wordings of one rule would be run together.
+	for _, line := range inConflict {
+		if slot, ok := file.At(line); !ok || !slices.Contains(inConflict, slot.Open) || !slices.Contains(inConflict, slot.Close) {
+			return nil, false
+		}
+	}
+	return kept, true
+}
