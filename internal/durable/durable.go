@@ -47,7 +47,11 @@ func Rename(from, to string) error {
 
 // Replace swaps in new content for a file that only one process writes at a time.
 func Replace(path string, data []byte, mode fs.FileMode) error {
-	draft := path + ".new"
+	return ReplaceVia(path+".new", path, data, mode)
+}
+
+// ReplaceVia is Replace with the draft at a given path on the same filesystem.
+func ReplaceVia(draft, path string, data []byte, mode fs.FileMode) error {
 	if err := Create(draft, data, mode); err != nil {
 		return err
 	}
@@ -61,6 +65,9 @@ func Replace(path string, data []byte, mode fs.FileMode) error {
 func Remove(path string) error {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil
+	}
+	if err := Step("remove", path); err != nil {
+		return err
 	}
 	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err

@@ -1,6 +1,7 @@
 package gitrepo
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -62,8 +63,10 @@ func (r *Repo) Contains(tip, commit Hash) (bool, error) {
 	if tip == "" || commit == "" || tip == commit {
 		return tip == commit && tip != "", nil
 	}
-	if !r.Has(commit) {
+	if _, err := r.read(commit); errors.Is(err, ErrMissingObject) {
 		return false, nil
+	} else if err != nil {
+		return false, err
 	}
 	return r.ask("merge-base", "--is-ancestor", string(commit), string(tip))
 }

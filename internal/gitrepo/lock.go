@@ -1,75 +1,19 @@
 package gitrepo
 
 import (
-	"context"
 	"errors"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"hone/internal/durable"
 	"hone/internal/problem"
 )
 
-const (
-	lockPoll    = 4 * time.Millisecond
-	claimPrefix = "claim-"
-)
-
-// scratchDir holds what the hone process with the write lock is working on.
-// Whatever is there when the lock is taken belongs to a process that died.
-func (r *Repo) scratchDir() string { return filepath.Join(r.PrivateDir(), "scratch") }
-
-// Lock makes this process the repository's only hone writer, and clears what a
-// dead one left. The system releases it if the process dies.
-func (r *Repo) Lock() (unlock func(), err error) {
-	if err := os.MkdirAll(r.scratchDir(), 0o777); err != nil {
-		return nil, err
-	}
-	lock := flock.New(filepath.Join(r.PrivateDir(), "writer"))
-	ctx, cancel := context.WithTimeout(context.Background(), r.Wait)
-	defer cancel()
-	if _, err := lock.TryLockContext(ctx, lockPoll); errors.Is(err, context.DeadlineExceeded) {
-		return nil, problem.Failed("another hone process has held the lock %s for over %s", lock.Path(), r.Wait).
-			Next("try again when it has finished, or set HONE_LOCK_TIMEOUT to wait longer")
-	} else if err != nil {
-		return nil, err
-	}
-	unlock = func() { _ = lock.Unlock() }
-	if err := r.clearScratch(); err != nil {
-		unlock()
-		return nil, err
-	}
-	return unlock, nil
-}
-
-// HasScratch reports whether a hone writer is at work, or died at it.
-func (r *Repo) HasScratch() bool {
-	left, _ := os.ReadDir(r.scratchDir())
-	return len(left) > 0
-}
-
-func (r *Repo) clearScratch() error {
-	left, err := os.ReadDir(r.scratchDir())
-	for _, item := range left {
-		path := filepath.Join(r.scratchDir(), item.Name())
-		if escaped, isClaim := strings.CutPrefix(item.Name(), claimPrefix); isClaim {
-			target, _ := url.QueryUnescape(escaped)
-			if lock := filepath.Join(r.CommonDir, target) + ".lock"; sameFile(path, lock) {
-				if err := durable.Remove(lock); err != nil {
-					return err
-				}
-			}
-		}
-		err = errors.Join(err, durable.Remove(path))
-	}
-	return err
-}
+const lockPoll = 4 * time.Millisecond
 
 func sameFile(a, b string) bool {
 	first, firstErr := os.Stat(a)
@@ -83,29 +27,51 @@ func sameFile(a, b string) bool {
 type fileLock struct {
 	target, claim string
 	held          bool
+	signals       *signalHold
+}
+
+// claimOn names the claim by a hash, since a branch's name may be as long as a file's can be.
+func (r *Repo) claimOn(lock string) string {
+	relative, _ := filepath.Rel(r.CommonDir, lock)
+	return filepath.Join(r.scratchDir(), "claim-"+string(BlobHash([]byte(relative))))
+}
+
+func (r *Repo) removeIfOwn(lock string) error {
+	if !sameFile(lock, r.claimOn(lock)) {
+		return nil
+	}
+	return durable.Remove(lock)
 }
 
 func (r *Repo) lockFile(target string, content []byte) (*fileLock, error) {
-	relative, err := filepath.Rel(r.CommonDir, target)
+	lock := &fileLock{target: target, claim: r.claimOn(target + ".lock"), signals: &r.signals}
+	// Replacing the claim would lose the proof for a lock that this process failed to remove earlier.
+	if err := r.removeIfOwn(target + ".lock"); err != nil {
+		return nil, err
+	}
+	lock.signals.begin()
+	err := durable.Create(lock.claim, content, 0o666)
+	if err == nil {
+		err = lock.await(content, r.Wait)
+	}
 	if err != nil {
+		lock.release()
 		return nil, err
 	}
-	lock := &fileLock{target: target, claim: filepath.Join(r.scratchDir(), claimPrefix+url.QueryEscape(relative))}
-	if err := durable.Create(lock.claim, content, 0o666); err != nil {
-		return nil, err
-	}
-	for deadline := time.Now().Add(r.Wait); ; time.Sleep(lockPoll) {
-		err := inFolder(filepath.Dir(target), func() error { return lock.take(content) })
-		if lock.held = err == nil; lock.held {
-			return lock, nil
-		}
-		if !errors.Is(err, fs.ErrExist) {
-			lock.release()
-			return nil, err
-		}
-		if time.Now().After(deadline) {
-			lock.release()
-			return nil, problem.Failed("%s.lock has been held by another program for over %s", target, r.Wait).
+	lock.held = true
+	return lock, nil
+}
+
+func (l *fileLock) await(content []byte, wait time.Duration) error {
+	for deadline := time.Now().Add(wait); ; time.Sleep(lockPoll) {
+		err := inFolder(filepath.Dir(l.target), func() error { return l.take(content) })
+		switch {
+		case !errors.Is(err, fs.ErrExist):
+			return err
+		case l.signals.pending():
+			return problem.Failed("interrupted while waiting for %s.lock", l.target).Next("try again")
+		case time.Now().After(deadline):
+			return problem.Failed("%s.lock has been held by another program for over %s", l.target, wait).
 				Next("wait for that git command; if none is running, delete the lock file")
 		}
 	}
@@ -139,6 +105,7 @@ func (l *fileLock) commit() error {
 }
 
 func (l *fileLock) release() {
+	defer l.signals.end()
 	if l.held && durable.Remove(l.target+".lock") != nil {
 		return // The claim stays, so that the next writer can remove the lock.
 	}
@@ -146,20 +113,28 @@ func (l *fileLock) release() {
 	_ = durable.Remove(l.claim)
 }
 
+// lockFiles lists the lock files that git and hone could contend for, in every work tree.
+func (r *Repo) lockFiles() []string {
+	locks := []string{filepath.Join(r.CommonDir, "packed-refs.lock")}
+	for _, dir := range r.gitDirs() {
+		locks = append(locks, filepath.Join(dir, "index.lock"), filepath.Join(dir, "HEAD.lock"))
+	}
+	_ = filepath.WalkDir(filepath.Join(r.CommonDir, "refs"), func(path string, _ fs.DirEntry, _ error) error {
+		if strings.HasSuffix(path, ".lock") {
+			locks = append(locks, path)
+		}
+		return nil
+	})
+	return slices.DeleteFunc(locks, func(path string) bool { return !exists(path) })
+}
+
 // ForeignLocks lists git's lock files with their ages. Call it under Lock, when none is hone's.
 func (r *Repo) ForeignLocks() map[string]time.Duration {
 	locks := map[string]time.Duration{}
-	note := func(path string) {
-		if info, err := os.Stat(path); err == nil && strings.HasSuffix(path, ".lock") {
+	for _, path := range r.lockFiles() {
+		if info, err := os.Stat(path); err == nil {
 			locks[path] = time.Since(info.ModTime())
 		}
 	}
-	note(filepath.Join(r.GitDir, "index.lock"))
-	note(filepath.Join(r.GitDir, "HEAD.lock"))
-	note(filepath.Join(r.CommonDir, "packed-refs.lock"))
-	_ = filepath.WalkDir(filepath.Join(r.CommonDir, "refs", "heads"), func(path string, _ fs.DirEntry, _ error) error {
-		note(path)
-		return nil
-	})
 	return locks
 }

@@ -223,8 +223,9 @@ func compress(object rawObject) ([]byte, error) {
 
 func (r *Repo) writeLoose(hash Hash, packed []byte) error {
 	path := r.loosePath(hash)
-	// A fresh time keeps `git gc` from pruning an object that was unreachable until now.
-	if now := time.Now(); os.Chtimes(path, now, now) == nil {
+	// A power cut can leave git's copy empty, so only a readable one is kept. A
+	// fresh time stops `git gc` from pruning an object that was unreachable until now.
+	if _, err := readLoose(path); err == nil && os.Chtimes(path, time.Now(), time.Now()) == nil {
 		return nil
 	}
 	draft := filepath.Join(r.scratchDir(), "object-"+string(hash))
@@ -244,7 +245,7 @@ func inFolder(dir string, create func() error) (err error) {
 		if err == nil {
 			err = create()
 		}
-		if !errors.Is(err, os.ErrNotExist) {
+		if !errors.Is(err, os.ErrNotExist) && (err == nil || exists(dir)) {
 			return err
 		}
 	}

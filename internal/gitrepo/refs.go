@@ -189,15 +189,14 @@ func (r *Repo) DeleteRef(name string, from Hash) error {
 		return err
 	}
 	defer packedLock.release()
-	packed, _ := os.ReadFile(packedPath)
+	packed, err := os.ReadFile(packedPath)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
 	// A branch has no peeled line after it, so one line is all there is to remove.
 	if end := bytes.Index(packed, []byte(" "+name+"\n")); end >= 0 {
 		start := bytes.LastIndexByte(packed[:end], '\n') + 1
-		draft := filepath.Join(r.scratchDir(), "packed-refs")
-		if err := durable.Create(draft, append(packed[:start:start], packed[end+len(name)+2:]...), 0o666); err != nil {
-			return err
-		}
-		if err := durable.Rename(draft, packedPath); err != nil {
+		if err := r.Replace(packedPath, append(packed[:start:start], packed[end+len(name)+2:]...), 0o666); err != nil {
 			return err
 		}
 	}
@@ -206,13 +205,8 @@ func (r *Repo) DeleteRef(name string, from Hash) error {
 
 // CheckedOut reports whether any work tree has the ref checked out.
 func (r *Repo) CheckedOut(name string) bool {
-	heads := []string{filepath.Join(r.CommonDir, "HEAD")}
-	linked, _ := os.ReadDir(filepath.Join(r.CommonDir, "worktrees"))
-	for _, tree := range linked {
-		heads = append(heads, filepath.Join(r.CommonDir, "worktrees", tree.Name(), "HEAD"))
-	}
-	for _, path := range heads {
-		if text, _ := os.ReadFile(path); strings.TrimSpace(string(text)) == "ref: "+name {
+	for _, dir := range r.gitDirs() {
+		if text, _ := os.ReadFile(filepath.Join(dir, "HEAD")); strings.TrimSpace(string(text)) == "ref: "+name {
 			return true
 		}
 	}

@@ -28,7 +28,8 @@ type Repo struct {
 	// Wait bounds each wait for a lock.
 	Wait time.Duration
 
-	reader *objectReader
+	reader  *objectReader
+	signals signalHold
 }
 
 // Discover opens the work tree that holds dir, without starting git.
@@ -64,18 +65,24 @@ func resolve(base, path string) string {
 	return filepath.Join(base, path)
 }
 
-// Create makes dir a repository, in the formats that hone can write.
-func Create(dir string) (*Repo, error) {
-	repo := &Repo{Root: dir}
-	args := []string{"init", "--quiet"}
-	if repo.Setting("init.defaultBranch") == "" {
-		args = append(args, "--initial-branch=main")
+// gitDirs lists the git directory of each work tree.
+func (r *Repo) gitDirs() []string {
+	dirs := []string{r.CommonDir}
+	linked, _ := os.ReadDir(filepath.Join(r.CommonDir, "worktrees"))
+	for _, tree := range linked {
+		dirs = append(dirs, filepath.Join(r.CommonDir, "worktrees", tree.Name()))
 	}
-	formats := []string{"GIT_DEFAULT_HASH=sha1", "GIT_DEFAULT_REF_FORMAT=files"}
-	if _, err := repo.run(call{args: args, env: formats}); err != nil {
-		return nil, err
+	return dirs
+}
+
+// WorkTree opens the work tree at root, and reports false if that is not, or no longer, one of this repository's.
+func (r *Repo) WorkTree(root string) (*Repo, bool) {
+	other, err := Discover(root)
+	if err != nil || other.Root != root || !sameFile(other.CommonDir, r.CommonDir) {
+		return nil, false
 	}
-	return Discover(dir)
+	other.Wait = r.Wait
+	return other, true
 }
 
 // CheckFormat refuses a repository whose objects or refs hone would write wrongly.

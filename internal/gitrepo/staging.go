@@ -73,7 +73,7 @@ func (r *Repo) Tracked() ([]string, error) {
 }
 
 // Staging is git's lock on the user's index, and a draft of the index that
-// replaces it on Install. While it is held no git command can commit.
+// replaces it on Install. While it is held no git command can start a commit.
 type Staging struct {
 	repo  *Repo
 	lock  *fileLock

@@ -1,6 +1,7 @@
 package guidance
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -55,6 +56,10 @@ func (e *Editor) Apply(c Commitment) (*Plan, gitrepo.Hash, error) {
 		return nil, "", err
 	}
 	defer staging.Release()
+	// The git command that hone may have waited for can have begun a merge or a rebase.
+	if err := e.Settled(); err != nil {
+		return nil, "", err
+	}
 	clear(e.loaded)
 	defer func() { clear(e.loaded) }()
 	plan, err := e.Plan(c.Request)
@@ -97,7 +102,7 @@ func (j *journal) commit(repo *gitrepo.Repo, staging *gitrepo.Staging, batch *gi
 	}
 	drafts, err := prepare(repo, staging, batch, plan.files)
 	if err == nil {
-		err = repo.MoveRef(j.Move)
+		err = j.moveBranch(repo)
 	}
 	if errors.Is(err, gitrepo.ErrRefMoved) {
 		err = problem.Refused("%w", err).Next("nothing was changed; try again")
@@ -113,4 +118,12 @@ func (j *journal) commit(repo *gitrepo.Repo, staging *gitrepo.Staging, batch *gi
 			Next("once that is mended, the next hone command finishes the change")
 	}
 	return nil
+}
+
+// moveBranch looks at HEAD once more, because `git switch` changes it after letting go of the index.
+func (j *journal) moveBranch(repo *gitrepo.Repo) error {
+	if head, err := repo.Head(); err != nil || head.Ref != j.Move.Ref {
+		return cmp.Or(err, gitrepo.ErrRefMoved)
+	}
+	return repo.MoveRef(j.Move)
 }

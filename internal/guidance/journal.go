@@ -44,12 +44,12 @@ func (j *journal) save(repo *gitrepo.Repo) error {
 	if err != nil {
 		return err
 	}
-	return durable.Replace(journalPath(repo), content, 0o600)
+	return repo.Replace(journalPath(repo), content, 0o600)
 }
 
 func (j *journal) discard(repo *gitrepo.Repo) (err error) {
 	for _, op := range j.Operations {
-		err = errors.Join(err, durable.Remove(draftPath(diskPath(j.Root, op))))
+		err = errors.Join(err, durable.Remove(draftPath(diskPath(repo.Root, op))))
 	}
 	if err != nil {
 		return err
@@ -82,6 +82,11 @@ func Recover(repo *gitrepo.Repo) (report string, err error) {
 	if err != nil {
 		return "", problem.Failed("cannot read %s: %w", journalPath(repo), err).Next("check `git status`, then delete that file")
 	}
+	// The change may have been made in another work tree. If that has moved or gone, this one is the best guess.
+	if other, found := repo.WorkTree(j.Root); found {
+		defer other.Close()
+		repo = other
+	}
 	tip, err := repo.Ref(j.Move.Ref)
 	if err != nil {
 		return "", err
@@ -102,12 +107,6 @@ func Recover(repo *gitrepo.Repo) (report string, err error) {
 
 // settle brings the index and files level with the commit, unless the user has moved on from it.
 func (j *journal) settle(repo *gitrepo.Repo) error {
-	// The change may have been made in another work tree. If that is gone, this one is the best guess.
-	if other, err := gitrepo.Discover(j.Root); err == nil && other.Root == j.Root && other.CommonDir == repo.CommonDir {
-		defer other.Close()
-		other.Wait, repo = repo.Wait, other
-	}
-	j.Root = repo.Root
 	head, err := repo.Head()
 	if err != nil || head.Ref != j.Move.Ref {
 		return err

@@ -30,6 +30,8 @@ type operation struct {
 	To   []byte `json:"to"`
 	// Stage puts the result in the index whatever was staged, as `git commit FILE` does.
 	Stage bool `json:"stage"`
+	// Unstaged says that the index had no content for the file, so an empty entry is `git add --intent-to-add`.
+	Unstaged bool `json:"unstaged"`
 }
 
 // arrange does the housekeeping that comes before the change.
@@ -109,7 +111,8 @@ func withCRLF(content []byte) []byte {
 
 // settled returns what the index and the disk should hold once the committed result is in HEAD.
 func (o *operation) settled(v *versions, result []byte) (staged, disk []byte, err error) {
-	if staged = result; !o.Stage && len(v.staged) > 0 {
+	hasStaged := len(v.staged) > 0 || (v.staged != nil && !o.Unstaged)
+	if staged = result; hasStaged && !o.Stage {
 		if staged, err = o.apply(v.staged); err != nil {
 			return nil, nil, err
 		}
@@ -117,6 +120,10 @@ func (o *operation) settled(v *versions, result []byte) (staged, disk []byte, er
 	// A file that is recorded as it is on disk needs no writing, and may be edited further meanwhile.
 	if o.Stage && v.disk != nil {
 		return staged, v.disk, nil
+	}
+	// A file deleted after a crash must not come back holding only hone's block.
+	if hasStaged && v.disk == nil {
+		return staged, nil, nil
 	}
 	disk, err = o.apply(v.disk)
 	return staged, disk, err

@@ -131,7 +131,7 @@ func (e *Editor) undoing(edit change.Edit, v *versions) (operation, error) {
 }
 
 func (p *Plan) add(e *Editor, name string, v *versions, op operation) (err error) {
-	op.Path, op.Mode = e.RepoPath(name), e.modeOf(name, v)
+	op.Path, op.Mode, op.Unstaged = e.RepoPath(name), e.modeOf(name, v), v.staged == nil
 	file := plannedFile{operation: op, versions: v, name: name}
 	start := v.committed
 	if v.adopted != nil {

@@ -126,8 +126,9 @@ func install(staging *gitrepo.Staging, drafts []draft) error {
 func (e *Editor) Mend(name string, from, to []byte) error {
 	op := operation{Path: e.RepoPath(name), Base: from, To: to}
 	next := draft{op: op, path: diskPath(e.Repo.Root, op), from: from, to: to}
-	if err := next.write(); err != nil {
-		return err
+	err := next.write()
+	if err == nil {
+		err = next.install()
 	}
-	return next.install()
+	return errors.Join(err, durable.Remove(draftPath(next.path)))
 }

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"hone/internal/durable"
 	"hone/internal/event"
 )
 
@@ -62,7 +61,7 @@ func (w *Workspace) SaveLocal(local Local) error {
 	if err != nil {
 		return err
 	}
-	return durable.Replace(w.localPath(), append(content, '\n'), 0o666)
+	return w.Repo.Replace(w.localPath(), append(content, '\n'), 0o666)
 }
 
 // Numbers returns the number of each proposal, and gives the next ones to those that have none.

@@ -13,6 +13,7 @@ import (
 
 	"hone/internal/config"
 	"hone/internal/gitrepo"
+	"hone/internal/ledger"
 	"hone/internal/problem"
 )
 
@@ -92,14 +93,18 @@ func openWith(dir string, repo *gitrepo.Repo, content []byte, options Options) (
 	return New(dir, repo, settings, options)
 }
 
-// openFromBranches keeps capture going on a branch or commit from before `hone init`.
+// openFromBranches keeps capture going on a branch or commit from before
+// `hone init`, and in a sparse checkout that leaves the settings out.
 func openFromBranches(start string, options Options) (*Workspace, error) {
 	repo, err := gitrepo.Discover(start)
 	if errors.Is(err, gitrepo.ErrNoRepository) {
 		return nil, nil
 	}
+	if tips, err := (&ledger.Ledger{Repo: repo, Branch: config.Default().Ledger}).Tips(); len(tips) == 0 {
+		return nil, err
+	}
 	branches, err := repo.Refs(gitrepo.Heads)
-	if err != nil || branches[gitrepo.Heads+config.Default().Ledger] == "" {
+	if err != nil {
 		return nil, err
 	}
 	refs := append([]string{gitrepo.Heads + repo.DefaultBranch()}, slices.Sorted(maps.Keys(branches))...)
