@@ -1,11 +1,13 @@
 package capture
 
 import (
+	"cmp"
 	"reflect"
 	"strings"
 
 	"hone/internal/entry"
 	"hone/internal/event"
+	"hone/internal/failure"
 	"hone/internal/problem"
 	"hone/internal/workspace"
 )
@@ -25,7 +27,10 @@ func Amend(w *workspace.Workspace, id string, amendment entry.Amendment) (amende
 		return nil, problem.Usage("the text cannot be empty").Next("to hide the entry, use `hone forget %s`", id)
 	}
 	if amendment.Output != nil {
-		*amendment.Output = shorten(w, *amendment.Output)
+		*amendment.Output = failure.StripEscapes(shorten(w, *amendment.Output))
+	}
+	if amendment.Command != nil {
+		*amendment.Command = shorten(w, *amendment.Command)
 	}
 	if err := w.Clean(&amendment); err != nil {
 		return nil, err
@@ -41,7 +46,7 @@ func Amend(w *workspace.Workspace, id string, amendment entry.Amendment) (amende
 		amendment.SeeAlso = linked(w, amendment.SeeAlso)
 		var events []event.Event
 		for _, record := range amended {
-			events = append(events, Amending(record, amendment))
+			events = append(events, Amending(record, fitted(amendment, record)))
 		}
 		if _, err := w.Append("Amend "+amended[0].ID, events...); err != nil {
 			return err
@@ -54,4 +59,12 @@ func Amend(w *workspace.Workspace, id string, amendment entry.Amendment) (amende
 		return nil
 	})
 	return amended, err
+}
+
+// fitted completes an amendment for one entry: resolving again keeps what was noted before.
+func fitted(amendment entry.Amendment, record *entry.Record) entry.Amendment {
+	if given, old := amendment.Resolution, record.Resolution; given != nil && old != nil {
+		amendment.Resolution = &entry.Resolution{At: given.At, Ref: cmp.Or(given.Ref, old.Ref), Notes: cmp.Or(given.Notes, old.Notes)}
+	}
+	return amendment
 }

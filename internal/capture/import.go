@@ -121,11 +121,13 @@ func contentID(e *entry.Entry) string {
 	return event.SourceID("import", writtenDate(e), e.Imported.Raw)
 }
 
+const identityLevels = 4
+
 // identities are the ways to recognise an entry whose text has changed, surest first.
 // Old ids repeat, so an id alone is trusted only within one file, and last.
-func identities(e *entry.Entry) [4]string {
+func identities(e *entry.Entry) [identityLevels]string {
 	alias, file := strings.Join(e.Aliases, " "), e.Imported.File
-	keys := [4]string{event.SourceID(alias, writtenDate(e), e.Title, e.Text)}
+	keys := [identityLevels]string{event.SourceID(alias, writtenDate(e), e.Title, e.Text)}
 	if alias != "" || e.Title != "" {
 		keys[1] = event.SourceID(file, alias, e.Title, writtenDate(e))
 	}
@@ -142,27 +144,29 @@ func (b *batch) addImported(entries []*entry.Entry, known []*entry.Record, resul
 		byContent[contentID(&record.Entry)] = record
 	}
 	seen := map[string]bool{}
-	entries = slices.DeleteFunc(entries, func(e *entry.Entry) bool {
+	var unmatched []*entry.Entry
+	for _, e := range entries {
 		id := contentID(e)
-		if seen[id] {
+		switch {
+		case seen[id]:
 			result.skip(fmt.Sprintf("%s:%d", e.Imported.File, e.Imported.Line), "an exact copy of an earlier entry")
-		} else if seen[id] = true; byContent[id] == nil {
-			return false
-		} else {
+		case byContent[id] != nil:
 			matched[byContent[id]] = true
 			result.Known++
+		default:
+			unmatched = append(unmatched, e)
 		}
-		return true
-	})
-	entries, err := b.reviseImported(entries, known, matched, result)
+		seen[id] = true
+	}
+	entries, err := b.reviseImported(unmatched, known, matched, result)
 	if err != nil {
 		return err
 	}
 	for _, e := range entries {
-		if known, err := b.w.Index.Knows(contentID(e)); err != nil {
+		if known, err := seenBefore(b.w, e); err != nil {
 			return err
 		} else if known {
-			result.Known++ // purged, or an earlier wording of an entry that has since changed
+			result.Known++
 			continue
 		}
 		if err := b.addEntry(contentID(e), e); err != nil {
@@ -175,7 +179,7 @@ func (b *batch) addImported(entries []*entry.Entry, known []*entry.Record, resul
 
 // reviseImported records the entries that changed in their source, and returns the rest.
 func (b *batch) reviseImported(entries []*entry.Entry, known []*entry.Record, matched map[*entry.Record]bool, result *Imported) (_ []*entry.Entry, err error) {
-	for level := range len(identities(&entry.Entry{Imported: &entry.Imported{}})) {
+	for level := range identityLevels {
 		candidates := map[string]*entry.Record{}
 		for _, record := range known {
 			if key := identities(&record.Entry)[level]; key != "" && !matched[record] {
@@ -203,7 +207,7 @@ func (b *batch) revise(record *entry.Record, e *entry.Entry, result *Imported) e
 		result.Known++
 		return err
 	}
-	if e.ID = record.ID; e.Imported.Undated {
+	if e.ID, e.Project = record.ID, cmp.Or(record.Project, e.Project); e.Imported.Undated {
 		e.At = record.At
 	}
 	revision := event.New(event.EntryRevised, record.Event, entry.FromImport, e)

@@ -48,6 +48,7 @@ type line struct {
 	Note
 	Type        string `json:"type"`
 	Exit        Word   `json:"exit"`
+	ExitCode    Word   `json:"exit_code"`
 	FlagKey     string `json:"pattern-key"`
 	FlagTag     Words  `json:"tag"`
 	FlagFile    Words  `json:"file"`
@@ -64,7 +65,7 @@ type reading struct {
 
 func parseLine(text []byte) (l line, err error) {
 	if !bytes.HasPrefix(text, []byte("{")) {
-		return l, errors.New("not a JSON object; write one event a line")
+		return l, errors.New("not a JSON object; write one event a line, as `jq -c` does")
 	}
 	if err := json.Unmarshal(text, &l); err != nil {
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
@@ -72,7 +73,7 @@ func parseLine(text []byte) (l line, err error) {
 		}
 		return l, fmt.Errorf("not valid JSON: %w", err)
 	}
-	l.PatternKey = cmp.Or(l.PatternKey, l.FlagKey)
+	l.PatternKey, l.Exit = cmp.Or(l.PatternKey, l.FlagKey), cmp.Or(l.Exit, l.ExitCode)
 	l.Tags, l.Files, l.SeeAlso = append(l.Tags, l.FlagTag...), append(l.Files, l.FlagFile...), append(l.SeeAlso, l.FlagSeeAlso...)
 	l.Type = strings.ToLower(strings.TrimSpace(l.Type))
 	return l, nil
@@ -93,7 +94,7 @@ func readLine(w *workspace.Workspace, text []byte) (r reading, err error) {
 	}
 	r.source = l.source()
 	r.activity = session.Activity{Session: inert.Line(string(l.Session)), Project: inert.Line(l.Project)}
-	if r.activity.At, err = ParseTime(l.At, w.Now); err != nil {
+	if r.activity.At, err = ParseTime(string(l.At), w.Now); err != nil {
 		return r, err
 	}
 	var note *Note
@@ -125,7 +126,7 @@ func readLine(w *workspace.Workspace, text []byte) (r reading, err error) {
 
 // source lists its fields by name: a field added later must not change the id of a line that was read before.
 func (l line) source() string {
-	return event.SourceID(l.Type, l.At, string(l.Session), l.Project, l.Kind, l.Text, l.Command, l.Tool,
+	return event.SourceID(l.Type, string(l.At), string(l.Session), l.Project, l.Kind, l.Text, l.Command, l.Tool,
 		string(l.Exit), l.Output, l.Fix, l.Details, l.PatternKey)
 }
 
@@ -150,6 +151,7 @@ func (l line) run(activity *session.Activity) (note *Note, err error) {
 
 // turn returns the entry that a user's words amount to, if any.
 func (l line) turn() *Note {
+	l.Text = withoutOwnRules(l.Text)
 	found := detect.Kinds(l.Text)
 	for _, kind := range []detect.Kind{detect.Correction, detect.KnowledgeGap, detect.Feature} {
 		if slices.Contains(found, kind) {
@@ -158,4 +160,18 @@ func (l line) turn() *Note {
 		}
 	}
 	return nil
+}
+
+// withoutOwnRules drops hone's block from a turn that quotes a guidance file, so that a rule is never evidence for itself.
+func withoutOwnRules(text string) string {
+	var kept strings.Builder
+	for {
+		before, block, _ := strings.Cut(text, "<!-- hone:begin -->")
+		_, after, whole := strings.Cut(block, "<!-- hone:end -->")
+		if !whole {
+			return kept.String() + text
+		}
+		kept.WriteString(before)
+		text = after
+	}
 }

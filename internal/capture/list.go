@@ -40,7 +40,7 @@ func (f Filter) selects(r *entry.Record) bool {
 		is(f.Area, append(strings.Split(r.Area, ","), r.Area)...) && is(f.Tag, r.Tags...) && is(f.Project, r.Project) && is(f.Session, r.Session) &&
 		(is(f.Pattern, r.PatternKey, r.Label) || strings.HasPrefix(r.Pattern, strings.ToUpper(f.Pattern))) &&
 		(f.Text == "" || strings.Contains(strings.ToLower(r.Title+"\n"+r.Text+"\n"+r.Details+"\n"+r.Fix+"\n"+r.Command), strings.ToLower(f.Text))) &&
-		!r.At.Before(f.Since) && (f.Until.IsZero() || r.At.Before(f.Until))
+		!r.At.Before(f.Since) && (f.Until.IsZero() || !r.At.After(f.Until))
 }
 
 // Row is an entry as front ends show it: the fields that scripts rely on are always there.

@@ -4,6 +4,7 @@ package capture
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -22,13 +23,15 @@ import (
 const (
 	keptHead = 4 << 10
 	keptTail = 8 << 10
+	// keptWhole leaves room for the note of a cut, so that text is not cut twice.
+	keptWhole = keptHead + keptTail + 512
 )
 
 // Note is something to log, as the flags of `log` or a log line give it.
 type Note struct {
 	Kind            string `json:"kind"`
 	Text            string `json:"text"`
-	At              string `json:"at"`
+	At              Word   `json:"at"`
 	Session         Word   `json:"session"`
 	Project         string `json:"project"`
 	Origin          string `json:"origin"`
@@ -58,11 +61,24 @@ func ParseTime(text string, now time.Time) (time.Time, error) {
 	if strings.TrimSpace(text) == "" {
 		return now, nil
 	}
-	at, ok := textfile.ParseTime(text)
+	at, ok := unixTime(text)
+	if !ok {
+		at, ok = textfile.ParseTime(text)
+	}
 	if _, invalid := at.MarshalJSON(); !ok || invalid != nil || at.Year() < 1970 {
 		return at, problem.Usage("cannot read the time %.40q", text).Next("write it as 2026-03-02T09:00:00Z, or as 2026-03-02")
 	}
 	return at, nil
+}
+
+// unixTime reads seconds or milliseconds since 1970, for the years 2001 to 2033. A larger number may be a date, such as 2026030209.
+func unixTime(text string) (time.Time, bool) {
+	const first, last = 1e9, 2e9
+	number, err := strconv.ParseFloat(text, 64)
+	if number < last {
+		number *= 1000
+	}
+	return time.UnixMilli(int64(number)).UTC(), err == nil && first*1000 <= number && number < last*1000
 }
 
 func (n Note) entry(now time.Time) (e entry.Entry, err error) {
@@ -93,7 +109,7 @@ func (n Note) entry(now time.Time) (e entry.Entry, err error) {
 		source = "error"
 	}
 	e.Origin, e.Source, e.Priority = cmp.Or(e.Origin, origin), cmp.Or(e.Source, source), cmp.Or(e.Priority, entry.Medium)
-	e.At, err = ParseTime(n.At, now)
+	e.At, err = ParseTime(string(n.At), now)
 	return e, err
 }
 
@@ -101,14 +117,14 @@ func (n Note) entry(now time.Time) (e entry.Entry, err error) {
 // margin, so that the cut cannot leave half of a secret unrecognised.
 func shorten(w *workspace.Workspace, text string) string {
 	const margin = 16 << 10
-	if len(text) <= keptHead+keptTail {
+	if len(text) <= keptWhole {
 		return text
 	}
 	size := len(text)
 	if size > keptHead+keptTail+2*margin {
 		text = text[:keptHead+margin] + "\n" + text[size-keptTail-margin:]
 	}
-	if text = w.Secrets.Redact(text); len(text) <= keptHead+keptTail {
+	if text = w.Secrets.Redact(text); len(text) <= keptWhole {
 		return text
 	}
 	return fmt.Sprintf("%s\n[... hone cut about %d bytes ...]\n%s",
@@ -137,6 +153,9 @@ type batch struct {
 func newBatch(w *workspace.Workspace) *batch { return &batch{w: w, ids: map[string]bool{}} }
 
 func (b *batch) addEntry(eventID string, e *entry.Entry) error {
+	if e.Imported == nil { // an imported entry's links are old ids, which repeat
+		e.SeeAlso = linked(b.w, e.SeeAlso)
+	}
 	for length := entry.SuffixLength; ; length++ {
 		e.ID = entry.NewID(e.Kind, e.At, eventID, length)
 		taken, err := b.w.Index.EntriesWithID(e.ID, 1)
@@ -172,7 +191,6 @@ func Log(w *workspace.Workspace, note Note) (logged Logged, err error) {
 	}
 	err = w.Write(func() (err error) {
 		b, eventID := newBatch(w), event.RandomID()
-		e.SeeAlso = linked(w, e.SeeAlso)
 		if err := b.addEntry(eventID, &e); err != nil {
 			return err
 		}

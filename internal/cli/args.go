@@ -13,8 +13,8 @@ import (
 // flagsFirst rewrites a command line as: command, flags, "--", arguments.
 // urfave/cli stops reading flags at the first argument; hone's may come anywhere.
 func flagsFirst(commands []*cli.Command, args []string) ([]string, error) {
-	var path, flags, rest []string
-	known, help := commonFlags(), false
+	var path, flags, names, rest []string
+	known, help, takesArgs := commonFlags(), false, false
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
 		name, isFlag := flagName(arg)
@@ -26,10 +26,12 @@ func flagsFirst(commands []*cli.Command, args []string) ([]string, error) {
 		case isFlag && name == "version" && len(path) == 0:
 			return flagsFirst(commands, slices.Concat(args[:i], []string{"version"}, args[i+1:]))
 		case isFlag:
-			takesValue, err := lookUpFlag(known, name, path)
-			if flags = append(flags, arg); err != nil {
-				return nil, err
-			} else if takesValue && !strings.Contains(arg, "=") {
+			flag := findFlag(known, commands, name)
+			if flag == nil {
+				return nil, unknownFlag(name, path)
+			}
+			flags, names = append(flags, arg), append(names, name)
+			if _, isToggle := flag.(*cli.BoolFlag); !isToggle && !strings.Contains(arg, "=") {
 				if i++; i == len(args) {
 					return nil, problem.Usage("%s needs a value", arg).Next("%s", seeHelp(path))
 				}
@@ -38,9 +40,10 @@ func flagsFirst(commands []*cli.Command, args []string) ([]string, error) {
 		default:
 			at := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.HasName(arg) })
 			if at >= 0 && len(rest) == 0 {
+				takesArgs = commands[at].ArgsUsage != "" || len(commands[at].Subcommands) == 0
 				path, known, commands = append(path, arg), commands[at].Flags, commands[at].Subcommands
-			} else if rest = append(rest, arg); len(path) == 0 {
-				return nil, unknownCommand(commands, arg)
+			} else if rest = append(rest, arg); !takesArgs {
+				return nil, unknownCommand(commands, arg, path)
 			}
 		}
 	}
@@ -49,6 +52,11 @@ func flagsFirst(commands []*cli.Command, args []string) ([]string, error) {
 	}
 	if len(path) == 0 {
 		return nil, problem.Usage("no command was given").Next("%s", seeHelp(nil))
+	}
+	for _, name := range names {
+		if findFlag(known, nil, name) == nil {
+			return nil, unknownFlag(name, path)
+		}
 	}
 	return slices.Concat(path, flags, []string{"--"}, rest), nil
 }
@@ -60,18 +68,31 @@ func flagName(arg string) (name string, isFlag bool) {
 	return name, strings.HasPrefix(arg, "-") && name != "" && !strings.ContainsAny(name, " \t\n") && notNumber != nil
 }
 
-func lookUpFlag(known []cli.Flag, name string, path []string) (takesValue bool, err error) {
+// findFlag also looks in the commands that may yet be named, since a flag may come before its command.
+func findFlag(known []cli.Flag, commands []*cli.Command, name string) cli.Flag {
 	for _, flag := range known {
 		if slices.Contains(flag.Names(), name) {
-			_, isToggle := flag.(*cli.BoolFlag)
-			return !isToggle, nil
+			return flag
 		}
 	}
-	return false, problem.Usage("unknown flag --%.40s", name).Next("%s; text that starts with a dash goes after --", seeHelp(path))
+	for _, command := range commands {
+		if flag := findFlag(command.Flags, command.Subcommands, name); flag != nil {
+			return flag
+		}
+	}
+	return nil
 }
 
-func unknownCommand(commands []*cli.Command, name string) error {
-	return problem.Usage("unknown command %.40q", name).Next("%s", strings.TrimSpace(cli.SuggestCommand(commands, name)+" See `hone --help`."))
+func unknownFlag(name string, path []string) error {
+	return problem.Usage("unknown flag --%.40s", name).Next("%s; text that starts with a dash goes after --", seeHelp(path))
+}
+
+func unknownCommand(commands []*cli.Command, name string, path []string) error {
+	next := seeHelp(path)
+	if suggestion := cli.SuggestCommand(commands, name); suggestion != "" {
+		next = suggestion + " If not, " + next
+	}
+	return problem.Usage("unknown command %.40q", name).Next("%s", next)
 }
 
 func seeHelp(path []string) string {

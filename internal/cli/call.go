@@ -65,7 +65,14 @@ func (c *call) open(dir string) (w *workspace.Workspace, err error) {
 	if c.badFlag != nil {
 		return nil, c.badFlag
 	}
-	if c.opened, err = workspace.Open(dir, c.options); err == nil && c.Bool("dry-run") {
+	if c.opened, err = workspace.Open(dir, c.options); err != nil {
+		return nil, err
+	}
+	// A misspelt key may be one that the user relies on to keep a secret out.
+	for _, unknown := range c.opened.Config.Unknown {
+		c.options.Warn(unknown)
+	}
+	if c.Bool("dry-run") {
 		err = c.opened.Rehearse()
 	}
 	return c.opened, err

@@ -62,7 +62,7 @@ func captureCommands() []command {
 
 func runLog(c *call) error {
 	note := capture.Note{
-		Kind: c.arg(0), Text: c.arg(1), At: c.String("at"), Session: capture.Word(c.session()), Project: c.String("project"),
+		Kind: c.arg(0), Text: c.arg(1), At: capture.Word(c.String("at")), Session: capture.Word(c.session()), Project: c.String("project"),
 		Origin: c.String("origin"), Title: c.String("title"), Details: c.String("details"), Context: c.String("context"),
 		Cause: c.String("cause"), Fix: c.String("fix"), Command: c.String("command"), Tool: c.String("tool"), Output: c.String("output"),
 		Reproducible: c.String("reproducible"), Complexity: c.String("complexity"), Frequency: c.String("frequency"),
@@ -131,15 +131,16 @@ func runIngest(c *call) error {
 	})
 }
 
+const remarksPrinted = 20
+
 func (c *call) printIntake(intake capture.Intake, more string) {
-	const listed = 20
 	skipped := len(intake.Skipped) + intake.Unlisted
 	c.say("%d added, %s%d already known, %d skipped", intake.Added, more, intake.Known, skipped)
-	for _, skip := range intake.Skipped[:min(len(intake.Skipped), listed)] {
+	for _, skip := range intake.Skipped[:min(len(intake.Skipped), remarksPrinted)] {
 		c.say("  skipped %s: %s", skip.Source, skip.Reason)
 	}
-	if skipped > listed {
-		c.say("  and %d more; --json lists them", skipped-listed)
+	if skipped > remarksPrinted {
+		c.say("  and %d more; --json lists them", skipped-remarksPrinted)
 	}
 }
 
@@ -170,8 +171,11 @@ func runImport(c *call) error {
 
 func (c *call) printImport(report importReport) {
 	c.printIntake(report.Intake, fmt.Sprintf("%d changed, ", report.Updated))
-	for _, warning := range report.Warnings {
+	for _, warning := range report.Warnings[:min(len(report.Warnings), remarksPrinted)] {
 		c.sayIn(yellow, "  note %s: %s", warning.Source, warning.Reason)
+	}
+	if more := len(report.Warnings) - remarksPrinted; more > 0 {
+		c.sayIn(yellow, "  and %d more notes; --json lists them", more)
 	}
 	if len(report.Lessons) > 0 {
 		c.sayIn(bold, "\nThe best lessons that no guidance has yet:")
@@ -187,7 +191,7 @@ func (c *call) printImport(report importReport) {
 	switch {
 	case c.Bool("dry-run"):
 		c.sayDryRun()
-	case c.Bool("propose"):
+	case c.Bool("propose") && len(report.Lessons) > 0:
 		c.say("Next: hone proposals")
 	case len(report.Lessons) > 0:
 		c.say("Next: hone promote ID for one of them, or import again with --propose for all")

@@ -64,14 +64,18 @@ func runList(c *call) error {
 		Text: c.String("search"), Since: c.moment("since"), Until: c.moment("until"), Limit: c.Int("limit"), Forgotten: c.Bool("forgotten"),
 	}
 	if wholeDay := !strings.Contains(c.String("until"), ":"); wholeDay && !filter.Until.IsZero() {
-		filter.Until = filter.Until.AddDate(0, 0, 1)
+		filter.Until = filter.Until.AddDate(0, 0, 1).Add(-time.Nanosecond)
+	}
+	if filter.Limit < 0 {
+		return problem.Usage("--limit cannot be negative").Next("leave it out to list every entry")
 	}
 	return c.read(func(w *workspace.Workspace) error {
 		records, err := capture.List(w, filter)
 		if err != nil {
 			return err
 		}
-		return c.result(rowsOf(records), func() { c.printEntries(rowsOf(records)) })
+		rows := rowsOf(records)
+		return c.result(rows, func() { c.printEntries(rows) })
 	})
 }
 

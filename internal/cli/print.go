@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/rivo/uniseg"
 
@@ -54,10 +55,20 @@ func (p *printer) result(value any, forPeople func()) error {
 		forPeople()
 		return nil
 	}
-	encoder := json.NewEncoder(&p.pending)
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
+	err := encoder.Encode(value)
+	// The encoder escapes only the first 32 controls, and a terminal acts on the others too.
+	for _, r := range encoded.String() {
+		if r > '~' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			fmt.Fprintf(&p.pending, `\u%04x`, r)
+		} else {
+			p.pending.WriteRune(r)
+		}
+	}
+	return err
 }
 
 func (p *printer) say(format string, args ...any) { p.sayIn(plain, format, args...) }

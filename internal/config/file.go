@@ -21,13 +21,35 @@ func parseDocument(content []byte) (*yaml.Node, error) {
 		return nil, problem.Refused("%s is over %d KB", Path, MaxBytes>>10).Next("restore it: git checkout -- %s", Path)
 	}
 	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(textfile.Decode(content)), &document); err != nil {
-		return nil, invalid(errors.New(strings.TrimPrefix(err.Error(), "yaml: ")))
+	text := textfile.Decode(content)
+	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
+		return nil, invalid(syntaxError(text, err))
 	}
 	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode {
 		return nil, invalid(errors.New("line 1: want `key: value` lines, starting with `format: 1`"))
 	}
 	return &document, nil
+}
+
+// syntaxError names and quotes the line at fault. The YAML package often names the start of the
+// enclosing block, or no line, so this looks for the line after the longest start of the file that parses.
+func syntaxError(text string, cause error) error {
+	const mostLinesTried = 200
+	lines := strings.SplitAfter(text, "\n")
+	reason := strings.TrimPrefix(cause.Error(), "yaml: ")
+	if len(lines) > mostLinesTried {
+		return errors.New(reason)
+	}
+	good := len(lines) - 1
+	for good > 0 && yaml.Unmarshal([]byte(strings.Join(lines[:good], "")), new(yaml.Node)) != nil {
+		good--
+	}
+	if marker := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "<<<<<<<") }); marker >= 0 {
+		good, reason = marker, "a merge conflict is not resolved"
+	} else if strings.HasPrefix(reason, "line ") {
+		_, reason, _ = strings.Cut(reason, ": ")
+	}
+	return fmt.Errorf("line %d: %.60q: %s", good+1, strings.TrimRight(lines[good], "\n"), reason)
 }
 
 func invalid(cause error) error {
@@ -102,6 +124,9 @@ func Set(content []byte, name, value string) ([]byte, error) {
 	if err := key.decode(node); err != nil {
 		return nil, problem.Usage("%s: %w", name, err).Next("see `hone config list`")
 	}
+	if node.Kind == yaml.ScalarNode {
+		node.Value = key.String()
+	}
 	document, err := parseDocument(content)
 	if err != nil {
 		return nil, err
@@ -113,7 +138,7 @@ func Set(content []byte, name, value string) ([]byte, error) {
 		}
 	}
 	old := child(mapping, name)
-	node.LineComment = old.LineComment
+	node.LineComment, node.Anchor = old.LineComment, old.Anchor
 	*old = *node
 
 	var text bytes.Buffer

@@ -3,11 +3,13 @@ package config
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"hone/internal/secret"
 )
 
 // Key is one setting.
@@ -79,25 +81,30 @@ func (k Key) String() string {
 
 func (k Key) decode(node *yaml.Node) error {
 	const most = 10_000_000
+	if node.Kind == yaml.AliasNode {
+		node = node.Alias
+	}
+	word := strings.TrimSpace(node.Value)
 	switch value := k.Value.(type) {
 	case *int:
-		if node.Tag == "!!str" {
-			node.Tag, node.Style = "", 0 // a number in quotes
+		// YAML would read 010 as eight.
+		number, err := strconv.Atoi(strings.ReplaceAll(word, "_", ""))
+		if err != nil || number < k.least || number > most {
+			return fmt.Errorf("want a whole number from %d to %d, not %.40q", k.least, most, node.Value)
 		}
-		if node.Tag == "!!float" || node.Decode(value) != nil || *value < k.least || *value > most {
-			return fmt.Errorf("want a whole number from %d to %d, not %q", k.least, most, node.Value)
-		}
+		*value = number
 	case *bool:
-		if node.Decode(value) != nil {
-			return fmt.Errorf("want true or false, not %q", node.Value)
+		word = strings.ToLower(word)
+		if *value = slices.Contains([]string{"true", "yes", "on"}, word); !*value && !slices.Contains([]string{"false", "no", "off"}, word) {
+			return fmt.Errorf("want true or false, not %.40q", node.Value)
 		}
 	case *string:
-		if node.Decode(value) != nil {
+		if *value = word; node.Kind != yaml.ScalarNode {
 			return errors.New("want one word")
 		}
 		if k.choices != nil {
 			if *value = strings.ToLower(*value); !slices.Contains(k.choices, *value) {
-				return fmt.Errorf("want one of %s, not %q", strings.Join(k.choices, ", "), node.Value)
+				return fmt.Errorf("want one of %s, not %.40q", strings.Join(k.choices, ", "), node.Value)
 			}
 		}
 	case *[]string:
@@ -106,11 +113,8 @@ func (k Key) decode(node *yaml.Node) error {
 		} else if node.Decode(value) != nil {
 			return errors.New("want a list of regular expressions")
 		}
-		for _, expression := range *value {
-			if _, err := regexp.Compile(expression); err != nil {
-				return err
-			}
-		}
+		_, err := secret.Compile(*value)
+		return err
 	}
 	return nil
 }

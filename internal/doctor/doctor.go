@@ -2,6 +2,7 @@
 package doctor
 
 import (
+	"cmp"
 	"fmt"
 
 	"hone/internal/problem"
@@ -37,6 +38,10 @@ func found(level Level, remedy, format string, args ...any) Finding {
 	return Finding{Status: level, Detail: fmt.Sprintf(format, args...), Remedy: remedy}
 }
 
+func failed(level Level, err error) Finding {
+	return found(level, cmp.Or(problem.HintOf(err), "mend that, and run `hone doctor` again"), "%v", err)
+}
+
 func (f Finding) fixedBy(fix func() error) Finding {
 	f.fix, f.Fixable = fix, true
 	return f
@@ -44,7 +49,9 @@ func (f Finding) fixedBy(fix func() error) Finding {
 
 // Unopened is the diagnosis of a workspace that cannot even be opened.
 func Unopened(err error) []Finding {
-	return []Finding{{Check: "workspace", Status: Problem, Detail: err.Error(), Remedy: problem.HintOf(err)}}
+	finding := failed(Problem, err)
+	finding.Check = "workspace"
+	return []Finding{finding}
 }
 
 type exam struct {
@@ -71,7 +78,7 @@ func Run(w *workspace.Workspace, fix bool) (findings []Finding) {
 		{"markers", "every block is well formed", e.markers, true},
 		{"caps", "the host loads every file whole", e.caps, true},
 		{"rules", "each is as it was approved", e.rules, true},
-		{"secrets", "none is in a guidance file", e.secrets, true},
+		{"secrets", "none is in a guidance file or an entry", e.secrets, true},
 		{"proposals", "every open one applies", e.proposals, true},
 		{"capture", "", e.capture, true},
 	} {
@@ -80,7 +87,7 @@ func Run(w *workspace.Workspace, fix bool) (findings []Finding) {
 			results, err = check.run()
 		}
 		if err != nil {
-			results = append(results, found(Unchecked, problem.HintOf(err), "%v", err))
+			results = append(results, failed(Unchecked, err))
 		}
 		if len(results) == 0 {
 			results = []Finding{found(OK, "", "%s", check.healthy)}

@@ -6,16 +6,14 @@ import (
 
 	"hone/internal/history"
 	"hone/internal/inert"
-	"hone/internal/problem"
 	"hone/internal/slot"
-	"hone/internal/textfile"
 )
 
 // eachFile checks every guidance file that is on disk.
 func (e *exam) eachFile(check func(name string, content []byte) []Finding) (findings []Finding, err error) {
 	for _, name := range e.desk.GuidanceFiles() {
 		if content, readErr := e.w.Editor.OnDisk(name); readErr != nil {
-			findings = append(findings, found(Unchecked, problem.HintOf(readErr), "%v", readErr))
+			findings = append(findings, failed(Unchecked, readErr))
 		} else if content != nil {
 			findings = append(findings, check(name, content)...)
 		}
@@ -56,16 +54,6 @@ func (e *exam) caps() ([]Finding, error) {
 			return []Finding{found(Warning, "shorten the file; hone never trims text that it did not write", "%s; no rule of hone's would be cut", size)}
 		}
 		return []Finding{found(Problem, "shorten the file, or move hone's block to its top", "%s, so these rules would be cut: %s", size, strings.Join(cut, ", "))}
-	})
-}
-
-func (e *exam) secrets() ([]Finding, error) {
-	return e.eachFile(func(name string, content []byte) (findings []Finding) {
-		for _, secret := range e.w.Secrets.Find(textfile.Decode(content)) {
-			findings = append(findings, found(Problem, "move it out of the file and change it; if it is none, add it to secrets.exceptions",
-				"%s:%d looks like a secret (%s)", name, secret.Line, secret.Kind))
-		}
-		return findings
 	})
 }
 

@@ -9,20 +9,19 @@ import (
 	"hone/internal/capture"
 	"hone/internal/config"
 	"hone/internal/guidance"
-	"hone/internal/problem"
 	"hone/internal/review"
 	"hone/internal/workspace"
 )
 
 func (e *exam) repository() (findings []Finding, err error) {
 	if _, err := e.w.Repo.Version(); err != nil {
-		return []Finding{found(Problem, problem.HintOf(err), "%v", err)}, nil
+		return []Finding{failed(Problem, err)}, nil
 	}
 	if err := e.w.Repo.Verify(); err != nil {
 		findings = append(findings, found(Problem, "run `git fsck` for the details, and fetch what is missing from another clone", "%v", err))
 	}
 	if err := e.w.Editor.Settled(); err != nil {
-		findings = append(findings, found(Warning, problem.HintOf(err), "%v", err))
+		findings = append(findings, failed(Warning, err))
 	}
 	if guidance.Unfinished(e.w.Repo) {
 		findings = append(findings, found(Problem, "mend what the warning above names; the next command then finishes it", "a change was interrupted"))
@@ -67,7 +66,7 @@ func (e *exam) locks() (findings []Finding, err error) {
 
 func (e *exam) ledger() (findings []Finding, err error) {
 	if err := e.w.Index.Refresh(); err != nil {
-		return []Finding{found(Problem, problem.HintOf(err), "%v", err)}, nil
+		return []Finding{failed(Problem, err)}, nil
 	}
 	damage, err := e.w.Index.Damage()
 	for _, d := range damage {
@@ -96,6 +95,10 @@ func (e *exam) capture() (findings []Finding, err error) {
 		importing.CountOnly = false
 		findings = append(findings, found(Warning, "hone cycle, or hone doctor --fix", "the backlog in .learnings is %s", review.Plural(waiting, "entry")).
 			fixedBy(func() error { _, err := importing.Run(w); return err }))
+	}
+	if backlog.Unreadable > 0 {
+		first := backlog.FirstFailure()
+		findings = append(findings, found(Warning, "mend it; `hone import --dry-run` lists all that is skipped", "%s cannot be imported: %s", first.Source, first.Reason))
 	}
 	last, err := w.Index.LastCapture()
 	if err != nil {

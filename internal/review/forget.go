@@ -6,12 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"hone/internal/capture"
 	"hone/internal/change"
 	"hone/internal/entry"
 	"hone/internal/event"
 	"hone/internal/gitrepo"
 	"hone/internal/history"
 	"hone/internal/session"
+	"hone/internal/workspace"
 )
 
 // Forgotten says what forgetting an entry did.
@@ -56,9 +58,15 @@ func (d *Desk) Purge(id string) (Forgotten, error) {
 	if err != nil {
 		return result, err
 	}
+	if err := d.leaveTombstones(record); err != nil {
+		return result, err
+	}
 	// Proposals that never became commits may quote it, in the ledger and on their branches.
-	quoting := d.citing[record.ID].Where(func(r *change.Record) bool { return r.Applied == nil && restsOn(r, record) })
+	quoting := d.citing[record.ID].Where(func(r *change.Record) bool { return r.Applied == nil })
 	for _, proposal := range quoting {
+		if proposal.Open() {
+			result.Withdrawn = append(result.Withdrawn, proposal.ID)
+		}
 		ref := gitrepo.Heads + Branch(proposal.ID)
 		if tip, _ := d.W.Repo.Ref(ref); tip != "" {
 			if err := d.W.Repo.DeleteRef(ref, tip); err != nil {
@@ -70,7 +78,8 @@ func (d *Desk) Purge(id string) (Forgotten, error) {
 	if err != nil {
 		return result, err
 	}
-	if err := d.W.Ledger.Rewrite(func(e event.Event, line []byte) []byte { return without(record, quoting, e, line) }, d.W.Now); err != nil {
+	edit := func(e event.Event, line []byte) []byte { return d.without(record, quoting, e, line) }
+	if err := d.W.Ledger.Rewrite(edit, d.W.Now); err != nil {
 		return result, err
 	}
 	if err := d.W.Index.Rebuild(); err != nil {
@@ -83,8 +92,20 @@ func (d *Desk) Purge(id string) (Forgotten, error) {
 	return result, d.load()
 }
 
+func (d *Desk) leaveTombstones(record *entry.Record) error {
+	var events []event.Event
+	for _, stone := range capture.Tombstones(record) {
+		if known, err := d.W.Index.Knows(stone); err != nil {
+			return err
+		} else if !known {
+			events = append(events, d.Decision(event.EntryForgotten, stone, nil))
+		}
+	}
+	return d.Record("Purge "+record.ID, events...)
+}
+
 // without edits one ledger line. The tombstone stays, so that reading the source again does not bring the entry back.
-func without(record *entry.Record, quoting change.Book, e event.Event, line []byte) []byte {
+func (d *Desk) without(record *entry.Record, quoting change.Book, e event.Event, line []byte) []byte {
 	switch {
 	case e.ID == record.Event, e.Subject == record.Event && e.Type != event.EntryForgotten:
 		return nil
@@ -97,8 +118,27 @@ func without(record *entry.Record, quoting change.Book, e event.Event, line []by
 		run.Command, run.Tool, run.Failure = "", "", ""
 		e.Data = event.New(e.Type, "", e.Origin, run).Data
 		return bytes.TrimSpace(e.Line())
+	case e.Type == event.Run:
+		return redactedAgain[session.Activity](d.W, e, line)
+	case e.Type == event.EntryAdded, e.Type == event.EntryRevised:
+		return redactedAgain[entry.Entry](d.W, e, line)
+	case e.Type == event.EntryAmended:
+		return redactedAgain[entry.Amendment](d.W, e, line)
 	}
 	return line
+}
+
+// redactedAgain applies today's patterns to a line, which stays as it is unless they find something.
+func redactedAgain[T any](w *workspace.Workspace, e event.Event, line []byte) []byte {
+	payload, err := event.Payload[T](e)
+	if err != nil {
+		return line
+	}
+	if changed, err := capture.RedactAgain(w, &payload); !changed || err != nil {
+		return line
+	}
+	e.Data = event.New(e.Type, "", e.Origin, payload).Data
+	return bytes.TrimSpace(e.Line())
 }
 
 func (d *Desk) purgeAdvice(record *entry.Record, oldTips map[string]gitrepo.Hash) (advice []string) {
@@ -110,10 +150,11 @@ func (d *Desk) purgeAdvice(record *entry.Record, oldTips map[string]gitrepo.Hash
 				"; remove that, then run `git reflog expire --expire-unreachable=now --all` and `git gc --prune=now`"}
 		}
 	}
-	if slices.ContainsFunc(d.citing[record.ID], func(r *change.Record) bool { return r.IsChange() && restsOn(r, record) }) {
+	if slices.ContainsFunc(d.citing[record.ID], func(r *change.Record) bool { return r.IsChange() }) {
 		advice = append(advice, "a rule was committed from this entry; if its wording holds the secret, so do your branch's history and the ledger's copy of that rule")
 	}
 	return append(advice,
+		"if other entries or runs hold the secret, add its shape to secrets.patterns and purge one of them: that redacts the rest",
 		"change the secret: treat it as leaked",
 		fmt.Sprintf("if the ledger was ever pushed, replace it there before you fetch again: git push --force REMOTE %s", branch),
 		fmt.Sprintf("every other clone must drop its copy, and with it what it has not pushed: git fetch --force REMOTE %[1]s:%[1]s, "+

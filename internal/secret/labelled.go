@@ -57,6 +57,11 @@ func (l label) secretAfter(text string, end int) (match, bool) {
 	if how == beside && strings.HasPrefix(l.name, "-") && at == end+1 {
 		how = flagged
 	}
+	if how == stated || how == assigned || how == flagged || isHeading(text, end) {
+		if m, ok := l.secretBelow(text, at); ok {
+			return m, true
+		}
+	}
 	switch {
 	case how == unlinked, opener == '$' || opener == '{' && strings.HasSuffix(text[:end], "${"+l.name):
 		return match{}, false

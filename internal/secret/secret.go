@@ -38,24 +38,25 @@ type match struct {
 func New(patterns, exceptions []string) (*Scanner, error) {
 	var s Scanner
 	var err error
-	if s.patterns, err = compile("pattern", patterns); err != nil {
-		return nil, err
+	if s.patterns, err = Compile(patterns); err != nil {
+		return nil, fmt.Errorf("secret pattern %w", err)
 	}
-	if s.exceptions, err = compile("exception", exceptions); err != nil {
-		return nil, err
+	if s.exceptions, err = Compile(exceptions); err != nil {
+		return nil, fmt.Errorf("secret exception %w", err)
 	}
 	return &s, nil
 }
 
-func compile(role string, sources []string) ([]*regexp.Regexp, error) {
+// Compile reads a user's patterns or exceptions.
+func Compile(sources []string) ([]*regexp.Regexp, error) {
 	var compiled []*regexp.Regexp
 	for _, source := range sources {
 		re, err := regexp.Compile(source)
 		if err != nil {
-			return nil, fmt.Errorf("secret %s %#q: %w", role, source, err)
+			return nil, fmt.Errorf("%#q: %w", source, err)
 		}
 		if re.MatchString("") {
-			return nil, fmt.Errorf("secret %s %#q matches empty text: make it require at least one character", role, source)
+			return nil, fmt.Errorf("%#q matches empty text: make it require at least one character", source)
 		}
 		compiled = append(compiled, re)
 	}

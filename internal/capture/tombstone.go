@@ -1,0 +1,48 @@
+package capture
+
+import (
+	"hone/internal/entry"
+	"hone/internal/event"
+	"hone/internal/workspace"
+)
+
+// Tombstones are the hashes that outlast a purged entry. By them an import knows
+// the entry again, even after its source was edited, and doctor sees it come back.
+func Tombstones(record *entry.Record) []string {
+	stones := []string{purgeMark(record)}
+	if record.Imported != nil {
+		stones = append(stones, importMarks(&record.Entry)...)
+	}
+	return stones
+}
+
+func purgeMark(record *entry.Record) string { return event.SourceID("purged", record.Event) }
+
+// importMarks leaves out the weakest identity, which a different entry may share.
+func importMarks(e *entry.Entry) []string {
+	marks, keys := []string{contentID(e)}, identities(e)
+	for _, key := range keys[:len(keys)-1] {
+		if key != "" {
+			marks = append(marks, key)
+		}
+	}
+	return marks
+}
+
+// seenBefore reports whether an entry with no record was purged, or is an earlier wording of one that has since changed.
+func seenBefore(w *workspace.Workspace, e *entry.Entry) (bool, error) {
+	for _, mark := range importMarks(e) {
+		if known, err := w.Index.Knows(mark); known || err != nil {
+			return known, err
+		}
+	}
+	return false, nil
+}
+
+// WasPurged reports whether an entry that is in the ledger had been purged from it, as after a fetch of the old history.
+func WasPurged(w *workspace.Workspace, record *entry.Record) (bool, error) {
+	if !record.Forgotten {
+		return false, nil
+	}
+	return w.Index.Knows(purgeMark(record))
+}
