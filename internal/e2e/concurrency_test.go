@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -103,10 +104,7 @@ func TestConcurrentApprovalsLoseNoCommitBesideGit(t *testing.T) {
 		commands = append(commands, []string{"approve", s.propose(text).ID})
 	}
 	besideGit(s, func() {
-		for i, r := range atOnce(s, commands...) {
-			for strings.Contains(r.stderr, "the branch moved meanwhile") {
-				r = s.try(commands[i]...)
-			}
+		for _, r := range atOnce(s, commands...) {
 			require.Zero(t, r.code, r)
 		}
 	})
@@ -188,19 +186,38 @@ func TestConcurrentWriterIsWaitedForWithABound(t *testing.T) {
 	s.hone("log", "learning", "Later")
 }
 
+// approveUntilWaiting starts an approval, and returns once it has laid claim to so many of git's locks.
+func approveUntilWaiting(s *sandbox, id string, locks int) <-chan result {
+	ended := make(chan result, 1)
+	go func() { ended <- s.try("approve", id) }()
+	for claims := []string(nil); len(claims) < locks && len(ended) == 0; time.Sleep(time.Millisecond) {
+		claims, _ = filepath.Glob(s.path(".git/hone/scratch/claim-*"))
+	}
+	return ended
+}
+
 func TestConcurrentMergeThatBeginsDuringTheWaitIsSeen(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t)
 	id, head := s.propose(crashRule).ID, s.git("rev-parse", "HEAD")
 	s.write(".git/index.lock", "")
-	ended := make(chan result, 1)
-	go func() { ended <- s.try("approve", id) }()
-	// hone's claim on the lock appears once it is waiting.
-	for claims := []os.DirEntry(nil); len(claims) == 0 && len(ended) == 0; time.Sleep(time.Millisecond) {
-		claims, _ = os.ReadDir(s.path(".git/hone/scratch"))
-	}
+	ended := approveUntilWaiting(s, id, 1)
 	s.write(".git/MERGE_HEAD", head+"\n")
 	require.NoError(t, os.Remove(s.path(".git/index.lock")))
 	assert.Contains(t, (<-ended).stderr, "merge is in progress")
 	assert.Equal(t, head, s.git("rev-parse", "HEAD"))
+}
+
+func TestConcurrentCommitThatLandsFirstIsBuiltOn(t *testing.T) {
+	t.Parallel()
+	s := newWorkspace(t)
+	id, theirs := s.propose(crashRule).ID, s.git("commit-tree", "-p", "HEAD", "-m", "Theirs", "HEAD^{tree}")
+	s.write(".git/refs/heads/main.lock", theirs+"\n")
+	ended := approveUntilWaiting(s, id, 2) // with the index, for the branch
+	require.NoError(t, os.Rename(s.path(".git/refs/heads/main.lock"), s.path(".git/refs/heads/main")))
+	r := <-ended
+	require.Zero(t, r.code, r)
+	assert.Equal(t, theirs, s.git("rev-parse", "HEAD~2"))
+	assert.Contains(t, s.read("AGENTS.md"), crashRule)
+	assert.Empty(t, s.git("status", "--porcelain"))
 }

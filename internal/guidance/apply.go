@@ -56,6 +56,16 @@ func (e *Editor) Apply(c Commitment) (*Plan, gitrepo.Hash, error) {
 		return nil, "", err
 	}
 	defer staging.Release()
+	// A git commit that was already past the index can still move the branch, but no other can start.
+	for retries := 3; ; retries-- {
+		plan, commit, err := e.tryApply(c, staging)
+		if retries == 0 || !errors.Is(err, gitrepo.ErrRefMoved) {
+			return plan, commit, err
+		}
+	}
+}
+
+func (e *Editor) tryApply(c Commitment, staging *gitrepo.Staging) (*Plan, gitrepo.Hash, error) {
 	// The git command that hone may have waited for can have begun a merge or a rebase.
 	if err := e.Settled(); err != nil {
 		return nil, "", err
@@ -123,7 +133,7 @@ func (j *journal) commit(repo *gitrepo.Repo, staging *gitrepo.Staging, batch *gi
 // moveBranch looks at HEAD once more, because `git switch` changes it after letting go of the index.
 func (j *journal) moveBranch(repo *gitrepo.Repo) error {
 	if head, err := repo.Head(); err != nil || head.Ref != j.Move.Ref {
-		return cmp.Or(err, gitrepo.ErrRefMoved)
+		return cmp.Or[error](err, problem.Refused("another branch was checked out meanwhile").Next("nothing was changed; try again"))
 	}
 	return repo.MoveRef(j.Move)
 }
