@@ -20,6 +20,7 @@ type Amendment struct {
 	Source     *string     `json:"source,omitempty"`
 	Project    *string     `json:"project,omitempty"`
 	PatternKey *string     `json:"pattern_key,omitempty"`
+	Label      *string     `json:"label,omitempty"`
 	Priority   *Priority   `json:"priority,omitempty"`
 	Status     *Status     `json:"status,omitempty"`
 	Resolution *Resolution `json:"resolution,omitempty"`
@@ -71,7 +72,7 @@ func (r *Record) Apply(a Amendment, at time.Time) {
 	for field, value := range map[*string]*string{
 		&r.Text: a.Text, &r.Title: a.Title, &r.Details: a.Details, &r.Context: a.Context, &r.Cause: a.Cause,
 		&r.Fix: a.Fix, &r.Command: a.Command, &r.Output: a.Output, &r.Area: a.Area, &r.Source: a.Source,
-		&r.Project: a.Project, &r.PatternKey: a.PatternKey, &r.PromotedTo: a.PromotedTo,
+		&r.Project: a.Project, &r.PatternKey: a.PatternKey, &r.Label: a.Label, &r.PromotedTo: a.PromotedTo,
 		&r.Reproducible: a.Reproducible, &r.Complexity: a.Complexity, &r.Frequency: a.Frequency,
 	} {
 		set(field, value)

@@ -33,11 +33,18 @@ func KeepBothSides(content []byte) ([]byte, bool) {
 	if err != nil || inside || len(inConflict) == 0 {
 		return nil, false
 	}
-	// Each side must consist of whole slots, or two wordings of one rule would be run together.
+	// Each side must consist of whole slots or blocks, or two wordings of one rule would be run together.
+	spans := slices.Clone(file.blocks)
+	for _, slot := range file.Slots {
+		spans = append(spans, block{slot.Open, slot.Close})
+	}
+	spans = slices.DeleteFunc(spans, func(span block) bool {
+		return !slices.Contains(inConflict, span.begin) || !slices.Contains(inConflict, span.end)
+	})
 	for _, line := range inConflict {
-		if slot, ok := file.At(line); !ok || !slices.Contains(inConflict, slot.Open) || !slices.Contains(inConflict, slot.Close) {
+		if file.text(line-1) != "" && !slices.ContainsFunc(spans, func(span block) bool { return span.begin <= line && line <= span.end }) {
 			return nil, false
 		}
 	}
-	return kept, true
+	return kept, len(spans) > 0
 }

@@ -104,6 +104,10 @@ func TestKeepBothSides(t *testing.T) {
 	require.True(t, ok)
 	assert.Equal(t, begin+a+b+end, string(mended))
 
+	mended, ok = slot.KeepBothSides([]byte(conflict("\n"+begin+a+end+"||||||| base\n", "\n"+begin+b+end)))
+	require.True(t, ok, "each side started a block, shown in the diff3 style")
+	assert.Equal(t, "\n"+begin+a+end+"\n"+begin+b+end, string(mended))
+
 	for name, content := range map[string]string{
 		"two wordings of one rule": begin + pair("a1", conflict("- A.\n", "- B.\n")) + end,
 		"the user's own text":      conflict("mine\n", "theirs\n") + begin + conflict(a, b) + end,
