@@ -41,6 +41,7 @@ func groups() []group {
 		{"4. Review", reviewCommands()},
 		{"5. History", historyCommands()},
 		{"6. Loop", loopCommands()},
+		{"7. Recall", []command{checkCommand(), graphCommand()}},
 	}
 }
 

@@ -29,6 +29,13 @@ const (
 	ChangeOverdue  Type = "change.overdue"  // change.Reminder
 
 	Scored Type = "score.recorded" // score.Score
+
+	NodeAdded   Type = "graph.added"    // graph.Note
+	NodeRemoved Type = "graph.removed"  // none
+	Linked      Type = "graph.linked"   // graph.Link
+	Unlinked    Type = "graph.unlinked" // graph.Link
+	Merged      Type = "graph.merged"   // graph.Merge
+	Unmerged    Type = "graph.unmerged" // graph.Merge
 )
 
 // Family is a group of types that are folded together.
@@ -41,6 +48,7 @@ const (
 	Proposals Family = "proposal"
 	Changes   Family = "change"
 	Scores    Family = "score"
+	Graph     Family = "graph"
 )
 
 // Family returns the type's family.

@@ -19,7 +19,7 @@ import (
 )
 
 // version must rise whenever the tables, the fold or the grouping changes.
-const version = 1
+const version = 2
 
 const schema = `
 CREATE TABLE kept (key TEXT PRIMARY KEY, value BLOB) WITHOUT ROWID;
@@ -33,6 +33,9 @@ CREATE INDEX entries_by_pattern ON entries (pattern, occurrences);
 CREATE INDEX entries_in_order ON entries (counter, recorded, event);
 CREATE TABLE activity (event TEXT PRIMARY KEY, type TEXT, stream TEXT, at INTEGER, project TEXT, uses TEXT, failure TEXT);
 CREATE INDEX activity_by_stream ON activity (stream, at, type);
+CREATE TABLE cues (command TEXT, event TEXT, cue BLOB, failures INTEGER, remedied INTEGER, last INTEGER,
+	PRIMARY KEY (command, event, cue)) WITHOUT ROWID;
+CREATE INDEX cues_by_event ON cues (event);
 CREATE TABLE memos (key TEXT PRIMARY KEY, value BLOB) WITHOUT ROWID;
 CREATE TABLE damage (path TEXT, line INTEGER, reason TEXT, PRIMARY KEY (path, line));`
 

@@ -193,6 +193,7 @@ func (u *update) save(record *entry.Record, old []placed) placed {
 	u.exec(`INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		record.Event, record.ID, now.counter, now.recorded, record.At.UnixMicro(), string(record.Kind), string(record.Status),
 		string(record.Priority), record.Occurrences(), record.Forgotten, record.Imported != nil, now.pattern, now.traits, encode(record))
+	u.saveCues(record, len(old) > 0)
 	u.noteActivity(record.Event, event.EntryAdded, session.Activity{At: record.At, Session: record.Session, Project: record.Project})
 	return now
 }

@@ -2,6 +2,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -14,6 +15,8 @@ type Call struct {
 	Sub string
 	// Args are the unquoted words after the program, less the subcommand.
 	Args []string
+	// Typed is the program's base name as it was written, such as "python3".
+	Typed string
 }
 
 // Name returns the program and its subcommand, such as "git push" or "cat".
@@ -43,7 +46,7 @@ func isScaffolding(c Call) bool {
 
 // newCall builds a call from a program's words, of which there is at least one.
 func newCall(words []string) Call {
-	c := Call{Program: ProgramName(words[0])}
+	c := Call{Program: ProgramName(words[0]), Typed: BaseName(words[0])}
 	args := words[1:]
 	if i := subcommandIndex(c.Program, args); i >= 0 {
 		c.Sub = canonicalSub(c.Program, args[i])
@@ -55,12 +58,14 @@ func newCall(words []string) Call {
 	return c
 }
 
+// BaseName is the last part of a Unix or Windows path, or all of one that ends in a separator.
+func BaseName(word string) string {
+	return cmp.Or(word[strings.LastIndexAny(word, `/\`)+1:], word)
+}
+
 // ProgramName reduces the word that starts a command to the form of Call.Program.
 func ProgramName(word string) string {
-	name := word[strings.LastIndexAny(word, `/\`)+1:]
-	if name == "" {
-		return word
-	}
+	name := BaseName(word)
 	if dot := strings.LastIndexByte(name, '.'); dot > 0 && among(strings.ToLower(name[dot:]), ".exe .cmd .bat") {
 		name = strings.ToLower(name[:dot])
 	}

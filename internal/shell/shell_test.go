@@ -39,7 +39,7 @@ func TestCalls(t *testing.T) {
 }
 
 func TestArgs(t *testing.T) {
-	want := []Call{{Program: "git", Sub: "commit", Args: []string{"-C", "my repo", "-m", `say "hi" to $USER`}}}
+	want := []Call{{Program: "git", Typed: "git", Sub: "commit", Args: []string{"-C", "my repo", "-m", `say "hi" to $USER`}}}
 	assert.Equal(t, want, Calls(`git -C my\ repo commit -m "say \"hi\" to $USER" >log`))
 }
 

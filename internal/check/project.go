@@ -1,0 +1,31 @@
+package check
+
+import (
+	"path/filepath"
+	"strings"
+
+	"hone/internal/gitrepo"
+	"hone/internal/workspace"
+)
+
+// ProjectAt names the project that dir is in: its repository, or else the folder itself.
+// Inside the workspace there is none, unless dir is in a repository of its own there.
+func ProjectAt(w *workspace.Workspace, dir string) string {
+	dir, err := workspace.RealPath(dir)
+	if err != nil {
+		return ""
+	}
+	repo, err := gitrepo.Discover(dir)
+	if err != nil {
+		return filepath.Base(dir)
+	}
+	defer repo.Close()
+	if below, _ := filepath.Rel(w.Dir, dir); repo.Root == w.Repo.Root && filepath.IsLocal(below) {
+		return ""
+	}
+	// Every worktree of a repository is the same project.
+	if main, isUsual := strings.CutSuffix(repo.CommonDir, string(filepath.Separator)+".git"); isUsual {
+		return filepath.Base(main)
+	}
+	return filepath.Base(repo.Root)
+}
