@@ -3,19 +3,13 @@ package claim
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
-	"io"
-	"os"
-	"path/filepath"
-	"slices"
+	"fmt"
 	"strings"
+	"time"
 
 	"hone/internal/capture"
-	"hone/internal/change"
 	"hone/internal/entry"
-	"hone/internal/history"
-	"hone/internal/lesson"
+	"hone/internal/pattern"
 	"hone/internal/problem"
 	"hone/internal/review"
 	"hone/internal/workspace"
@@ -35,15 +29,18 @@ type Updated struct {
 	Claims []entry.Claim `json:"claims"`
 	// Proposal is opened on the linked rule by revise, externalize and retire.
 	Proposal *review.ProposalView `json:"proposal"`
-	Note     string               `json:"note,omitempty"`
+	Notes    []string             `json:"notes,omitempty"`
+}
+
+func (u *Updated) note(format string, args ...any) {
+	u.Notes = append(u.Notes, fmt.Sprintf(format, args...))
 }
 
 func (u *Update) check() error {
-	needsWords := u.Disposition == entry.Revise || u.Disposition == entry.Externalize
 	switch {
 	case u.Validation != "" && u.Validation != entry.Unchecked && strings.TrimSpace(u.Found) == "":
 		return problem.Usage("--validation %s needs --evidence", u.Validation).Next("say what you checked, on which version or source, and what came of it")
-	case needsWords && strings.TrimSpace(u.Text) == "":
+	case rewords(u.Disposition) && strings.TrimSpace(u.Text) == "":
 		return problem.Usage("--disposition %s needs the new wording", u.Disposition).
 			Next("give --claim TEXT; to externalize, say where to look, what to check, and what to do if that fails")
 	case u.Disposition == entry.Retire && strings.TrimSpace(u.Reason+u.Found) == "":
@@ -52,116 +49,102 @@ func (u *Update) check() error {
 	return nil
 }
 
+// Show returns an entry's claims. A pattern's are those of the entry that an update would go to.
+func Show(w *workspace.Workspace, id string) (Updated, error) {
+	_, record, err := holder(w, id)
+	if err != nil {
+		return Updated{}, err
+	}
+	return Updated{ID: record.ID, Claims: append([]entry.Claim{}, record.Claims...)}, nil
+}
+
+// holder returns the entry that id names or, for a pattern, its newest entry with a claim.
+func holder(w *workspace.Workspace, id string) (pattern.Pattern, *entry.Record, error) {
+	p, record, err := w.Pattern(id)
+	if err != nil || record != nil {
+		return p, record, err
+	}
+	if claimed := p.Where(func(r *entry.Record) bool { return len(r.Claims) > 0 }); len(claimed.Entries) > 0 {
+		return p, claimed.Latest(), nil
+	}
+	return p, p.Latest(), nil
+}
+
 // Apply records an update, and opens the proposal that its disposition calls for. Call it inside review.Work.
 func Apply(d *review.Desk, id string, update Update) (updated Updated, err error) {
 	w := d.W
 	if err := cmp.Or(update.check(), w.Clean(&update)); err != nil {
 		return updated, err
 	}
-	p, record, err := w.Pattern(id)
+	p, record, err := holder(w, id)
 	if err != nil {
 		return updated, err
 	}
-	record = cmp.Or(record, p.Latest())
-	merged := update.complete(w, record)
-	// The proposal goes first: if it is refused, the claim does not say that the rule was dealt with.
+	old, err := named(record, update.Name)
+	if err != nil {
+		return updated, err
+	}
 	updated.ID = record.ID
-	if err := propose(d, p.IDs(), record, merged, &updated); err != nil {
+	merged := update.over(old, w.Now)
+	if merged.Watch, err = update.watch(w, old, &updated); err != nil {
+		return updated, err
+	}
+	// The proposal goes first: if it is refused, the claim does not say that the rule was dealt with.
+	if err := propose(d, p, merged, &updated); err != nil {
 		return updated, err
 	}
 	amendment := entry.Amendment{Claim: &merged}
 	record.Apply(amendment, w.Now)
-	_, err = w.Append("Review the claim of "+record.ID, capture.Amending(record, amendment))
 	updated.Claims = record.Claims
+	if err := d.Record("Review the claim of "+record.ID, capture.Amending(record, amendment)); err != nil {
+		return updated, err
+	}
+	withdrawn, err := WithdrawDoubted(d)
+	for _, proposal := range withdrawn {
+		updated.note("proposal %s is withdrawn: %s", d.Name(proposal), proposal.Withdrawn.Reason)
+	}
 	return updated, err
 }
 
-// complete fills in what follows from the update: the dated evidence, and the state of the watched files.
-func (u Update) complete(w *workspace.Workspace, record *entry.Record) entry.Claim {
+// named returns the claim that an update is for, which is empty but for its name if it is new.
+func named(record *entry.Record, name string) (entry.Claim, error) {
+	var names []string
+	for _, claim := range record.Claims {
+		if claim.Name == name || (name == "" && len(record.Claims) == 1) {
+			return claim, nil
+		}
+		names = append(names, claim.Name)
+	}
+	if name == "" && len(names) > 0 {
+		return entry.Claim{}, problem.Usage("%s has several claims", record.ID).Next("choose one with --name: %s", strings.Join(names, ", "))
+	}
+	return entry.Claim{Name: name}, nil
+}
+
+// over fills in what follows from making the update to a claim.
+func (u Update) over(old entry.Claim, now time.Time) entry.Claim {
 	claim := u.Claim
-	if claim.Name == "" && len(record.Claims) == 1 {
-		claim.Name = record.Claims[0].Name
-	}
-	var old entry.Claim
-	if at := slices.IndexFunc(record.Claims, func(c entry.Claim) bool { return c.Name == claim.Name }); at >= 0 {
-		old = record.Claims[at]
-	}
-	if old.Text != "" && claim.Text != "" && claim.Text != old.Text {
-		claim.Evidence = append(claim.Evidence, entry.ClaimEvidence{At: w.Now, Text: "The claim was: " + old.Text, Result: entry.Unchecked})
-		claim.Validation = cmp.Or(claim.Validation, entry.Unchecked) // What was checked is not what is now claimed.
+	claim.Name = old.Name
+	if claim.Disposition != "" {
+		claim.Reason = cmp.Or(claim.Reason, u.Found)
 	}
 	if u.Found != "" {
-		claim.Evidence = append(claim.Evidence, entry.ClaimEvidence{At: w.Now, Text: u.Found, Result: cmp.Or(u.Validation, entry.Unchecked)})
+		claim.Evidence = append(claim.Evidence, entry.ClaimEvidence{At: now, Text: u.Found, Result: cmp.Or(u.Validation, entry.Unchecked)})
 	}
-	paths := u.WatchFiles
-	if u.Validation == entry.Verified {
-		for _, file := range old.Watch {
-			paths = append(paths, file.Path)
-		}
+	if claim.Text == "" || claim.Text == old.Text {
+		return claim
 	}
-	for _, path := range paths {
-		if inside, err := filepath.Rel(w.Dir, path); err == nil && filepath.IsLocal(inside) {
-			path = inside
-		}
-		claim.Watch = append(claim.Watch, entry.WatchedFile{Path: filepath.ToSlash(path), Digest: digest(w, path)})
+	if old.Text != "" {
+		claim.Evidence = append(claim.Evidence, entry.ClaimEvidence{At: now, Text: "The claim was: " + old.Text, Result: entry.Unchecked})
+	}
+	// What was checked, or contradicted, is not what is now claimed.
+	replaces := old.Text != "" || rewords(claim.Disposition)
+	if replaces && (claim.Validation == "" || claim.Validation == entry.Contradicted) {
+		claim.Validation = entry.Unchecked
 	}
 	return claim
 }
 
-// digest is "" for a file that is not there, so that its appearing or vanishing counts as a change.
-func digest(w *workspace.Workspace, path string) string {
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(w.Dir, path)
-	}
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return ""
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	sum := sha256.New()
-	_, _ = io.Copy(sum, file) // A short read gives another digest, and so a check, which is the safe side.
-	return hex.EncodeToString(sum.Sum(nil)[:12])
-}
-
-func linkedRule(d *review.Desk, entryIDs []string) (history.Standing, bool) {
-	for _, s := range slices.Backward(d.Active()) {
-		if slices.ContainsFunc(s.Evidence, func(id string) bool { return slices.Contains(entryIDs, id) }) {
-			return s, true
-		}
-	}
-	return history.Standing{}, false
-}
-
-func propose(d *review.Desk, entryIDs []string, record *entry.Record, claim entry.Claim, updated *Updated) error {
-	if claim.Disposition == "" || claim.Disposition == entry.Retain {
-		return nil
-	}
-	rule, linked := linkedRule(d, entryIDs)
-	if !linked {
-		updated.Note = "no rule in force came from this entry, so there is no guidance to change"
-		return nil
-	}
-	var opened *change.Record
-	p, err := d.W.PatternOf([]string{record.ID})
-	switch {
-	case err != nil:
-	case claim.Disposition == entry.Retire:
-		why := claim.Reason
-		if len(claim.Evidence) > 0 {
-			why = cmp.Or(why, claim.Evidence[len(claim.Evidence)-1].Text)
-		}
-		opened, err = d.ProposeRevert(rule, review.Undo{Trigger: change.ClaimReview, Reason: "Its claim was retired: " + why, Force: true})
-	default:
-		opened, err = d.Propose(review.Wish{
-			Pattern: p, Lesson: lesson.Lesson{Text: claim.Text, Origin: entry.FromAgent}, Trigger: change.ClaimReview,
-			Target: rule.Target, Global: rule.Project == "", Replace: rule.ID,
-		})
-	}
-	if err == nil {
-		updated.Proposal = new(d.View(opened))
-	}
-	return err
+func rewords(disposition entry.Disposition) bool {
+	return disposition == entry.Revise || disposition == entry.Externalize
 }

@@ -45,11 +45,11 @@ func whyDue(w *workspace.Workspace, record *entry.Record, claim entry.Claim) str
 		return ""
 	}
 	for _, file := range claim.Watch {
-		if digest(w, file.Path) != file.Digest {
-			return file.Path + " has changed"
+		if what := changeTo(w, file); what != "" {
+			return what
 		}
 	}
-	verified := lastVerified(claim)
+	verified := lastVerified(claim, record.At)
 	days := int(w.Now.Sub(cmp.Or(verified, record.At)).Hours() / 24)
 	switch interval := daysBetweenChecks(claim.Rate); {
 	case claim.Validation == entry.Unresolved:
@@ -61,19 +61,23 @@ func whyDue(w *workspace.Workspace, record *entry.Record, claim entry.Claim) str
 	case interval == 0 || days < interval:
 		return ""
 	case verified.IsZero():
-		return fmt.Sprintf("it is %d days old, decays at a %s rate, and was never verified", days, claim.Rate)
+		return fmt.Sprintf("it is %d days old, decays at a %s rate, and is not verified", days, claim.Rate)
 	}
 	return fmt.Sprintf("it decays at a %s rate, and was last verified %d days ago", claim.Rate, days)
 }
 
-// lastVerified ignores attempts that settled nothing. Imported evidence may not state its result.
-func lastVerified(claim entry.Claim) (last time.Time) {
+// lastVerified ignores attempts that settled nothing, and checks of an earlier wording.
+// Imported evidence may state neither its result nor its date.
+func lastVerified(claim entry.Claim, logged time.Time) (last time.Time) {
+	if claim.Validation != entry.Verified {
+		return last
+	}
 	for _, evidence := range claim.Evidence {
 		if cmp.Or(evidence.Result, claim.Validation) == entry.Verified && evidence.At.After(last) {
 			last = evidence.At
 		}
 	}
-	return last
+	return cmp.Or(last, logged)
 }
 
 // daysBetweenChecks is 0 for a claim that only an event makes due.

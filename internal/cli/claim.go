@@ -2,6 +2,8 @@ package cli
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 
@@ -51,14 +53,17 @@ func runClaim(c *call) error {
 	}
 	if reflect.ValueOf(update).IsZero() {
 		return c.read(func(w *workspace.Workspace) error {
-			record, err := w.Entry(c.arg(0))
+			shown, err := claim.Show(w, c.arg(0))
 			if err != nil {
 				return err
 			}
-			return c.printUpdated(claim.Updated{ID: record.ID, Claims: append([]entry.Claim{}, record.Claims...)})
+			return c.printUpdated(shown)
 		})
 	}
 	return c.decide(func(d *review.Desk) error {
+		for i, name := range update.WatchFiles {
+			update.WatchFiles[i] = watchedPath(d, name)
+		}
 		updated, err := claim.Apply(d, c.arg(0), update)
 		if err != nil {
 			return err
@@ -67,14 +72,32 @@ func runClaim(c *call) error {
 	})
 }
 
+// watchedPath reads a name as guidancePath does, but the file may also be in a project outside the workspace.
+func watchedPath(d *review.Desk, name string) string {
+	name = guidancePath(d, name)
+	if _, err := os.Stat(filepath.Join(d.W.Dir, name)); err == nil {
+		return name
+	}
+	if full, err := filepath.Abs(name); err == nil {
+		if _, err := os.Stat(full); err == nil {
+			return full
+		}
+	}
+	return name
+}
+
 func (c *call) printUpdated(updated claim.Updated) error {
 	return c.result(updated, func() {
 		c.sayIn(bold, "%s has %s", updated.ID, review.Plural(len(updated.Claims), "claim"))
 		c.printClaims(updated.Claims)
-		c.field("Note", updated.Note)
+		for _, note := range updated.Notes {
+			c.field("Note", note)
+		}
 		if updated.Proposal != nil {
 			c.printProposal(*updated.Proposal)
 			c.sayHowToDecide(*updated.Proposal)
+		} else if c.Bool("dry-run") {
+			c.sayDryRun()
 		}
 	})
 }
@@ -92,9 +115,13 @@ func (c *call) printClaims(claims []entry.Claim) {
 		}
 		c.field(" validation", one.Validation)
 		for _, evidence := range one.Evidence {
+			if evidence.Result != "" && evidence.Result != entry.Unchecked {
+				evidence.Text = string(evidence.Result) + ": " + evidence.Text
+			}
 			c.field(" evidence", date(evidence.At)+" "+evidence.Text)
 		}
-		c.field(" outcome", string(one.Disposition)+" "+one.Reason)
+		c.field(" outcome", one.Disposition)
+		c.field(" because", one.Reason)
 		c.field(" guidance", one.Guidance)
 	}
 }
@@ -108,6 +135,7 @@ func runClaimsDue(c *call) error {
 		return c.result(due, func() {
 			for _, one := range due {
 				c.sayIn(bold, "%s  %s", one.ID, brief(one.Claim))
+				c.field("Name", one.Name)
 				c.field("Due because", one.Reason)
 				c.field("Trigger", one.Trigger)
 				c.field("To check", one.Check)

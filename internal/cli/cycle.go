@@ -3,10 +3,12 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"hone/internal/cycle"
 	"hone/internal/problem"
 	"hone/internal/review"
+	"hone/internal/verify"
 	"hone/internal/workspace"
 )
 
@@ -69,13 +71,21 @@ func (c *call) printCycle(r *cycle.Report) {
 	if imported := r.Imported; imported.Added+imported.Updated > 0 {
 		c.say("Imported %d new and %d changed entries from .learnings.", imported.Added, imported.Updated)
 	}
+	c.printActions(r.Verified)
+	for _, p := range r.Withdrawn {
+		c.say("Withdrew %s (%s): %s", p.Source, p.Text, p.Reason)
+	}
 	for _, p := range r.Proposed {
 		c.sayIn(green, "Proposed #%d for %s: %s", p.Number, p.Target, p.Text)
 	}
 	for _, outcome := range r.Applied {
+		if outcome.DryRun {
+			c.diff(outcome.Diff)
+			c.say("Would commit %s to %s.", outcome.ID, outcome.Target)
+			continue
+		}
 		c.printOutcome(outcome)
 	}
-	c.printActions(r.Verified)
 	printSome(c, r.Skipped, func(s cycle.PassedOver) {
 		if s.Text != "" {
 			s.Source += " (" + s.Text + ")"
@@ -99,7 +109,7 @@ func (c *call) printCycle(r *cycle.Report) {
 		c.sayDryRun()
 	case r.Waiting > 0:
 		c.say("%s waiting. Next: hone proposals", review.Plural(r.Waiting, "proposal"))
-	case len(r.Failures) == 0:
+	case len(r.Failures)+len(r.ClaimsDue) == 0 && !slices.ContainsFunc(r.Verified, func(a verify.Action) bool { return a.What == verify.Held }):
 		c.say("Nothing is waiting for you.")
 	}
 }

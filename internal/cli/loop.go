@@ -10,10 +10,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hone/internal/capture"
-	"hone/internal/history"
 	"hone/internal/problem"
 	"hone/internal/review"
 	"hone/internal/score"
+	"hone/internal/verdict"
 	"hone/internal/verify"
 	"hone/internal/workspace"
 )
@@ -42,7 +42,7 @@ func runVerify(c *call) error {
 			if err != nil {
 				return err
 			}
-			return c.result(report, func() { c.printReport(report); c.printActions(actions) })
+			return c.result(report, func() { c.printActions(actions); c.printReport(report) })
 		}))
 	}
 	return c.look(verifying(func(d *review.Desk, v *verify.Verifier) error {
@@ -84,22 +84,41 @@ func (c *call) printReports(reports ...verify.Report) {
 func (c *call) printReport(r verify.Report) {
 	c.sayIn(bold, "%s  %s  %s (%s)  %s", r.ID, r.Commit.Short(), r.Verdict, standing(r.ChangeView), brief(r.Text))
 	c.field("Hypothesis", r.Hypothesis)
-	if r.Status == history.Active || r.After.Opportunities > 0 {
-		c.field("Before", fmt.Sprintf("%d failed of %d opportunities", r.Before.Failures, r.Before.Opportunities))
-		c.field("After", fmt.Sprintf("%d failed of %d opportunities", r.After.Failures, r.After.Opportunities))
-	}
 	c.field("Opportunity", r.Opportunity)
+	if r.Opportunity != "" || r.After.Opportunities > 0 {
+		c.field("Before", failuresIn(r.Before, r.UncapturedBefore, r.LogOnly))
+		c.field("After", failuresIn(r.After, r.UncapturedAfter, r.LogOnly))
+	}
 	c.field("Finding", r.Explanation)
 	if r.Regression {
-		c.sayIn(yellow, "  %-11s %s", "Warning", "possible regression: the same command has failed in other ways more often since")
+		c.sayIn(yellow, "  %-11s Possible regression. %s", "Warning", verify.RegressionWarning)
 	}
+	c.field("Next", r.Next)
+}
+
+func failuresIn(window verdict.Window, uncaptured int, logOnly bool) string {
+	seen := fmt.Sprintf("failed in %d of %s", window.Failures, review.Plural(window.Opportunities, "opportunity"))
+	logged := "logged in " + review.Plural(uncaptured, "session") + " that capture did not see"
+	switch {
+	case logOnly && window.Opportunities == 0:
+		return "nothing was logged"
+	case logOnly:
+		return fmt.Sprintf("logged by hand in %d of the %s in which anything was", window.Failures, review.Plural(window.Opportunities, "session"))
+	case window.Opportunities+uncaptured == 0:
+		return "no opportunity"
+	case window.Opportunities == 0:
+		return logged
+	case uncaptured == 0:
+		return seen
+	}
+	return seen + "; also " + logged
 }
 
 func (c *call) printActions(actions []verify.Action) {
 	for _, action := range actions {
 		c.diff(action.Diff)
 		colour := map[string]style{verify.Reverted: red, verify.Regression: yellow, verify.Proposed: yellow}[action.What]
-		c.sayIn(colour, "%s %s: %s", action.Change, strings.ReplaceAll(action.What, "_", " "), action.Detail)
+		c.sayIn(colour, "%s %s: %s", action.Change, cmp.Or(string(action.Verdict), strings.ReplaceAll(action.What, "_", " ")), action.Detail)
 	}
 }
 
@@ -135,7 +154,7 @@ func runTrends(c *call) error {
 				c.say("No scores in the last %s. Record one with `hone score`.", review.Plural(days, "day"))
 				return
 			}
-			rows := [][]string{{"DATE", "N", "ACC", "USE", "EFF", "TONE", "PRO", "AVG", "0" + strings.Repeat(" ", 2*score.Max-3) + "10"}}
+			rows := [][]string{{"DATE", "N", "ACC", "USE", "EFF", "TONE", "PRO", "AVG", "FROM 0 TO 10"}}
 			for _, day := range trend.Days {
 				row := []string{day.Date, strconv.Itoa(day.Count)}
 				for _, value := range []float64{day.Accuracy, day.Usefulness, day.Efficiency, day.Tone, day.Proactiveness, day.Average} {
@@ -146,6 +165,9 @@ func runTrends(c *call) error {
 			}
 			c.table(rows)
 			c.say("%s, average %.1f; trend %s (%+.1f)", review.Plural(trend.Count, "score"), trend.Average, trend.Direction, trend.Change)
+			if trend.Weakest != "" {
+				c.say("Weakest: %s", trend.Weakest)
+			}
 		})
 	})
 }

@@ -1,6 +1,8 @@
 package cycle
 
 import (
+	"slices"
+
 	"hone/internal/capture"
 	"hone/internal/event"
 	"hone/internal/pattern"
@@ -18,6 +20,9 @@ func age(d *review.Desk, report *Report) error {
 	counts := map[pattern.Fade]int{}
 	for _, p := range patterns {
 		for _, step := range p.Age(rules, d.W.Now) {
+			if report.rehearsedPromotionOf(step.Record.ID) {
+				continue
+			}
 			events = append(events, capture.Amending(step.Record, step.Amendment))
 			counts[step.Fade]++
 		}
@@ -27,4 +32,9 @@ func age(d *review.Desk, report *Report) error {
 	}
 	report.Aged = counts
 	return nil
+}
+
+// rehearsedPromotionOf reports whether an entry is still pending only because this is a dry run.
+func (r *Report) rehearsedPromotionOf(id string) bool {
+	return r.DryRun && slices.ContainsFunc(r.Applied, func(o review.Outcome) bool { return slices.Contains(o.Evidence, id) })
 }

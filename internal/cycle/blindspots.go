@@ -20,6 +20,8 @@ type BlindSpot struct {
 	Count    int      `json:"count"`
 	Patterns []string `json:"patterns"`
 	Advice   string   `json:"advice"`
+
+	latest string // the newest entry of its first pattern
 }
 
 // The kinds of blind spot.
@@ -56,7 +58,7 @@ func blindSpots(d *review.Desk) ([]BlindSpot, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(tools)) {
 		if spot := tools[name]; spot.Count >= d.W.Config.Occurrences {
-			spot.Advice = fmt.Sprintf(`it keeps failing with no known fix: hone edit %s --fix "..."`, spot.Patterns[0])
+			spot.Advice = fmt.Sprintf(`it keeps failing with no known fix: hone edit %s --fix "..."`, spot.latest)
 			spots = append(spots, *spot)
 		}
 	}
@@ -69,7 +71,7 @@ func addFailures(tools map[string]*BlindSpot, p pattern.Pattern) {
 	latest := p.Latest()
 	name := cmp.Or(pattern.Diagnose(&latest.Entry).Culprit.Program, latest.Tool, change.Summary(latest.Text))
 	if tools[name] == nil {
-		tools[name] = &BlindSpot{Kind: FailingTool, Subject: name}
+		tools[name] = &BlindSpot{Kind: FailingTool, Subject: name, latest: latest.ID}
 	}
 	tools[name].Count += p.Count()
 	tools[name].Patterns = append(tools[name].Patterns, p.ID)

@@ -1,8 +1,10 @@
-// Package cycle runs hone's maintenance: import, propose, verify, revert and age.
+// Package cycle runs hone's maintenance: import, verify, revert, propose and age.
 // Every step can be run again to no further effect, so it is safe under cron.
 package cycle
 
 import (
+	"slices"
+
 	"hone/internal/capture"
 	"hone/internal/claim"
 	"hone/internal/pattern"
@@ -18,6 +20,7 @@ type Report struct {
 	DryRun     bool                  `json:"dry_run"`
 	Imported   capture.Imported      `json:"imported"`
 	Proposed   []review.ProposalView `json:"proposed"`
+	Withdrawn  []PassedOver          `json:"withdrawn"`
 	Applied    []review.Outcome      `json:"applied"`
 	Skipped    []PassedOver          `json:"skipped"`
 	Verified   []verify.Action       `json:"verification"`
@@ -36,6 +39,10 @@ type PassedOver struct {
 	review.Pass
 }
 
+func (p PassedOver) rank() int {
+	return slices.Index([]review.Hold{review.NotReady, review.Declined, review.Covered}, p.Hold)
+}
+
 // Failure is a step that went wrong. The others still ran.
 type Failure struct {
 	Step  string `json:"step"`
@@ -51,7 +58,7 @@ type step struct {
 
 func newReport(dir string) *Report {
 	return &Report{
-		Workspace: dir, Proposed: []review.ProposalView{}, Applied: []review.Outcome{}, Skipped: []PassedOver{},
+		Workspace: dir, Proposed: []review.ProposalView{}, Applied: []review.Outcome{}, Skipped: []PassedOver{}, Withdrawn: []PassedOver{},
 		Verified: []verify.Action{}, Aged: map[pattern.Fade]int{}, BlindSpots: []BlindSpot{}, ClaimsDue: []claim.Due{}, Failures: []Failure{},
 	}
 }
@@ -72,10 +79,11 @@ func Run(w *workspace.Workspace) (*Report, error) {
 	}
 	for _, next := range []step{
 		{"import", importLearnings, false},
+		{"verify", verifying((*verify.Verifier).Run), true},
+		// A revert frees room and a pattern, so it comes before proposing; else a second run would do more.
+		{"revert", verifying((*verify.Verifier).RevertDue), true},
 		{"propose", propose, true},
 		{"apply", autoApply, true},
-		{"verify", verifyChanges, true},
-		{"revert", revertDue, true},
 		{"age", age, false},
 		{"report", survey, false},
 	} {
@@ -87,6 +95,8 @@ func Run(w *workspace.Workspace) (*Report, error) {
 			report.Failures = append(report.Failures, Failure{next.name, problem.Explain(err)})
 		}
 	}
+	// What guidance covers already needs nobody's attention, so it goes last.
+	slices.SortStableFunc(report.Skipped, func(a, b PassedOver) int { return a.rank() - b.rank() })
 	return report, nil
 }
 
@@ -99,26 +109,33 @@ func importLearnings(d *review.Desk, report *Report) (err error) {
 	return err
 }
 
-func verifyChanges(d *review.Desk, report *Report) error {
-	return verifying(d, report, (*verify.Verifier).Run)
-}
-
-func revertDue(d *review.Desk, report *Report) error {
-	return verifying(d, report, (*verify.Verifier).RevertDue)
-}
-
-func verifying(d *review.Desk, report *Report, act func(*verify.Verifier) ([]verify.Action, error)) error {
-	verifier, err := verify.New(d)
-	if err != nil {
+func verifying(act func(*verify.Verifier) ([]verify.Action, error)) func(*review.Desk, *Report) error {
+	return func(d *review.Desk, report *Report) error {
+		verifier, err := verify.New(d)
+		if err != nil {
+			return err
+		}
+		actions, err := act(verifier)
+		report.Verified = append(report.Verified, actions...)
 		return err
 	}
-	actions, err := act(verifier)
-	report.Verified = append(report.Verified, actions...)
-	return err
+}
+
+// rehearsedCommits counts the proposals that a dry run left open, and a real one would have applied.
+func (r *Report) rehearsedCommits() (count int) {
+	if !r.DryRun {
+		return 0
+	}
+	for _, action := range r.Verified {
+		if action.What == verify.Reverted {
+			count++
+		}
+	}
+	return count + len(r.Applied)
 }
 
 func survey(d *review.Desk, report *Report) (err error) {
-	report.Waiting = len(d.Open())
+	report.Waiting = len(d.Open()) - report.rehearsedCommits()
 	if report.BlindSpots, err = blindSpots(d); err != nil {
 		return err
 	}

@@ -1,9 +1,11 @@
 package cycle
 
 import (
+	"cmp"
 	"slices"
 
 	"hone/internal/change"
+	"hone/internal/claim"
 	"hone/internal/config"
 	"hone/internal/pattern"
 	"hone/internal/problem"
@@ -27,26 +29,43 @@ func candidates(d *review.Desk) ([]pattern.Pattern, error) {
 	return append(critical, recurring...), err
 }
 
+// propose goes on past a pattern that cannot be proposed, so that one damaged file does not hold up the rest.
 func propose(d *review.Desk, report *Report) error {
+	withdrawn, err := claim.WithdrawDoubted(d)
+	if err != nil {
+		return err
+	}
+	for _, record := range withdrawn {
+		report.Withdrawn = append(report.Withdrawn,
+			PassedOver{d.Name(record), change.Summary(record.Text), review.Pass{Hold: review.Blocked, Reason: record.Withdrawn.Reason}})
+	}
 	patterns, err := candidates(d)
 	if err != nil {
 		return err
 	}
 	for _, p := range patterns {
-		var opened *change.Record
-		wish, held := d.Consider(p, false)
-		if held.Hold == "" {
-			if opened, held, err = d.Offer(wish); err != nil {
-				return err
-			}
+		opened, held, failure := offer(d, p)
+		if failure != nil {
+			err, held = cmp.Or(err, failure), review.Pass{Hold: review.Blocked, Reason: problem.Explain(failure)}
 		}
-		if opened != nil {
-			report.Proposed = append(report.Proposed, d.View(opened))
+		if held.Hold != "" {
+			report.Skipped = append(report.Skipped, PassedOver{p.ID, change.Summary(p.Latest().Text), held})
 			continue
 		}
-		report.Skipped = append(report.Skipped, PassedOver{p.ID, change.Summary(p.Latest().Text), held})
+		report.Proposed = append(report.Proposed, d.View(opened))
 	}
-	return nil
+	return err
+}
+
+func offer(d *review.Desk, p pattern.Pattern) (*change.Record, review.Pass, error) {
+	wish, held := d.Consider(p, false)
+	if held.Hold != "" {
+		return nil, held, nil
+	}
+	if revised, found := claim.Revised(p); found {
+		wish.Lesson = revised
+	}
+	return d.Offer(wish)
 }
 
 func autoApply(d *review.Desk, report *Report) error {

@@ -48,6 +48,18 @@ func (r Ratings) Mean() (mean float64) {
 	return round(mean)
 }
 
+func (r Ratings) weakest() (name string) {
+	lowest := math.Inf(1)
+	for i, field := range r.fields() {
+		if *field < lowest {
+			lowest, name = *field, Dimensions[i]
+		} else if *field == lowest {
+			name = ""
+		}
+	}
+	return name
+}
+
 func round(value float64) float64 { return math.Round(value*100) / 100 }
 
 // Score is one rated conversation.
@@ -74,6 +86,8 @@ type Trend struct {
 	// Change is the rise of the line fitted through the scores, from the first to the last.
 	Change    float64 `json:"change"`
 	Direction string  `json:"direction"` // up, down or flat
+	// Weakest is the dimension with the lowest average, if one is lowest alone.
+	Weakest string `json:"weakest,omitempty"`
 }
 
 // Over returns the trend of the given number of days that end at now.
@@ -85,7 +99,8 @@ func Over(scores []Score, now time.Time, days int) Trend {
 		date := s.At.In(now.Location()).Format(time.DateOnly)
 		byDate[date] = append(byDate[date], s)
 	}
-	trend := Trend{Days: []Day{}, Count: len(scores), Average: average(scores).Mean(), Direction: "flat"}
+	overall := average(scores)
+	trend := Trend{Days: []Day{}, Count: len(scores), Average: overall.Mean(), Direction: "flat", Weakest: overall.weakest()}
 	for _, date := range slices.Sorted(maps.Keys(byDate)) {
 		ratings := average(byDate[date])
 		trend.Days = append(trend.Days, Day{date, len(byDate[date]), ratings.Mean(), ratings})

@@ -56,8 +56,10 @@ func (s scenario) follow(random *rand.Rand, effect float64, weeks int) (everEffe
 	for n := 1; n <= weeks*perWeek && last != Ineffective && last != Worse; n++ {
 		after.draw(random, failureRate*effect)
 		switch {
-		case everEffective && after.Opportunities == recheckWeeks*perWeek:
-			last, after = recheck(before, after), Window{}
+		case everEffective && after.Opportunities >= recheckWeeks*perWeek && n%s.judgedEvery == 0:
+			if last = recheck(before, after); last == Effective {
+				after = Window{}
+			}
 		case !everEffective && n >= perWeek && n%s.judgedEvery == 0:
 			if last = judge(before, after); last == Effective {
 				everEffective, after = true, Window{}

@@ -50,19 +50,21 @@ func Judge(before, after Window) Judgement {
 }
 
 // Recheck judges an effective rule on the opportunities since it was last
-// confirmed. It stays Effective unless there is good evidence that the failure
-// is back, so an empty window leaves it Effective without confirming anything.
+// confirmed. Effective confirms it, and Ineffective or Worse says that the failure
+// is back. Inconclusive does neither: the rule keeps its verdict and the window stays open.
 func Recheck(before, since Window) Judgement {
 	before, since = before.valid(), since.valid()
 	if before.Opportunities == 0 || since.Opportunities == 0 {
-		return Judgement{Verdict: Effective, Confidence: evenOdds}
+		return Judgement{Verdict: Inconclusive, Confidence: evenOdds}
 	}
-	base := newBaseline(before)
-	trial := base.against(float64(since.Failures), float64(since.Opportunities))
+	trial := newBaseline(before).against(float64(since.Failures), float64(since.Opportunities))
 	if judgement, failed := trial.failed(sureRelapsed); failed {
 		return judgement
 	}
-	return Judgement{Verdict: Effective, Confidence: trial.under(1)}
+	if spotless := since.Failures == 0 && since.Opportunities >= minOpportunities; spotless || trial.helped() {
+		return Judgement{Verdict: Effective, Confidence: trial.under(1)}
+	}
+	return Judgement{Verdict: Inconclusive, Confidence: trial.under(1)}
 }
 
 // Regressed reports whether the other failures of a rule's command have credibly

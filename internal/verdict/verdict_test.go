@@ -71,10 +71,12 @@ func TestRecheck(t *testing.T) {
 		before, since Window
 		want          Verdict
 	}{
-		{of(3, 4), of(0, 0), Effective},
+		{of(3, 4), of(0, 0), Inconclusive},
+		{of(0, 0), of(9, 9), Inconclusive},
 		{of(3, 4), of(0, 40), Effective},
-		{of(3, 4), of(2, 2), Effective},
-		{of(3, 10), of(4, 40), Effective},
+		{of(3, 4), of(1, 40), Effective},
+		{of(3, 4), of(2, 5), Inconclusive},
+		{of(3, 10), of(4, 40), Inconclusive},
 		{of(3, 10), of(12, 40), Ineffective},
 		{of(3, 3), of(10, 10), Ineffective},
 		{of(3, 20), of(10, 10), Worse},

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,6 +20,8 @@ type Action struct {
 	// What is one of the constants below.
 	What   string `json:"action"`
 	Detail string `json:"detail"`
+	// Verdict is the one that was recorded, for Judged.
+	Verdict verdict.Verdict `json:"verdict,omitempty"`
 	// Diff is that of a revert that was applied.
 	Diff string `json:"diff,omitempty"`
 }
@@ -33,6 +36,9 @@ const (
 	Reverted   = "reverted"
 	Held       = "held"
 )
+
+// RegressionWarning explains a possible regression.
+const RegressionWarning = "The same command has failed in other ways more often since the commit."
 
 // Outcomes lists the verdicts that someone may record.
 var Outcomes = []verdict.Verdict{verdict.Effective, verdict.Ineffective, verdict.Worse, verdict.Inconclusive}
@@ -60,11 +66,15 @@ func (v *Verifier) Judge(id string, outcome verdict.Verdict, evidence string) (r
 	if report, err = v.Report(s); err != nil || v.d.W.Editor.Settled() != nil {
 		return report, nil, err
 	}
-	actions, err = v.follow(report)
-	return report, actions, err
+	if actions, err = v.follow(report); err != nil {
+		return report, nil, err
+	}
+	v.foresee(&report)
+	return report, actions, nil
 }
 
 // Run records the verdicts that are new, and opens the reverts that follow from them. Call it inside review.Work.
+// Trouble with one change does not hold up the others.
 func (v *Verifier) Run() (actions []Action, err error) {
 	var reports []Report
 	var findings []event.Event
@@ -74,121 +84,76 @@ func (v *Verifier) Run() (actions []Action, err error) {
 		}
 		r, err := v.Report(s)
 		if err != nil {
-			return actions, err
+			return nil, err
 		}
 		if reports = append(reports, r); r.isNews {
 			finding := change.Finding{Verdict: r.Verdict, Commit: string(r.Commit), Before: r.Before, After: r.After, Confidence: r.Confidence}
 			findings = append(findings, review.Observation(event.ChangeJudged, r.ID, finding))
-			actions = append(actions, Action{Change: r.ID, What: Judged, Detail: string(r.Verdict) + ". " + r.Explanation})
-		}
-		if r.Regression {
-			actions = append(actions, Action{Change: r.ID, What: Regression, Detail: "the same command has failed in other ways more often since this commit"})
 		}
 	}
 	if err := v.d.Record("Record verdicts", findings...); err != nil {
 		return nil, err
 	}
 	for _, r := range reports {
-		followed, err := v.follow(r)
-		if actions = append(actions, followed...); err != nil {
-			return actions, err
+		if r.isNews {
+			actions = append(actions, Action{Change: r.ID, What: Judged, Verdict: r.Verdict, Detail: r.Explanation})
 		}
+		if r.regressing {
+			actions = append(actions, Action{Change: r.ID, What: Regression, Detail: RegressionWarning})
+		}
+		followed, failure := v.follow(r)
+		actions, err = append(actions, followed...), cmp.Or(err, failure)
 	}
-	return actions, nil
+	return actions, err
 }
 
-func (v *Verifier) follow(r Report) ([]Action, error) {
-	s := r.standing
-	reverts := v.d.Book.RevertsOf(s.ID)
-	// Rejecting a revert keeps the rule for good.
-	kept := s.Pinned || slices.ContainsFunc(reverts, func(revert *change.Record) bool { return revert.Rejected != nil })
+// keptBecause says why a change stays whatever its verdict, or "".
+func (v *Verifier) keptBecause(r Report) string {
 	switch {
-	case kept:
-		return nil, nil
-	case failed(r.Verdict):
-		grace := v.d.W.Config.GraceDays
-		if r.Verdict == verdict.Worse {
-			grace = 0
-		}
-		return v.proposeRevert(s, review.Undo{Trigger: change.Verification, Reason: fmt.Sprintf("Found %s. %s", r.Verdict, r.Explanation), GraceDays: &grace})
-	case r.silent:
-		return v.climb(s)
-	}
-	var actions []Action
-	var events []event.Event
-	for _, revert := range reverts.Where((*change.Record).Open) {
-		if revert.Trigger == change.NoEvidence || (revert.Trigger == change.Verification && r.Verdict == verdict.Effective) {
-			events = append(events, review.Withdrawal(revert.ID, "new evidence came in"))
-			actions = append(actions, Action{Change: s.ID, What: Withdrawn, Detail: "new evidence came in, so " + v.d.Name(revert) + " is withdrawn"})
-		}
-	}
-	return actions, v.d.Record("Withdraw reverts", events...)
-}
-
-// needsPerson says why hone must not revert a change by itself, or "".
-func needsPerson(s history.Standing) string {
-	switch {
-	case s.Edited:
-		return "the rule was edited by hand since its commit"
-	case slices.ContainsFunc(s.Edits, func(e change.Edit) bool { return e.Creates }):
-		return "reverting it would delete a whole file"
+	case r.Pinned:
+		return "It stays, since it is pinned."
+	case slices.ContainsFunc(v.rejectedReverts(r.standing), func(revert *change.Record) bool { return answers(revert, r) }):
+		return "It stays, since its revert was rejected."
 	}
 	return ""
 }
 
-func (v *Verifier) proposeRevert(s history.Standing, undo review.Undo) ([]Action, error) {
-	waiting := v.d.Book.RevertsOf(s.ID).Where((*change.Record).Open)
-	if why := needsPerson(s); why != "" {
-		undo.GraceDays, undo.Force, undo.Reason = nil, true, undo.Reason+" It waits for a person: "+why+"."
-	}
-	record, err := v.d.ProposeRevert(s, undo)
-	switch {
-	case err != nil && problem.ClassOf(err) == problem.Refusal:
-		return []Action{{Change: s.ID, What: Held, Detail: "its revert waits for a person: " + problem.Explain(err)}}, nil
-	case err != nil || waiting.Find(record.ID) != nil:
-		return nil, err
-	}
-	return []Action{{Change: s.ID, What: Proposed, Detail: "opened " + v.d.Name(record) + ". " + undo.Reason}}, nil
+func (v *Verifier) rejectedReverts(s history.Standing) change.Book {
+	return v.d.Book.RevertsOf(s.ID).Where(func(revert *change.Record) bool { return revert.Rejected != nil })
 }
 
-// RevertDue applies each revert whose time has come and that nobody rejected. Call it inside review.Work.
-func (v *Verifier) RevertDue() (actions []Action, err error) {
-	for _, revert := range v.d.Book.Where(func(r *change.Record) bool { return r.Kind == change.Revert && r.Open() }) {
-		s, _ := v.d.Standing(revert.Reverts)
-		due := revert.Due()
-		switch {
-		case s.Status != history.Active:
-			continue
-		case due.IsZero() && revert.GraceDays != nil:
-			actions = append(actions, Action{Change: s.ID, What: Held,
-				Detail: fmt.Sprintf("%s applies %s after `hone proposals` first shows it", v.d.Name(revert), review.Plural(*revert.GraceDays, "day"))})
-			continue
-		case (due.IsZero() || due.After(v.d.W.Now)) && !v.ladderApplies(s, revert):
-			continue
-		}
-		action, err := v.apply(s, revert)
-		if err != nil {
-			return actions, err
-		}
-		actions = append(actions, action)
+// answers reports whether whoever rejected a revert knew what the report says against the change.
+func answers(rejected *change.Record, r Report) bool {
+	if last := r.standing.Finding(); last.Evidence != "" && !r.isNews {
+		return rejected.Rejected.Counter > last.Counter
 	}
-	return actions, nil
+	return slices.ContainsFunc(r.standing.Findings, func(f change.Finding) bool { return failed(f.Verdict) && f.Counter < rejected.Rejected.Counter })
 }
 
-func (v *Verifier) apply(s history.Standing, revert *change.Record) (Action, error) {
-	held := Action{Change: s.ID, What: Held, Detail: v.d.Name(revert) + " is due, but waits for a person: "}
-	if why := needsPerson(s); why != "" {
-		held.Detail += why
-		return held, nil
+func (v *Verifier) follow(r Report) ([]Action, error) {
+	s := r.standing
+	switch kept := v.keptBecause(r); {
+	case failed(r.Verdict) && kept != "" && r.isNews:
+		return []Action{{Change: s.ID, What: Held, Detail: kept}}, nil
+	case failed(r.Verdict) && kept == "":
+		grace := v.d.W.Config.GraceDays
+		if r.Verdict == verdict.Worse {
+			grace = 0
+		}
+		reason := r.Explanation
+		if r.isNews {
+			reason = fmt.Sprintf("Found %s. %s", r.Verdict, reason)
+		}
+		return v.proposeRevert(s, review.Undo{Trigger: change.Verification, Reason: reason, GraceDays: &grace}, "")
+	case r.silent && len(v.rejectedReverts(s)) == 0 && !failed(r.Verdict):
+		return v.climb(s)
+	case failed(r.Verdict) || r.silent:
+		return nil, nil
 	}
-	outcome, err := v.d.Approve(revert.ID, change.ByPolicy)
-	if err != nil && problem.ClassOf(err) == problem.Refusal {
-		held.Detail += problem.Explain(err)
-		return held, nil
+	revert := v.openRevert(s)
+	if revert == nil || (revert.Trigger != change.NoEvidence && revert.Trigger != change.Verification) {
+		return nil, nil
 	}
-	detail := "commit " + s.Commit.Short()
-	if outcome.RevertCommit != "" {
-		detail += " by " + outcome.RevertCommit.Short()
-	}
-	return Action{Change: s.ID, What: Reverted, Detail: detail + ". " + revert.Motivation, Diff: outcome.Diff}, err
+	withdrawn := Action{Change: s.ID, What: Withdrawn, Detail: "New evidence came in, so " + v.d.Name(revert) + " is withdrawn."}
+	return []Action{withdrawn}, v.d.Record("Withdraw "+revert.ID, review.Withdrawal(revert.ID, "new evidence came in"))
 }

@@ -4,71 +4,11 @@ package verify
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
 
-	"hone/internal/entry"
-	"hone/internal/pattern"
 	"hone/internal/session"
-	"hone/internal/shell"
 	"hone/internal/verdict"
 )
-
-// subject says which sessions could have shown a change's failure, and which did.
-type subject struct {
-	failures map[string]bool // the pattern's entries, by event id
-	project  string
-	// aboutRuns is false for a rule about behaviour, whose opportunities are sessions with the user in them.
-	aboutRuns bool
-	failing   []string        // the commands or tools that failed
-	advised   []string        // the commands that the rule advises instead
-	words     map[string]bool // the rule's words, which may name such a program in prose
-}
-
-func subjectOf(p pattern.Pattern, ruleText, project string) subject {
-	s := subject{failures: map[string]bool{}, project: project, words: map[string]bool{}}
-	advice := strings.Split(ruleText, "`")
-	for _, record := range p.Entries {
-		s.failures[record.Event] = true
-		uses := pattern.Uses(record.Command, record.Tool)
-		if record.Kind == entry.Error {
-			if culprit := pattern.Diagnose(&record.Entry).Culprit.Name(); culprit != "" {
-				uses = []string{culprit}
-			}
-		}
-		s.aboutRuns = s.aboutRuns || record.Kind == entry.Error || record.Kind == entry.Recovery || (len(uses) > 0 && record.Kind != entry.Correction)
-		s.failing, advice = append(s.failing, uses...), append(advice, record.Fix)
-	}
-	for _, text := range compact(advice) {
-		if shell.LooksLikeCommand(text) {
-			s.advised = append(s.advised, pattern.Uses(text, "")...)
-		}
-	}
-	for word := range strings.FieldsFuncSeq(ruleText, func(c rune) bool { return c > unicode.MaxASCII || strings.ContainsRune(" `'\",.:;()", c) }) {
-		s.words[word] = true
-	}
-	s.failing, s.advised = compact(s.failing), compact(s.advised)
-	return s
-}
-
-func compact(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
-
-// Programs whose names are everyday words, so that a rule's prose does not tell whether it means them.
-var everydayWords = []string{"make", "find", "test", "go", "sort", "file", "which", "open", "cut", "diff", "patch", "time", "install", "set", "env", "date", "head", "cat", "touch"}
-
-// concerns reports whether a run could have failed in the rule's way, or followed the rule instead.
-func (s subject) concerns(run session.Moment) bool {
-	if len(s.failing) == 0 {
-		return true // The error names no command, so any work might have met it.
-	}
-	return slices.ContainsFunc(run.Uses, func(name string) bool {
-		program, _, _ := strings.Cut(name, " ")
-		sameProgram := slices.ContainsFunc(s.failing, func(failing string) bool { return strings.HasPrefix(failing+" ", program+" ") })
-		return slices.Contains(s.failing, name) || slices.Contains(s.advised, name) ||
-			(s.words[program] && !sameProgram && !slices.Contains(everydayWords, program))
-	})
-}
 
 // visit is what one session shows.
 type visit struct {
@@ -118,6 +58,8 @@ type tally struct {
 	unwatched verdict.Window
 }
 
+func (t tally) failures() int { return t.watched.Failures + t.unwatched.Failures }
+
 // count takes the sessions that began after from and no later than until.
 func count(visits []*visit, from, until time.Time) (t tally) {
 	add := func(window *verdict.Window, failed bool) {
@@ -149,23 +91,22 @@ func baselineStart(visits []*visit, committed time.Time, days int) time.Time {
 	return cmp.Or(last, committed).AddDate(0, 0, -days).Add(-time.Second)
 }
 
-// A silence longer than this is a holiday.
-const holiday = 7*24*time.Hour + 12*time.Hour
+// evidence is the sessions that bear on one change.
+type evidence struct {
+	visits []*visit
+	before tally
+	now    time.Time
+	// days is the length of the baseline.
+	days int
+}
 
-// timeInUse is how long the agent has been in use since a moment. Holidays do not count.
-func timeInUse(moments []session.Moment, since, now time.Time) (used time.Duration) {
-	last := since
-	for _, m := range moments {
-		if m.Imported || !m.At.After(last) || m.At.After(now) {
-			continue
-		}
-		if gap := m.At.Sub(last); gap <= holiday {
-			used += gap
-		}
-		last = m.At
+func (e evidence) since(moment time.Time) tally { return count(e.visits, moment, e.now) }
+
+// logged is what was logged by hand since a moment, over no longer than the baseline.
+// Hands log little but failures, so three in a year would otherwise look as bad as three in a week.
+func (e evidence) logged(since time.Time) verdict.Window {
+	if recent := e.now.AddDate(0, 0, -e.days); recent.After(since) {
+		since = recent
 	}
-	if last.After(since) {
-		used += min(now.Sub(last), 24*time.Hour)
-	}
-	return used
+	return e.since(since).unwatched
 }

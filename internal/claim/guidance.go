@@ -1,0 +1,114 @@
+package claim
+
+import (
+	"slices"
+
+	"hone/internal/change"
+	"hone/internal/entry"
+	"hone/internal/event"
+	"hone/internal/history"
+	"hone/internal/lesson"
+	"hone/internal/pattern"
+	"hone/internal/review"
+	"hone/internal/slot"
+)
+
+func cites(p *change.Proposal, entryIDs []string) bool {
+	return slices.ContainsFunc(p.Evidence, func(id string) bool { return slices.Contains(entryIDs, id) })
+}
+
+func linkedRule(d *review.Desk, entryIDs []string) (history.Standing, bool) {
+	for _, s := range slices.Backward(d.Active()) {
+		if cites(&s.Proposal, entryIDs) {
+			return s, true
+		}
+	}
+	return history.Standing{}, false
+}
+
+// propose opens what a disposition calls for on the rule, or the waiting proposal, that came from the pattern.
+func propose(d *review.Desk, p pattern.Pattern, claim entry.Claim, updated *Updated) (err error) {
+	if claim.Disposition == "" || claim.Disposition == entry.Retain {
+		return nil
+	}
+	ids := p.IDs()
+	rule, inForce := linkedRule(d, ids)
+	waiting := d.Open().Where(func(r *change.Record) bool { return r.Kind == change.Promotion && cites(&r.Proposal, ids) })
+	reword := func(old *change.Proposal, replace string) (*change.Record, error) {
+		return d.Propose(review.Wish{
+			Pattern: p, Lesson: lesson.Lesson{Text: claim.Text, Origin: entry.FromAgent}, Trigger: change.ClaimReview,
+			Target: old.Target, Global: old.Project == "", Replace: replace,
+		})
+	}
+	var opened *change.Record
+	switch {
+	case inForce && claim.Disposition == entry.Retire:
+		opened, err = d.ProposeRevert(ownRuleOnly(rule), review.Undo{Trigger: change.ClaimReview, Reason: "Its claim was retired: " + claim.Reason, Force: true})
+	case inForce:
+		opened, err = reword(&rule.Proposal, rule.ID)
+	case len(waiting) > 0 && rewords(claim.Disposition):
+		opened, err = reword(&waiting[0].Proposal, waiting[0].Replaces)
+	default:
+		updated.note("no rule in force came from this entry, so there is no guidance to change")
+		return nil
+	}
+	if err == nil {
+		updated.Proposal = new(d.View(opened))
+	}
+	return err
+}
+
+// ownRuleOnly keeps the revert of a revised rule from bringing back the wording that it replaced.
+func ownRuleOnly(s history.Standing) history.Standing {
+	if path, rule, isRule := s.Rule(); isRule {
+		s.Record = new(*s.Record)
+		s.Edits = []change.Edit{{Path: path, Slots: []slot.Edit{rule}}}
+	}
+	return s
+}
+
+// Revised returns the wording that a review of a claim put in place of a pattern's own.
+func Revised(p pattern.Pattern) (lesson.Lesson, bool) {
+	for _, record := range slices.Backward(p.Entries) {
+		for _, claim := range record.Claims {
+			if rewords(claim.Disposition) && claim.Text != "" {
+				origin := entry.FromAgent
+				if record.Imported != nil {
+					origin = entry.FromImport
+				}
+				return lesson.Lesson{Text: claim.Text, Topic: lesson.TopicOf(claim.Text, p.Plain()), Origin: origin, Entry: record.ID}, true
+			}
+		}
+	}
+	return lesson.Lesson{}, false
+}
+
+// WithdrawDoubted closes the promotions that hone opened by itself on a claim that has since come
+// into doubt. Once the claim is verified, the cycle proposes them again. Call it inside review.Work.
+func WithdrawDoubted(d *review.Desk) (change.Book, error) {
+	var events []event.Event
+	for _, record := range d.Open() {
+		if record.Kind != change.Promotion || record.Trigger == change.Requested || record.Trigger == change.ClaimReview {
+			continue
+		}
+		p, err := d.W.PatternOf(record.Evidence)
+		if err != nil {
+			return nil, err
+		}
+		if len(p.Entries) == 0 {
+			continue
+		}
+		// With its proposal open, a pattern is merely covered, unless its entries now forbid a rule.
+		if _, held := d.Consider(p, true); held.Hold == review.Blocked || held.Hold == review.Declined {
+			events = append(events, review.Withdrawal(record.ID, held.Reason))
+		}
+	}
+	if err := d.Record("Withdraw proposals whose claims are in doubt", events...); err != nil {
+		return nil, err
+	}
+	withdrawn := make(change.Book, len(events))
+	for i, e := range events {
+		withdrawn[i] = d.Book.Find(e.Subject)
+	}
+	return withdrawn, nil
+}

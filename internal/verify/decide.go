@@ -1,0 +1,192 @@
+package verify
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"hone/internal/change"
+	"hone/internal/review"
+	"hone/internal/verdict"
+)
+
+func failed(v verdict.Verdict) bool { return v == verdict.Ineffective || v == verdict.Worse }
+
+// decide gives the report its verdict: the one in the ledger while that stands, or else a new one.
+func (r *Report) decide(e evidence, firstCheckDays int) {
+	last, committed := r.standing.Finding(), r.standing.Applied.Committed
+	judgedByHand, confirmed := last.Evidence != "", lastConfirmed(r.standing.Findings)
+	after := e.since(committed)
+	unseen := after.watched.Opportunities == 0 && after.failures() == 0
+	r.show(e, committed)
+
+	switch {
+	case last.Verdict == verdict.Effective:
+		r.NextCheck = last.At.AddDate(0, 0, recheckDays)
+	case last.Verdict == verdict.Pending:
+		r.NextCheck = committed.AddDate(0, 0, firstCheckDays)
+	case judgedByHand && last.Verdict == verdict.Inconclusive:
+		r.NextCheck = last.At.AddDate(0, 0, firstCheckDays)
+	}
+	early := e.now.Before(r.NextCheck)
+	r.silent = unseen && !judgedByHand && confirmed.IsZero()
+
+	switch {
+	case early && last.Verdict == verdict.Pending:
+		r.Explanation = "It is too early for a verdict."
+	case early, judgedByHand && (failed(last.Verdict) || unseen):
+		r.stand(last)
+	case !confirmed.IsZero():
+		r.recheck(e, last, confirmed)
+	case len(e.visits) == 0:
+		r.Explanation = "It is tied to no pattern, so only a judgement can decide it: " + howToJudge(r.standing)
+	case unseen && r.LogOnly:
+		r.Explanation = "It has not been logged since the commit, but capture has seen no opportunity, and silence is not success."
+	case unseen:
+		r.Needed = verdict.Judge(r.Before, r.After).Needed
+		r.Explanation = "There has been no opportunity since the commit, and silence is not success." + r.forecast()
+	default:
+		r.judge(e, committed)
+		r.settle(last, after)
+	}
+	if r.isNews && r.Verdict == verdict.Effective {
+		r.NextCheck = e.now.AddDate(0, 0, recheckDays)
+	}
+}
+
+// lastConfirmed is when the change was last found effective, unless someone has since judged otherwise.
+func lastConfirmed(findings []change.Finding) time.Time {
+	for _, finding := range slices.Backward(findings) {
+		if finding.Verdict == verdict.Effective {
+			return finding.At
+		}
+		if finding.Evidence != "" {
+			break
+		}
+	}
+	return time.Time{}
+}
+
+// show sets the windows to compare, like with like: sessions that capture watched or, if it watched none, those it did not.
+func (r *Report) show(e evidence, since time.Time) {
+	after := e.since(since)
+	if r.LogOnly = len(e.visits) > 0 && e.before.watched.Opportunities+after.watched.Opportunities == 0; r.LogOnly {
+		r.Before, r.After, r.UncapturedBefore, r.UncapturedAfter = e.before.unwatched, e.logged(since), 0, 0
+		return
+	}
+	r.Before, r.After = e.before.watched, after.watched
+	r.UncapturedBefore, r.UncapturedAfter = e.before.unwatched.Failures, after.unwatched.Failures
+}
+
+// judge measures the change on the sessions since a moment.
+func (r *Report) judge(e evidence, since time.Time) {
+	switch r.show(e, since); {
+	case r.LogOnly:
+		// Logging by hand can show that a failure goes on, but not that it stopped or grew.
+		if judgement := verdict.Judge(r.Before, r.After); failed(judgement.Verdict) {
+			judgement.Verdict = verdict.Ineffective
+			r.adopt(judgement)
+			return
+		}
+		r.undecided("Capture has seen no opportunity, so the times that it went well were not recorded.")
+	case r.Before.Opportunities == 0, r.Before.Failures == 0 && r.UncapturedBefore > 0:
+		r.undecided("Capture was off before the commit and on after it, so the two periods cannot be compared.")
+	case r.After.Opportunities == 0:
+		r.undecided("Capture was on before the commit and off after it, so the two periods cannot be compared.")
+	default:
+		r.adopt(verdict.Judge(r.Before, r.After))
+		if r.Verdict == verdict.Effective && verdict.Judge(r.Before, r.withUncaptured()).Verdict != verdict.Effective {
+			r.undecided("The failure was also logged in " + review.Plural(r.UncapturedAfter, "session") + " that capture did not see.")
+		}
+	}
+}
+
+// withUncaptured is the later window at its worst. It may withhold a good verdict, but never gives a bad one.
+func (r *Report) withUncaptured() verdict.Window {
+	return verdict.Window{Opportunities: r.After.Opportunities + r.UncapturedAfter, Failures: r.After.Failures + r.UncapturedAfter}
+}
+
+// settle lets a verdict against a change stand until the evidence clears the change or is taken back.
+// Otherwise one lucky session would open and close its revert by turns.
+func (r *Report) settle(last change.Finding, after tally) {
+	if failed(last.Verdict) && r.Verdict == verdict.Inconclusive && after.failures() >= last.After.Failures {
+		r.stand(last)
+	}
+	r.isNews = r.Verdict != last.Verdict
+}
+
+// recheck looks only at what came after the last confirmation, so that a good past cannot hide a relapse.
+func (r *Report) recheck(e evidence, last change.Finding, confirmed time.Time) {
+	r.judge(e, confirmed)
+	if failed(last.Verdict) {
+		r.settle(last, e.since(confirmed))
+		return
+	}
+	judgement := verdict.Recheck(r.Before, r.After)
+	switch {
+	case failed(judgement.Verdict) && failed(r.Verdict):
+		r.Explanation = fmt.Sprintf("The failure is back since %s. %s", confirmed.Format(time.DateOnly), r.Explanation)
+	case judgement.Verdict == verdict.Effective && e.before.watched.Failures > 0 && verdict.Recheck(r.Before, r.withUncaptured()).Verdict == verdict.Effective:
+		r.adopt(judgement)
+		r.Explanation = fmt.Sprintf("Confirmed on the sessions since %s. %s", confirmed.Format(time.DateOnly), r.Explanation)
+	default:
+		r.stand(last)
+		r.Explanation += " The sessions since then neither confirm nor overturn that."
+		return
+	}
+	r.isNews = true
+}
+
+// stand keeps the verdict that the ledger has.
+func (r *Report) stand(last change.Finding) {
+	r.Verdict, r.Confidence, r.Needed, r.Explanation = last.Verdict, last.Confidence, 0, recall(last)
+	if last.Evidence != "" {
+		r.JudgedBy = last.By
+	}
+}
+
+// recall words a finding that the ledger has.
+func recall(f change.Finding) string {
+	on := f.At.Format(time.DateOnly)
+	switch {
+	case f.Evidence != "":
+		return fmt.Sprintf("Judged %s on %s by %s: %q.", f.Verdict, on, f.By, f.Evidence)
+	case f.Confidence == 0:
+		return fmt.Sprintf("Found %s on %s.", f.Verdict, on)
+	}
+	return fmt.Sprintf("Found %s on %s, %s.", f.Verdict, on, sureThat(f.Verdict, f.Confidence))
+}
+
+func (r *Report) undecided(why string) {
+	r.Verdict, r.Confidence, r.Needed, r.Explanation = verdict.Inconclusive, 0, 0, why+" To judge it yourself: "+howToJudge(r.standing)
+}
+
+func (r *Report) adopt(j verdict.Judgement) {
+	r.Verdict, r.Confidence, r.Needed = j.Verdict, j.Confidence, j.Needed
+	r.Explanation = fmt.Sprintf("It failed in %d of %s before the commit and in %d of %d after: %s.",
+		r.Before.Failures, review.Plural(r.Before.Opportunities, "session"), r.After.Failures, r.After.Opportunities, sureThat(j.Verdict, j.Confidence))
+	if j.Verdict == verdict.Inconclusive {
+		r.Explanation += r.forecast()
+	}
+}
+
+func (r *Report) forecast() string {
+	switch {
+	case r.Needed > 0:
+		return " About " + review.Plural(r.Needed, "more opportunity") + " would decide it."
+	case r.Before.Opportunities == 0:
+		return " Capture saw none before the commit either, so it takes a judgement: " + howToJudge(r.standing)
+	}
+	return " There were too few failures before the commit for more sessions to decide it: " + howToJudge(r.standing)
+}
+
+func sureThat(v verdict.Verdict, confidence float64) string {
+	finding := "the rate fell"
+	switch v {
+	case verdict.Ineffective:
+		finding = "the rate was not even halved"
+	case verdict.Worse:
+		finding = "the rate rose"
+	}
+	return fmt.Sprintf("%.0f%% sure that %s", min(confidence*100, 99), finding)
+}
