@@ -61,10 +61,16 @@ func Amend(w *workspace.Workspace, id string, amendment entry.Amendment) (amende
 	return amended, err
 }
 
-// fitted completes an amendment for one entry: resolving again keeps what was noted before.
+// fitted completes an amendment for one entry: resolving again keeps what was noted before,
+// and the label follows what the entry now says.
 func fitted(amendment entry.Amendment, record *entry.Record) entry.Amendment {
 	if given, old := amendment.Resolution, record.Resolution; given != nil && old != nil {
 		amendment.Resolution = &entry.Resolution{At: given.At, Ref: cmp.Or(given.Ref, old.Ref), Notes: cmp.Or(given.Notes, old.Notes)}
+	}
+	after := entry.Record{Entry: entry.Entry{Kind: record.Kind, Text: record.Text, Command: record.Command, Output: record.Output}}
+	after.Apply(amendment, record.Recorded)
+	if label := labelOf(&after.Entry); label != record.Label {
+		amendment.Label = &label
 	}
 	return amendment
 }

@@ -16,6 +16,7 @@ import (
 	"hone/internal/failure"
 	"hone/internal/inert"
 	"hone/internal/session"
+	"hone/internal/textfile"
 	"hone/internal/workspace"
 )
 
@@ -67,7 +68,7 @@ func parseLine(text []byte) (l line, err error) {
 	if !bytes.HasPrefix(text, []byte("{")) {
 		return l, errors.New("not a JSON object; write one event a line, as `jq -c` does")
 	}
-	if err := json.Unmarshal(text, &l); err != nil {
+	if err := json.Unmarshal([]byte(textfile.Repair(string(text))), &l); err != nil {
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 			return l, fmt.Errorf("%s cannot be a JSON %s", cmp.Or(strings.TrimPrefix(wrong.Field, "Note."), "a field"), wrong.Value)
 		}

@@ -52,6 +52,12 @@ func TestABadLineSaysWhy(t *testing.T) {
 	}
 }
 
+func TestALineInWindows1252(t *testing.T) {
+	r, err := readLine(inMemory(), []byte("{\"type\":\"log\",\"kind\":\"insight\",\"text\":\"caf\xe9\"}"))
+	require.NoError(t, err)
+	assert.Equal(t, "café", r.entry.Text)
+}
+
 func TestOutputIsCutOnce(t *testing.T) {
 	once := shorten(inMemory(), strings.Repeat("宽 line\n", 20000))
 	assert.Contains(t, once, "hone cut about 167712 bytes")

@@ -27,6 +27,9 @@ const (
 	keptWhole = keptHead + keptTail + 512
 )
 
+// maxListItems bounds the tags, files and links of one note, together.
+const maxListItems = 1000
+
 // Note is something to log, as the flags of `log` or a log line give it.
 type Note struct {
 	Kind            string `json:"kind"`
@@ -95,6 +98,9 @@ func (n Note) entry(now time.Time) (e entry.Entry, err error) {
 	if strings.TrimSpace(n.Text) == "" {
 		return e, problem.Usage("the text is empty").Next(`say what happened: hone log %s "..."`, e.Kind)
 	}
+	if items := len(n.Tags) + len(n.Files) + len(n.SeeAlso) + len(n.RelatedFeatures); items > maxListItems {
+		return e, problem.Refused("%d tags, files and links are over the limit of %d", items, maxListItems).Next("put them in the details")
+	}
 	if e.Priority, err = entry.Choose("priority", n.Priority, entry.Priorities); err != nil {
 		return e, err
 	}
@@ -137,10 +143,15 @@ func admit(w *workspace.Workspace, e *entry.Entry) error {
 	if err := w.Clean(e); err != nil {
 		return err
 	}
-	if e.Kind == entry.Error {
-		e.Label = pattern.Diagnose(e).Label
-	}
+	e.Label = labelOf(e)
 	return nil
+}
+
+func labelOf(e *entry.Entry) string {
+	if e.Kind != entry.Error {
+		return ""
+	}
+	return pattern.Diagnose(e).Label
 }
 
 // batch gathers events for one ledger commit, and keeps entry ids unique.

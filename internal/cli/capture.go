@@ -179,6 +179,8 @@ func (c *call) printImport(report importReport) {
 	}
 	if len(report.Lessons) > 0 {
 		c.sayIn(bold, "\nThe best lessons that no guidance has yet:")
+	} else if len(report.Files) > 0 {
+		c.say("No lesson to offer: none of these entries states one that guidance and the open proposals lack, or ten wait already.")
 	}
 	for i, lesson := range report.Lessons {
 		c.say("%2d. %s\n    from %s", i+1, lesson.Text, lesson.Entry)

@@ -2,6 +2,8 @@ package doctor
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"hone/internal/history"
@@ -23,9 +25,11 @@ func (e *exam) eachFile(check func(name string, content []byte) []Finding) (find
 
 func (e *exam) markers() ([]Finding, error) {
 	return e.eachFile(func(name string, content []byte) []Finding {
-		_, err := slot.Parse(content)
+		file, err := slot.Parse(content)
 		if err == nil {
-			return nil
+			if err = conflictAroundRules(file); err == nil {
+				return nil
+			}
 		}
 		finding := found(Problem, "mend the markers by hand; `git log -p -- "+name+"` shows them as they were", "%s %v", name, err)
 		if mended, ok := slot.KeepBothSides(content); ok {
@@ -34,6 +38,23 @@ func (e *exam) markers() ([]Finding, error) {
 		}
 		return []Finding{finding}
 	})
+}
+
+// conflictAroundRules finds the conflict of two clones that each started a block: its markers lie outside both.
+func conflictAroundRules(file *slot.File) error {
+	prose, start := file.Prose(), 0
+	for _, line := range slices.Sorted(maps.Keys(prose)) {
+		switch {
+		case strings.HasPrefix(prose[line], "<<<<<<< "):
+			start = line
+		case strings.HasPrefix(prose[line], ">>>>>>> ") && start > 0:
+			if slices.ContainsFunc(file.Slots, func(s slot.Slot) bool { return start < s.Open && s.Close < line }) {
+				return &slot.DamageError{Line: start, Reason: "a merge left conflict markers around hone's block"}
+			}
+			start = 0
+		}
+	}
+	return nil
 }
 
 func (e *exam) caps() ([]Finding, error) {
@@ -86,7 +107,7 @@ func (e *exam) rule(s history.Standing) Finding {
 		return found(Warning, "if that was not meant: hone promote "+strings.Join(s.Evidence[:min(len(s.Evidence), 1)], ""), "%s vanished in commit %s, which is no revert", name, s.Removal.Short())
 	case active && revertedBy != "" && e.hasCommit(revertedBy):
 		return found(Warning, "if that was not meant: hone revert "+s.ID, "%s was reverted and came back", name)
-	case !active && onDisk.Body != "":
+	case !active && onDisk.Body != "" && e.w.Editor.Settled() == nil: // a merge brings rules to disk before HEAD has them
 		return found(Warning, "delete its text from the file, or commit it to keep it", "%s is %s, but came back on disk", name, s.Status)
 	case active && (s.Edited || onDisk.Body != s.Body):
 		return found(Warning, "nothing, if that was meant; hone will not revert it by itself", "%s was edited by hand%s", name, flagged(onDisk.Body))
