@@ -87,10 +87,11 @@ type Proposal struct {
 }
 
 // NewID derives an id from what is proposed, so that two machines proposing the
-// same rule agree on its slot. It starts with a letter that no number or hash has.
-func NewID(p Proposal, attempt int) string {
+// same rule agree on its slot, and from the ledger, since workspaces in one repository
+// share its branches and commits. It starts with a letter that no number or hash has.
+func NewID(ledger string, p Proposal, attempt int) string {
 	const firstLetters = "ghjkmnpqrstvwxyz"
-	code := entry.Code(strings.Join([]string{string(p.Kind), p.Target, p.Text, p.Reverts, strconv.Itoa(attempt)}, "\x00"), 6)
+	code := entry.Code(strings.Join([]string{ledger, string(p.Kind), p.Target, p.Text, p.Reverts, strconv.Itoa(attempt)}, "\x00"), 6)
 	return string(firstLetters[int(code[0])%len(firstLetters)]) + strings.ToLower(code[1:])
 }
 

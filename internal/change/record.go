@@ -131,9 +131,9 @@ func (b Book) RevertsOf(id string) Book {
 }
 
 // UnusedID returns an id for p that no earlier proposal has.
-func (b Book) UnusedID(p Proposal) string {
+func (b Book) UnusedID(ledger string, p Proposal) string {
 	for attempt := 0; ; attempt++ {
-		if id := NewID(p, attempt); b.Find(id) == nil {
+		if id := NewID(ledger, p, attempt); b.Find(id) == nil {
 			return id
 		}
 	}

@@ -57,6 +57,9 @@ func standing(v review.ChangeView) string {
 	case v.Edited:
 		words += ", edited"
 	}
+	if v.OnDisk != "" {
+		words += ", " + string(v.OnDisk) + " on disk"
+	}
 	if v.Pinned {
 		words += ", pinned"
 	}

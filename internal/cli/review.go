@@ -129,7 +129,7 @@ func firstFew(ids []string) string {
 func (c *call) sayHowToDecide(p review.ProposalView) {
 	if c.Bool("dry-run") {
 		c.sayDryRun()
-	} else if p.State == "open" {
+	} else if p.State == "open" && p.Stale == "" {
 		c.say("Next: hone approve %d, or hone reject %[1]d", p.Number)
 	}
 }

@@ -5,14 +5,12 @@ package history
 import (
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"hone/internal/change"
 	"hone/internal/gitrepo"
 	"hone/internal/guidance"
 	"hone/internal/slot"
-	"hone/internal/textdiff"
 	"hone/internal/workspace"
 )
 
@@ -25,6 +23,15 @@ const (
 	Superseded Status = "superseded"
 	Reverted   Status = "reverted"
 	Absent     Status = "absent"
+)
+
+// Touch is what someone did to a rule on disk and has not committed.
+type Touch string
+
+// The touches.
+const (
+	EditedOnDisk  Touch = "edited"
+	DeletedOnDisk Touch = "deleted"
 )
 
 // Standing is a change as the checked-out branch has it.
@@ -42,6 +49,7 @@ type Standing struct {
 	Body   string
 	// Uncommitted means that the rule is on disk but has dropped out of HEAD.
 	Uncommitted  bool
+	OnDisk       Touch
 	SupersededBy string
 }
 
@@ -56,6 +64,7 @@ type Reader struct {
 	contained map[gitrepo.Hash]bool
 	committed map[string][]byte
 	parsed    map[string]*slot.File
+	onDisk    map[string]*slot.File
 }
 
 // Read scans the branch for commits that mention changes.
@@ -67,7 +76,7 @@ func Read(w *workspace.Workspace, book change.Book) (*Reader, error) {
 	r := &Reader{
 		w: w, book: book, head: head.Commit,
 		makers: map[string][]gitrepo.Commit{}, reverters: map[string]gitrepo.Commit{},
-		contained: map[gitrepo.Hash]bool{}, committed: map[string][]byte{}, parsed: map[string]*slot.File{},
+		contained: map[gitrepo.Hash]bool{}, committed: map[string][]byte{}, parsed: map[string]*slot.File{}, onDisk: map[string]*slot.File{},
 	}
 	if len(book) == 0 {
 		return r, nil
@@ -112,47 +121,6 @@ func (r *Reader) Standing(record *change.Record) (s Standing, err error) {
 		s.Commit = gitrepo.Hash(record.Applied.Commit)
 	}
 	return s, err
-}
-
-// inspect reports whether HEAD holds the change, or something made of it.
-func (r *Reader) inspect(s *Standing) (present bool, err error) {
-	if path, rule, isRule := s.Rule(); isRule {
-		s.Body, err = r.body(path, rule)
-		s.Edited = s.Body != "" && s.Body != rule.To
-		return s.Body != "", err
-	}
-	whole := true
-	for _, edit := range s.Edits {
-		content, err := r.file(edit.Path)
-		if err != nil {
-			return false, err
-		}
-		all, some := textdiff.Applied(content, edit.Hunks)
-		whole, present = whole && all, present || some || all
-	}
-	s.Edited = present && !whole
-	return present, nil
-}
-
-func (r *Reader) file(name string) (content []byte, err error) {
-	if _, read := r.committed[name]; !read {
-		_, r.committed[name], err = r.w.Repo.ReadFile(r.head, r.w.Editor.RepoPath(name))
-		r.parsed[name], _ = slot.Parse(r.committed[name])
-	}
-	return r.committed[name], err
-}
-
-func (r *Reader) body(name string, rule slot.Edit) (string, error) {
-	content, err := r.file(name)
-	if file := r.parsed[name]; file != nil {
-		found, _ := file.Find(rule.ID)
-		return found.Body, err
-	}
-	// Damaged markers must not make every rule in the file look removed.
-	if strings.Contains(string(content), rule.To) {
-		return rule.To, err
-	}
-	return "", err
 }
 
 // Maker returns the commit on this branch whose message names the proposal, or none.
@@ -243,12 +211,9 @@ func (r *Reader) withoutRevert(s *Standing) error {
 	}
 	if path, rule, isRule := s.Rule(); isRule {
 		// A `git commit` that raced with hone's can drop a rule from HEAD and leave it on disk.
-		disk, _ := r.w.Editor.OnDisk(path)
-		if file, err := slot.Parse(disk); err == nil {
-			if found, _ := file.Find(rule.ID); found.Body != "" {
-				s.Uncommitted, s.Body = true, found.Body
-				return nil
-			}
+		if s.Body, _ = r.bodyOnDisk(path, rule.ID); s.Body != "" {
+			s.Uncommitted = true
+			return nil
 		}
 	} else if _, err := r.w.Editor.Plan(guidance.Request{Edits: s.Inverse(string(s.Commit))}); errors.Is(err, guidance.ErrConflict) {
 		s.Edited = true // Its lines were reworded rather than removed.

@@ -73,7 +73,9 @@ const (
 	taskStarts cues = `add|update|fix|repair|implement|declare|replace|include|remove|rename|refactor|rewrite|create|provide|
 		identify|inspect|trace|assert|centralize|parameterize|generate|derive|capture|point|change|move|document|file|
 		更新|修复|实现|补充|新增|重构|修改`
-	occasions cues = `this task|this session|this run|this pr|this change|this time|for now|today|tomorrow|
-		right now|the failed|the failing|the new|the existing|then rerun|and rerun|separately|
-		本次|这次|这回|暂时|今天|计划`
+	editStarts cues = `add|implement|fix|repair|refactor|rewrite|rename|replace|remove`
+	// thisOccasion limits advice to the day it was written; occasions only hint at that.
+	thisOccasion cues = `this task|this session|this run|this pr|this time|for now|本次|这次|这回|暂时`
+	occasions    cues = `this change|today|tomorrow|right now|the failed|the failing|the new|the existing|then rerun|and rerun|separately|
+		今天|计划`
 )

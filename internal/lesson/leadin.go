@@ -29,7 +29,7 @@ var openings = sync.OnceValue(func() []rewrite {
 	return []rewrite{
 		{regexp.MustCompile(`(?i)^no ((?:use|don't|dont|do not|never|always|we|i|you|please) )`), "$1"},
 		{regexp.MustCompile(`(?i)^not to `), "do not "},
-		{regexp.MustCompile(`(?i)^(?:you|u) (?:keep |always |just )?(?:forgot|forgett?ing|forget) to `), "remember to "},
+		{regexp.MustCompile(`(?i)^(?:you|u) (?:keep |always |just )?(?:forgot|forgett?ing|forget) to (.*?)(?:,? again)?([.!]*)$`), "remember to $1$2"},
 		{regexp.MustCompile(`(?i)^you (?:should have|should've) used `), "use "},
 		{regexp.MustCompile(`(?i)^you (?:should|must) (not|never) `), "never "},
 		{regexp.MustCompile(`(?i)^you (?:need to|have to|must) `), ""},

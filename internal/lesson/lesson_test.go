@@ -86,6 +86,8 @@ var corrections = map[string]string{
 	"no emoji in commits please":                  "No emoji in commits.",
 	"That's wrong. The port is 8443.":             "The port is 8443.",
 	"why did you use npm? always use pnpm":        "Always use pnpm.",
+	"you forgot to run the tests again":           "Remember to run the tests.",
+	"Stop apologizing in your replies.":           "Stop apologizing in your replies.",
 	"you forgot to activate the venv":             "Remember to activate the venv.",
 	"pnpm, not npm":                               "pnpm, not npm.",
 	"never run git add .":                         "Never run git add .",
@@ -225,4 +227,17 @@ func FuzzCandidates(f *testing.F) {
 			Text: text, Details: text, Fix: fix, Command: command,
 		}}))
 	})
+}
+
+func TestAdviceForOneOccasionRanksBelowAHabit(t *testing.T) {
+	quality := func(text string) float64 {
+		return lesson.Candidates([]*entry.Entry{{Kind: entry.Learning, Text: text}})[0].Quality
+	}
+	for oneOff, habit := range map[string]string{
+		"Do not call the search tool in this session.":                  "Do not call the search tool.",
+		"When joining rows, use `row->...` after the null check.":       "When joining rows, use `row->id` after the null check.",
+		"Treat ids as strings, and add handling for them in the loader": "Treat ids as strings, and compare them exactly in the loader",
+	} {
+		assert.Less(t, quality(oneOff), quality(habit)-0.1, oneOff)
+	}
 }

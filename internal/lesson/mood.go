@@ -115,8 +115,9 @@ var emptyTerms = sync.OnceValue(func() []string {
 
 // isEmpty reports whether a sentence names nothing: "that's wrong", "try again".
 func isEmpty(sentence string) bool {
-	terms := wording.Of(sentence).Terms()
-	if len(terms) > 0 && proseOf(sentence).has("always|never|first") { // "ask first" is a habit, however plain
+	terms, p := wording.Of(sentence).Terms(), proseOf(sentence)
+	// "Ask first" and "stop saying sorry" are habits, however plain their words.
+	if len(terms) > 0 && (p.has("always|never|first") || (p.starts(imperatives) && p.has(manner))) {
 		return false
 	}
 	return !slices.ContainsFunc(terms, func(term string) bool {

@@ -30,7 +30,10 @@ func quality(s statement) float64 {
 		{spans == 1 || spans == 2, 0.02},
 		{spans > 3, -0.08},
 		{isTask(p), -0.2},
+		{endsInTask(text), -0.15},
 		{p.has(occasions), -0.2},
+		{p.has(thisOccasion), -0.4},
+		{quotesPatch(text), -0.3},
 		{namesOnePlace(text), -0.1},
 		{dangles(s.sentences[0]), -0.2},
 		// "The wrapper", "the fixture": a run of these leans on the incident for its meaning.
@@ -48,6 +51,18 @@ func quality(s statement) float64 {
 // isTask reports whether an instruction asks for one edit and not for a habit.
 func isTask(p prose) bool {
 	return p.starts(taskStarts) && !p.has("always|never|every|each|whenever|before|每次")
+}
+
+// endsInTask reports whether advice goes on to order an edit: "..., and add a test for it".
+func endsInTask(text string) bool {
+	_, last, found := strings.Cut(withoutCode(text, " codespan "), ", and ")
+	p := proseOf(last)
+	return found && p.starts(editStarts) && isTask(p) && !proseOf(text).starts(conditions)
+}
+
+// quotesPatch reports whether text holds a scrap of code that trails off, which only the incident's own file explains.
+func quotesPatch(text string) bool {
+	return strings.Contains(text, "->...`") || strings.Contains(text, "::...`") || strings.Contains(text, "....`")
 }
 
 // namesOnePlace reports whether text holds a home folder or a function, which few other tasks will meet.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"hone/internal/change"
@@ -12,6 +13,7 @@ import (
 	"hone/internal/guidance"
 	"hone/internal/history"
 	"hone/internal/problem"
+	"hone/internal/slot"
 )
 
 // request is what applying a proposal asks of the editor. Previews and approvals both start here.
@@ -23,15 +25,29 @@ func (d *Desk) request(p *change.Proposal) (guidance.Request, error) {
 			request.Prune = append(request.Prune, s.ID)
 		}
 	}
-	gone := cmp.Or(p.Reverts, p.Replaces)
-	if s, _ := d.Standing(gone); gone != "" && s.Status != history.Active {
-		return request, stale(fmt.Sprintf("the rule %s is %s here", gone, cmp.Or(s.Status, history.Absent)))
+	return request, d.outdated(p)
+}
+
+// outdated refuses a proposal to take out a rule that is no longer there, or no longer reads as it was shown.
+func (d *Desk) outdated(p *change.Proposal) error {
+	id := cmp.Or(p.Reverts, p.Replaces)
+	if id == "" {
+		return nil
 	}
-	return request, nil
+	s, _ := d.Standing(id)
+	if s.Status != history.Active {
+		return stale(fmt.Sprintf("the rule %s is %s here", id, cmp.Or(s.Status, history.Absent)))
+	}
+	for _, edit := range p.Edits {
+		if slices.ContainsFunc(edit.Slots, func(rule slot.Edit) bool { return rule.ID == id && rule.From != s.Body }) {
+			return stale("the rule " + id + " has been edited since")
+		}
+	}
+	return nil
 }
 
 func stale(why string) error {
-	return problem.Refused("the proposal is stale: %s", why).Next("nothing was changed; reject it, or propose it again to see what it would do now")
+	return problem.Refused("the proposal is stale: %s", why).Next("nothing was changed; run `hone promote` or `hone revert` again to see what it would do now, or reject it")
 }
 
 func fresh(p *change.Proposal, plan *guidance.Plan) error {
@@ -97,15 +113,22 @@ func (d *Desk) Approve(id string, via change.Via) (outcome Outcome, err error) {
 	if err != nil {
 		return outcome, err
 	}
-	if warning := d.offBranchWarning(record.ID); warning != "" {
-		d.W.Warn(warning)
+	offBranch, err := d.keepForPullRequest(record.ID)
+	if err != nil {
+		return outcome, err
 	}
+	warnings := []string{offBranch, d.lateRival(record)}
 	plan, err := d.commit(record, request, via, marked)
 	if errors.Is(err, guidance.ErrNoChange) {
 		err = stale("HEAD already is as it would leave it")
 	}
 	if err != nil {
 		return outcome, err
+	}
+	for _, warning := range warnings {
+		if warning != "" {
+			d.W.Warn(warning)
+		}
 	}
 	return d.outcome(record, plan), nil
 }
@@ -193,7 +216,7 @@ func (d *Desk) Pin(id string, pinned bool) (ChangeView, error) {
 
 // HeldForReview says why a proposal may not apply by itself under `apply: auto`, or "".
 func (d *Desk) HeldForReview(record *change.Record) (string, error) {
-	if reason := record.NeedsReview(); reason != "" {
+	if reason := cmp.Or(record.NeedsReview(), d.lateRival(record)); reason != "" {
 		return reason, nil
 	}
 	edited, err := d.W.Editor.EditedSince(record.Edits[0].Path, d.W.Now.Add(-24*time.Hour))

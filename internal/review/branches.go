@@ -65,8 +65,12 @@ func (d *Desk) awaitsPullRequest(record *change.Record) bool {
 	if head, err := d.W.Repo.Head(); err != nil || head.Branch() != usual {
 		return true
 	}
-	s, isChange := d.Standing(record.ID)
-	return isChange && s.Status == history.Absent
+	if record.Kind == change.Revert {
+		s, _ := d.Standing(record.Reverts)
+		return s.Status == history.Active
+	}
+	s, _ := d.Standing(record.ID)
+	return s.Status == history.Absent
 }
 
 // inspectBranch reports whether a branch holds only hone's commits, and whether they sit on head.
@@ -120,13 +124,18 @@ func (d *Desk) syncBranches() error {
 	return nil
 }
 
-// offBranchWarning is for an approval on a branch other than the one that work is merged into.
-func (d *Desk) offBranchWarning(id string) string {
+// keepForPullRequest makes sure of a proposal's branch when it is approved on a branch
+// other than the one that work is merged into, and returns the warning for that.
+func (d *Desk) keepForPullRequest(id string) (warning string, err error) {
 	head, err := d.W.Repo.Head()
 	usual := d.W.Repo.DefaultBranch()
 	if err != nil || usual == "" || head.Branch() == usual {
-		return ""
+		return "", err
+	}
+	tip, err := d.W.Repo.Ref(gitrepo.Heads + Branch(id))
+	if err == nil && tip == "" && !d.W.Rehearsing() {
+		err = d.syncBranches()
 	}
 	return fmt.Sprintf("this commits to %s, not %s, so the change holds only there until it is merged; the branch %s is kept for a pull request",
-		head.Branch(), usual, Branch(id))
+		head.Branch(), usual, Branch(id)), err
 }

@@ -18,7 +18,6 @@ import (
 	"hone/internal/pattern"
 	"hone/internal/problem"
 	"hone/internal/verdict"
-	"hone/internal/wording"
 )
 
 // Hold is the sort of reason for which hone does not propose a pattern by itself.
@@ -85,7 +84,7 @@ func (d *Desk) heldByEntries(p pattern.Pattern) Pass {
 		return pass(Blocked, "it is a feature request, not a lesson")
 	}
 	for _, record := range p.Entries {
-		if record.Status == entry.Promoted && len(d.citing[record.ID]) == 0 {
+		if (record.Status == entry.Promoted || record.PromotedTo != "") && len(d.citing[record.ID]) == 0 {
 			return pass(Covered, "%s is marked as promoted", record.ID)
 		}
 		for _, claim := range record.Claims {
@@ -103,6 +102,8 @@ func (d *Desk) heldByEntries(p pattern.Pattern) Pass {
 // attempt is an earlier proposal of a lesson that did not last.
 type attempt struct{ name, fate, text string }
 
+func (a attempt) String() string { return a.name + ", for the same lesson, was " + a.fate }
+
 // heldByDecisions returns the entries that came after the last rejection or revert, and what was tried.
 func (d *Desk) heldByDecisions(p pattern.Pattern) (unspent pattern.Pattern, tried []attempt, held Pass) {
 	var spentUntil time.Time
@@ -116,6 +117,8 @@ func (d *Desk) heldByDecisions(p pattern.Pattern) (unspent pattern.Pattern, trie
 		}
 		_, revertedAt := record.LedgerRevert(d.Book)
 		switch {
+		case record.Open() && d.outdated(&record.Proposal) != nil:
+			held = pass(Blocked, "proposal %s is stale; `hone promote %s` opens a fresh one", d.Name(record), p.ID)
 		case record.Open():
 			held = pass(Covered, "proposal %s is waiting for review", d.Name(record))
 		case s.Status == history.Active:
@@ -155,10 +158,12 @@ func hasFailed(s history.Standing) bool {
 }
 
 func (d *Desk) branchWith(commit gitrepo.Hash) string {
-	refs, _ := d.W.Repo.RefsWith(gitrepo.Heads, commit)
-	for _, ref := range refs {
-		if branch := strings.TrimPrefix(ref, gitrepo.Heads); !strings.HasPrefix(branch, guidance.ProposalBranches) {
-			return branch
+	for _, prefix := range []string{gitrepo.Heads, "refs/remotes/"} {
+		refs, _ := d.W.Repo.RefsWith(prefix, commit)
+		for _, ref := range refs {
+			if !strings.Contains(ref, "/"+guidance.ProposalBranches) && !strings.HasSuffix(ref, "/HEAD") {
+				return strings.TrimPrefix(ref, prefix)
+			}
 		}
 	}
 	return ""
@@ -180,21 +185,20 @@ func (wish *Wish) word(tried []attempt) Pass {
 		}
 	}
 	if len(tried) > 0 {
-		last := tried[len(tried)-1]
-		wish.Warnings = []string{fmt.Sprintf("%s, for the same lesson, was %s; this rests on new evidence", last.name, last.fate)}
+		wish.Warnings = []string{tried[len(tried)-1].String() + "; this rests on new evidence"}
 	}
 	return Pass{}
 }
 
 func (d *Desk) heldByGuidance(wish Wish) Pass {
 	for _, candidate := range lesson.Candidates(wish.Pattern.Plain()) {
-		if place := d.stated(candidate.Text); place != "" {
+		at := slices.IndexFunc(wish.Pattern.Entries, func(r *entry.Record) bool { return r.ID == candidate.Entry })
+		if place := d.proseAbout(wish.Pattern.Entries[at]).states(candidate.Text); place != "" {
 			return pass(Covered, "%s says it already", place)
 		}
 	}
 	for _, record := range wish.Pattern.Entries {
-		// A rule may have been written from the fix or the summary, or may cite the entry's old id.
-		if place := cmp.Or(d.stated(record.Fix), d.statedLesson(record), d.cites(record.Aliases)); place != "" {
+		if place := d.proseAbout(record).covers(record); place != "" {
 			return pass(Covered, "%s says it already", place)
 		}
 	}
@@ -202,37 +206,18 @@ func (d *Desk) heldByGuidance(wish Wish) Pass {
 	if d.W.Config.Kind == config.Personal {
 		project = wish.Pattern.Scope()
 	}
-	profile := wording.Of(wish.Lesson.Text)
-	for _, open := range d.Book.Where((*change.Record).Open) {
-		if open.Kind == change.Promotion && open.Project == project && wording.Similarity(profile, wording.Of(unscoped(open.Text, project))) >= wording.Same {
-			return pass(Covered, "proposal %s says the same", d.Name(open))
-		}
+	if open, how := d.waitingRival(wish.Lesson.Text, project, wish.Pattern); how == repeats {
+		return pass(Covered, "proposal %s says the same", d.Name(open))
 	}
 	old, found := d.rivalOf(wish.Lesson.Text, project)
 	switch {
-	case found && !old.contradicts:
+	case found && old.relation == repeats:
 		return pass(Covered, "it repeats rule %s in %s; `hone promote %s` offers it as a replacement", old.ID, old.Target, wish.Pattern.ID)
 	case found && d.Score(old.Standing) > wish.Pattern.Score(d.W.Now):
 		return pass(Blocked, "it contradicts rule %s, whose priority score is higher (%d against %d); `hone promote %s` offers it as a replacement",
 			old.ID, d.Score(old.Standing), wish.Pattern.Score(d.W.Now), wish.Pattern.ID)
 	}
 	return Pass{}
-}
-
-func (d *Desk) statedLesson(record *entry.Record) string {
-	if record.Kind == entry.Error {
-		return "" // Its text describes the failure, not the remedy.
-	}
-	return d.stated(record.Text)
-}
-
-func (d *Desk) cites(aliases []string) string {
-	for _, p := range d.prose() {
-		if slices.ContainsFunc(aliases, func(alias string) bool { return len(alias) > 8 && strings.Contains(p.text, alias) }) {
-			return p.place
-		}
-	}
-	return ""
 }
 
 // Offer opens a considered wish, as a swap if the block is full. A refusal comes back as a Pass.

@@ -24,10 +24,10 @@ type Desk struct {
 	// Changes holds every change that was ever committed, oldest first.
 	Changes []history.Standing
 
-	history  *history.Reader
-	numbers  map[string]int
-	citing   map[string]change.Book // by the id of an entry given as evidence
-	passages []passage
+	history *history.Reader
+	numbers map[string]int
+	citing  map[string]change.Book // by the id of an entry given as evidence
+	prose   map[string]prose       // by folder
 }
 
 // Look opens the desk to answer questions. It first records what people did with plain git, if it can.
@@ -39,7 +39,7 @@ func Look(w *workspace.Workspace) (*Desk, error) {
 	if err := d.load(); err != nil {
 		return nil, err
 	}
-	if w.Editor.Settled() != nil || guidance.Unfinished(w.Repo) {
+	if settled := w.Editor.Settled() == nil; !settled || guidance.Unfinished(w.Repo) {
 		return d, nil
 	}
 	noticed, err := d.notice()
@@ -90,7 +90,7 @@ func (d *Desk) load() error {
 	if err != nil {
 		return err
 	}
-	d.Book, d.Changes, d.passages = fold.Changes(events), nil, nil
+	d.Book, d.Changes, d.prose = fold.Changes(events), nil, map[string]prose{}
 	if d.history, err = history.Read(d.W, d.Book); err != nil {
 		return err
 	}

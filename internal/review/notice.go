@@ -1,6 +1,8 @@
 package review
 
 import (
+	"cmp"
+
 	"hone/internal/capture"
 	"hone/internal/change"
 	"hone/internal/entry"
@@ -66,6 +68,11 @@ func (d *Desk) noticeMerge(record *change.Record) ([]event.Event, error) {
 
 // markEvidence sets the open entries behind a rule to promoted, or back to pending when the rule goes.
 func (d *Desk) markEvidence(p *change.Proposal, promoted bool) (events []event.Event, err error) {
+	// The entries name the file that the rule first went to, wherever it has moved since.
+	target := p.Target
+	if original := d.Book.Find(cmp.Or(p.Reverts, p.ID)); original != nil {
+		target = original.Target
+	}
 	for _, id := range p.Evidence {
 		records, err := d.W.Index.EntriesWithID(id, 1)
 		if err != nil {
@@ -75,8 +82,8 @@ func (d *Desk) markEvidence(p *change.Proposal, promoted bool) (events []event.E
 			switch {
 			case record.ID != id || record.Forgotten:
 			case promoted && (record.Status.Open() || record.Status == entry.Unknown):
-				events = append(events, capture.Amending(record, entry.Amendment{Status: new(entry.Promoted), PromotedTo: &p.Target}))
-			case !promoted && record.Status == entry.Promoted && record.PromotedTo == p.Target:
+				events = append(events, capture.Amending(record, entry.Amendment{Status: new(entry.Promoted), PromotedTo: &target}))
+			case !promoted && record.Status == entry.Promoted && record.PromotedTo == target:
 				events = append(events, capture.Amending(record, entry.Amendment{Status: new(entry.Pending), PromotedTo: new("")}))
 			}
 		}

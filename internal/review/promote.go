@@ -64,6 +64,9 @@ func (d *Desk) Promote(request Promotion) (*change.Record, error) {
 			Next(`word one: hone promote %s --text "..."`, request.ID)
 	}
 	wish.Lesson = candidates[0]
+	if _, tried, _ := d.heldByDecisions(p); len(tried) > 0 {
+		wish.Warnings = []string{tried[len(tried)-1].String()}
+	}
 	record, err := d.Propose(wish)
 	if errors.Is(err, guidance.ErrOverBudget) {
 		if swap, found := d.swapFor(wish, false); found {
@@ -84,7 +87,7 @@ func (d *Desk) Propose(wish Wish) (*change.Record, error) {
 	}
 	var events []event.Event
 	for _, earlier := range d.about(wish.Pattern).Where((*change.Record).Open) {
-		if earlier.Kind == change.Promotion && earlier.Digest == proposal.Digest {
+		if earlier.Kind == change.Promotion && earlier.Digest == proposal.Digest && slices.Equal(earlier.Warnings, proposal.Warnings) {
 			return earlier, nil
 		}
 		if earlier.Kind == change.Promotion {
@@ -138,7 +141,10 @@ func (d *Desk) draft(wish Wish) (*change.Proposal, error) {
 		return nil, problem.Refused("%s is not a Markdown or text file, so a rule would damage it", p.Target).Next("choose a file such as AGENTS.md")
 	}
 	p.Target = d.W.Editor.Name(p.Target, path)
-	p.ID = d.Book.UnusedID(*p)
+	if content, _ := d.W.Editor.OnDisk(path); content == nil && !slices.Contains(change.GuidanceFiles, p.Target) {
+		p.Warnings = append(p.Warnings, "it creates "+p.Target+", which the agent may not load")
+	}
+	p.ID = d.Book.UnusedID(d.W.Config.Ledger, *p)
 	p.Edits = []change.Edit{{Path: path, Slots: []slot.Edit{{ID: p.ID, To: change.Bullet(p.Text)}}}}
 	if err := d.settleRivals(p, wish); err != nil {
 		return nil, err

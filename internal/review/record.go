@@ -3,6 +3,7 @@ package review
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -48,7 +49,7 @@ func (d *Desk) RecordChange(edit HandEdit) (outcome Outcome, err error) {
 		return outcome, err
 	}
 	p.Target = editor.Name(edit.File, path)
-	p.ID = d.Book.UnusedID(p)
+	p.ID = d.Book.UnusedID(d.W.Config.Ledger, p)
 	request := guidance.Request{Files: map[string][]byte{path: after}}
 	plan, err := editor.Plan(request)
 	if err != nil {
@@ -119,6 +120,8 @@ func (d *Desk) addPatch(p *change.Proposal, path string, before, after []byte) e
 func (d *Desk) revertCommit(hash gitrepo.Hash, undo Undo) (*change.Record, error) {
 	if s, err := d.FindChange(string(hash)); err == nil {
 		return d.ProposeRevert(s, undo)
+	} else if !errors.Is(err, ErrUnknown) {
+		return nil, err
 	}
 	original, commit, err := d.adopt(hash)
 	if err != nil {
@@ -172,7 +175,7 @@ func (d *Desk) adopt(hash gitrepo.Hash) (*change.Proposal, gitrepo.Commit, error
 		return nil, commit, problem.Refused("commit %s changes no text", hash.Short()).Next("use `git revert`")
 	}
 	p.Target = p.Edits[0].Path
-	p.ID = d.Book.UnusedID(*p)
+	p.ID = d.Book.UnusedID(d.W.Config.Ledger, *p)
 	p.Grade()
 	return p, commit, nil
 }

@@ -88,7 +88,7 @@ func (d *Desk) revertOf(s history.Standing, undo Undo) *change.Proposal {
 	if undo.Trigger == change.Verification {
 		p.Impact = change.High
 	}
-	p.ID = d.Book.UnusedID(*p)
+	p.ID = d.Book.UnusedID(d.W.Config.Ledger, *p)
 	return p
 }
 
@@ -97,7 +97,9 @@ func (d *Desk) editedByHand(s history.Standing, path string) error {
 	content, _ := d.W.Editor.OnDisk(path)
 	if file, err := slot.Parse(content); err == nil {
 		if found, ok := file.Find(s.ID); ok {
-			place = fmt.Sprintf("%s, lines %d-%d", path, found.Open+1, found.Close-1)
+			if place = fmt.Sprintf("%s, line %d", path, found.Open+1); found.Close > found.Open+2 {
+				place = fmt.Sprintf("%s, lines %d-%d", path, found.Open+1, found.Close-1)
+			}
 		}
 	}
 	return problem.Refused("conflict in %s: rule %s was edited by hand after its commit", place, s.ID).

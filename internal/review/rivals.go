@@ -2,109 +2,90 @@ package review
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"hone/internal/change"
-	"hone/internal/entry"
 	"hone/internal/history"
+	"hone/internal/pattern"
 	"hone/internal/problem"
 	"hone/internal/slot"
-	"hone/internal/textfile"
 	"hone/internal/wording"
 )
 
-// passage is a paragraph or list item of a guidance file that hone did not write.
-type passage struct {
-	place, text string
-	profile     wording.Profile
-}
+// relation is what a lesson does to a rule, as a verb.
+type relation string
 
-// GuidanceFiles lists the usual guidance files and every other that a change went to.
-func (d *Desk) GuidanceFiles() (names []string) {
-	targets := slices.Clone(change.GuidanceFiles)
-	for _, s := range d.Changes {
-		targets = append(targets, s.Edits[0].Path)
-	}
-	for _, target := range targets {
-		if name, err := d.W.Editor.Resolve(target); err == nil && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-func (d *Desk) prose() []passage {
-	if d.passages != nil {
-		return d.passages
-	}
-	d.passages = []passage{}
-	for _, name := range d.GuidanceFiles() {
-		content, _ := d.W.Editor.OnDisk(name)
-		file, err := slot.Parse([]byte(textfile.Decode(content)))
-		if err != nil {
-			continue // Planning a change to the file reports the damage.
-		}
-		lines := file.Prose()
-		for _, number := range slices.Sorted(maps.Keys(lines)) {
-			text, before := lines[number], lines[number-1]
-			if before != "" && before[0] != '#' && !strings.ContainsAny(text[:1], "#-*+|>0123456789") {
-				d.passages[len(d.passages)-1].text += " " + text
-				continue
-			}
-			d.passages = append(d.passages, passage{place: fmt.Sprintf("%s:%d", name, number), text: text})
-		}
-	}
-	for i := range d.passages {
-		d.passages[i].profile = wording.Of(d.passages[i].text)
-	}
-	return d.passages
-}
-
-// stated returns where the user's own text already gives a lesson, or "".
-func (d *Desk) stated(text string) string {
-	profile, plain := wording.Of(text), strings.ToLower(strings.TrimRight(text, ".。"))
-	for _, p := range d.prose() {
-		if wording.Covers(p.profile, profile) || (len(plain) > 20 && strings.Contains(strings.ToLower(p.text), plain)) {
-			return p.place
-		}
-	}
-	return ""
-}
+const (
+	unrelated   relation = ""
+	repeats     relation = "repeats"
+	contradicts relation = "contradicts"
+)
 
 // rival is an active rule that a lesson repeats or contradicts.
 type rival struct {
 	history.Standing
-	contradicts bool
-}
-
-func (r rival) relation() string {
-	if r.contradicts {
-		return "contradicts"
-	}
-	return "repeats"
+	relation relation
 }
 
 func unscoped(text, project string) string { return strings.TrimPrefix(text, scopePrefix(project)) }
 
-// rivalOf looks among the rules of the same scope. A project's rule may differ from a global one, but need not repeat it.
-func (d *Desk) rivalOf(text, project string) (rival, bool) {
-	profile := wording.Of(text)
+// clash compares a lesson with a rule. A project's lesson may differ from a global rule, but need not repeat it.
+func clash(text, project, rule, ruleProject string) relation {
+	if ruleProject != project && ruleProject != "" {
+		return unrelated
+	}
+	rule = unscoped(rule, ruleProject)
+	ours, theirs := wording.Of(text), wording.Of(rule)
+	switch opposed := wording.Contradicts(ours, theirs); {
+	case opposed && ruleProject == project:
+		return contradicts
+	case !opposed && (strings.EqualFold(rule, text) || wording.Similarity(ours, theirs) >= wording.Same):
+		return repeats
+	}
+	return unrelated
+}
+
+// rivalOf finds the rule that a lesson contradicts, or else one that it repeats.
+func (d *Desk) rivalOf(text, project string) (old rival, found bool) {
 	for _, s := range d.Active() {
-		if _, _, isRule := s.Rule(); !isRule || (s.Project != project && s.Project != "") {
+		if _, _, isRule := s.Rule(); !isRule {
 			continue
 		}
-		theirs := unscoped(strings.TrimPrefix(s.Body, "- "), s.Project)
-		other := wording.Of(theirs)
-		if s.Project == project && wording.Contradicts(profile, other) {
-			return rival{s, true}, true
-		}
-		if strings.EqualFold(theirs, text) || wording.Similarity(profile, other) >= wording.Same {
-			return rival{s, false}, true
+		switch how := clash(text, project, strings.TrimPrefix(s.Body, "- "), s.Project); {
+		case how == contradicts:
+			return rival{s, how}, true
+		case how == repeats && !found:
+			old, found = rival{s, how}, true
 		}
 	}
-	return rival{}, false
+	return old, found
+}
+
+// lateRival warns of a rule that an open proposal runs into, and did not when it was opened; or is "".
+func (d *Desk) lateRival(r *change.Record) string {
+	if r.Kind != change.Promotion || len(r.Evidence) == 0 {
+		return ""
+	}
+	old, found := d.rivalOf(unscoped(r.Text, r.Project), r.Project)
+	if !found || old.ID == r.Replaces || slices.ContainsFunc(r.Warnings, func(w string) bool { return strings.Contains(w, "rule "+old.ID) }) {
+		return ""
+	}
+	return fmt.Sprintf("%s %s rule %s in %s, which was approved after it was proposed; keep only one of them", r.ID, old.relation, old.ID, old.Target)
+}
+
+// waitingRival finds an open proposal, for another pattern, that a lesson repeats or contradicts.
+func (d *Desk) waitingRival(text, project string, p pattern.Pattern) (*change.Record, relation) {
+	own := d.about(p)
+	for _, open := range d.Book.Where((*change.Record).Open) {
+		if open.Kind != change.Promotion || slices.Contains(own, open) {
+			continue
+		}
+		if how := clash(text, project, open.Text, open.Project); how != unrelated {
+			return open, how
+		}
+	}
+	return nil, unrelated
 }
 
 // Score ranks a change by the pattern behind it.
@@ -116,12 +97,14 @@ func (d *Desk) Score(s history.Standing) int {
 // settleRivals makes the proposal a replacement if it should be one, and says what it runs into.
 func (d *Desk) settleRivals(p *change.Proposal, wish Wish) error {
 	text := unscoped(p.Text, p.Project)
-	if place := d.stated(text); place != "" {
+	if place := d.proseIn(".").states(text); place != "" {
 		p.Warnings = append(p.Warnings, place+" seems to say this already")
 	}
-	profile := wording.Of(text)
-	if at := slices.IndexFunc(d.prose(), func(other passage) bool { return wording.Contradicts(other.profile, profile) }); at >= 0 {
-		p.Warnings = append(p.Warnings, "it may contradict "+d.prose()[at].place+", which hone did not write and leaves alone")
+	if place := d.proseIn(".").contradicts(text); place != "" {
+		p.Warnings = append(p.Warnings, "it may contradict "+place+", which hone did not write and leaves alone")
+	}
+	if open, how := d.waitingRival(text, p.Project, wish.Pattern); open != nil {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("it %s proposal %s; approve only one of them", how, open.ID))
 	}
 	if wish.Replace != "" {
 		old, err := d.FindChange(wish.Replace)
@@ -133,11 +116,16 @@ func (d *Desk) settleRivals(p *change.Proposal, wish Wish) error {
 	old, found := d.rivalOf(text, p.Project)
 	switch {
 	case !found:
+		for _, earlier := range d.about(wish.Pattern) {
+			if s, _ := d.Standing(earlier.ID); s.Status == history.Active {
+				p.Warnings = append(p.Warnings, fmt.Sprintf("rule %s in %s rests on the same evidence, and stays; --replace %[1]s takes it out", s.ID, s.Target))
+			}
+		}
 		return nil
 	case old.Body == change.Bullet(p.Text) && old.Target == p.Target:
 		return problem.Refused("%s has this rule already, as %s", old.Target, old.ID).Next("see `hone changes`")
 	case wish.KeepBoth || old.Project != p.Project:
-		p.Warnings = append(p.Warnings, fmt.Sprintf("it %s rule %s in %s, which stays", old.relation(), old.ID, old.Target))
+		p.Warnings = append(p.Warnings, fmt.Sprintf("it %s rule %s in %s, which stays", old.relation, old.ID, old.Target))
 		return nil
 	}
 	ours, theirs := wish.Pattern.Score(d.W.Now), d.Score(old.Standing)
@@ -148,7 +136,7 @@ func (d *Desk) settleRivals(p *change.Proposal, wish Wish) error {
 		outcome = "the old one wins, so reject this unless you know better"
 	}
 	p.Warnings = append(p.Warnings, fmt.Sprintf("it %s rule %s in %s and would replace it; priority score %d against %d: %s",
-		old.relation(), old.ID, old.Target, ours, theirs, outcome))
+		old.relation, old.ID, old.Target, ours, theirs, outcome))
 	return replace(p, old.Standing)
 }
 
@@ -166,49 +154,4 @@ func replace(p *change.Proposal, old history.Standing) error {
 		p.Edits = append(p.Edits, change.Edit{Path: path, Slots: []slot.Edit{emptied}})
 	}
 	return nil
-}
-
-// Protected says why a rule is never given up for want of room or evidence, or "".
-func (d *Desk) Protected(s history.Standing) string {
-	p, _ := d.W.PatternOf(s.Evidence)
-	switch {
-	case s.Pinned:
-		return "it is pinned"
-	case s.Target == change.User:
-		return "it is a preference"
-	case strings.HasPrefix(s.Target, "skills/"):
-		return "it is a skill"
-	case p.Priority() == entry.Critical:
-		return "it is critical"
-	case p.Security():
-		return "it is a security rule"
-	}
-	return ""
-}
-
-// swapFor finds the lowest-scoring rule whose removal makes room for a wish.
-func (d *Desk) swapFor(wish Wish, mustOutscore bool) (Wish, bool) {
-	rules, scores := d.Active(), map[string]int{}
-	for _, s := range rules {
-		scores[s.ID] = d.Score(s)
-	}
-	slices.SortStableFunc(rules, func(a, b history.Standing) int { return scores[a.ID] - scores[b.ID] })
-	ours := wish.Pattern.Score(d.W.Now)
-	for _, s := range rules {
-		if (mustOutscore && scores[s.ID] >= ours) || d.Protected(s) != "" || d.beingReplaced(s.ID) {
-			continue
-		}
-		swap := wish
-		swap.Replace = s.ID
-		swap.Warnings = append(slices.Clone(wish.Warnings),
-			fmt.Sprintf("the block is full, so this takes the place of rule %s; priority score %d against %d", s.ID, ours, scores[s.ID]))
-		if _, err := d.draft(swap); err == nil {
-			return swap, true
-		}
-	}
-	return wish, false
-}
-
-func (d *Desk) beingReplaced(id string) bool {
-	return slices.ContainsFunc(d.Book, func(r *change.Record) bool { return r.Open() && r.Replaces == id })
 }

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -76,11 +75,8 @@ func (d *Desk) preview(r *change.Record, view *ProposalView) {
 		return
 	}
 	view.Diff, view.Budget, view.Notes = plan.Diff, plan.Budget, append(view.Notes, plan.Notes...)
-	if r.Kind == change.Promotion && r.Replaces == "" {
-		if old, found := d.rivalOf(unscoped(r.Text, r.Project), r.Project); found && old.Applied.Counter > r.Opened.Counter {
-			view.Warnings = append(view.Warnings, fmt.Sprintf("it %s rule %s, which was approved since; `hone promote %s` offers a replacement",
-				old.relation(), old.ID, r.Evidence[0]))
-		}
+	if warning := d.lateRival(r); warning != "" {
+		view.Warnings = append(view.Warnings, warning)
 	}
 }
 
@@ -126,6 +122,8 @@ type ChangeView struct {
 	Edited         bool   `json:"edited,omitempty"`
 	RemovedByHand  bool   `json:"removed_by_hand,omitempty"`
 	SupersededBy   string `json:"superseded_by,omitempty"`
+	// OnDisk is "edited" or "deleted" when that was done to an active rule and is not committed yet.
+	OnDisk history.Touch `json:"on_disk,omitempty"`
 }
 
 // ViewChange shows a change.
@@ -136,7 +134,7 @@ func ViewChange(s history.Standing) ChangeView {
 	view := ChangeView{
 		ID: s.ID, Kind: s.Kind, Target: s.Target, Text: s.Text, Commit: s.Commit, Status: s.Status, Verdict: s.Finding().Verdict,
 		RevertCommit: s.Removal, Motivation: s.Motivation, Hypothesis: s.Hypothesis, Evidence: append([]string{}, s.Evidence...),
-		Pinned: s.Pinned, Edited: s.Edited, RemovedByHand: s.ByHand, SupersededBy: s.SupersededBy,
+		Pinned: s.Pinned, Edited: s.Edited, RemovedByHand: s.ByHand, SupersededBy: s.SupersededBy, OnDisk: s.OnDisk,
 	}
 	if s.Applied != nil {
 		view.At, view.ApprovedBy, view.Via = s.Applied.Committed, s.Applied.By, s.Applied.Via

@@ -38,6 +38,13 @@ type Result struct {
 
 // Init makes a folder a workspace. It overwrites nothing, and finishes what an earlier attempt left undone.
 func Init(request Request, options workspace.Options) (result Result, err error) {
+	if !has(request.Dir, ".") {
+		defer func() {
+			if err != nil {
+				_ = os.Remove(request.Dir) // Only an empty folder goes.
+			}
+		}()
+	}
 	if err := os.MkdirAll(filepath.Clean(request.Dir), 0o777); err != nil {
 		return result, problem.Failed("cannot create the workspace: %w", err).Next("choose a folder that you can write to")
 	}
@@ -45,13 +52,10 @@ func Init(request Request, options workspace.Options) (result Result, err error)
 	if err != nil {
 		return result, err
 	}
-	if slices.Contains(strings.Split(filepath.ToSlash(dir), "/"), ".git") {
-		return result, problem.Refused("%s is inside a git directory", dir).Next("choose a folder of the work tree")
+	if slices.Contains(strings.Split(filepath.ToSlash(dir), "/"), ".git") || (has(dir, "HEAD") && has(dir, "objects") && has(dir, "refs")) {
+		return result, problem.Refused("%s is a bare repository or inside a git directory", dir).Next("choose a folder of a work tree")
 	}
-	repo, err := gitrepo.Discover(dir)
-	if errors.Is(err, gitrepo.ErrNoRepository) {
-		repo, err = gitrepo.Create(dir)
-	}
+	repo, err := repositoryFor(dir)
 	if err != nil {
 		return result, err
 	}
@@ -59,7 +63,7 @@ func Init(request Request, options workspace.Options) (result Result, err error)
 	if err := repo.CheckFormat(); err != nil {
 		return result, err
 	}
-	content, err := workspace.ReadConfig(dir)
+	content, err := existingConfig(repo, dir)
 	isNew := content == nil
 	if isNew && err == nil {
 		content, err = newConfig(repo, dir, request.Auto)
@@ -81,7 +85,7 @@ func Init(request Request, options workspace.Options) (result Result, err error)
 	if err := w.Lock(func() error { return create(w, content, isNew, request.NewLedger, &result) }); err != nil {
 		return result, err
 	}
-	if settings.Kind == config.Project {
+	if isShared(repo, settings) {
 		result.Warnings = append(result.Warnings, fmt.Sprintf(
 			"`git push --all` or `--mirror` would publish the ledger branch %s, which holds your words and tool output; push branches by name", settings.Ledger))
 	}
@@ -92,6 +96,29 @@ func Init(request Request, options workspace.Options) (result Result, err error)
 		result.Warnings = append(result.Warnings, "`hone cycle --all` will not cover this workspace: "+err.Error())
 	}
 	return result, nil
+}
+
+// repositoryFor returns the repository that holds dir. It makes one if there is none, or if that
+// one ignores dir, as a repository of dotfiles does most of a home folder.
+func repositoryFor(dir string) (*gitrepo.Repo, error) {
+	repo, err := gitrepo.Discover(dir)
+	if errors.Is(err, gitrepo.ErrNoRepository) {
+		return gitrepo.Create(dir)
+	}
+	if err != nil || repo.Root == dir || has(dir, config.Path) {
+		return repo, err
+	}
+	relative, _ := filepath.Rel(repo.Root, dir)
+	if ignored, _ := repo.Ignored(filepath.ToSlash(relative)); !ignored {
+		return repo, nil
+	}
+	repo.Close()
+	return gitrepo.Create(dir)
+}
+
+// isShared reports whether a repository is one that people push for reasons other than hone.
+func isShared(repo *gitrepo.Repo, settings config.Config) bool {
+	return settings.Kind == config.Project || isCodeProject(repo.Root) || repo.Setting("remote.origin.url") != ""
 }
 
 func create(w *workspace.Workspace, content []byte, isNew, newLedger bool, result *Result) error {
@@ -107,7 +134,7 @@ func create(w *workspace.Workspace, content []byte, isNew, newLedger bool, resul
 		}
 		err = w.Ledger.Create(w.Editor.RepoPath("."), w.Now)
 	}
-	if err != nil || !isNew {
+	if err != nil || (exists && !isNew) {
 		return err
 	}
 	warning, err := saveConfig(w, content, "hone: start learning in this workspace\n")
@@ -115,6 +142,24 @@ func create(w *workspace.Workspace, content []byte, isNew, newLedger bool, resul
 		result.Warnings = append(result.Warnings, warning)
 	}
 	return err
+}
+
+// existingConfig returns a folder's settings, or nil. It puts back committed ones that
+// are not on disk, because they were deleted or a sparse checkout left them out.
+func existingConfig(repo *gitrepo.Repo, dir string) ([]byte, error) {
+	content, err := workspace.ReadConfig(dir)
+	if content != nil || err != nil {
+		return content, err
+	}
+	head, err := repo.Head()
+	if err != nil {
+		return nil, err
+	}
+	relative, _ := filepath.Rel(repo.Root, dir)
+	if _, content, err = repo.ReadFile(head.Commit, path.Join(filepath.ToSlash(relative), config.Path)); content == nil || err != nil {
+		return nil, err
+	}
+	return content, writeConfig(dir, content)
 }
 
 func newConfig(repo *gitrepo.Repo, dir string, auto bool) (content []byte, err error) {

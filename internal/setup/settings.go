@@ -34,7 +34,7 @@ func Set(w *workspace.Workspace, name, value string) (warning string, err error)
 		if _, err := workspace.New(w.Dir, w.Repo, settings, w.Options); err != nil {
 			return err
 		}
-		if err := writeConfig(w, content); err != nil {
+		if err := writeConfig(w.Dir, content); err != nil {
 			return err
 		}
 		w.Config = settings
@@ -44,8 +44,8 @@ func Set(w *workspace.Workspace, name, value string) (warning string, err error)
 	return warning, err
 }
 
-func writeConfig(w *workspace.Workspace, content []byte) error {
-	return durable.Replace(filepath.Join(w.Dir, config.Path), content, 0o666)
+func writeConfig(dir string, content []byte) error {
+	return durable.Replace(filepath.Join(dir, config.Path), content, 0o666)
 }
 
 // saveConfig commits the settings. Where git will not have them, they are still written.
@@ -62,7 +62,7 @@ func saveConfig(w *workspace.Workspace, content []byte, message string) (warning
 	case errors.Is(err, guidance.ErrNoChange):
 		return "", nil
 	case err != nil && problem.ClassOf(err) == problem.Refusal:
-		return config.Path + " is saved but not committed: " + err.Error(), writeConfig(w, content)
+		return config.Path + " is saved but not committed: " + err.Error(), writeConfig(w.Dir, content)
 	}
 	return "", err
 }

@@ -1,0 +1,56 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"hone/internal/change"
+	"hone/internal/entry"
+	"hone/internal/history"
+)
+
+// Protected says why a rule is never given up for want of room or evidence, or "".
+func (d *Desk) Protected(s history.Standing) string {
+	p, _ := d.W.PatternOf(s.Evidence)
+	switch {
+	case s.Pinned:
+		return "it is pinned"
+	case s.Target == change.User:
+		return "it is a preference"
+	case strings.HasPrefix(s.Target, "skills/"):
+		return "it is a skill"
+	case p.Priority() == entry.Critical:
+		return "it is critical"
+	case p.Security():
+		return "it is a security rule"
+	}
+	return ""
+}
+
+// swapFor finds the lowest-scoring rule whose removal makes room for a wish.
+func (d *Desk) swapFor(wish Wish, mustOutscore bool) (Wish, bool) {
+	rules, scores := d.Active(), map[string]int{}
+	for _, s := range rules {
+		scores[s.ID] = d.Score(s)
+	}
+	slices.SortStableFunc(rules, func(a, b history.Standing) int { return scores[a.ID] - scores[b.ID] })
+	ours := wish.Pattern.Score(d.W.Now)
+	for _, s := range rules {
+		if (mustOutscore && scores[s.ID] >= ours) || d.Protected(s) != "" || d.beingReplaced(s.ID) {
+			continue
+		}
+		swap := wish
+		swap.Replace = s.ID
+		swap.Warnings = append(slices.Clone(wish.Warnings),
+			fmt.Sprintf("the block is full, so this takes the place of rule %s; priority score %d against %d", s.ID, ours, scores[s.ID]))
+		if _, err := d.draft(swap); err == nil {
+			return swap, true
+		}
+	}
+	return wish, false
+}
+
+func (d *Desk) beingReplaced(id string) bool {
+	return slices.ContainsFunc(d.Book, func(r *change.Record) bool { return r.Open() && r.Replaces == id })
+}
