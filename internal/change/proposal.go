@@ -18,6 +18,10 @@ const (
 	Promotion Kind = "promotion"
 	Revert    Kind = "revert"
 	Recorded  Kind = "recorded" // an edit made by hand
+
+	Dream      Kind = "dream"
+	Preference Kind = "preference"
+	Skill      Kind = "skill"
 )
 
 // Trigger is what led to a proposal.

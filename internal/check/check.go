@@ -128,11 +128,11 @@ func (c candidate) advise(d *review.Desk, project string) (a Advice, applies boo
 	if a.Project, err = c.scope(d); err != nil || a.Project != "" && project != "" && !strings.EqualFold(a.Project, project) {
 		return a, false, err
 	}
-	records, err := d.W.Index.Sample(c.pattern, sampled)
+	records, err := d.W.Index.Sample(c.pattern, c.Command, sampled)
 	if err != nil || slices.ContainsFunc(records, disproved) {
 		return a, false, err
 	}
-	if records = slices.DeleteFunc(records, (*entry.Record).Dismissed); len(records) > 0 {
+	if records = about(c.Command, slices.DeleteFunc(records, (*entry.Record).Dismissed)); len(records) > 0 {
 		a.Pattern, a.ID = c.pattern, records[len(records)-1].ID
 		a.Failure = failureOf(records)
 	}
@@ -147,6 +147,17 @@ func (c candidate) advise(d *review.Desk, project string) (a Advice, applies boo
 	}
 	a.Text = a.sentence()
 	return a, true, nil
+}
+
+// about keeps the entries that concern a command, unless only the pattern's other entries say what to do.
+func about(command string, records []*entry.Record) []*entry.Record {
+	own := slices.DeleteFunc(slices.Clone(records), func(r *entry.Record) bool {
+		return !slices.ContainsFunc(advice.Cues(&r.Entry), func(cue advice.Cue) bool { return cue.Command == command })
+	})
+	if slices.ContainsFunc(own, func(r *entry.Record) bool { return advice.Remedy(&r.Entry) != "" }) {
+		return own
+	}
+	return records
 }
 
 // scope is the one project that the lesson holds in, or "" if it is global.

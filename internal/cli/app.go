@@ -35,13 +35,15 @@ type group struct {
 
 func groups() []group {
 	return []group{
-		{"1. Set up", setupCommands()},
-		{"2. Capture", captureCommands()},
+		{"1. Set up", slices.Concat(setupCommands(), installCommands())},
+		{"2. Capture", slices.Concat(captureCommands(), runCommands(), hookCommands(), mcpCommands())},
 		{"3. Entries", append(entryCommands(), claimCommand())},
-		{"4. Review", reviewCommands()},
+		{"4. Review", slices.Concat(reviewCommands(), uiCommands())},
 		{"5. History", historyCommands()},
-		{"6. Loop", loopCommands()},
-		{"7. Recall", []command{checkCommand(), graphCommand()}},
+		{"6. Loop", slices.Concat(loopCommands(), reportCommands())},
+		{"7. Recall", append(recallCommands(), checkCommand(), graphCommand())},
+		{"8. Memory", slices.Concat(journalCommands(), dreamCommands(), prefCommands(), skillCommands())},
+		{"9. Moving", slices.Concat(syncCommands(), []command{importCommand()}, compatCommands())},
 	}
 }
 

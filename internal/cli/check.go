@@ -1,12 +1,11 @@
 package cli
 
 import (
-	"strings"
-
 	"github.com/urfave/cli/v2"
 
 	"hone/internal/check"
 	"hone/internal/review"
+	"hone/internal/shell"
 )
 
 func checkCommand() command {
@@ -22,7 +21,7 @@ func checkCommand() command {
 
 func runCheck(c *call) error {
 	return c.look(func(d *review.Desk) error {
-		query := check.Query{Command: strings.Join(c.Args().Slice(), " "), Project: c.String("project"), Limit: c.Int("limit")}
+		query := check.Query{Command: shell.Join(c.Args().Slice()), Project: c.String("project"), Limit: c.Int("limit")}
 		if !c.IsSet("project") {
 			query.Project = check.ProjectAt(d.W, ".")
 		}

@@ -68,6 +68,7 @@ func cycleFailure(reports ...*cycle.Report) error {
 }
 
 func (c *call) printCycle(r *cycle.Report) {
+	c.printDrained(r)
 	if imported := r.Imported; imported.Added+imported.Updated > 0 {
 		c.say("Imported %d new and %d changed entries from .learnings.", imported.Added, imported.Updated)
 	}
@@ -86,6 +87,8 @@ func (c *call) printCycle(r *cycle.Report) {
 		}
 		c.printOutcome(outcome)
 	}
+	c.printDreamt(r)
+	c.printJournal(r)
 	printSome(c, r.Skipped, func(s cycle.PassedOver) {
 		if s.Text != "" {
 			s.Source += " (" + s.Text + ")"

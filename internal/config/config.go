@@ -25,6 +25,13 @@ const (
 
 	Review = "review"
 	Auto   = "auto"
+
+	On        = "on"
+	Off       = "off"
+	BlockOnce = "block-once"
+
+	Anywhere = "anywhere"
+	InPerson = "in-person"
 )
 
 // Config is a workspace's settings. keys.go says what each one means.
@@ -34,6 +41,12 @@ type Config struct {
 	Kind   string
 	Host   string
 	Apply  string
+
+	Approve, Guard, Snapshot string
+	MCPApprove               bool
+	HookBudget               int
+
+	DreamDays, SkillSteps, SkillRepeats int
 
 	Occurrences, Sessions, WindowDays int
 
@@ -46,6 +59,9 @@ type Config struct {
 
 	SecretPatterns, SecretExceptions []string
 
+	// Topics holds lines for ParseTopics.
+	Topics []string
+
 	// Unknown lists the keys that this build does not know, with their lines.
 	Unknown []string
 }
@@ -54,10 +70,13 @@ type Config struct {
 func Default() Config {
 	return Config{
 		Format: Format, Ledger: "hone/ledger", Kind: Personal, Host: Generic, Apply: Review,
+		Approve: Anywhere, Guard: Off, Snapshot: Auto, HookBudget: 1500,
+		DreamDays: 7, SkillSteps: 8, SkillRepeats: 3,
 		Occurrences: 3, Sessions: 2, WindowDays: 30,
 		BlockBudget: 4000, OverCapBudget: 1500, FileCap: 20000, UserFileCap: 4000,
 		VerifyAfterDays: 7, GraceDays: 3,
 		DemoteDays: 30, StaleDays: 60, CloseDays: 90,
+		Topics: defaultTopics(),
 	}
 }
 

@@ -21,6 +21,7 @@ type Key struct {
 	choices []string
 	least   int
 	fixed   bool
+	topics  bool // a list of topics, not of regular expressions
 }
 
 // Keys lists the settings, bound to c.
@@ -33,6 +34,10 @@ func (c *Config) Keys() []Key {
 		{Name: "kind", Value: &c.Kind, choices: []string{Personal, Project}, Help: "an agent's own workspace, or a code project"},
 		{Name: "host", Value: &c.Host, choices: []string{Generic, OpenClaw, ClaudeCode, Codex}, Help: "the agent that loads the guidance files"},
 		{Name: "apply", Value: &c.Apply, choices: []string{Review, Auto}, Help: "whether small additions apply without approval"},
+		{Name: "approve", Value: &c.Approve, choices: []string{Anywhere, InPerson}, Help: "in-person takes approvals only from a terminal or the page"},
+		{Name: "guard", Value: &c.Guard, choices: []string{Off, BlockOnce}, Help: "whether a hook stops a known bad command, once in a conversation"},
+		{Name: "snapshot", Value: &c.Snapshot, choices: []string{Auto, On, Off}, Help: "whether cycle and sync commit guidance and memory/; auto is on for a personal workspace"},
+		{Name: "mcp.approve", Value: &c.MCPApprove, Help: "whether the MCP server offers an approve tool"},
 		{Name: "promote.occurrences", Value: &c.Occurrences, least: 1, Help: "occurrences that make a pattern ready"},
 		{Name: "promote.sessions", Value: &c.Sessions, least: 1, Help: "sessions that those must span"},
 		{Name: "promote.days", Value: &c.WindowDays, least: 1, Help: "days that those must fall within"},
@@ -40,12 +45,17 @@ func (c *Config) Keys() []Key {
 		{Name: "budget.over_cap", Value: &c.OverCapBudget, least: 1, Help: "the same, in a file already over its cap"},
 		{Name: "budget.file_cap", Value: &c.FileCap, least: 1, Help: "characters of a file that the host loads"},
 		{Name: "budget.user_cap", Value: &c.UserFileCap, least: 1, Help: "the same, for USER.md"},
+		{Name: "budget.hook", Value: &c.HookBudget, Help: "characters that a hook may add to one turn"},
+		{Name: "dream.days", Value: &c.DreamDays, least: 1, Help: "days of logs that a dream reads"},
+		{Name: "skill.steps", Value: &c.SkillSteps, least: 2, Help: "tool calls that make a task worth a skill"},
+		{Name: "skill.repeats", Value: &c.SkillRepeats, least: 2, Help: "repeats that make a procedure worth a skill"},
 		{Name: "verify.after_days", Value: &c.VerifyAfterDays, Help: "days from a commit to its first verdict"},
 		{Name: "verify.grace_days", Value: &c.GraceDays, Help: "days from showing a revert to applying it"},
 		{Name: "verify.revert_unproven", Value: &c.RevertUnproven, Help: "also revert approved rules that never got evidence"},
 		{Name: "age.demote_days", Value: &c.DemoteDays, least: 1, Help: "days until a pending entry loses a priority level"},
 		{Name: "age.stale_days", Value: &c.StaleDays, least: 1, Help: "days until it is stale"},
 		{Name: "age.close_days", Value: &c.CloseDays, least: 1, Help: "days until it closes as wont_fix"},
+		{Name: "context.topics", Value: &c.Topics, topics: true, Help: "topics for `hone context`, each as `name = keyword, keyword`"},
 		{Name: "secrets.patterns", Value: &c.SecretPatterns, Help: "regular expressions for more secrets to redact"},
 		{Name: "secrets.exceptions", Value: &c.SecretExceptions, Help: "regular expressions for values that are not secrets"},
 	}
@@ -111,7 +121,11 @@ func (k Key) decode(node *yaml.Node) error {
 		if node.Kind == yaml.ScalarNode {
 			*value = []string{node.Value}
 		} else if node.Decode(value) != nil {
-			return errors.New("want a list of regular expressions")
+			return errors.New("want a list of quoted texts")
+		}
+		if k.topics {
+			_, err := ParseTopics(*value)
+			return err
 		}
 		_, err := secret.Compile(*value)
 		return err

@@ -27,6 +27,9 @@ type Report struct {
 	Aged       map[pattern.Fade]int  `json:"aged"`
 	BlindSpots []BlindSpot           `json:"blind_spots"`
 	ClaimsDue  []claim.Due           `json:"claims_due"`
+	Drained    Drained               `json:"captured"`
+	Dreamt     Dreamt                `json:"dream"`
+	Journal    Journal               `json:"journal"`
 	// Waiting counts the open proposals.
 	Waiting  int       `json:"waiting"`
 	Failures []Failure `json:"failures"`
@@ -78,13 +81,18 @@ func Run(w *workspace.Workspace) (*Report, error) {
 		return nil, err
 	}
 	for _, next := range []step{
+		{"drain", drain, false},
 		{"import", importLearnings, false},
 		{"verify", verifying((*verify.Verifier).Run), true},
 		// A revert frees room and a pattern, so it comes before proposing; else a second run would do more.
 		{"revert", verifying((*verify.Verifier).RevertDue), true},
 		{"propose", propose, true},
-		{"apply", autoApply, true},
 		{"age", age, false},
+		{"summarise", summarise, false},
+		{"dream", distil, true},
+		{"skills", suggestSkills, true},
+		{"apply", autoApply, true},
+		{"snapshot", snapshot, true},
 		{"report", survey, false},
 	} {
 		if err := w.Editor.Settled(); err != nil && next.onBranch {

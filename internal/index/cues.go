@@ -70,10 +70,12 @@ func (x *Index) CuedBy(commands []string) (map[string]Cued, error) {
 	return byPattern, err
 }
 
-// Sample returns up to limit entries of a pattern: those with claims, then those with a fix, then the newest.
-func (x *Index) Sample(patternID string, limit int) ([]*entry.Record, error) {
+// Sample returns up to limit entries of a pattern: those with claims, then those about a command,
+// then those with a fix, then the newest.
+func (x *Index) Sample(patternID, command string, limit int) ([]*entry.Record, error) {
 	return x.records(`rowid IN (SELECT rowid FROM entries WHERE pattern = ? ORDER BY instr(record, CAST('"claims":' AS BLOB)) > 0 DESC,
-		instr(record, CAST('"fix":' AS BLOB)) > 0 DESC, at DESC, counter DESC, event LIMIT ?)`+oldestFirst, patternID, limit)
+		EXISTS (SELECT 1 FROM cues WHERE command = ? AND cues.event = entries.event) DESC,
+		instr(record, CAST('"fix":' AS BLOB)) > 0 DESC, at DESC, counter DESC, event LIMIT ?)`+oldestFirst, patternID, command, limit)
 }
 
 // ProjectsOf returns up to two of the projects that a pattern occurred in, which is enough to tell its scope.

@@ -126,6 +126,9 @@ func (x *Index) rebuild() error {
 			return err
 		}
 	}
+	if err := x.removeSearch(); err != nil { // It may hold an entry that was purged.
+		return err
+	}
 	if err := os.MkdirAll(filepath.Dir(x.path), 0o777); err != nil {
 		return err
 	}

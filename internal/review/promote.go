@@ -97,6 +97,15 @@ func (d *Desk) Propose(wish Wish) (*change.Record, error) {
 	return d.open(proposal, events...)
 }
 
+// Submit opens a proposal that was drafted elsewhere, after any events that make way for it.
+// The draft needs its id, edits and wording. Call it inside Work.
+func (d *Desk) Submit(p *change.Proposal, before ...event.Event) (*change.Record, error) {
+	if err := cmp.Or(d.W.Editor.Settled(), d.complete(p)); err != nil {
+		return nil, err
+	}
+	return d.open(p, before...)
+}
+
 func opening(p *change.Proposal) event.Event {
 	return event.New(event.ProposalOpened, p.ID, p.Origin, p)
 }

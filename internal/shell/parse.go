@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -19,6 +20,17 @@ const (
 // sudo, env and timeout. A line that is not valid shell is split into words.
 func Calls(line string) []Call {
 	return callsAt(line, 0)
+}
+
+// Join makes a line of words that a shell has split already. A single word is taken to be a whole line.
+func Join(words []string) string {
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		if len(words) > 1 && strings.ContainsAny(word, " \t\n'\"") {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
 }
 
 func callsAt(line string, depth int) []Call {

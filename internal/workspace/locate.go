@@ -27,15 +27,18 @@ func RealPath(dir string) (string, error) {
 }
 
 // Open finds the workspace at or above named. If none is named it starts from
-// the current folder, and falls back on OpenClaw's workspace.
+// the current folder, and falls back on the personal workspace, then OpenClaw's.
 func Open(named string, options Options) (*Workspace, error) {
 	start, err := RealPath(named)
 	if err != nil {
 		return nil, problem.Failed("cannot open the workspace: %w", err).Next("check -C and HONE_WORKSPACE, or run `hone init %s`", named)
 	}
 	w, err := openFrom(start, options)
-	if w == nil && err == nil && named == "" {
-		if fallback, missing := RealPath(OpenClawDir()); missing == nil {
+	for _, dir := range []string{PersonalDir(), OpenClawDir()} {
+		if w != nil || err != nil || named != "" || dir == "" {
+			continue
+		}
+		if fallback, missing := RealPath(dir); missing == nil {
 			w, err = openAt(fallback, options)
 		}
 	}

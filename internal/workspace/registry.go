@@ -32,6 +32,30 @@ func (w *Workspace) Register() error {
 	return durable.Replace(path, []byte(w.Dir+"\n"), 0o666)
 }
 
+func personalFile() (string, error) {
+	dir, err := os.UserConfigDir()
+	return filepath.Join(dir, "hone", "personal.path"), err
+}
+
+// PersonalDir is the workspace that takes the evidence from folders that have none of their own, or "".
+func PersonalDir() string {
+	path, err := personalFile()
+	if err != nil {
+		return ""
+	}
+	content, _ := os.ReadFile(path)
+	return strings.TrimRight(string(content), "\r\n")
+}
+
+// MakePersonal makes this the workspace that PersonalDir names.
+func (w *Workspace) MakePersonal() error {
+	path, err := personalFile()
+	if err != nil {
+		return err
+	}
+	return durable.Replace(path, []byte(w.Dir+"\n"), 0o666)
+}
+
 // Registration is a workspace's folder and the file that registers it.
 type Registration struct{ Dir, File string }
 

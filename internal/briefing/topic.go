@@ -1,0 +1,86 @@
+package briefing
+
+import (
+	"slices"
+	"strings"
+
+	"hone/internal/config"
+	"hone/internal/entry"
+	"hone/internal/recall"
+	"hone/internal/terms"
+)
+
+// keywordsFor returns the keywords of every topic that a text names, or has a keyword of.
+func keywordsFor(text string, topics []config.Topic) (keywords []string) {
+	var cutter terms.Cutter
+	has := map[string]bool{}
+	for _, term := range cutter.Cut(text) {
+		has[term.Text] = true
+	}
+	mentions := func(keyword string) bool {
+		cut := cutter.Cut(keyword)
+		return len(cut) > 0 && !slices.ContainsFunc(cut, func(t terms.Term) bool { return !has[t.Text] })
+	}
+	for _, topic := range topics {
+		if strings.EqualFold(topic.Name, strings.TrimSpace(text)) {
+			return topic.Keywords
+		}
+		if mentions(topic.Name) || slices.ContainsFunc(topic.Keywords, mentions) {
+			keywords = append(append(keywords, topic.Name), topic.Keywords...)
+		}
+	}
+	return keywords
+}
+
+func (g *gatherer) gatherTopic() error {
+	if g.Topic == "" {
+		return nil
+	}
+	topics, err := config.ParseTopics(g.desk.W.Config.Topics)
+	if err != nil {
+		return err
+	}
+	query := recall.Query{Text: g.Topic, Related: keywordsFor(g.Topic, topics), Limit: mostItems}
+	query.Project, query.Global = g.Project, true
+	if err := g.recallInto(&g.memories, query, recall.Entry, recall.Memory); err != nil {
+		return err
+	}
+	return g.recallInto(&g.skills, query, recall.Skill)
+}
+
+func (g *gatherer) recallInto(section *Section, query recall.Query, kinds ...recall.Kind) error {
+	query.Kinds = kinds
+	answer, err := recall.Search(g.desk, query)
+	if err != nil {
+		return err
+	}
+	g.skipped, section.Omitted = answer.Skipped, answer.Matches-len(answer.Results)
+	for _, result := range answer.Results {
+		item := Item{Path: result.Path, Line: result.Line, Text: short(result.Text)}
+		if result.Path == "" {
+			if isNew, err := g.takeEntry(result); err != nil {
+				return err
+			} else if !isNew {
+				continue
+			}
+			item.ID = result.ID
+		}
+		// A host loads a skill, and so its rules, only when it is used.
+		if result.Kind == recall.Rule || !g.repeatsRule(result.Text) {
+			section.add(item)
+		}
+	}
+	return nil
+}
+
+// takeEntry reports whether an entry adds to what the agent is told already, here or by its rules.
+func (g *gatherer) takeEntry(result recall.Result) (isNew bool, err error) {
+	records, err := g.desk.W.Index.EntriesCalled([]string{result.ID})
+	if len(records) == 0 || result.Note != "" {
+		return false, err
+	}
+	record := records[0]
+	isNew = !g.told[record.Pattern] && record.Status != entry.Promoted && !record.Dismissed()
+	g.told[record.Pattern] = true
+	return isNew, err
+}

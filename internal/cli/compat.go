@@ -1,0 +1,3 @@
+package cli
+
+func compatCommands() []command { return nil }

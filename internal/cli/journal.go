@@ -1,0 +1,7 @@
+package cli
+
+import "hone/internal/cycle"
+
+func journalCommands() []command { return nil }
+
+func (c *call) printJournal(*cycle.Report) {}

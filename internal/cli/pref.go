@@ -1,0 +1,3 @@
+package cli
+
+func prefCommands() []command { return nil }

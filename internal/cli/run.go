@@ -1,0 +1,3 @@
+package cli
+
+func runCommands() []command { return nil }

@@ -1,0 +1,3 @@
+package cli
+
+func syncCommands() []command { return nil }

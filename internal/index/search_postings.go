@@ -1,0 +1,162 @@
+package index
+
+import (
+	"cmp"
+	"encoding/binary"
+	"encoding/json"
+	"hash/crc32"
+	"maps"
+	"slices"
+	"strings"
+)
+
+const (
+	// A term's postings are stored in blocks of so many documents, so that an edit rewrites little.
+	blockSize = 8192
+	// So many postings are gathered in memory before they are written.
+	mostHeld = 1 << 20
+)
+
+// Document is one thing that a search can find.
+type Document struct {
+	// Values gives each of its terms a number, such as how often it occurs. No term has a line break.
+	Values map[string]int64
+	Body   any
+}
+
+// Posting is a term's value in one document. Document numbers depend on the order of indexing, so no answer may.
+type Posting struct {
+	Document int
+	Value    int64
+}
+
+type postingEdit struct {
+	removed map[int]bool
+	added   []Posting
+}
+
+func (s *Search) edit(term string) *postingEdit {
+	if s.pending[term] == nil {
+		s.pending[strings.Clone(term)] = &postingEdit{}
+	}
+	s.held++
+	return s.pending[term]
+}
+
+// Replace makes these the only documents of a source.
+func (s *Search) Replace(source string, documents ...Document) {
+	if !s.mayWrite() {
+		return
+	}
+	old := rowsOf(s.store, scanKeyed[int], `SELECT number, terms FROM documents WHERE source = ?`, source)
+	for _, row := range old {
+		for term := range strings.SplitSeq(string(s.unseal(row.value)), "\n") {
+			edit := s.edit(term)
+			if edit.removed == nil {
+				edit.removed = map[int]bool{}
+			}
+			edit.removed[row.key] = true
+			edit.added = slices.DeleteFunc(edit.added, func(p Posting) bool { return p.Document == row.key })
+		}
+		s.store.exec(`DELETE FROM documents WHERE number = ?`, row.key)
+	}
+	for i, document := range documents {
+		var reused any // Keeps the numbers dense however often a file is edited.
+		if i < len(old) {
+			reused = old[i].key
+		}
+		terms := strings.Join(slices.Collect(maps.Keys(document.Values)), "\n")
+		for _, number := range rowsOf(s.store, scanValue[int], `INSERT INTO documents VALUES (?, ?, ?, ?) RETURNING number`,
+			reused, source, seal([]byte(terms)), seal(encode(document.Body))) {
+			for term, value := range document.Values {
+				edit := s.edit(term)
+				edit.added = append(edit.added, Posting{number, value})
+			}
+		}
+	}
+	if s.held > mostHeld {
+		s.flush()
+	}
+}
+
+func (s *Search) flush() {
+	for _, term := range slices.Sorted(maps.Keys(s.pending)) {
+		edit, blocks := s.pending[term], map[int][]Posting{}
+		for number := range edit.removed {
+			blocks[number/blockSize] = nil
+		}
+		for _, p := range edit.added {
+			blocks[p.Document/blockSize] = append(blocks[p.Document/blockSize], p)
+		}
+		for block, added := range blocks {
+			kept := s.stored(`term = ? AND block = ?`, term, block)
+			kept = append(slices.DeleteFunc(kept, func(p Posting) bool { return edit.removed[p.Document] }), added...)
+			if len(kept) == 0 {
+				s.store.exec(`DELETE FROM postings WHERE term = ? AND block = ?`, term, block)
+			} else {
+				s.store.exec(`INSERT OR REPLACE INTO postings VALUES (?, ?, ?)`, term, block, seal(packPostings(kept)))
+			}
+		}
+	}
+	clear(s.pending)
+	s.held = 0
+}
+
+// Postings returns the documents that have a term.
+func (s *Search) Postings(term string) []Posting {
+	s.flush()
+	return s.stored(`term = ?`, term)
+}
+
+// Completions returns the first few terms that start with prefix.
+func (s *Search) Completions(prefix string, limit int) []string {
+	s.flush()
+	return rowsOf(s.store, scanValue[string], `SELECT DISTINCT term FROM postings WHERE term > ?1 AND term < ?1 || '~' ORDER BY term LIMIT ?2`, prefix, limit)
+}
+
+// Load reads a document's body.
+func (s *Search) Load(number int, body any) {
+	stored := rowsOf(s.store, scanValue[[]byte], `SELECT body FROM documents WHERE number = ?`, number)
+	if len(stored) == 0 || json.Unmarshal(s.unseal(stored[0]), body) != nil {
+		s.fail(errSearchDamaged)
+	}
+}
+
+func (s *Search) stored(where string, args ...any) (postings []Posting) {
+	for _, sealed := range rowsOf(s.store, scanValue[[]byte], `SELECT list FROM postings WHERE `+where, args...) {
+		for list, number := s.unseal(sealed), 0; len(list) > 0; {
+			step, stepSize := binary.Uvarint(list)
+			value, valueSize := binary.Varint(list[max(stepSize, 0):])
+			if stepSize <= 0 || valueSize <= 0 {
+				s.fail(errSearchDamaged)
+				return nil
+			}
+			number, list = number+int(step), list[stepSize+valueSize:]
+			postings = append(postings, Posting{number, value})
+		}
+	}
+	return postings
+}
+
+func packPostings(postings []Posting) (list []byte) {
+	slices.SortFunc(postings, func(a, b Posting) int { return cmp.Compare(a.Document, b.Document) })
+	last := 0
+	for _, p := range postings {
+		list, last = binary.AppendVarint(binary.AppendUvarint(list, uint64(p.Document-last)), p.Value), p.Document
+	}
+	return list
+}
+
+// seal appends a checksum, since SQLite does not notice damage inside a value.
+func seal(value []byte) []byte {
+	return binary.BigEndian.AppendUint32(value, crc32.ChecksumIEEE(value))
+}
+
+func (s *Search) unseal(sealed []byte) []byte {
+	end := len(sealed) - crc32.Size
+	if end < 0 || binary.BigEndian.Uint32(sealed[end:]) != crc32.ChecksumIEEE(sealed[:end]) {
+		s.fail(errSearchDamaged)
+		return nil
+	}
+	return sealed[:end]
+}

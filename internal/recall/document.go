@@ -1,0 +1,174 @@
+package recall
+
+import (
+	"cmp"
+	"hash/fnv"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"hone/internal/entry"
+	"hone/internal/index"
+	"hone/internal/terms"
+)
+
+// Kind is what a result is: one of the kinds below, or the kind of an entry.
+type Kind string
+
+// The kinds beside those of entries. As a filter, Entry stands for all of those.
+const (
+	Entry      Kind = "entry"
+	Rule       Kind = "rule"
+	Preference Kind = "preference"
+	Skill      Kind = "skill"
+	Guidance   Kind = "guidance"
+	Memory     Kind = "memory"
+)
+
+// Kinds lists what a search can be narrowed to.
+func Kinds() []Kind {
+	kinds := []Kind{Entry, Rule, Preference, Skill, Guidance, Memory}
+	for _, kind := range entry.Kinds {
+		kinds = append(kinds, Kind(kind))
+	}
+	return kinds
+}
+
+// document is an entry, a rule, a file, or a part of a file that no longer holds.
+type document struct {
+	Kind Kind
+	ID   string    `json:",omitempty"`
+	Path string    `json:",omitempty"`
+	Line int       `json:",omitempty"` // the line of the file that Text starts on
+	At   time.Time `json:",omitzero"`
+	// Undated means that At is only when the file was last written.
+	Undated bool `json:",omitempty"`
+	Text    string
+	// Summary is shown in place of a passage, and its words count twice.
+	Summary   string `json:",omitempty"`
+	Project   string `json:",omitempty"`
+	Withdrawn string `json:",omitempty"` // why it no longer holds
+
+	facets []string
+}
+
+// What ranking and filters need of every document is indexed under names that start with a space, as no term does.
+const (
+	lengthColumn   = " length"
+	timeColumn     = " time"
+	identityColumn = " identity" // breaks ties
+	wordingColumn  = " wording"  // is the same in entries that repeat one another
+	withdrawnFacet = " withdrawn"
+	scopedFacet    = " scoped" // belongs to some project
+)
+
+func facet(name, value string) string {
+	return " " + name + "=" + strings.ToLower(strings.Join(strings.Fields(value), " "))
+}
+
+func kindFacet(kind Kind) string { return facet("kind", string(kind)) }
+
+func hash(parts ...string) int64 {
+	sum := fnv.New64a()
+	sum.Write([]byte(strings.Join(parts, "\x00")))
+	return int64(sum.Sum64())
+}
+
+func (d document) indexed(cutter *terms.Cutter) index.Document {
+	values := map[string]int64{
+		lengthColumn: 0, timeColumn: d.At.Unix(), identityColumn: hash(d.ID, d.Path, strconv.Itoa(d.Line)), kindFacet(d.Kind): 1,
+	}
+	for _, text := range []string{d.Text, d.Summary, d.label()} {
+		for _, term := range cutter.Cut(text) {
+			if values[term.Text]++; term.Role == terms.Word {
+				values[lengthColumn]++
+			}
+		}
+	}
+	if d.Path == "" && d.Withdrawn == "" {
+		values[wordingColumn] = hash(strings.FieldsFunc(d.Summary, unicode.IsDigit)...)
+	}
+	if d.Withdrawn != "" {
+		values[withdrawnFacet] = 1
+	}
+	if d.Project != "" {
+		values[scopedFacet], values[facet("project", d.Project)] = 1, 1
+	}
+	for _, name := range d.facets {
+		values[name] = 1
+	}
+	return index.Document{Values: values, Body: d}
+}
+
+// label is what a file is known by, beside its text: its name, and its date in words.
+func (d document) label() string {
+	if d.ID != "" || d.Withdrawn != "" {
+		return ""
+	}
+	// The top folder and the extension would make every file match "memory" and "md".
+	name := strings.TrimSuffix(strings.TrimSuffix(d.Path[strings.Index(d.Path, "/")+1:], "/SKILL.md"), ".md")
+	if d.Undated {
+		return name
+	}
+	return name + d.At.Format(" 2 January 2006")
+}
+
+func entryDocument(r *entry.Record, redact func(string) string) document {
+	lines := []string{r.Title, r.Text, r.Fix, r.Command, r.Tool, r.Cause, r.Context, r.Details, r.Output}
+	if r.Resolution != nil {
+		lines = append(lines, r.Resolution.Notes, r.Resolution.Ref)
+	}
+	for _, claim := range r.Claims {
+		lines = append(lines, claim.Text)
+	}
+	if r.Imported != nil {
+		for _, field := range r.Imported.Extra {
+			lines = append(lines, field.Value)
+		}
+	}
+	lines = append(lines, strings.Join(slices.Concat([]string{r.Area, r.PatternKey}, r.Tags, r.Files), " "))
+	d := document{
+		Kind: Kind(r.Kind), ID: r.ID, At: r.At, Project: redact(r.Project), Summary: redact(Summary(r)), Withdrawn: Withdrawal(r),
+		Text:   redact(strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")),
+		facets: []string{kindFacet(Entry), facet("id", r.ID)},
+	}
+	for _, alias := range r.Aliases {
+		d.facets = append(d.facets, facet("id", alias))
+	}
+	for area := range strings.SplitSeq(redact(r.Area), ",") {
+		d.facets = append(d.facets, facet("area", area))
+	}
+	return d
+}
+
+// Summary is what happened and, if the entry says, its fix.
+func Summary(r *entry.Record) string {
+	const beforeFix = 120
+	text := cmp.Or(r.Text, r.Title)
+	if r.Fix == "" || strings.Contains(text, r.Fix) {
+		return text
+	}
+	return Clip(text, beforeFix) + " | fix: " + r.Fix
+}
+
+// Withdrawal says why an entry must not be given as advice, or is "".
+func Withdrawal(r *entry.Record) string {
+	if r.Forgotten {
+		return "forgotten"
+	}
+	return claimWithdrawal(r)
+}
+
+func claimWithdrawal(r *entry.Record) string {
+	for _, claim := range r.Claims {
+		switch {
+		case claim.Disposition == entry.Retire:
+			return "retired"
+		case claim.Validation == entry.Contradicted:
+			return "contradicted"
+		}
+	}
+	return ""
+}

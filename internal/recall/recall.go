@@ -1,0 +1,195 @@
+// Package recall searches a workspace's entries, rules, skills, guidance and memory files, with no model.
+package recall
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"hone/internal/history"
+	"hone/internal/index"
+	"hone/internal/review"
+	"hone/internal/terms"
+)
+
+// Query is what to look for. It has no syntax.
+type Query struct {
+	Text string
+	// Related are further words to look for, which count for less.
+	Related []string
+	Filter
+	Limit int
+}
+
+// Result is one entry, rule or file.
+type Result struct {
+	Text    string  `json:"text"`
+	Score   float64 `json:"score"`
+	Kind    Kind    `json:"kind"`
+	ID      string  `json:"id,omitempty"`
+	Path    string  `json:"path,omitempty"`
+	Line    int     `json:"line,omitempty"`
+	Date    string  `json:"date"`
+	Project string  `json:"project,omitempty"`
+	// Match is the line of an entry that matched, if Text does not show it.
+	Match string `json:"match,omitempty"`
+	// Withdrawn says why it no longer holds: forgotten, reverted, superseded, contradicted or retired.
+	Withdrawn string `json:"withdrawn,omitempty"`
+	// Note warns that a rule made from this entry was taken out.
+	Note    string       `json:"note,omitempty"`
+	Explain *Explanation `json:"explain,omitempty"`
+}
+
+// Source is the result's id, or else its place.
+func (r Result) Source() string { return cmp.Or(r.ID, fmt.Sprintf("%s:%d", r.Path, r.Line)) }
+
+// Explanation is how a score came about: the sum of four parts, times a factor.
+type Explanation struct {
+	Terms    []string `json:"terms"`
+	Document float64  `json:"document"`
+	Passage  float64  `json:"passage"`
+	Nearness float64  `json:"nearness"`
+	Date     float64  `json:"date"`
+	Factor   float64  `json:"factor"`
+	Reason   string   `json:"reason,omitempty"` // for a factor other than 1
+}
+
+func (e Explanation) score() float64 {
+	return (e.Document + e.Passage + e.Nearness + e.Date) * e.Factor
+}
+
+// Answer is what a search found.
+type Answer struct {
+	Results []Result
+	// Matches counts all that matched, whatever the limit.
+	Matches int
+	Skipped []Skip
+}
+
+const (
+	// At least so many documents are read for their best passage.
+	shortlist = 60
+
+	ruleFactor      = 1.25
+	repeatFactor    = 0.5
+	withdrawnFactor = 0.5
+)
+
+// Search brings the search index up to date and answers a query, best first.
+func Search(d *review.Desk, q Query) (answer Answer, err error) {
+	cutter := &terms.Cutter{}
+	err = d.W.Index.Search(edition(d), func(search *index.Search) error {
+		syncing := &syncer{desk: d, search: search, cutter: cutter}
+		if err := syncing.sync(); err != nil {
+			return err
+		}
+		answer = Answer{Results: []Result{}}
+		for _, skip := range syncing.skipped {
+			answer.Skipped = append(answer.Skipped, Skip{d.W.Secrets.Redact(skip.Source), skip.Reason})
+		}
+		return answer.fill(d, newRanker(search, cutter), q)
+	})
+	return answer, err
+}
+
+func (a *Answer) fill(d *review.Desk, r *ranker, q Query) error {
+	r.ask(q.Text, 1)
+	r.askID(q.Text)
+	for _, word := range q.Related {
+		r.ask(word, relatedWeight)
+	}
+	selector, err := newSelector(d, r, q.Filter)
+	if err != nil {
+		return err
+	}
+	matches := r.matches(selector, q.Text)
+	a.Matches = len(matches)
+	var read []*candidate
+	for _, m := range matches[:min(len(matches), max(q.Limit, shortlist))] {
+		c := &candidate{match: *m}
+		r.search.Load(c.number, &c.document)
+		if rule, isRule := selector.rules[c.number]; isRule {
+			c.At, c.Project, c.Withdrawn = rule.at, rule.project, cmp.Or(c.Withdrawn, rule.withdrawn)
+		}
+		r.read(c)
+		read = append(read, c)
+	}
+	slices.SortFunc(read, func(a, b *candidate) int { return byRank(&a.match, &b.match) })
+	for _, c := range read[:min(len(read), q.Limit)] {
+		a.Results = append(a.Results, r.result(c, formerRule(d, c.ID)))
+	}
+	return nil
+}
+
+// byRank breaks ties by what documents are, newest first, and never by the order in which they were indexed.
+func byRank(a, b *match) int {
+	return cmp.Or(cmp.Compare(b.why.score(), a.why.score()), cmp.Compare(b.at, a.at), cmp.Compare(a.identity, b.identity))
+}
+
+// matches ranks the selected documents that have any of the query's terms, without reading them.
+func (r *ranker) matches(s *selector, query string) (matches []*match) {
+	identities, wordings, rules := r.column(identityColumn), r.column(wordingColumn), r.column(kindFacet(Rule))
+	dateScore := r.dateScorer(query, s.times)
+	first := map[int64]*match{} // by wording
+	for number, score := range r.wholeScores {
+		if score == 0 || !s.selects(number) {
+			continue
+		}
+		m := &match{number: number, at: s.times[number], identity: identities[number]}
+		m.why = Explanation{Document: score, Date: dateScore(m.at), Factor: 1}
+		switch {
+		case s.withdrawn[number] != 0 || s.rules[number].withdrawn != "":
+			m.why.Factor, m.why.Reason = withdrawnFactor, "it no longer holds"
+		case rules[number] != 0:
+			m.why.Factor, m.why.Reason = ruleFactor, "it is a rule in force"
+		}
+		if wording := wordings[number]; wording != 0 && (first[wording] == nil || byRank(m, first[wording]) < 0) {
+			first[wording] = m
+		}
+		matches = append(matches, m)
+	}
+	for _, m := range matches {
+		if best := first[wordings[m.number]]; best != nil && best != m {
+			m.why.Factor, m.why.Reason = repeatFactor, "it repeats another entry"
+		}
+	}
+	slices.SortFunc(matches, byRank)
+	return matches
+}
+
+func (r *ranker) result(c *candidate, note string) Result {
+	round := func(score float64) float64 { return math.Round(score*1e4) / 1e4 }
+	why := c.why
+	why.Document, why.Passage, why.Nearness, why.Date = round(why.Document), round(why.Passage), round(why.Nearness), round(why.Date)
+	line, quoted := r.quote(c.passage)
+	result := Result{
+		Text: quoted, Score: round(c.why.score()), Kind: c.Kind, ID: c.ID, Path: c.Path, Date: c.At.Format(time.DateOnly),
+		Project: c.Project, Withdrawn: c.Withdrawn, Note: note, Explain: &why,
+	}
+	if c.Path != "" {
+		result.Line = c.Line + line
+	}
+	if c.Summary != "" {
+		if result.Text = Clip(c.Summary, snippetChars); !strings.Contains(result.Text, strings.TrimPrefix(quoted, "- ")) {
+			result.Match = quoted
+		}
+	}
+	return result
+}
+
+// formerRule says what became of the last rule made from an entry, if that rule was taken out.
+func formerRule(d *review.Desk, entryID string) (fate string) {
+	for _, s := range d.Changes {
+		switch {
+		case !slices.Contains(s.Evidence, entryID), s.Status == history.Absent:
+		case s.Status == history.Active:
+			return ""
+		default:
+			fate = fmt.Sprintf("its rule %s was %s", s.ID, s.Status)
+		}
+	}
+	return fate
+}

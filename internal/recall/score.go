@@ -1,0 +1,179 @@
+package recall
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"hone/internal/index"
+	"hone/internal/terms"
+)
+
+// The settings of the ranking. docs/recall.md says how they were chosen.
+var (
+	saturation     = 1.2  // BM25's k1
+	lengthEffect   = 0.75 // BM25's b
+	passageWeight  = 1.0
+	passageLength  = 0.3 // BM25's b among the passages of a document
+	nearnessWeight = 0.3
+	nearWithin     = 3.0
+	dateWeight     = 2.0
+	// What happened on a day is often written up in the days after.
+	writeUpDays = 7.0
+
+	relatedWeight    = 0.3
+	completionWeight = 0.5
+)
+
+// So many different words of a query are used, which bounds the cost of a pasted log.
+const mostQueryTerms = 256
+
+// queryTerm is a term to look for.
+type queryTerm struct {
+	text string
+	// weight is its rarity, less for a term that the query did not itself hold.
+	weight float64
+}
+
+// match is a document that has some of the query's terms.
+type match struct {
+	number       int
+	at, identity int64
+	why          Explanation
+}
+
+// candidate is a match that was promising enough to be read.
+type candidate struct {
+	match
+	document
+	passage passage
+}
+
+// ranker scores the documents of one index against one query.
+type ranker struct {
+	search *index.Search
+	cutter *terms.Cutter
+
+	terms []queryTerm
+	// places gives each term's place in terms, and neighbours the places that adjoin in the query.
+	places     map[string]int
+	neighbours map[[2]int]bool
+
+	lengths     []index.Posting
+	meanLength  float64
+	lengthOf    []int64
+	wholeScores []float64 // by document number
+}
+
+func newRanker(search *index.Search, cutter *terms.Cutter) *ranker {
+	r := &ranker{search: search, cutter: cutter, places: map[string]int{}, neighbours: map[[2]int]bool{}, lengths: search.Postings(lengthColumn)}
+	var total int64
+	size := 0
+	for _, p := range r.lengths {
+		total, size = total+p.Value, max(size, p.Document+1)
+	}
+	r.meanLength, r.wholeScores = float64(total+1)/float64(len(r.lengths)+1), make([]float64, size)
+	r.lengthOf = r.column(lengthColumn)
+	return r
+}
+
+// column returns a term's value by document number.
+func (r *ranker) column(term string) []int64 {
+	values := make([]int64, len(r.wholeScores))
+	for _, p := range r.postings(term) {
+		values[p.Document] = p.Value
+	}
+	return values
+}
+
+func (r *ranker) postings(term string) []index.Posting {
+	return slices.DeleteFunc(r.search.Postings(term), func(p index.Posting) bool { return p.Document >= len(r.wholeScores) })
+}
+
+// rarity is BM25's inverse document frequency, in the form that is never negative.
+func (r *ranker) rarity(holders int) float64 {
+	return math.Log(1 + (float64(len(r.lengths)-holders)+0.5)/(float64(holders)+0.5))
+}
+
+func saturate(count, relativeLength, effect float64) float64 {
+	return count * (saturation + 1) / (count + saturation*(1-effect+effect*relativeLength))
+}
+
+// ask adds a text's terms to the query. Fillers count only in a text that has nothing else.
+func (r *ranker) ask(text string, weight float64) {
+	all := slices.DeleteFunc(r.cutter.Cut(text), func(t terms.Term) bool { return t.Role == terms.Character })
+	if telling := slices.DeleteFunc(slices.Clone(all), func(t terms.Term) bool { return t.Role == terms.Filler }); len(telling) > 0 {
+		all = telling
+	}
+	previous := -1
+	for _, term := range all {
+		if len(r.terms) >= mostQueryTerms {
+			return
+		}
+		if _, asked := r.places[term.Text]; !asked && !r.add(term.Text, weight) {
+			r.complete(term.Text, weight)
+		}
+		if place := r.places[term.Text]; term.Role != terms.Whole {
+			if previous >= 0 && previous != place {
+				r.neighbours[[2]int{previous, place}], r.neighbours[[2]int{place, previous}] = true, true
+			}
+			previous = place
+		}
+	}
+}
+
+// add scores every document that has a term, and reports whether any does.
+func (r *ranker) add(term string, weight float64) bool {
+	postings := r.postings(term)
+	weight *= r.rarity(len(postings))
+	r.places[term], r.terms = len(r.terms), append(r.terms, queryTerm{term, weight})
+	for _, p := range postings {
+		r.wholeScores[p.Document] += weight * saturate(float64(p.Value), float64(r.lengthOf[p.Document])/r.meanLength, lengthEffect)
+	}
+	return len(postings) > 0
+}
+
+// complete lets a word that occurs nowhere find longer ones, as "postgres" finds "PostgreSQL".
+func (r *ranker) complete(prefix string, weight float64) {
+	const shortest, most = 5, 8
+	if len(prefix) < shortest || !terms.Alphabetic(prefix) {
+		return
+	}
+	for _, term := range r.search.Completions(prefix, most) {
+		if _, asked := r.places[term]; !asked && terms.Alphabetic(term) {
+			r.add(term, weight*completionWeight)
+		}
+	}
+}
+
+// askID puts first the entry or rule that the query names.
+func (r *ranker) askID(text string) {
+	const decisive = 100
+	for _, p := range r.postings(facet("id", strings.TrimSpace(text))) {
+		r.wholeScores[p.Document] += decisive
+	}
+}
+
+// dateScorer rewards a time for being in, or soon after, the period that a query names.
+func (r *ranker) dateScorer(query string, times []int64) func(at int64) float64 {
+	named, found := periodIn(query)
+	if !found {
+		return func(int64) float64 { return 0 }
+	}
+	fit := func(at int64) float64 {
+		if at < named.start.Unix() {
+			return 0
+		}
+		daysLate := math.Floor(float64(at-named.end.Unix())/(24*time.Hour).Seconds()) + 1
+		return 1 - min(max(daysLate, 0)/(writeUpDays+1), 1)
+	}
+	holders := 0
+	for _, p := range r.lengths {
+		if fit(times[p.Document]) > 0 {
+			holders++
+		}
+	}
+	weight := dateWeight * r.rarity(holders)
+	return func(at int64) float64 { return weight * fit(at) }
+}
