@@ -26,6 +26,8 @@ type command struct {
 	flags         []cli.Flag
 	run           func(*call) error
 	subcommands   []command
+	// raw leaves everything from the first argument on as it is, flags included: it belongs to another program.
+	raw bool
 }
 
 type group struct {
@@ -74,12 +76,13 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) (code int) {
 		Writer: stdout, ErrWriter: stderr, Reader: stdin, Flags: commonFlags(), HideVersion: true,
 		DisableSliceFlagSeparator: true, ExitErrHandler: func(*cli.Context, error) {},
 	}
+	var all []command
 	for _, g := range groups() {
 		for _, c := range g.commands {
-			app.Commands = append(app.Commands, c.build(g.title))
+			all, app.Commands = append(all, c), append(app.Commands, c.build(g.title))
 		}
 	}
-	ordered, err := flagsFirst(app.Commands, args)
+	ordered, err := flagsFirst(all, args)
 	if err == nil {
 		err = app.Run(append([]string{"hone"}, ordered...))
 	}

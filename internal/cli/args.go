@@ -12,9 +12,10 @@ import (
 
 // flagsFirst rewrites a command line as: command, flags, "--", arguments.
 // urfave/cli stops reading flags at the first argument; hone's may come anywhere.
-func flagsFirst(commands []*cli.Command, args []string) ([]string, error) {
+func flagsFirst(commands []command, args []string) ([]string, error) {
 	var path, flags, names, rest []string
-	known, help, takesArgs := commonFlags(), false, false
+	var named command
+	known, help := commonFlags(), false
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
 		name, isFlag := flagName(arg)
@@ -38,12 +39,17 @@ func flagsFirst(commands []*cli.Command, args []string) ([]string, error) {
 				flags = append(flags, args[i])
 			}
 		default:
-			at := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.HasName(arg) })
-			if at >= 0 && len(rest) == 0 {
-				takesArgs = commands[at].ArgsUsage != "" || len(commands[at].Subcommands) == 0
-				path, known, commands = append(path, arg), commands[at].Flags, commands[at].Subcommands
-			} else if rest = append(rest, arg); !takesArgs {
+			at := slices.IndexFunc(commands, func(c command) bool { return c.name == arg || slices.Contains(c.aliases, arg) })
+			switch {
+			case at >= 0 && len(rest) == 0:
+				named = commands[at]
+				path, known, commands = append(path, arg), slices.Concat(named.flags, commonFlags()), named.subcommands
+			case len(commands) > 0 && named.args == "":
 				return nil, unknownCommand(commands, arg, path)
+			case named.raw:
+				rest, i = args[i:], len(args)
+			default:
+				rest = append(rest, arg)
 			}
 		}
 	}
@@ -69,14 +75,14 @@ func flagName(arg string) (name string, isFlag bool) {
 }
 
 // findFlag also looks in the commands that may yet be named, since a flag may come before its command.
-func findFlag(known []cli.Flag, commands []*cli.Command, name string) cli.Flag {
+func findFlag(known []cli.Flag, commands []command, name string) cli.Flag {
 	for _, flag := range known {
 		if slices.Contains(flag.Names(), name) {
 			return flag
 		}
 	}
-	for _, command := range commands {
-		if flag := findFlag(command.Flags, command.Subcommands, name); flag != nil {
+	for _, c := range commands {
+		if flag := findFlag(c.flags, c.subcommands, name); flag != nil {
 			return flag
 		}
 	}
@@ -87,9 +93,13 @@ func unknownFlag(name string, path []string) error {
 	return problem.Usage("unknown flag --%.40s", name).Next("%s; text that starts with a dash goes after --", seeHelp(path))
 }
 
-func unknownCommand(commands []*cli.Command, name string, path []string) error {
+func unknownCommand(commands []command, name string, path []string) error {
 	next := seeHelp(path)
-	if suggestion := cli.SuggestCommand(commands, name); suggestion != "" {
+	var candidates []*cli.Command
+	for _, c := range commands {
+		candidates = append(candidates, c.build(""))
+	}
+	if suggestion := cli.SuggestCommand(candidates, name); suggestion != "" {
 		next = suggestion + " If not, " + next
 	}
 	return problem.Usage("unknown command %.40q", name).Next("%s", next)

@@ -127,8 +127,10 @@ func (p *printer) table(rows [][]string) {
 }
 
 // brief cuts text to fit the last column of a table.
-func brief(text string) string {
-	const width = 72
+func brief(text string) string { return cut(text, 72) }
+
+// cut shortens text to one line of so many columns.
+func cut(text string, width int) string {
 	text = inert.Line(strings.ToValidUTF8(text[:min(len(text), 16*width)], ""))
 	for graphemes, used := uniseg.NewGraphemes(text), 0; graphemes.Next(); {
 		if used += graphemes.Width(); used > width {

@@ -62,11 +62,15 @@ func runInit(c *call) error {
 }
 
 func (c *call) printSetting(w *workspace.Workspace, forPeople func(config.Key)) error {
-	key, known := w.Config.Key(c.arg(0))
-	if !known {
+	keys, err := setup.Keys(w)
+	if err != nil {
+		return err
+	}
+	at := slices.IndexFunc(keys, func(key config.Key) bool { return key.Name == c.arg(0) })
+	if at < 0 {
 		return config.Settable(c.arg(0))
 	}
-	return c.result(key, func() { forPeople(key) })
+	return c.result(keys[at], func() { forPeople(keys[at]) })
 }
 
 func runConfigGet(c *call) error {
@@ -90,10 +94,14 @@ func runConfigSet(c *call) error {
 
 func runConfigList(c *call) error {
 	return c.use(func(w *workspace.Workspace) error {
-		return c.result(w.Config.Keys(), func() {
+		keys, err := setup.Keys(w)
+		if err != nil {
+			return err
+		}
+		return c.result(keys, func() {
 			rows := [][]string{{"KEY", "VALUE", "MEANING"}}
-			for _, key := range w.Config.Keys() {
-				rows = append(rows, []string{key.Name, key.String(), key.Help})
+			for _, key := range keys {
+				rows = append(rows, []string{key.Name, cut(key.String(), 24), key.Help})
 			}
 			c.table(rows)
 		})

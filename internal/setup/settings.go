@@ -8,11 +8,21 @@ import (
 	"hone/internal/durable"
 	"hone/internal/guidance"
 	"hone/internal/problem"
+	"hone/internal/usercmd"
 	"hone/internal/workspace"
 )
 
-// Set changes one setting and commits the file. The warning says why, if it could only be saved.
+// Keys lists the committed settings, then this clone's own.
+func Keys(w *workspace.Workspace) ([]config.Key, error) {
+	local, err := usercmd.Keys(w)
+	return append(w.Config.Keys(), local...), err
+}
+
+// Set changes one setting and, unless it is a local one, commits the file. The warning says why, if it could only be saved.
 func Set(w *workspace.Workspace, name, value string) (warning string, err error) {
+	if usercmd.Has(name) {
+		return "", usercmd.Set(w, name, value)
+	}
 	if err := config.Settable(name); err != nil {
 		return "", err
 	}

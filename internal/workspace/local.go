@@ -19,6 +19,8 @@ type Local struct {
 	Numbers map[string]map[string]int `json:"numbers"`
 	// LastCycle is when each ledger's cycle last ran.
 	LastCycle map[string]time.Time `json:"last_cycle"`
+	// Commands holds the user's own commands and their timeouts, by ledger and setting.
+	Commands map[string]map[string]string `json:"commands,omitempty"`
 
 	saved bool
 }
@@ -48,6 +50,9 @@ func (w *Workspace) Local() (Local, error) {
 	}
 	if local.LastCycle == nil {
 		local.LastCycle = map[string]time.Time{}
+	}
+	if local.Commands == nil {
+		local.Commands = map[string]map[string]string{}
 	}
 	return local, nil
 }

@@ -40,6 +40,7 @@ type Workspace struct {
 
 	locked, rehearsing bool
 	identity           *gitrepo.Person
+	onClose            []func()
 }
 
 // New opens dir with given settings, whether or not it has a ledger yet.
@@ -68,7 +69,15 @@ func New(dir string, repo *gitrepo.Repo, settings config.Config, options Options
 func (w *Workspace) Close() {
 	w.Index.Close()
 	w.Repo.Close()
+	waiting := w.onClose
+	w.onClose = nil
+	for _, work := range waiting {
+		work()
+	}
 }
+
+// OnClose puts off work that must not run under a lock.
+func (w *Workspace) OnClose(work func()) { w.onClose = append(w.onClose, work) }
 
 // Lock runs work as the repository's only hone writer, after finishing what a crashed one left.
 func (w *Workspace) Lock(work func() error) error {
