@@ -44,7 +44,7 @@ func (s *sandbox) assertNotIndexed(text string) {
 	s.t.Helper()
 	require.NoError(s.t, filepath.WalkDir(s.path(".git/hone/index"), func(path string, item fs.DirEntry, err error) error {
 		if err == nil && !item.IsDir() {
-			assert.False(s.t, strings.Contains(strings.ToLower(s.read(path)), strings.ToLower(text)), "%s holds %s", path, text)
+			assert.Zero(s.t, strings.Count(strings.ToLower(s.read(path)), strings.ToLower(text)), "%s holds %s", path, text)
 		}
 		return err
 	}))

@@ -1,0 +1,83 @@
+package bench
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"time"
+)
+
+const (
+	historyDays    = 3 * 365
+	sessionsPerDay = 3
+	ruleCount      = 200
+)
+
+// generate makes a workspace as years of use would: entries, as many runs that worked, daily logs and rules.
+func (p *place) generate(entries int) {
+	p.hone("init")
+	for _, key := range []string{"budget.block", "budget.file_cap", "budget.user_cap"} {
+		p.hone("config", "set", key, "200000")
+	}
+	s := newSampler(1, entries/4)
+	for day := range historyDays {
+		name := today.AddDate(0, 0, -day).Format(time.DateOnly)
+		p.write("memory/"+name+".md", s.dailyLog(name))
+	}
+	p.git("add", "memory")
+	p.git("commit", "-m", "Add the daily logs")
+	p.feed(func(out io.Writer) { writeHistory(out, s, entries) }, "ingest", "-")
+
+	// The rules are young, so that the first cycle does not revert them all for want of effect.
+	var patterns []struct{ ID string }
+	p.ask(&patterns, "patterns", "--all")
+	for i, pattern := range patterns[:min(len(patterns), ruleCount)] {
+		p.hone("approve", p.propose(pattern.ID, fmt.Sprintf("Check the %s before touching %s.", s.name(i, " "), s.name(i*13+5, "-"))))
+	}
+	p.hone("cycle")
+	p.rejectAll()
+	p.hone("cycle")
+	p.git("gc", "--quiet")
+}
+
+func writeHistory(out io.Writer, s *sampler, entries int) {
+	buffered := bufio.NewWriter(out)
+	defer buffered.Flush()
+	encoder := json.NewEncoder(buffered)
+	const span = historyDays * 24 * time.Hour
+	for i := range entries {
+		at := today.Add(-span + span/time.Duration(entries)*time.Duration(i))
+		for _, l := range []line{s.entry(), s.success()} {
+			l.At, l.Session = at.Format(time.RFC3339), fmt.Sprintf("%s-%d", at.Format(time.DateOnly), at.Hour()*sessionsPerDay/24)
+			if encoder.Encode(l) != nil {
+				return // hone has stopped reading, and says why.
+			}
+		}
+	}
+}
+
+func (p *place) propose(id, text string) string {
+	var proposal struct{ ID string }
+	p.ask(&proposal, "promote", id, "--text", text, "--keep-both", "--target", "AGENTS.md")
+	return proposal.ID
+}
+
+func (p *place) proposeNew(text string) string {
+	var logged struct{ ID string }
+	p.ask(&logged, "log", "learning", text, "--pattern-key", text)
+	return p.propose(logged.ID, text)
+}
+
+// rejectAll leaves the inbox as a user who keeps up with it would.
+func (p *place) rejectAll() {
+	var open []struct{ ID string }
+	p.ask(&open, "proposals")
+	args := []string{"reject"}
+	for _, proposal := range open {
+		args = append(args, proposal.ID)
+	}
+	if len(open) > 0 {
+		p.hone(args...)
+	}
+}
