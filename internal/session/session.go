@@ -20,6 +20,10 @@ type Activity struct {
 	Command string    `json:"command,omitempty"`
 	Tool    string    `json:"tool,omitempty"`
 	Exit    int       `json:"exit,omitempty"`
+	// Input is the file, address or query that a tool was given.
+	Input string `json:"input,omitempty"`
+	// Purpose is the agent's own words on a run, or the start of a turn that set off a task of several runs.
+	Purpose string `json:"purpose,omitempty"`
 	// Failure is the event id of the error entry that a failed run became.
 	Failure string `json:"failure,omitempty"`
 }
