@@ -86,6 +86,7 @@ type Proposal struct {
 
 	Replaces string `json:"replaces,omitempty"` // the change whose rule makes way
 	Reverts  string `json:"reverts,omitempty"`  // the change that is undone
+	Revises  string `json:"revises,omitempty"`  // the proposal that this is an edit of
 	// GraceDays makes a revert apply by itself, so many days after it is first shown.
 	GraceDays *int `json:"grace_days,omitempty"`
 }

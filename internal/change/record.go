@@ -12,12 +12,18 @@ type Via string
 
 // The ways.
 const (
-	ByCommand Via = "command"  // someone ran approve
-	ByPolicy  Via = "auto"     // apply: auto, or a revert that fell due
-	ByMerge   Via = "merge"    // its branch was merged with git or on a forge
-	ByAgent   Via = "recorded" // record-change
-	ByGit     Via = "git"      // an ordinary commit that hone was asked to revert
+	ByCommand  Via = "command"  // someone ran approve with no terminal: a script, or an agent
+	ByTerminal Via = "terminal" // someone approved at a terminal
+	ByPage     Via = "page"     // someone approved on the page that hone ui serves
+	ByChat     Via = "chat"     // an agent relayed the user's answer over MCP
+	ByPolicy   Via = "auto"     // apply: auto, or a revert that fell due
+	ByMerge    Via = "merge"    // its branch was merged with git or on a forge
+	ByAgent    Via = "recorded" // record-change
+	ByGit      Via = "git"      // an ordinary commit that hone was asked to revert
 )
+
+// InPerson reports whether the way is one that a person uses directly.
+func (v Via) InPerson() bool { return v == ByTerminal || v == ByPage }
 
 // Stamp places a decision in the ledger.
 type Stamp struct {

@@ -102,7 +102,7 @@ func (d *Desk) Approve(id string, via change.Via) (outcome Outcome, err error) {
 	if err != nil {
 		return outcome, err
 	}
-	if err := cmp.Or(d.mustBeOpen(record), d.W.Editor.Settled()); err != nil {
+	if err := cmp.Or(d.mustBeOpen(record), d.MayApprove(via), d.W.Editor.Settled()); err != nil {
 		return outcome, err
 	}
 	request, err := d.request(&record.Proposal)

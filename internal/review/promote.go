@@ -129,7 +129,7 @@ func (d *Desk) about(p pattern.Pattern) change.Book {
 func (d *Desk) draft(wish Wish) (*change.Proposal, error) {
 	p := &change.Proposal{
 		Kind: change.Promotion, Trigger: wish.Trigger, Origin: wish.Lesson.Origin, WordedBy: wish.Lesson.Entry,
-		Text:   strings.TrimPrefix(inert.Rule(wish.Lesson.Text), "- "),
+		Text:   ruleText(wish.Lesson.Text),
 		Target: cmp.Or(wish.Target, d.targetFor(wish.Lesson.Topic)), Impact: change.ImpactOf(wish.Pattern.Priority()),
 		Motivation: motivation(wish), Hypothesis: hypothesis(wish.Pattern),
 		Evidence: cite(wish.Pattern, wish.Lesson.Entry), Warnings: slices.Concat(inert.Flags(wish.Lesson.Text), wish.Warnings),
@@ -142,12 +142,22 @@ func (d *Desk) draft(wish Wish) (*change.Proposal, error) {
 			p.Text = scopePrefix(p.Project) + p.Text
 		}
 	}
-	path, err := d.W.Editor.Resolve(p.Target)
-	if err != nil {
+	if err := d.place(p, wish); err != nil {
 		return nil, err
 	}
+	return p, d.complete(p)
+}
+
+func ruleText(text string) string { return strings.TrimPrefix(inert.Rule(text), "- ") }
+
+// place gives a worded rule its id and its slot in the target.
+func (d *Desk) place(p *change.Proposal, wish Wish) error {
+	path, err := d.W.Editor.Resolve(p.Target)
+	if err != nil {
+		return err
+	}
 	if !guidance.IsProse(path) {
-		return nil, problem.Refused("%s is not a Markdown or text file, so a rule would damage it", p.Target).Next("choose a file such as AGENTS.md")
+		return problem.Refused("%s is not a Markdown or text file, so a rule would damage it", p.Target).Next("choose a file such as AGENTS.md")
 	}
 	p.Target = d.W.Editor.Name(p.Target, path)
 	if content, _ := d.W.Editor.OnDisk(path); content == nil && !slices.Contains(change.GuidanceFiles, p.Target) {
@@ -155,10 +165,7 @@ func (d *Desk) draft(wish Wish) (*change.Proposal, error) {
 	}
 	p.ID = d.Book.UnusedID(d.W.Config.Ledger, *p)
 	p.Edits = []change.Edit{{Path: path, Slots: []slot.Edit{{ID: p.ID, To: change.Bullet(p.Text)}}}}
-	if err := d.settleRivals(p, wish); err != nil {
-		return nil, err
-	}
-	return p, d.complete(p)
+	return d.settleRivals(p, wish)
 }
 
 func scopePrefix(project string) string { return "In " + inert.Rule(project) + ": " }

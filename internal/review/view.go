@@ -37,6 +37,8 @@ type ProposalView struct {
 	Due        *time.Time     `json:"due"`
 	Replaces   string         `json:"replaces,omitempty"`
 	Reverts    string         `json:"reverts,omitempty"`
+	Revises    string         `json:"revises,omitempty"`
+	Revision   string         `json:"revision"`
 	Warnings   []string       `json:"warnings"`
 	Notes      []string       `json:"notes"`
 	// Stale says why approving it now would be refused.
@@ -51,6 +53,7 @@ func (d *Desk) View(r *change.Record) ProposalView {
 		Text: r.Text, Diff: r.Patch, Motivation: r.Motivation, Hypothesis: r.Hypothesis, Evidence: append([]string{}, r.Evidence...),
 		Origin: r.Origin, WordedBy: r.WordedBy, Project: r.Project, Risk: r.Risk, Effort: r.Effort, Impact: r.Impact,
 		Replaces: r.Replaces, Reverts: r.Reverts, Warnings: append([]string{}, r.Warnings...), Notes: []string{},
+		Revises: r.Revises, Revision: RevisionOf(r),
 	}
 	switch {
 	case r.Applied != nil:
