@@ -66,7 +66,7 @@ func (x *Index) update(tips ledger.Tips, read func(ledger.Reader) error) error {
 		return err
 	}
 	u.foldEntries()
-	reached := progress{version, tips, u.counter}
+	reached := progress{version, tips, u.counter, x.progress.Revision + 1}
 	u.exec(`INSERT OR REPLACE INTO kept VALUES (?, ?)`, progressKey, encode(reached))
 	if u.err != nil {
 		return u.err
