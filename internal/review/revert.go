@@ -40,8 +40,7 @@ func (d *Desk) Revert(id string, undo Undo) (*change.Record, error) {
 	return d.ProposeRevert(s, undo)
 }
 
-// ProposeRevert opens a proposal to revert a change, or returns the one that is open.
-func (d *Desk) ProposeRevert(s history.Standing, undo Undo) (*change.Record, error) {
+func (d *Desk) draftRevert(s history.Standing, undo Undo) (*change.Proposal, error) {
 	if err := revertible(s); err != nil {
 		return nil, err
 	}
@@ -52,7 +51,38 @@ func (d *Desk) ProposeRevert(s history.Standing, undo Undo) (*change.Record, err
 		}
 		takeOutAsEdited(p, s)
 	}
-	if err := d.complete(p); err != nil {
+	return p, d.complete(p)
+}
+
+// PreviewRevert shows what reverting a change would do, and opens nothing.
+func (d *Desk) PreviewRevert(s history.Standing, undo Undo) (ProposalView, error) {
+	p, err := d.draftRevert(s, undo)
+	if err != nil {
+		return ProposalView{}, err
+	}
+	return d.View(&change.Record{Proposal: *p}), nil
+}
+
+// RevertAsPreviewed reverts a change, provided that its preview is still at a revision. Call it inside Work.
+func (d *Desk) RevertAsPreviewed(s history.Standing, undo Undo, revision string, via change.Via) (Outcome, error) {
+	preview, err := d.PreviewRevert(s, undo)
+	if err := cmp.Or(err, d.MayApprove(via)); err != nil {
+		return Outcome{}, err
+	}
+	if preview.Revision != revision {
+		return Outcome{}, problem.Refused("the revert of %s has changed since it was shown", s.ID).Next("nothing was changed; look at it again")
+	}
+	record, err := d.Revert(s.ID, undo)
+	if err != nil {
+		return Outcome{}, err
+	}
+	return d.Approve(record.ID, via)
+}
+
+// ProposeRevert opens a proposal to revert a change, or returns the one that is open.
+func (d *Desk) ProposeRevert(s history.Standing, undo Undo) (*change.Record, error) {
+	p, err := d.draftRevert(s, undo)
+	if err != nil {
 		return nil, err
 	}
 	var events []event.Event
