@@ -1,0 +1,76 @@
+package verify
+
+import (
+	"time"
+
+	"hone/internal/history"
+	"hone/internal/verdict"
+)
+
+// Period is the sessions that began in a stretch of time.
+type Period struct {
+	From time.Time
+	verdict.Window
+}
+
+// Course is how often a change's failure occurred, period by period, on each side of its commit.
+type Course struct {
+	Before, After []Period
+	// Days is the length of each period.
+	Days int
+	// LogOnly and Opportunity are as in a Report.
+	LogOnly     bool
+	Opportunity string
+}
+
+// Course follows a change from the start of its baseline until now, or until it was taken out, in about so many periods.
+// It is empty for a change that is tied to no pattern.
+func (v *Verifier) Course(s history.Standing, periods int) (course Course, err error) {
+	p, err := v.d.W.PatternOf(s.Evidence)
+	if err != nil || len(p.Entries) == 0 {
+		return course, err
+	}
+	committed, end := s.Applied.Committed, v.d.W.Now
+	if later, replaced := v.d.Standing(s.SupersededBy); replaced {
+		end = later.Applied.Committed
+	} else if s.Status == history.Reverted && s.RemovedAt.Before(end) {
+		end = s.RemovedAt
+	}
+	subject := subjectOf(p, wordingOf(s), s.Project)
+	visits := subject.visits(v.moments, end)
+	start := baselineStart(visits, committed, v.d.W.Config.WindowDays)
+	course.Opportunity, course.LogOnly = subject.describe(), count(visits, start, end).watched.Opportunities == 0
+	window := func(from, until time.Time) verdict.Window {
+		if course.LogOnly {
+			return count(visits, from, until).unwatched
+		}
+		return count(visits, from, until).watched
+	}
+	for start.Add(day).Before(committed) && window(start, start.Add(day)).Opportunities == 0 {
+		start = start.Add(day)
+	}
+	course.Days = max(int(end.Sub(start)/day)/periods+1, 1)
+	length := time.Duration(course.Days) * day
+	for from := committed.Add(-(committed.Sub(start) + length - 1) / length * length); from.Before(committed); from = from.Add(length) {
+		counted := from
+		if counted.Before(start) {
+			counted = start
+		}
+		if w := window(counted, from.Add(length)); w.Opportunities > 0 || len(course.Before) > 0 {
+			course.Before = append(course.Before, Period{from, w})
+		}
+	}
+	for from := committed; from.Before(end) || len(course.After) == 0; from = from.Add(length) {
+		course.After = append(course.After, Period{from, window(from, from.Add(length))})
+	}
+	return course, nil
+}
+
+// Total adds periods up.
+func Total(periods []Period) (total verdict.Window) {
+	for _, period := range periods {
+		total.Opportunities += period.Opportunities
+		total.Failures += period.Failures
+	}
+	return total
+}
