@@ -1,6 +1,7 @@
 package guidance
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"maps"
@@ -25,6 +26,8 @@ type Request struct {
 	Files map[string][]byte
 	// Prune names the slots of reverted rules, whose empty markers may go.
 	Prune []string
+	// AsFound, in place of all that, names files and folders to commit as they are on disk.
+	AsFound []string
 }
 
 // Plan is a request worked out against the repository as it is now. A preview
@@ -37,6 +40,8 @@ type Plan struct {
 	// Notes say what else applying the plan does.
 	Notes  []string
 	Budget Budget
+	// Held lists the files of an AsFound request that stay uncommitted.
+	Held []Held
 
 	head  gitrepo.Head
 	files []plannedFile
@@ -56,6 +61,9 @@ func (e *Editor) Plan(request Request) (*Plan, error) {
 		return nil, err
 	}
 	plan := &Plan{head: head}
+	if len(request.AsFound) > 0 {
+		return plan, e.planAsFound(plan, request.AsFound)
+	}
 	for _, edit := range request.Edits {
 		if err := e.planEdit(plan, edit, request.Prune); err != nil {
 			return nil, err
@@ -90,11 +98,15 @@ func (e *Editor) planEdit(plan *Plan, edit change.Edit, prune []string) error {
 		return err
 	}
 	if len(edit.Slots) == 0 {
-		undo, err := e.undoing(edit, v)
+		patch := e.undoing
+		if edit.Undo == "" {
+			patch = e.patching
+		}
+		op, err := patch(edit, v)
 		if err != nil {
 			return err
 		}
-		return plan.add(e, edit.Path, v, undo)
+		return plan.add(e, edit.Path, v, op)
 	}
 	op := operation{Path: e.RepoPath(edit.Path), Slots: edit.Slots, Layout: slot.Layout{Prune: prune}}
 	for _, rule := range edit.Slots {
@@ -106,6 +118,40 @@ func (e *Editor) planEdit(plan *Plan, edit change.Edit, prune []string) error {
 		return err
 	}
 	return plan.add(e, edit.Path, v, op)
+}
+
+// patching makes a proposal's hunks in the version of the file that its commit will follow.
+func (e *Editor) patching(edit change.Edit, v *versions) (operation, error) {
+	op := operation{Path: e.RepoPath(edit.Path), Base: v.base()}
+	after, fits := textdiff.Apply(op.Base, edit.Hunks)
+	if !fits || edit.Creates != (op.Base == nil) {
+		return op, problem.Refused("%w: %s has changed since this was proposed", ErrConflict, edit.Path).
+			Next("nothing was changed; propose it again, or reject it")
+	}
+	if !edit.Deletes {
+		op.To = append([]byte{}, after...)
+	}
+	return op, nil
+}
+
+func (v *versions) base() []byte {
+	if v.adopted != nil {
+		return v.adopted
+	}
+	return v.committed
+}
+
+// Base is the content that a proposal's hunks for a file must start from. It is nil if there is no file.
+func (e *Editor) Base(name string) ([]byte, error) {
+	head, err := e.Repo.Head()
+	if err != nil {
+		return nil, err
+	}
+	v, err := e.versions(head.Commit, name)
+	if err != nil {
+		return nil, err
+	}
+	return v.base(), nil
 }
 
 // undoing is the three-way inverse of a change's own hunks, even where a squash put other work in its commit.
@@ -132,6 +178,9 @@ func (e *Editor) undoing(edit change.Edit, v *versions) (operation, error) {
 
 func (p *Plan) add(e *Editor, name string, v *versions, op operation) (err error) {
 	op.Path, op.Mode, op.Unstaged = e.RepoPath(name), e.modeOf(name, v), v.staged == nil
+	if v.disk == nil && v.committed == nil && bytes.HasPrefix(op.To, []byte("#!")) {
+		op.Mode = gitrepo.Executable
+	}
 	file := plannedFile{operation: op, versions: v, name: name}
 	start := v.committed
 	if v.adopted != nil {
