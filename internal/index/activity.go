@@ -1,0 +1,73 @@
+package index
+
+import (
+	"database/sql"
+	"time"
+
+	"hone/internal/entry"
+	"hone/internal/event"
+	"hone/internal/session"
+)
+
+// Arrivals is a number that rises whenever the index takes in a run, a turn or an entry. It starts again in a rebuild.
+func (x *Index) Arrivals() (int64, error) {
+	last, err := ask(x, scanValue[int64], `SELECT coalesce(max(rowid), 0) FROM activity`)
+	if err != nil {
+		return 0, err
+	}
+	return last[0], nil
+}
+
+// StreamsSince returns the streams of what arrived after a value of Arrivals and happened from a time on, latest last.
+func (x *Index) StreamsSince(arrivals int64, from time.Time) ([]string, error) {
+	return ask(x, scanValue[string], `SELECT stream FROM activity NOT INDEXED WHERE rowid > ? AND at >= ?
+		GROUP BY stream ORDER BY max(at), max(rowid)`, arrivals, from.UnixMicro())
+}
+
+// Happening is a run, a user's turn, a reset or the logging of an entry.
+type Happening struct {
+	session.Activity
+	Event string
+	Type  event.Type
+	// Entry is set for an entry, and for a run that became one.
+	Entry *entry.Record
+}
+
+// Happenings returns all of a stream from a time on, in order. Imported and forgotten entries are left out.
+func (x *Index) Happenings(stream string, from time.Time) ([]Happening, error) {
+	all, err := ask(x, func(rows *sql.Rows) (h Happening, err error) {
+		var line []byte
+		var at time.Time
+		if err = rows.Scan(&h.Event, &h.Type, micros{&at}, &line); err != nil || h.Type == event.EntryAdded {
+			return h, err
+		}
+		e, err := event.Parse(line)
+		if err == nil {
+			h.Activity, err = event.Payload[session.Activity](e)
+		}
+		return h, err
+	}, `SELECT a.event, a.type, a.at, iif(a.type = ?3, NULL, e.line) FROM activity a JOIN events e ON e.id = a.event
+		WHERE a.stream = ?1 AND a.at >= ?2 ORDER BY a.at, json_extract(CAST(e.line AS TEXT), '$.n'), a.event`,
+		stream, from.UnixMicro(), string(event.EntryAdded))
+	if err != nil {
+		return nil, err
+	}
+	records, err := x.records(`NOT forgotten AND NOT imported AND event IN (SELECT event FROM activity WHERE stream = ? AND at >= ?)`,
+		stream, from.UnixMicro())
+	entries := map[string]*entry.Record{}
+	for _, record := range records {
+		entries[record.Event] = record
+	}
+	kept := all[:0]
+	for _, h := range all {
+		if h.Type != event.EntryAdded {
+			h.Entry = entries[h.Failure]
+		} else if h.Entry = entries[h.Event]; h.Entry == nil {
+			continue
+		} else {
+			h.Activity = session.Activity{At: h.Entry.At, Session: h.Entry.Session, Project: h.Entry.Project}
+		}
+		kept = append(kept, h)
+	}
+	return kept, err
+}

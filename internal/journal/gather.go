@@ -1,0 +1,119 @@
+package journal
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"hone/internal/entry"
+	"hone/internal/event"
+	"hone/internal/index"
+	"hone/internal/inert"
+	"hone/internal/pattern"
+	"hone/internal/review"
+)
+
+// The bounds of what the ledger adds to a summary. What the agent passes in is kept whole.
+const (
+	mostItems   = 12
+	itemLength  = 240
+	namesListed = 6
+)
+
+// gather says what the ledger knows of a stretch of a session. Agents load these files unreviewed,
+// so no word of a tool's output goes into them: a failure is named by its command.
+func gather(happenings []index.Happening) (s Sections) {
+	worked := map[string]int{} // the last place at which each command succeeded
+	for i, h := range happenings {
+		if h.Type == event.Run && h.Exit == 0 {
+			worked[callName(h.Command, h.Tool)] = i
+		}
+	}
+	seen := map[string]bool{}
+	for i, h := range happenings {
+		if h.Type != event.EntryAdded || seen[h.Entry.Pattern] {
+			continue
+		}
+		e := h.Entry
+		seen[e.Pattern] = e.Pattern != ""
+		add := func(items *[]string, text string) {
+			*items = append(*items, clip(inert.Rule(text), itemLength)+" ("+e.ID+")")
+		}
+		name := callName(e.Command, e.Tool)
+		switch {
+		case e.Kind == entry.Error && e.Fix != "" && e.Origin != entry.FromTool:
+			add(&s.Learnings, describe(e, name)+": "+e.Fix)
+		case e.Kind == entry.Error && (!e.Status.Open() || worked[name] > i):
+		case e.Kind == entry.Error:
+			add(&s.Open, describe(e, name))
+		case e.Origin == entry.FromTool:
+			if e.Kind == entry.Recovery && name != "" {
+				add(&s.Learnings, "Found a way past a failure of `"+name+"`")
+			}
+		case e.Kind == entry.Correction:
+			add(&s.Feedback, e.Text)
+		case e.Kind == entry.Feature && e.Status.Open():
+			add(&s.Open, "Asked for: "+e.Text)
+		case e.Kind == entry.Feature:
+			add(&s.Feedback, "Asked for: "+e.Text)
+		default:
+			add(&s.Learnings, e.Text)
+		}
+	}
+	s.Tasks = tasksOf(happenings)
+	for _, part := range s.each() {
+		if extra := len(*part.items) - mostItems; extra > 0 {
+			*part.items = append((*part.items)[:mostItems], fmt.Sprintf("And %d more, in the ledger.", extra))
+		}
+	}
+	return s
+}
+
+func callName(command, tool string) string { return strings.Join(pattern.Uses(command, tool), ", ") }
+
+func describe(e *entry.Record, name string) string {
+	if e.Origin != entry.FromTool {
+		return strings.TrimRight(e.Text, ". ")
+	}
+	return "`" + cmp.Or(name, "a tool") + "` failed"
+}
+
+func tasksOf(happenings []index.Happening) []string {
+	uses, calls, failures, project := map[string]int{}, 0, 0, ""
+	for _, h := range happenings {
+		if h.Type != event.Run {
+			continue
+		}
+		calls, project = calls+1, cmp.Or(project, h.Project)
+		if h.Failure != "" {
+			failures++
+		}
+		for _, name := range pattern.Uses(h.Command, h.Tool) {
+			uses[name]++
+		}
+	}
+	if calls == 0 {
+		return nil
+	}
+	names := slices.SortedFunc(maps.Keys(uses), func(a, b string) int { return cmp.Or(uses[b]-uses[a], cmp.Compare(a, b)) })
+	line := "Made " + review.Plural(calls, "tool call")
+	if project != "" {
+		line += " in " + project
+	}
+	line += " (" + strings.Join(names[:min(len(names), namesListed)], ", ") + ")"
+	if failures > 0 {
+		line += fmt.Sprintf("; %d failed", failures)
+	}
+	return []string{clip(inert.Rule(line), itemLength)}
+}
+
+// worthSummarising tells work from a heartbeat or a greeting.
+func worthSummarising(happenings []index.Happening, steps int) bool {
+	count := map[event.Type]int{}
+	for _, h := range happenings {
+		count[h.Type]++
+	}
+	return count[event.EntryAdded] > 0 || count[event.Run] >= steps || (count[event.Run] > 0 && count[event.Turn] > 0)
+}

@@ -1,0 +1,80 @@
+package journal
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"hone/internal/change"
+	"hone/internal/config"
+	"hone/internal/gitrepo"
+	"hone/internal/guidance"
+	"hone/internal/inert"
+	"hone/internal/workspace"
+)
+
+// Snapshotted is what a snapshot committed and what it held back.
+type Snapshotted struct {
+	// Commit is empty if nothing was new, and in a dry run.
+	Commit gitrepo.Hash    `json:"commit"`
+	Files  []string        `json:"files"`
+	Held   []guidance.Held `json:"held"`
+	DryRun bool            `json:"dry_run,omitempty"`
+}
+
+// SnapshotsByItself reports whether the cycle and sync take a snapshot.
+func SnapshotsByItself(settings *config.Config) bool {
+	return settings.Snapshot == config.On || (settings.Snapshot == config.Auto && settings.Kind == config.Personal)
+}
+
+// Snapshot commits the guidance files, the skills and memory/ as they are on disk, and no other file.
+func Snapshot(w *workspace.Workspace) (Snapshotted, error) {
+	result := Snapshotted{Files: []string{}, Held: []guidance.Held{}, DryRun: w.Rehearsing()}
+	request := guidance.Request{AsFound: snapshotRoots(w)}
+	err := w.Lock(func() error {
+		if err := w.Editor.Settled(); err != nil {
+			return err
+		}
+		plan, err := w.Editor.Plan(request)
+		if plan != nil {
+			result.Held = append(result.Held, plan.Held...)
+		}
+		if err == nil && !w.Rehearsing() {
+			by := guidance.Authorship{Author: w.Author(), When: w.Now, Message: snapshotMessage(plan.Files())}
+			plan, result.Commit, err = w.Editor.Apply(guidance.Commitment{Request: request, Authorship: by})
+		}
+		if err == nil {
+			result.Files, result.Held = plan.Files(), append([]guidance.Held{}, plan.Held...)
+		}
+		return err
+	})
+	if errors.Is(err, guidance.ErrNoChange) {
+		return result, nil
+	}
+	return result, err
+}
+
+func snapshotRoots(w *workspace.Workspace) []string {
+	roots := slices.Concat(change.GuidanceFiles, []string{"IDENTITY.md", "HEARTBEAT.md", Folder}, config.SkillFolders())
+	for i, root := range roots {
+		// git cannot look through a link, so it is asked about what the link leads to.
+		resolved, _ := w.Editor.Resolve(root)
+		roots[i] = cmp.Or(resolved, root)
+	}
+	return roots
+}
+
+func snapshotMessage(files []string) string {
+	const listed = 20
+	var message strings.Builder
+	message.WriteString("hone: snapshot guidance and memory\n\nCommitted as found on disk:\n\n")
+	for _, file := range files[:min(len(files), listed)] {
+		fmt.Fprintf(&message, "  ./%s\n", inert.Line(file))
+	}
+	if len(files) > listed {
+		fmt.Fprintf(&message, "  and %d more\n", len(files)-listed)
+	}
+	return message.String()
+}
