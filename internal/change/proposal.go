@@ -36,6 +36,7 @@ const (
 	Verification Trigger = "verification"
 	NoEvidence   Trigger = "no_evidence"
 	ClaimReview  Trigger = "claim"
+	Inference    Trigger = "inference"
 )
 
 // Level grades risk, effort and impact.
@@ -89,6 +90,13 @@ type Proposal struct {
 	Revises  string `json:"revises,omitempty"`  // the proposal that this is an edit of
 	// GraceDays makes a revert apply by itself, so many days after it is first shown.
 	GraceDays *int `json:"grace_days,omitempty"`
+
+	Setting *Setting `json:"setting,omitempty"` // of a preference
+	// Items are a dream's lines, and Dropped those that were struck from it at review.
+	Items   []Item `json:"items,omitempty"`
+	Dropped []Item `json:"dropped,omitempty"`
+	// Tidies lets a dream have the room that other dreams' empty markers take.
+	Tidies bool `json:"tidies,omitempty"`
 }
 
 // NewID derives an id from what is proposed, so that two machines proposing the

@@ -56,6 +56,11 @@ type Undoing struct {
 	Committed time.Time `json:"committed"`
 }
 
+// Displacement records that a change lost to one from another clone.
+type Displacement struct {
+	By string `json:"by"`
+}
+
 // Finding is a verdict on a change: measured, or someone's judgement.
 type Finding struct {
 	Stamp
@@ -86,6 +91,11 @@ type Record struct {
 	Findings  []Finding
 	Reminders []Reminder
 	Pinned    bool
+	// Displaced names the change that won over this one when two clones were merged.
+	Displaced string
+	// Parts are the items of a committed dream, and PartOf leads back from one of them.
+	Parts  []*Record
+	PartOf string
 }
 
 // Open reports whether the proposal waits for a decision.
@@ -118,10 +128,15 @@ func (r *Record) Finding() Finding {
 // Book is every proposal and change, oldest first.
 type Book []*Record
 
-// Find returns the record with an id, or nil.
+// Find returns the record with an id, or nil. It knows the items of committed dreams too.
 func (b Book) Find(id string) *Record {
 	if at := slices.IndexFunc(b, func(r *Record) bool { return r.ID == id }); at >= 0 {
 		return b[at]
+	}
+	for _, record := range b {
+		if part := Book(record.Parts).Find(id); part != nil {
+			return part
+		}
 	}
 	return nil
 }

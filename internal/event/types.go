@@ -22,11 +22,12 @@ const (
 	ProposalWithdrawn Type = "proposal.withdrawn" // change.Closing
 	ProposalApplied   Type = "proposal.applied"   // change.Approval
 
-	ChangeUndone   Type = "change.undone"   // change.Undoing
-	ChangePinned   Type = "change.pinned"   // none
-	ChangeUnpinned Type = "change.unpinned" // none
-	ChangeJudged   Type = "change.judged"   // change.Finding
-	ChangeOverdue  Type = "change.overdue"  // change.Reminder
+	ChangeUndone     Type = "change.undone"     // change.Undoing
+	ChangePinned     Type = "change.pinned"     // none
+	ChangeUnpinned   Type = "change.unpinned"   // none
+	ChangeJudged     Type = "change.judged"     // change.Finding
+	ChangeOverdue    Type = "change.overdue"    // change.Reminder
+	ChangeSuperseded Type = "change.superseded" // change.Displacement
 
 	Scored Type = "score.recorded" // score.Score
 

@@ -1,6 +1,8 @@
 package fold
 
 import (
+	"cmp"
+
 	"hone/internal/change"
 	"hone/internal/event"
 )
@@ -21,6 +23,18 @@ func Changes(events []event.Event) (book change.Book) {
 	for _, e := range events {
 		if record := byID[e.Subject]; record != nil {
 			decide(record, e)
+		}
+	}
+	parts := map[string]*change.Record{}
+	for _, record := range book {
+		record.Split()
+		for _, part := range record.Parts {
+			parts[part.ID] = cmp.Or(parts[part.ID], part)
+		}
+	}
+	for _, e := range events {
+		if part := parts[e.Subject]; part != nil {
+			decide(part, e)
 		}
 	}
 	return book
@@ -44,6 +58,8 @@ func decide(record *change.Record, e event.Event) {
 		}
 	case event.ChangeUndone:
 		with(e, func(u change.Undoing) { u.Stamp, record.Undone = stamp(e), &u })
+	case event.ChangeSuperseded:
+		with(e, func(d change.Displacement) { record.Displaced = d.By })
 	case event.ChangePinned, event.ChangeUnpinned:
 		record.Pinned = e.Type == event.ChangePinned
 	case event.ChangeJudged:

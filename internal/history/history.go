@@ -3,6 +3,7 @@
 package history
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -51,6 +52,8 @@ type Standing struct {
 	Uncommitted  bool
 	OnDisk       Touch
 	SupersededBy string
+	// Items says what became of each item of a dream.
+	Items []Standing
 }
 
 // Reader answers for one HEAD.
@@ -99,6 +102,12 @@ func Read(w *workspace.Workspace, book change.Book) (*Reader, error) {
 // Standing says what became of a change. For a proposal that is still open, it
 // is Absent unless someone merged its branch.
 func (r *Reader) Standing(record *change.Record) (s Standing, err error) {
+	switch {
+	case len(record.Items) > 0:
+		return r.dream(record)
+	case record.Setting != nil && record.Setting.Value == "":
+		return r.removal(record)
+	}
 	s = Standing{Record: record, Status: Active}
 	present, err := r.inspect(&s)
 	if err != nil {
@@ -136,7 +145,7 @@ func (r *Reader) maker(record *change.Record, present bool) (gitrepo.Hash, error
 	if record.Applied != nil {
 		approved = gitrepo.Hash(record.Applied.Commit)
 	}
-	if makers := r.makers[record.ID]; len(makers) > 0 {
+	if makers := r.makers[cmp.Or(record.PartOf, record.ID)]; len(makers) > 0 {
 		if slices.ContainsFunc(makers, func(c gitrepo.Commit) bool { return c.Hash == approved }) {
 			return approved, nil
 		}
@@ -170,7 +179,7 @@ func (r *Reader) revertOf(record *change.Record, maker gitrepo.Hash) gitrepo.Com
 	consider := func(commit gitrepo.Commit) {
 		// A revert by hone names one change, even of a squashed commit that holds several.
 		if ids, _ := change.Mentions(commit.Message); len(ids) == 1 {
-			if revert := r.book.Find(ids[0]); revert != nil && revert.Kind == change.Revert && revert.Reverts != record.ID {
+			if revert := r.book.Find(ids[0]); revert != nil && revert.Kind == change.Revert && revert.Reverts != record.ID && revert.Reverts != record.PartOf {
 				return
 			}
 		}
@@ -178,8 +187,10 @@ func (r *Reader) revertOf(record *change.Record, maker gitrepo.Hash) gitrepo.Com
 			newest = commit
 		}
 	}
-	for _, revert := range r.book.RevertsOf(record.ID) {
-		consider(r.Maker(revert.ID))
+	for _, revert := range r.book {
+		if revert.Kind == change.Revert && (revert.Reverts == record.ID || revert.Reverts == record.PartOf) {
+			consider(r.Maker(revert.ID))
+		}
 	}
 	for _, hash := range hashes {
 		for length := 7; length <= len(hash); length++ {
@@ -199,15 +210,10 @@ func (r *Reader) unseen(s *Standing) {
 
 // withoutRevert settles a change that the branch once had, and lost to no revert commit.
 func (r *Reader) withoutRevert(s *Standing) error {
-	for _, later := range r.book {
-		if later.Replaces == s.ID && later.Applied != nil {
-			if maker, err := r.maker(later, true); err != nil {
-				return err
-			} else if maker != "" {
-				s.Status, s.SupersededBy = Superseded, later.ID
-				return nil
-			}
-		}
+	later, err := r.successor(s.Record)
+	if later != "" || err != nil {
+		s.Status, s.SupersededBy = Superseded, later
+		return err
 	}
 	if path, rule, isRule := s.Rule(); isRule {
 		// A `git commit` that raced with hone's can drop a rule from HEAD and leave it on disk.

@@ -18,7 +18,7 @@ import (
 
 // request is what applying a proposal asks of the editor. Previews and approvals both start here.
 func (d *Desk) request(p *change.Proposal) (guidance.Request, error) {
-	request := guidance.Request{Edits: p.Edits}
+	request := guidance.Request{Edits: p.Edits, Prune: d.spentItems(p)}
 	for _, s := range d.Changes {
 		// A pair that a change in force emptied must stay, or git could not revert that change.
 		if later, _ := d.Standing(s.SupersededBy); s.Status == history.Reverted || later.Status == history.Superseded {

@@ -23,6 +23,8 @@ type Desk struct {
 	Book change.Book
 	// Changes holds every change that was ever committed, oldest first.
 	Changes []history.Standing
+	// Items holds the items of those that are dreams.
+	Items []history.Standing
 
 	history *history.Reader
 	numbers map[string]int
@@ -43,7 +45,7 @@ func Look(w *workspace.Workspace) (*Desk, error) {
 		return d, nil
 	}
 	noticed, err := d.notice()
-	if err == nil && (len(noticed) > 0 || d.branchesBehind()) {
+	if err == nil && (len(noticed) > 0 || d.branchesBehind() || d.mirrorBehind()) {
 		if err := Work(w, func(current *Desk) error { d = current; return nil }); err != nil {
 			w.Warn("could not bring the proposals up to date: " + problem.Explain(err))
 		}
@@ -77,6 +79,9 @@ func Work(w *workspace.Workspace, work func(*Desk) error) error {
 			if failed := d.syncBranches(); failed != nil {
 				w.Warn("a proposal's branch is not up to date: " + problem.Explain(failed))
 			}
+			if failed := d.syncMirror(); failed != nil {
+				w.Warn(problem.Explain(failed))
+			}
 		}
 		return err
 	})
@@ -90,7 +95,7 @@ func (d *Desk) load() error {
 	if err != nil {
 		return err
 	}
-	d.Book, d.Changes, d.prose = fold.Changes(events), nil, map[string]prose{}
+	d.Book, d.Changes, d.Items, d.prose = fold.Changes(events), nil, nil, map[string]prose{}
 	if d.history, err = history.Read(d.W, d.Book); err != nil {
 		return err
 	}
@@ -99,14 +104,17 @@ func (d *Desk) load() error {
 	for _, record := range d.Book {
 		ids = append(ids, record.ID)
 		for _, id := range record.Evidence {
-			d.citing[id] = append(d.citing[id], record)
+			// A dream decides nothing about a pattern: dropping or keeping a note is no verdict on a rule.
+			if record.Kind != change.Dream {
+				d.citing[id] = append(d.citing[id], record)
+			}
 		}
 		if record.IsChange() {
 			standing, err := d.history.Standing(record)
 			if err != nil {
 				return err
 			}
-			d.Changes = append(d.Changes, standing)
+			d.Changes, d.Items = append(d.Changes, standing), append(d.Items, standing.Items...)
 		}
 	}
 	d.numbers, err = d.W.Numbers(ids)
@@ -143,8 +151,10 @@ func Withdrawal(id, reason string) event.Event {
 
 // Standing returns the change with an id, and false if it was never committed.
 func (d *Desk) Standing(id string) (history.Standing, bool) {
-	if at := slices.IndexFunc(d.Changes, func(s history.Standing) bool { return s.ID == id }); at >= 0 {
-		return d.Changes[at], true
+	for _, among := range [][]history.Standing{d.Changes, d.Items} {
+		if at := slices.IndexFunc(among, func(s history.Standing) bool { return s.ID == id }); at >= 0 {
+			return among[at], true
+		}
 	}
 	return history.Standing{}, false
 }
@@ -176,6 +186,11 @@ func (d *Desk) Find(given string) (*change.Record, error) {
 			return strings.HasPrefix(r.ID, want) || (isChange && len(want) >= shortestHash &&
 				(strings.HasPrefix(string(s.Commit), want) || strings.HasPrefix(r.Applied.Commit, want)))
 		})
+	}
+	for _, s := range d.Items {
+		if want != "" && strings.HasPrefix(s.ID, want) && matches.Find(s.ID) == nil {
+			matches = append(matches, s.Record)
+		}
 	}
 	switch len(matches) {
 	case 0:

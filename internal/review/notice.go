@@ -2,6 +2,7 @@ package review
 
 import (
 	"cmp"
+	"slices"
 
 	"hone/internal/capture"
 	"hone/internal/change"
@@ -19,8 +20,12 @@ func (d *Desk) notice() (events []event.Event, err error) {
 		}
 		events = append(events, noticed...)
 	}
-	for _, s := range d.Changes {
+	for _, s := range slices.Concat(d.Changes, d.Items) {
 		if known, _ := s.LedgerRevert(d.Book); s.Status != history.Reverted || known != "" || s.Removal == "" {
+			continue
+		}
+		// The revert of a whole dream speaks for its items.
+		if dream, _ := d.Standing(s.PartOf); dream.Removal == s.Removal && dream.Status == history.Reverted {
 			continue
 		}
 		// git's clock may not be hone's.

@@ -51,6 +51,12 @@ func (d *Desk) draftRevert(s history.Standing, undo Undo) (*change.Proposal, err
 		}
 		takeOutAsEdited(p, s)
 	}
+	if len(s.Items) > 0 {
+		var err error
+		if p.Edits, err = d.undoItems(s, undo.Force); err != nil {
+			return nil, err
+		}
+	}
 	return p, d.complete(p)
 }
 

@@ -48,10 +48,7 @@ func clash(text, project, rule, ruleProject string) relation {
 
 // rivalOf finds the rule that a lesson contradicts, or else one that it repeats.
 func (d *Desk) rivalOf(text, project string) (old rival, found bool) {
-	for _, s := range d.Active() {
-		if _, _, isRule := s.Rule(); !isRule {
-			continue
-		}
+	for _, s := range d.Rules() {
 		switch how := clash(text, project, strings.TrimPrefix(s.Body, "- "), s.Project); {
 		case how == contradicts:
 			return rival{s, how}, true

@@ -16,7 +16,7 @@ func (d *Desk) Protected(s history.Standing) string {
 	switch {
 	case s.Pinned:
 		return "it is pinned"
-	case s.Target == change.User:
+	case s.Target == change.User || s.Kind == change.Preference:
 		return "it is a preference"
 	case strings.HasPrefix(s.Target, "skills/"):
 		return "it is a skill"
@@ -30,7 +30,7 @@ func (d *Desk) Protected(s history.Standing) string {
 
 // swapFor finds the lowest-scoring rule whose removal makes room for a wish.
 func (d *Desk) swapFor(wish Wish, mustOutscore bool) (Wish, bool) {
-	rules, scores := d.Active(), map[string]int{}
+	rules, scores := d.Rules(), map[string]int{}
 	for _, s := range rules {
 		scores[s.ID] = d.Score(s)
 	}
@@ -52,5 +52,5 @@ func (d *Desk) swapFor(wish Wish, mustOutscore bool) (Wish, bool) {
 }
 
 func (d *Desk) beingReplaced(id string) bool {
-	return slices.ContainsFunc(d.Book, func(r *change.Record) bool { return r.Open() && r.Replaces == id })
+	return slices.ContainsFunc(d.Book, func(r *change.Record) bool { return r.Open() && r.Displaces(id) })
 }

@@ -1,0 +1,72 @@
+package change
+
+import (
+	"slices"
+
+	"hone/internal/entry"
+	"hone/internal/slot"
+)
+
+// Action is what an item of a dream does to the items that are in force.
+type Action string
+
+// The actions.
+const (
+	Add       Action = "add"
+	Merge     Action = "merge"     // it says what they say, and more
+	Supersede Action = "supersede" // they no longer hold
+	Swap      Action = "swap"      // they make room for it
+)
+
+// Item is one line of a dream. It has a slot of its own, so it can be reverted alone.
+type Item struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
+	// Category is decision, lesson, preference or fact.
+	Category string `json:"category"`
+	// Sources are lines of daily logs, as "memory/2026-03-02.md:14", and the ids of entries.
+	Sources  []string     `json:"sources"`
+	Action   Action       `json:"action"`
+	Replaces []string     `json:"replaces,omitempty"`
+	Origin   entry.Origin `json:"origin"`
+	// Worth runs from 0 to 100, and decides what makes way at the budget.
+	Worth int `json:"worth"`
+	// Marks are hashes of the passages that it was made from, so that they are dreamt only once.
+	Marks []string `json:"marks,omitempty"`
+	// Worded means that an agent or a person wrote Text, so hone's own reading must not undo it.
+	Worded bool `json:"worded,omitempty"`
+}
+
+// Measured reports whether a change is verified against a pattern. Preferences and dreams stay until someone changes them.
+func (p *Proposal) Measured() bool { return p.Kind != Preference && p.Kind != Dream }
+
+// Displaces reports whether the proposal takes the place of a change or an item.
+func (p *Proposal) Displaces(id string) bool {
+	if p.Kind == Revert {
+		return false
+	}
+	return p.Replaces == id || slices.ContainsFunc(p.Edits, func(edit Edit) bool {
+		return slices.ContainsFunc(edit.Slots, func(rule slot.Edit) bool { return rule.ID == id && rule.To == "" })
+	})
+}
+
+// SlotsOf returns the slot edits that one of a dream's items makes.
+func (p *Proposal) SlotsOf(item Item) []slot.Edit {
+	return slices.DeleteFunc(slices.Clone(p.Edits[0].Slots), func(rule slot.Edit) bool {
+		return rule.ID != item.ID && !slices.Contains(item.Replaces, rule.ID)
+	})
+}
+
+// Split gives each item of a committed dream a record, as if it were a rule that shares the dream's commit.
+func (r *Record) Split() {
+	if r.Applied == nil || len(r.Edits) == 0 {
+		return
+	}
+	for _, item := range r.Items {
+		r.Parts = append(r.Parts, &Record{Opened: r.Opened, Applied: r.Applied, PartOf: r.ID, Proposal: Proposal{
+			ID: item.ID, Kind: r.Kind, Trigger: r.Trigger, Target: r.Target, Text: item.Text, Origin: item.Origin,
+			Edits: []Edit{{Path: r.Edits[0].Path, Slots: r.SlotsOf(item)}}, Evidence: item.Sources,
+			Motivation: "A " + item.Category + ", kept by dream " + r.ID + ".", Risk: r.Risk, Effort: Low, Impact: r.Impact,
+		}})
+	}
+}

@@ -1,0 +1,83 @@
+package review
+
+import (
+	"cmp"
+	"slices"
+
+	"hone/internal/change"
+	"hone/internal/event"
+	"hone/internal/guidance"
+	"hone/internal/history"
+	"hone/internal/slot"
+)
+
+// Rules returns what fills a slot now: rules, preferences and the items of dreams.
+func (d *Desk) Rules() []history.Standing {
+	return slices.DeleteFunc(slices.Concat(d.Changes, d.Items), func(s history.Standing) bool {
+		_, _, isRule := s.Rule()
+		return s.Status != history.Active || !isRule
+	})
+}
+
+// Try works out what a draft would do, without opening it.
+func (d *Desk) Try(p *change.Proposal) (*guidance.Plan, error) {
+	request, err := d.request(p)
+	if err != nil {
+		return nil, err
+	}
+	return d.W.Editor.Plan(request)
+}
+
+// Enact commits an explicit order, which needs no review. Call it inside Work.
+func (d *Desk) Enact(p *change.Proposal, via change.Via, further ...event.Event) (Outcome, error) {
+	if err := cmp.Or(d.W.Editor.Settled(), d.complete(p)); err != nil {
+		return Outcome{}, err
+	}
+	request, err := d.request(p)
+	if err != nil {
+		return Outcome{}, err
+	}
+	record := &change.Record{Proposal: *p}
+	plan, err := d.commit(record, request, via, append(further, opening(p)))
+	if err != nil {
+		return Outcome{}, err
+	}
+	return d.outcome(record, plan), nil
+}
+
+// spentItems names the items whose empty markers may go. While the rest of their dream is
+// in force they stay, so that git can still revert it whole, unless a dream needs their room.
+func (d *Desk) spentItems(p *change.Proposal) (ids []string) {
+	for _, dream := range d.Changes {
+		if dream.Status == history.Active && !p.Tidies {
+			continue
+		}
+		for _, s := range dream.Items {
+			if later, _ := d.Standing(s.SupersededBy); s.Status == history.Reverted || later.Status == history.Superseded {
+				ids = append(ids, s.ID)
+			}
+		}
+	}
+	return ids
+}
+
+// undoItems is the inverse of the items that a dream still has in force.
+func (d *Desk) undoItems(dream history.Standing, force bool) ([]change.Edit, error) {
+	var edits []change.Edit
+	for _, s := range dream.Items {
+		if s.Status != history.Active {
+			continue
+		}
+		undone := s.Inverse("")[0]
+		if s.Edited && !force {
+			return nil, d.editedByHand(s, undone.Path)
+		}
+		undone.Slots[slices.IndexFunc(undone.Slots, func(rule slot.Edit) bool { return rule.ID == s.ID })].From = s.Body
+		if at := slices.IndexFunc(edits, func(edit change.Edit) bool { return edit.Path == undone.Path }); at >= 0 {
+			edits[at].Slots = append(edits[at].Slots, undone.Slots...)
+		} else {
+			edits = append(edits, undone)
+		}
+	}
+	return edits, nil
+}
