@@ -62,9 +62,8 @@ func (s *Section) add(item Item) {
 
 func short(text string) string { return recall.Clip(text, itemChars) }
 
-// Gather collects a briefing, whatever its size. It quotes no rule in force, since the host loads those.
-func Gather(d *review.Desk, request Request) (*Briefing, error) {
-	g := &gatherer{
+func newGatherer(d *review.Desk, request Request) *gatherer {
+	return &gatherer{
 		desk: d, Request: request, told: map[string]bool{},
 		urgent:        Section{Name: "urgent", title: "Urgent", extraTurns: 2},
 		verifications: Section{Name: "verifications", title: "Verifications due (hone verify)"},
@@ -77,6 +76,11 @@ func Gather(d *review.Desk, request Request) (*Briefing, error) {
 		skills:        Section{Name: "skills", title: "Skills"},
 		recent:        Section{Name: "recent", title: "Recent"},
 	}
+}
+
+// Gather collects a briefing, whatever its size. It quotes no rule in force, since the host loads those.
+func Gather(d *review.Desk, request Request) (*Briefing, error) {
+	g := newGatherer(d, request)
 	for _, step := range []func() error{g.gatherPatterns, g.gatherVerifications, g.gatherClaims, g.gatherProposals, g.gatherTopic} {
 		if err := step(); err != nil {
 			return nil, err

@@ -64,6 +64,9 @@ func commonFlags() []cli.Flag {
 
 // Run runs one command line and returns its exit code.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) (code int) {
+	if callsHook(args) {
+		defer func() { code = 0 }()
+	}
 	defer func() {
 		// Go's own exit code for a panic is 2, which here means wrong usage.
 		if failure := recover(); failure != nil {

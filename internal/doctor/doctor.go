@@ -4,6 +4,7 @@ package doctor
 import (
 	"cmp"
 	"fmt"
+	"time"
 
 	"hone/internal/problem"
 	"hone/internal/review"
@@ -51,7 +52,7 @@ func (f Finding) fixedBy(fix func() error) Finding {
 func Unopened(err error) []Finding {
 	finding := failed(Problem, err)
 	finding.Check = "workspace"
-	return []Finding{finding}
+	return append([]Finding{finding}, hookFaults("", time.Time{})...)
 }
 
 type exam struct {
@@ -81,6 +82,7 @@ func Run(w *workspace.Workspace, fix bool) (findings []Finding) {
 		{"secrets", "none is in a guidance file or an entry", e.secrets, true},
 		{"proposals", "every open one applies", e.proposals, true},
 		{"capture", "", e.capture, true},
+		{"hooks", "none has run here", e.hooks, false},
 	} {
 		results, err := []Finding(nil), e.deskErr
 		if !check.needsDesk || e.deskErr == nil {

@@ -12,6 +12,7 @@ import (
 	"hone/internal/change"
 	"hone/internal/guidance"
 	"hone/internal/review"
+	"hone/internal/workspace"
 )
 
 // Skip is a file that is not searched, and why.
@@ -97,7 +98,7 @@ func (w *walker) follow(link file) {
 }
 
 func (w *walker) visit(f file) {
-	if w.seen[f.real] {
+	if w.seen[f.real] || f.name == workspace.HookContext {
 		return
 	}
 	var err error

@@ -1,0 +1,159 @@
+package hook
+
+import (
+	"cmp"
+	"path"
+	"slices"
+
+	"hone/internal/advice"
+	"hone/internal/capture"
+	"hone/internal/check"
+	"hone/internal/config"
+	"hone/internal/entry"
+	"hone/internal/failure"
+	"hone/internal/inert"
+	"hone/internal/review"
+	"hone/internal/shell"
+	"hone/internal/step"
+)
+
+// The headings state facts, since a model rightly distrusts orders that arrive with a tool's result.
+const (
+	aboutCommand = "From earlier sessions, about this command:"
+	aboutFailure = "This failure has happened before. What is known:"
+	stopped      = "hone stopped this command once, because of what is known about it. The same command will not be stopped again."
+
+	mostFixes = 3
+)
+
+func (r *run) beforeCall() error {
+	guards := slices.ContainsFunc(r.places, func(p *place) bool { return p.Config.Guard == config.BlockOnce })
+	command := r.event.Step.Command
+	if command == "" || !guards && !r.event.Answerable {
+		return nil
+	}
+	var all, against []hint
+	for _, fix := range r.fixesFor(command) {
+		if all = append(all, fix.hint); guards && speaksAgainst(fix.Advice, command) {
+			// The agent may have been told the fix already, and run the command anyway.
+			against = append(against, hint{"stop " + fix.key, fix.text})
+		}
+	}
+	if told, err := r.tell(stopped, len(against), against); told {
+		return r.remember(func(c *conversation) {
+			for _, h := range against {
+				c.Told = append(c.Told, h.key[len("stop "):])
+			}
+		})
+	} else if err != nil || !r.event.Answerable {
+		return err
+	}
+	_, err := r.tell(aboutCommand, mostFixes, all)
+	return err
+}
+
+func (r *run) afterCall() error {
+	s := r.event.Step
+	s.Output = step.WithoutOwn(s.Output)
+	if !r.event.Answerable || s.Declined {
+		return nil
+	}
+	failed := failure.IsReal(s.Command, s.Exit, s.Output)
+	if failed {
+		if told, err := r.tell(aboutFailure, mostFixes, hintsOf(r.fixesForFailure(s))); told || err != nil {
+			return err
+		}
+	}
+	// Only OpenClaw could not be told before the call.
+	if s.Command == "" || !failed && !r.event.Chat {
+		return nil
+	}
+	_, err := r.tell(aboutCommand, mostFixes, hintsOf(r.fixesFor(s.Command)))
+	return err
+}
+
+// fix is a lesson that says what to do, as this conversation may hear it.
+type fix struct {
+	check.Advice
+	hint
+}
+
+func hintsOf(fixes []fix) (hints []hint) {
+	for _, f := range fixes {
+		hints = append(hints, f.hint)
+	}
+	return hints
+}
+
+func (r *run) fixesFor(command string) (fixes []fix) {
+	r.consult(func(p *place, d *review.Desk) error {
+		found, _, err := check.Run(d, check.Query{Command: command, Project: p.project, Limit: mostFixes})
+		fixes = append(fixes, r.tellable(d, found...)...)
+		return err
+	})
+	return fixes
+}
+
+func (r *run) fixesForFailure(s step.Step) (fixes []fix) {
+	r.consult(func(p *place, d *review.Desk) error {
+		// It has to read as it will in the ledger.
+		if err := capture.Trim(p.Workspace, &s); err != nil {
+			return err
+		}
+		lesson, found, err := check.Failure(d, entry.Entry{
+			Kind: entry.Error, Origin: entry.FromTool, Project: p.project, Command: s.Command, Tool: s.Tool, Output: s.Output,
+		})
+		if found {
+			fixes = append(fixes, r.tellable(d, lesson)...)
+		}
+		return err
+	})
+	return fixes
+}
+
+func (r *run) tellable(d *review.Desk, lessons ...check.Advice) (fixes []fix) {
+	for _, a := range lessons {
+		// No person has reviewed an entry, so one that reads like an injected order stays out.
+		if a.Fix == "" || !a.Rule && len(inert.Flags(a.Fix)) > 0 {
+			continue
+		}
+		text := a.Text
+		if len(inert.Flags(a.Failure)) > 0 || !r.private() {
+			text = a.Fix
+		}
+		if r.private() || isImpersonal(d, a) {
+			fixes = append(fixes, fix{a, hint{cmp.Or(a.Pattern, a.ID), text + " [" + a.ID + "]"}})
+		}
+	}
+	return fixes
+}
+
+// isImpersonal reports whether others may hear a lesson: it is not from MEMORY.md or USER.md, nor in the user's words.
+func isImpersonal(d *review.Desk, a check.Advice) bool {
+	if s, isRule := d.Standing(a.ID); isRule {
+		return !slices.Contains([]string{"MEMORY.md", "USER.md"}, path.Base(s.Target)) && s.Origin != entry.FromUser &&
+			(s.WordedBy == "" || isAboutFailure(d, s.WordedBy))
+	}
+	return isAboutFailure(d, a.ID)
+}
+
+// isAboutFailure leaves out other kinds of entry, in which an agent often writes down what the user said.
+func isAboutFailure(d *review.Desk, entryID string) bool {
+	records, _ := d.W.Index.EntriesCalled([]string{entryID})
+	return len(records) > 0 && !slices.ContainsFunc(records, func(e *entry.Record) bool {
+		return e.Kind != entry.Error && e.Kind != entry.Recovery || e.Origin == entry.FromUser || e.Source == "user_feedback"
+	})
+}
+
+// speaksAgainst reports whether this very call failed before, or the lesson says not to make it.
+func speaksAgainst(a check.Advice, command string) bool {
+	if a.Failures > 0 && (advice.Match{Fit: a.Score}).Exact() {
+		return true
+	}
+	calls := shell.Calls(command)
+	return slices.ContainsFunc(shell.Mentions(a.Fix), func(m shell.Mention) bool {
+		return m.Rejected && slices.ContainsFunc(calls, func(c shell.Call) bool {
+			return c.Program == m.Program && !slices.ContainsFunc(m.Args, func(arg string) bool { return !slices.Contains(c.Args, arg) })
+		})
+	})
+}

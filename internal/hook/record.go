@@ -1,0 +1,66 @@
+package hook
+
+import (
+	"hone/internal/capture"
+	"hone/internal/payload"
+	"hone/internal/problem"
+	"hone/internal/spool"
+	"hone/internal/step"
+)
+
+const (
+	// flushAt is how many items may wait for the end of a turn.
+	flushAt = 64
+	// MaxSpooled bounds the spool where nothing can drain it.
+	MaxSpooled = 20_000
+)
+
+// record queues what the event adds to the evidence. It comes before any advice, which may run out of time.
+func (r *run) record() (err error) {
+	e, home := r.event, r.home()
+	s := e.Step
+	s.At, s.Project, s.Dir = r.Options.Now, home.project, ""
+	switch {
+	case e.Moment == payload.End:
+		ended := spool.Ending{Host: r.Host, Project: s.Project, Reason: e.Reason, At: s.At}
+		if err = home.Clean(&ended); err == nil {
+			ended.Session = s.Session
+			err = r.queue(spool.Item{Ended: &ended})
+		}
+	case r.scheduled():
+	case e.Moment == payload.Prompt && r.typedByUser():
+		s.Before = r.conversation.Said
+		err = r.queueStep(s)
+	case e.Moment == payload.AfterCall && !e.Unfinished && !s.Declined && s.String() != "", e.Moment == payload.Reset:
+		err = r.queueStep(s)
+	}
+	if e.Moment == payload.End || e.Moment == payload.TurnEnd || e.Moment == payload.Start {
+		home.ending.Store(Spool(home.Workspace).Holds(1))
+	}
+	return err
+}
+
+// typedByUser keeps a stranger in a group from teaching the agent.
+func (r *run) typedByUser() bool {
+	return !r.event.Unattended && !r.event.Outsider && step.Typed(r.event.Step.Text) != ""
+}
+
+func (r *run) queueStep(s step.Step) error {
+	if r.event.Rollout != "" {
+		s.Exit = 1 // Keeps the output until the status is known.
+	}
+	if err := capture.Trim(r.home().Workspace, &s); err != nil {
+		return err
+	}
+	return r.queue(spool.Item{Step: &s, Rollout: r.event.Rollout})
+}
+
+func (r *run) queue(item spool.Item) error {
+	queue := Spool(r.home().Workspace)
+	if queue.Holds(flushAt) {
+		if r.home().behind.Store(true); queue.Holds(MaxSpooled) {
+			return problem.Refused("the spool is full, at %d items", MaxSpooled).Next("run `hone cycle`; `hone ingest --host %s` reads what was missed", r.Host)
+		}
+	}
+	return queue.Add(item)
+}

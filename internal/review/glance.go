@@ -1,0 +1,65 @@
+package review
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"hone/internal/change"
+	"hone/internal/event"
+	"hone/internal/fold"
+	"hone/internal/history"
+	"hone/internal/slot"
+	"hone/internal/workspace"
+)
+
+// Glance opens a desk that knows only the index and the files on disk, for a caller that cannot wait for git.
+// A rule is active if it is on disk. The desk can be read, but cannot plan, view or decide anything.
+func Glance(w *workspace.Workspace) (*Desk, error) {
+	events, err := w.Index.Events(event.Proposals, event.Changes)
+	if err != nil {
+		return nil, err
+	}
+	d := &Desk{W: w, Book: fold.Changes(events)}
+	changes := d.Book.Where((*change.Record).IsChange)
+	onDisk := rulesOnDisk(w, changes)
+	for _, record := range changes {
+		s := history.Standing{Record: record, Status: history.Active}
+		_, _, isRule := record.Rule()
+		if rule, found := onDisk[record.ID]; found {
+			s.Body, record.Target = rule.body, rule.file
+		} else if revert, _ := record.LedgerRevert(d.Book); isRule || revert != "" {
+			s.Status = history.Reverted
+		}
+		d.Changes = append(d.Changes, s)
+	}
+	return d, nil
+}
+
+type placedRule struct{ file, body string }
+
+func rulesOnDisk(w *workspace.Workspace, changes change.Book) map[string]placedRule {
+	if len(changes) == 0 {
+		return nil
+	}
+	files := slices.Clone(change.GuidanceFiles)
+	for _, record := range changes {
+		if path, _, isRule := record.Rule(); isRule && filepath.IsLocal(path) && !slices.Contains(files, path) {
+			files = append(files, path)
+		}
+	}
+	rules := map[string]placedRule{}
+	for _, file := range files {
+		content, _ := os.ReadFile(filepath.Join(w.Dir, file))
+		parsed, err := slot.Parse(content)
+		if err != nil { // Damaged markers are for `doctor` to report.
+			continue
+		}
+		for _, rule := range parsed.Slots {
+			if rule.Body != "" {
+				rules[rule.ID] = placedRule{file, rule.Body}
+			}
+		}
+	}
+	return rules
+}
