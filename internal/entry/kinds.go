@@ -87,7 +87,9 @@ func Choose[T ~string](what, text string, choices []T) (T, error) {
 	}
 	names := make([]string, len(choices))
 	for i, choice := range choices {
-		names[i] = string(choice)
+		if names[i] = string(choice); T(strings.ReplaceAll(names[i], "-", "_")) == word {
+			return choice, nil
+		}
 	}
 	return "", problem.Usage("unknown %s %.40q", what, text).Next("use one of: %s", strings.Join(names, ", "))
 }

@@ -127,11 +127,15 @@ func openFromBranches(start string, options Options) (*Workspace, error) {
 
 // OpenClawDir is where OpenClaw keeps its workspace by default.
 func OpenClawDir() string {
+	return cmp.Or(os.Getenv("OPENCLAW_WORKSPACE_DIR"), filepath.Join(OpenClawState(), "workspace"))
+}
+
+// OpenClawState is where OpenClaw keeps its settings, plugins and sessions.
+func OpenClawState() string {
 	home, _ := os.UserHomeDir()
 	state := ".openclaw"
 	if profile := os.Getenv("OPENCLAW_PROFILE"); profile != "" && profile != "default" {
 		state += "-" + profile
 	}
-	state = cmp.Or(os.Getenv("OPENCLAW_STATE_DIR"), filepath.Join(cmp.Or(os.Getenv("OPENCLAW_HOME"), home), state))
-	return cmp.Or(os.Getenv("OPENCLAW_WORKSPACE_DIR"), filepath.Join(state, "workspace"))
+	return cmp.Or(os.Getenv("OPENCLAW_STATE_DIR"), filepath.Join(cmp.Or(os.Getenv("OPENCLAW_HOME"), home), state))
 }
