@@ -1,3 +1,28 @@
 package cli
 
-func mcpCommands() []command { return nil }
+import (
+	"cmp"
+	"os"
+	"runtime/debug"
+
+	"hone/internal/mcpserver"
+	"hone/internal/workspace"
+)
+
+func mcpCommands() []command {
+	return []command{{name: "mcp", summary: "serve hone's tools to an MCP client, on standard input and output", example: "mcp -C ~/agent", run: runMCP}}
+}
+
+func runMCP(c *call) error {
+	options := mcpserver.Options{Session: os.Getenv("HONE_SESSION"), Open: func() (*workspace.Workspace, error) {
+		// The server may run for weeks, so each call reads the clock again.
+		if err := c.readEnvironment(); err != nil {
+			return nil, err
+		}
+		return workspace.Open(c.namedWorkspace(), c.options)
+	}}
+	if build, known := debug.ReadBuildInfo(); known {
+		options.Version = cmp.Or(build.Main.Version, "(devel)")
+	}
+	return mcpserver.Serve(c.Context.Context, options, c.App.Reader, c.App.Writer)
+}
