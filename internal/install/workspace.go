@@ -56,12 +56,12 @@ func (p *Plan) choosePersonal() string {
 // prepareWorkspace makes p.Workspace a workspace with the host's name and caps.
 func (p *Plan) prepareWorkspace(limits caps) error {
 	content, err := workspace.ReadConfig(p.Workspace)
-	if err != nil {
-		return err
+	current := config.Default()
+	if err == nil && content != nil {
+		current, err = config.Parse(content)
 	}
-	current, err := config.Parse(content)
 	if err != nil {
-		return err
+		return fmt.Errorf("%s: %w", p.Workspace, err)
 	}
 	if content == nil {
 		p.do("create", p.Workspace, "a hone workspace: .hone/config.yaml, committed, and a ledger branch", p.initWorkspace)
