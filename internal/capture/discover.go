@@ -79,8 +79,8 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// describe names a log for the ledger, and the project whose lessons it holds if that is not the workspace.
-func describe(w *workspace.Workspace, path string) (name, project string) {
+// Describe names a log for the ledger, and the project whose lessons it holds if that is not the workspace.
+func Describe(w *workspace.Workspace, path string) (name, project string) {
 	if inside, err := filepath.Rel(w.Dir, path); err == nil && filepath.IsLocal(inside) {
 		return filepath.ToSlash(inside), ""
 	}
@@ -92,4 +92,10 @@ func describe(w *workspace.Workspace, path string) (name, project string) {
 		path = "~" + path[len(home):]
 	}
 	return filepath.ToSlash(path), project
+}
+
+// HasLogs reports whether a cycle in this folder would find a log to import.
+func HasLogs(dir string) bool {
+	logs, _ := findLogs(dir, ShallowSearch, &Intake{})
+	return len(logs) > 0
 }

@@ -27,6 +27,8 @@ type Import struct {
 	Depth   int
 	// CountOnly finds what would be imported, and adds nothing.
 	CountOnly bool
+	// Rows are entries that were read from other files, and go in the same commit. Each has its Imported.File and Key.
+	Rows []entry.Entry
 }
 
 // Imported says what an import did.
@@ -38,30 +40,48 @@ type Imported struct {
 	Files []string `json:"files"`
 }
 
+// NothingImported is the result to which an import adds.
+func NothingImported() Imported {
+	return Imported{Intake: Intake{Skipped: []Skip{}}, Warnings: []Skip{}, Files: []string{}}
+}
+
+// Pass notes something that is not meant to be imported.
+func (i *Imported) Pass(source, reason string) { i.skip(source, reason) }
+
+// Fail notes something that could not be imported.
+func (i *Imported) Fail(source string, err error) { i.reject(source, err) }
+
 // Run imports `.learnings` logs in one ledger commit. It only ever reads the source.
 func (i Import) Run(w *workspace.Workspace) (result Imported, err error) {
-	result = Imported{Intake: Intake{Skipped: []Skip{}}, Warnings: []Skip{}, Files: []string{}}
-	paths, err := findLogs(i.Source, i.Depth, &result.Intake)
-	if err != nil || len(paths) == 0 {
-		return result, err
+	result = NothingImported()
+	return result, i.AddTo(&result, w)
+}
+
+// AddTo is Run as part of a larger import. With no Source it adds only the Rows.
+func (i Import) AddTo(result *Imported, w *workspace.Workspace) (err error) {
+	var paths []string
+	if i.Source != "" {
+		paths, err = findLogs(i.Source, i.Depth, &result.Intake)
 	}
-	var entries []*entry.Entry
+	if err != nil || len(paths)+len(i.Rows) == 0 {
+		return err
+	}
+	entries := i.admitted(w, i.Rows, "", result)
 	for _, path := range paths {
-		entries = append(entries, i.read(w, path, &result)...)
+		entries = append(entries, i.read(w, path, result)...)
 	}
-	err = w.Write(func() error {
+	return w.Write(func() error {
 		known, err := w.Index.Imported()
 		if err != nil {
 			return err
 		}
 		b := newBatch(w)
-		if err := b.addImported(entries, known, &result); err != nil || i.CountOnly {
+		if err := b.addImported(entries, known, result); err != nil || i.CountOnly {
 			return err
 		}
 		_, err = w.Append(fmt.Sprintf("Import %d new and %d changed entries", result.Added, result.Updated), b.events...)
 		return err
 	})
-	return result, err
 }
 
 func readLog(path string) ([]byte, error) {
@@ -80,7 +100,7 @@ func readLog(path string) ([]byte, error) {
 }
 
 func (i Import) read(w *workspace.Workspace, path string, result *Imported) (entries []*entry.Entry) {
-	name, project := describe(w, path)
+	name, project := Describe(w, path)
 	content, err := readLog(path)
 	if err != nil {
 		result.reject(name, err)
@@ -96,14 +116,23 @@ func (i Import) read(w *workspace.Workspace, path string, result *Imported) (ent
 	for _, warning := range parsed.Warnings {
 		result.Warnings = append(result.Warnings, Skip{Source: place(warning.Line), Reason: warning.Reason})
 	}
-	for _, e := range parsed.Entries {
-		if e.Imported.File, e.Project = name, cmp.Or(i.Project, project); e.At.IsZero() {
+	for at := range parsed.Entries {
+		parsed.Entries[at].Imported.File = name
+	}
+	return i.admitted(w, parsed.Entries, project, result)
+}
+
+func (i Import) admitted(w *workspace.Workspace, read []entry.Entry, project string, result *Imported) (entries []*entry.Entry) {
+	for _, e := range read {
+		if e.Project = cmp.Or(i.Project, e.Project, project); e.At.IsZero() {
 			e.At = w.Now
 		}
+		key := e.Imported.Key // A user's pattern for secrets may happen to fit a hash.
 		if err := admit(w, &e); err != nil {
-			result.reject(place(e.Imported.Line), err)
+			result.reject(fmt.Sprintf("%s:%d", e.Imported.File, e.Imported.Line), err)
 			continue
 		}
+		e.Imported.Key = key
 		entries = append(entries, &e)
 	}
 	return entries
@@ -139,6 +168,10 @@ func identities(e *entry.Entry) [identityLevels]string {
 
 // addImported matches each entry of the source with at most one that is known, and adds what is new or changed.
 func (b *batch) addImported(entries []*entry.Entry, known []*entry.Record, result *Imported) error {
+	entries, known, err := b.addKeyed(entries, known, result)
+	if err != nil {
+		return err
+	}
 	byContent, matched := map[string]*entry.Record{}, map[*entry.Record]bool{}
 	for _, record := range known {
 		byContent[contentID(&record.Entry)] = record
@@ -158,7 +191,7 @@ func (b *batch) addImported(entries []*entry.Entry, known []*entry.Record, resul
 		}
 		seen[id] = true
 	}
-	entries, err := b.reviseImported(unmatched, known, matched, result)
+	entries, err = b.reviseImported(unmatched, known, matched, result)
 	if err != nil {
 		return err
 	}

@@ -7,14 +7,18 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hone/internal/capture"
-	"hone/internal/problem"
+	"hone/internal/movein"
 	"hone/internal/review"
 	"hone/internal/workspace"
 )
 
 func importCommand() command {
-	return command{name: "import", args: "[SOURCE]", summary: "bring in .learnings/ folders, and list their best lessons", example: "import ~/old-workspace --propose", run: runImport,
-		flags: []cli.Flag{toggle("propose", "open a proposal for each of those lessons"), text("project", "the project that the entries belong to"), dryRun()}}
+	return command{name: "import", args: "[SOURCE]", summary: "bring in what an older system or another workspace has learned", example: "import ~/old-workspace --propose", run: runImport,
+		flags: []cli.Flag{
+			toggle("propose", "open a proposal for each of the best lessons"), text("project", "the project that the entries belong to"),
+			toggle("overwrite", "replace daily logs and session summaries that differ from the source's"),
+			toggle("samples", "also import the test rows that self-improver ships with"), dryRun(),
+		}}
 }
 
 const remarksPrinted = 20
@@ -30,32 +34,24 @@ func (c *call) printIntake(intake capture.Intake, more string) {
 	}
 }
 
-type importReport struct {
-	capture.Imported
-	Lessons []review.Suggestion `json:"lessons"`
-}
-
 func runImport(c *call) error {
-	return c.use(func(w *workspace.Workspace) (err error) {
-		var report importReport
-		source := cmp.Or(c.arg(0), w.Dir)
-		if report.Imported, err = (capture.Import{Source: source, Project: c.String("project"), Depth: capture.DeepSearch}).Run(w); err != nil {
-			return err
-		}
-		if len(report.Files)+len(report.Skipped) == 0 {
-			return problem.Failed("there is no .learnings folder at or below %s", source).Next("give the folder that holds LEARNINGS.md or ERRORS.md")
-		}
-		err = review.Work(w, func(d *review.Desk) (err error) {
-			if report.Lessons, err = d.BestLessons(report.Files); err == nil && c.Bool("propose") {
-				err = d.ProposeLessons(report.Lessons)
-			}
-			return err
+	return c.use(func(w *workspace.Workspace) error {
+		return c.moveIn(w, movein.Request{
+			Source: cmp.Or(c.arg(0), w.Dir), Project: c.String("project"),
+			Propose: c.Bool("propose"), Overwrite: c.Bool("overwrite"), Samples: c.Bool("samples"),
 		})
-		return cmp.Or(c.result(report, func() { c.printImport(report) }), err, report.Err())
 	})
 }
 
-func (c *call) printImport(report importReport) {
+func (c *call) moveIn(w *workspace.Workspace, request movein.Request) error {
+	report, err := movein.Run(w, request)
+	if report == nil {
+		return err
+	}
+	return cmp.Or(c.result(report, func() { c.printImport(report) }), err, report.Err())
+}
+
+func (c *call) printImport(report *movein.Report) {
 	c.printIntake(report.Intake, fmt.Sprintf("%d changed, ", report.Updated))
 	for _, warning := range report.Warnings[:min(len(report.Warnings), remarksPrinted)] {
 		c.sayIn(yellow, "  note %s: %s", warning.Source, warning.Reason)
@@ -63,9 +59,18 @@ func (c *call) printImport(report importReport) {
 	if more := len(report.Warnings) - remarksPrinted; more > 0 {
 		c.sayIn(yellow, "  and %d more notes; --json lists them", more)
 	}
+	for _, count := range report.Counts() {
+		c.say("%s added, %d already known", review.Plural(count.Added, count.Noun), count.Known)
+	}
+	if len(report.Proposals) > 0 {
+		c.sayIn(bold, "\nGuidance that the older system had, now waiting for your approval:")
+	}
+	for _, opened := range report.Proposals {
+		c.say("  %s  %s: %s", opened.ID, opened.Target, brief(opened.Text))
+	}
 	if len(report.Lessons) > 0 {
 		c.sayIn(bold, "\nThe best lessons that no guidance has yet:")
-	} else if len(report.Files) > 0 {
+	} else if report.Added+report.Updated+report.Known > 0 {
 		c.say("No lesson to offer: none of these entries states one that guidance and the open proposals lack, or ten wait already.")
 	}
 	for i, lesson := range report.Lessons {
@@ -79,7 +84,7 @@ func (c *call) printImport(report importReport) {
 	switch {
 	case c.Bool("dry-run"):
 		c.sayDryRun()
-	case c.Bool("propose") && len(report.Lessons) > 0:
+	case len(report.Proposals) > 0 || c.Bool("propose") && len(report.Lessons) > 0:
 		c.say("Next: hone proposals")
 	case len(report.Lessons) > 0:
 		c.say("Next: hone promote ID for one of them, or import again with --propose for all")

@@ -15,6 +15,7 @@ import (
 	"hone/internal/config"
 	"hone/internal/cycle"
 	"hone/internal/doctor"
+	"hone/internal/movein"
 	"hone/internal/problem"
 	"hone/internal/review"
 	"hone/internal/setup"
@@ -51,14 +52,25 @@ func runInit(c *call) error {
 	for _, warning := range result.Warnings {
 		c.options.Warn(warning)
 	}
-	return c.result(result, func() {
+	report := struct {
+		setup.Result
+		Importable []movein.Find `json:"importable"`
+	}{result, []movein.Find{}}
+	if result.Created {
+		report.Importable = movein.Survey(result.Workspace, result.Kind == config.Personal)
+	}
+	var offerErr error
+	err = c.result(report, func() {
 		if !result.Created {
 			c.say("%s is a workspace already; its ledger is the branch %s.", result.Workspace, result.Ledger)
 			return
 		}
 		c.say("Made %s a %s workspace; its ledger is the branch %s.", result.Workspace, result.Kind, result.Ledger)
-		c.say(`Next: hone log error "what went wrong" --fix "what works", or hone import to bring in .learnings/`)
+		if offerErr = c.offerImports(result.Workspace, report.Importable); len(report.Importable) == 0 {
+			c.say(`Next: hone log error "what went wrong" --fix "what works", or hone import DIR to bring in an older system's data`)
+		}
 	})
+	return cmp.Or(err, offerErr)
 }
 
 func (c *call) printSetting(w *workspace.Workspace, forPeople func(config.Key)) error {

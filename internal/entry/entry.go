@@ -72,6 +72,8 @@ type Imported struct {
 	Raw    string  `json:"raw"`
 	Status string  `json:"status,omitempty"` // as written
 	Extra  []Field `json:"extra,omitempty"`  // fields and sections with no counterpart in Entry
+	// Key identifies a row of a structured file, however its other fields change.
+	Key string `json:"key,omitempty"`
 	// Undated means that the source gave no date, so At is the time of import.
 	Undated bool `json:"undated,omitempty"`
 }

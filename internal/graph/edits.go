@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -13,6 +14,8 @@ type Note struct {
 	Text   string   `json:"text"`
 	Tags   []string `json:"tags,omitempty"`
 	Source string   `json:"source,omitempty"`
+	// At is set for an imported node, which is older than its event.
+	At time.Time `json:"at,omitzero"`
 }
 
 // ID is derived from what the note says, so that adding it twice, or on two machines, makes one node.
@@ -51,7 +54,7 @@ func (e *Edits) Add(id string, note Note, at time.Time) {
 	}
 	node, known := e.notes[id]
 	if !known {
-		node = Node{ID: id, Ref: id, Type: note.Type, Text: note.Text, Source: note.Source, At: at, Origin: Manual}
+		node = Node{ID: id, Ref: id, Type: note.Type, Text: note.Text, Source: note.Source, At: cmp.Or(note.At, at), Origin: Manual}
 	}
 	node.Tags = union(node.Tags, note.Tags)
 	e.notes[id] = node

@@ -107,6 +107,10 @@ func (r *Reader) Standing(record *change.Record) (s Standing, err error) {
 		return r.dream(record)
 	case record.Setting != nil && record.Setting.Value == "":
 		return r.removal(record)
+	case record.IsMention() && record.Undone != nil:
+		return Standing{Record: record, Status: Reverted, RemovedAt: record.Undone.Committed}, nil
+	case record.IsMention():
+		return Standing{Record: record, Status: Absent}, nil
 	}
 	s = Standing{Record: record, Status: Active}
 	present, err := r.inspect(&s)

@@ -1,6 +1,7 @@
 package learnings
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"sync"
@@ -39,6 +40,18 @@ var categoryWords = sync.OnceValue(func() map[string]entry.Kind {
 		entry.BestPractice: `best practice, best practices, 最佳实践, 最佳實踐`,
 	})
 })
+
+// StatusOf reads a status as people write it. One that it does not know is Unknown.
+func StatusOf(written string) entry.Status {
+	status, _, _ := cutKeyword(written, statusWords())
+	return cmp.Or(status, entry.Unknown)
+}
+
+// PriorityOf reads a priority as people write it, or gives "".
+func PriorityOf(written string) entry.Priority {
+	priority, _, _ := cutKeyword(written, priorityWords())
+	return priority
+}
 
 // kindOfID is empty for a prefix that says nothing.
 func kindOfID(id string) entry.Kind {

@@ -1,0 +1,198 @@
+// Package movein brings in all that the older systems stored. Evidence goes to the
+// ledger and guidance becomes proposals. The source is only ever read.
+package movein
+
+import (
+	"archive/zip"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"hone/internal/capture"
+	"hone/internal/entry"
+	"hone/internal/legacy"
+	"hone/internal/problem"
+	"hone/internal/review"
+	"hone/internal/workspace"
+)
+
+// Request says what to import.
+type Request struct {
+	Source, Project string
+	// Samples keeps the test rows that self-improver ships with.
+	Samples bool
+	// Overwrite replaces daily logs and summaries that the workspace has with other text.
+	Overwrite bool
+	// Propose opens a proposal for each of the best lessons.
+	Propose bool
+}
+
+// Tally counts things other than entries.
+type Tally struct {
+	Added int `json:"added"`
+	Known int `json:"known"`
+}
+
+// Report says what an import did. The counts in Imported are of entries.
+type Report struct {
+	capture.Imported
+	Changes     Tally `json:"changes"`
+	Scores      Tally `json:"scores"`
+	Nodes       Tally `json:"nodes"`
+	Edges       Tally `json:"edges"`
+	Notes       Tally `json:"notes"`
+	Rules       Tally `json:"rules"`
+	Preferences Tally `json:"preferences"`
+	Skills      Tally `json:"skills"`
+	// Proposals are those that were opened for rules, preferences and skills.
+	Proposals []Opened            `json:"proposals"`
+	Lessons   []review.Suggestion `json:"lessons"`
+}
+
+// Opened is a proposal for guidance that the older system had.
+type Opened struct {
+	ID     string `json:"id"`
+	Target string `json:"target"`
+	Text   string `json:"text"`
+}
+
+// Count is a Tally of what Noun names.
+type Count struct {
+	Noun string
+	Tally
+}
+
+// Counts lists the tallies that are not empty.
+func (r *Report) Counts() []Count {
+	return slices.DeleteFunc([]Count{
+		{"change", r.Changes}, {"score", r.Scores}, {"graph node", r.Nodes}, {"graph edge", r.Edges},
+		{"memory file", r.Notes}, {"rule", r.Rules}, {"preference", r.Preferences}, {"skill", r.Skills},
+	}, func(c Count) bool { return c.Tally == Tally{} })
+}
+
+// Err is nil unless there were failures and nothing at all could be read.
+func (r *Report) Err() error {
+	if len(r.Counts()) > 0 || r.Updated > 0 {
+		return nil
+	}
+	return r.Imported.Err()
+}
+
+// reading is the contents of one file.
+type reading struct {
+	file
+	legacy.Contents
+	// name is what the ledger and messages call the file.
+	name string
+}
+
+func (r *reading) at(line int) string {
+	if line == 0 {
+		return r.name
+	}
+	return fmt.Sprintf("%s:%d", r.name, line)
+}
+
+// move is one import under way.
+type move struct {
+	Request
+	w        *workspace.Workspace
+	source   *source
+	readings []*reading
+	report   *Report
+}
+
+// Run imports whatever it recognises at the source.
+func Run(w *workspace.Workspace, request Request) (*Report, error) {
+	m := &move{Request: request, w: w, source: &source{},
+		report: &Report{Imported: capture.NothingImported(), Proposals: []Opened{}, Lessons: []review.Suggestion{}}}
+	place, err := workspace.RealPath(request.Source)
+	if err != nil {
+		return nil, problem.Failed("cannot import: %w", err).Next("give a folder, a backup zip or one file of an older system")
+	}
+	logs := capture.Import{Project: request.Project, Depth: capture.DeepSearch}
+	switch info, err := os.Stat(place); {
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+		m.source, logs.Source = folderSource(place, capture.DeepSearch), place
+	case isZip(place):
+		archive, err := zip.OpenReader(place)
+		if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+			return nil, problem.Failed("cannot read %s: %w", request.Source, err).Next("it may be cut short; copy or export it again")
+		}
+		defer archive.Close()
+		m.source = zipSource(place, &archive.Reader, &m.report.Imported)
+	default:
+		if single := fileSource(place); single != nil {
+			m.source = single
+		} else {
+			logs.Source = place
+		}
+	}
+	logs.Rows = m.read()
+	if err := logs.AddTo(&m.report.Imported, w); err != nil {
+		return nil, err
+	}
+	err = review.Work(w, m.settle)
+	if err == nil && len(m.report.Files)+len(m.report.Skipped)+len(m.report.Counts()) == 0 {
+		return nil, problem.Failed("there is no .learnings folder, and no file of an older system, at or below %s", request.Source).
+			Next("give the folder that holds .learnings/, memory/.learning-trail.json, errors.jsonl or learnings/errors.json")
+	}
+	return m.report, err
+}
+
+func (m *move) nameOf(path string) string {
+	name, _ := capture.Describe(m.w, m.source.place(path))
+	return filepath.ToSlash(name)
+}
+
+func (m *move) reader() legacy.Reader {
+	return legacy.Reader{Zone: time.Local, Redact: m.w.Secrets.Redact, Samples: m.Samples}
+}
+
+// read parses every file, and returns their entries.
+func (m *move) read() (rows []entry.Entry) {
+	for _, f := range m.source.files {
+		r := &reading{file: f, name: m.nameOf(f.path)}
+		content, err := m.source.read(f.path)
+		if err != nil {
+			m.report.Fail(r.name, err)
+			continue
+		}
+		r.Contents = m.reader().Read(f.format, f.path, content)
+		m.readings, m.report.Files = append(m.readings, r), append(m.report.Files, r.name)
+		for _, remark := range r.Skipped {
+			if remark.Failed {
+				m.report.Fail(r.at(remark.Line), errors.New(remark.Reason))
+			} else {
+				m.report.Pass(r.at(remark.Line), remark.Reason)
+			}
+		}
+		for _, remark := range r.Warnings {
+			m.report.Warnings = append(m.report.Warnings, capture.Skip{Source: r.at(remark.Line), Reason: remark.Reason})
+		}
+		for _, e := range r.Entries {
+			e.Imported.File = r.name
+		}
+		rows = append(rows, r.Entries...)
+	}
+	return rows
+}
+
+// settle does all that comes after the entries.
+func (m *move) settle(d *review.Desk) (err error) {
+	m.copyNotes()
+	if err := cmp.Or(m.addFigures(), m.addChanges(d)); err != nil {
+		return err
+	}
+	m.offerPreferences(d)
+	if m.report.Lessons, err = d.BestLessons(m.report.Files); err == nil && m.Propose {
+		err = d.ProposeLessons(m.report.Lessons)
+	}
+	return err
+}
