@@ -112,11 +112,8 @@ func reversalOf(d *review.Desk, s history.Standing) Reversal {
 	return reversal
 }
 
-// waiting puts first the reverts that apply by themselves, since silence approves those.
 func waiting(d *review.Desk) (Section[review.ProposalView], error) {
-	timed := func(r *change.Record) bool { return r.GraceDays != nil }
-	open := d.Open()
-	open = append(open.Where(timed), slices.DeleteFunc(open, timed)...)
+	open := d.Queue()
 	views, err := d.Show(open[:min(len(open), listed)]...)
 	return Section[review.ProposalView]{len(open), views}, err
 }

@@ -1,0 +1,131 @@
+package web
+
+import (
+	"slices"
+	"strings"
+
+	"hone/internal/change"
+	"hone/internal/entry"
+	"hone/internal/history"
+	"hone/internal/review"
+	"hone/internal/verify"
+)
+
+type historyPage struct {
+	Changes []changeRow
+	Filters []filter
+	Pager   pager
+}
+
+type changeRow struct {
+	review.ChangeView
+	Finding change.Finding
+}
+
+func listChanges(r request) (page, error) {
+	var rows []changeRow
+	counts, chosen := map[history.Status]int{}, history.Status(r.FormValue("status"))
+	for _, s := range slices.Backward(r.desk.Changes) {
+		if counts[s.Status]++; chosen == "" || s.Status == chosen {
+			rows = append(rows, changeRow{review.ViewChange(s), s.Finding()})
+		}
+	}
+	slices.SortStableFunc(rows, func(a, b changeRow) int { return b.At.Compare(a.At) })
+	statuses := []history.Status{history.Active, history.Reverted, history.Superseded, history.Absent}
+	body := historyPage{Filters: filters(r, "status", statuses, counts, asWords), Pager: r.paginate(len(rows))}
+	body.Changes = rows[body.Pager.Offset:body.Pager.End]
+	return page{"history", "History", "history", body}, nil
+}
+
+// changeHead is the top of each of a change's pages.
+type changeHead struct {
+	review.ChangeView
+	Tab string
+}
+
+type changePage struct {
+	verify.Report
+	Head    changeHead
+	Chart   *rateChart
+	Caveat  string
+	Diff    string
+	Entries []*entry.Record
+	// Undone is the approved revert, if hone made one.
+	Undone *change.Record
+}
+
+func showChange(r request) (page, error) {
+	s, err := r.desk.FindChange(r.PathValue("id"))
+	if err != nil {
+		return page{}, err
+	}
+	verifier, err := verify.New(r.desk)
+	if err != nil {
+		return page{}, err
+	}
+	body := changePage{Caveat: verify.Caveat, Diff: s.Patch}
+	if body.Report, err = verifier.Report(s); err != nil {
+		return page{}, err
+	}
+	course, err := verifier.Course(s, chartPeriods)
+	if err != nil {
+		return page{}, err
+	}
+	body.Head, body.Chart = changeHead{body.ChangeView, "overview"}, chartOf(course)
+	for _, revert := range r.desk.Book.RevertsOf(s.ID) {
+		if revert.Applied != nil && s.Status == history.Reverted {
+			body.Undone = revert
+		}
+	}
+	body.Entries, err = r.evidence(s.Evidence)
+	return page{"change", change.Summary(s.Text), "history", body}, err
+}
+
+type revertPage struct {
+	Head    changeHead
+	Preview review.ProposalView
+	Reason  string
+}
+
+// undo takes out even a rule that was edited by hand: the preview shows that wording, and warns of it.
+func (r request) undo() review.Undo {
+	return review.Undo{Trigger: change.Requested, Reason: strings.TrimSpace(r.PostFormValue("reason")), Force: true}
+}
+
+func previewRevert(r request) (page, error) {
+	s, err := r.desk.FindChange(r.PathValue("id"))
+	if err != nil {
+		return page{}, err
+	}
+	body := revertPage{Head: changeHead{review.ViewChange(s), "revert"}, Reason: r.undo().Reason}
+	body.Preview, err = r.desk.PreviewRevert(s, r.undo())
+	return page{"revert", "Revert " + change.Summary(s.Text), "history", body}, err
+}
+
+func revert(r request) (decision, error) {
+	revision, err := r.revision()
+	if err != nil {
+		return decision{}, err
+	}
+	s, err := r.desk.FindChange(r.PathValue("id"))
+	if err != nil {
+		return decision{}, err
+	}
+	outcome, err := r.desk.RevertAsPreviewed(s, r.undo(), revision, change.ByPage)
+	if err != nil {
+		return decision{}, err
+	}
+	return decision{[]notice{committed(outcome)}, []string{"changes"}}, nil
+}
+
+func pin(r request) (decision, error) {
+	view, err := r.desk.Pin(r.PathValue("id"), r.PostFormValue("pinned") == "true")
+	if err != nil {
+		return decision{}, err
+	}
+	said := notice{Tone: "plain", Text: "Unpinned."}
+	if view.Pinned {
+		said.Text = "Pinned. It is still measured, but never reverted by itself."
+	}
+	return decision{[]notice{said}, []string{"changes", view.ID}}, nil
+}
