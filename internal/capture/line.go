@@ -10,12 +10,9 @@ import (
 	"strconv"
 	"strings"
 
-	"hone/internal/detect"
 	"hone/internal/entry"
 	"hone/internal/event"
-	"hone/internal/failure"
-	"hone/internal/inert"
-	"hone/internal/session"
+	"hone/internal/step"
 	"hone/internal/textfile"
 	"hone/internal/workspace"
 )
@@ -50,18 +47,12 @@ type line struct {
 	Type        string `json:"type"`
 	Exit        Word   `json:"exit"`
 	ExitCode    Word   `json:"exit_code"`
+	Input       string `json:"input"`
+	Purpose     string `json:"purpose"`
 	FlagKey     string `json:"pattern-key"`
 	FlagTag     Words  `json:"tag"`
 	FlagFile    Words  `json:"file"`
 	FlagSeeAlso Words  `json:"see-also"`
-}
-
-// reading is what one line adds to the ledger.
-type reading struct {
-	source   string // identifies the line, whatever its spacing or key order
-	kind     event.Type
-	activity session.Activity
-	entry    *entry.Entry
 }
 
 func parseLine(text []byte) (l line, err error) {
@@ -93,36 +84,20 @@ func readLine(w *workspace.Workspace, text []byte) (r reading, err error) {
 	if err := w.Clean(&l); err != nil {
 		return r, err
 	}
-	r.source = l.source()
-	r.activity = session.Activity{Session: inert.Line(string(l.Session)), Project: inert.Line(l.Project)}
-	if r.activity.At, err = ParseTime(string(l.At), w.Now); err != nil {
-		return r, err
-	}
-	var note *Note
-	switch l.Type {
-	case "run":
-		r.kind = event.Run
-		note, err = l.run(&r.activity)
-	case "user":
-		r.kind, note = event.Turn, l.turn()
-	case "reset":
-		r.kind = event.Reset
-	case "log":
-		note = &l.Note
-	default:
-		err = fmt.Errorf("the type %.40q is not run, user, log or reset", l.Type)
-	}
-	if note == nil || err != nil {
-		return r, err
-	}
-	e, err := note.entry(w.Now)
+	s, err := l.step(w)
 	if err != nil {
 		return r, err
 	}
-	if r.entry = &e; r.kind == event.Run {
-		e.Exit = &r.activity.Exit
+	if s.Kind != "" {
+		r, err = readStep(w, s, l.Note)
+	} else {
+		r.entry = new(entry.Entry)
+		if *r.entry, err = l.entry(w.Now); err == nil {
+			err = admit(w, r.entry)
+		}
 	}
-	return r, admit(w, r.entry)
+	r.source = l.source()
+	return r, err
 }
 
 // source lists its fields by name: a field added later must not change the id of a line that was read before.
@@ -131,48 +106,30 @@ func (l line) source() string {
 		string(l.Exit), l.Output, l.Fix, l.Details, l.PatternKey)
 }
 
-// run returns the error that a run amounts to, if it really failed.
-func (l line) run(activity *session.Activity) (note *Note, err error) {
-	if strings.TrimSpace(l.Command+l.Tool) == "" {
-		return nil, errors.New("a run needs a command or a tool")
+// step is what the line says happened. It has no Kind for a log line.
+func (l line) step(w *workspace.Workspace) (s step.Step, err error) {
+	s = step.Step{Session: string(l.Session), Project: l.Project}
+	if s.At, err = ParseTime(string(l.At), w.Now); err != nil {
+		return s, err
 	}
-	if activity.Exit, err = strconv.Atoi(strings.TrimSuffix(cmp.Or(string(l.Exit), "0"), ".0")); err != nil {
-		return nil, fmt.Errorf("exit must be a whole number, not %.40q", l.Exit)
-	}
-	activity.Command, activity.Tool = l.Command, l.Tool
-	if !failure.IsReal(l.Command, activity.Exit, l.Output) {
-		return nil, nil
-	}
-	diagnosis := failure.Diagnose(l.Command, l.Output)
-	note = &l.Note
-	note.Kind, note.Origin = string(entry.Error), string(entry.FromTool)
-	note.Text = cmp.Or(diagnosis.Headline, fmt.Sprintf("%s failed with exit code %d", cmp.Or(diagnosis.Culprit.Name(), l.Tool, "the command"), activity.Exit))
-	return note, nil
-}
-
-// turn returns the entry that a user's words amount to, if any.
-func (l line) turn() *Note {
-	l.Text = withoutOwnRules(l.Text)
-	found := detect.Kinds(l.Text)
-	for _, kind := range []detect.Kind{detect.Correction, detect.KnowledgeGap, detect.Feature} {
-		if slices.Contains(found, kind) {
-			l.Kind, l.Origin, l.Source = string(kind), string(entry.FromUser), "user_feedback"
-			return &l.Note
+	switch l.Type {
+	case "run":
+		if strings.TrimSpace(l.Command+l.Tool) == "" {
+			return s, errors.New("a run needs a command or a tool")
 		}
-	}
-	return nil
-}
-
-// withoutOwnRules drops hone's block from a turn that quotes a guidance file, so that a rule is never evidence for itself.
-func withoutOwnRules(text string) string {
-	var kept strings.Builder
-	for {
-		before, block, _ := strings.Cut(text, "<!-- hone:begin -->")
-		_, after, whole := strings.Cut(block, "<!-- hone:end -->")
-		if !whole {
-			return kept.String() + text
+		if s.Exit, err = strconv.Atoi(strings.TrimSuffix(cmp.Or(string(l.Exit), "0"), ".0")); err != nil {
+			return s, fmt.Errorf("exit must be a whole number, not %.40q", l.Exit)
 		}
-		kept.WriteString(before)
-		text = after
+		s.Kind, s.Command, s.Tool, s.Output = step.Call, l.Command, l.Tool, l.Output
+		s.Input, s.Purpose = firstBytes(w, l.Input, keptLabel), firstBytes(w, l.Purpose, keptLabel)
+		s.Unwrap()
+	case "user":
+		s.Kind, s.Text = step.Turn, step.Typed(l.Text)
+	case "reset":
+		s.Kind = step.Reset
+	case "log":
+	default:
+		return s, fmt.Errorf("the type %.40q is not run, user, log or reset", l.Type)
 	}
+	return s, nil
 }

@@ -41,7 +41,7 @@ func TestARunInEverySpelling(t *testing.T) {
 	for _, text := range sameRun {
 		r, err := readLine(inMemory(), []byte(text))
 		require.NoError(t, err, text)
-		assert.Equal(t, []any{"2026-03-02T09:00:00Z", "7", 2}, []any{r.activity.At.UTC().Format(time.RFC3339), r.activity.Session, r.activity.Exit}, text)
+		assert.Equal(t, []any{"2026-03-02T09:00:00Z", "7", 2}, []any{r.step.At.UTC().Format(time.RFC3339), r.step.Session, r.step.Exit}, text)
 	}
 }
 
@@ -77,7 +77,7 @@ func FuzzReadLine(f *testing.F) {
 			return
 		}
 		require.NotEmpty(t, r.source)
-		_, err = json.Marshal([]any{r.activity, r.entry})
+		_, err = json.Marshal([]any{r.step, r.entry})
 		require.NoError(t, err, "what was read can be stored")
 		if r.entry != nil {
 			require.Empty(t, inMemory().Secrets.Find(r.entry.Text))

@@ -208,6 +208,7 @@ func Log(w *workspace.Workspace, note Note) (logged Logged, err error) {
 		if logged.Commit, err = w.Append("Log "+e.ID, b.events...); err != nil {
 			return err
 		}
+		(&Feed{W: w}).notifyOf(&e)
 		record, err := w.Index.EntryAddedBy(eventID)
 		if record != nil {
 			logged.ID, logged.Pattern, logged.Label = record.ID, record.Pattern, record.Label

@@ -141,8 +141,9 @@ func (p Pattern) occurrences() (all []occurrence) {
 }
 
 // Ready reports whether enough occurrences, in enough sessions, fell within one window.
+// Failures that went away with nothing to learn do not count.
 func (p Pattern) Ready(threshold Threshold) bool {
-	all := p.occurrences()
+	all := p.Where(func(r *entry.Record) bool { return !r.Incidental() }).occurrences()
 	sessions, count, start := map[string]int{}, 0, 0
 	for _, o := range all {
 		sessions[o.session]++

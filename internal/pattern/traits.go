@@ -70,7 +70,8 @@ func (t *Traits) addFailure(record *entry.Record) {
 	if captured {
 		t.Text = "" // It is only the diagnosis again.
 	}
-	if t.Program == "" || record.Fix == "" {
+	// A recovery is seen after its failure was grouped, and must not move it.
+	if t.Program == "" || record.Fix == "" || record.Recovered() {
 		return
 	}
 	// One command with one remedy is one lesson, however the failure was described.

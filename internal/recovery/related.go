@@ -1,0 +1,151 @@
+package recovery
+
+import (
+	"slices"
+	"strings"
+
+	"hone/internal/shell"
+	"hone/internal/step"
+)
+
+// siblings are programs that do one job.
+var siblings = [...]string{
+	"npm pnpm yarn bun", "npx pnpx bunx pnpm yarn", "pip pipx uv poetry conda", "docker podman docker-compose", "apt apt-get dnf yum apk brew",
+	"curl wget", "mvn mvnw", "gradle gradlew", "sed gsed", "rg grep", "node tsx ts-node bun deno", "sh bash zsh",
+}
+
+func areSiblings(a, b string) bool {
+	return slices.ContainsFunc(siblings[:], func(family string) bool { return among(a, family) && among(b, family) })
+}
+
+// isRepeatedBy reports whether a step is the same call again.
+func (a attempt) isRepeatedBy(next step.Step) bool {
+	if a.Command == "" {
+		return next.Command == "" && next.Tool == a.Tool && (next.Input == a.Input || a.isRemote())
+	}
+	return slices.Equal(strings.Fields(bare(next.Command)), strings.Fields(bare(a.Command)))
+}
+
+// isReplacedBy reports whether a step does the failed command's job in another way.
+func (a attempt) isReplacedBy(next step.Step) bool {
+	if a.Culprit.Program == "" || next.Command == "" || a.isInCode() && reportsTests(a.Output) && !a.isRunDifferentlyBy(next) {
+		return false
+	}
+	// Looking for a file in the wrong place, and then in another, is exploring.
+	if a.Culprit.Routine() && !among(a.Label, "shell.command-not-found shell.invalid-option fs.permission-denied") {
+		return false
+	}
+	return !bypasses(next.Command) && slices.ContainsFunc(shell.Significant(next.Command), a.isDoneBy)
+}
+
+// isRunDifferentlyBy tells a new environment for the same tests from a choice of fewer tests.
+func (a attempt) isRunDifferentlyBy(next step.Step) bool {
+	return strings.HasSuffix(bare(next.Command), bare(a.Command))
+}
+
+func (a attempt) isDoneBy(c shell.Call) bool {
+	old := a.Culprit
+	if c.Routine() && !old.Routine() {
+		return false
+	}
+	wanted, given := jobOf(old), jobOf(c)
+	lost := slices.DeleteFunc(slices.Clone(wanted), func(word string) bool { return slices.Contains(given, word) })
+	switch {
+	case old.Program == c.Program && len(lost) == 0:
+		// Going on to a part of the job is no way to do all of it.
+		return len(given) == len(wanted) || !slices.ContainsFunc(a.calls, isCheck) || !a.mayBeInCode()
+	case old.Program == c.Program:
+		return len(lost) == 1 && len(given) == len(wanted) && a.isCorrected(lost[0], given[slices.Index(wanted, lost[0])])
+	case len(lost) > 0:
+		return false
+	case slices.Contains(given, old.Program): // `python -m pytest`, `uv pip install`
+		return true
+	case areSiblings(old.Program, c.Program) || strings.ReplaceAll(old.Program, "-", " ") == c.Name():
+		return len(wanted) > 0 || old.Program == "rg" || len(given) <= 1
+	}
+	return a.Label == "shell.command-not-found" && len(wanted) > 0 && len(given) == len(wanted) && !c.Routine() && !isCheck(c)
+}
+
+// jobOf lists what a call is asked to do and to what, in words that sibling programs share.
+func jobOf(c shell.Call) (words []string) {
+	for _, word := range append([]string{c.Sub}, c.Operands()...) {
+		switch word {
+		case "", "run", "exec":
+		case "add", "ci", "sync":
+			if c.Program != "git" {
+				word = "install"
+			}
+			fallthrough
+		default:
+			words = append(words, strings.TrimPrefix(word, "./"))
+		}
+	}
+	if c.Program == "yarn" && len(words) == 0 {
+		return []string{"install"}
+	}
+	return words
+}
+
+// isCorrected reports whether one word was put right: the error names it, and the other can stand in for it.
+func (a attempt) isCorrected(wrong, right string) bool {
+	if !strings.Contains(a.Output, wrong) || a.isInCode() {
+		return false
+	}
+	if strings.Contains(wrong, "/") || a.Label == "fs.no-such-file" {
+		return wrong == a.Culprit.Direct().Target() && shell.BaseName(wrong) == shell.BaseName(right)
+	}
+	return strings.Contains(right, wrong) || strings.Contains(wrong, right) || among(wrong, "main master") && among(right, "main master") ||
+		isMisspelt(wrong, right) || among(wrong, "start dev serve") && among(right, "start dev serve")
+}
+
+// isMisspelt reports whether two words differ only within two letters in a row.
+func isMisspelt(a, b string) bool {
+	x, y := trimAlike([]rune(a), []rune(b))
+	return len(a) > 3 && max(len(x), len(y)) <= 2
+}
+
+// trimAlike drops what two lists share at either end.
+func trimAlike[T comparable](a, b []T) (restOfA, restOfB []T) {
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return a, b
+}
+
+// bypasses reports whether a command gets past a safeguard, which works but is nothing to teach.
+func bypasses(command string) bool {
+	return slices.ContainsFunc(shell.Calls(command), func(c shell.Call) bool {
+		return slices.ContainsFunc(c.Args, func(arg string) bool {
+			return among(arg, "--no-verify --insecure --no-check-certificate --passWithNoTests") || c.Program == "curl" && arg == "-k" ||
+				c.Program == "git" && among(arg, "--force -f --hard") || c.Program == "chmod" && arg == "777"
+		})
+	})
+}
+
+// mayBeRepairedBy reports whether a step changes something that the failed command could depend on.
+func (a attempt) mayBeRepairedBy(next step.Step) bool {
+	if a.Command == "" {
+		return false
+	}
+	return slices.ContainsFunc(shell.Calls(next.Command), func(c shell.Call) bool {
+		looks := c.Routine() || isTest(c) || among(c.Program, "sed awk jq curl ping lsof ss netstat pgrep dig nslookup man") ||
+			among(c.Program, "python node") && (len(c.Args) == 0 || among(c.Args[0], "- -c -e"))
+		return among(c.Program, "export source . unset") || !looks && (a.Culprit.Program == "git" || !isSaving(c))
+	})
+}
+
+func isSaving(c shell.Call) bool { return c.Program == "git" && among(c.Sub, "add commit push") }
+
+// aimed keeps the commands that are plainly meant for this failure.
+func (a attempt) aimed(commands []string) []string {
+	return slices.DeleteFunc(slices.Clone(commands), func(command string) bool {
+		return !slices.ContainsFunc(shell.Significant(command), func(c shell.Call) bool {
+			missing := among(a.Label, "deps.module-not-found deps.library-not-found shell.command-not-found build.missing-header")
+			return missing && slices.Contains(jobOf(c), "install") || a.Label == "fs.permission-denied" && among(c.Program, "chmod chown") ||
+				!a.isRemote() && slices.ContainsFunc(c.Operands(), func(word string) bool { return len(word) > 3 && strings.Contains(a.Headline, word) })
+		})
+	})
+}

@@ -1,0 +1,81 @@
+package step
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+)
+
+// How hosts start the result of a call that was never run, or was stopped by the user.
+const declinedOpenings = "The user doesn't want to|[Request interrupted by user|Interrupted by user|User rejected|Tool use was rejected|" +
+	"Permission to use |Permission for this |Claude requested permissions|This command requires approval|This Bash command contains multiple operations|" +
+	"PreToolUse:|Hook PreToolUse|Blocked by hook|Command blocked by PreToolUse hook|Tool call blocked|Sibling tool call errored|Cancelled: parallel tool call|" +
+	"exec command rejected by user|patch rejected by user|aborted by user|Skipped due to queued user message|exec denied|Exec denied|Approval required|" +
+	"[openclaw] missing tool result"
+
+// Unwrap takes what the host and hone added off a call's output, and finds out whether the call was declined.
+func (s *Step) Unwrap() {
+	output := strings.TrimSpace(withoutTag(s.Output, "system-reminder"))
+	bare := strings.TrimSpace(WithoutOwn(output))
+	ownBlock := bare == "" && output != ""
+	bare = strings.TrimSuffix(strings.TrimPrefix(bare, "<tool_use_error>"), "</tool_use_error>")
+	var report struct{ Status, Error string }
+	if strings.HasPrefix(bare, "{") && json.Unmarshal([]byte(bare), &report) == nil && report.Status == "error" && report.Error != "" {
+		bare = report.Error
+	}
+	if exit, rest, found := CutExit(bare); found && s.Command != "" && s.Exit != 0 {
+		s.Exit, bare = exit, rest
+	}
+	s.Declined = s.Declined || s.Exit != 0 && (ownBlock || startsWithAny(strings.TrimPrefix(bare, "Error: "), declinedOpenings))
+	if s.Output = bare; bare == "(no output)" {
+		s.Output = ""
+	}
+}
+
+// CutExit finds the line in which a host gives a command's status, and returns the output without it.
+func CutExit(output string) (exit int, rest string, found bool) {
+	output = strings.TrimSpace(output)
+	first, afterFirst, _ := strings.Cut(output, "\n")
+	if exit, found = numberAfter(strings.TrimPrefix(first, "Error: "), "Exit code "); found {
+		return exit, strings.TrimSpace(afterFirst), true
+	}
+	lastStart := strings.LastIndexByte(output, '\n') + 1
+	if exit, found = numberAfter(strings.Trim(output[lastStart:], "()"), "Command exited with code "); found {
+		return exit, strings.TrimSpace(output[:lastStart]), true
+	}
+	return 0, output, false
+}
+
+func numberAfter(line, lead string) (int, bool) {
+	digits, found := strings.CutPrefix(strings.TrimSpace(line), lead)
+	number, err := strconv.Atoi(digits)
+	return number, found && err == nil
+}
+
+// What editing and reading tools say when the agent has the text or the order of its calls wrong.
+const slips = "string to replace|old_string|oldtext|could not find the exact text|could not find edits|occurrences of the text|no changes|" +
+	"has not been read yet|has been modified since|has been unexpectedly modified|failed to find expected lines|failed to find context|invalid patch|" +
+	"invalid hunk|eisdir|exceeds maximum allowed|beyond end of file"
+
+// Slip reports whether a failed call is only the agent fumbling with its host's own tools,
+// which tell it at once what to do and have nothing to teach about the work.
+func (s Step) Slip() bool {
+	if named(s.Tool, "todowrite todoread killshell killbash bashoutput taskoutput taskstop exitplanmode enterplanmode askuserquestion update_plan write_stdin process") {
+		return true
+	}
+	output := strings.ToLower(s.Output)
+	if strings.HasPrefix(output, "inputvalidationerror") {
+		return true
+	}
+	for slip := range strings.SplitSeq(slips, "|") {
+		if (s.Edits() || named(s.Tool, "read")) && strings.Contains(output, slip) {
+			return true
+		}
+	}
+	return false
+}
+
+// Masked reports whether a command's status may be that of a filter or a fallback, and not of its work.
+func (a Action) Masked() bool {
+	return strings.ContainsAny(a.Command, "|;\n") || strings.HasSuffix(a.Command, "&")
+}
