@@ -16,7 +16,7 @@ var steps atomic.Int64
 
 // Step fails as HONE_FAULT says: "kill:N" kills the process at its Nth write,
 // "term:N" sends it SIGTERM there, "full:N" fills the disk from then on, and
-// "deny:N" denies that one write. "list:1" only names each write.
+// "deny:N" denies that one write. "panic:N" panics there. "list:1" only names each write.
 func Step(op, path string) error {
 	mode, number, _ := strings.Cut(os.Getenv("HONE_FAULT"), ":")
 	at, err := strconv.ParseInt(number, 10, 64)
@@ -32,6 +32,8 @@ func Step(op, path string) error {
 	case mode == "kill":
 		_ = self.Kill()
 		select {}
+	case mode == "panic":
+		panic("fault injected")
 	case mode == "term":
 		return self.Signal(syscall.SIGTERM)
 	case mode == "full" && op == "remove":
