@@ -28,6 +28,7 @@ func TestHookKeepsPrivateThingsOutOfSharedChats(t *testing.T) {
 		{s, "agent:main:telegram:direct:456", nil},
 		{s, "agent:other:main", hookFields{"senderIsOwner": false}},
 		{s, "agent:main:subagent:7", nil},
+		{s, "agent:routed:main", hookFields{"chatId": "-100123"}},
 	} {
 		text := heard(c)
 		assert.NotContains(t, text, "clinic", c.key)
@@ -49,6 +50,7 @@ func TestHookLearnsOnlyFromTheUser(t *testing.T) {
 	for _, c := range []clawChat{
 		heartbeat,
 		{s, "agent:main:telegram:group:123", nil},
+		{s, "agent:main:telegram:direct:456", nil},
 		{s, "agent:main:cron:nightly", nil},
 		{s, "agent:main:subagent:7", nil},
 		{s, "agent:main:main", hookFields{"inputProvenance": hookFields{"kind": "inter_session"}}},

@@ -42,11 +42,13 @@ type run struct {
 	conversation conversation
 
 	// mutex guards the rest, and places. Only the working goroutine writes them.
-	mutex  sync.Mutex
-	event  payload.Event
-	said   []string
-	stop   bool
-	faults []error
+	mutex sync.Mutex
+	event payload.Event
+	// guidance comes before what is said, and is outside its budget.
+	guidance []string
+	said     []string
+	stop     bool
+	faults   []error
 }
 
 // Answer reads a payload and prints the answer, or as much of it as is ready within the limit.
@@ -69,7 +71,7 @@ func (c Call) Answer(input io.Reader, output io.Writer) {
 		r.overrun()
 	}
 	r.mutex.Lock() // Never released, so that work which is late can claim to have said nothing more.
-	faults := append(r.faults, payload.Write(output, c.Host, r.event, payload.Answer{Text: enclose(r.said), Stop: r.stop}))
+	faults := append(r.faults, payload.Write(output, c.Host, r.event, payload.Answer{Text: enclose(slices.Concat(r.guidance, r.said)), Stop: r.stop}))
 	dir := ""
 	for _, p := range slices.Backward(r.places) {
 		dir, faults = p.Dir, append(faults, c.startFlush(p))
@@ -105,6 +107,9 @@ func (r *run) handle(input io.Reader) error {
 	r.locked(func() { r.event = e })
 	if err != nil || e.Moment == "" {
 		return err
+	}
+	if e.Moment == payload.Start {
+		r.loadPersonal()
 	}
 	if err := r.locate(); err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 
 	"hone/internal/briefing"
 	"hone/internal/event"
+	"hone/internal/personal"
 	"hone/internal/review"
 	"hone/internal/shell"
 	"hone/internal/workspace"
@@ -18,6 +19,14 @@ const (
 	briefed = "briefing"
 	status  = "hone's status. Only the user approves or skips a proposal."
 )
+
+// loadPersonal gives a host the personal workspace's guidance, where it cannot load that by itself.
+func (r *run) loadPersonal() {
+	text, err := personal.Load(r.Host)
+	if r.fail(err); text != "" {
+		r.locked(func() { r.guidance = []string{keepEnclosed(text)} })
+	}
+}
 
 // open says what is urgent, due or waiting for review, once in a conversation.
 func (r *run) open() error {

@@ -40,9 +40,9 @@ func (r *run) record() (err error) {
 	return err
 }
 
-// typedByUser keeps a stranger in a group from teaching the agent.
+// typedByUser keeps a stranger in a chat from teaching the agent.
 func (r *run) typedByUser() bool {
-	return !r.event.Unattended && !r.event.Outsider && step.Typed(r.event.Step.Text) != ""
+	return !r.event.Unattended && (r.private() || r.event.FromOwner) && step.Typed(r.event.Step.Text) != ""
 }
 
 func (r *run) queueStep(s step.Step) error {

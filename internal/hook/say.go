@@ -32,7 +32,11 @@ func (r *run) defuse(text string) string {
 	for _, p := range r.places {
 		text = p.Secrets.Redact(text)
 	}
-	return strings.NewReplacer("<hone-context", "< hone-context", "</hone-context", "< /hone-context").Replace(inert.Terminal(strings.TrimSpace(text)))
+	return keepEnclosed(inert.Terminal(strings.TrimSpace(text)))
+}
+
+func keepEnclosed(text string) string {
+	return strings.NewReplacer("<hone-context", "< hone-context", "</hone-context", "< /hone-context").Replace(text)
 }
 
 func chars(text string) int { return utf8.RuneCountInString(text) }

@@ -31,7 +31,7 @@ type openClawPayload struct {
 		}
 	}
 	Ctx struct {
-		SessionID, SessionKey, RunID, WorkspaceDir, Trigger, ChatType string
+		SessionID, SessionKey, RunID, WorkspaceDir, Trigger, ChatType, ChatID string
 
 		InputProvenance struct{ Kind string }
 		SenderIsOwner   *bool
@@ -66,9 +66,7 @@ func (p *openClawPayload) event() Event {
 		e.Step.Kind, e.Step.Text = step.Turn, string(p.Event.Prompt)
 		e.Unattended = e.Scheduled || step.Unattended(strings.Join(key, ":")) || !among(cmp.Or(p.Ctx.Trigger, "user"), "user manual") ||
 			!among(cmp.Or(p.Ctx.InputProvenance.Kind, "user"), "user external_user")
-		if owner := p.senderIsOwner(); e.Audience == Shared {
-			e.Outsider = owner == nil || !*owner
-		}
+		e.FromOwner = *cmp.Or(p.senderIsOwner(), new(false))
 	case "before_tool_call": // Its answer can stop the call, but cannot advise.
 		e.Moment = BeforeCall
 		p.call(&e.Step)
@@ -88,7 +86,13 @@ func (p *openClawPayload) event() Event {
 
 func among(word, words string) bool { return slices.Contains(strings.Fields(words), word) }
 
-func isDelegated(key []string) bool { return among(key[0], "subagent hook acp") }
+// inGroup also looks at the chat, since a group can be routed into the main session.
+func (p *openClawPayload) inGroup(key []string) bool {
+	const manyReaders = "group channel room"
+	onTelegram, onWhatsApp := strings.HasPrefix(strings.TrimPrefix(p.Ctx.ChatID, "telegram:"), "-"), strings.HasSuffix(p.Ctx.ChatID, "@g.us")
+	return onTelegram || onWhatsApp || among(strings.ToLower(p.Ctx.ChatType), manyReaders) ||
+		slices.ContainsFunc(key, func(part string) bool { return among(part, manyReaders) })
+}
 
 func (p *openClawPayload) senderIsOwner() *bool {
 	return cmp.Or(p.Ctx.SenderIsOwner, p.Ctx.Requester.SenderIsOwner)
@@ -97,9 +101,7 @@ func (p *openClawPayload) senderIsOwner() *bool {
 // audience reads a session key such as main, telegram:group:123 or telegram:direct:456.
 // What a job or a sub-agent writes may be posted anywhere.
 func (p *openClawPayload) audience(key []string) Audience {
-	const manyReaders = "group channel room"
-	if among(strings.ToLower(p.Ctx.ChatType), manyReaders) || isDelegated(key) || key[0] == "cron" ||
-		slices.ContainsFunc(key, func(part string) bool { return among(part, manyReaders) }) {
+	if p.inGroup(key) || among(key[0], "cron subagent hook acp global unknown") {
 		return Shared
 	}
 	owner := p.senderIsOwner()

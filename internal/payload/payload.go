@@ -54,8 +54,8 @@ type Event struct {
 	Run string
 
 	Audience Audience
-	// Outsider marks a prompt from someone who is not known to be the owner, in a chat that others can write to.
-	Outsider bool
+	// FromOwner marks a prompt that the host says the owner sent, whoever else reads it.
+	FromOwner bool
 	// Unattended marks a prompt that no person typed, and Scheduled a turn that cron or a heartbeat began.
 	Unattended, Scheduled bool
 
