@@ -58,6 +58,7 @@ func readEntry(b block, kind entry.Kind, result *Result) {
 	r.settleProse(title)
 	e.Text = cmp.Or(e.Text, b.text, strings.TrimSpace(imported.Raw))
 	e.Title = cmp.Or(title, firstLine(e.Text))
+	restore(e)
 	result.Entries = append(result.Entries, *e)
 }
 

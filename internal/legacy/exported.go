@@ -14,7 +14,7 @@ func exportedEntry(r *row) bool {
 	if nested := r.child("hone"); nested.fields != nil {
 		own = nested
 	}
-	key := own.text("hone_key")
+	key := own.text("hone_ref")
 	if key == "" {
 		return false
 	}

@@ -1,6 +1,7 @@
 package movein
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"maps"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"hone/internal/change"
 	"hone/internal/durable"
 	"hone/internal/legacy"
 	"hone/internal/problem"
@@ -37,7 +39,7 @@ func (m *move) copyNotes() {
 		case strings.HasPrefix(path.Base(member), "self-improvement-backup") || strings.HasPrefix(rest, legacy.TrailName+"."):
 			m.report.Pass(m.nameOf(member), "a backup; to read it, import it by name")
 		case !inMemory:
-			if m.source.archive != "" {
+			if m.source.archive != "" && !slices.Contains(change.GuidanceFiles, member) {
 				m.report.Pass(m.nameOf(member), "not part of a backup; unpack the zip, and import the folder")
 			}
 		case m.source.place(folder) == filepath.Join(m.w.Dir, "memory"), path.Base(rest) == "meta.json":
@@ -53,8 +55,25 @@ func (m *move) copyNotes() {
 			m.report.Pass(m.nameOf(member), "not a file that hone reads")
 		}
 	}
+	m.passOverGuidance()
 	for _, member := range slices.Sorted(maps.Keys(derived)) {
 		m.report.Pass(m.nameOf(member), "the older system's own bookkeeping, which hone does not need")
+	}
+}
+
+// passOverGuidance names the guidance files beside a trail, which are their user's own to merge.
+func (m *move) passOverGuidance() {
+	for _, f := range m.source.files {
+		for _, name := range change.GuidanceFiles {
+			member := path.Join(path.Dir(path.Dir(f.path)), name)
+			if f.format != legacy.Trail || path.Base(path.Dir(f.path)) != "memory" {
+				break
+			}
+			ours, _ := m.w.Editor.OnDisk(name)
+			if theirs, err := m.source.read(member); err == nil && !bytes.Equal(ours, theirs) {
+				m.report.Pass(m.nameOf(member), "only the rules that the trail names are proposed; copy the rest by hand if you want it")
+			}
+		}
 	}
 }
 
