@@ -2,7 +2,6 @@ package capture
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 
@@ -87,15 +86,6 @@ func (i *Intake) Err() error {
 // FirstFailure returns the first item that could not be read, of which there must be one.
 func (i *Intake) FirstFailure() Skip {
 	return i.Skipped[slices.IndexFunc(i.Skipped, func(s Skip) bool { return s.Failed })]
-}
-
-// Ingest reads hone's own event lines from one source, and adds to intake what it did.
-func Ingest(w *workspace.Workspace, name string, source io.Reader, intake *Intake) error {
-	feed := Feed{W: w, Intake: intake}
-	if err := feed.AddLines(name, textfile.NewLines(source), func() {}); err != nil {
-		return err
-	}
-	return feed.Commit()
 }
 
 // AddLines takes the rest of a source as hone's own event lines. It commits as it fills, and calls tick at each line.

@@ -71,6 +71,12 @@ func parseLine(text []byte) (l line, err error) {
 	return l, nil
 }
 
+// CheckLine says why a text is not one of hone's own event lines, or returns nil.
+func CheckLine(w *workspace.Workspace, text []byte) error {
+	_, err := readLine(w, text)
+	return err
+}
+
 func readLine(w *workspace.Workspace, text []byte) (r reading, err error) {
 	l, err := parseLine(text)
 	if err != nil {

@@ -92,6 +92,9 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) (code int) {
 	if err == nil {
 		return 0
 	}
+	if status, passed := errors.AsType[exitStatus](err); passed {
+		return int(status)
+	}
 	fmt.Fprintf(stderr, "hone: %s\nnext: %s\n", inert.Terminal(err.Error()), inert.Terminal(nextStep(err)))
 	return int(problem.ClassOf(err))
 }

@@ -2,66 +2,138 @@ package cli
 
 import (
 	"cmp"
-	"io/fs"
+	"fmt"
+	"io"
+	"maps"
 	"os"
-	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
 
 	"hone/internal/capture"
+	"hone/internal/cycle"
+	"hone/internal/ingest"
 	"hone/internal/problem"
+	"hone/internal/review"
+	"hone/internal/transcript"
 	"hone/internal/workspace"
 )
 
+const historyDays = 30
+
 func ingestCommand() command {
-	return command{name: "ingest", args: "PATH...", summary: "read runs, user turns and entries from event lines; - is standard input", example: "ingest events.jsonl", run: runIngest}
+	return command{
+		name: "ingest", args: "[PATH...]", run: runIngest, example: "ingest --host claude-code",
+		summary: "learn from Claude Code, Codex and OpenClaw transcripts, or from event lines; - is standard input",
+		flags: []cli.Flag{
+			text("host", "find the past conversations of `HOST` ("+join(transcript.Hosts())+"), and open the proposals that they support"),
+			&cli.IntFlag{Name: "days", Usage: "read only the conversations of the last `N` days; 0 is all", DefaultText: fmt.Sprintf("%d with --host alone, else all", historyDays)},
+		},
+	}
 }
 
-// eventFiles expands each folder to the .jsonl files below it.
-func eventFiles(paths []string) (files []string, err error) {
-	for _, path := range paths {
-		if info, err := os.Stat(path); path != "-" && err != nil {
-			return nil, problem.Failed("cannot ingest: %w", err).Next("check the path; nothing was read")
-		} else if path == "-" || !info.IsDir() {
-			files = append(files, path)
-			continue
-		}
-		before := len(files)
-		err = filepath.WalkDir(path, func(name string, item fs.DirEntry, err error) error {
-			if err == nil && !item.IsDir() && filepath.Ext(name) == ".jsonl" {
-				files = append(files, name)
-			}
-			return err
-		})
-		if err != nil || len(files) == before {
-			return nil, cmp.Or(err, error(problem.Failed("%s holds no .jsonl file", path).Next("a .learnings folder goes to `hone import`")))
-		}
-	}
-	return files, nil
+type ingestReport struct {
+	capture.Intake
+	Proposed []review.ProposalView `json:"proposed"`
 }
 
-func (c *call) ingestFile(w *workspace.Workspace, path string, intake *capture.Intake) error {
-	if path == "-" {
-		return capture.Ingest(w, "stdin", c.App.Reader, intake)
+func (c *call) ingestRequest() (request ingest.Request, err error) {
+	host := strings.ReplaceAll(strings.ToLower(strings.TrimSpace(c.String("host"))), "_", "-")
+	request = ingest.Request{Paths: c.Args().Slice(), Input: c.App.Reader, Host: transcript.Format(host)}
+	days := c.Int("days")
+	switch {
+	case host != "" && !slices.Contains(transcript.Hosts(), request.Host):
+		return request, problem.Usage("unknown host %.40q", host).Next("use one of: %s", join(transcript.Hosts()))
+	case host == "" && len(request.Paths) == 0:
+		return request, problem.Usage("PATH is missing").Next("name a file or a folder, or find a host's history: hone ingest --host claude-code")
+	case days < 0:
+		return request, problem.Usage("--days cannot be negative").Next("give --days 0 for all")
+	case len(request.Paths) == 0 && !c.IsSet("days"):
+		days = historyDays
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return err
+	if days > 0 {
+		request.Since = c.options.Now.AddDate(0, 0, -days)
 	}
-	defer file.Close()
-	return capture.Ingest(w, path, file, intake)
+	return request, nil
 }
 
 func runIngest(c *call) error {
-	files, err := eventFiles(c.Args().Slice())
+	request, err := c.ingestRequest()
 	if err != nil {
 		return err
 	}
-	return c.use(func(w *workspace.Workspace) error {
-		intake := capture.Intake{Skipped: []capture.Skip{}}
-		for _, path := range files {
-			if err := c.ingestFile(w, path, &intake); err != nil {
-				return err
+	return c.use(func(w *workspace.Workspace) (err error) {
+		meter := newByteMeter(c.App.ErrWriter)
+		request.Progress = meter.show
+		report := ingestReport{Proposed: []review.ProposalView{}}
+		report.Intake, err = ingest.Run(w, request)
+		if meter.clear(); err != nil {
+			return err
+		}
+		if len(request.Paths) == 0 {
+			if report.Proposed, err = cycle.Propose(w); err != nil {
+				w.Warn("not every lesson could be proposed: " + problem.Explain(err))
 			}
 		}
-		return cmp.Or(c.result(intake, func() { c.printIntake(intake, "") }), intake.Err())
+		return cmp.Or(c.result(report, func() { c.printIngest(report, len(request.Paths) == 0) }), report.Err())
 	})
+}
+
+func (c *call) printIngest(report ingestReport, proposing bool) {
+	c.printIntake(report.Intake, "")
+	for _, reason := range slices.Sorted(maps.Keys(report.LeftOut)) {
+		c.say("  left out, %s: %d", reason, report.LeftOut[reason])
+	}
+	if report.Entries > 0 {
+		c.say("New entries: %d; `hone list` shows them.", report.Entries)
+	}
+	for _, p := range report.Proposed {
+		c.sayIn(green, "Proposed #%d for %s: %s", p.Number, p.Target, p.Text)
+	}
+	switch {
+	case len(report.Proposed) > 0:
+		c.say("Next: hone review")
+	case report.Entries > 0 && proposing:
+		c.say("No lesson has recurred often enough to propose; `hone patterns` shows how near each is.")
+	case report.Entries > 0:
+		c.say("Next: hone cycle")
+	}
+}
+
+// byteMeter shows how far long reading has come: in place on a terminal, and as an occasional line in a log.
+type byteMeter struct {
+	out             io.Writer
+	terminal, shown bool
+	every           time.Duration
+	last            time.Time
+}
+
+func newByteMeter(out io.Writer) *byteMeter {
+	m := &byteMeter{out: out, every: 5 * time.Second, last: time.Now()}
+	if file, isFile := out.(*os.File); isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" {
+		m.terminal, m.every = true, 200*time.Millisecond
+	}
+	return m
+}
+
+func (m *byteMeter) show(done, total int64) {
+	if total == 0 || time.Since(m.last) < m.every {
+		return
+	}
+	m.last, m.shown = time.Now(), true
+	line := fmt.Sprintf("Reading: %d%% of %.1f MB", 100*done/total, float64(total)/(1<<20))
+	if m.terminal {
+		fmt.Fprint(m.out, "\r\x1b[K"+line)
+	} else {
+		fmt.Fprintln(m.out, line)
+	}
+}
+
+func (m *byteMeter) clear() {
+	if m.terminal && m.shown {
+		fmt.Fprint(m.out, "\r\x1b[K")
+	}
 }
