@@ -170,3 +170,8 @@ func lineDigest(line string, calls []shell.Call) string {
 	}
 	return entry.Code(strings.Join(words, " "), 12)
 }
+
+// Words are what sets a cue apart among those of its command.
+func (c Cue) Words() []string {
+	return slices.DeleteFunc(append([]string{c.Target, c.Line, strings.Join(c.Args, " ")}, c.Args...), func(word string) bool { return word == "" })
+}

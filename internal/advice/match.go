@@ -51,6 +51,15 @@ func (l Line) Commands() (names []string) {
 	return slices.Compact(names)
 }
 
+// Words lists the values of Cue.Words that the line has.
+func (l Line) Words() []string {
+	words := []string{l.digest}
+	for _, call := range l.calls {
+		words = append(append(words, call.typed), call.Words()...)
+	}
+	return words
+}
+
 // Sighting is a cue, with how many failures it stands for.
 type Sighting struct {
 	Cue
@@ -112,6 +121,8 @@ func (l Line) fit(call planned, cue Cue, general bool) float64 {
 		return fitLine
 	case call.routine && !singlesOut(cue, shared):
 		return 0
+	case slices.Equal(cue.Args, call.Args) && cue.Reach == Failed && cue.Line == l.digest:
+		return fitLine
 	case slices.Equal(cue.Args, call.Args):
 		return fitArguments
 	case cue.Target != "" && cue.Target == call.Target:

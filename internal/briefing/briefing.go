@@ -64,7 +64,7 @@ func short(text string) string { return recall.Clip(text, itemChars) }
 
 func newGatherer(d *review.Desk, request Request) *gatherer {
 	return &gatherer{
-		desk: d, Request: request, told: map[string]bool{},
+		desk: d, Request: request, told: map[string]bool{}, claimed: map[string]bool{},
 		urgent:        Section{Name: "urgent", title: "Urgent", extraTurns: 2},
 		verifications: Section{Name: "verifications", title: "Verifications due (hone verify)"},
 		claims:        Section{Name: "claims", title: "Claims to check (hone claim due)"},
@@ -81,7 +81,7 @@ func newGatherer(d *review.Desk, request Request) *gatherer {
 // Gather collects a briefing, whatever its size. It quotes no rule in force, since the host loads those.
 func Gather(d *review.Desk, request Request) (*Briefing, error) {
 	g := newGatherer(d, request)
-	for _, step := range []func() error{g.gatherPatterns, g.gatherVerifications, g.gatherClaims, g.gatherProposals, g.gatherTopic} {
+	for _, step := range []func() error{g.gatherClaims, g.gatherPatterns, g.gatherVerifications, g.gatherProposals, g.gatherTopic} {
 		if err := step(); err != nil {
 			return nil, err
 		}

@@ -4,6 +4,7 @@ package check
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -89,21 +90,24 @@ func Run(d *review.Desk, q Query) (found []Advice, more bool, err error) {
 }
 
 func candidatesFor(d *review.Desk, line advice.Line) (candidates []candidate, err error) {
-	commands := line.Commands()
-	cued, err := d.W.Index.CuedBy(commands)
-	if err != nil {
-		return nil, err
-	}
 	decided, err := decisionsByPattern(d)
 	if err != nil {
 		return nil, err
 	}
+	commands, named := line.Commands(), map[string][]advice.Sighting{}
 	for id, made := range decided {
 		if cues := made.cues(commands); len(cues) > 0 {
-			known := cued[id]
-			known.Sightings = append(known.Sightings, cues...)
-			cued[id] = known
+			named[id] = cues
 		}
+	}
+	cued, err := d.W.Index.CuedBy(line, slices.Collect(maps.Keys(named)))
+	if err != nil {
+		return nil, err
+	}
+	for id, cues := range named {
+		known := cued[id]
+		known.Sightings = append(known.Sightings, cues...)
+		cued[id] = known
 	}
 	for id, known := range cued {
 		c := candidate{Match: line.Match(known.Sightings), decisions: decided[id], pattern: id, last: known.Last}

@@ -27,22 +27,17 @@ func decisionsByPattern(d *review.Desk) (map[string]decisions, error) {
 	for i := range d.Changes {
 		standings[d.Changes[i].ID] = &d.Changes[i]
 	}
-	var evidence []string
 	for _, record := range d.Book {
-		evidence = append(evidence, record.Evidence...)
 		if record.Kind == change.Revert && record.Applied != nil {
 			unproven[record.Reverts] = record.Trigger == change.NoEvidence
 		}
 	}
-	patternOf, err := d.W.Index.PatternsByEntry(evidence)
 	decided := map[string]decisions{}
 	for _, record := range d.Book.Where(func(r *change.Record) bool { return r.Kind == change.Promotion }) {
 		s := cmp.Or(standings[record.ID], &history.Standing{})
-		var patterns []string
-		for _, id := range record.Evidence {
-			if held := patternOf[id]; held != "" && !slices.Contains(patterns, held) {
-				patterns = append(patterns, held)
-			}
+		patterns, err := d.PatternsOf(record)
+		if err != nil {
+			return nil, err
 		}
 		if len(patterns) == 0 && s.Status == history.Active {
 			patterns = []string{record.ID}
@@ -60,7 +55,7 @@ func decisionsByPattern(d *review.Desk) (map[string]decisions, error) {
 			decided[id] = made
 		}
 	}
-	return decided, err
+	return decided, nil
 }
 
 func ruleText(s history.Standing) string {

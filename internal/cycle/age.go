@@ -1,36 +1,46 @@
 package cycle
 
 import (
+	"maps"
 	"slices"
 
 	"hone/internal/capture"
+	"hone/internal/config"
 	"hone/internal/event"
 	"hone/internal/pattern"
 	"hone/internal/review"
 )
 
+func ageing(c *config.Config) pattern.Ageing {
+	return pattern.Ageing{StepDays: [3]int{c.DemoteDays, c.StaleDays, c.CloseDays}, Occurrences: c.Occurrences}
+}
+
 func age(d *review.Desk, report *Report) error {
-	settings := &d.W.Config
-	rules := pattern.Ageing{StepDays: [3]int{settings.DemoteDays, settings.StaleDays, settings.CloseDays}, Occurrences: settings.Occurrences}
-	patterns, err := d.W.Patterns(1)
+	const eventsPerCommit = 10_000
+	due, err := outlooks().Answers(d, fading)
 	if err != nil {
 		return err
 	}
 	var events []event.Event
 	counts := map[pattern.Fade]int{}
-	for _, p := range patterns {
-		for _, step := range p.Age(rules, d.W.Now) {
-			if report.rehearsedPromotionOf(step.Record.ID) {
-				continue
+	for i, o := range due {
+		patterns, err := d.W.Index.Patterns(o.Pattern)
+		if err != nil {
+			return err
+		}
+		for _, step := range pattern.Join(patterns).Age(ageing(&d.W.Config), d.W.Now) {
+			if !report.rehearsedPromotionOf(step.Record.ID) {
+				events = append(events, capture.Amending(step.Record, step.Amendment))
+				counts[step.Fade]++
 			}
-			events = append(events, capture.Amending(step.Record, step.Amendment))
-			counts[step.Fade]++
+		}
+		if len(events) >= eventsPerCommit || i == len(due)-1 {
+			if _, err := d.W.Append("Age entries", events...); err != nil {
+				return err
+			}
+			events, report.Aged = nil, maps.Clone(counts)
 		}
 	}
-	if _, err := d.W.Append("Age entries", events...); err != nil {
-		return err
-	}
-	report.Aged = counts
 	return nil
 }
 

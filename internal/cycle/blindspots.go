@@ -3,7 +3,6 @@ package cycle
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"hone/internal/change"
@@ -11,6 +10,7 @@ import (
 	"hone/internal/lesson"
 	"hone/internal/pattern"
 	"hone/internal/review"
+	"hone/internal/survey"
 )
 
 // BlindSpot is trouble that no rule addresses.
@@ -20,8 +20,6 @@ type BlindSpot struct {
 	Count    int      `json:"count"`
 	Patterns []string `json:"patterns"`
 	Advice   string   `json:"advice"`
-
-	latest string // the newest entry of its first pattern
 }
 
 // The kinds of blind spot.
@@ -31,48 +29,53 @@ const (
 	NeedsSystemicFix    = "systemic"
 )
 
-func blindSpots(d *review.Desk) ([]BlindSpot, error) {
-	patterns, err := d.W.Patterns(1)
-	spots, tools := []BlindSpot{}, map[string]*BlindSpot{}
-	since := d.W.Now.AddDate(0, 0, -d.W.Config.WindowDays)
-	for _, p := range patterns {
-		recent := p.Where(func(r *entry.Record) bool {
-			return r.LastOccurred().After(since) && r.Status != entry.Resolved && !r.Dismissed()
-		})
-		if len(recent.Entries) == 0 {
-			continue
-		}
-		latest := recent.Latest()
-		spot := BlindSpot{Subject: change.Summary(latest.Text), Count: recent.Count(), Patterns: []string{p.ID}}
-		switch _, held := d.Consider(p, true); {
-		case held.Hold == review.Systemic:
-			spot.Kind, spot.Advice = NeedsSystemicFix, held.Reason
-			spots = append(spots, spot)
-		case held.Hold == review.Covered || held.Hold == review.Declined:
-		case latest.Kind == entry.Correction:
-			spot.Kind, spot.Advice = UncoveredCorrection, "no rule covers this correction: hone promote "+p.ID
-			spots = append(spots, spot)
-		case latest.Kind == entry.Error && len(lesson.Candidates(p.Plain())) == 0:
-			addFailures(tools, recent)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(tools)) {
-		if spot := tools[name]; spot.Count >= d.W.Config.Occurrences {
-			spot.Advice = fmt.Sprintf(`it keeps failing with no known fix: hone edit %s --fix "..."`, spot.latest)
-			spots = append(spots, *spot)
-		}
-	}
-	slices.SortStableFunc(spots, func(a, b BlindSpot) int { return b.Count - a.Count })
-	return spots, err
+// blindness is one pattern's share of a blind spot.
+type blindness struct {
+	Kind, Subject, Advice string
+	Count                 int
 }
 
-// addFailures counts by tool, since one that fails in a new way each time makes no pattern.
-func addFailures(tools map[string]*BlindSpot, p pattern.Pattern) {
-	latest := p.Latest()
-	name := cmp.Or(pattern.Diagnose(&latest.Entry).Culprit.Program, latest.Tool, change.Summary(latest.Text))
-	if tools[name] == nil {
-		tools[name] = &BlindSpot{Kind: FailingTool, Subject: name, latest: latest.ID}
+func blindnessOf(e *survey.Examiner, p pattern.Pattern) *blindness {
+	since := e.Now.AddDate(0, 0, -e.Config.WindowDays)
+	recent := p.Where(func(r *entry.Record) bool {
+		return r.LastOccurred().After(since) && r.Status != entry.Resolved && !r.Dismissed()
+	})
+	if len(recent.Entries) == 0 {
+		return nil
 	}
-	tools[name].Count += p.Count()
-	tools[name].Patterns = append(tools[name].Patterns, p.ID)
+	latest := recent.Latest()
+	spot := &blindness{Subject: change.Summary(latest.Text), Count: recent.Count()}
+	switch held := e.Consider(p, true); {
+	case held.Hold == review.Systemic:
+		spot.Kind, spot.Advice = NeedsSystemicFix, held.Reason
+	case held.Hold == review.Covered || held.Hold == review.Declined:
+		return nil
+	case latest.Kind == entry.Correction:
+		spot.Kind, spot.Advice = UncoveredCorrection, "no rule covers this correction: hone promote "+p.ID
+	case latest.Kind == entry.Error && len(lesson.Candidates(p.Plain())) == 0:
+		spot.Kind, spot.Subject = FailingTool, cmp.Or(pattern.Diagnose(&latest.Entry).Culprit.Program, latest.Tool, spot.Subject)
+		spot.Advice = fmt.Sprintf(`it keeps failing with no known fix: hone edit %s --fix "..."`, latest.ID)
+	default:
+		return nil
+	}
+	return spot
+}
+
+func blindSpots(d *review.Desk) ([]BlindSpot, error) {
+	found, err := ranked(d, blind)
+	spots, tools := []BlindSpot{}, map[string]int{}
+	for _, o := range found {
+		at, counted := tools[o.Spot.Subject]
+		// Failures are counted by tool, since one that fails in a new way each time makes no pattern.
+		if o.Spot.Kind != FailingTool || !counted {
+			at, spots = len(spots), append(spots, BlindSpot{Kind: o.Spot.Kind, Subject: o.Spot.Subject, Advice: o.Spot.Advice})
+		}
+		if o.Spot.Kind == FailingTool {
+			tools[o.Spot.Subject] = at
+		}
+		spots[at].Count, spots[at].Patterns = spots[at].Count+o.Spot.Count, append(spots[at].Patterns, o.Pattern)
+	}
+	spots = slices.DeleteFunc(spots, func(s BlindSpot) bool { return s.Kind == FailingTool && s.Count < d.W.Config.Occurrences })
+	slices.SortStableFunc(spots, func(a, b BlindSpot) int { return b.Count - a.Count })
+	return spots, err
 }

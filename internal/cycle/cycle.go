@@ -93,7 +93,7 @@ func Run(w *workspace.Workspace) (*Report, error) {
 		{"skills", suggestSkills, true},
 		{"apply", autoApply, true},
 		{"snapshot", snapshot, true},
-		{"report", survey, false},
+		{"report", takeStock, false},
 	} {
 		if err := w.Editor.Settled(); err != nil && next.onBranch {
 			report.Skipped = append(report.Skipped, PassedOver{Source: next.name, Pass: review.Pass{Hold: review.Blocked, Reason: problem.Explain(err)}})
@@ -142,7 +142,7 @@ func (r *Report) rehearsedCommits() (count int) {
 	return count + len(r.Applied)
 }
 
-func survey(d *review.Desk, report *Report) (err error) {
+func takeStock(d *review.Desk, report *Report) (err error) {
 	report.Waiting = len(d.Open()) - report.rehearsedCommits()
 	if report.BlindSpots, err = blindSpots(d); err != nil {
 		return err

@@ -2,32 +2,16 @@ package cycle
 
 import (
 	"cmp"
-	"slices"
 
 	"hone/internal/change"
 	"hone/internal/claim"
 	"hone/internal/config"
-	"hone/internal/pattern"
 	"hone/internal/problem"
 	"hone/internal/review"
 )
 
-// candidates are the patterns that recur or are critical, highest score first.
-func candidates(d *review.Desk) ([]pattern.Pattern, error) {
-	recurring, err := d.W.Patterns(min(d.W.Config.Occurrences, 2))
-	if err != nil {
-		return nil, err
-	}
-	ids, err := d.W.Index.CriticalPatternIDs()
-	if err != nil {
-		return nil, err
-	}
-	ids = slices.DeleteFunc(ids, func(id string) bool {
-		return slices.ContainsFunc(recurring, func(p pattern.Pattern) bool { return p.ID == id })
-	})
-	critical, err := d.W.Index.Patterns(ids...)
-	return append(critical, recurring...), err
-}
+// mostWaiting keeps a first cycle over years of history from opening more than anyone could review.
+const mostWaiting = 200
 
 // propose goes on past a pattern that cannot be proposed, so that one damaged file does not hold up the rest.
 func propose(d *review.Desk, report *Report) error {
@@ -39,25 +23,33 @@ func propose(d *review.Desk, report *Report) error {
 		report.Withdrawn = append(report.Withdrawn,
 			PassedOver{d.Name(record), change.Summary(record.Text), review.Pass{Hold: review.Blocked, Reason: record.Withdrawn.Reason}})
 	}
-	patterns, err := candidates(d)
+	candidates, err := ranked(d, candidate)
 	if err != nil {
 		return err
 	}
-	for _, p := range patterns {
-		opened, held, failure := offer(d, p)
-		if failure != nil {
-			err, held = cmp.Or(err, failure), review.Pass{Hold: review.Blocked, Reason: problem.Explain(failure)}
+	waiting := len(d.Open())
+	for _, o := range candidates {
+		if o.Hold == "" && waiting >= mostWaiting && !o.Critical {
+			o.Pass = review.Pass{Hold: review.Blocked, Reason: "it is ready, but " + review.Plural(waiting, "proposal") + " are waiting; review those first"}
+		} else if o.Hold == "" {
+			opened, held, failure := offer(d, o.Pattern)
+			if o.Pass = held; failure != nil {
+				err, o.Pass = cmp.Or(err, failure), review.Pass{Hold: review.Blocked, Reason: problem.Explain(failure)}
+			} else if held.Hold == "" {
+				report.Proposed, waiting = append(report.Proposed, d.View(opened)), waiting+1
+				continue
+			}
 		}
-		if held.Hold != "" {
-			report.Skipped = append(report.Skipped, PassedOver{p.ID, change.Summary(p.Latest().Text), held})
-			continue
-		}
-		report.Proposed = append(report.Proposed, d.View(opened))
+		report.Skipped = append(report.Skipped, PassedOver{o.Pattern, o.Text, o.Pass})
 	}
 	return err
 }
 
-func offer(d *review.Desk, p pattern.Pattern) (*change.Record, review.Pass, error) {
+func offer(d *review.Desk, id string) (*change.Record, review.Pass, error) {
+	p, _, err := d.W.Pattern(id)
+	if err != nil {
+		return nil, review.Pass{}, err
+	}
 	wish, held := d.Consider(p, false)
 	if held.Hold != "" {
 		return nil, held, nil

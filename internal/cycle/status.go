@@ -43,7 +43,7 @@ func StatusOf(d *review.Desk) (*Status, error) {
 		Kinds: map[entry.Kind]int{}, Changes: map[history.Status]int{}, Verdicts: map[verdict.Verdict]int{},
 	}
 	for _, standing := range d.Changes {
-		if s.Changes[standing.Status]++; standing.Status == history.Active {
+		if s.Changes[standing.Status]++; standing.Status == history.Active && standing.Measured() {
 			s.Verdicts[standing.Finding().Verdict]++
 		}
 	}
@@ -72,17 +72,15 @@ func (s *Status) countEntries(d *review.Desk) error {
 			}
 		}
 	}
-	patterns, err := candidates(d)
+	patterns, err := outlooks().Take(d)
 	if err != nil {
 		return err
 	}
-	for _, p := range patterns {
-		if p.Count() > 1 {
-			s.Recurring++
-		}
-		if _, held := d.Consider(p, false); held.Hold == "" {
-			s.Ready++
-		}
+	if s.Recurring, err = patterns.Count(recurring); err != nil {
+		return err
+	}
+	if s.Ready, err = patterns.Count(ready); err != nil {
+		return err
 	}
 	due, err := claim.ListDue(d.W)
 	s.ClaimsDue = len(due)

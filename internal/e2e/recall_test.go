@@ -127,7 +127,7 @@ func TestRecallLeavesOutWhatNoLongerHolds(t *testing.T) {
 
 	s.git("revert", "--no-edit", rule.Commit)
 	s.hone("claim", doubted, "--rate", "slow")
-	s.hone("claim", doubted, "--result", "contradicted", "--evidence", "it ripens in autumn")
+	s.hone("claim", doubted, "--validation", "contradicted", "--evidence", "it ripens in autumn")
 	assert.Empty(t, s.recall("quince milk"))
 	assert.Equal(t, []string{"USER.md:5"}, s.recallSources("serve", "--kind", "preference"))
 	assert.Contains(t, s.recall("fruit")[0].Note, "reverted")

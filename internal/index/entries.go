@@ -1,29 +1,33 @@
 package index
 
 import (
+	"cmp"
 	"database/sql"
 	"encoding/json"
+	"slices"
 
 	"hone/internal/entry"
-	"hone/internal/event"
 	"hone/internal/pattern"
 	"hone/internal/session"
 )
 
 const oldestFirst = ` ORDER BY at, counter, event`
 
+// scanRecord reads the columns pattern and record, and any that follow.
+func scanRecord(rows *sql.Rows, further ...any) (*entry.Record, error) {
+	var record entry.Record
+	var patternID string
+	var stored sql.RawBytes
+	if err := rows.Scan(append([]any{&patternID, &stored}, further...)...); err != nil {
+		return nil, err
+	}
+	err := json.Unmarshal(stored, &record)
+	record.Pattern = patternID
+	return &record, err
+}
+
 func (x *Index) records(where string, args ...any) ([]*entry.Record, error) {
-	return ask(x, func(rows *sql.Rows) (*entry.Record, error) {
-		var record entry.Record
-		var patternID string
-		var stored []byte
-		if err := rows.Scan(&patternID, &stored); err != nil {
-			return nil, err
-		}
-		err := json.Unmarshal(stored, &record)
-		record.Pattern = patternID
-		return &record, err
-	}, `SELECT pattern, record FROM entries WHERE `+where, args...)
+	return ask(x, func(rows *sql.Rows) (*entry.Record, error) { return scanRecord(rows) }, `SELECT pattern, record FROM entries WHERE `+where, args...)
 }
 
 // Entries returns every entry, oldest first: the forgotten ones, or all the others.
@@ -50,7 +54,7 @@ func (x *Index) Imported() ([]*entry.Record, error) { return x.records(`imported
 
 // WithClaims returns the entries that have a claim.
 func (x *Index) WithClaims() ([]*entry.Record, error) {
-	return x.records(`NOT forgotten AND instr(record, CAST('"claims":' AS BLOB))` + oldestFirst)
+	return x.records(`telling >= 2 AND NOT forgotten` + oldestFirst)
 }
 
 // Tally counts the entries of one kind, status and priority.
@@ -66,7 +70,7 @@ func (x *Index) Tallies() ([]Tally, error) {
 	return ask(x, func(rows *sql.Rows) (t Tally, err error) {
 		err = rows.Scan(&t.Kind, &t.Status, &t.Priority, &t.Count)
 		return t, err
-	}, `SELECT kind, status, priority, count(*) FROM entries WHERE NOT forgotten GROUP BY 1, 2, 3`)
+	}, `SELECT * FROM tallies WHERE count > 0`)
 }
 
 // PatternIDs returns the patterns whose id starts with prefix and that have at least so many occurrences.
@@ -77,8 +81,8 @@ func (x *Index) PatternIDs(prefix string, occurrences int) ([]string, error) {
 
 // CriticalPatternIDs returns the patterns that have an open critical entry.
 func (x *Index) CriticalPatternIDs() ([]string, error) {
-	return ask(x, scanValue[string], `SELECT DISTINCT pattern FROM entries WHERE priority = ? AND status IN (?, ?) AND pattern != ''`,
-		string(entry.Critical), string(entry.Pending), string(entry.InProgress))
+	return ask(x, scanValue[string], `SELECT DISTINCT pattern FROM entries WHERE priority = 'critical' AND status IN (?, ?) AND pattern != ''`,
+		string(entry.Pending), string(entry.InProgress))
 }
 
 // PatternsHolding returns the patterns that now hold any of the entries.
@@ -89,34 +93,44 @@ func (x *Index) PatternsHolding(entryIDs []string) ([]string, error) {
 
 // Patterns loads patterns with their entries and sessions.
 func (x *Index) Patterns(ids ...string) ([]pattern.Pattern, error) {
-	patterns := make([]pattern.Pattern, 0, len(ids))
-	timelines := map[string]session.Timeline{}
+	type member struct {
+		record  *entry.Record
+		session session.Session
+	}
+	members, err := ask(x, func(rows *sql.Rows) (m member, err error) {
+		if m.record, err = scanRecord(rows, &m.session.Key, micros{&m.session.Start}); err == nil {
+			m.session = session.Of(m.session.Key, m.session.Start)
+		}
+		return m, err
+	}, `SELECT pattern, record, session, coalesce((SELECT max(start) FROM sessions WHERE stream = session AND start <= at), at)
+		FROM entries WHERE pattern IN (SELECT value FROM json_each(?))`, string(encode(append([]string{}, ids...))))
+	// Sorting here spares SQLite a copy of every record.
+	slices.SortFunc(members, func(a, b member) int {
+		return cmp.Or(a.record.At.Compare(b.record.At), cmp.Compare(a.record.Counter, b.record.Counter), cmp.Compare(a.record.Event, b.record.Event))
+	})
+	byID := map[string]pattern.Pattern{}
+	for _, m := range members {
+		p := byID[m.record.Pattern]
+		if p.Sessions == nil {
+			p = pattern.Pattern{ID: m.record.Pattern, Sessions: map[string]session.Session{}}
+		}
+		p.Entries, p.Sessions[m.record.Event] = append(p.Entries, m.record), m.session
+		byID[p.ID] = p
+	}
+	patterns := make([]pattern.Pattern, 0, len(byID))
 	for _, id := range ids {
-		records, err := x.records(`pattern = ?`+oldestFirst, id)
-		if err != nil {
-			return nil, err
-		}
-		p := pattern.Pattern{ID: id, Entries: records, Sessions: map[string]session.Session{}}
-		for _, record := range records {
-			stream := session.Stream(record.Session, record.At)
-			if _, known := timelines[stream]; !known {
-				if timelines[stream], err = x.timeline(stream); err != nil {
-					return nil, err
-				}
-			}
-			p.Sessions[record.Event] = timelines[stream].At(record.At)
-		}
-		if len(records) > 0 {
+		if p, found := byID[id]; found {
 			patterns = append(patterns, p)
 		}
 	}
-	return patterns, nil
+	return patterns, err
 }
 
-func (x *Index) timeline(stream string) (session.Timeline, error) {
-	marks, err := ask(x, func(rows *sql.Rows) (mark session.Mark, err error) {
-		err = rows.Scan(micros{&mark.At}, &mark.Reset)
-		return mark, err
-	}, `SELECT at, type = ? FROM activity WHERE stream = ?`, string(event.Reset), stream)
-	return session.Split(stream, marks), err
+// RevisionOf returns a number that rises whenever one of the patterns changes.
+func (x *Index) RevisionOf(ids []string) (int64, error) {
+	found, err := ask(x, scanValue[int64], `SELECT coalesce(max(revision), 0) FROM patterns WHERE id IN (SELECT value FROM json_each(?))`, string(encode(ids)))
+	if err != nil {
+		return 0, err
+	}
+	return found[0], nil
 }

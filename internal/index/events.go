@@ -3,12 +3,10 @@ package index
 import (
 	"database/sql"
 	"fmt"
-	"strings"
 	"time"
 
 	"hone/internal/event"
 	"hone/internal/ledger"
-	"hone/internal/session"
 )
 
 func scanEvent(rows *sql.Rows) (event.Event, error) {
@@ -49,30 +47,4 @@ func (m micros) Scan(value any) error {
 	}
 	*m.time = time.UnixMicro(count).UTC()
 	return nil
-}
-
-// Moments returns all that agents and users were seen to do, oldest first.
-func (x *Index) Moments() ([]session.Moment, error) {
-	moments, err := ask(x, func(rows *sql.Rows) (m session.Moment, err error) {
-		var kind event.Type
-		var uses string
-		err = rows.Scan(&m.Event, &kind, &m.Stream, micros{&m.At}, &m.Project, &uses, &m.Failure, &m.Imported)
-		m.Ran, m.Attended, m.Reset = kind == event.Run, kind == event.Turn, kind == event.Reset
-		if uses != "" {
-			m.Uses = strings.Split(uses, "\n")
-		}
-		return m, err
-	}, `SELECT event, type, stream, a.at, project, uses, failure, coalesce(imported, 0)
-		FROM activity a LEFT JOIN entries USING (event) ORDER BY a.at, event`)
-	session.Place(moments)
-	return moments, err
-}
-
-// LastCapture is when the newest run, turn or entry happened, or zero.
-func (x *Index) LastCapture() (last time.Time, err error) {
-	times, err := ask(x, scanValue[int64], `SELECT at FROM activity ORDER BY at DESC LIMIT 1`)
-	if len(times) > 0 {
-		last = time.UnixMicro(times[0]).UTC()
-	}
-	return last, err
 }

@@ -23,8 +23,7 @@ type progress struct {
 	Version int
 	Tips    ledger.Tips
 	Counter int64
-	// Revision rises with each update that brings entries or activity.
-	Revision int64
+	Marks
 }
 
 const progressKey = "progress"
@@ -133,7 +132,7 @@ func (x *Index) create(address string) error {
 	if err := x.connect(address); err != nil {
 		return err
 	}
-	if _, err := x.db.Exec(schema); err != nil {
+	if _, err := x.db.Exec(tables); err != nil {
 		return err
 	}
 	return x.catchUp()

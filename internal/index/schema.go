@@ -1,22 +1,50 @@
 package index
 
 // version must rise whenever the tables, the fold or the grouping changes.
-const version = 2
+const version = 3
 
-const schema = `
-CREATE TABLE kept (key TEXT PRIMARY KEY, value BLOB) WITHOUT ROWID;
+// tables also has the indexes that a build needs while it runs.
+const tables = `
+CREATE TABLE kept (key TEXT PRIMARY KEY, value BLOB);
 CREATE TABLE events (id TEXT PRIMARY KEY, family TEXT, subject TEXT, line BLOB);
-CREATE INDEX events_by_subject ON events (family, subject);
-CREATE TABLE entries (event TEXT PRIMARY KEY, id TEXT, counter INTEGER, recorded INTEGER, at INTEGER,
+CREATE TABLE entries (event TEXT, id TEXT, counter INTEGER, recorded INTEGER, at INTEGER,
 	kind TEXT, status TEXT, priority TEXT, occurrences INTEGER, forgotten INTEGER, imported INTEGER,
-	pattern TEXT, traits BLOB, record BLOB);
-CREATE INDEX entries_by_id ON entries (id);
-CREATE INDEX entries_by_pattern ON entries (pattern, occurrences);
-CREATE INDEX entries_in_order ON entries (counter, recorded, event);
-CREATE TABLE activity (event TEXT PRIMARY KEY, type TEXT, stream TEXT, at INTEGER, project TEXT, uses TEXT, failure TEXT);
-CREATE INDEX activity_by_stream ON activity (stream, at, type);
-CREATE TABLE cues (command TEXT, event TEXT, cue BLOB, failures INTEGER, remedied INTEGER, last INTEGER,
-	PRIMARY KEY (command, event, cue)) WITHOUT ROWID;
-CREATE INDEX cues_by_event ON cues (event);
-CREATE TABLE memos (key TEXT PRIMARY KEY, value BLOB) WITHOUT ROWID;
+	project TEXT, telling INTEGER, session TEXT, pattern TEXT, cues BLOB, traits BLOB, record BLOB);
+CREATE TABLE tallies (kind TEXT, status TEXT, priority TEXT, count INTEGER, PRIMARY KEY (kind, status, priority)) WITHOUT ROWID;
+CREATE TABLE activity (event TEXT, type TEXT, stream TEXT, at INTEGER, project TEXT, uses TEXT, failure TEXT);
+CREATE TABLE sessions (stream TEXT, start INTEGER, PRIMARY KEY (stream, start)) WITHOUT ROWID;
+CREATE TABLE patterns (id TEXT PRIMARY KEY, revision INTEGER) WITHOUT ROWID;
+CREATE TABLE findings (topic TEXT, pattern TEXT, since INTEGER, until INTEGER, tags INTEGER, value BLOB, PRIMARY KEY (topic, pattern)) WITHOUT ROWID;
+CREATE TABLE cues (pattern TEXT, command TEXT, cue TEXT, failures INTEGER, remedied INTEGER, last INTEGER,
+	PRIMARY KEY (pattern, command, cue)) WITHOUT ROWID;
+CREATE TABLE cue_words (command TEXT, word TEXT, pattern TEXT, PRIMARY KEY (command, word, pattern)) WITHOUT ROWID;
+CREATE TABLE memos (key TEXT, counter INTEGER, value BLOB);
 CREATE TABLE damage (path TEXT, line INTEGER, reason TEXT, PRIMARY KEY (path, line));`
+
+// A build makes each index once its table is full, which is much quicker than keeping it up.
+const (
+	eventIndexes = `
+CREATE INDEX events_by_subject ON events (family, subject);`
+
+	activityByEvent = `
+CREATE UNIQUE INDEX IF NOT EXISTS activity_by_event ON activity (event);`
+
+	entryIndexes = activityByEvent + `
+CREATE UNIQUE INDEX entries_by_event ON entries (event);
+CREATE INDEX entries_by_time ON entries (at);
+CREATE INDEX entries_by_id ON entries (id);
+CREATE INDEX entries_by_pattern ON entries (pattern, telling, at);
+CREATE INDEX entries_in_order ON entries (counter, recorded, event);
+CREATE INDEX entries_by_project ON entries (pattern, project) WHERE project != '';
+CREATE INDEX entries_with_claims ON entries (at) WHERE telling >= 2;
+CREATE INDEX entries_imported ON entries (at) WHERE imported;
+CREATE INDEX entries_critical ON entries (status) WHERE priority = 'critical';
+CREATE INDEX activity_by_stream ON activity (stream, at, type);
+CREATE INDEX activity_by_time ON activity (at);
+CREATE INDEX patterns_by_revision ON patterns (revision);
+CREATE INDEX findings_by_since ON findings (topic, since);
+CREATE INDEX findings_by_until ON findings (topic, until);
+CREATE INDEX findings_by_tags ON findings (topic, tags);
+CREATE INDEX cues_by_weight ON cues (command, remedied, failures, last);
+CREATE INDEX memos_by_key ON memos (key);`
+)

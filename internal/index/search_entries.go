@@ -4,7 +4,6 @@ import (
 	"database/sql"
 	"encoding/json"
 	"slices"
-	"time"
 
 	"hone/internal/entry"
 	"hone/internal/event"
@@ -59,25 +58,4 @@ func (s *Search) FollowEntries(describe func(*entry.Record) Document) error {
 // EntriesCalled returns the entries with these ids.
 func (x *Index) EntriesCalled(ids []string) ([]*entry.Record, error) {
 	return x.records(`id IN (SELECT value FROM json_each(?))`+oldestFirst, string(encode(ids)))
-}
-
-// Outline is a pattern in figures.
-type Outline struct {
-	ID          string
-	Occurrences int
-	// Latest is when an entry last happened or, if it was imported, was recorded.
-	Latest time.Time
-	// Urgency is the highest priority of an open entry, if that is high or critical.
-	Urgency entry.Priority
-}
-
-// Outlines returns the patterns that have an entry which is neither promoted nor dropped, latest first, without loading them.
-func (x *Index) Outlines() ([]Outline, error) {
-	return ask(x, func(rows *sql.Rows) (o Outline, err error) {
-		err = rows.Scan(&o.ID, &o.Occurrences, micros{&o.Latest}, &o.Urgency)
-		return o, err
-	}, `SELECT pattern, sum(occurrences), max(iif(imported, recorded, at)),
-			coalesce(min(iif(status IN (?, ?) AND priority IN (?, ?), priority, NULL)), '') -- "critical" sorts before "high"
-		FROM entries WHERE +pattern != '' AND status NOT IN (?, ?) GROUP BY +pattern ORDER BY 3 DESC, max(at) DESC, max(counter) DESC, 1`,
-		string(entry.Pending), string(entry.InProgress), string(entry.Critical), string(entry.High), string(entry.Promoted), string(entry.WontFix))
 }

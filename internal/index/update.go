@@ -1,23 +1,14 @@
 package index
 
 import (
-	"bytes"
 	"cmp"
 	"database/sql"
-	"encoding/json"
-	"errors"
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
-	"hone/internal/entry"
 	"hone/internal/event"
-	"hone/internal/fold"
 	"hone/internal/ledger"
-	"hone/internal/pattern"
-	"hone/internal/session"
 )
 
 // update is one transaction that takes in new events. Its first error sticks, and later steps do nothing.
@@ -25,8 +16,13 @@ type update struct {
 	tx         *sql.Tx
 	err        error
 	statements map[string]*sql.Stmt
-	counter    int64
-	touched    map[string]bool // entries to fold again, by event id
+
+	reached progress
+	// building means that the tables started empty, and do not have their indexes yet.
+	building bool
+	entries  map[string]place // those to fold again, by event id
+	streams  map[string]int64 // the earliest new activity of each
+	patterns map[string]bool  // those whose entries changed
 }
 
 func (x *Index) catchUp() error {
@@ -56,26 +52,45 @@ func (x *Index) Pretend(events []event.Event) error {
 }
 
 func (x *Index) update(tips ledger.Tips, read func(ledger.Reader) error) error {
+	var reached progress
+	err := x.transact(func(u *update) error {
+		u.reached, u.building = x.progress, x.progress.Version == 0
+		u.reached.Version, u.reached.Tips = version, tips
+		u.entries, u.streams, u.patterns = map[string]place{}, map[string]int64{}, map[string]bool{}
+		if err := u.takeAll(read); err != nil {
+			return err
+		}
+		u.finishBuilding(eventIndexes)
+		u.foldEntries()
+		u.splitSessions()
+		u.revisePatterns()
+		u.exec(`INSERT OR REPLACE INTO kept VALUES (?, ?)`, progressKey, encode(u.reached))
+		reached = u.reached
+		return nil
+	})
+	if err == nil {
+		x.progress = reached
+	}
+	return err
+}
+
+func (x *Index) transact(work func(*update) error) error {
 	tx, err := x.db.Begin()
 	if err != nil {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }()
-	u := &update{tx: tx, statements: map[string]*sql.Stmt{}, counter: x.progress.Counter, touched: map[string]bool{}}
-	if err := read(u.take); err != nil {
-		return err
+	u := &update{tx: tx, statements: map[string]*sql.Stmt{}}
+	if err := work(u); err != nil || u.err != nil {
+		return cmp.Or(err, u.err)
 	}
-	u.foldEntries()
-	reached := progress{version, tips, u.counter, x.progress.Revision + 1}
-	u.exec(`INSERT OR REPLACE INTO kept VALUES (?, ?)`, progressKey, encode(reached))
-	if u.err != nil {
-		return u.err
+	return tx.Commit()
+}
+
+func (u *update) finishBuilding(indexes string) {
+	if u.building && u.err == nil {
+		_, u.err = u.tx.Exec(indexes)
 	}
-	if err := tx.Commit(); err != nil {
-		return err
-	}
-	x.progress = reached
-	return nil
 }
 
 func (u *update) prepared(query string) (*sql.Stmt, error) {
@@ -85,10 +100,18 @@ func (u *update) prepared(query string) (*sql.Stmt, error) {
 	return u.statements[query], u.err
 }
 
-func (u *update) exec(query string, args ...any) {
-	if statement, err := u.prepared(query); err == nil {
-		_, u.err = statement.Exec(args...)
+// exec reports whether the statement changed a row.
+func (u *update) exec(query string, args ...any) bool {
+	statement, err := u.prepared(query)
+	if err != nil {
+		return false
 	}
+	var result sql.Result
+	if result, u.err = statement.Exec(args...); u.err != nil {
+		return false
+	}
+	changed, _ := result.RowsAffected()
+	return changed > 0
 }
 
 // Query lets collect reuse the update's prepared statements.
@@ -100,124 +123,25 @@ func (u *update) Query(query string, args ...any) (*sql.Rows, error) {
 	return statement.Query(args...)
 }
 
+func (u *update) fail(err error) { u.err = cmp.Or(u.err, err) }
+
 func rowsOf[T any](u *update, scan func(*sql.Rows) (T, error), query string, args ...any) (items []T) {
 	items, u.err = collect(u, scan, query, args...)
 	return items
 }
 
-func (u *update) take(events []event.Event, damage []ledger.Damage) error {
-	for _, d := range damage {
-		u.exec(`INSERT OR REPLACE INTO damage VALUES (?, ?, ?)`, d.Path, d.Line, d.Reason)
-	}
-	for _, e := range events {
-		u.counter = max(u.counter, e.Counter)
-		if known := rowsOf(u, scanEvent, `SELECT line FROM events WHERE id = ?`, e.ID); len(known) > 0 && event.Compare(known[0], e) <= 0 {
-			continue
+// inBackground starts work, and returns the wait for its result. A panic comes out of the wait.
+func inBackground[T any](work func() T) (wait func() T) {
+	var result T
+	done := make(chan any, 1)
+	go func() {
+		defer func() { done <- recover() }()
+		result = work()
+	}()
+	return func() T {
+		if failure := <-done; failure != nil {
+			panic(failure)
 		}
-		subject := e.Subject
-		if e.Type == event.EntryAdded {
-			subject = e.ID
-		}
-		u.exec(`INSERT OR REPLACE INTO events VALUES (?, ?, ?, ?)`, e.ID, string(e.Type.Family()), subject, e.Line())
-		if e.Type.Family() == event.Entries {
-			u.touched[subject] = true
-		}
-		if a, err := event.Payload[session.Activity](e); err == nil && slices.Contains([]event.Type{event.Run, event.Turn, event.Reset}, e.Type) {
-			u.noteActivity(e.ID, e.Type, a)
-		}
-	}
-	return u.err
-}
-
-func (u *update) noteActivity(id string, kind event.Type, a session.Activity) {
-	u.exec(`INSERT OR REPLACE INTO activity VALUES (?, ?, ?, ?, ?, ?, ?)`, id, string(kind), session.Stream(a.Session, a.At),
-		a.At.UnixMicro(), a.Project, strings.Join(pattern.Uses(a.Command, a.Tool), "\n"), a.Failure)
-}
-
-// placed is an entry's place in ledger order, and how it is grouped.
-type placed struct {
-	counter, recorded int64
-	event, pattern    string
-	traits            []byte // nil for a forgotten entry
-}
-
-const placedColumns = `SELECT counter, recorded, event, pattern, traits FROM entries`
-
-func scanPlaced(rows *sql.Rows) (p placed, err error) {
-	err = rows.Scan(&p.counter, &p.recorded, &p.event, &p.pattern, &p.traits)
-	return p, err
-}
-
-func comparePlaced(a, b placed) int {
-	return cmp.Or(cmp.Compare(a.counter, b.counter), cmp.Compare(a.recorded, b.recorded), cmp.Compare(a.event, b.event))
-}
-
-// foldEntries groups new entries onto the end of what is there. Anything else
-// that bears on grouping starts it again, so the result never depends on arrival order.
-func (u *update) foldEntries() {
-	if len(u.touched) == 0 {
-		return
-	}
-	last := rowsOf(u, scanPlaced, placedColumns+` ORDER BY counter DESC, recorded DESC, event DESC LIMIT 1`)
-	var added []placed
-	regroup := len(last) == 0
-	for id := range u.touched {
-		events := rowsOf(u, scanEvent, `SELECT line FROM events WHERE family = ? AND subject = ?`, string(event.Entries), id)
-		for _, record := range fold.Entries(events) {
-			old := rowsOf(u, scanPlaced, placedColumns+` WHERE event = ?`, id)
-			now := u.save(record, old)
-			if len(old) > 0 {
-				regroup = regroup || comparePlaced(old[0], now) != 0 || !bytes.Equal(old[0].traits, now.traits)
-				continue
-			}
-			regroup = regroup || comparePlaced(now, last[0]) < 0
-			added = append(added, now)
-		}
-	}
-	if regroup {
-		u.exec(`DELETE FROM memos`)
-		u.group(pattern.NewGrouper(nil), rowsOf(u, scanPlaced, placedColumns))
-		return
-	}
-	u.group(pattern.NewGrouper(u.memo), added)
-}
-
-func (u *update) save(record *entry.Record, old []placed) placed {
-	now := placed{counter: record.Counter, recorded: record.Recorded.UnixMicro(), event: record.Event}
-	if !record.Forgotten {
-		now.traits = encode(pattern.TraitsOf(record))
-		if len(old) > 0 {
-			now.pattern = old[0].pattern
-		}
-	}
-	u.exec(`INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		record.Event, record.ID, now.counter, now.recorded, record.At.UnixMicro(), string(record.Kind), string(record.Status),
-		string(record.Priority), record.Occurrences(), record.Forgotten, record.Imported != nil, now.pattern, now.traits, encode(record))
-	u.saveCues(record, len(old) > 0)
-	u.noteActivity(record.Event, event.EntryAdded, session.Activity{At: record.At, Session: record.Session, Project: record.Project})
-	return now
-}
-
-func (u *update) memo(key string) (memo pattern.Memo) {
-	for _, stored := range rowsOf(u, scanValue[[]byte], `SELECT value FROM memos WHERE key = ?`, key) {
-		u.err = errors.Join(u.err, json.Unmarshal(stored, &memo))
-	}
-	return memo
-}
-
-func (u *update) group(grouper *pattern.Grouper, entries []placed) {
-	slices.SortFunc(entries, comparePlaced)
-	for _, p := range entries {
-		if len(p.traits) == 0 {
-			continue
-		}
-		var traits pattern.Traits
-		u.err = errors.Join(u.err, json.Unmarshal(p.traits, &traits))
-		if id := grouper.Assign(p.event, traits); id != p.pattern {
-			u.exec(`UPDATE entries SET pattern = ? WHERE event = ?`, id, p.event)
-		}
-	}
-	for key, memo := range grouper.Changed {
-		u.exec(`INSERT OR REPLACE INTO memos VALUES (?, ?)`, key, encode(memo))
+		return result
 	}
 }

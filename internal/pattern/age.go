@@ -45,7 +45,7 @@ func (p Pattern) Age(rules Ageing, now time.Time) (steps []Aged) {
 	}
 	step := 0
 	for i, days := range rules.StepDays {
-		if !now.Before(reinforced.AddDate(0, 0, days)) {
+		if !now.Before(reinforced.UTC().AddDate(0, 0, days)) {
 			step = i + 1
 		}
 	}

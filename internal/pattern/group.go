@@ -18,41 +18,71 @@ const (
 	examplesCompared = 12
 )
 
-// Memo is what the grouper remembers under one key: a mark's pattern, a term's examples, or an example.
+// Memo is one thing that the grouper remembers under a key: a mark's pattern, an example, or an example that has a term.
 type Memo struct {
-	Pattern  string   `json:"pattern,omitempty"`
-	Examples []string `json:"examples,omitempty"`
-	Text     string   `json:"text,omitempty"`
-	Program  string   `json:"program,omitempty"`
+	Pattern string `json:"pattern,omitempty"`
+	Example string `json:"example,omitempty"`
+	Text    string `json:"text,omitempty"`
+	Program string `json:"program,omitempty"`
 	// Joined marks an example that was itself matched by wording. Those that
 	// match it set no further example, so a pattern cannot drift step by step.
 	Joined bool `json:"joined,omitempty"`
 }
 
-// Grouper assigns entries to patterns. Fed in ledger order, it gives the same
-// answer whether it starts from nothing or resumes from saved memos.
-type Grouper struct {
-	// Changed holds the memos to save.
-	Changed map[string]Memo
+// Note is a memo to save, with the counter of the entry that gave rise to it.
+type Note struct {
+	Memo
+	Key     string
+	Counter int64
+}
 
-	saved    func(key string) Memo
+// Grouper assigns entries to patterns. Fed in ledger order, it gives the same answer whether it starts
+// from nothing or resumes from saved notes. Notes are only added to, so it can resume from any counter.
+type Grouper struct {
+	saved    func(key string, limit int) []Memo
+	known    map[string][]Memo
+	unsaved  []Note
+	counter  int64
 	profiles map[string]wording.Profile
 }
 
-// NewGrouper resumes from saved memos, or starts afresh if saved is nil.
-func NewGrouper(saved func(key string) Memo) *Grouper {
-	return &Grouper{Changed: map[string]Memo{}, saved: saved, profiles: map[string]wording.Profile{}}
+// NewGrouper starts afresh if saved is nil. Else saved returns the last so many memos under a key, oldest first.
+func NewGrouper(saved func(key string, limit int) []Memo) *Grouper {
+	return &Grouper{saved: saved, known: map[string][]Memo{}, profiles: map[string]wording.Profile{}}
+}
+
+// TakeNotes returns what there is to save since it was last called.
+func (g *Grouper) TakeNotes() []Note {
+	notes := g.unsaved
+	g.unsaved = nil
+	return notes
+}
+
+func (g *Grouper) memos(key string) []Memo {
+	memos, known := g.known[key]
+	if !known && g.saved != nil {
+		memos = g.saved(key, examplesPerTerm)
+		g.known[key] = memos
+	}
+	return memos
 }
 
 func (g *Grouper) memo(key string) Memo {
-	if memo, changed := g.Changed[key]; changed || g.saved == nil {
-		return memo
+	if memos := g.memos(key); len(memos) > 0 {
+		return memos[0]
 	}
-	return g.saved(key)
+	return Memo{}
 }
 
-// Assign returns the pattern of the next entry, which the event with this id added.
-func (g *Grouper) Assign(eventID string, traits Traits) (id string) {
+func (g *Grouper) note(key string, memo Memo) {
+	memos := g.memos(key)
+	g.known[key] = append(memos[max(len(memos)+1-examplesPerTerm, 0):], memo)
+	g.unsaved = append(g.unsaved, Note{memo, key, g.counter})
+}
+
+// Assign returns the pattern of the next entry, which the event with this id and counter added.
+func (g *Grouper) Assign(eventID string, counter int64, traits Traits) (id string) {
+	g.counter = counter
 	if traits.Key != "" {
 		id = newID("key " + traits.Key)
 	}
@@ -65,7 +95,7 @@ func (g *Grouper) Assign(eventID string, traits Traits) (id string) {
 	id = cmp.Or(id, firstID(eventID, traits))
 	for _, mark := range slices.Concat(traits.Seeks, traits.Offers) {
 		if g.memo(mark).Pattern == "" {
-			g.Changed[mark] = Memo{Pattern: id}
+			g.note(mark, Memo{Pattern: id})
 		}
 	}
 	return id
@@ -87,10 +117,9 @@ func (g *Grouper) placeText(id, eventID string, traits Traits) string {
 		return id
 	}
 	key := exampleKey(traits)
-	g.Changed[key] = Memo{Pattern: id, Text: traits.Text, Program: traits.Program, Joined: match.Pattern != ""}
+	g.note(key, Memo{Pattern: id, Text: traits.Text, Program: traits.Program, Joined: match.Pattern != ""})
 	for _, term := range profile.Terms() {
-		examples := g.memo(traits.Family + " " + term).Examples
-		g.Changed[traits.Family+" "+term] = Memo{Examples: append(examples[max(len(examples)+1-examplesPerTerm, 0):], key)}
+		g.note(traits.Family+" "+term, Memo{Example: key})
 	}
 	return id
 }
@@ -99,9 +128,9 @@ func (g *Grouper) closest(traits Traits, profile wording.Profile) (best Memo) {
 	// A shared term counts for more the fewer examples have it.
 	shared := map[string]int{}
 	for _, term := range profile.Terms() {
-		examples := g.memo(traits.Family + " " + term).Examples
-		for _, key := range examples {
-			shared[key] += 2*examplesPerTerm - len(examples)
+		examples := g.memos(traits.Family + " " + term)
+		for _, filed := range examples {
+			shared[filed.Example] += 2*examplesPerTerm - len(examples)
 		}
 	}
 	keys := slices.SortedFunc(maps.Keys(shared), func(a, b string) int { return cmp.Or(shared[b]-shared[a], cmp.Compare(a, b)) })

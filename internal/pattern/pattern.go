@@ -161,17 +161,29 @@ func (p Pattern) Ready(threshold Threshold) bool {
 	return false
 }
 
-// Score ranks lessons against each other: priority (10 to 100), 10 for each
-// occurrence, up to 30 for recency, and up to 50 for the area.
-func (p Pattern) Score(now time.Time) int {
-	if len(p.Entries) == 0 {
-		return 0
-	}
-	const fullRecency = 30
-	daysQuiet := int(now.Sub(p.Latest().LastOccurred()).Hours() / 24)
-	return []int{10, 30, 60, 100}[p.Priority().Rank()] + 10*p.Count() +
-		min(max(fullRecency-daysQuiet, 0), fullRecency) + p.areaWeight()
+// Worth ranks lessons against each other. Its Base is the priority (10 to 100), 10 for each
+// occurrence, and up to 50 for the area.
+type Worth struct {
+	Base int
+	Last int64 // when it last occurred, in Unix seconds
 }
+
+// Worth is zero for a pattern with no entries.
+func (p Pattern) Worth() Worth {
+	if len(p.Entries) == 0 {
+		return Worth{}
+	}
+	return Worth{[]int{10, 30, 60, 100}[p.Priority().Rank()] + 10*p.Count() + p.areaWeight(), p.Latest().LastOccurred().Unix()}
+}
+
+// At is the score, which adds up to 30 for recency.
+func (w Worth) At(now time.Time) int {
+	const fullRecency, day = 30, 24 * 60 * 60
+	return w.Base + int(min(max(fullRecency-(now.Unix()-w.Last)/day, 0), fullRecency))
+}
+
+// Score is the pattern's worth now.
+func (p Pattern) Score(now time.Time) int { return p.Worth().At(now) }
 
 func (p Pattern) areaWeight() (weight int) {
 	if p.Security() {

@@ -2,7 +2,6 @@ package pattern_test
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"testing"
 	"time"
@@ -36,7 +35,7 @@ func shape(entries ...entry.Entry) (letters string) {
 	grouper := pattern.NewGrouper(nil)
 	var ids []string
 	for i, e := range entries {
-		id := grouper.Assign(fmt.Sprint(i), pattern.TraitsOf(&entry.Record{Entry: e}))
+		id := grouper.Assign(fmt.Sprint(i), int64(i), pattern.TraitsOf(&entry.Record{Entry: e}))
 		if !slices.Contains(ids, id) {
 			ids = append(ids, id)
 		}
@@ -79,12 +78,16 @@ func TestResumingGivesTheSamePatternsAsStartingAfresh(t *testing.T) {
 		said("no emoji in commits"), said("stop adding emojis to commit messages"), keyed(said("no emoji in commits"), "venv"),
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		whole, saved := pattern.NewGrouper(nil), map[string]pattern.Memo{}
+		whole, saved := pattern.NewGrouper(nil), map[string][]pattern.Memo{}
 		for i, e := range rapid.SliceOf(rapid.SampledFrom(pool)).Draw(t, "entries") {
 			traits := pattern.TraitsOf(&entry.Record{Entry: e})
-			resumed := pattern.NewGrouper(func(key string) pattern.Memo { return saved[key] })
-			require.Equal(t, whole.Assign(fmt.Sprint(i), traits), resumed.Assign(fmt.Sprint(i), traits))
-			maps.Copy(saved, resumed.Changed)
+			resumed := pattern.NewGrouper(func(key string, limit int) []pattern.Memo {
+				return slices.Clone(saved[key][max(len(saved[key])-limit, 0):])
+			})
+			require.Equal(t, whole.Assign(fmt.Sprint(i), int64(i), traits), resumed.Assign(fmt.Sprint(i), int64(i), traits))
+			for _, note := range resumed.TakeNotes() {
+				saved[note.Key] = append(saved[note.Key], note.Memo)
+			}
 		}
 	})
 }

@@ -76,7 +76,8 @@ func (d *Desk) Consider(p pattern.Pattern, anyCount bool) (Wish, Pass) {
 	if held := wish.word(tried); held.Hold != "" {
 		return wish, held
 	}
-	return wish, d.heldByGuidance(wish)
+	held = d.heldByGuidance(&wish)
+	return wish, held
 }
 
 func (d *Desk) heldByEntries(p pattern.Pattern) Pass {
@@ -190,14 +191,16 @@ func (wish *Wish) word(tried []attempt) Pass {
 	return Pass{}
 }
 
-func (d *Desk) heldByGuidance(wish Wish) Pass {
+func (d *Desk) heldByGuidance(wish *Wish) Pass {
+	wish.Fleeting = slices.ContainsFunc(wish.Pattern.Entries, func(r *entry.Record) bool { return folderOf(r) != "." })
 	for _, candidate := range lesson.Candidates(wish.Pattern.Plain()) {
 		at := slices.IndexFunc(wish.Pattern.Entries, func(r *entry.Record) bool { return r.ID == candidate.Entry })
 		if place := d.proseAbout(wish.Pattern.Entries[at]).states(candidate.Text); place != "" {
 			return pass(Covered, "%s says it already", place)
 		}
 	}
-	for _, record := range wish.Pattern.Entries {
+	// The newest entries stand for the rest, which mostly repeat them.
+	for _, record := range wish.Pattern.Entries[max(len(wish.Pattern.Entries)-evidenceCited, 0):] {
 		if place := d.proseAbout(record).covers(record); place != "" {
 			return pass(Covered, "%s says it already", place)
 		}
@@ -210,6 +213,7 @@ func (d *Desk) heldByGuidance(wish Wish) Pass {
 		return pass(Covered, "proposal %s says the same", d.Name(open))
 	}
 	old, found := d.rivalOf(wish.Lesson.Text, project)
+	wish.Fleeting = wish.Fleeting || old.relation == contradicts
 	switch {
 	case found && old.relation == repeats:
 		return pass(Covered, "it repeats rule %s in %s; `hone promote %s` offers it as a replacement", old.ID, old.Target, wish.Pattern.ID)

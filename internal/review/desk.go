@@ -14,6 +14,7 @@ import (
 	"hone/internal/guidance"
 	"hone/internal/history"
 	"hone/internal/problem"
+	"hone/internal/wording"
 	"hone/internal/workspace"
 )
 
@@ -26,10 +27,12 @@ type Desk struct {
 	// Items holds the items of those that are dreams.
 	Items []history.Standing
 
-	history *history.Reader
-	numbers map[string]int
-	citing  map[string]change.Book // by the id of an entry given as evidence
-	prose   map[string]prose       // by folder
+	history  *history.Reader
+	numbers  map[string]int
+	citing   map[string]change.Book     // by the id of an entry given as evidence
+	holders  map[string][]string        // the patterns behind each proposal
+	profiles map[string]wording.Profile // by text
+	prose    map[string]prose           // by folder
 }
 
 // Look opens the desk to answer questions. It first records what people did with plain git, if it can.
@@ -99,7 +102,7 @@ func (d *Desk) load() error {
 	if d.history, err = history.Read(d.W, d.Book); err != nil {
 		return err
 	}
-	d.citing = map[string]change.Book{}
+	d.citing, d.holders = map[string]change.Book{}, nil
 	var ids []string
 	for _, record := range d.Book {
 		ids = append(ids, record.ID)

@@ -34,6 +34,8 @@ type Wish struct {
 	Replace  string
 	KeepBoth bool
 	Warnings []string
+	// Fleeting means that what Consider made of it rests on more than the desk's Grounds.
+	Fleeting bool
 }
 
 // Promotion is a person's or an agent's request for a rule.

@@ -45,11 +45,13 @@ var otherGuidance = []string{
 	".github/copilot-instructions.md", ".claude/CLAUDE.md", ".claude/rules/*.md", ".cursorrules", ".cursor/rules/*.mdc", "GEMINI.md",
 }
 
-// proseIn reads the guidance of a folder, which is "." for the workspace's own.
-func (d *Desk) proseIn(dir string) prose {
-	if all, read := d.prose[dir]; read {
-		return all
-	}
+type proseFile struct {
+	name    string
+	content []byte
+}
+
+// proseFiles reads the guidance of a folder, which is "." for the workspace's own.
+func (d *Desk) proseFiles(dir string) (files []proseFile) {
 	folder := guidance.Editor{Dir: dir}
 	if rest, inHome := strings.CutPrefix(dir, "~"); inHome {
 		home, _ := os.UserHomeDir()
@@ -65,21 +67,35 @@ func (d *Desk) proseIn(dir string) prose {
 		found, _ := fs.Glob(os.DirFS(folder.Dir), glob) // It fails only on a malformed pattern.
 		names = append(names, found...)
 	}
-	var all prose
 	for _, name := range names {
 		content, _ := folder.OnDisk(name)
-		all = append(all, d.passages(filepath.Join(dir, name), content)...)
+		files = append(files, proseFile{filepath.Join(dir, name), content})
 	}
-	d.prose[dir] = all
+	return files
+}
+
+func (d *Desk) proseIn(dir string) prose {
+	all, read := d.prose[dir]
+	if !read {
+		for _, file := range d.proseFiles(dir) {
+			all = append(all, d.passages(file.name, file.content)...)
+		}
+		d.prose[dir] = all
+	}
 	return all
 }
 
-// proseAbout adds, to the workspace's guidance, that beside the log which an entry was imported from.
-func (d *Desk) proseAbout(record *entry.Record) prose {
+// folderOf is where the guidance lies beside the log that an entry was imported from, or ".".
+func folderOf(record *entry.Record) string {
 	if record.Imported == nil {
-		return d.proseIn(".")
+		return "."
 	}
-	if dir := filepath.Dir(filepath.Dir(record.Imported.File)); dir != "." {
+	return filepath.Dir(filepath.Dir(record.Imported.File))
+}
+
+// proseAbout adds that guidance to the workspace's own.
+func (d *Desk) proseAbout(record *entry.Record) prose {
+	if dir := folderOf(record); dir != "." {
 		return slices.Concat(d.proseIn("."), d.proseIn(dir))
 	}
 	return d.proseIn(".")
@@ -106,7 +122,7 @@ func (d *Desk) passages(name string, content []byte) (all prose) {
 		all = append(all, passage{place: fmt.Sprintf("%s:%d", name, number), text: text})
 	}
 	for i := range all {
-		all[i].profile = wording.Of(all[i].text)
+		all[i].profile = d.profileOf(all[i].text)
 	}
 	return all
 }

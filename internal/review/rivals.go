@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"hone/internal/change"
+	"hone/internal/entry"
 	"hone/internal/history"
 	"hone/internal/pattern"
 	"hone/internal/problem"
@@ -30,13 +31,23 @@ type rival struct {
 
 func unscoped(text, project string) string { return strings.TrimPrefix(text, scopePrefix(project)) }
 
+func (d *Desk) profileOf(text string) wording.Profile {
+	if d.profiles == nil {
+		d.profiles = map[string]wording.Profile{}
+	}
+	if _, known := d.profiles[text]; !known {
+		d.profiles[text] = wording.Of(text)
+	}
+	return d.profiles[text]
+}
+
 // clash compares a lesson with a rule. A project's lesson may differ from a global rule, but need not repeat it.
-func clash(text, project, rule, ruleProject string) relation {
+func (d *Desk) clash(text, project, rule, ruleProject string) relation {
 	if ruleProject != project && ruleProject != "" {
 		return unrelated
 	}
 	rule = unscoped(rule, ruleProject)
-	ours, theirs := wording.Of(text), wording.Of(rule)
+	ours, theirs := d.profileOf(text), d.profileOf(rule)
 	switch opposed := wording.Contradicts(ours, theirs); {
 	case opposed && ruleProject == project:
 		return contradicts
@@ -49,7 +60,7 @@ func clash(text, project, rule, ruleProject string) relation {
 // rivalOf finds the rule that a lesson contradicts, or else one that it repeats.
 func (d *Desk) rivalOf(text, project string) (old rival, found bool) {
 	for _, s := range d.Rules() {
-		switch how := clash(text, project, strings.TrimPrefix(s.Body, "- "), s.Project); {
+		switch how := d.clash(text, project, strings.TrimPrefix(s.Body, "- "), s.Project); {
 		case how == contradicts:
 			return rival{s, how}, true
 		case how == repeats && !found:
@@ -78,18 +89,29 @@ func (d *Desk) waitingRival(text, project string, p pattern.Pattern) (*change.Re
 		if open.Kind != change.Promotion || slices.Contains(own, open) {
 			continue
 		}
-		if how := clash(text, project, open.Text, open.Project); how != unrelated {
+		if how := d.clash(text, project, open.Text, open.Project); how != unrelated {
 			return open, how
 		}
 	}
 	return nil, unrelated
 }
 
-// Score ranks a change by the pattern behind it.
-func (d *Desk) Score(s history.Standing) int {
-	p, _ := d.W.PatternOf(s.Evidence) // With no evidence to be found, it scores nothing.
-	return p.Score(d.W.Now)
+// backing is what the patterns behind a change amount to.
+type backing struct {
+	Worth              pattern.Worth
+	Critical, Security bool
 }
+
+// backingOf is zero if there is no evidence to be found.
+func (d *Desk) backingOf(s history.Standing) backing {
+	found, _ := AboutPatternsOf(d, s.Record, "backing", func(p pattern.Pattern) backing {
+		return backing{p.Worth(), p.Priority() == entry.Critical, p.Security()}
+	})
+	return found
+}
+
+// Score ranks a change by the pattern behind it.
+func (d *Desk) Score(s history.Standing) int { return d.backingOf(s).Worth.At(d.W.Now) }
 
 // settleRivals makes the proposal a replacement if it should be one, and says what it runs into.
 func (d *Desk) settleRivals(p *change.Proposal, wish Wish) error {

@@ -6,23 +6,21 @@ import (
 	"strings"
 
 	"hone/internal/change"
-	"hone/internal/entry"
 	"hone/internal/history"
 )
 
 // Protected says why a rule is never given up for want of room or evidence, or "".
 func (d *Desk) Protected(s history.Standing) string {
-	p, _ := d.W.PatternOf(s.Evidence)
-	switch {
+	switch behind := d.backingOf(s); {
 	case s.Pinned:
 		return "it is pinned"
 	case s.Target == change.User || s.Kind == change.Preference:
 		return "it is a preference"
 	case strings.HasPrefix(s.Target, "skills/"):
 		return "it is a skill"
-	case p.Priority() == entry.Critical:
+	case behind.Critical:
 		return "it is critical"
-	case p.Security():
+	case behind.Security:
 		return "it is a security rule"
 	}
 	return ""

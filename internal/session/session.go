@@ -50,57 +50,48 @@ type Session struct {
 	Start time.Time
 }
 
+// Of is the session of a stream that starts at a time.
+func Of(stream string, start time.Time) Session {
+	return Session{stream + "\x00" + strconv.FormatInt(start.UnixMicro(), 36), start}
+}
+
 // Timeline holds the times at which a stream's sessions start.
 type Timeline struct {
 	stream string
-	starts []time.Time
+	Starts []time.Time
 }
 
 // Split finds the sessions of one stream.
 func Split(stream string, marks []Mark) Timeline {
-	timeline := Timeline{stream: stream}
+	var starts []time.Time
 	marks = slices.SortedFunc(slices.Values(marks), func(a, b Mark) int { return a.At.Compare(b.At) })
 	wholeDay := strings.HasPrefix(stream, dayPrefix)
 	for i, mark := range marks {
 		if i == 0 || mark.Reset || (!wholeDay && mark.At.Sub(marks[i-1].At) >= Silence) {
-			timeline.starts = append(timeline.starts, mark.At)
+			starts = append(starts, mark.At)
 		}
 	}
-	return timeline
+	return Timeline{stream, slices.CompactFunc(starts, time.Time.Equal)}
 }
 
 // At returns the session that holds a moment of the stream.
 func (t Timeline) At(moment time.Time) Session {
-	begun := sort.Search(len(t.starts), func(i int) bool { return t.starts[i].After(moment) })
-	if begun == 0 {
-		return Session{t.stream, moment}
+	if begun := sort.Search(len(t.Starts), func(i int) bool { return t.Starts[i].After(moment) }); begun > 0 {
+		moment = t.Starts[begun-1]
 	}
-	return Session{t.stream + "\x00" + strconv.Itoa(begun), t.starts[begun-1]}
+	return Of(t.stream, moment)
 }
 
 // Moment is a run, a user's turn, a reset or the logging of an entry.
 type Moment struct {
 	Mark
-	Event, Stream, Project string
-	Ran, Attended          bool
+	Session       Session
+	Project       string
+	Ran, Attended bool
+	Uses          []string // the commands or the tool of a run
+	// Failed marks a run that became an entry. Pattern is that of the entry.
+	Failed  bool
+	Pattern string
 	// Imported marks an entry from another system's files, which says nothing of when hone was watching.
 	Imported bool
-	Uses     []string // the commands or the tool of a run
-	Failure  string   // the event id of the entry that a failed run became
-	Session  Session
-}
-
-// Place sets the session of each moment.
-func Place(moments []Moment) {
-	marks := map[string][]Mark{}
-	for _, moment := range moments {
-		marks[moment.Stream] = append(marks[moment.Stream], moment.Mark)
-	}
-	timelines := make(map[string]Timeline, len(marks))
-	for stream, ofStream := range marks {
-		timelines[stream] = Split(stream, ofStream)
-	}
-	for i, moment := range moments {
-		moments[i].Session = timelines[moment.Stream].At(moment.At)
-	}
 }

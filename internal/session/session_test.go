@@ -23,15 +23,17 @@ func TestWhereSessionsEnd(t *testing.T) {
 		"no id: one day, with gaps": {"", []int{0, 9, 23}, -1, 1},
 		"no id: past midnight":      {"", []int{23, 24}, -1, 2},
 	} {
-		var moments []session.Moment
+		streams := map[string][]session.Mark{}
 		for _, hour := range c.hours {
 			at := midnight.Add(time.Duration(hour) * time.Hour)
-			moments = append(moments, session.Moment{Mark: session.Mark{At: at, Reset: hour == c.reset}, Stream: session.Stream(c.id, at)})
+			stream := session.Stream(c.id, at)
+			streams[stream] = append(streams[stream], session.Mark{At: at, Reset: hour == c.reset})
 		}
-		session.Place(moments)
 		keys := map[string]bool{}
-		for _, moment := range moments {
-			keys[moment.Session.Key] = true
+		for stream, marks := range streams {
+			for _, mark := range marks {
+				keys[session.Split(stream, marks).At(mark.At).Key] = true
+			}
 		}
 		assert.Len(t, keys, c.sessions, name)
 	}

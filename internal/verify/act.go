@@ -82,6 +82,9 @@ func (v *Verifier) Run() (actions []Action, err error) {
 		if s.Applied.Via == change.ByGit {
 			continue // Someone's own commit, known only because they thought of reverting it.
 		}
+		if !s.Measured() {
+			continue
+		}
 		r, err := v.Report(s)
 		if err != nil {
 			return nil, err

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"slices"
 	"time"
 
 	"hone/internal/history"
@@ -26,8 +27,8 @@ type Course struct {
 // Course follows a change from the start of its baseline until now, or until it was taken out, in about so many periods.
 // It is empty for a change that is tied to no pattern.
 func (v *Verifier) Course(s history.Standing, periods int) (course Course, err error) {
-	p, err := v.d.W.PatternOf(s.Evidence)
-	if err != nil || len(p.Entries) == 0 {
+	seen, err := v.sight(s)
+	if err != nil || seen.Opportunity == "" {
 		return course, err
 	}
 	committed, end := s.Applied.Committed, v.d.W.Now
@@ -36,10 +37,9 @@ func (v *Verifier) Course(s history.Standing, periods int) (course Course, err e
 	} else if s.Status == history.Reverted && s.RemovedAt.Before(end) {
 		end = s.RemovedAt
 	}
-	subject := subjectOf(p, wordingOf(s), s.Project)
-	visits := subject.visits(v.moments, end)
+	visits := slices.DeleteFunc(seen.Visits, func(v visit) bool { return v.start.After(end) })
 	start := baselineStart(visits, committed, v.d.W.Config.WindowDays)
-	course.Opportunity, course.LogOnly = subject.describe(), count(visits, start, end).watched.Opportunities == 0
+	course.Opportunity, course.LogOnly = seen.Opportunity, count(visits, start, end).watched.Opportunities == 0
 	window := func(from, until time.Time) verdict.Window {
 		if course.LogOnly {
 			return count(visits, from, until).unwatched

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"hone/internal/change"
+	"hone/internal/history"
 	"hone/internal/review"
 	"hone/internal/verdict"
 )
@@ -20,14 +21,7 @@ func (r *Report) decide(e evidence, firstCheckDays int) {
 	unseen := after.watched.Opportunities == 0 && after.failures() == 0
 	r.show(e, committed)
 
-	switch {
-	case last.Verdict == verdict.Effective:
-		r.NextCheck = last.At.AddDate(0, 0, recheckDays)
-	case last.Verdict == verdict.Pending:
-		r.NextCheck = committed.AddDate(0, 0, firstCheckDays)
-	case judgedByHand && last.Verdict == verdict.Inconclusive:
-		r.NextCheck = last.At.AddDate(0, 0, firstCheckDays)
-	}
+	r.NextCheck = NextCheck(r.standing, firstCheckDays)
 	early := e.now.Before(r.NextCheck)
 	r.silent = unseen && !judgedByHand && confirmed.IsZero()
 
@@ -38,7 +32,7 @@ func (r *Report) decide(e evidence, firstCheckDays int) {
 		r.stand(last)
 	case !confirmed.IsZero():
 		r.recheck(e, last, confirmed)
-	case len(e.visits) == 0:
+	case !e.tied:
 		r.Explanation = "It is tied to no pattern, so only a judgement can decide it: " + howToJudge(r.standing)
 	case unseen && r.LogOnly:
 		r.Explanation = "It has not been logged since the commit, but capture has seen no opportunity, and silence is not success."
@@ -52,6 +46,19 @@ func (r *Report) decide(e evidence, firstCheckDays int) {
 	if r.isNews && r.Verdict == verdict.Effective {
 		r.NextCheck = e.now.AddDate(0, 0, recheckDays)
 	}
+}
+
+// NextCheck is when a change's verdict is next due, going by the ledger. It is zero if that is any time.
+func NextCheck(s history.Standing, firstCheckDays int) time.Time {
+	switch last := s.Finding(); {
+	case last.Verdict == verdict.Effective:
+		return last.At.AddDate(0, 0, recheckDays)
+	case last.Verdict == verdict.Pending:
+		return s.Applied.Committed.AddDate(0, 0, firstCheckDays)
+	case last.Evidence != "" && last.Verdict == verdict.Inconclusive:
+		return last.At.AddDate(0, 0, firstCheckDays)
+	}
+	return time.Time{}
 }
 
 // lastConfirmed is when the change was last found effective, unless someone has since judged otherwise.
@@ -70,7 +77,7 @@ func lastConfirmed(findings []change.Finding) time.Time {
 // show sets the windows to compare, like with like: sessions that capture watched or, if it watched none, those it did not.
 func (r *Report) show(e evidence, since time.Time) {
 	after := e.since(since)
-	if r.LogOnly = len(e.visits) > 0 && e.before.watched.Opportunities+after.watched.Opportunities == 0; r.LogOnly {
+	if r.LogOnly = e.tied && e.before.watched.Opportunities+after.watched.Opportunities == 0; r.LogOnly {
 		r.Before, r.After, r.UncapturedBefore, r.UncapturedAfter = e.before.unwatched, e.logged(since), 0, 0
 		return
 	}

@@ -7,8 +7,8 @@ import (
 	"hone/internal/change"
 	"hone/internal/event"
 	"hone/internal/history"
+	"hone/internal/index"
 	"hone/internal/review"
-	"hone/internal/session"
 )
 
 // The steps of the no-evidence ladder, a week of use apart.
@@ -22,27 +22,48 @@ const (
 // A silence longer than this is a holiday.
 const holiday = 7*24*time.Hour + 12*time.Hour
 
+// spell is a stretch of use with no holiday in it.
+type spell struct{ First, Last time.Time }
+
+func extend(spells []spell, at time.Time) []spell {
+	if len(spells) == 0 || at.Sub(spells[len(spells)-1].Last) > holiday {
+		return append(spells, spell{at, at})
+	}
+	spells[len(spells)-1].Last = at
+	return spells
+}
+
 // timeInUse is how long the agent has been in use since a moment. Holidays do not count.
-func timeInUse(moments []session.Moment, since, now time.Time) (used time.Duration) {
+func (v *Verifier) timeInUse(since time.Time) (used time.Duration, err error) {
+	if v.spells == nil {
+		v.spells, err = index.Remember(v.d.W.Index, "spells", v.stamp(), func() ([]spell, error) {
+			t, err := v.timeline()
+			if err != nil {
+				return nil, err
+			}
+			return t.spells, nil
+		})
+	}
 	last := since
-	for _, m := range moments {
-		if m.Imported || !m.At.After(last) || m.At.After(now) {
+	for _, s := range v.spells {
+		if !s.Last.After(last) {
 			continue
 		}
-		if gap := m.At.Sub(last); gap <= holiday {
-			used += gap
+		if s.First.Sub(last) > holiday {
+			last = s.First
 		}
-		last = m.At
+		used, last = used+s.Last.Sub(last), s.Last
 	}
 	if last.After(since) {
-		used += min(now.Sub(last), 24*time.Hour)
+		used += min(v.d.W.Now.Sub(last), day)
 	}
-	return used
+	return used, err
 }
 
 // daysOverdue counts the days of use since a change's first verdict was due.
-func (v *Verifier) daysOverdue(s history.Standing) int {
-	return max(int(timeInUse(v.moments, s.Applied.Committed, v.d.W.Now)/day)-v.d.W.Config.VerifyAfterDays, 0)
+func (v *Verifier) daysOverdue(s history.Standing) (int, error) {
+	used, err := v.timeInUse(s.Applied.Committed)
+	return max(int(used/day)-v.d.W.Config.VerifyAfterDays, 0), err
 }
 
 func taken(s history.Standing) (step int) {
@@ -54,11 +75,11 @@ func taken(s history.Standing) (step int) {
 
 // climb takes the steps before the last, each once.
 func (v *Verifier) climb(s history.Standing) (actions []Action, err error) {
-	overdue := v.daysOverdue(s)
+	overdue, err := v.daysOverdue(s)
 	step := min(overdue/daysPerStep, stepAsk)
 	switch {
-	case step < stepRemind || v.d.Protected(s) != "":
-		return nil, nil
+	case err != nil || step < stepRemind || v.d.Protected(s) != "":
+		return nil, err
 	case step == stepAsk && v.openRevert(s) == nil: // That includes one that a pin, since removed, withdrew.
 		reason := "Nothing has shown whether this helps. Give evidence (" + howToJudge(s) + "), or reject this to keep the rule."
 		if v.revertsUnproven(s) && needsPerson(s) == "" {
@@ -81,9 +102,15 @@ func (v *Verifier) revertsUnproven(s history.Standing) bool {
 
 // ladderApplies reports whether the last step is due. It never comes on the day that the revert was proposed.
 func (v *Verifier) ladderApplies(s history.Standing, revert *change.Record) (bool, error) {
-	if !v.revertsUnproven(s) || v.d.Protected(s) != "" || v.daysOverdue(s) < stepRevert*daysPerStep {
+	if !v.revertsUnproven(s) || v.d.Protected(s) != "" {
 		return false, nil
 	}
+	if overdue, err := v.daysOverdue(s); err != nil || overdue < stepRevert*daysPerStep {
+		return false, err
+	}
+	if used, err := v.timeInUse(revert.Opened.At); err != nil || used < day {
+		return false, err
+	}
 	r, err := v.Report(s)
-	return err == nil && r.silent && timeInUse(v.moments, revert.Opened.At, v.d.W.Now) >= day, err
+	return err == nil && r.silent, err
 }

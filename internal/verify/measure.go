@@ -3,10 +3,8 @@ package verify
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
-	"hone/internal/session"
 	"hone/internal/verdict"
 )
 
@@ -14,40 +12,8 @@ import (
 type visit struct {
 	start time.Time
 	// watched means that capture was on: runs, or the user's turns, were recorded whether or not anything failed.
-	watched             bool
-	chance, failed      bool
-	otherwiseFailed     bool
-	inScope, outOfScope bool
-}
-
-func (s subject) visits(moments []session.Moment, now time.Time) []*visit {
-	var visits []*visit
-	byKey := map[string]*visit{}
-	for _, m := range moments {
-		if m.At.After(now) || m.Reset || (m.Imported && !s.failures[m.Event]) {
-			continue
-		}
-		v := byKey[m.Session.Key]
-		if v == nil {
-			v = &visit{start: m.Session.Start}
-			byKey[m.Session.Key], visits = v, append(visits, v)
-		}
-		if s.project != "" && m.Project != "" && m.Project != s.project {
-			v.outOfScope = true
-			continue
-		}
-		v.inScope, v.failed = true, v.failed || s.failures[m.Event]
-		switch {
-		case s.aboutRuns && m.Ran:
-			v.watched = true
-			if s.concerns(m) {
-				v.chance, v.otherwiseFailed = true, v.otherwiseFailed || (m.Failure != "" && !s.failures[m.Failure])
-			}
-		case !s.aboutRuns && m.Attended:
-			v.watched, v.chance = true, true
-		}
-	}
-	return slices.DeleteFunc(visits, func(v *visit) bool { return v.outOfScope && !v.inScope })
+	watched, chance         bool
+	failed, otherwiseFailed bool
 }
 
 // tally counts the sessions of one period.
@@ -61,7 +27,7 @@ type tally struct {
 func (t tally) failures() int { return t.watched.Failures + t.unwatched.Failures }
 
 // count takes the sessions that began after from and no later than until.
-func count(visits []*visit, from, until time.Time) (t tally) {
+func count(visits []visit, from, until time.Time) (t tally) {
 	add := func(window *verdict.Window, failed bool) {
 		if window.Opportunities++; failed {
 			window.Failures++
@@ -81,7 +47,7 @@ func count(visits []*visit, from, until time.Time) (t tally) {
 }
 
 // baselineStart is one window before the last failure that preceded the commit, however long the approval took.
-func baselineStart(visits []*visit, committed time.Time, days int) time.Time {
+func baselineStart(visits []visit, committed time.Time, days int) time.Time {
 	var last time.Time
 	for _, v := range visits {
 		if v.failed && !v.start.After(committed) && v.start.After(last) {
@@ -93,7 +59,9 @@ func baselineStart(visits []*visit, committed time.Time, days int) time.Time {
 
 // evidence is the sessions that bear on one change.
 type evidence struct {
-	visits []*visit
+	visits []visit
+	// tied means that the change has a pattern, and that some session was in its scope.
+	tied   bool
 	before tally
 	now    time.Time
 	// days is the length of the baseline.

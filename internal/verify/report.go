@@ -7,7 +7,6 @@ import (
 	"hone/internal/change"
 	"hone/internal/history"
 	"hone/internal/review"
-	"hone/internal/session"
 	"hone/internal/verdict"
 )
 
@@ -55,16 +54,16 @@ type Report struct {
 
 // Verifier judges the changes on a desk.
 type Verifier struct {
-	d       *review.Desk
-	moments []session.Moment
+	d           *review.Desk
+	lastCapture time.Time
+	read        *timeline
+	spells      []spell
 }
 
-// New reads the activity that verdicts rest on.
+// New starts on the activity as it is now.
 func New(d *review.Desk) (v *Verifier, err error) {
 	v = &Verifier{d: d}
-	if len(d.Changes) > 0 {
-		v.moments, err = d.W.Index.Moments()
-	}
+	v.lastCapture, err = d.W.Index.LastCapture()
 	return v, err
 }
 
@@ -91,16 +90,17 @@ func (v *Verifier) Report(s history.Standing) (Report, error) {
 		}
 		return r, nil
 	}
-	p, err := v.d.W.PatternOf(s.Evidence)
+	if !s.Measured() {
+		r.Explanation = "Preferences and dreams are not measured."
+		return r, nil
+	}
+	seen, err := v.sight(s)
 	if err != nil {
 		return r, err
 	}
 	committed := s.Applied.Committed
-	e := evidence{now: v.d.W.Now, days: v.d.W.Config.WindowDays}
-	if len(p.Entries) > 0 {
-		subject := subjectOf(p, wordingOf(s), s.Project)
-		e.visits, r.Opportunity = subject.visits(v.moments, e.now), subject.describe()
-	}
+	e := evidence{visits: seen.Visits, tied: seen.AnySession, now: v.d.W.Now, days: v.d.W.Config.WindowDays}
+	r.Opportunity = seen.Opportunity
 	e.before = count(e.visits, baselineStart(e.visits, committed, e.days), committed)
 	r.Regression = verdict.Regressed(e.before.others, e.since(committed).others)
 	r.regressing = r.Regression && e.since(e.now.Add(-7*day)).others.Failures > 0

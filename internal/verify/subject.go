@@ -9,19 +9,23 @@ import (
 	"hone/internal/entry"
 	"hone/internal/history"
 	"hone/internal/pattern"
-	"hone/internal/session"
 	"hone/internal/shell"
 )
 
+// failure is what a pattern's entries say of where the failure occurs.
+type failure struct {
+	// AboutRuns is false for a rule about behaviour, whose opportunities are sessions with the user in them.
+	AboutRuns bool
+	Failing   []string // the commands or tools that failed
+	Advised   []string // the commands that are advised instead
+}
+
 // subject says which sessions could have shown a change's failure, and which did.
 type subject struct {
-	failures map[string]bool // the pattern's entries, by event id
+	failure
+	patterns []string
 	project  string
-	// aboutRuns is false for a rule about behaviour, whose opportunities are sessions with the user in them.
-	aboutRuns bool
-	failing   []string        // the commands or tools that failed
-	advised   []string        // the commands that the rule advises instead
-	words     map[string]bool // the rule's words, which may name such a program in prose
+	words    map[string]bool // the rule's words, which may name an advised program in prose
 }
 
 // wordingOf is what the agent reads of a change: its rule as it now stands, or the lines that an edit added.
@@ -35,29 +39,45 @@ func wordingOf(s history.Standing) string {
 	return strings.Join(parts, "\n")
 }
 
-func subjectOf(p pattern.Pattern, ruleText, project string) subject {
-	s := subject{failures: map[string]bool{}, project: project, words: map[string]bool{}}
-	advice := strings.FieldsFunc(ruleText, func(c rune) bool { return c == '`' || c == '\n' })
+func failureOf(p pattern.Pattern) (f failure) {
+	var fixes []string
+	diagnosed := map[string]bool{}
 	for _, record := range p.Entries {
-		s.failures[record.Event] = true
+		fixes = append(fixes, record.Fix)
+		// Diagnosis is slow, and one line in one pattern has one culprit.
+		key := string(record.Kind) + record.Tool + cmp.Or(record.Command, record.Text)
+		if diagnosed[key] {
+			continue
+		}
+		diagnosed[key] = true
 		uses := pattern.Uses(record.Command, record.Tool)
 		if record.Kind == entry.Error {
 			if culprit := pattern.Diagnose(&record.Entry).Culprit.Name(); culprit != "" {
 				uses = []string{culprit}
 			}
 		}
-		s.aboutRuns = s.aboutRuns || record.Kind == entry.Error || record.Kind == entry.Recovery || (len(uses) > 0 && record.Kind != entry.Correction)
-		s.failing, advice = append(s.failing, uses...), append(advice, record.Fix)
+		f.AboutRuns = f.AboutRuns || record.Kind == entry.Error || record.Kind == entry.Recovery || (len(uses) > 0 && record.Kind != entry.Correction)
+		f.Failing = append(f.Failing, uses...)
 	}
+	f.Failing, f.Advised = compact(f.Failing), commandsIn(fixes)
+	return f
+}
+
+func commandsIn(advice []string) (names []string) {
 	for _, text := range compact(advice) {
 		if shell.LooksLikeCommand(text) {
-			s.advised = append(s.advised, pattern.Uses(text, "")...)
+			names = append(names, pattern.Uses(text, "")...)
 		}
 	}
+	return compact(names)
+}
+
+func subjectOf(f failure, patterns []string, ruleText, project string) subject {
+	s := subject{f, patterns, project, map[string]bool{}}
+	s.Advised = compact(slices.Concat(s.Advised, commandsIn(strings.FieldsFunc(ruleText, func(c rune) bool { return c == '`' || c == '\n' }))))
 	for word := range strings.FieldsFuncSeq(ruleText, func(c rune) bool { return c > unicode.MaxASCII || strings.ContainsRune(" \r\n`'\",.:;()", c) }) {
 		s.words[word] = true
 	}
-	s.failing, s.advised = compact(s.failing), compact(s.advised)
 	return s
 }
 
@@ -69,12 +89,12 @@ var everydayWords = []string{"make", "find", "test", "go", "sort", "file", "whic
 // describe says in words what counts as an opportunity.
 func (s subject) describe() string {
 	switch {
-	case !s.aboutRuns:
+	case !s.AboutRuns:
 		return "a session with the user in it"
-	case len(s.failing) == 0:
+	case len(s.Failing) == 0:
 		return "a session in which the agent ran anything"
 	}
-	names := "`" + strings.Join(compact(slices.Concat(s.failing, s.advised)), "`, `") + "`"
+	names := "`" + strings.Join(compact(slices.Concat(s.Failing, s.Advised)), "`, `") + "`"
 	if last := strings.LastIndex(names, "`, `"); last >= 0 {
 		names = names[:last] + "` or " + names[last+len("`, "):]
 	}
@@ -82,14 +102,13 @@ func (s subject) describe() string {
 }
 
 // concerns reports whether a run could have failed in the rule's way, or followed the rule instead.
-func (s subject) concerns(run session.Moment) bool {
-	if len(s.failing) == 0 {
+func (s subject) concerns(uses []string) bool {
+	if len(s.Failing) == 0 {
 		return true // The error names no command, so any work might have met it.
 	}
-	return slices.ContainsFunc(run.Uses, func(name string) bool {
+	return slices.ContainsFunc(uses, func(name string) bool {
 		program, _, _ := strings.Cut(name, " ")
-		sameProgram := slices.ContainsFunc(s.failing, func(failing string) bool { return strings.HasPrefix(failing+" ", program+" ") })
-		return slices.Contains(s.failing, name) || slices.Contains(s.advised, name) ||
-			(s.words[program] && !sameProgram && !slices.Contains(everydayWords, program))
+		return slices.Contains(s.Failing, name) || slices.Contains(s.Advised, name) || (s.words[program] && !slices.Contains(everydayWords, program) &&
+			!slices.ContainsFunc(s.Failing, func(failing string) bool { return strings.HasPrefix(failing+" ", program+" ") }))
 	})
 }

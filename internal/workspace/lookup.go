@@ -116,6 +116,6 @@ func (w *Workspace) Threshold() pattern.Threshold {
 	return pattern.Threshold{
 		Occurrences: w.Config.Occurrences, Sessions: w.Config.Sessions,
 		Window:     time.Duration(min(w.Config.WindowDays, 36500)) * 24 * time.Hour,
-		FreshSince: w.Now.AddDate(0, 0, -w.Config.StaleDays),
+		FreshSince: w.Now.UTC().AddDate(0, 0, -w.Config.StaleDays),
 	}
 }

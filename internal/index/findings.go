@@ -1,0 +1,102 @@
+package index
+
+import (
+	"bytes"
+	"database/sql"
+	"time"
+)
+
+// Marks tell whether the index has changed in a way that matters to something worked out from it.
+// They compare only with marks that Cache kept.
+type Marks struct {
+	// Revision rises with any entry or activity, Groupings when an entry may have moved to
+	// another pattern, and Decisions with anything about a proposal or a change.
+	Revision, Groupings, Decisions int64
+}
+
+// Marks returns the marks as of the last Refresh.
+func (x *Index) Marks() Marks { return x.progress.Marks }
+
+// Finding is something that was worked out about one pattern, and holds from Since until just before Until.
+type Finding struct {
+	Pattern      string
+	Since, Until time.Time
+	Tags         uint
+	Value        []byte // nil for a pattern that is gone
+}
+
+// PatternsToExamine returns the patterns that changed after a revision, and those whose finding does not hold now.
+func (x *Index) PatternsToExamine(topic string, revision int64, now time.Time) ([]string, error) {
+	return ask(x, scanValue[string], `SELECT id FROM patterns WHERE revision > ?2
+		UNION ALL SELECT pattern FROM findings INDEXED BY findings_by_since WHERE topic = ?1 AND since > ?3
+		UNION ALL SELECT pattern FROM findings INDEXED BY findings_by_until WHERE topic = ?1 AND until <= ?3`, topic, revision, now.UnixMicro())
+}
+
+// everyTagging lists the sets of tags that include one of those wanted, so that a query can seek each.
+func everyTagging(wanted uint) string {
+	const mostTags = 8
+	var taggings []uint
+	for tags := range uint(1 << mostTags) {
+		if tags&wanted != 0 {
+			taggings = append(taggings, tags)
+		}
+	}
+	return string(encode(taggings))
+}
+
+const tagged = ` FROM findings INDEXED BY findings_by_tags WHERE topic = ? AND tags IN (SELECT value FROM json_each(?))`
+
+// Findings returns a topic's stored findings that have any of the tags, of which there may be eight.
+func (x *Index) Findings(topic string, tags uint) ([]Finding, error) {
+	return ask(x, func(rows *sql.Rows) (f Finding, err error) {
+		err = rows.Scan(&f.Pattern, &f.Value)
+		return f, err
+	}, `SELECT pattern, value`+tagged, topic, everyTagging(tags))
+}
+
+// CountFindings counts what Findings would return, leaving out some patterns.
+func (x *Index) CountFindings(topic string, tags uint, except []string) (int, error) {
+	counts, err := ask(x, scanValue[int], `SELECT (SELECT count(*)`+tagged+`) -
+		(SELECT count(*) FROM findings WHERE topic = ?1 AND pattern IN (SELECT value FROM json_each(?3)) AND tags & ?4)`,
+		topic, everyTagging(tags), string(encode(append([]string{}, except...))), int64(tags))
+	if err != nil {
+		return 0, err
+	}
+	return counts[0], nil
+}
+
+// KeepFindings stores findings, and caches what they rest on under the topic's name. It does
+// nothing if that is no longer as it was, since another process has then stored its own.
+func (x *Index) KeepFindings(topic string, was, basis any, findings []Finding) {
+	// They can be worked out again, so failing to keep them is no error.
+	_ = x.transact(func(u *update) error {
+		if stored := rowsOf(u, scanValue[[]byte], `SELECT value FROM kept WHERE key = ?`, topic); len(stored) > 0 && !bytes.Equal(stored[0], encode(was)) {
+			return nil
+		}
+		for _, f := range findings {
+			if f.Value == nil {
+				u.exec(`DELETE FROM findings WHERE topic = ? AND pattern = ?`, topic, f.Pattern)
+				continue
+			}
+			u.exec(`INSERT OR REPLACE INTO findings VALUES (?, ?, ?, ?, ?, ?)`, topic, f.Pattern, f.Since.UnixMicro(), f.Until.UnixMicro(), int64(f.Tags), f.Value)
+		}
+		u.exec(`INSERT OR REPLACE INTO kept VALUES (?, ?)`, topic, encode(basis))
+		return nil
+	})
+}
+
+// Remember returns what work gave when it last ran under a key, if the stamp is still the same.
+func Remember[T any](x *Index, key, stamp string, work func() (T, error)) (T, error) {
+	var memo struct {
+		Stamp string
+		Value T
+	}
+	if x.Cached(key, &memo) && memo.Stamp == stamp {
+		return memo.Value, nil
+	}
+	value, err := work()
+	if memo.Stamp, memo.Value = stamp, value; err == nil {
+		x.Cache(key, memo)
+	}
+	return value, err
+}

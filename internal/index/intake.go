@@ -1,0 +1,97 @@
+package index
+
+import (
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"hone/internal/event"
+	"hone/internal/ledger"
+	"hone/internal/pattern"
+	"hone/internal/session"
+)
+
+// arrival is an event, with what its rows need worked out.
+type arrival struct {
+	event.Event
+	subject  string
+	line     []byte
+	activity *session.Activity
+	uses     string
+}
+
+type segment struct {
+	arrivals []arrival
+	damage   []ledger.Damage
+}
+
+func arrivalOf(e event.Event) arrival {
+	a := arrival{Event: e, subject: e.Subject, line: e.Line()}
+	if e.Type == event.EntryAdded {
+		a.subject = e.ID
+	}
+	if slices.Contains([]event.Type{event.Run, event.Turn, event.Reset}, e.Type) {
+		if activity, err := event.Payload[session.Activity](e); err == nil {
+			a.activity, a.uses = &activity, strings.Join(pattern.Uses(activity.Command, activity.Tool), "\n")
+		}
+	}
+	return a
+}
+
+// takeAll reads the ledger on one core while it writes on another.
+func (u *update) takeAll(read func(ledger.Reader) error) error {
+	segments := make(chan segment, 4)
+	var failure atomic.Pointer[error]
+	wait := inBackground(func() error {
+		defer close(segments)
+		return read(func(events []event.Event, damage []ledger.Damage) error {
+			if stop := failure.Load(); stop != nil {
+				return *stop
+			}
+			next := segment{make([]arrival, len(events)), damage}
+			for i, e := range events {
+				next.arrivals[i] = arrivalOf(e)
+			}
+			segments <- next
+			return nil
+		})
+	})
+	for next := range segments {
+		for _, d := range next.damage {
+			u.exec(`INSERT OR REPLACE INTO damage VALUES (?, ?, ?)`, d.Path, d.Line, d.Reason)
+		}
+		for _, a := range next.arrivals {
+			u.take(a)
+		}
+		if u.err != nil {
+			failure.Store(new(u.err))
+		}
+	}
+	return wait()
+}
+
+func (u *update) take(a arrival) {
+	u.reached.Counter = max(u.reached.Counter, a.Counter)
+	family := a.Type.Family()
+	if !u.exec(`INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?)`, a.ID, string(family), a.subject, a.line) {
+		known := rowsOf(u, scanEvent, `SELECT line FROM events WHERE id = ?`, a.ID)
+		if len(known) == 0 || event.Compare(known[0], a.Event) <= 0 {
+			return
+		}
+		u.exec(`INSERT OR REPLACE INTO events VALUES (?, ?, ?, ?)`, a.ID, string(family), a.subject, a.line)
+		if earlier := arrivalOf(known[0]).activity; earlier != nil {
+			u.dropActivity(a.ID, *earlier)
+		}
+	}
+	switch {
+	case family == event.Entries:
+		here := place{a.Counter, a.At.UnixMicro(), a.subject}
+		if first, known := u.entries[a.subject]; !known || here.compare(first) < 0 {
+			u.entries[a.subject] = here
+		}
+	case family == event.Proposals || family == event.Changes:
+		u.reached.Decisions++
+	case a.activity != nil:
+		u.noteActivity(a.ID, a.Type, *a.activity, a.uses)
+	}
+}

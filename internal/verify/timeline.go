@@ -1,0 +1,106 @@
+package verify
+
+import (
+	"strings"
+	"time"
+
+	"hone/internal/index"
+	"hone/internal/session"
+)
+
+// timeline is all that was seen to happen, in a form that is small and quick to go through once for each rule.
+type timeline struct {
+	moments []moment
+	starts  []time.Time // of each session
+	uses    [][]string  // each distinct list of commands
+	names   names
+	spells  []spell
+}
+
+// moment is a session.Moment with its strings numbered.
+type moment struct {
+	session, project, uses, pattern int32
+	ran, attended, failed, imported bool
+}
+
+// names numbers strings. The empty string is 0.
+type names map[string]int32
+
+func (n names) number(name string) (number int32, isNew bool) {
+	number, known := n[name]
+	if !known {
+		number = int32(len(n))
+		n[name] = number
+	}
+	return number, !known
+}
+
+// lookup is the number of a name, or one that no moment has.
+func (n names) lookup(name string) int32 {
+	if number, known := n[name]; known {
+		return number
+	}
+	return -1
+}
+
+func readTimeline(x *index.Index, until time.Time) (*timeline, error) {
+	t := &timeline{names: names{"": 0}}
+	sessions, uses := names{}, names{}
+	err := x.EachMoment(until, func(m session.Moment) {
+		if !m.Imported {
+			t.spells = extend(t.spells, m.At)
+		}
+		if m.Reset {
+			return
+		}
+		compact := moment{ran: m.Ran, attended: m.Attended, failed: m.Failed, imported: m.Imported}
+		var isNew bool
+		if compact.session, isNew = sessions.number(m.Session.Key); isNew {
+			t.starts = append(t.starts, m.Session.Start)
+		}
+		if compact.uses, isNew = uses.number(strings.Join(m.Uses, "\n")); isNew {
+			t.uses = append(t.uses, m.Uses)
+		}
+		compact.project, _ = t.names.number(m.Project)
+		compact.pattern, _ = t.names.number(m.Pattern)
+		t.moments = append(t.moments, compact)
+	})
+	return t, err
+}
+
+// visits returns what each session shows of a subject, leaving out the sessions that never count.
+func (t *timeline) visits(s subject) (visits visitList, anySession bool) {
+	project, ours, concerned := t.names.lookup(s.project), make([]bool, len(t.names)), make([]bool, len(t.uses))
+	for _, id := range s.patterns {
+		if number := t.names.lookup(id); number >= 0 {
+			ours[number] = true
+		}
+	}
+	for i, uses := range t.uses {
+		concerned[i] = s.concerns(uses)
+	}
+	all, seen := make([]visit, len(t.starts)), make([]bool, len(t.starts))
+	for _, m := range t.moments {
+		isFailure := !m.ran && ours[m.pattern]
+		if (m.imported && !isFailure) || (s.project != "" && m.project != 0 && m.project != project) {
+			continue
+		}
+		v := &all[m.session]
+		seen[m.session], v.failed = true, v.failed || isFailure
+		switch {
+		case s.AboutRuns && m.ran:
+			if v.watched = true; concerned[m.uses] {
+				v.chance, v.otherwiseFailed = true, v.otherwiseFailed || (m.failed && !ours[m.pattern])
+			}
+		case !s.AboutRuns && m.attended:
+			v.watched, v.chance = true, true
+		}
+	}
+	for i, v := range all {
+		if anySession = anySession || seen[i]; seen[i] && (!v.watched || v.chance || v.failed) {
+			v.start = t.starts[i]
+			visits = append(visits, v)
+		}
+	}
+	return visits, anySession
+}
