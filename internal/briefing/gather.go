@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"hone/internal/change"
 	"hone/internal/claim"
 	"hone/internal/history"
 	"hone/internal/recall"
@@ -42,7 +41,7 @@ func (g *gatherer) repeatsRule(text string) bool {
 func (g *gatherer) gatherVerifications() error {
 	for _, s := range g.desk.Active() {
 		next := verify.NextCheck(s, g.desk.W.Config.VerifyAfterDays)
-		if !s.Measured() || s.Applied.Via == change.ByGit || !g.inProject(s.Project) || next.After(g.desk.W.Now) {
+		if !verify.IsWatched(s) || !g.inProject(s.Project) || next.After(g.desk.W.Now) {
 			continue
 		}
 		text := fmt.Sprintf("(%s, %s) %s", s.Target, s.Finding().Verdict, s.Hypothesis)

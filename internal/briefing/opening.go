@@ -2,14 +2,8 @@ package briefing
 
 import (
 	"errors"
-	"fmt"
 	"slices"
-	"time"
 
-	"hone/internal/change"
-	"hone/internal/entry"
-	"hone/internal/index"
-	"hone/internal/pattern"
 	"hone/internal/review"
 	"hone/internal/verdict"
 )
@@ -18,36 +12,25 @@ import (
 // It measures and plans nothing, so a desk from review.Glance will do.
 func Opening(d *review.Desk, project string) (*Briefing, error) {
 	g := newGatherer(d, Request{Project: project})
-	outlines, err := d.W.Index.Outlines()
+	ids, err := d.W.Index.PressingPatternIDs(mostItems)
 	if err != nil {
 		return nil, err
 	}
-	// Recurrence raises priority, so a high one is urgent only if someone set it.
-	urgent := slices.DeleteFunc(outlines, func(o index.Outline) bool {
-		return o.Urgency == "" || o.Urgency == entry.High && o.Occurrences > 1
-	})
-	slices.SortStableFunc(urgent, func(a, b index.Outline) int { return b.Urgency.Rank() - a.Urgency.Rank() })
-	if err := g.examine(urgent, &g.urgent, g.tellPressing); err != nil {
-		return nil, err
-	}
-	for _, s := range d.Active() {
-		due := s.Applied.Committed.AddDate(0, 0, d.W.Config.VerifyAfterDays)
-		if s.Kind == change.Promotion && g.inProject(s.Project) && s.Finding().Verdict == verdict.Pending && !due.After(d.W.Now) {
-			g.verifications.add(Item{ID: s.ID, Text: fmt.Sprintf("(%s) it has had no verdict since %s", s.Target, s.Applied.Committed.Format(time.DateOnly))})
+	patterns, err := d.W.Index.Patterns(ids...)
+	for _, p := range patterns {
+		if m, found := urgentMention(unwithdrawn(p)); found && g.inProject(m.Scope) {
+			g.tell(&g.urgent, m)
 		}
 	}
-	if err := errors.Join(g.gatherClaims(), g.gatherProposals()); err != nil {
+	if err := errors.Join(err, g.gatherVerifications(), g.gatherClaims(), g.gatherProposals()); err != nil {
 		return nil, err
 	}
+	// A rule that stays undecided for months would otherwise open every conversation.
+	g.verifications.Items = slices.DeleteFunc(g.verifications.Items, func(item Item) bool {
+		s, _ := d.Standing(item.ID)
+		return s.Finding().Verdict != verdict.Pending
+	})
 	return &Briefing{Sections: []Section{g.urgent, g.proposals, g.verifications, g.claims}}, nil
-}
-
-// tellPressing is tellUrgent, less what only the whole desk could place on another list.
-func (g *gatherer) tellPressing(p pattern.Pattern) {
-	critical := slices.ContainsFunc(p.Entries, func(r *entry.Record) bool { return r.Status.Open() && r.Priority == entry.Critical })
-	if critical || p.Count() == 1 {
-		g.tellUrgent(p)
-	}
 }
 
 // Empty reports whether nothing needs attention.

@@ -30,40 +30,61 @@ const (
 	inRecent
 )
 
-func mentionOf(e *survey.Examiner, whole pattern.Pattern) (m mention, section survey.Tags) {
-	p := whole.Where(func(r *entry.Record) bool { return recall.Withdrawal(r) == "" })
-	live := p.Where(func(r *entry.Record) bool { return r.Status != entry.Promoted && r.Status != entry.WontFix })
-	urgent := live.Where(func(r *entry.Record) bool { return r.Status.Open() && r.Priority.Rank() >= entry.High.Rank() })
-	fresh := slices.ContainsFunc(live.Entries, func(r *entry.Record) bool { return !r.FreshAt().Before(e.Threshold.FreshSince) })
-	m = mention{Pattern: p.ID, ID: p.ID, Scope: p.Scope(), Count: live.Count(), Urgency: urgent.Priority().Rank()}
-	switch {
+func unwithdrawn(p pattern.Pattern) pattern.Pattern {
+	return p.Where(func(r *entry.Record) bool { return recall.Withdrawal(r) == "" })
+}
+
+func pressing(p pattern.Pattern) pattern.Pattern {
+	return p.Where(func(r *entry.Record) bool { return r.Status.Open() && r.Priority.Rank() >= entry.High.Rank() })
+}
+
+// newMention tells of a pattern in the words of some of its entries.
+func newMention(p, among pattern.Pattern, section survey.Tags, id, label string) mention {
+	spokesman := among.Latest()
+	if fixed := among.Where(func(r *entry.Record) bool { return r.Fix != "" }); len(fixed.Entries) > 0 {
+		spokesman = fixed.Latest()
+	}
+	return mention{
+		Pattern: p.ID, ID: id, Label: label, Scope: p.Scope(), Section: section,
+		Urgency: pressing(p).Priority().Rank(), Count: p.Count(), Latest: p.Latest().FreshAt().UnixMicro(),
+		// It is redacted again before it is cut to length, so a secret must not be cut in two here.
+		Summary: recall.Clip(recall.Summary(spokesman), 5*itemChars),
+	}
+}
+
+func urgentMention(p pattern.Pattern) (m mention, found bool) {
+	open := pressing(p)
 	// Recurrence raises priority, so a high one may only mean that the pattern belongs on another list.
-	case len(urgent.Entries) > 0 && (urgent.Priority() == entry.Critical || p.Count() == 1):
-		if m.Section, m.ID, m.Label = inUrgent, urgent.Latest().ID, string(urgent.Priority()); p.Count() > 1 {
-			m.Label += fmt.Sprintf(", %d times", p.Count())
-		}
-		p = urgent
-	case len(urgent.Entries) > 0 || fresh && live.Count() > 1:
-		m.Label = fmt.Sprintf("%d times in %s", p.Count(), review.Plural(p.SessionCount(), "session"))
-		hold := e.Consider(p, false).Hold
-		m.Section = map[review.Hold]survey.Tags{"": inReady, review.NeedsLesson: inNeedsLesson, review.NotReady: inWatchlist, review.Systemic: inUrgent}[hold]
-		if hold == review.Systemic {
-			m.Label += "; it outlived its rules and needs a systemic fix"
-		}
-	case fresh && e.Consider(p, false).Hold == review.NotReady:
-		m.Section, m.ID, m.Label = inRecent, p.Latest().ID, string(p.Latest().Kind)
+	if len(open.Entries) == 0 || (open.Priority() == entry.High && p.Count() > 1) {
+		return m, false
 	}
-	if m.Section == 0 {
-		return m, 0
+	label := string(open.Priority())
+	if p.Count() > 1 {
+		label += fmt.Sprintf(", %d times", p.Count())
 	}
-	if fixed := p.Where(func(r *entry.Record) bool { return r.Fix != "" }); len(fixed.Entries) > 0 {
-		m.Summary = recall.Summary(fixed.Latest())
-	} else {
-		m.Summary = recall.Summary(p.Latest())
+	return newMention(p, open, inUrgent, open.Latest().ID, label), true
+}
+
+func mentionOf(e *survey.Examiner, whole pattern.Pattern) (mention, survey.Tags) {
+	p := unwithdrawn(whole)
+	if m, found := urgentMention(p); found {
+		return m, m.Section
 	}
-	// It is redacted again before it is cut to length, so a secret must not be cut in two here.
-	m.Summary, m.Latest = recall.Clip(m.Summary, 5*itemChars), live.Latest().FreshAt().UnixMicro()
-	return m, m.Section
+	live := p.Where(func(r *entry.Record) bool { return r.Status != entry.Promoted && r.Status != entry.WontFix })
+	fresh := slices.ContainsFunc(live.Entries, func(r *entry.Record) bool { return !r.FreshAt().Before(e.Threshold.FreshSince) })
+	if !fresh && len(pressing(p).Entries) == 0 {
+		return mention{}, 0
+	}
+	hold := e.Consider(p, false).Hold
+	section := map[review.Hold]survey.Tags{"": inReady, review.NeedsLesson: inNeedsLesson, review.NotReady: inWatchlist, review.Systemic: inUrgent}[hold]
+	id, label := p.ID, fmt.Sprintf("%d times in %s", p.Count(), review.Plural(p.SessionCount(), "session"))
+	switch {
+	case hold == review.Systemic:
+		label += "; it outlived its rules and needs a systemic fix"
+	case hold == review.NotReady && p.Count() == 1:
+		section, id, label = inRecent, p.Latest().ID, string(p.Latest().Kind)
+	}
+	return newMention(p, p, section, id, label), section
 }
 
 func (g *gatherer) gatherPatterns() error {

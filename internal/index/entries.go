@@ -79,10 +79,11 @@ func (x *Index) PatternIDs(prefix string, occurrences int) ([]string, error) {
 		GROUP BY pattern HAVING sum(occurrences) >= ?2`, prefix, occurrences)
 }
 
-// CriticalPatternIDs returns the patterns that have an open critical entry.
-func (x *Index) CriticalPatternIDs() ([]string, error) {
-	return ask(x, scanValue[string], `SELECT DISTINCT pattern FROM entries WHERE priority = 'critical' AND status IN (?, ?) AND pattern != ''`,
-		string(entry.Pending), string(entry.InProgress))
+// PressingPatternIDs returns the patterns that have an open critical entry, then those that are one open entry of high priority.
+func (x *Index) PressingPatternIDs(limit int) ([]string, error) {
+	return ask(x, scanValue[string], `SELECT pattern FROM entries e INDEXED BY entries_pressing WHERE `+isPressing+` AND pattern != ''
+		AND (priority = 'critical' OR NOT EXISTS (SELECT 1 FROM entries WHERE pattern = e.pattern AND rowid != e.rowid))
+		GROUP BY pattern ORDER BY min(priority), max(at) DESC, pattern LIMIT ?`, limit)
 }
 
 // PatternsHolding returns the patterns that now hold any of the entries.

@@ -21,6 +21,8 @@ CREATE TABLE cue_words (command TEXT, word TEXT, pattern TEXT, PRIMARY KEY (comm
 CREATE TABLE memos (key TEXT, counter INTEGER, value BLOB);
 CREATE TABLE damage (path TEXT, line INTEGER, reason TEXT, PRIMARY KEY (path, line));`
 
+const isPressing = `priority IN ('critical', 'high') AND status IN ('pending', 'in_progress')`
+
 // A build makes each index once its table is full, which is much quicker than keeping it up.
 const (
 	eventIndexes = `
@@ -38,7 +40,7 @@ CREATE INDEX entries_in_order ON entries (counter, recorded, event);
 CREATE INDEX entries_by_project ON entries (pattern, project) WHERE project != '';
 CREATE INDEX entries_with_claims ON entries (at) WHERE telling >= 2;
 CREATE INDEX entries_imported ON entries (at) WHERE imported;
-CREATE INDEX entries_critical ON entries (status) WHERE priority = 'critical';
+CREATE INDEX entries_pressing ON entries (pattern, priority, at, status) WHERE ` + isPressing + `;
 CREATE INDEX activity_by_stream ON activity (stream, at, type);
 CREATE INDEX activity_by_time ON activity (at);
 CREATE INDEX patterns_by_revision ON patterns (revision);

@@ -73,16 +73,19 @@ func (v *Verifier) Judge(id string, outcome verdict.Verdict, evidence string) (r
 	return report, actions, nil
 }
 
+// IsWatched reports whether the cycle measures a change. It leaves out someone's own commit, known
+// only because they thought of reverting it, and an older system's change, which has no baseline.
+func IsWatched(s history.Standing) bool {
+	return s.Measured() && s.Applied.Via != change.ByGit && s.Applied.Via != change.ByImport
+}
+
 // Run records the verdicts that are new, and opens the reverts that follow from them. Call it inside review.Work.
 // Trouble with one change does not hold up the others.
 func (v *Verifier) Run() (actions []Action, err error) {
 	var reports []Report
 	var findings []event.Event
 	for _, s := range v.d.Active() {
-		if s.Applied.Via == change.ByGit {
-			continue // Someone's own commit, known only because they thought of reverting it.
-		}
-		if !s.Measured() {
+		if !IsWatched(s) {
 			continue
 		}
 		r, err := v.Report(s)
