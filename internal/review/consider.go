@@ -69,6 +69,8 @@ func (d *Desk) Consider(p pattern.Pattern, anyCount bool) (Wish, Pass) {
 		return wish, pass(Declined, "%s was %s, and there is not enough new evidence since", last.name, last.fate)
 	case len(unspent.Entries) < len(p.Entries):
 		return wish, pass(Declined, "it was closed as wont_fix")
+	case slices.ContainsFunc(p.Entries, func(r *entry.Record) bool { return r.Incidental() }):
+		return wish, pass(NotReady, "too few of its failures count: some were transient (a plain retry worked) or work in progress")
 	default:
 		return wish, pass(NotReady, "%s in %s; it takes %d in %d within %d recent days", Plural(p.Count(), "occurrence"),
 			Plural(p.SessionCount(), "session"), d.W.Config.Occurrences, d.W.Config.Sessions, d.W.Config.WindowDays)
