@@ -237,7 +237,8 @@ func (r *Reader) finish(id string) (call step.Step, found bool) {
 	if at < 0 {
 		return step.Step{Kind: step.Call, ID: id}, false
 	}
-	call, r.Pending = r.Pending[at].Call, slices.Delete(r.Pending, at, at+1)
+	call = r.Pending[at].Call
+	r.Pending = slices.Delete(r.Pending, at, at+1)
 	return call, true
 }
 
