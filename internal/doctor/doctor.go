@@ -82,6 +82,7 @@ func Run(w *workspace.Workspace, fix bool) (findings []Finding) {
 		{"secrets", "none is in a guidance file or an entry", e.secrets, true},
 		{"proposals", "every open one applies", e.proposals, true},
 		{"capture", "", e.capture, true},
+		{"hosts", "no install has lost its program or workspace", e.hosts, false},
 		{"hooks", "none has run here", e.hooks, false},
 	} {
 		results, err := []Finding(nil), e.deskErr

@@ -26,10 +26,12 @@ func Files() []string {
 // HostDir is where Claude Code or Codex keeps a user's settings.
 func HostDir(host string) string {
 	home, _ := os.UserHomeDir()
+	dir := cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
 	if host == config.Codex {
-		return cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))
+		dir = cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))
 	}
-	return cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
+	absolute, _ := filepath.Abs(dir)
+	return cmp.Or(absolute, dir)
 }
 
 // SkillsDir is where Claude Code or Codex finds a user's skills.

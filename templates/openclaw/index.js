@@ -3,7 +3,7 @@
 import { spawn } from "node:child_process";
 import { binary, workspaces } from "./settings.js";
 
-const TIMEOUT_MS = 2000;
+const TIMEOUT_MS = 5000;
 const MESSAGES_KEPT = 4;
 const CALLS_REMEMBERED = 256;
 
