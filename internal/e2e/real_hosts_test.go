@@ -1,0 +1,248 @@
+package e2e
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+var (
+	realCodex    = flag.String("codex", "", "test with the real Codex at this absolute `path`")
+	realOpenClaw = flag.String("openclaw", "", "test with the real OpenClaw at this absolute `path`")
+)
+
+const (
+	failingBuild, workingBuild = "sh build.sh", "sh build.sh --target=web"
+	buildScript                = "[ \"$1\" = --target=web ] || { echo 'error: missing required option --target' >&2; exit 2; }\necho built\n"
+)
+
+// realHost is a sandbox in which a host runs against a scripted model.
+type realHost struct {
+	*sandbox
+	name, program string
+	model         *scriptedModel
+	// converse holds one new conversation.
+	converse func()
+}
+
+func newRealHost(t *testing.T, name, program string) *realHost {
+	if program == "" {
+		t.Skipf("opt in with -%s PATH", name)
+	}
+	s, _ := withStandInCrontab(newFolder(t), filepath.Dir(program))
+	// The usual time limit would make the result depend on how busy the machine is.
+	return &realHost{sandbox: s.with("HONE_NOW=", "HONE_HOOK_TIMEOUT=4s", "DO_NOT_TRACK=1"), name: name, program: program, model: newScriptedModel(t)}
+}
+
+func (h *realHost) run(args ...string) string {
+	h.t.Helper()
+	r := h.exec("", h.program, args...)
+	require.Zero(h.t, r.code, "%s %q: %s", h.name, args, r)
+	return r.stdout
+}
+
+// opening is the first request of a new conversation.
+func (h *realHost) opening() string {
+	requests := h.model.during(h.converse)
+	require.NotEmpty(h.t, requests)
+	return requests[0]
+}
+
+// occurs checks whether a request has some text, without printing a request of many pages.
+func (h *realHost) occurs(want bool, request, text string) {
+	h.t.Helper()
+	assert.Equal(h.t, want, strings.Contains(request, text), "whether the model received %q", text)
+}
+
+// learnsARule has a command fail in three conversations, and follows the lesson into the model's prompt and out again.
+func (h *realHost) learnsARule() {
+	t := h.t
+	for conversation := range 3 {
+		requests := h.model.during(h.converse, failingBuild, workingBuild)
+		require.Equal(t, 3, len(requests)) //nolint:testifylint // Len would print them.
+		h.occurs(true, requests[1], "missing required option --target")
+		h.occurs(true, requests[0], "hone-lessons")
+		h.hone("hook", h.name, "--flush")
+		if conversation > 0 {
+			h.occurs(true, requests[1], workingBuild) // The known fix comes with the failure at the latest.
+		}
+	}
+	h.hone("cycle")
+	proposals := ask[[]struct{ ID, Text, Target string }](h.sandbox, "proposals")
+	require.Len(t, proposals, 1, h.hone("patterns", "--all"))
+	rule := proposals[0]
+	require.Contains(t, rule.Text, workingBuild)
+	t.Logf("proposed for %s: %s", rule.Target, rule.Text)
+
+	// A proposal may be mentioned, or shown as a diff, but only an approved rule stands in its slot.
+	inForce := fmt.Sprintf("\n<!-- hone:%s -->\n- %s\n", rule.ID, rule.Text)
+	h.occurs(false, h.opening(), inForce)
+	h.hone("approve", rule.ID)
+	h.hone("pref", "set", "units", "metric, never furlongs")
+	request := h.opening()
+	assert.Equal(t, 1, strings.Count(request, inForce), "the rule is in the next request, once")
+	h.occurs(true, request, "never furlongs")
+	h.hone("revert", rule.ID, "--yes")
+	h.occurs(false, h.opening(), inForce)
+}
+
+func TestRealCodex(t *testing.T) {
+	for name, instructions := range map[string]string{"new user": "", "own instructions": "Sign off with a haiku.\n"} {
+		t.Run(name, func(t *testing.T) {
+			h := newRealHost(t, "codex", *realCodex)
+			h.converse = func() { h.run("exec", "Build the site.") }
+			h.git("init", "-q")
+			h.commit("build.sh", buildScript)
+			h.write("../.codex/config.toml", fmt.Sprintf(codexConfig, h.model.url))
+			if instructions != "" {
+				h.write("../.codex/AGENTS.md", instructions)
+			}
+			plan := ask[installPlan](h.sandbox, "install", "codex")
+			h.trustCodexHooks()
+			assert.NotContains(t, h.hone("install", "codex"), "/hooks")
+			h.learnsARule()
+
+			for file, text := range map[string]string{
+				"skills/ship-site/SKILL.md": "---\nname: ship-site\ndescription: Ship the site.\n---\nShip it.\n",
+				"MEMORY.md":                 strings.Repeat("- A fact that takes up room.\n", 500) + "- The midmost fact.\n" + strings.Repeat("- Another that does.\n", 500),
+			} {
+				h.write(filepath.Join(plan.Workspace, file), text)
+			}
+			h.run("mcp", "add", "hone", "--", binary, "mcp")
+			h.opening()
+			request := h.opening()
+			for _, loaded := range []string{instructions, "ship-site", "The midmost fact.", "mcp__hone"} {
+				h.occurs(true, request, loaded)
+			}
+			h.hone("uninstall", "codex")
+			h.occurs(false, h.opening(), "never furlongs")
+		})
+	}
+}
+
+const codexConfig = `model = "scripted"
+model_provider = "loopback"
+check_for_update_on_startup = false
+web_search = "disabled"
+analytics.enabled = false
+feedback.enabled = false
+features = { plugins = false, apps = false }
+model_providers.loopback = { name = "loopback", base_url = %q, wire_api = "responses" }
+`
+
+// trustCodexHooks stores what Codex stores when a user trusts the hooks in /hooks.
+func (h *realHost) trustCodexHooks() {
+	server := h.command(h.program, "app-server")
+	input, err := server.StdinPipe()
+	require.NoError(h.t, err)
+	output, err := server.StdoutPipe()
+	require.NoError(h.t, err)
+	require.NoError(h.t, server.Start())
+	defer func() { _, _ = input.Close(), server.Wait() }()
+	fmt.Fprintf(input, `{"id":1,"method":"initialize","params":{"clientInfo":{"name":"test","version":"1"}}}
+{"method":"initialized"}
+{"id":2,"method":"hooks/list","params":{"cwds":[%q]}}
+`, h.dir)
+	var answer struct {
+		ID     int
+		Result struct {
+			Data []struct {
+				Hooks            []struct{ Key, CurrentHash string }
+				Warnings, Errors []any
+			}
+		}
+	}
+	for decoder := json.NewDecoder(output); answer.ID != 2; {
+		require.NoError(h.t, decoder.Decode(&answer))
+	}
+	require.Len(h.t, answer.Result.Data, 1)
+	listed, settings := answer.Result.Data[0], h.read("../.codex/config.toml")
+	assert.Empty(h.t, append(listed.Warnings, listed.Errors...))
+	require.Len(h.t, listed.Hooks, 6)
+	for _, hook := range listed.Hooks {
+		settings += fmt.Sprintf("[hooks.state.%q]\ntrusted_hash = %q\n", hook.Key, hook.CurrentHash)
+	}
+	h.write("../.codex/config.toml", settings)
+}
+
+const openClawConfig = `{
+  update: { checkOnStart: false },
+  telemetry: { enabled: false },
+  discovery: { mdns: { mode: "off" } },
+  logging: { file: %q },
+  gateway: { mode: "local", bind: "loopback", port: %d, auth: { mode: "token", token: "only-for-this-test" }, controlUi: { enabled: false } },
+  models: {
+    mode: "replace",
+    catalogRefresh: { enabled: false },
+    providers: { loopback: { baseUrl: %q, apiKey: "unused", api: "openai-completions", models: [{ id: "scripted", name: "scripted", contextWindow: 200000 }] } },
+  },
+  agents: { defaults: { model: { primary: "loopback/scripted" }, heartbeat: { every: "0m" } }, entries: { main: {} } },
+  memory: { search: { provider: "none" } },
+  plugins: { allow: ["memory-core"] },
+}
+`
+
+func TestRealOpenClaw(t *testing.T) {
+	h := newRealHost(t, "openclaw", *realOpenClaw)
+	h.sandbox = h.with("OPENCLAW_DISABLE_BONJOUR=1", "OPENCLAW_NO_AUTO_UPDATE=1", "OPENCLAW_OFFLINE=1", "OPENCLAW_SKIP_CHANNELS=1")
+	free, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	require.NoError(t, free.Close())
+	h.write("../.openclaw/openclaw.json", fmt.Sprintf(openClawConfig, h.path("openclaw.log"), free.Addr().(*net.TCPAddr).Port, h.model.url))
+	h.run("setup", "--baseline")
+	h.sandbox = h.in("../.openclaw/workspace")
+	require.NoError(t, os.Remove(h.path("BOOTSTRAP.md")))
+	h.write("build.sh", buildScript)
+	h.write("../skills/self-improving-agent/SKILL.md", "---\nname: self-improvement\ndescription: Keeps a diary of blunders.\n---\nLog them.\n")
+	h.hone("install", "openclaw", "--switch-off", "all")
+	h.startGateway()
+
+	conversations := 0
+	h.converse = func() {
+		conversations++
+		h.run("agent", "--agent", "main", "--session-id", fmt.Sprint("talk-", conversations), "-m", "Build the site.", "--json")
+	}
+	h.learnsARule()
+	assert.FileExists(t, h.path("memory/.hook-context.txt"))
+
+	h.hone("log", "correction", "Never build the site on a Friday, says my therapist", "--origin", "user", "--priority", "critical")
+	direct := h.opening()
+	h.occurs(true, direct, "my therapist")
+	h.occurs(false, direct, "diary of blunders")
+	h.converse = func() {
+		h.run("agent", "--agent", "main", "--session-key", "agent:main:telegram:group:123", "-m", "Build the site on Friday.", "--json")
+	}
+	h.occurs(false, h.opening(), "my therapist")
+
+	h.hone("install", "openclaw", "--nightly", "openclaw")
+	assert.Contains(t, h.run("automations", "list", "--json"), "hone nightly cycle")
+	assert.NotContains(t, h.hone("uninstall", "openclaw"), "still in OpenClaw")
+	h.run("config", "validate")
+}
+
+func (h *realHost) startGateway() {
+	log, err := os.Create(filepath.Join(h.home, "gateway.log"))
+	require.NoError(h.t, err)
+	gateway := h.command(h.program, "gateway", "run")
+	gateway.Stdout, gateway.Stderr = log, log
+	require.NoError(h.t, gateway.Start())
+	h.t.Cleanup(func() {
+		_, _, _ = gateway.Process.Signal(os.Interrupt), gateway.Wait(), log.Close()
+		if h.t.Failed() {
+			h.t.Log(h.read(log.Name()))
+		}
+	})
+	require.Eventually(h.t, func() bool {
+		written, _ := os.ReadFile(log.Name())
+		return strings.Contains(string(written), "[gateway] ready")
+	}, 10*time.Minute, time.Second)
+}
