@@ -3,7 +3,6 @@
 package detect
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -40,14 +39,14 @@ func Kinds(userTurn string) []Kind {
 	add(Correction, (*language).corrects)
 	add(Feature, (*language).wishes)
 	add(KnowledgeGap, (*language).informs)
-	if errorOutput().MatchString(userTurn) {
+	if errorOutput().matches(userTurn) {
 		kinds = append(kinds, Error)
 	}
 	return kinds
 }
 
 // errorOutput matches what programs print when they fail, not talk about errors.
-var errorOutput = sync.OnceValue(func() *regexp.Regexp {
+var errorOutput = sync.OnceValue(func() cue {
 	return anyOf(
 		`\b[A-Z]\w*(Error|Exception)(: |\r?\n\s+at )`,
 		`(?m:(^|: |\] )\s*(?i:error|fatal|fatal error|panic)( ?\[\w+\]| [A-Z]+\d+)?: \S)`,

@@ -1,13 +1,10 @@
 package detect
 
-import (
-	"regexp"
-	"sync"
-)
+import "sync"
 
 const (
 	// enClause is the start of a clause, past any filler words.
-	enClause = `(^|[,:] ?|\b(and|but|so) )((please|pls|just|also|ok|okay|hey|ugh|oh|hmm+|wait|actually|dude|now),? )*`
+	enClause = `(^|[,:] ?|\b(and|but|so) )((please|pls|plz|just|also|ok|okay|hey|ugh|oh|hmm+|wait|actually|dude|bro|now|honestly|again|yeah|well),? )*`
 	enEnd    = `( ?[,:]|$)`
 	enThat   = `\b(that|this|it|these|those|they)('s|s|'re| is| are| was| were)`
 	enNot    = `(don'?t|do not)`
@@ -17,7 +14,7 @@ const (
 	enHere   = `\b((in|for|on|across) (this|our|my|all (my|our)) (repo|repositor|project|code ?base|team|company|house|org|workspace)\w*|around here)\b`
 	enAction = `(use|run|ask|check|add|put|write|keep|make|include|commit|push|call|reply|answer|respond|show|tell|give|send|start|` +
 		`do|be|read|test|prefer|format|delete|remove|edit|touch|modify|change|create|confirm|update|set|install|merge|deploy|` +
-		`assume|guess|leave|cite|sign|book|schedule|share|store|log|print|mention|say|name|wrap|verify|explain|cc|save|open|skip)\b`
+		`assume|guess|leave|cite|sign|book|schedule|share|store|log|print|mention|say|name|wrap|verify|explain|cc|save|open|skip|hard-?code|rename|rewrite|mock|revert|kill|restart|overwrite|duplicate|repeat|apologi[sz]e|disable|ignore|invent|try|work|look|search|stop|wait|bother|go)\b`
 )
 
 var english = sync.OnceValue(func() *language {
@@ -29,7 +26,7 @@ var english = sync.OnceValue(func() *language {
 			`\b(never ?mind|never (heard|seen|been|thought|knew|had|tried|used)|always (wanted|wondered|been|happy|good|nice))\b`,
 			`\b`+enNot+` (worry|mind|know|care|remember|understand|hesitate|sweat|get me wrong|think|see|have)\b`,
 			`\b(nothing( is|'s)?|not|isn't|weren't|wasn't) wrong\b`,
-			`\bnot (bad|sure|yet|urgent|now|only|just|a (big deal|problem)|your fault)\b`,
+			`\bnot (bad|a bad|necessary|important|sure|yet|urgent|now|only|just|a (big deal|problem)|your fault)\b`,
 			`\byou (didn't|did not|haven't|never) ((have|need) to|\w+ (anything|a thing))\b`,
 			`\b(exactly|just|precisely|that's|that is) what i (meant|said|asked for|wanted)\b`,
 			`\b(as|like) you (said|suggested|mentioned|described|recommended|proposed|asked)\b`,
@@ -37,6 +34,10 @@ var english = sync.OnceValue(func() *language {
 			`\boh no\b`, `^(no|nope|nah), (but|never been|not really|i (haven't|didn't|don't)(\W*$|,| \w+ (it|them) yet))`,
 			`\b`+enNot+` (ever )?(be (afraid|scared|shy|sorry|sad)|give up|quit)\b`, `\bnever (give up|know|happen)\b`,
 			`\bno (need|changes? needed|objections?)\b`,
+			`\bno (\w+ )?(errors?|issues?|changes?|questions?|complaints|comments?$|results?|warnings?|failures?|conflicts?|plans?|updates?|news|thoughts|preferences?|ideas?|bugs?|regressions?|matches)\b`,
+			`\bno(pe)?, (still|same|it's still|it still|it (doesn'?t|didn'?t|does not|did not) (work|help)|that's (all|everything|it)|i (can|will|'ll|am|was just)|i'll|we're (good|done)|continue|carry on|keep going|proceed)\b`,
+			`\bwhat('s| is| was| went| could be| might be) wrong( here| with (the|my|this|it)\b|$)`, `\bsomething('s| is| went| was| seems) wrong\b`,
+			`\b`+enNot+` forget\b`,
 		),
 		ownSlip: anyOf(
 			`\bmy (bad|mistake|fault|typo|error)\b`, `\b(oops|whoops|scratch that)\b`, `\bsorry,? i (meant|said|mean)\b`,
@@ -58,20 +59,24 @@ var english = sync.OnceValue(func() *language {
 			`\b(can|could|would) you\b.*\b(from now on|going forward|next time|in (the )?future|before you \w+ any)`,
 			`\bwhy (do|are|did) you (keep|still|always|ignore)\b`, `\bwhy (the \w+|on earth) (did|do|are|would) you\b`,
 			`\b(can|could|would|will) you (please )?(stop \w+ing|not)\b`,
+			`\bwhy('d| did| have| do| would) you (just |even |go and )?(remov|delet|chang|add|creat|modif|touch|edit|revert|skip|stop|renam|overwr|rewr|commit|push|hard-?cod|put|mak|made|say|said|ignor|assum|mov|drop|comment|disabl|run|ran|send|sent|forg|li[e]|do (that|this|it))`,
+			`\bwhy (didn'?t|did not|haven'?t|aren'?t|won'?t) you\b`, `\bwhy (did|are|have) you not\b`, `\bwhy are you (not )?\w+ing\b`, `\bhow come? you\b`,
+			`\b(weren'?t|aren'?t) you (supposed|meant)\b`, `\b(didn'?t|haven'?t) we (just |already )?(agree|say|said|decide|discuss)`,
+			`\bwhat('?s| is) wrong with you\b`, `\b(wtf|what the \w+) (are|did|have) you\b`, `\bwhat (are you doing|have you done)\b`,
 			`\bi('ve| have)? (already |just |explicitly |clearly |specifically )?(told you( (to|not|that|before|already|twice|this|we|i|it|the|never|no)\b|[,:]|$)|asked you (not )?to\b)`,
 		),
 		standing: anyOf(
 			`\b(from now on|from here on|going forward|henceforth|for future reference|as a (general )?rule)\b`,
-			`\b((house|ground|general|standing|golden) rules?|(our|my|team|house) (convention|policy|rule|style) is)\b`,
+			`\b((house|ground|general|standing|golden) rules?|rule of thumb (for|here|in)|(our|my|team|house) (convention|policy|rule|style) is)\b`,
 			enClause+`(new )?(rule|convention|policy|reminder|note to self):`,
-			`\b(must|should) never\b`, `\b(is|are) off[ -]limits\b`, `\bunless i (ask|say|tell)`, `\bwithout (asking|checking with|telling) me\b`,
+			`\b(is|are) off[ -]limits\b`, `\bunless i (ask|say|tell)`, `\bwithout (asking|checking with|telling) me\b`,
 			`\b(ask|check with|confirm with) me (first|before)\b`,
 			`^(`+enHere+`,? )?we (only |all )?(use|write|keep|put|prefer|follow|squash|indent|name)\b.*\b(here|only|everywhere|not)\b`,
 			`^`+enHere+`,? (we|all|every\w*|always|never)\b`, `^\w+( \w+){0,2} `+enHere+` (are|go|use|must|should|need|get|live)\b`,
 			`\b(keep|make) (your )?(answers|replies|responses|messages|summaries)\b`,
 			enClause+`be (more |less )?(concise|brief|direct|terse|verbose|formal)\b`,
 			enClause+`(in (the )?future|next time|by default),? (please |you |always |never |just |`+enNot+`|`+enAction+`)`,
-			enClause+`(always|never|never ever) `+enAction, `\b`+enNot+` ever\b`,
+			enClause+`(always|never|never ever) `+enAction, `\b`+enNot+` (you )?ever\b`,
 			`\b(you|we) (should|must|need to|have to) (always|never)\b`, `\bwe (always|never) `+enAction,
 			enClause+`(whenever|every time|any ?time) (you|i)\b[^,]*, (please |always |`+enNot+`|`+enAction+`)`,
 			enClause+enAction+`.* (next time|in (the )?future)$`,
@@ -82,10 +87,12 @@ var english = sync.OnceValue(func() *language {
 		objection: anyOf(
 			// A flat denial.
 			`^((ugh|oh|hmm+|wait|actually|um+),? )?(no+|nope|nah)([,:] ?\S| (no|not|use|the|that|it|i|you|we|don'?t)\b)`,
-			enClause+`(wrong|incorrect)\b`, enClause+`not (quite|that|this|like (that|this)|what i|there|those)\b`, `^correction:`,
+			`^(wait|oh|um+|uh+|hmm+|ugh),? no+$`, `^no+( no+)+$`, `\b(not|n'?t) (\w+ly |quite |at all )?(what|how|where) (i|we) (want|ask|mean|said|had in mind|need|expect|agree|discuss)`,
+			enClause+`(wrong|incorrect)\b`, `^`+enClause+`not (quite|exactly|that|this|like (that|this)|there|those)\b`, `^correction:`,
+			`\bthat (doesn'?t|does not) count\b`, `\b(that|this) (makes (no|zero)|(doesn'?t|does not) make( any)?) sense\b`, `\b(that|this) (doesn'?t|does not) (look|seem|sound) (right|correct)\b`,
 			enThat+` (\w+ )?(wrong|incorrect|inaccurate|false|outdated|out of date|backwards|a mistake)\b`,
 			enThat+`( still)?( not|n'?t) (quite |really |even )?(right|correct|true|accurate|it|what|how|where|the|my|our)\b`,
-			`^(the|your|that|this|those|these)( \S+){1,4} (is|are) (still |all |just |\w+ly )?(wrong|incorrect)\b`,
+			`^\S+( \S+){0,4} (is|are|was) (still |all |just |\w+ly )?(wrong|incorrect)\b`,
 			`\b(you|your|that's|this is|it's)\b[^,]*\bthe wrong \w+`,
 			`\b(doesn'?t|does not) answer (my|the)\b`, `\b(isn't|is not|'s not) (a fix|acceptable|allowed|an option)\b`,
 			`^(for the )?(second|third|fourth|fifth|last|\d+(nd|rd|th)) time( now| today)?[,:]`,
@@ -93,23 +100,40 @@ var english = sync.OnceValue(func() *language {
 			`\byou('re| are| were)( \w+ly)? (wrong|mistaken|confusing|ignoring|overthinking|overcomplicating|not (listening|supposed|following))`,
 			`\byou('ve| have)?( just| \w+ly| also| still)? (forgot|forgotten|missed|broke|broken|ignored|misunderstood|misread|misspelled|skipped|overwrote|left out|mixed up|messed|screwed|fucked|ruined|butchered|assumed|invented|lied|made (that|it|this) up|hallucinated|keep \w+ing)\b`,
 			`\byou (still )?(didn'?t|did not|haven'?t|have not|never `+enDid+`|shouldn'?t|should not|should have|should've|were supposed|weren't supposed)\b`,
+			`\byou('re| are)( still)? not \w+ing\b`, `\byou (can'?t|cannot) just\b`, `\byou did(n'?t| not)? (it|that|this) (wrong|again)\b`,
+			`\byou('ve| have)? (just )?(deleted|removed|wiped|dropped|reverted|destroyed|duplicated|hard-?coded) (my|all|the|our|every)`,
 			`\byou('re| are)? (still \w+ing|\w+(ed|ing)\b.* again)\b`,
 			`\byou (said|claimed|told me)\b.*\b(but|yet)\b`, `\bi (had to (undo|revert|fix|redo)|undid|reverted|rolled back) (your|what you)\b`,
 			// What the user asked for.
 			`(^|[,:] |\b(but|like|as) )i (said|meant|asked for|never (said|asked)|didn'?t (ask|say|mean|want|tell)|did not (ask|say|mean|want))\b`,
+			`(^|[,:] |\b(but|like|as) )i (only |just )(asked|wanted|meant)\b`, `\bwhat i (meant|asked for|wanted) (was|is)\b`, `\bi `+enNot+` (want|need) you to\b`,
+			`\b(wasn'?t|weren'?t|was not|were not) supposed to\b`, `\bwe (already )?(agreed|said|decided)\b.*\b(not|no|never)\b`,
+		),
+		retort: anyOf(
+			`\b(must|should) never\b`, `^(that'?s|that is|those are|these are|this is)( still)?( not|n'?t) \w`,
+			`^`+enClause+`i (really )?`+enNot+` (like|want) (the|that|this|these|those|it|any|a|how)\b`, `\byou `+enNot+` (need|have) to \w+`,
+			`^no (\w+ ){0,2}\w+(s|ing)(,? please)?$`, `^`+enClause+`(stop|wrong)(,|$)`, `\b(over-?engineer\w*|over-?complicat\w*|overkill)\b`,
+			`\b(is|are)( not|n'?t) [^,]+, (it'?s|it is|they'?re|they are) `,
+			enClause+`(go|change|switch|revert|roll) (it |that |this )?back to (the (old|previous|original)|how|what)\b`, `\b(bring|put) back\b`,
 			// This, not that.
 			`\b(use|uses|it's|its|is|are|be|goes|go|in|on|want|need|with)\b[^,]+, not [^,]+(,|$)`,
 			`\bshould( not|n'?t)? (be|have been)\b.* (not|instead)\b`, `^\S+( \S+){0,2}, not \S+( \S+){0,2}$`,
 			enClause+`use\b.* (instead|rather than)\b`, `\bwe `+enNot+` (use|do|commit|push|put|allow)\b`,
 			// Stop, undo, too much.
 			enClause+`(stop|quit) (\w+ing\b|that\b|it\b|with\b)`, `^`+enClause+enNot+` `+enAction,
-			enClause+`(undo|revert) (that|this|it|what you)\b`, enClause+`(put|change) (it|that|them) back\b`,
+			enClause+`(undo|revert) (that|this|it|what you|your|those|the last change)\b`, enClause+`(put|change) (it|that|them) back\b`,
 			`(^|`+enThat+` )(way |far |much |still )*too (long|verbose|wordy|formal|casual|short|vague|much|many|complicated|complex)\b`,
 			enClause+`no more \w+`+enEnd,
+		),
+		task: anyOf(
+			`^`+enClause+`((can|could|would|will) you (please |also |now )?|let'?s |i('d| would)? (want|need|like) (you )?to |help me )?`+
+				`(implement|create|build|write|add|generate|design|set up|develop|refactor|review|analy[sz]e|plan|draft|explain|summari[sz]e|research|investigate|translate)\b`,
+			`^you are (a|an)\b`,
 		),
 		approval: anyOf(
 			`\b(thanks|thank you|thx|great|perfect|nice|awesome|excellent|brilliant|amazing|wonderful|fantastic|congrats|proud|glad|appreciate|love (it|this|that)|lgtm|well done|nailed)\b`,
 			`\b(good (job|work|catch|call|point|idea)|(looks|sounds|all) (good|right|fine)|works now)\b`, `^(yes|yep|yeah|cool)\b`,
+			`\bi (think|guess|suppose|wonder)\b`,
 		),
 		hints: englishHints(),
 		moods: englishMoods(),
@@ -135,23 +159,23 @@ var english = sync.OnceValue(func() *language {
 	}
 })
 
-func englishHints() []*regexp.Regexp {
-	return []*regexp.Regexp{
+func englishHints() []cue {
+	return []cue{
 		// What the agent did.
 		anyOf(`\byou('ve| have)?( just| also| only| \w+ly)? `+enDid, `\byou('re| are) \w+ing\b`,
 			`\byour (change|edit|fix|version|answer|code|patch|summary|draft|commit|number|last)`),
 		// Said to its face, or of something that it pointed at.
 		anyOf(enClause+`you('ve| have)?( just| also| only| \w+ly)? `+enDid, `^(that's|that is|that was|those are) (the|my|our|an?|last|from|for)\b`),
 		// A norm.
-		anyOf(`\b(has to|have to|must|supposed to|meant to|should(n't| not)? (be|stay|go|have|return)|needs? to stay|belongs? in)\b`,
+		anyOf(`\byou (need to|should|have to)\b`, `\b(has to|have to|must|supposed to|meant to|should(n't| not)? (be|stay|go|have|return)|needs? to stay|belongs? in)\b`,
 			enHere),
 		// Something else was wanted.
-		anyOf(`\b(instead|rather than|anymore|any more|i wanted|i needed|the other one)\b`, `^actually\b`),
+		anyOf(`\b(instead|rather than|anymore|any more|i wanted|i needed|the other one)\b`, `^actually\b`, `, no \w+`),
 	}
 }
 
-func englishMoods() []*regexp.Regexp {
-	return []*regexp.Regexp{
+func englishMoods() []cue {
+	return []cue{
 		// Annoyance.
 		anyOf(`\b(ugh+|argh+|omf?g|wtf|ffs|jeez|geez|sigh|come on|c'mon|seriously|dude|bro|whoa|damn\w*|fuck\w*|hold on|hang on)\b`),
 		// Denial.

@@ -1,41 +1,54 @@
 package detect
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
 
-const maxHintedSentences = 5
+const (
+	maxHintedSentences = 5
+	// A correction is said at once or as an afterthought. The middle of a long turn is a brief or a paste.
+	heardFirst, heardLast = 5, 3
+	// A retort counts within the first sentences only.
+	retortSentences = 3
+)
 
 // language holds the cues of one language. Each is matched against one
 // lower-case sentence.
 type language struct {
-	idiom     *regexp.Regexp // sounds like a cue and is none: "no problem"
-	ownSlip   *regexp.Regexp // the user takes back their own words
-	supposing *regexp.Regexp // what follows in the clause is doubted, supposed or reported
-	reproach  *regexp.Regexp // a correction even in the form of a question
-	standing  *regexp.Regexp // an instruction for the future
-	objection *regexp.Regexp // a correction, unless it is the user's own slip
-	approval  *regexp.Regexp // thanks or praise, which outweighs hints
-	wish      *regexp.Regexp
-	fact      *regexp.Regexp
+	idiom     cue // sounds like a cue and is none: "no problem"
+	ownSlip   cue // the user takes back their own words
+	supposing cue // what follows in the clause is doubted, supposed or reported
+	reproach  cue // a correction even in the form of a question
+	standing  cue // an instruction for the future
+	objection cue // a correction, unless it is the user's own slip
+	retort    cue // the same, but only as a reaction: in a new task it is a requirement
+	task      cue // opens a new piece of work
+	approval  cue // thanks, praise or a guess, which outweighs hints
+	wish      cue
+	fact      cue
 
 	// Most corrections never say "wrong". Each hint is a family of cues that also
 	// occur in ordinary turns, so it takes two families to make a correction.
 	// Moods only support a hint: alone, they are a user venting.
-	hints, moods []*regexp.Regexp
+	hints, moods []cue
 }
 
 func (l *language) withoutIdioms(turn []sentence) []sentence {
 	plain := slices.Clone(turn)
 	for i := range plain {
-		plain[i].text = l.idiom.ReplaceAllLiteralString(plain[i].text, blank)
+		plain[i].text = l.idiom.replace(plain[i].text, blank)
 	}
 	return plain
 }
 
 func (l *language) corrects(turn []sentence) bool {
+	if len(turn) == 0 {
+		return false
+	}
+	if len(turn) > heardFirst+heardLast {
+		turn = slices.Concat(turn[:heardFirst], turn[len(turn)-heardLast:])
+	}
 	said, claims := texts(turn), l.claims(turn)
 	if occurs(l.reproach, l.withoutSuppositions(said)) || occurs(l.standing, claims) {
 		return true
@@ -46,6 +59,12 @@ func (l *language) corrects(turn []sentence) bool {
 	if occurs(l.objection, claims) {
 		return true
 	}
+	if l.task.matches(said[0]) {
+		return false
+	}
+	if occurs(l.retort, claims[:min(len(claims), retortSentences)]) {
+		return true
+	}
 	// A long brief holds any two hints by chance.
 	if len(turn) > maxHintedSentences || occurs(l.approval, said) {
 		return false
@@ -54,7 +73,7 @@ func (l *language) corrects(turn []sentence) bool {
 	return hints > 0 && hints+countOccurring(l.moods, claims) >= 2
 }
 
-func countOccurring(families []*regexp.Regexp, texts []string) int {
+func countOccurring(families []cue, texts []string) int {
 	n := 0
 	for _, family := range families {
 		if occurs(family, texts) {
@@ -84,7 +103,7 @@ func (l *language) claims(turn []sentence) []string {
 func (l *language) withoutSuppositions(texts []string) []string {
 	plain := make([]string, len(texts))
 	for i, text := range texts {
-		plain[i] = l.supposing.ReplaceAllLiteralString(text, blank)
+		plain[i] = l.supposing.replace(text, blank)
 	}
 	return plain
 }
@@ -101,10 +120,6 @@ func texts(turn []sentence) []string {
 	return spelled
 }
 
-func occurs(cue *regexp.Regexp, texts []string) bool {
-	return slices.ContainsFunc(texts, cue.MatchString)
-}
-
-func anyOf(patterns ...string) *regexp.Regexp {
-	return regexp.MustCompile(strings.Join(patterns, "|"))
+func occurs(c cue, texts []string) bool {
+	return slices.ContainsFunc(texts, c.matches)
 }

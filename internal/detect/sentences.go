@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 )
 
 const (
@@ -22,20 +23,23 @@ type sentence struct {
 	question bool
 }
 
-type syntax struct{ quoted, pastedLine, introduction, shortYou, end, question *regexp.Regexp }
+type syntax struct {
+	quoted, pastedLine, introduction, shortYou, question cue
+	end                                                  *regexp.Regexp
+}
 
 var marks = sync.OnceValue(func() syntax {
 	return syntax{
 		quoted: anyOf("`[^`\n]*`", `"[^"]*"`, `“[^”]*”`, `‘[^’\n]*’\B`, `「[^」]*」`, `『[^』]*』`, `《[^》]*》`,
 			`\B'\b([^'\n]|\b'\b)*'\B`, `\B'\p{Han}[^'\n]*'`, `https?://[!-~]+`),
-		pastedLine: anyOf(`^(\t| {4})`, `^\s*(>|\$ |//|/\*|#|@@|\||\[?\d{4}-\d\d-\d\d|\[?\d\d:\d\d)`, `[{};]\s*$`,
+		pastedLine: anyOf(`^(\t| {4})`, `^\s*(>|➜|❯|[+-] ?\d+ |\$ |//|/\*|#|@@|\||\[?\d{4}-\d\d-\d\d|\[?\d\d:\d\d)`, `[{};]\s*$`,
 			`^\s*\[(error|warn|warning|info|debug|fatal)\]`, `^\s*(\w*(error|exception)|warn(ing)?|fatal|panic|hint|user|assistant|customer):`),
 		introduction: anyOf(
 			`\b(wrote|writes|says|said|reads|replied|commented)( this)?:`,
 			`\b(translate|summari[sz]e|proofread|rephrase|reply to|respond to|here's|here is)\b[^:.\n]{0,60}:`,
 			`(他|她|们|户|板|事|方)(说|写道|回复|留言|反馈)了?:`, `(翻译|润色|总结|校对)[^:。\n]{0,20}:`),
 		shortYou: anyOf(`(^|\s)u([\s']|$)`),
-		end:      anyOf(`[.;]+(\s|$)`, `[?!。\n]+`),
+		end:      regexp.MustCompile(`[.;]+(\s|$)|[?!。\n]+`),
 		question: anyOf(`^(is|are|was|were|does|did|should|shall|would|could|can|will|do) (i|we|you|it|this|that|there|the) `,
 			`^(what|why|how|when|where|which|who)('s| (is|are|was|do|does|did|should|would|can))\b`,
 			`(吗|对不对|是不是|对吧)$`),
@@ -45,12 +49,12 @@ var marks = sync.OnceValue(func() syntax {
 // ownSentences returns what the user says in their own voice: no code, quotations or pasted text.
 func ownSentences(turn string) []sentence {
 	plain := strings.NewReplacer("，", ",", "：", ":", "；", "; ", "？", "?", "！", "!", "\r", "", ". not ", ", not ",
-		"——", ", ", "—", ", ", " - ", ", ", " -- ", ", ", "…", ", ", "...", ", ").Replace(strings.ToLower(turn))
-	prose := marks().quoted.ReplaceAllLiteralString(abridge(withoutPastes(plain), maxProse), blank)
-	if at := marks().introduction.FindStringIndex(prose); at != nil && !isOwnSpeech(prose[:at[0]]) {
+		"——", ", ", "—", ", ", " - ", ", ", " -- ", ", ", "…", ", ", "...", ", ").Replace(strings.Map(simplified, strings.ToLower(turn)))
+	prose := marks().quoted.replace(abridge(withoutPastes(plain), maxProse), blank)
+	if at := marks().introduction.first(prose); at != nil && !isOwnSpeech(prose[:at[0]]) {
 		prose = prose[:at[1]]
 	}
-	prose = marks().shortYou.ReplaceAllString(strings.ReplaceAll(prose, "’", "'"), "${1}you$2") + "\n"
+	prose = marks().shortYou.replace(strings.ReplaceAll(prose, "’", "'"), "${1}you$2") + "\n"
 
 	var sentences []sentence
 	start := 0
@@ -59,7 +63,7 @@ func ownSentences(turn string) []sentence {
 		text = strings.TrimLeft(strings.ReplaceAll(text, "*", ""), "- ")
 		start = end[1]
 		if text != "" {
-			asked := strings.Contains(prose[end[0]:end[1]], "?") || marks().question.MatchString(text)
+			asked := strings.Contains(prose[end[0]:end[1]], "?") || marks().question.matches(text)
 			sentences = append(sentences, sentence{text: text, question: asked})
 		}
 	}
@@ -84,7 +88,7 @@ func withoutPastes(turn string) string {
 			fence = "```"
 			lead, _, _ := strings.Cut(line, fence)
 			kept.WriteString(lead + "\n")
-		case !marks().pastedLine.MatchString(line):
+		case !marks().pastedLine.matches(line):
 			kept.WriteString(line)
 		}
 	}
@@ -97,6 +101,20 @@ func abridge(text string, limit int) string {
 		return text
 	}
 	return text[:limit/2] + blank + "\n" + blank + text[len(text)-limit/2:]
+}
+
+// simplified gives the traditional characters that cues hold in their simplified form.
+func simplified(r rune) rune {
+	const (
+		traditional = "對錯說這個們讓為爲麼別給後記還沒寫刪應該過幾嗎請歡習慣總幫問題傳發現麻煩誰啥時樣學準確誤亂壞囉嗦長複雜簡潔點認許專項團隊規統須從開遠絕萬務擇級棄經實際謝滿氣擔緊關係換剛裡裏幹聽讀講調訴妳顯檢並無選訂裝"
+		plain       = "对错说这个们让为为么别给后记还没写删应该过几吗请欢习惯总帮问题传发现麻烦谁啥时样学准确误乱坏啰嗦长复杂简洁点认许专项团队规统须从开远绝万务择级弃经实际谢满气担紧关系换刚里里干听读讲调诉你显检并无选订装"
+	)
+	if isHan(r) {
+		if at := strings.IndexRune(traditional, r); at >= 0 {
+			r, _ = utf8.DecodeRuneInString(plain[at:])
+		}
+	}
+	return r
 }
 
 func isHan(r rune) bool { return unicode.Is(unicode.Han, r) }
