@@ -81,7 +81,7 @@ func newGatherer(d *review.Desk, request Request) *gatherer {
 // Gather collects a briefing, whatever its size. It quotes no rule in force, since the host loads those.
 func Gather(d *review.Desk, request Request) (*Briefing, error) {
 	g := newGatherer(d, request)
-	for _, step := range []func() error{g.gatherClaims, g.gatherPatterns, g.gatherVerifications, g.gatherProposals, g.gatherTopic} {
+	for _, step := range []func() error{g.gatherClaims, g.gatherPatterns, g.gatherVerifications, g.gatherProposals, g.gatherTopic, g.gatherSkills} {
 		if err := step(); err != nil {
 			return nil, err
 		}

@@ -37,8 +37,12 @@ type Item struct {
 	Worded bool `json:"worded,omitempty"`
 }
 
-// Measured reports whether a change is verified against a pattern. Preferences and dreams stay until someone changes them.
-func (p *Proposal) Measured() bool { return p.Kind != Preference && p.Kind != Dream }
+// Measured reports whether a change is verified against a pattern. Preferences, dreams and skills stay until someone changes them.
+func (p *Proposal) Measured() bool { return p.Kind != Preference && p.Kind != Dream && p.Kind != Skill }
+
+// Promotes reports whether a change deals with its evidence. The errors that a skill
+// cites as pitfalls can also happen outside it, and may still deserve a rule.
+func (p *Proposal) Promotes() bool { return p.Kind != Skill || p.WordedBy != "" }
 
 // Displaces reports whether the proposal takes the place of a change or an item.
 func (p *Proposal) Displaces(id string) bool {

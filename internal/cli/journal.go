@@ -62,12 +62,9 @@ func (c *call) timeFlag(flag string, otherwise time.Time) (time.Time, error) {
 	return at, nil
 }
 
-// textOrInput returns an argument, or standard input for "-".
-func (c *call) textOrInput(given string) (string, error) {
-	if given != "-" {
-		return given, nil
-	}
-	content, err := io.ReadAll(io.LimitReader(c.App.Reader, 4*workspace.MaxTextBytes))
+// readText reads enough of a long input for the limit on text to refuse it, even in UTF-16.
+func readText(from io.Reader) (string, error) {
+	content, err := io.ReadAll(io.LimitReader(from, 4*workspace.MaxTextBytes))
 	return textfile.Decode(content), err
 }
 
@@ -76,9 +73,11 @@ func runNote(c *call) error {
 	if err != nil {
 		return err
 	}
-	note, err := c.textOrInput(c.arg(0))
-	if err != nil {
-		return err
+	note := c.arg(0)
+	if note == "-" {
+		if note, err = readText(c.App.Reader); err != nil {
+			return err
+		}
 	}
 	return c.use(func(w *workspace.Workspace) error {
 		noted, err := journal.Note(w, at, c.String("title"), note)
@@ -119,8 +118,8 @@ func runSessionList(c *call) error {
 	if err != nil {
 		return err
 	}
-	if c.Int("limit") < 0 {
-		return problem.Usage("--limit cannot be negative").Next("leave it out to list every summary")
+	if err := c.atLeast("limit", 1); err != nil {
+		return err
 	}
 	return c.use(func(w *workspace.Workspace) error {
 		summaries, err := journal.Summaries(w, since, c.Int("limit"))
@@ -181,6 +180,12 @@ func (c *call) printSnapshot(taken journal.Snapshotted) {
 func (c *call) printJournal(r *cycle.Report) {
 	if written := r.Journal.Summaries.Written; len(written) > 0 {
 		c.say("Summarised %s in %s.", review.Plural(len(written), "session"), journal.SummaryFolder)
+	}
+	for _, p := range r.Journal.Skills.Proposals {
+		c.sayIn(green, "Proposed #%d for %s: %s", p.Number, p.Target, p.Motivation)
+	}
+	if skipped := len(r.Journal.Skills.Skipped); skipped > 0 {
+		c.say("No skill came of %s; `hone skill suggest --dry-run` says why.", review.Plural(skipped, "task"))
 	}
 	if r.Journal.Snapshot != nil {
 		c.printSnapshot(*r.Journal.Snapshot)

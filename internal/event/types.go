@@ -37,6 +37,8 @@ const (
 	Unlinked    Type = "graph.unlinked" // graph.Link
 	Merged      Type = "graph.merged"   // graph.Merge
 	Unmerged    Type = "graph.unmerged" // graph.Merge
+
+	SkillUsed Type = "skill.used" // skills.Use
 )
 
 // Family is a group of types that are folded together.
@@ -50,6 +52,7 @@ const (
 	Changes   Family = "change"
 	Scores    Family = "score"
 	Graph     Family = "graph"
+	Skills    Family = "skill"
 )
 
 // Family returns the type's family.

@@ -14,6 +14,9 @@ import (
 	"hone/internal/textfile"
 )
 
+// SnapshotSubject starts the message of a commit that takes files as they were found.
+const SnapshotSubject = "hone: snapshot guidance and memory"
+
 // Held is a file that stays uncommitted, and why.
 type Held struct {
 	Path   string `json:"path"`
@@ -30,9 +33,9 @@ func (p *Plan) Files() []string {
 }
 
 // planAsFound asks git about all the files at once, since a first snapshot can hold years of daily logs.
-func (e *Editor) planAsFound(plan *Plan, roots []string) error {
-	paths := make([]string, len(roots))
-	for i, root := range roots {
+func (e *Editor) planAsFound(plan *Plan, request Request) error {
+	paths := make([]string, len(request.AsFound))
+	for i, root := range request.AsFound {
 		paths[i] = e.RepoPath(root)
 	}
 	unsaved, err := e.Repo.Unsaved(paths)
@@ -50,6 +53,9 @@ func (e *Editor) planAsFound(plan *Plan, roots []string) error {
 		}
 	}
 	seen := map[string]bool{} // After `git rm --cached` a path is listed twice.
+	for _, name := range request.Except {
+		seen[e.RepoPath(name)] = true
+	}
 	for _, u := range unsaved {
 		if seen[u.Path] {
 			continue
@@ -76,6 +82,9 @@ func (e *Editor) planAsFound(plan *Plan, roots []string) error {
 func isDebris(u gitrepo.Unsaved) bool {
 	if u.Committed.Hash != "" {
 		return false
+	}
+	if u.Ignored && !strings.HasSuffix(u.Path, "/") && !IsProse(u.Path) {
+		return true
 	}
 	return slices.ContainsFunc(strings.Split(u.Path, "/"), func(part string) bool {
 		return slices.Contains([]string{"node_modules", "__pycache__", ".venv", ".DS_Store", "Thumbs.db"}, part) ||

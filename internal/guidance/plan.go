@@ -26,8 +26,8 @@ type Request struct {
 	Files map[string][]byte
 	// Prune names the slots of reverted rules, whose empty markers may go.
 	Prune []string
-	// AsFound, in place of all that, names files and folders to commit as they are on disk.
-	AsFound []string
+	// AsFound, in place of all that, names files and folders to commit as they are on disk, all but Except.
+	AsFound, Except []string
 }
 
 // Plan is a request worked out against the repository as it is now. A preview
@@ -62,7 +62,7 @@ func (e *Editor) Plan(request Request) (*Plan, error) {
 	}
 	plan := &Plan{head: head}
 	if len(request.AsFound) > 0 {
-		return plan, e.planAsFound(plan, request.AsFound)
+		return plan, e.planAsFound(plan, request)
 	}
 	for _, edit := range request.Edits {
 		if err := e.planEdit(plan, edit, request.Prune); err != nil {

@@ -24,6 +24,13 @@ func (x *Index) StreamsSince(arrivals int64, from time.Time) ([]string, error) {
 		GROUP BY stream ORDER BY max(at), max(rowid)`, arrivals, from.UnixMicro())
 }
 
+// WorkedBefore reports whether a program was run, with no failure to show for it, before a time.
+func (x *Index) WorkedBefore(program string, at time.Time) (bool, error) {
+	found, err := ask(x, scanValue[int], `SELECT 1 FROM activity WHERE at < ?1 AND type = ?2 AND failure = ''
+		AND instr(' ' || replace(uses, char(10), ' ') || ' ', ' ' || ?3 || ' ') LIMIT 1`, at.UnixMicro(), string(event.Run), program)
+	return len(found) > 0, err
+}
+
 // Happening is a run, a user's turn, a reset or the logging of an entry.
 type Happening struct {
 	session.Activity

@@ -32,7 +32,7 @@ func SnapshotsByItself(settings *config.Config) bool {
 // Snapshot commits the guidance files, the skills and memory/ as they are on disk, and no other file.
 func Snapshot(w *workspace.Workspace) (Snapshotted, error) {
 	result := Snapshotted{Files: []string{}, Held: []guidance.Held{}, DryRun: w.Rehearsing()}
-	request := guidance.Request{AsFound: snapshotRoots(w)}
+	request := guidance.Request{AsFound: snapshotRoots(w), Except: []string{workspace.HookContext}}
 	err := w.Lock(func() error {
 		if err := w.Editor.Settled(); err != nil {
 			return err
@@ -69,7 +69,7 @@ func snapshotRoots(w *workspace.Workspace) []string {
 func snapshotMessage(files []string) string {
 	const listed = 20
 	var message strings.Builder
-	message.WriteString("hone: snapshot guidance and memory\n\nCommitted as found on disk:\n\n")
+	message.WriteString(guidance.SnapshotSubject + "\n\nCommitted as found on disk:\n\n")
 	for _, file := range files[:min(len(files), listed)] {
 		fmt.Fprintf(&message, "  ./%s\n", inert.Line(file))
 	}

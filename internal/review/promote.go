@@ -125,7 +125,7 @@ func (d *Desk) about(p pattern.Pattern) change.Book {
 			cited[citing] = true
 		}
 	}
-	return d.Book.Where(func(r *change.Record) bool { return cited[r] })
+	return d.Book.Where(func(r *change.Record) bool { return cited[r] && r.Promotes() })
 }
 
 func (d *Desk) draft(wish Wish) (*change.Proposal, error) {

@@ -45,7 +45,7 @@ func (d *Desk) RecordChange(edit HandEdit) (outcome Outcome, err error) {
 	if err != nil {
 		return outcome, err
 	}
-	if err := d.addPatch(&p, path, before, after); err != nil {
+	if err := d.AddPatch(&p, path, before, after); err != nil {
 		return outcome, err
 	}
 	p.Target = editor.Name(edit.File, path)
@@ -94,9 +94,9 @@ func (d *Desk) uncommitted(file string) (path string, before, after []byte, err 
 	return path, before, after, err
 }
 
-// addPatch keeps a file's hunks in the proposal, since a squash or a rebase can take away the commit that has them.
-func (d *Desk) addPatch(p *change.Proposal, path string, before, after []byte) error {
-	if !guidance.IsProse(path) && !strings.HasPrefix(path, "skills/") {
+// AddPatch keeps a file's hunks in the proposal, since a squash or a rebase can take away the commit that has them.
+func (d *Desk) AddPatch(p *change.Proposal, path string, before, after []byte) error {
+	if !guidance.IsProse(path) && p.Kind != change.Skill && !strings.HasPrefix(path, "skills/") {
 		return problem.Refused("%s is not a guidance file", path).Next("hone tracks Markdown and text files and skills; use git for the rest")
 	}
 	edit := change.Edit{Path: path, Hunks: textdiff.Hunks(before, after), Creates: before == nil, Deletes: after == nil}
@@ -166,7 +166,7 @@ func (d *Desk) adopt(hash gitrepo.Hash) (*change.Proposal, gitrepo.Commit, error
 		}
 		_, before, beforeErr := repo.ReadFile(commit.Parent(), file.Path)
 		_, after, afterErr := repo.ReadFile(hash, file.Path)
-		if err := cmp.Or(beforeErr, afterErr, d.addPatch(p, path, before, after)); err != nil {
+		if err := cmp.Or(beforeErr, afterErr, d.AddPatch(p, path, before, after)); err != nil {
 			return nil, commit, err
 		}
 		p.Patch += d.W.Secrets.Redact(textdiff.Unified(file.Path, before, after))

@@ -1,0 +1,226 @@
+// Package procedure finds the reusable procedures in what an agent was seen to do.
+// It would rather find none than junk: most tasks are one-off edits, and teach no procedure.
+package procedure
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"hone/internal/shell"
+	"hone/internal/step"
+)
+
+// Call is one tool call of a task.
+type Call struct {
+	step.Action
+	At     time.Time
+	Failed bool
+	// Entry and Symptom are the error entry that a failure became, and its telling line.
+	Entry, Symptom string
+
+	role role
+	// dir is the folder of a leading `cd DIR &&`, and line the command without that or a trailing pager.
+	dir, line string
+	// work holds the programs that give the call its role.
+	work []shell.Call
+}
+
+// role is the part that a call plays in a task. The order is that of weight: a line has the role of its weightiest program.
+type role int
+
+const (
+	aside    role = iota // reading, planning, throwaway code
+	setting              // cd, export, source
+	probe                // asks about the state of something, and so can verify it
+	codeEdit             // changes source or prose, which is different every time
+	gate                 // a test or a linter
+	everyday             // changes something in a way that any agent knows
+	special              // changes something in a way that is worth writing down
+)
+
+func (c *Call) acts() bool { return c.role >= everyday }
+
+// counts reports whether the call's failure means that the work is not done.
+func (c *Call) counts() bool { return c.role >= gate }
+
+// key is equal for calls that do the same thing, perhaps to different things.
+func (c *Call) key() string {
+	if c.Command == "" {
+		if c.Edits() {
+			return "edit " + path.Base(c.Input)
+		}
+		return c.Tool
+	}
+	names := make([]string, len(c.work))
+	for i, program := range c.work {
+		names[i] = strings.TrimSpace(program.Name() + " " + shell.BaseName(program.Target()))
+	}
+	return strings.Join(names, ", ")
+}
+
+// main is the program that gives a command its role.
+func (c *Call) main() shell.Call {
+	if len(c.work) == 0 {
+		return shell.Call{Program: c.Tool}
+	}
+	return c.work[len(c.work)-1]
+}
+
+func (c *Call) text() string { return cmp.Or(c.line, c.String()) }
+
+// longestCommand is where a command stops being something to type, and is a program of its own.
+const longestCommand = 1500
+
+func (c *Call) classify() {
+	if c.Command == "" {
+		c.role = toolRole(c.Action)
+		return
+	}
+	c.dir, c.line = tidy(c.Command)
+	for _, program := range shell.Calls(withoutMessage(c.line)) {
+		program = program.Direct()
+		switch role := programRole(program); {
+		case role > c.role:
+			c.role, c.work = role, []shell.Call{program}
+		case role == c.role:
+			c.work = append(c.work, program)
+		}
+	}
+	if file := writtenFile(c.line); file != "" && c.role < gate {
+		c.role = fileRole(file)
+	}
+	if len(withoutMessage(c.line)) > longestCommand {
+		c.role = min(c.role, codeEdit)
+	}
+}
+
+func toolRole(action step.Action) role {
+	name := strings.ToLower(action.Tool)
+	words := strings.FieldsFunc(name, func(r rune) bool { return r == '_' || r == '-' || r == '.' })
+	switch {
+	case action.Edits():
+		return fileRole(action.Input)
+	case among(name, "todowrite todoread task agent skill bashoutput killshell killbash exitplanmode enterplanmode askuserquestion "+
+		"websearch webfetch toolsearch slashcommand taskoutput taskcreate taskupdate tasklist taskget update_plan write_stdin process image"),
+		slices.ContainsFunc(words, func(word string) bool {
+			return among(word, "read get list ls search grep glob find fetch view show status history query snapshot screenshot "+
+				"hone memory sessions subagents think thinking")
+		}):
+		return aside
+	}
+	return special
+}
+
+// fileRole tells a setting, whose edit is a step, from code and prose.
+func fileRole(file string) role {
+	name := strings.ToLower(shell.BaseName(strings.Trim(file, `"'`)))
+	switch {
+	case strings.HasPrefix(file, "/tmp/"), strings.Contains(file, "memory/"):
+		return aside
+	case strings.HasPrefix(file, "/etc/"), strings.HasPrefix(name, ".env"), among(name, "dockerfile caddyfile procfile crontab changelog.md version"),
+		among(path.Ext(name), ".yaml .yml .toml .conf .cfg .ini .env .service .timer .plist .tf .tfvars .properties"):
+		return everyday
+	}
+	return codeEdit
+}
+
+func programRole(c shell.Call) role {
+	job := jobOf(c)
+	switch {
+	case among(c.Program, "cd pushd popd export source . unset"):
+		return setting
+	case c.Program == "hone", runsInlineCode(c), among(c.Program, "code open vim nano xdg-open man"):
+		return aside
+	case among(c.Program, "sed perl") && slices.ContainsFunc(c.Args, func(arg string) bool { return among(arg, "-i -pi -i.bak --in-place") }):
+		return fileRole(c.Args[len(c.Args)-1])
+	case among(c.Program, "sed awk jq yq xargs"):
+		return aside
+	case c.Routine() && (c.Sub == "" || c.Program == "git" || hasArg(c, "--version --help")):
+		return aside
+	case c.Routine(), asksOnly(c):
+		return probe
+	case among(job, "test tests pytest jest vitest mocha rspec phpunit tox unittest lint check typecheck type-check vet clippy fmt format "+
+		"eslint prettier ruff black flake8 pylint mypy pyright ty tsc tsgo biome gofmt golangci-lint shellcheck validate verify"),
+		hasArg(c, "--dry-run") || (c.Program == "nginx" && hasArg(c, "-t")):
+		return gate
+	case among(job, "build dev start compile clean make") && !among(c.Program, "docker podman systemctl service packer"),
+		among(c.Program, "mkdir cp mv rm rmdir touch chmod ln kill pkill"),
+		c.Program == "git" && among(c.Sub, "add commit push pull fetch checkout switch restore stash merge reset rm mv branch"),
+		among(c.Program, "npm pnpm yarn bun pip uv poetry cargo go bundle composer") && among(job, "install ci add sync mod get remove uninstall "+c.Program):
+		return everyday
+	}
+	return special
+}
+
+// jobOf is what a call is asked to do: its script, task or subcommand, or else its own name.
+func jobOf(c shell.Call) string {
+	job := cmp.Or(shell.BaseName(c.Target()), c.Sub, c.Program)
+	if among(c.Program, "docker podman kubectl") {
+		job = cmp.Or(c.Sub, c.Program)
+	}
+	job, _, _ = strings.Cut(strings.TrimSuffix(job, path.Ext(job)), ":")
+	return cmp.Or(job, c.Program)
+}
+
+func runsInlineCode(c shell.Call) bool {
+	interprets := among(c.Program, "python node ruby perl php deno bun") || hasArg(c, "python python3 node tsx")
+	return interprets && !hasArg(c, "-i -pi -i.bak") && (hasArg(c, "-c -e -p -") || len(c.Args) == 0 && c.Sub == "")
+}
+
+func asksOnly(c shell.Call) bool {
+	if among(c.Program, "curl http") {
+		return !hasArg(c, "-d --data --data-binary --data-raw --json -F -T --upload-file -O -LO -fsSLO POST PUT PATCH DELETE -XPOST -XPUT -XDELETE") &&
+			(!hasArg(c, "-o -Lo --output") || hasArg(c, "/dev/null"))
+	}
+	words := append([]string{c.Sub}, c.Operands()...)
+	return among(c.Program, "ping dig nslookup nc lsof ss netstat pgrep journalctl pg_isready ffprobe free uptime") ||
+		strings.Contains(c.Program, "smoke") || strings.Contains(c.Program, "health") ||
+		slices.ContainsFunc(words[:min(len(words), 3)], func(word string) bool {
+			return among(word, "status ps logs ls list describe is-active view") || (word == "get" && !among(c.Program, "go dart flutter"))
+		})
+}
+
+// clearsAway reports whether a call destroys something, as no procedure should do just in case.
+func (c *Call) clearsAway() bool {
+	return slices.ContainsFunc(c.work, func(p shell.Call) bool {
+		return among(p.Program, "rm kill pkill killall fuser") || among(p.Sub, "rm rmi reset clean delete prune") || hasArg(p, "prune clean")
+	})
+}
+
+// keepsRunning reports whether a command does not end by itself.
+func (c *Call) keepsRunning() bool {
+	return slices.ContainsFunc(c.work, func(p shell.Call) bool {
+		return among(jobOf(p), "dev serve watch port-forward") || hasArg(p, "--watch --follow") || (p.Sub == "logs" && hasArg(p, "-f"))
+	})
+}
+
+func hasArg(c shell.Call, list string) bool {
+	return slices.ContainsFunc(c.Args, func(arg string) bool { return among(arg, list) })
+}
+
+func among(word, list string) bool {
+	return word != "" && strings.Contains(" "+list+" ", " "+word+" ") && !strings.Contains(word, " ")
+}
+
+// Keys says what a list of commands does, without the ones that only look, for comparing procedures.
+func Keys(commands []string) (keys []string) {
+	for _, command := range commands {
+		call := Call{Action: step.Action{Command: command}}
+		if call.classify(); call.counts() {
+			keys = append(keys, strings.Split(call.key(), ", ")...)
+		}
+	}
+	return keys
+}
+
+// Notable reports whether any of the commands is more than everyday work.
+func Notable(commands []string) bool {
+	return slices.ContainsFunc(commands, func(command string) bool {
+		call := Call{Action: step.Action{Command: command}}
+		call.classify()
+		return call.role == special
+	})
+}

@@ -1,0 +1,274 @@
+package procedure
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Parameter is a part of the commands that differs from one run to the next. The commands read it as a shell variable.
+type Parameter struct {
+	Name string
+	// Seen holds the values that it had. About describes one whose values are not worth showing.
+	Seen  []string
+	About string
+}
+
+const redacted = "[REDACTED:"
+
+var (
+	// An atom is a version, a date or an address as a whole, a run of letters and digits, or any other character.
+	atomShape    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)v?\d+(?:[.-]\d+)+|[\pL\pN]+|.`) })
+	versionShape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^v?\d+\.\d+\.\d+$`) })
+	secretShape  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[REDACTED:[^\]]*\]`) })
+)
+
+// blank is a place in a command that a parameter fills.
+type blank struct {
+	span
+	name string
+}
+
+type generaliser struct {
+	calls      []*Call
+	blanks     [][]blank
+	parameters []Parameter
+	// named finds a parameter by the values that it had in the runs, so that one used twice has one name.
+	named map[string]string
+}
+
+// generalise returns the command of each call with variables for what varied among the runs, or is sure to.
+func generalise(calls []*Call, others []*run, request string) ([]string, []Parameter) {
+	g := &generaliser{calls: calls, blanks: make([][]blank, len(calls)), named: map[string]string{}}
+	for i, call := range calls {
+		if !strings.Contains(withoutMessage(call.line), "<<") {
+			g.findSecrets(i)
+		}
+	}
+	unmatched := g.compare(others)
+	for _, parameter := range g.parameters {
+		for _, i := range unmatched {
+			if len(parameter.Seen) > 0 && len(parameter.Seen[0]) > 2 {
+				g.fill(i, parameter.Seen[0], parameter.Name)
+			}
+		}
+	}
+	if len(others) == 0 {
+		g.findVersion(request)
+	}
+	lines := make([]string, len(calls))
+	for i, call := range calls {
+		g.findMessage(i)
+		lines[i] = call.line
+		slices.SortFunc(g.blanks[i], func(a, b blank) int { return b.from - a.from })
+		for _, b := range g.blanks[i] {
+			lines[i] = lines[i][:b.from] + expansion(call.line[:b.from], b.name) + lines[i][b.to:]
+		}
+	}
+	return lines, slices.DeleteFunc(g.parameters, func(p Parameter) bool {
+		return !slices.ContainsFunc(slices.Concat(g.blanks...), func(b blank) bool { return b.name == p.Name })
+	})
+}
+
+func (g *generaliser) parameter(identity string, p Parameter) string {
+	if g.named[identity] == "" {
+		base := p.Name
+		for n := 2; slices.ContainsFunc(g.parameters, func(known Parameter) bool { return known.Name == p.Name }); n++ {
+			p.Name = fmt.Sprint(base, "_", n)
+		}
+		g.named[identity], g.parameters = p.Name, append(g.parameters, p)
+	}
+	return g.named[identity]
+}
+
+func (g *generaliser) isFree(call int, at span) bool {
+	return !slices.ContainsFunc(g.blanks[call], func(b blank) bool { return b.from < at.to && at.from < b.to })
+}
+
+func (g *generaliser) put(call int, at span, name string) {
+	if g.isFree(call, at) {
+		g.blanks[call] = append(g.blanks[call], blank{at, name})
+	}
+}
+
+func (g *generaliser) fill(call int, value, name string) {
+	if line := g.calls[call].line; !strings.Contains(line, "<<") {
+		for _, at := range occurrences(line, value) {
+			g.put(call, at, name)
+		}
+	}
+}
+
+func (g *generaliser) findSecrets(call int) {
+	line := g.calls[call].line
+	for _, at := range secretShape().FindAllStringIndex(line, -1) {
+		name := cmp.Or(labelBefore(line[:at[0]]), "SECRET")
+		identity := "secret " + name + " " + g.calls[call].main().Program
+		g.put(call, span{at[0], at[1]}, g.parameter(identity, Parameter{Name: name, About: "a secret for `" + g.calls[call].main().Program + "`, which is not stored"}))
+	}
+}
+
+// findVersion takes a version to be the one being shipped if the request names it, or several commands do.
+func (g *generaliser) findVersion(request string) {
+	for _, call := range g.calls {
+		for _, value := range atomShape().FindAllString(call.line, -1) {
+			if !versionShape().MatchString(value) {
+				continue
+			}
+			users := 0
+			for _, other := range g.calls {
+				users += min(1, len(occurrences(other.line, value)))
+			}
+			if users > 1 || strings.Contains(request, strings.TrimPrefix(value, "v")) {
+				name := g.parameter("version", Parameter{Name: "VERSION", Seen: []string{value}})
+				for i := range g.calls {
+					g.fill(i, value, name)
+				}
+				return
+			}
+		}
+	}
+}
+
+// findMessage leaves a message alone that is made of parameters, as "Release $VERSION" is.
+func (g *generaliser) findMessage(call int) {
+	if at, found := commitMessage(g.calls[call].line); found && g.isFree(call, at) {
+		g.put(call, at, g.parameter("message", Parameter{Name: "MESSAGE", About: "the commit message"}))
+	}
+}
+
+// compare finds what varied, and returns the calls that it could not lay beside those of every other run.
+func (g *generaliser) compare(others []*run) (unmatched []int) {
+	keysOf := func(calls []*Call) (keys []string) {
+		for _, call := range calls {
+			keys = append(keys, call.key())
+		}
+		return keys
+	}
+	variants := make([][]string, len(g.calls))
+	for _, other := range others {
+		theirs := slices.Concat(other.steps, other.checks)
+		for i, j := range align(keysOf(g.calls), keysOf(theirs)) {
+			if len(words(theirs[j].line)) == len(words(g.calls[i].line)) {
+				variants[i] = append(variants[i], theirs[j].line)
+			}
+		}
+	}
+	var partial []int
+	for i, call := range g.calls {
+		switch {
+		case call.Command == "" || call.main().Name() == "git add" || strings.Contains(call.line, "<<"):
+		case len(variants[i]) == len(others):
+			unmatched = append(unmatched, g.compareLine(i, variants[i])...)
+		default:
+			partial = append(partial, i)
+		}
+	}
+	return append(unmatched, partial...)
+}
+
+// compareLine returns the call if it has a commit message, which may hold parameters but is none itself.
+func (g *generaliser) compareLine(call int, variants []string) (unmatched []int) {
+	line := g.calls[call].line
+	message, hasMessage := commitMessage(line)
+	theirWords := make([][]span, len(variants))
+	for v, variant := range variants {
+		theirWords[v] = words(variant)
+	}
+	for w, word := range words(line) {
+		if hasMessage && word == message {
+			unmatched = []int{call}
+			continue
+		}
+		forms := []string{word.of(line)}
+		for v, variant := range variants {
+			forms = append(forms, theirWords[v][w].of(variant))
+		}
+		for _, d := range differences(forms) {
+			at := span{word.from + d.at.from, word.from + d.at.to}
+			if g.isFree(call, at) {
+				p := Parameter{Name: nameFor(g.calls[call], line[:at.from], d.values), Seen: distinct(d.values)}
+				g.put(call, at, g.parameter(strings.Join(d.values, "\x00"), p))
+			}
+		}
+	}
+	return unmatched
+}
+
+// difference is a part of a word in the first run, and what each run had there.
+type difference struct {
+	at     span
+	values []string
+}
+
+// differences compares the forms that one word took: part by part if they are built alike, else as what lies between a common start and end.
+func differences(forms []string) (found []difference) {
+	if len(distinct(forms)) == 1 {
+		return nil
+	}
+	atoms, shortest, alike := make([][]string, len(forms)), len(forms[0]), true
+	for i, form := range forms {
+		atoms[i] = atomShape().FindAllString(form, -1)
+		shortest, alike = min(shortest, len(atoms[i])), alike && len(atoms[i]) == len(atoms[0])
+	}
+	// between is what each form has after its first head atoms and before its last tail.
+	between := func(head, tail int) (d difference) {
+		for _, form := range atoms {
+			d.values = append(d.values, strings.Join(form[head:len(form)-tail], ""))
+		}
+		from := len(strings.Join(atoms[0][:head], ""))
+		return difference{span{from, from + len(d.values[0])}, d.values}
+	}
+	agree := func(at func(form []string) string) bool {
+		return !slices.ContainsFunc(atoms, func(form []string) bool { return at(form) != at(atoms[0]) })
+	}
+	for i := 0; alike && i < shortest; i++ {
+		if !agree(func(form []string) string { return form[i] }) {
+			found = append(found, between(i, shortest-i-1))
+			alike = !slices.ContainsFunc(found[len(found)-1].values, func(value string) bool { return len(plainWords(value)) == 0 && len(value) == 1 })
+		}
+	}
+	if !alike || len(found) > 2 {
+		head, tail := 0, 0
+		for head < shortest-1 && agree(func(form []string) string { return form[head] }) {
+			head++
+		}
+		for head+tail < shortest-1 && agree(func(form []string) string { return form[len(form)-1-tail] }) {
+			tail++
+		}
+		found = []difference{between(head, tail)}
+	}
+	// A different flag is a different command, and a value with shell syntax in it would not survive being a variable.
+	return slices.DeleteFunc(found, func(d difference) bool {
+		isFlag := strings.HasPrefix(forms[0], "-") && !strings.Contains(forms[0][:d.at.from], "=")
+		return isFlag || slices.ContainsFunc(d.values, func(value string) bool { return strings.ContainsAny(value, "\"'`$*~\\\n") })
+	})
+}
+
+func distinct(values []string) (kept []string) {
+	for _, value := range values {
+		if !slices.Contains(kept, value) {
+			kept = append(kept, value)
+		}
+	}
+	return kept
+}
+
+// occurrences finds a value where it starts and ends with an atom.
+func occurrences(text, value string) (found []span) {
+	if !strings.Contains(text, value) {
+		return nil
+	}
+	atoms := atomShape().FindAllStringIndex(text, -1)
+	for _, atom := range atoms {
+		at := span{atom[0], atom[0] + len(value)}
+		overlaps := len(found) > 0 && at.from < found[len(found)-1].to
+		if !overlaps && strings.HasPrefix(text[at.from:], value) && slices.ContainsFunc(atoms, func(last []int) bool { return last[1] == at.to }) {
+			found = append(found, at)
+		}
+	}
+	return found
+}

@@ -1,0 +1,177 @@
+package procedure
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// run is a task boiled down to what would be done again.
+type run struct {
+	task *Task
+	// steps lead up to the last action, and checks come after it.
+	steps, checks []*Call
+	pitfalls      []Pitfall
+	// keys are those of the steps that count.
+	keys []string
+}
+
+// Pitfall is a failure, and what got past it.
+type Pitfall struct {
+	// Tried is the call that failed. Worked is the one that did its job, if that was a different one.
+	Tried, Worked string
+	// Fixes came between the two.
+	Fixes          []string
+	Symptom, Entry string
+
+	key string
+}
+
+// ToldIn reports whether a text already speaks of the failure, though its numbers may differ.
+func (p Pitfall) ToldIn(text string) bool {
+	const telling = 12
+	said := wordsOnly(cmp.Or(p.Symptom, p.Tried+" failed"))
+	return len(said) > 0 && strings.Contains(" "+strings.Join(wordsOnly(text), " ")+" ", " "+strings.Join(said[:min(len(said), telling)], " ")+" ")
+}
+
+func wordsOnly(text string) []string {
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return slices.DeleteFunc(words, func(word string) bool { return strings.ContainsAny(word, "0123456789") })
+}
+
+func boilDown(task *Task) *run {
+	r := &run{task: task}
+	remedies := r.notePitfalls()
+	lastAction := -1
+	for i, call := range task.Calls {
+		if call.acts() && !call.Failed {
+			lastAction = i
+		}
+	}
+	for i, call := range task.Calls {
+		switch {
+		case call.Failed, remedies[call] && call.clearsAway():
+		case i > lastAction && (call.role == probe || call.role == gate):
+			if !slices.ContainsFunc(r.checks, call.same) {
+				r.checks = append(r.checks, call)
+			}
+		case i <= lastAction && (call.counts() || call.role == setting || call.waits()) && !r.hasJustDone(call):
+			r.steps = append(r.steps, call)
+		}
+	}
+	r.setKeys()
+	return r
+}
+
+func (r *run) setKeys() {
+	r.keys = nil
+	for _, call := range r.steps {
+		if call.counts() {
+			r.keys = append(r.keys, call.key())
+		}
+	}
+}
+
+func (c *Call) same(other *Call) bool { return c.dir == other.dir && c.text() == other.text() }
+
+// waits reports whether a probe holds the work up until something is ready, which makes it a step.
+func (c *Call) waits() bool { return c.role == probe && c.main().Sub == "rollout" }
+
+// hasJustDone reports whether a call repeats a step with no action since that could call for it again.
+func (r *run) hasJustDone(call *Call) bool {
+	for _, earlier := range slices.Backward(r.steps) {
+		if earlier.same(call) {
+			return true
+		}
+		if earlier.role == special || earlier.role == setting || (earlier.acts() && call.acts() && !call.Edits()) {
+			return false
+		}
+	}
+	return false
+}
+
+// notePitfalls returns the calls that were made to get past a failure.
+func (r *run) notePitfalls() (remedies map[*Call]bool) {
+	calls, remedies := r.task.Calls, map[*Call]bool{}
+	for i, call := range calls {
+		if !call.Failed || call.role < probe || call.Edits() {
+			continue
+		}
+		end := r.task.recovery(i)
+		if end < 0 {
+			continue
+		}
+		pitfall := Pitfall{Tried: call.text(), Symptom: call.Symptom, Entry: call.Entry, key: call.key()}
+		if !calls[end].same(call) && calls[end].text() != call.text() {
+			pitfall.Worked = calls[end].text()
+		}
+		editedCode := false
+		for _, between := range calls[i+1 : end] {
+			editedCode = editedCode || between.role == codeEdit
+			isNew := !slices.ContainsFunc(calls[:i], between.same) && !slices.Contains(pitfall.Fixes, between.text())
+			if !between.Failed && (between.acts() || between.role == setting) && isNew {
+				pitfall.Fixes, remedies[between] = append(pitfall.Fixes, between.text()), true
+			}
+		}
+		// A bug in that day's code will not be there next time, and a probe that fails before the work is no mishap.
+		if (editedCode && len(pitfall.Fixes) == 0) || (call.role == probe && !slices.ContainsFunc(calls[:i], (*Call).acts)) {
+			continue
+		}
+		r.pitfalls = withPitfall(r.pitfalls, pitfall)
+	}
+	return remedies
+}
+
+func withPitfall(known []Pitfall, next Pitfall) []Pitfall {
+	if slices.ContainsFunc(known, func(p Pitfall) bool {
+		return p.key == next.key && next.ToldIn(cmp.Or(p.Symptom, p.Tried+" failed"))
+	}) {
+		return known
+	}
+	return append(known, next)
+}
+
+// distinct counts the different things that the steps of some weight do.
+func (r *run) distinct(least role) int {
+	seen := map[string]bool{}
+	for _, call := range r.steps {
+		if call.role >= least {
+			seen[call.key()] = true
+		}
+	}
+	return len(seen)
+}
+
+// align pairs the longest run of keys that two lists share in order. It maps places in a to places in b.
+func align(a, b []string) map[int]int {
+	longest := make([][]int, len(a)+1)
+	for i := range longest {
+		longest[i] = make([]int, len(b)+1)
+	}
+	for i := len(a) - 1; i >= 0; i-- {
+		for j := len(b) - 1; j >= 0; j-- {
+			if longest[i][j] = max(longest[i+1][j], longest[i][j+1]); a[i] == b[j] {
+				longest[i][j] = longest[i+1][j+1] + 1
+			}
+		}
+	}
+	pairs := map[int]int{}
+	for i, j := 0, 0; i < len(a) && j < len(b); {
+		switch {
+		case a[i] == b[j]:
+			pairs[i], i, j = j, i+1, j+1
+		case longest[i+1][j] >= longest[i][j+1]:
+			i++
+		default:
+			j++
+		}
+	}
+	return pairs
+}
+
+// Alike reports whether two lists of keys are one procedure: three quarters of their steps agree, in order.
+func Alike(a, b []string) bool {
+	enough := func(shared int) bool { return shared > 0 && 8*shared >= 3*(len(a)+len(b)) }
+	return enough(min(len(a), len(b))) && enough(len(align(a, b)))
+}
