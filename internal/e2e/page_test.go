@@ -86,7 +86,7 @@ func TestPageHoldsNoLockAndSeesWhatOthersDo(t *testing.T) {
 	hasty.propose(pnpmRule)
 	hasty.hone("score", "8", "7", "9", "8", "3")
 	assert.Contains(t, page.get("?page=99"), pnpmRule)
-	assert.Contains(t, page.get("trends"), `proactiveness</span> <span class="tag warn">weakest`)
+	assert.Contains(t, page.get("trends"), "weakest</dt><dd><b>proactiveness")
 	assert.Contains(t, s.fails(1, "ui", "--port", page.origin[strings.LastIndex(page.origin, ":")+1:]), "--port")
 	s.fails(2, "ui", "--port", "70000")
 }

@@ -59,19 +59,11 @@ func showChange(r request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	verifier, err := verify.New(r.desk)
-	if err != nil {
-		return page{}, err
-	}
 	body := changePage{Caveat: verify.Caveat, Diff: s.Patch}
-	if body.Report, err = verifier.Report(s); err != nil {
+	if body.Report, body.Chart, err = measure(r.desk, s); err != nil {
 		return page{}, err
 	}
-	course, err := verifier.Course(s, chartPeriods)
-	if err != nil {
-		return page{}, err
-	}
-	body.Head, body.Chart = changeHead{body.ChangeView, "overview"}, chartOf(course)
+	body.Head = changeHead{body.ChangeView, "overview"}
 	for _, revert := range r.desk.Book.RevertsOf(s.ID) {
 		if revert.Applied != nil && s.Status == history.Reverted {
 			body.Undone = revert
@@ -79,6 +71,18 @@ func showChange(r request) (page, error) {
 	}
 	body.Entries, err = r.evidence(s.Evidence)
 	return page{"change", change.Summary(s.Text), "history", body}, err
+}
+
+func measure(d *review.Desk, s history.Standing) (report verify.Report, chart *rateChart, err error) {
+	verifier, err := verify.New(d)
+	if err != nil {
+		return report, nil, err
+	}
+	if report, err = verifier.Report(s); err != nil {
+		return report, nil, err
+	}
+	course, err := verifier.Course(s, chartPeriods)
+	return report, chartOf(course), err
 }
 
 type revertPage struct {

@@ -40,6 +40,7 @@ func listEntries(r request) (page, error) {
 		Kinds: filters(r, "kind", entry.Kinds, kinds, asWords), Statuses: filters(r, "status", entry.Statuses, statuses, asWords),
 		Pager: r.paginate(total), Any: len(tallies) > 0,
 	}
+	body.Kinds[0].Label, body.Statuses[0].Label = "any kind", "any status"
 	body.Entries, err = r.desk.W.Index.Newest(kind, status, body.Pager.Offset, rowsPerPage)
 	return page{"entries", "Entries", "entries", body}, err
 }

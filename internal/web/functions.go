@@ -18,7 +18,7 @@ import (
 
 func (s *Server) functions() template.FuncMap {
 	return template.FuncMap{
-		"link": s.link, "spans": spans, "sentence": sentence, "words": spaced, "plural": review.Plural, "join": strings.Join,
+		"link": s.link, "spans": spans, "sentence": sentence, "words": spaced, "plural": review.Plural, "join": strings.Join, "contains": strings.Contains,
 		"files": textdiff.Display, "share": share, "noun": noun, "whose": whose, "how": how,
 		"clip":   func(chars int, text string) string { return recall.Clip(text, chars) },
 		"short":  func(hash gitrepo.Hash) string { return hash.Short() },

@@ -13,9 +13,9 @@ import (
 
 const (
 	// From a rule, three edges reach its lesson, its pattern and their entries.
-	graphDepth, nodesPerColumn = 3, 7
+	graphDepth, nodesPerColumn = 3, 6
 
-	nodeWidth, nodeHeight, columnGap, rowGap = 204, 86, 88, 12
+	nodeWidth, nodeHeight, columnGap, rowGap = 204, 86, 84, 12
 )
 
 type graphPage struct {
@@ -96,9 +96,8 @@ func (p *graphPage) layOut(g *graph.Graph, root string) {
 		p.Height = max(p.Height, len(nodes)*(nodeHeight+rowGap))
 	}
 	for i, nodes := range columns {
-		top := (p.Height - len(nodes)*(nodeHeight+rowGap) + rowGap) / 2
 		for j, node := range nodes {
-			drawn[node.ID] = &drawnNode{Node: node, X: i * (nodeWidth + columnGap), Y: top + j*(nodeHeight+rowGap), Width: nodeWidth, Height: nodeHeight}
+			drawn[node.ID] = &drawnNode{Node: node, X: i * (nodeWidth + columnGap), Y: j *(nodeHeight+rowGap), Width: nodeWidth, Height: nodeHeight}
 			p.Nodes = append(p.Nodes, drawn[node.ID])
 		}
 	}

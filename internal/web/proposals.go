@@ -49,6 +49,8 @@ type proposalPage struct {
 	Opened  time.Time
 	Closed  *change.Closing
 	Entries []*entry.Record
+	// Chart is the record of the change that a revert would undo.
+	Chart *rateChart
 	// Successor is the edit that took its place, and Change what it became or undid.
 	Successor, Change string
 	// Was and Now compare its wording with the one that it is an edit of.
@@ -89,6 +91,11 @@ func showProposal(r request) (page, error) {
 		},
 	}
 	body.relate(d, record)
+	if s, isRevert := d.Standing(record.Reverts); isRevert {
+		if _, body.Chart, err = measure(d, s); err != nil {
+			return page{}, err
+		}
+	}
 	body.Entries, err = r.evidence(record.Evidence)
 	return page{"proposal", fmt.Sprintf("#%d %s", body.Number, change.Summary(body.Text)), "inbox", body}, err
 }
