@@ -6,11 +6,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gopkg.in/yaml.v3"
 )
 
 type installPlan struct {
@@ -261,4 +263,23 @@ func TestInstallShelvesAnOlderSkillOnlyOnRequest(t *testing.T) {
 	assert.NoFileExists(t, s.path(skill))
 	s.hone("uninstall", "claude-code")
 	assert.FileExists(t, s.path(skill))
+}
+
+func TestInstalledSkillTeachesRealCommands(t *testing.T) {
+	t.Parallel()
+	s := newInstallHome(t)
+	s.hone("install", "codex")
+	skill := s.read(".codex/skills/hone-lessons/SKILL.md")
+	var front struct{ Name, Description string }
+	require.NoError(t, yaml.Unmarshal([]byte(strings.Split(skill, "---\n")[1]), &front))
+	assert.Equal(t, "hone-lessons", front.Name)
+	assert.Less(t, len(front.Description), 160, "OpenClaw's limit")
+	assert.NotContains(t, skill, "{{")
+	taught := regexp.MustCompile("`hone ([^`]+)`").FindAllStringSubmatch(skill, -1)
+	require.NotEmpty(t, taught)
+	for _, line := range taught {
+		// An unknown command or flag is refused even beside --help.
+		r := s.exec("", "sh", "-c", `"$0" `+line[1]+" --help", binary)
+		assert.Zero(t, r.code, "hone %s: %s", line[1], r)
+	}
 }

@@ -35,6 +35,8 @@ type hookHandler struct {
 	Type    string `json:"type"`
 	Command string `json:"command"`
 	Timeout int    `json:"timeout"`
+	// ContextLimit is in tokens, and only Codex knows it. Zero is no limit.
+	ContextLimit *int `json:"additionalContextLimit,omitempty"`
 }
 
 // codingAgent plans for Claude Code or Codex, which share a format for hooks.
@@ -102,10 +104,13 @@ func (p *Plan) addHooks(hooks *settings) {
 	events := []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop", "SessionEnd"}
 	command := quote(p.Binary) + " hook " + p.Host
 	for _, event := range events {
-		group := hookGroup{Hooks: []hookHandler{{"command", command, hookSeconds}}}
+		group := hookGroup{Hooks: []hookHandler{{Type: "command", Command: command, Timeout: hookSeconds}}}
 		switch {
 		case event == "PostToolUseFailure" && p.Host == config.Codex:
 			continue
+		case event == "SessionStart" && p.Host == config.Codex:
+			// This hook carries guidance files, each within its cap, and Codex would cut their middle out at 2,500 tokens.
+			group.Hooks[0].ContextLimit = new(0)
 		case event == "PreToolUse":
 			group.Matcher = "Bash"
 		case event == "SessionEnd":
