@@ -53,6 +53,12 @@ func (a *Atlas) identify(given string) (string, error) {
 	}
 	switch ids := a.graph.Matching(given); len(ids) {
 	case 0:
+		// An imported node has its old id, such as les-20260301-002, as a tag.
+		for _, node := range a.graph.Nodes {
+			if node.Origin == graph.Manual && strings.Count(given, "-") == 2 && slices.Contains(node.Tags, given) {
+				return node.ID, nil
+			}
+		}
 		return "", problem.Failed("there is no node %.40s", given).Next("see `hone graph`")
 	case 1:
 		return ids[0], nil

@@ -73,8 +73,8 @@ func Unopened(dir string, err error) *Report {
 	return report
 }
 
-// Run runs every step. Each takes the lock for itself, so that capture never waits for a whole cycle.
-func Run(w *workspace.Workspace) (*Report, error) {
+// Run runs every step, or only those named. Each takes the lock for itself, so that capture never waits for a whole cycle.
+func Run(w *workspace.Workspace, only ...string) (*Report, error) {
 	report := newReport(w.Dir)
 	report.DryRun = w.Rehearsing()
 	if err := w.Read(); err != nil {
@@ -95,6 +95,9 @@ func Run(w *workspace.Workspace) (*Report, error) {
 		{"snapshot", snapshot, true},
 		{"report", takeStock, false},
 	} {
+		if len(only) > 0 && !slices.Contains(only, next.name) {
+			continue
+		}
 		if err := w.Editor.Settled(); err != nil && next.onBranch {
 			report.Skipped = append(report.Skipped, PassedOver{Source: next.name, Pass: review.Pass{Hold: review.Blocked, Reason: problem.Explain(err)}})
 			continue

@@ -142,7 +142,7 @@ func (w *writer) prose(heading, text string) {
 		return needsEscape(l.text) || l.isRule() || f.bold || f.role != noRole || strings.Contains(l.text, "<") ||
 			strings.HasPrefix(strings.TrimSpace(l.text), "#") || anyID().MatchString(l.text)
 	}
-	if text = strings.TrimSpace(text); slices.ContainsFunc(splitLines(text), misleads) || text != "" && !saysSomething(text) {
+	if text = strings.TrimSpace(text); slices.ContainsFunc(splitLines(text), misleads) {
 		w.code(heading, text)
 	} else if text != "" {
 		fmt.Fprintf(w, "\n### %s\n%s\n", heading, text)

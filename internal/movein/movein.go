@@ -7,7 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
+	"io"
 	"path/filepath"
 	"slices"
 	"time"
@@ -23,6 +23,8 @@ import (
 // Request says what to import.
 type Request struct {
 	Source, Project string
+	// Input, if set, is read in place of Source.
+	Input io.Reader
 	// Samples keeps the test rows that self-improver ships with.
 	Samples bool
 	// Overwrite replaces daily logs and summaries that the workspace has with other text.
@@ -110,15 +112,16 @@ type move struct {
 func Run(w *workspace.Workspace, request Request) (*Report, error) {
 	m := &move{Request: request, w: w, source: &source{},
 		report: &Report{Imported: capture.NothingImported(), Proposals: []Opened{}, Lessons: []review.Suggestion{}}}
-	place, err := workspace.RealPath(request.Source)
-	if err != nil {
-		return nil, problem.Failed("cannot import: %w", err).Next("give a folder, a backup zip or one file of an older system")
-	}
 	logs := capture.Import{Project: request.Project, Depth: capture.DeepSearch}
-	switch info, err := os.Stat(place); {
+	place, err := workspace.RealPath(request.Source)
+	switch {
+	case request.Input != nil:
+		if m.source, err = inputSource(request.Input); err != nil {
+			return nil, err
+		}
 	case err != nil:
-		return nil, err
-	case info.IsDir():
+		return nil, problem.Failed("cannot import: %w", err).Next("give a folder, a backup zip or one file of an older system")
+	case isFolder(place):
 		m.source, logs.Source = folderSource(place, capture.DeepSearch), place
 	case isZip(place):
 		archive, err := zip.OpenReader(place)
@@ -128,9 +131,7 @@ func Run(w *workspace.Workspace, request Request) (*Report, error) {
 		defer archive.Close()
 		m.source = zipSource(place, &archive.Reader, &m.report.Imported)
 	default:
-		if single := fileSource(place); single != nil {
-			m.source = single
-		} else {
+		if m.source = fileSource(place); len(m.source.files) == 0 {
 			logs.Source = place
 		}
 	}
@@ -187,7 +188,7 @@ func (m *move) read() (rows []entry.Entry) {
 // settle does all that comes after the entries.
 func (m *move) settle(d *review.Desk) (err error) {
 	m.copyNotes()
-	if err := cmp.Or(m.addFigures(), m.addChanges(d)); err != nil {
+	if err := cmp.Or(m.addFigures(), m.addChanges(d), m.offerSkills(d)); err != nil {
 		return err
 	}
 	m.offerPreferences(d)

@@ -2,6 +2,7 @@ package movein
 
 import (
 	"archive/zip"
+	"bytes"
 	"io"
 	"io/fs"
 	"os"
@@ -114,7 +115,7 @@ func head(place string) []byte {
 	return content
 }
 
-// fileSource returns nil for a file that is none of the older systems', and so may be a Markdown log.
+// fileSource is empty for a file that is none of the older systems', and so may be a Markdown log.
 func fileSource(place string) *source {
 	slashed := filepath.ToSlash(place)
 	format := legacy.FormatAt(slashed, true)
@@ -122,9 +123,32 @@ func fileSource(place string) *source {
 		format = legacy.FormatOf(head(place))
 	}
 	if format == "" {
-		return nil
+		return &source{}
 	}
 	return &source{open: openFile, files: []file{{slashed, format}}}
+}
+
+func inputSource(input io.Reader) (*source, error) {
+	content, err := io.ReadAll(io.LimitReader(input, maxFileBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	const name = "standard input"
+	format := legacy.FormatOf(content)
+	if format == "" {
+		return nil, problem.Failed("%s holds no task summary, and no file of an older system", name).Next("give a summary that has learning_loop.candidates")
+	}
+	return &source{files: []file{{name, format}}, open: func(path string) (io.ReadCloser, int64, error) {
+		if path != name {
+			return nil, 0, fs.ErrNotExist
+		}
+		return io.NopCloser(bytes.NewReader(content)), int64(len(content)), nil
+	}}, nil
+}
+
+func isFolder(place string) bool {
+	info, err := os.Stat(place)
+	return err == nil && info.IsDir()
 }
 
 func isZip(place string) bool {

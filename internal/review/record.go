@@ -18,6 +18,9 @@ import (
 	"hone/internal/textdiff"
 )
 
+// ErrNoEdit marks a file that is as it was committed.
+var ErrNoEdit = errors.New("no uncommitted edit to record")
+
 // HandEdit describes an edit that is already on disk.
 type HandEdit struct{ File, What, Why, Pattern string }
 
@@ -89,7 +92,7 @@ func (d *Desk) uncommitted(file string) (path string, before, after []byte, err 
 		after, err = editor.AsStored(path, after)
 	}
 	if err == nil && bytes.Equal(before, after) {
-		err = problem.Refused("%s has no uncommitted edit to record", file).Next("edit it first, then record the change")
+		err = problem.Refused("%s has %w", file, ErrNoEdit).Next("edit it first, then record the change")
 	}
 	return path, before, after, err
 }

@@ -1,0 +1,106 @@
+package movein
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"hone/internal/change"
+	"hone/internal/entry"
+	"hone/internal/event"
+	"hone/internal/guidance"
+	"hone/internal/legacy"
+	"hone/internal/review"
+	"hone/internal/skilldoc"
+	"hone/internal/skills"
+)
+
+// foundSkill is all that the source says of one skill.
+type foundSkill struct {
+	legacy.Skill
+	place string
+}
+
+// gatherSkills joins each row of a registry with its file, and prefers an installed skill to its draft.
+func (m *move) gatherSkills() (all []*foundSkill) {
+	for _, r := range m.readings {
+		for _, skill := range r.Skills {
+			// From a registry or a draft, this is the folder that holds memory/.
+			top := path.Dir(path.Dir(path.Dir(r.path)))
+			file := path.Join(top, "skills-generated", skill.Name, "SKILL.md")
+			if r.format == legacy.Draft {
+				file = path.Join(path.Dir(top), "skills", skill.Name, "SKILL.md")
+			}
+			if r.format == legacy.Registry && !strings.ContainsAny(skill.Name, `/\.`) || strings.Contains(r.path, "/.skill-drafts/") {
+				skill.Document = cmp.Or(m.documentAt(file), skill.Document)
+			}
+			at := slices.IndexFunc(all, func(other *foundSkill) bool { return other.Name == skill.Name })
+			switch {
+			case at < 0:
+				all = append(all, &foundSkill{skill, r.at(skill.Line)})
+			case r.format == legacy.Registry:
+				skill.Document = cmp.Or(skill.Document, all[at].Document)
+				all[at].Skill = skill
+			default:
+				all[at].Document = cmp.Or(all[at].Document, skill.Document)
+			}
+		}
+	}
+	return all
+}
+
+func (m *move) documentAt(file string) string {
+	content, err := m.source.read(file)
+	if read := m.reader().Read(legacy.Draft, file, content); err == nil && len(read.Skills) > 0 {
+		return read.Skills[0].Document
+	}
+	return ""
+}
+
+func (m *move) offerSkills(d *review.Desk) error {
+	found := m.gatherSkills()
+	if len(found) == 0 {
+		return nil
+	}
+	installed, err := skills.List(d)
+	if err != nil {
+		return err
+	}
+	for _, skill := range found {
+		request := requestFor(skill.Skill)
+		m.offer(d, skill.place, &m.report.Skills, event.SourceID("skill", skill.Name), func() (*change.Record, error) {
+			if slices.ContainsFunc(installed, func(s *skills.Skill) bool { return s.Name == request.Name }) || skills.Pending(d, request.Name) != nil {
+				return nil, nil
+			}
+			record, err := skills.New(d, request)
+			if errors.Is(err, guidance.ErrNoChange) {
+				return nil, nil
+			}
+			return record, err
+		})
+		if skill.Uses > 0 {
+			if err := skills.CarryOver(m.w, request.Name, skill.Uses, skill.LastUsed); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func requestFor(skill legacy.Skill) skills.Request {
+	request := skills.Request{
+		// A skill's name has to be Latin, and the older systems took any.
+		Name:     cmp.Or(skilldoc.Slug(skill.Name), "skill-"+strings.ToLower(entry.Code(skill.Name, 6))),
+		Document: skill.Document, Description: skill.Description, Files: skill.Files, AutoTrigger: skill.AutoTrigger,
+		Created: skill.Created, Origin: entry.FromImport, KeepBoth: true,
+	}
+	if skill.Trigger != "" {
+		request.Triggers = []string{skill.Trigger}
+	}
+	if skill.Document == "" && len(skill.Files) == 0 {
+		request.Notes = []string{skill.Description}
+	}
+	return request
+}
