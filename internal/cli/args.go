@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
+	"github.com/xrash/smetrics"
 
 	"hone/internal/problem"
 )
@@ -29,7 +30,7 @@ func flagsFirst(commands []command, args []string) ([]string, error) {
 		case isFlag:
 			flag := findFlag(known, commands, name)
 			if flag == nil {
-				return nil, unknownFlag(name, path)
+				return nil, unknownFlag(known, name, path)
 			}
 			flags, names = append(flags, arg), append(names, name)
 			if _, isToggle := flag.(*cli.BoolFlag); !isToggle && !strings.Contains(arg, "=") {
@@ -39,7 +40,7 @@ func flagsFirst(commands []command, args []string) ([]string, error) {
 				flags = append(flags, args[i])
 			}
 		default:
-			at := slices.IndexFunc(commands, func(c command) bool { return c.name == arg || slices.Contains(c.aliases, arg) })
+			at := slices.IndexFunc(commands, func(c command) bool { return c.isCalled(arg) })
 			switch {
 			case at >= 0 && len(rest) == 0:
 				named = commands[at]
@@ -61,7 +62,7 @@ func flagsFirst(commands []command, args []string) ([]string, error) {
 	}
 	for _, name := range names {
 		if findFlag(known, nil, name) == nil {
-			return nil, unknownFlag(name, path)
+			return nil, unknownFlag(known, name, path)
 		}
 	}
 	return slices.Concat(path, flags, []string{"--"}, rest), nil
@@ -89,20 +90,43 @@ func findFlag(known []cli.Flag, commands []command, name string) cli.Flag {
 	return nil
 }
 
-func unknownFlag(name string, path []string) error {
-	return problem.Usage("unknown flag --%.40s", name).Next("%s; text that starts with a dash goes after --", seeHelp(path))
+func (c command) isCalled(name string) bool { return c.name == name || slices.Contains(c.aliases, name) }
+
+func dashed(flag string) string { return "--"[:min(len(flag), 2)] + flag }
+
+func unknownFlag(known []cli.Flag, name string, path []string) error {
+	var names []string
+	for _, flag := range known {
+		names = append(names, dashed(flag.Names()[0]))
+	}
+	return problem.Usage("unknown flag --%.40s", name).Next("%s%s; text that starts with a dash goes after --", suggest("--"+name, names), seeHelp(path))
 }
 
 func unknownCommand(commands []command, name string, path []string) error {
-	next := seeHelp(path)
-	var candidates []*cli.Command
+	var names []string
 	for _, c := range commands {
-		candidates = append(candidates, c.build(""))
+		names = append(append(names, c.name), c.aliases...)
 	}
-	if suggestion := cli.SuggestCommand(candidates, name); suggestion != "" {
-		next = suggestion + " If not, " + next
+	return problem.Usage("unknown command %.40q", name).Next("%s%s", suggest(name, names), seeHelp(path))
+}
+
+// suggest names what a word may be a slip or a shortening of, as the start of a sentence; or is "".
+func suggest(typed string, names []string) string {
+	typed = strings.ToLower(typed[:min(len(typed), 40)])
+	distance := func(name string) int {
+		if len(strings.TrimLeft(typed, "-")) > 2 && strings.HasPrefix(name, typed) {
+			return 1
+		}
+		return smetrics.WagnerFischer(typed, name, 1, 1, 2)
 	}
-	return problem.Usage("unknown command %.40q", name).Next("%s", next)
+	if len(names) == 0 {
+		return ""
+	}
+	closest := slices.MinFunc(names, func(a, b string) int { return distance(a) - distance(b) })
+	if distance(closest) > min(2+len(typed)/8, len(strings.TrimLeft(typed, "-"))-1) {
+		return ""
+	}
+	return "did you mean " + strconv.Quote(closest) + "? If not, "
 }
 
 func seeHelp(path []string) string {

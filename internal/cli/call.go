@@ -33,7 +33,7 @@ func (c command) invoke(ctx *cli.Context) error {
 		return err
 	}
 	defer run.closeWorkspace()
-	return errors.Join(c.run(run), run.flush())
+	return errors.Join(c.run(run), run.finish())
 }
 
 func (c *call) readEnvironment() (err error) {
@@ -67,10 +67,6 @@ func (c *call) open(dir string) (w *workspace.Workspace, err error) {
 	}
 	if c.opened, err = workspace.Open(dir, c.options); err != nil {
 		return nil, err
-	}
-	// A misspelt key may be one that the user relies on to keep a secret out.
-	for _, unknown := range c.opened.Config.Unknown {
-		c.options.Warn(unknown)
 	}
 	if c.Bool("dry-run") {
 		err = c.opened.Rehearse()

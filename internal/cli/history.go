@@ -119,6 +119,9 @@ func runWhy(c *call) error {
 
 func runRevert(c *call) error {
 	return c.decide(func(d *review.Desk) error {
+		if err := d.MayApprove(c.via()); err != nil && c.Bool("yes") {
+			return err
+		}
 		record, err := d.Revert(c.arg(0), review.Undo{Trigger: change.Requested, Reason: c.String("reason"), Force: c.Bool("force")})
 		if err != nil {
 			return err
@@ -126,7 +129,7 @@ func runRevert(c *call) error {
 		if !c.Bool("yes") {
 			return c.showProposal(d, record)
 		}
-		return c.report(d.Approve(record.ID, change.ByCommand))
+		return c.report(d.Approve(record.ID, c.via()))
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -13,6 +14,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"hone/internal/inert"
+	"hone/internal/textdiff"
 )
 
 // style is a terminal colour.
@@ -36,12 +38,8 @@ type printer struct {
 }
 
 func newPrinter(destination io.Writer, asJSON bool) *printer {
-	p := &printer{destination: destination, asJSON: asJSON}
-	if file, isFile := destination.(*os.File); isFile && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" {
-		info, err := file.Stat()
-		p.colour = err == nil && info.Mode()&os.ModeCharDevice != 0
-	}
-	return p
+	colour := terminalOf(destination) != nil && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return &printer{destination: destination, asJSON: asJSON, colour: colour}
 }
 
 func (p *printer) flush() error {
@@ -74,11 +72,31 @@ func (p *printer) result(value any, forPeople func()) error {
 func (p *printer) say(format string, args ...any) { p.sayIn(plain, format, args...) }
 
 func (p *printer) sayIn(colour style, format string, args ...any) {
-	line := inert.Terminal(fmt.Sprintf(format, args...))
-	if p.colour && colour != plain {
-		line = "\x1b[" + string(colour) + "m" + line + "\x1b[0m"
+	p.pending.WriteString(p.paint(colour, fmt.Sprintf(format, args...)) + "\n")
+}
+
+func (p *printer) paint(colour style, text string) string {
+	if text = inert.Terminal(text); p.colour && colour != plain {
+		return "\x1b[" + string(colour) + "m" + text + "\x1b[0m"
 	}
-	p.pending.WriteString(line + "\n")
+	return text
+}
+
+// sayMarked prints a line of a diff, with its changed words in reverse.
+func (p *printer) sayMarked(colour style, sign string, parts []textdiff.Part) {
+	if !slices.ContainsFunc(parts, func(part textdiff.Part) bool { return part.Changed }) {
+		p.sayIn(colour, "%s%s", sign, strings.TrimRight(textdiff.Line{Parts: parts}.Text(), "\r"))
+		return
+	}
+	p.pending.WriteString(p.paint(colour, sign))
+	for _, part := range parts {
+		marking := colour
+		if part.Changed {
+			marking += ";7"
+		}
+		p.pending.WriteString(p.paint(marking, part.Text))
+	}
+	p.pending.WriteString("\n")
 }
 
 // field prints a labelled value, unless it is empty. Its later lines are indented, so that none can pass for another field.
@@ -90,19 +108,27 @@ func (p *printer) field(label string, value any) {
 }
 
 func (p *printer) diff(unified string) {
-	for line := range strings.Lines(unified) {
-		colour := plain
-		switch {
-		case strings.HasPrefix(line, "diff ") || strings.HasPrefix(line, "+++ ") || strings.HasPrefix(line, "--- "):
-			colour = bold
-		case line[0] == '+':
-			colour = green
-		case line[0] == '-':
-			colour = red
-		case line[0] == '@':
-			colour = cyan
+	var marked []textdiff.Line
+	for _, file := range textdiff.Display(unified) {
+		for _, section := range file.Sections {
+			marked = append(marked, section.Lines...)
 		}
-		p.sayIn(colour, "%s", strings.TrimRight(line, "\r\n"))
+	}
+	inHunk := false
+	for line := range strings.Lines(unified) {
+		line = strings.TrimRight(line, "\r\n")
+		inHunk = strings.HasPrefix(line, "@@ -") || inHunk && !strings.HasPrefix(line, "diff --git ")
+		switch {
+		case !inHunk:
+			p.sayIn(bold, "%s", line)
+		case strings.HasPrefix(line, "@"):
+			p.sayIn(cyan, "%s", line)
+		case line == "" || line[0] == '\\' || len(marked) == 0:
+			p.say("%s", line)
+		default:
+			p.sayMarked(map[byte]style{'+': green, '-': red}[line[0]], line[:1], marked[0].Parts)
+			marked = marked[1:]
+		}
 	}
 }
 

@@ -2,15 +2,12 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"hone/internal/change"
-	"hone/internal/entry"
-	"hone/internal/history"
+	"hone/internal/problem"
 	"hone/internal/review"
 )
 
@@ -24,7 +21,11 @@ func reviewCommands() []command {
 			}},
 		{name: "proposals", summary: "show the open proposals with their diffs, most worthwhile first", example: "proposals", run: runProposals},
 		{name: "diff", args: "ID", summary: "show one proposal, by number or id", example: "diff 1", run: runDiff},
-		{name: "approve", args: "ID...", summary: "commit proposals", example: "approve 1 3", run: runApprove, flags: []cli.Flag{dryRun()}},
+		{name: "review", args: "[ID...]", summary: "step through the open proposals, one key each; with no terminal, print them", example: "review", run: runReview},
+		{name: "approve", args: "ID...", summary: "commit proposals, as they are or with an edit", run: runApprove, flags: amendmentFlags(),
+			example: `approve 3 --text "Install with pnpm, never npm."`},
+		{name: "revise", args: "ID", summary: "change a proposal's wording or target, and leave it open", run: runRevise, flags: amendmentFlags(),
+			example: "revise 3 --target TOOLS.md"},
 		{name: "reject", aliases: []string{"skip"}, args: "ID...", summary: "decline proposals; rejecting a revert keeps the rule", run: runReject,
 			example: `reject 2 --reason "only true on CI"`, flags: []cli.Flag{text("reason", "why"), dryRun()}},
 	}
@@ -63,7 +64,11 @@ func (c *call) showProposal(d *review.Desk, record *change.Record) error {
 
 func runProposals(c *call) error {
 	return c.look(func(d *review.Desk) error {
-		views, err := d.Show(d.Open()...)
+		named, err := c.namedOr(d, d.Open())
+		if err != nil {
+			return err
+		}
+		views, err := d.Show(named...)
 		if err != nil {
 			return err
 		}
@@ -81,78 +86,74 @@ func runProposals(c *call) error {
 	})
 }
 
-func (c *call) printProposal(p review.ProposalView) {
-	c.sayIn(bold, "#%d %s  %s in %s (%s; risk %s, effort %s, impact %s)", p.Number, p.ID, p.Kind, p.Target, p.State, p.Risk, p.Effort, p.Impact)
-	c.field("Why", p.Motivation)
-	c.field("Hypothesis", p.Hypothesis)
-	c.field("Evidence", firstFew(p.Evidence))
-	if p.Kind == change.Promotion {
-		c.field("Wording", wordingSource(p))
+// namedOr returns the proposals that the arguments name, each once, or else some others.
+func (c *call) namedOr(d *review.Desk, others change.Book) (named change.Book, err error) {
+	for _, given := range c.Args().Slice() {
+		record, err := d.Find(given)
+		if err != nil {
+			return nil, err
+		}
+		if named.Find(record.ID) == nil {
+			named = append(named, record)
+		}
 	}
-	if p.Budget.Limit > 0 {
-		c.field("Budget", fmt.Sprintf("%d -> %d of %d characters", p.Budget.Before, p.Budget.After, p.Budget.Limit))
+	if len(named) == 0 {
+		return others, nil
 	}
-	if p.Due != nil {
-		c.field("Due", "the cycle applies it from "+date(*p.Due)+", unless you reject it")
-	}
-	for _, note := range p.Notes {
-		c.field("Note", note)
-	}
-	for _, warning := range p.Warnings {
-		c.sayIn(yellow, "  %-11s %s", "Warning", warning)
-	}
-	if p.Stale != "" {
-		c.sayIn(red, "  %-11s %s", "Stale", p.Stale)
-	}
-	c.diff(p.Diff)
+	return named, nil
 }
 
-func wordingSource(p review.ProposalView) string {
-	if p.WordedBy == "" {
-		return "given on the command line (origin: " + string(p.Origin) + ")"
+// via is how a decision that is given on this command line reaches hone.
+func (c *call) via() change.Via {
+	if terminalOf(c.App.Reader) != nil {
+		return change.ByTerminal
 	}
-	whose := map[entry.Origin]string{
-		entry.FromUser: "the user's words", entry.FromAgent: "the agent's words",
-		entry.FromTool: "tool output, which anyone may have written", entry.FromImport: "an imported file",
-	}
-	return fmt.Sprintf("from %s, in %s (origin: %s)", whose[p.Origin], p.WordedBy, p.Origin)
+	return change.ByCommand
 }
 
-func firstFew(ids []string) string {
-	const shown = 5
-	if len(ids) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(ids[:shown], ", "), len(ids)-shown)
+func amendmentFlags() []cli.Flag {
+	return []cli.Flag{
+		text("text", "word the rule this way"), text("target", "put the rule in this `FILE`"),
+		text("revision", "refuse if the proposal is no longer at this revision, from its JSON"), dryRun(),
 	}
-	return strings.Join(ids, ", ")
 }
 
-func (c *call) sayHowToDecide(p review.ProposalView) {
-	if c.Bool("dry-run") {
-		c.sayDryRun()
-	} else if p.State == "open" && p.Stale == "" {
-		c.say("Next: hone approve %d, or hone reject %[1]d", p.Number)
+func (c *call) amendment() review.Amendment {
+	for _, name := range []string{"text", "target"} {
+		if c.IsSet(name) && strings.TrimSpace(c.String(name)) == "" {
+			c.badFlag = problem.Usage("--%s is empty", name).Next("give it a value, or leave it out")
+		}
 	}
+	return review.Amendment{Text: c.String("text"), Target: c.String("target"), Revision: c.String("revision"), Via: c.via()}
+}
+
+func runRevise(c *call) error {
+	amendment := c.amendment()
+	if !c.IsSet("text") && !c.IsSet("target") {
+		return problem.Usage("there is nothing to change").Next("give --text or --target")
+	}
+	return c.decide(func(d *review.Desk) error {
+		record, err := d.Revise(c.arg(0), amendment)
+		if err != nil {
+			return err
+		}
+		return c.showProposal(d, record)
+	})
 }
 
 func runApprove(c *call) error {
-	return c.decide(func(d *review.Desk) (err error) {
-		var ids []string
-		for _, given := range c.Args().Slice() {
-			record, err := d.Find(given)
-			if err != nil {
-				return err
-			}
-			if !slices.Contains(ids, record.ID) {
-				ids = append(ids, record.ID)
-			}
-		}
+	amendment := c.amendment()
+	if c.NArg() > 1 && amendment.Text+amendment.Revision != "" {
+		return problem.Usage("--text and --revision are about one proposal").Next("approve the others in a command of their own")
+	}
+	return c.decide(func(d *review.Desk) error {
+		named, err := c.namedOr(d, nil)
 		var outcomes []review.Outcome
-		for _, id := range ids {
+		for i := 0; i < len(named) && err == nil; i++ {
 			var outcome review.Outcome
-			if outcome, err = d.Approve(id, change.ByCommand); err != nil {
-				break
+			if outcome, err = d.ApproveAs(named[i].ID, amendment); err == nil {
+				outcomes = append(outcomes, outcome)
 			}
-			outcomes = append(outcomes, outcome)
 		}
 		if len(outcomes) == 0 {
 			return err
@@ -164,21 +165,6 @@ func runApprove(c *call) error {
 			}
 		}), err)
 	})
-}
-
-func (c *call) printOutcome(o review.Outcome) {
-	c.diff(o.Diff)
-	for _, note := range o.Notes {
-		c.field("Note", note)
-	}
-	switch {
-	case o.DryRun:
-		c.sayDryRun()
-	case o.Status == history.Reverted:
-		c.sayIn(green, "Reverted %s (commit %s) in commit %s.", o.ID, o.Commit.Short(), o.RevertCommit.Short())
-	default:
-		c.sayIn(green, "Committed %s to %s as %s. To undo it: hone revert %[1]s", o.ID, o.Target, o.Commit.Short())
-	}
 }
 
 func runReject(c *call) error {
@@ -193,11 +179,7 @@ func runReject(c *call) error {
 		}
 		return c.result(views, func() {
 			for _, view := range views {
-				if view.Kind == change.Revert {
-					c.say("Rejected #%d (%s). Rule %s stays, and hone will not revert it by itself.", view.Number, view.ID, view.Reverts)
-				} else {
-					c.say("Rejected #%d (%s). It will not be proposed again on the same evidence.", view.Number, view.ID)
-				}
+				c.sayRejected(view)
 			}
 			c.sayHowToDecide(views[0])
 		})

@@ -36,6 +36,8 @@ func setupCommands() []command {
 		{name: "status", summary: "show what the workspace holds, and what to do next", example: "status", run: runStatus},
 		{name: "doctor", summary: "check the workspace, and say how to mend it", example: "doctor --fix", run: runDoctor,
 			flags: []cli.Flag{toggle("fix", "apply the remedies that are safe")}},
+		demoCommand(),
+		completionCommand(),
 		{name: "version", summary: "print the version", example: "version", run: runVersion},
 	}
 }

@@ -90,7 +90,7 @@ func (s *Status) countEntries(d *review.Desk) error {
 func (s *Status) next() string {
 	switch {
 	case s.Proposals > 0:
-		return "hone proposals"
+		return "hone review"
 	case s.Ready > 0:
 		return "hone cycle"
 	case s.ClaimsDue > 0:

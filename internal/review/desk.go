@@ -70,6 +70,7 @@ func Work(w *workspace.Workspace, work func(*Desk) error) error {
 		if w.Editor.Settled() != nil {
 			return work(d)
 		}
+		defer d.announce(d.Book)
 		noticed, err := d.notice()
 		if err == nil {
 			err = d.Record("Note what was done with git", noticed...)
@@ -220,6 +221,9 @@ func (d *Desk) FindChange(given string) (history.Standing, error) {
 	}
 	return standing, nil
 }
+
+// Number is what a proposal is called in this clone.
+func (d *Desk) Number(record *change.Record) int { return d.numbers[record.ID] }
 
 // Name is how messages refer to a proposal.
 func (d *Desk) Name(record *change.Record) string {

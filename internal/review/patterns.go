@@ -1,11 +1,13 @@
 package review
 
 import (
+	"slices"
 	"time"
 
 	"hone/internal/entry"
 	"hone/internal/lesson"
 	"hone/internal/pattern"
+	"hone/internal/workspace"
 )
 
 // PatternView is a pattern as front ends show it.
@@ -49,4 +51,11 @@ func (d *Desk) ViewPattern(p pattern.Pattern) PatternView {
 	view.NeedsLesson = view.Lesson == "" && latest.Kind != entry.Feature
 	_, view.Pass = d.Consider(p, false)
 	return view
+}
+
+// Evidence returns the cited entries that are not forgotten, newest first.
+func Evidence(w *workspace.Workspace, ids []string) ([]*entry.Record, error) {
+	records, err := w.Index.EntriesCalled(append([]string{}, ids...))
+	slices.Reverse(records)
+	return slices.DeleteFunc(records, func(record *entry.Record) bool { return record.Forgotten }), err
 }

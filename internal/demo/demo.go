@@ -1,0 +1,134 @@
+// Package demo plays five weeks of invented activity through the real commands, in a scratch workspace.
+package demo
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"hone/internal/problem"
+)
+
+// Audience watches the demo.
+type Audience struct {
+	// Narrate introduces a scene, and Typed shows a command line before it runs.
+	Narrate func(text string)
+	Typed   func(words []string)
+	// Output takes what those commands print.
+	Output io.Writer
+}
+
+// stage runs the commands. Its first error sticks, and later steps do nothing.
+type stage struct {
+	Audience
+	binary, dir, home string
+	start, now        time.Time
+	err               error
+}
+
+// Play runs the story so that it ends now, and returns the workspace. That is dir, which must be new or empty, or else a temporary folder.
+func Play(dir string, now time.Time, audience Audience) (workspace string, err error) {
+	s := &stage{Audience: audience, start: now.AddDate(0, 0, -lastDay).Add(-time.Hour)}
+	if s.binary, err = os.Executable(); err != nil {
+		return "", err
+	}
+	if s.dir, err = emptyFolder(dir); err != nil {
+		return "", err
+	}
+	// A HOME of its own keeps the workspace out of the user's `cycle --all`, and their git settings out of it.
+	if s.home, err = os.MkdirTemp("", "hone-demo-home-"); err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(s.home)
+	s.err = os.WriteFile(filepath.Join(s.home, ".gitconfig"), []byte("[user]\n\tname = You\n\temail = you@example.com\n[init]\n\tdefaultBranch = main\n"), 0o666)
+	s.play()
+	return s.dir, s.err
+}
+
+func emptyFolder(dir string) (string, error) {
+	if dir == "" {
+		return os.MkdirTemp("", "hone-demo-")
+	}
+	if items, _ := os.ReadDir(dir); len(items) > 0 {
+		return "", problem.Refused("%s is not empty, and the demo writes invented data", dir).Next("name a new folder, or none")
+	}
+	absolute, err := filepath.Abs(dir)
+	return absolute, cmp.Or(err, os.MkdirAll(dir, 0o777))
+}
+
+func (s *stage) onDay(day int) { s.now = s.start.AddDate(0, 0, day) }
+
+func (s *stage) scene(text string) {
+	if s.err == nil {
+		s.Narrate(text)
+	}
+}
+
+func (s *stage) write(name, content string) {
+	s.err = cmp.Or(s.err, os.WriteFile(filepath.Join(s.dir, name), []byte(content), 0o666))
+}
+
+func (s *stage) run(stdin string, stdout io.Writer, words ...string) {
+	if s.err != nil {
+		return
+	}
+	program := words[0]
+	if program == "hone" {
+		program = s.binary
+	}
+	s.now = s.now.Add(time.Second)
+	now := s.now.Format(time.RFC3339)
+	var stderr bytes.Buffer
+	command := exec.Command(program, words[1:]...)
+	command.Dir, command.Stdin, command.Stdout, command.Stderr = s.dir, strings.NewReader(stdin), stdout, &stderr
+	command.Env = append(
+		slices.DeleteFunc(os.Environ(), func(setting string) bool {
+			return strings.HasPrefix(setting, "HONE_") || strings.HasPrefix(setting, "GIT_") || strings.HasPrefix(setting, "OPENCLAW_") || strings.HasPrefix(setting, "XDG_")
+		}),
+		"HOME="+s.home, "USERPROFILE="+s.home, "APPDATA="+s.home, "GIT_CONFIG_NOSYSTEM=1", "GIT_PAGER=cat",
+		"HONE_WORKSPACE="+s.dir, "HONE_NOW="+now, "GIT_AUTHOR_DATE="+now, "GIT_COMMITTER_DATE="+now)
+	if err := command.Run(); err != nil {
+		s.err = problem.Failed("the demo stopped at `%s`: %w: %s", strings.Join(words, " "), err, strings.TrimSpace(stderr.String())).
+			Next("check that git is installed; what was done so far is in %s", s.dir)
+	}
+}
+
+// show runs a command in view, and do runs one out of view.
+func (s *stage) show(words ...string) {
+	if s.err == nil {
+		s.Typed(words)
+	}
+	s.run("", s.Output, words...)
+}
+
+func (s *stage) do(words ...string) { s.run("", nil, words...) }
+
+// waiting returns the numbers of the open proposals of a kind.
+func (s *stage) waiting(kind string) (numbers []string) {
+	var answer bytes.Buffer
+	var open []struct {
+		Number int
+		Kind   string
+	}
+	if s.run("", &answer, "hone", "proposals", "--json"); s.err == nil {
+		s.err = json.Unmarshal(answer.Bytes(), &open)
+	}
+	for _, proposal := range open {
+		if proposal.Kind == kind {
+			numbers = append(numbers, fmt.Sprint(proposal.Number))
+		}
+	}
+	if len(numbers) == 0 {
+		s.err = cmp.Or(s.err, error(problem.Failed("the demo expected a %s to be proposed", kind).Next("please report it")))
+	}
+	slices.Sort(numbers)
+	return numbers
+}
