@@ -85,6 +85,9 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) (code int) {
 			all, app.Commands = append(all, c), append(app.Commands, c.build(g.title))
 		}
 	}
+	if len(args) > 0 && args[0] == completeVerb {
+		return complete(all, args[1:], stdout)
+	}
 	ordered, err := flagsFirst(all, args)
 	if err == nil {
 		err = app.Run(append([]string{"hone"}, ordered...))

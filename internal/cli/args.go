@@ -90,7 +90,9 @@ func findFlag(known []cli.Flag, commands []command, name string) cli.Flag {
 	return nil
 }
 
-func (c command) isCalled(name string) bool { return c.name == name || slices.Contains(c.aliases, name) }
+func (c command) isCalled(name string) bool {
+	return c.name == name || slices.Contains(c.aliases, name)
+}
 
 func dashed(flag string) string { return "--"[:min(len(flag), 2)] + flag }
 

@@ -73,6 +73,9 @@ func (d *Desk) noticeMerge(record *change.Record) ([]event.Event, error) {
 
 // markEvidence sets the open entries behind a rule to promoted, or back to pending when the rule goes.
 func (d *Desk) markEvidence(p *change.Proposal, promoted bool) (events []event.Event, err error) {
+	if !p.Promotes() {
+		return nil, nil
+	}
 	// The entries name the file that the rule first went to, wherever it has moved since.
 	target := p.Target
 	if original := d.Book.Find(cmp.Or(p.Reverts, p.ID)); original != nil {
