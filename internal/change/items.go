@@ -2,6 +2,7 @@ package change
 
 import (
 	"slices"
+	"strings"
 
 	"hone/internal/entry"
 	"hone/internal/slot"
@@ -33,9 +34,21 @@ type Item struct {
 	Worth int `json:"worth"`
 	// Marks are hashes of the passages that it was made from, so that they are dreamt only once.
 	Marks []string `json:"marks,omitempty"`
+	// Seen is the last day on which it was logged.
+	Seen string `json:"seen"`
+	// Topic is the heading or project that Text starts with, if it would not say what it is about without it.
+	Topic string `json:"topic,omitempty"`
+	// Tidies means that it needs the room that other dreams' empty markers take.
+	Tidies bool `json:"tidies,omitempty"`
+	// Obsoletes names the items that an agent said it replaces, and Doubt is a warning about that agent's wording.
+	Obsoletes []string `json:"obsoletes,omitempty"`
+	Doubt     string   `json:"doubt,omitempty"`
 	// Worded means that an agent or a person wrote Text, so hone's own reading must not undo it.
 	Worded bool `json:"worded,omitempty"`
 }
+
+// Gist is the item's text without its topic.
+func (i Item) Gist() string { return strings.TrimPrefix(i.Text, i.Topic+": ") }
 
 // Measured reports whether a change is verified against a pattern. Preferences, dreams and skills stay until someone changes them.
 func (p *Proposal) Measured() bool { return p.Kind != Preference && p.Kind != Dream && p.Kind != Skill }

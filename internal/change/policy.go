@@ -95,18 +95,26 @@ func ByWorth(a, b *Record) int {
 	return cmp.Or(rank(b.Impact)-rank(a.Impact), rank(a.Effort)-rank(b.Effort))
 }
 
+// Unasked reports whether the proposal is a rule, a dream or a preference that hone came up with by itself.
+func (p *Proposal) Unasked() bool {
+	if p.Kind == Dream || p.Kind == Preference {
+		return p.Trigger == Inference
+	}
+	return p.Kind == Promotion && (p.Trigger == Recurrence || p.Trigger == CriticalFix)
+}
+
 // NeedsReview says why a proposal may not apply by itself under `apply: auto`,
 // or "". Whether someone edited its file lately is for the caller to find out.
 func (p *Proposal) NeedsReview() string {
 	const maxLines = 10
 	switch {
-	case p.Kind != Promotion || (p.Trigger != Recurrence && p.Trigger != CriticalFix):
-		return "only the cycle's own promotions apply by themselves"
+	case !p.Unasked():
+		return "only the cycle's own promotions, dreams and preferences apply by themselves"
 	case !holdsNotes(p.Target):
 		return "a change to " + p.Target + " always waits for approval"
 	case !p.onlyAdds():
 		return "it removes text"
-	case strings.Count(p.Text, "\n")+1 >= maxLines:
+	case max(strings.Count(p.Text, "\n")+1, len(p.Items)) >= maxLines:
 		return "it is ten lines or more"
 	case p.Origin == entry.FromTool:
 		return "its wording came from tool output"

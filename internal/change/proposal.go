@@ -92,9 +92,9 @@ type Proposal struct {
 	GraceDays *int `json:"grace_days,omitempty"`
 
 	Setting *Setting `json:"setting,omitempty"` // of a preference
-	// Items are a dream's lines, and Dropped those that were struck from it at review.
-	Items   []Item `json:"items,omitempty"`
-	Dropped []Item `json:"dropped,omitempty"`
+	// Items are a dream's lines, and Dropped names those that were struck from the dream that it revises.
+	Items   []Item   `json:"items,omitempty"`
+	Dropped []string `json:"dropped,omitempty"`
 	// Tidies lets a dream have the room that other dreams' empty markers take.
 	Tidies bool `json:"tidies,omitempty"`
 }

@@ -29,6 +29,8 @@ const (
 	ChangeOverdue    Type = "change.overdue"    // change.Reminder
 	ChangeSuperseded Type = "change.superseded" // change.Displacement
 
+	DreamPassed Type = "dream.passed" // the passages that an agent left out of a dream
+
 	Scored Type = "score.recorded" // score.Score
 
 	NodeAdded   Type = "graph.added"    // graph.Note
@@ -50,6 +52,7 @@ const (
 	Sessions  Family = "session"
 	Proposals Family = "proposal"
 	Changes   Family = "change"
+	Dreams    Family = "dream"
 	Scores    Family = "score"
 	Graph     Family = "graph"
 	Skills    Family = "skill"

@@ -5,6 +5,7 @@ import (
 
 	"hone/internal/change"
 	"hone/internal/gitrepo"
+	"hone/internal/slot"
 )
 
 // dream settles a dream, which is in force while any of its items is.
@@ -77,7 +78,7 @@ func (r *Reader) removal(record *change.Record) (s Standing, err error) {
 	return s, err
 }
 
-// successor returns the change or item on this branch that took the place of another and was not reverted, or "".
+// successor returns the change or item on this branch that took the place of another and has not given it back, or "".
 func (r *Reader) successor(record *change.Record) (string, error) {
 	id := record.ID
 	for _, later := range slices.Backward(r.book) {
@@ -100,9 +101,21 @@ func (r *Reader) successor(record *change.Record) (string, error) {
 			body, _ := r.body(path, rule)
 			present = body != ""
 		}
-		if present || r.revertOf(later, maker).Hash == "" {
+		if present || r.revertOf(later, maker).Hash == "" || r.revertedAlone(later, id) {
 			return later.ID, nil
 		}
 	}
 	return record.Displaced, nil
+}
+
+// revertedAlone reports whether hone reverted a change without bringing back the one that it had replaced.
+func (r *Reader) revertedAlone(later *change.Record, replaced string) bool {
+	for _, revert := range slices.Backward(r.book) {
+		if revert.Kind == change.Revert && revert.Applied != nil && (revert.Reverts == later.ID || revert.Reverts == later.PartOf) {
+			return later.Setting == nil && !slices.ContainsFunc(revert.Edits, func(edit change.Edit) bool {
+				return slices.ContainsFunc(edit.Slots, func(rule slot.Edit) bool { return rule.ID == replaced })
+			})
+		}
+	}
+	return false
 }

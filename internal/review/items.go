@@ -53,7 +53,7 @@ func (d *Desk) spentItems(p *change.Proposal) (ids []string) {
 			continue
 		}
 		for _, s := range dream.Items {
-			if later, _ := d.Standing(s.SupersededBy); s.Status == history.Reverted || later.Status == history.Superseded {
+			if later, _ := d.Standing(s.SupersededBy); s.Status == history.Reverted || later.Status == history.Superseded || later.Status == history.Reverted {
 				ids = append(ids, s.ID)
 			}
 		}

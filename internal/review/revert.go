@@ -8,6 +8,7 @@ import (
 	"hone/internal/change"
 	"hone/internal/entry"
 	"hone/internal/event"
+	"hone/internal/guidance"
 	"hone/internal/history"
 	"hone/internal/problem"
 	"hone/internal/slot"
@@ -57,7 +58,12 @@ func (d *Desk) draftRevert(s history.Standing, undo Undo) (*change.Proposal, err
 			return nil, err
 		}
 	}
-	return p, d.complete(p)
+	err := d.complete(p)
+	if s.Kind == change.Dream && errors.Is(err, guidance.ErrOverBudget) {
+		withoutRestoring(p)
+		err = d.complete(p)
+	}
+	return p, err
 }
 
 // PreviewRevert shows what reverting a change would do, and opens nothing.

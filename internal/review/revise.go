@@ -16,6 +16,8 @@ import (
 // Amendment is a reviewer's edit to an open proposal. What is left empty stays as it is.
 type Amendment struct {
 	Text, Target string
+	// Drop names items of a dream to strike, by number or id.
+	Drop []string
 	// Revision, if given, is the one that the reviewer saw.
 	Revision string
 	Via      change.Via
@@ -83,8 +85,13 @@ func (d *Desk) ApproveAs(id string, amendment Amendment) (Outcome, error) {
 // id and number takes its place; an edit that changes nothing returns the proposal itself. Call it inside Work.
 func (d *Desk) Revise(id string, amendment Amendment) (*change.Record, error) {
 	old, err := d.Viewed(id, amendment.Revision)
-	if err != nil || amendment.Text+amendment.Target == "" {
-		return old, err
+	switch {
+	case err != nil:
+		return nil, err
+	case amendment.Text+amendment.Target == "":
+		return d.drop(old, amendment.Drop)
+	case len(amendment.Drop) > 0:
+		return nil, problem.Usage("items cannot be dropped and the wording changed at once").Next("only a dream has items, and only a rule can be reworded")
 	}
 	if old.Kind != change.Promotion {
 		return nil, problem.Refused("%s is a %s, and only a rule's wording and target can be edited", d.Name(old), old.Kind).

@@ -41,6 +41,8 @@ type ProposalView struct {
 	Revision   string         `json:"revision"`
 	Warnings   []string       `json:"warnings"`
 	Notes      []string       `json:"notes"`
+	// Items are the lines of a dream.
+	Items []ItemView `json:"items,omitempty"`
 	// Stale says why approving it now would be refused.
 	Stale  string          `json:"stale,omitempty"`
 	Budget guidance.Budget `json:"budget,omitzero"`
@@ -55,6 +57,7 @@ func (d *Desk) View(r *change.Record) ProposalView {
 		Replaces: r.Replaces, Reverts: r.Reverts, Warnings: append([]string{}, r.Warnings...), Notes: []string{},
 		Revises: r.Revises, Revision: RevisionOf(r),
 	}
+	view.Items = d.ViewItems(r)
 	switch {
 	case r.Applied != nil:
 		view.State = "approved"

@@ -1,0 +1,160 @@
+package dream
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"hone/internal/change"
+	"hone/internal/config"
+	"hone/internal/entry"
+	"hone/internal/event"
+	"hone/internal/inert"
+	"hone/internal/keeper"
+	"hone/internal/lesson"
+	"hone/internal/review"
+	"hone/internal/secret"
+	"hone/internal/workspace"
+)
+
+// mostEntries bounds what one dream reads of the ledger.
+const mostEntries = 500
+
+// candidate is something that may become an item.
+type candidate struct {
+	change.Item
+	said keeper.Statement
+	// section is the headings over its first source.
+	section string
+}
+
+func candidateOf(item change.Item) candidate {
+	return candidate{Item: item, said: keeper.StatementOf(item.Gist())}
+}
+
+// markOf identifies a passage by its words, wherever and however often it is logged.
+func markOf(text string) string {
+	return event.SourceID(strings.ToLower(strings.TrimRight(text, ".。")))[:12]
+}
+
+// harvest is what the logs and the ledger hold.
+type harvest struct {
+	keepers []candidate
+	// doubtful passages fell short, but an agent may judge them better.
+	doubtful []candidate
+	skipped  []Skip
+	// written means that a log holds something that hone did not write.
+	written bool
+}
+
+func (h *harvest) add(note keeper.Note, source, day string, origin entry.Origin) {
+	const leastDoubtful = 25
+	if note.Reason != "" && (note.Worth < leastDoubtful || len(note.Text) > 4*keeper.MaxLength) {
+		return
+	}
+	item := change.Item{
+		Text: inert.Rule(note.Text), Category: string(note.Category), Sources: []string{source},
+		Origin: origin, Worth: note.Worth, Seen: day, Marks: []string{markOf(note.Text)},
+	}
+	if note.Topic != "" {
+		item.Topic = inert.Rule(note.Topic)
+		item.Text = item.Topic + ": " + item.Text
+	}
+	c := candidateOf(item)
+	if c.section = inert.Line(note.Section); note.Reason == "" {
+		h.keepers = append(h.keepers, c)
+	} else {
+		h.doubtful = append(h.doubtful, c)
+	}
+}
+
+func (h *harvest) readLogs(w *workspace.Workspace, logs []dailyLog) {
+	for _, log := range logs {
+		name := w.Secrets.Redact(inert.Line(log.name))
+		text, err := readLog(w, log.name)
+		switch {
+		case name != log.name:
+			h.skipped = append(h.skipped, Skip{Source: name, Reason: "its name holds a secret or odd characters"})
+		case err != nil:
+			h.skipped = append(h.skipped, Skip{Source: name, Reason: "it cannot be read: " + err.Error()})
+		default:
+			h.readLog(log, keeper.Read(text), w.Secrets.Find(text), w.Secrets)
+		}
+	}
+}
+
+func (h *harvest) readLog(log dailyLog, notes []keeper.Note, secrets []secret.Finding, scanner *secret.Scanner) {
+	var run keeper.Note // Neighbours that are skipped for one reason are reported together.
+	for _, note := range notes {
+		source := place(log.name, note.First, note.Last)
+		h.written = h.written || note.Reason != keeper.Generated
+		if slices.ContainsFunc(secrets, func(s secret.Finding) bool { return note.First <= s.Line && s.Line <= note.Last }) {
+			h.skipped, run = append(h.skipped, Skip{Source: source, Reason: "it holds what looks like a secret"}), keeper.Note{}
+			continue
+		}
+		if len(secrets) > 0 && scanner.Redact(note.Section) != note.Section {
+			note.Section, note.Topic = "", ""
+		}
+		if note.Reason == "" && len(scanner.Find(note.Text)) > 0 {
+			h.skipped, run = append(h.skipped, Skip{Source: source, Reason: "it holds what looks like a secret"}), keeper.Note{}
+			continue
+		}
+		h.add(note, source, log.day, entry.FromAgent)
+		switch {
+		case note.Reason == "":
+			run = note
+		case note.Reason == run.Reason:
+			h.skipped[len(h.skipped)-1].Source = place(log.name, run.First, note.Last)
+		default:
+			h.skipped, run = append(h.skipped, Skip{Source: source, Reason: string(note.Reason), Noise: true}), note
+		}
+	}
+}
+
+// readLedger takes the facts and insights that were logged. Errors and corrections are for `promote`, which wants them to recur.
+func (h *harvest) readLedger(d *review.Desk, since time.Time) error {
+	records, err := d.W.Index.Recent(since, mostEntries, entry.Learning, entry.Insight, entry.KnowledgeGap, entry.BestPractice)
+	if err != nil {
+		return err
+	}
+	proposed := proposedEntries(d)
+	for _, record := range slices.Backward(records) {
+		if record.Origin == entry.FromTool || !record.Status.Open() || proposed[record.ID] {
+			continue
+		}
+		note := keeper.Note{Reason: keeper.Unremarkable}
+		if wordings := lesson.Candidates([]*entry.Entry{&record.Entry}); len(wordings) > 0 {
+			category := keeper.Lesson
+			if record.Kind == entry.KnowledgeGap {
+				category = keeper.Fact
+			}
+			note = keeper.ReadStatement(wordings[0].Text, category)
+		}
+		if strings.Contains(note.Text, "[REDACTED") {
+			h.skipped = append(h.skipped, Skip{Source: record.ID, Reason: "it held a secret"})
+			continue
+		}
+		if record.Project != "" && d.W.Config.Kind == config.Personal {
+			note.Topic = "In " + record.Project
+		}
+		if h.add(note, record.ID, record.At.Format(time.DateOnly), record.Origin); note.Reason != "" {
+			h.skipped = append(h.skipped, Skip{Source: record.ID, Reason: string(note.Reason), Noise: true})
+		}
+	}
+	slices.SortStableFunc(h.keepers, func(a, b candidate) int { return cmp.Compare(a.Seen, b.Seen) })
+	return nil
+}
+
+// proposedEntries are those that a rule or a preference was proposed from, whatever came of it.
+func proposedEntries(d *review.Desk) map[string]bool {
+	proposed := map[string]bool{}
+	for _, record := range d.Book {
+		if record.Kind != change.Dream && record.Withdrawn == nil {
+			for _, id := range record.Evidence {
+				proposed[id] = true
+			}
+		}
+	}
+	return proposed
+}

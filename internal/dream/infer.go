@@ -1,0 +1,49 @@
+package dream
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"hone/internal/entry"
+	"hone/internal/preference"
+	"hone/internal/problem"
+	"hone/internal/review"
+)
+
+// inferPreferences proposes the standing preferences in recent corrections. For each key, only the last word counts.
+func inferPreferences(d *review.Desk, since time.Time, result *Result) error {
+	records, err := d.W.Index.Recent(since, mostEntries, entry.Correction)
+	if err != nil {
+		return err
+	}
+	proposed, answered := proposedEntries(d), map[string]bool{}
+	for _, record := range records {
+		if record.Origin == entry.FromTool || record.Dismissed() {
+			continue
+		}
+		for _, inferred := range preference.Infer(record.Text) {
+			isLater := func(p preference.Preference) bool { return p.At.After(record.At) }
+			if answered[inferred.Key] {
+				continue
+			}
+			if answered[inferred.Key] = true; proposed[record.ID] || slices.ContainsFunc(preference.History(d, inferred.Key, ""), isLater) {
+				continue
+			}
+			inferred.Origin, inferred.Evidence = record.Origin, []string{record.ID}
+			inferred.Motivation = fmt.Sprintf("Inferred from a correction on %s: %.120q", record.At.Format(time.DateOnly), record.Text)
+			opened, reason, err := preference.Propose(d, inferred)
+			switch {
+			case err != nil && problem.ClassOf(err) == problem.Failure:
+				return err
+			case err != nil:
+				result.Skipped = append(result.Skipped, Skip{Source: record.ID, Reason: problem.Explain(err)})
+			case opened == nil:
+				result.Skipped = append(result.Skipped, Skip{Source: record.ID, Reason: reason, Text: inferred.Key + ": " + inferred.Value})
+			default:
+				result.Preferences = append(result.Preferences, d.View(opened))
+			}
+		}
+	}
+	return nil
+}
