@@ -13,12 +13,20 @@ import (
 type Statement struct {
 	prose   lesson.Prose
 	profile wording.Profile
+	// code holds its code spans, which prose does not tell apart.
+	code []string
 }
 
 // StatementOf prepares a text. Logs call one person "user", "the owner" or nothing at all, so that word is left out.
 func StatementOf(text string) Statement {
 	text = WithoutSubject(text)
-	return Statement{lesson.Read(text), wording.Of(text)}
+	s := Statement{prose: lesson.Read(text), profile: wording.Of(text)}
+	for i, part := range strings.Split(text, "`") {
+		if i%2 == 1 {
+			s.code = append(s.code, part)
+		}
+	}
+	return s
 }
 
 // WithoutSubject drops a leading word for the user.
@@ -33,7 +41,16 @@ func WithoutSubject(text string) string {
 
 // Says reports whether s states all that another does.
 func (s Statement) Says(other Statement) bool {
-	return s.prose.Spaced() == other.prose.Spaced() && slices.Equal(s.profile.Terms(), other.profile.Terms()) || wording.Covers(s.profile, other.profile)
+	if s.extends(other) || other.extends(s) {
+		return s.extends(other)
+	}
+	return s.prose.Spaced() == other.prose.Spaced() && slices.Equal(s.code, other.code) || wording.Covers(s.profile, other.profile)
+}
+
+// extends reports whether s is another statement with a further clause, such as its reason.
+func (s Statement) extends(other Statement) bool {
+	return s.prose.Length() >= other.prose.Length()+3 && strings.HasPrefix(s.prose.Spaced(), other.prose.Spaced()) &&
+		slices.Equal(s.code[:min(len(s.code), len(other.code))], other.code)
 }
 
 // Resembles reports whether two statements make the same point in other words.
