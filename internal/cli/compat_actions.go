@@ -26,7 +26,7 @@ func compatActions() map[compat.Action]func(*call, []string) error {
 		compat.CycleSteps: (*call).cycleSteps, compat.PrintTrail: (*call).printTrail, compat.RecordChange: (*call).recordOrLogChange,
 		compat.AddPrinciple: (*call).addPrinciple, compat.BuildIndex: (*call).buildIndex, compat.Collect: (*call).collect,
 		compat.ApproveSkill: (*call).approveSkill, compat.BackupStatus: (*call).backupStatus, compat.ImportOwn: (*call).importOwn,
-		compat.Candidates: (*call).importCandidates, compat.Scaffold: (*call).scaffoldSkill,
+		compat.Candidates: (*call).importCandidates, compat.Scaffold: (*call).scaffoldSkill, compat.CheckMemory: (*call).checkMemory,
 	}
 }
 
@@ -81,6 +81,23 @@ func (c *call) buildIndex([]string) error {
 		}{append([]recall.Skip{}, answer.Skipped...)}, func() {
 			c.warnOfUnsearched(answer.Skipped)
 			c.say("The search index is up to date. hone keeps it so by itself.")
+		})
+	})
+}
+
+func (c *call) checkMemory(args []string) error {
+	return c.look(func(d *review.Desk) error {
+		found, err := compat.Memories(d, args[0])
+		if err != nil {
+			return err
+		}
+		return c.result(found, func() {
+			for _, one := range found {
+				c.say("- %s [%s]", one.Text, one.ID)
+			}
+			if len(found) == 0 {
+				c.say("Nothing is known about that command.")
+			}
 		})
 	})
 }

@@ -11,10 +11,12 @@ import (
 
 	"hone/internal/capture"
 	"hone/internal/change"
+	"hone/internal/check"
 	"hone/internal/durable"
 	"hone/internal/entry"
 	"hone/internal/journal"
 	"hone/internal/problem"
+	"hone/internal/recall"
 	"hone/internal/review"
 	"hone/internal/textfile"
 	"hone/internal/workspace"
@@ -33,6 +35,29 @@ func Principle(w *workspace.Workspace, text string, show func(*review.Desk, *cha
 		}
 		return show(d, record)
 	})
+}
+
+// Memories returns the lessons about a command and then, as the old script did, the corrections whose topic it mentions.
+func Memories(d *review.Desk, command string) ([]check.Advice, error) {
+	found, _, err := check.Run(d, check.Query{Command: command, Project: check.ProjectAt(d.W, "."), Limit: check.DefaultLimit})
+	if err != nil {
+		return nil, err
+	}
+	const candidates = 50
+	corrections := recall.Filter{Kinds: []recall.Kind{recall.Kind(entry.Correction), recall.Kind(entry.KnowledgeGap)}}
+	answer, err := recall.Search(d, recall.Query{Text: command, Limit: candidates, Filter: corrections})
+	if problem.ClassOf(err) == problem.Misuse {
+		return found, nil // The command has no word to search for.
+	}
+	for _, result := range answer.Results {
+		topic, _, hasTopic := strings.Cut(strings.Replace(result.Text, "：", ": ", 1), ": ")
+		given := slices.ContainsFunc(found, func(a check.Advice) bool { return a.ID == result.ID || a.Text == result.Text })
+		if hasTopic && !given && len(found) < check.DefaultLimit && strings.Contains(strings.ToLower(command), strings.ToLower(topic)) {
+			seen, _ := time.Parse(time.DateOnly, result.Date)
+			found = append(found, check.Advice{ID: result.ID, Text: result.Text, Fix: result.Text, Score: result.Score, LastSeen: seen, Project: result.Project})
+		}
+	}
+	return found, err
 }
 
 // Collected is what happened lately.

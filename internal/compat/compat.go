@@ -23,6 +23,7 @@ const (
 	AddPrinciple Action = "add principle" // text
 	BuildIndex   Action = "build index"   // none
 	Collect      Action = "collect"       // recent, failed or all; hours
+	CheckMemory  Action = "check memory"  // command
 	ApproveSkill Action = "approve skill" // name
 	BackupStatus Action = "backup status" // none
 	ImportOwn    Action = "import own"    // none, or "check" to write nothing

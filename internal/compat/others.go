@@ -60,7 +60,7 @@ func logScripts() []script {
 
 func checkMemory(l *line) ([]Step, error) {
 	if !l.has("--query") {
-		return hone("check", []string{"limit", l.value("--limit")}, l.value("--command")), l.require("--command")
+		return act(CheckMemory, l.value("--command")), l.require("--command")
 	}
 	kinds := strings.NewReplacer("错误", "error", "纠正", "correction", "最佳实践", "best_practice", "知识盲区", "knowledge_gap", " ", ",")
 	return hone("recall", []string{"limit", l.value("--limit"), "kind", kinds.Replace(l.value("--type"))}, l.value("--query")), nil

@@ -35,7 +35,8 @@ func (m *move) addFigures() error {
 			m.report.Fail(r.name, err)
 		} else {
 			e := event.New(kind, subject, entry.FromImport, payload)
-			e.ID, known[id], events = id, true, append(events, e)
+			e.ID, known[id] = id, true
+			events = append(events, e)
 			tally.Added++
 		}
 	}
