@@ -1,6 +1,7 @@
 package lesson
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -88,7 +89,10 @@ func culpritCall(e *entry.Entry) shell.Call {
 func culprit(e *entry.Entry) string {
 	name := e.Tool
 	if call := culpritCall(e); call.Program != "" {
-		name = call.Name()
+		// A rule about one script is no rule about its interpreter.
+		if name = call.Name(); call.Sub == "" && call.Target() != "" && path.Ext(call.Target()) != "" && !strings.ContainsAny(call.Target(), " \n(") {
+			name += " " + call.Target()
+		}
 	}
 	if name = strings.Join(lines(name), " "); name == "" {
 		return ""
