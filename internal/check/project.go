@@ -1,9 +1,11 @@
 package check
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 
+	"hone/internal/config"
 	"hone/internal/gitrepo"
 	"hone/internal/workspace"
 )
@@ -28,4 +30,15 @@ func ProjectAt(w *workspace.Workspace, dir string) string {
 		return filepath.Base(main)
 	}
 	return filepath.Base(repo.Root)
+}
+
+// CurrentProject is the project under which a personal workspace files what is logged from the
+// current folder. The home and root folders, where schedulers and desktop programs start, are none.
+func CurrentProject(w *workspace.Workspace) string {
+	dir, _ := workspace.RealPath(".")
+	home, _ := os.UserHomeDir()
+	if home, _ = workspace.RealPath(home); w.Config.Kind == config.Project || dir == home || dir == filepath.Dir(dir) {
+		return ""
+	}
+	return ProjectAt(w, dir)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hone/internal/capture"
+	"hone/internal/check"
 	"hone/internal/detect"
 	"hone/internal/entry"
 	"hone/internal/workspace"
@@ -62,6 +63,9 @@ func runLog(c *call) error {
 		Tags: c.list("tag"), Files: c.StringSlice("file"), SeeAlso: c.list("see-also"), RelatedFeatures: c.list("related-feature"),
 	}
 	return c.use(func(w *workspace.Workspace) error {
+		if !c.IsSet("project") && c.namedWorkspace() == "" {
+			note.Project = check.CurrentProject(w)
+		}
 		logged, err := capture.Log(w, note)
 		if err != nil {
 			return err

@@ -146,8 +146,11 @@ func TestInstalledClaudeCodeLearnsInAnyProject(t *testing.T) {
 	}
 	s.hone("cycle")
 	s.hone("approve", "1")
-	assert.Contains(t, s.read(workspace+"/AGENTS.md"), workingBuild)
+	assert.Contains(t, s.read(workspace+"/AGENTS.md"), "In work: When `sh build.sh` fails, use `"+workingBuild)
 	assert.Empty(t, home.git("for-each-ref"))
+	s.hone("log", "learning", "The site is built from the top folder")
+	home.hone("log", "learning", "The site is mine")
+	assert.Len(t, ask[[]struct{}](s, "recall", "site", "--project", "work"), 1)
 
 	s.write(workspace+"/skills/ship/SKILL.md", "---\nname: ship\n---\n")
 	s.installedHook(".claude/settings.json", "SessionStart", `"session_id":"next","source":"startup"`)

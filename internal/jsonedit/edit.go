@@ -61,6 +61,9 @@ func Remove(text []byte, path []string) ([]byte, error) {
 	if err != nil || root.Get(path...) == nil {
 		return text, err
 	}
+	if len(path) == 0 {
+		return splice(text, root.start, root.end, "{}"), nil
+	}
 	parent, node := root.Get(path[:len(path)-1]...), root.Get(path...)
 	end := max(node.end, node.comma+1)
 	start := len(bytes.TrimRight(text[:node.from], " \t\r\n"))

@@ -2,8 +2,6 @@ package mcpserver
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
@@ -11,9 +9,7 @@ import (
 	"hone/internal/capture"
 	"hone/internal/change"
 	"hone/internal/check"
-	"hone/internal/config"
 	"hone/internal/entry"
-	"hone/internal/personal"
 	"hone/internal/preference"
 	"hone/internal/problem"
 	"hone/internal/recall"
@@ -57,14 +53,8 @@ func deciding[In any](tool func(*review.Desk, In) (any, error)) func(*workspace.
 	}
 }
 
-// project defaults to the one that the server was started in. A desktop client starts it in the home or root folder, which is none.
 func project(w *workspace.Workspace, named string) string {
-	dir, _ := os.Getwd()
-	home, _ := os.UserHomeDir()
-	if named != "" || w.Config.Kind == config.Project || dir == filepath.Dir(dir) || personal.SameFile(dir, home) {
-		return named
-	}
-	return check.ProjectAt(w, dir)
+	return cmp.Or(named, check.CurrentProject(w))
 }
 
 func atLeastOne(name string, given, usual int) (int, error) {
