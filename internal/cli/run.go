@@ -59,7 +59,7 @@ func runAndRecord(c *call) error {
 	})
 	c.closeWorkspace()
 	for _, one := range report.Advice {
-		fmt.Fprintln(c.App.ErrWriter, inert.Terminal(fmt.Sprintf("hone: %s [%s]", one.Text, one.ID)))
+		fmt.Fprintln(c.App.ErrWriter, inert.Terminal(fmt.Sprintf("hone: advice: %s [%s]", one.Text, one.ID)))
 	}
 
 	streams := runner.Streams{In: c.App.Reader, Out: c.App.Writer, Err: c.App.ErrWriter}
@@ -68,6 +68,7 @@ func runAndRecord(c *call) error {
 	}
 	result := runner.Run(words, streams)
 	ran.Exit, ran.Output, ran.Declined, report.Exit = result.Exit, result.Output, result.Stopped, result.Exit
+	ran.Unwrapped = true
 
 	var intake capture.Intake
 	err := c.use(func(w *workspace.Workspace) error { return capture.Record(w, []step.Step{ran}, &intake) })

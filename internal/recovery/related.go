@@ -8,10 +8,11 @@ import (
 	"hone/internal/step"
 )
 
-// siblings are programs that do one job.
+// siblings are programs, or words given to them, that do one job.
 var siblings = [...]string{
 	"npm pnpm yarn bun", "npx pnpx bunx pnpm yarn", "pip pipx uv poetry conda", "docker podman docker-compose", "apt apt-get dnf yum apk brew",
 	"curl wget", "mvn mvnw", "gradle gradlew", "sed gsed", "rg grep", "node tsx ts-node bun deno", "sh bash zsh",
+	"main master trunk", "start dev serve", "test check", "build compile all", "fmt format",
 }
 
 func areSiblings(a, b string) bool {
@@ -45,7 +46,8 @@ func (a attempt) isRunDifferentlyBy(next step.Step) bool {
 
 func (a attempt) isDoneBy(c shell.Call) bool {
 	old := a.Culprit
-	if c.Routine() && !old.Routine() {
+	rehearses := slices.ContainsFunc(c.Args, func(arg string) bool { return among(arg, "--help --version --dry-run --collect-only --list") })
+	if rehearses || c.Routine() && !old.Routine() {
 		return false
 	}
 	wanted, given := jobOf(old), jobOf(c)
@@ -53,17 +55,25 @@ func (a attempt) isDoneBy(c shell.Call) bool {
 	switch {
 	case old.Program == c.Program && len(lost) == 0:
 		// Going on to a part of the job is no way to do all of it.
-		return len(given) == len(wanted) || !slices.ContainsFunc(a.calls, isCheck) || !a.mayBeInCode()
+		return len(given) == len(wanted) || !slices.ContainsFunc(a.calls, isCheck) || !a.mayBeInCode() || a.asksFor(c)
 	case old.Program == c.Program:
 		return len(lost) == 1 && len(given) == len(wanted) && a.isCorrected(lost[0], given[slices.Index(wanted, lost[0])])
 	case len(lost) > 0:
 		return false
-	case slices.Contains(given, old.Program): // `python -m pytest`, `uv pip install`
+	case c.Sub == old.Program || c.Target() != "" && shell.ProgramName(c.Target()) == old.Program: // `python -m pytest`, `uv pip install`
 		return true
 	case areSiblings(old.Program, c.Program) || strings.ReplaceAll(old.Program, "-", " ") == c.Name():
 		return len(wanted) > 0 || old.Program == "rg" || len(given) <= 1
 	}
 	return a.Label == "shell.command-not-found" && len(wanted) > 0 && len(given) == len(wanted) && !c.Routine() && !isCheck(c)
+}
+
+// asksFor reports whether the error names a flag that a call adds, or only says how the command is used.
+func (a attempt) asksFor(c shell.Call) bool {
+	return strings.Contains(strings.ToLower(a.Output), "usage:") || slices.ContainsFunc(c.Args, func(arg string) bool {
+		flag, _, _ := strings.Cut(arg, "=")
+		return strings.HasPrefix(flag, "--") && !slices.Contains(a.Culprit.Args, arg) && strings.Contains(a.Output, flag)
+	})
 }
 
 // jobOf lists what a call is asked to do and to what, in words that sibling programs share.
@@ -94,8 +104,7 @@ func (a attempt) isCorrected(wrong, right string) bool {
 	if strings.Contains(wrong, "/") || a.Label == "fs.no-such-file" {
 		return wrong == a.Culprit.Direct().Target() && shell.BaseName(wrong) == shell.BaseName(right)
 	}
-	return strings.Contains(right, wrong) || strings.Contains(wrong, right) || among(wrong, "main master") && among(right, "main master") ||
-		isMisspelt(wrong, right) || among(wrong, "start dev serve") && among(right, "start dev serve")
+	return strings.Contains(right, wrong) || strings.Contains(wrong, right) || isMisspelt(wrong, right) || areSiblings(wrong, right)
 }
 
 // isMisspelt reports whether two words differ only within two letters in a row.

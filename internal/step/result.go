@@ -15,6 +15,10 @@ const declinedOpenings = "The user doesn't want to|[Request interrupted by user|
 
 // Unwrap takes what the host and hone added off a call's output, and finds out whether the call was declined.
 func (s *Step) Unwrap() {
+	if s.Unwrapped || s.Output == "" {
+		return
+	}
+	s.Unwrapped = true
 	output := strings.TrimSpace(withoutTag(s.Output, "system-reminder"))
 	bare := strings.TrimSpace(WithoutOwn(output))
 	ownBlock := bare == "" && output != ""
@@ -25,8 +29,9 @@ func (s *Step) Unwrap() {
 	}
 	if exit, rest, found := CutExit(bare); found && s.Command != "" && s.Exit != 0 {
 		s.Exit, bare = exit, rest
+	} else if s.Exit != 0 && (ownBlock || startsWithAny(strings.TrimPrefix(bare, "Error: "), declinedOpenings)) {
+		s.Declined = true
 	}
-	s.Declined = s.Declined || s.Exit != 0 && (ownBlock || startsWithAny(strings.TrimPrefix(bare, "Error: "), declinedOpenings))
 	if s.Output = bare; bare == "(no output)" {
 		s.Output = ""
 	}

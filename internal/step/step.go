@@ -36,6 +36,8 @@ type Step struct {
 	// Exit is a command's status. Any other tool has 1 for a failure.
 	Exit   int    `json:"exit,omitempty"`
 	Output string `json:"output,omitempty"`
+	// Unwrapped means that Output is the call's own, with nothing of the host's around it.
+	Unwrapped bool `json:"unwrapped,omitempty"`
 	// Declined marks a call that the user or a hook stopped.
 	Declined bool `json:"declined,omitempty"`
 

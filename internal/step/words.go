@@ -83,7 +83,12 @@ func unwrapped(text string) string {
 			}
 		case strings.Contains(line, "(untrusted") && strings.HasSuffix(trimmed, "):") && strings.HasPrefix(rest, "```"):
 			_, rest, _ = strings.Cut(rest[len("```"):], "\n```")
-		case !startsWithAny(trimmed, "System: [|System (untrusted): [|[message_id:|[media attached|To send an image back,|[Queued messages|Queued #|Current time: "):
+		case strings.HasPrefix(trimmed, "[message_id:"):
+			// Some channels put the sender's name before the words.
+			if sender, words, found := strings.Cut(rest, ": "); found && len(strings.Fields(sender)) == 1 && strings.TrimSpace(kept.String()) == "" {
+				rest = words
+			}
+		case !startsWithAny(trimmed, "System: [|System (untrusted): [|[QQBot]|[media attached|To send an image back,|[Queued messages|Queued #|Current time: "):
 			kept.WriteString(withoutEnvelope(line) + "\n")
 		}
 		text = rest
