@@ -12,18 +12,17 @@ import (
 
 	"hone/internal/advice"
 	"hone/internal/entry"
-	"hone/internal/pattern"
+	"hone/internal/index"
 	"hone/internal/problem"
 	"hone/internal/review"
 	"hone/internal/wording"
+	"hone/internal/workspace"
 )
 
 // DefaultLimit is how many lessons are given unless more are asked for.
 const DefaultLimit = 5
 
 const (
-	// sampled is how many of a pattern's entries are read to word its advice.
-	sampled = 24
 	// unremedied scales the score of a failure with no known fix to below that of any lesson.
 	unremedied = 0.3
 	// frequencyGain is the most that repetition adds. It is less than the step between two degrees of fit.
@@ -36,6 +35,8 @@ type Query struct {
 	// Project hides the lessons of other projects. With none, no lesson is hidden.
 	Project string
 	Limit   int
+	// Remedied leaves out the failures that have no known fix.
+	Remedied bool
 }
 
 // Advice is one lesson about a command.
@@ -53,6 +54,13 @@ type Advice struct {
 	Pattern  string    `json:"pattern,omitempty"`
 	Project  string    `json:"project,omitempty"` // "" for a global lesson
 	Rule     bool      `json:"rule"`
+
+	// File holds the rule, Origin is that of its wording, and WordedBy is the entry that Fix came from, if any.
+	File     string       `json:"-"`
+	Origin   entry.Origin `json:"-"`
+	WordedBy string       `json:"-"`
+	// OddFix and OddFailure mark text that nobody reviewed, and that has hidden characters or reads like an injected order.
+	OddFix, OddFailure bool `json:"-"`
 }
 
 // candidate is a lesson that fits the line, before its entries have been read.
@@ -64,22 +72,56 @@ type candidate struct {
 	score   float64
 }
 
-// Run returns the lessons about a line, best first, and whether the limit cut any off.
+// Checker knows what review has made of a workspace's lessons.
+type Checker struct {
+	index  *index.Index
+	docket docket
+}
+
+// Open returns a checker that goes by the checked-out branch.
+func Open(w *workspace.Workspace) (Checker, error) {
+	if err := w.Read(); err != nil {
+		return Checker{}, err
+	}
+	head, err := w.Repo.Head()
+	if err != nil {
+		return Checker{}, err
+	}
+	docket, err := keptDocket(w, "docket", string(head.Commit), func() (*review.Desk, error) { return review.Look(w) })
+	return Checker{w.Index, docket}, err
+}
+
+// Glance returns a checker that goes by the files on disk, as review.Glance does.
+func Glance(w *workspace.Workspace) (Checker, error) {
+	docket, err := keptDocket(w, "docket on disk", "", func() (*review.Desk, error) { return review.Glance(w) })
+	return Checker{w.Index, docket}, err
+}
+
+// Run is Checker.Run for a caller that has a desk already.
 func Run(d *review.Desk, q Query) (found []Advice, more bool, err error) {
+	docket, err := docketOf(d)
+	if err != nil {
+		return nil, false, err
+	}
+	return Checker{d.W.Index, docket}.Run(q)
+}
+
+// Run returns the lessons about a line, best first, and whether the limit cut any off.
+func (k Checker) Run(q Query) (found []Advice, more bool, err error) {
 	if q.Limit < 1 {
 		return nil, false, problem.Usage("the limit must be at least 1").Next("give --limit %d, or leave it out", DefaultLimit)
 	}
-	candidates, err := candidatesFor(d, advice.Parse(q.Command))
+	candidates, err := k.candidatesFor(advice.Parse(q.Command), q.Remedied)
 	if err != nil {
 		return nil, false, err
 	}
 	found = []Advice{}
 	for _, c := range candidates {
-		one, applies, err := c.advise(d, q.Project)
+		one, applies, err := k.advise(c, q.Project)
 		if err != nil {
 			return nil, false, err
 		}
-		if applies {
+		if applies && (one.Fix != "" || !q.Remedied) {
 			found = include(found, one)
 		}
 		if len(found) > q.Limit {
@@ -89,18 +131,14 @@ func Run(d *review.Desk, q Query) (found []Advice, more bool, err error) {
 	return found, false, nil
 }
 
-func candidatesFor(d *review.Desk, line advice.Line) (candidates []candidate, err error) {
-	decided, err := decisionsByPattern(d)
-	if err != nil {
-		return nil, err
-	}
+func (k Checker) candidatesFor(line advice.Line, onlyRemedied bool) (candidates []candidate, err error) {
 	commands, named := line.Commands(), map[string][]advice.Sighting{}
-	for id, made := range decided {
-		if cues := made.cues(commands); len(cues) > 0 {
-			named[id] = cues
+	for id, rule := range k.docket.naming(commands) {
+		for _, cue := range advice.CuesIn(rule.Text) {
+			named[id] = append(named[id], advice.Sighting{Cue: cue})
 		}
 	}
-	cued, err := d.W.Index.CuedBy(line, slices.Collect(maps.Keys(named)))
+	cued, err := k.index.CuedBy(line, slices.Collect(maps.Keys(named)))
 	if err != nil {
 		return nil, err
 	}
@@ -110,14 +148,18 @@ func candidatesFor(d *review.Desk, line advice.Line) (candidates []candidate, er
 		cued[id] = known
 	}
 	for id, known := range cued {
-		c := candidate{Match: line.Match(known.Sightings), decisions: decided[id], pattern: id, last: known.Last}
+		c := candidate{Match: line.Match(known.Sightings), pattern: id, last: known.Last}
+		if c.Fit == 0 {
+			continue
+		}
+		c.decisions = k.docket.on(id)
 		c.score = c.Fit + frequencyGain*float64(c.Failures)/float64(c.Failures+3)
-		remedied := known.Remedied || c.rule != nil
+		remedied := known.Remedied || c.hasRule()
 		if !remedied {
 			c.score *= unremedied
 		}
 		// One failure with no fix is worth a word only if this is the same call again.
-		if c.Fit > 0 && (remedied || c.Exact() || c.Failures > 1) {
+		if remedied || !onlyRemedied && (c.Exact() || c.Failures > 1) {
 			candidates = append(candidates, c)
 		}
 	}
@@ -127,73 +169,45 @@ func candidatesFor(d *review.Desk, line advice.Line) (candidates []candidate, er
 	return candidates, nil
 }
 
-func (c candidate) advise(d *review.Desk, project string) (a Advice, applies bool, err error) {
+func (k Checker) advise(c candidate, project string) (a Advice, applies bool, err error) {
 	a = Advice{Score: math.Round(c.score*1000) / 1000, Command: c.Command, Failures: c.Failures, LastSeen: c.last}
-	if a.Project, err = c.scope(d); err != nil || a.Project != "" && project != "" && !strings.EqualFold(a.Project, project) {
+	if a.Project, err = c.scope(k.index); err != nil || a.Project != "" && project != "" && !strings.EqualFold(a.Project, project) {
 		return a, false, err
 	}
-	records, err := d.W.Index.Sample(c.pattern, c.Command, sampled)
-	if err != nil || slices.ContainsFunc(records, disproved) {
+	read, err := c.read(k.index)
+	if err != nil || read.Disproved {
 		return a, false, err
 	}
-	if records = about(c.Command, slices.DeleteFunc(records, (*entry.Record).Dismissed)); len(records) > 0 {
-		a.Pattern, a.ID = c.pattern, records[len(records)-1].ID
-		a.Failure = failureOf(records)
+	if read.Latest != "" {
+		a.Pattern, a.ID, a.Failure, a.OddFailure = c.pattern, read.Latest, read.Failure, read.OddFailure
 	}
-	switch wordings := c.undeclined(records); {
-	case c.rule != nil:
-		a.ID, a.Fix, a.Rule = c.rule.ID, advice.Brief(ruleText(*c.rule)), true
-		a.LastSeen = cmp.Or(a.LastSeen, c.rule.Applied.Committed)
-	case len(wordings) > 0:
-		a.ID, a.Fix = wordings[0].Entry.ID, wordings[0].Text
-	case len(c.declined) > 0 || len(records) == 0:
+	switch {
+	case c.hasRule():
+		a.ID, a.Fix, a.Rule = c.Rule.ID, advice.Brief(c.Rule.Text), true
+		a.File, a.Origin, a.WordedBy = c.Rule.File, c.Rule.Origin, c.Rule.WordedBy
+		a.LastSeen = cmp.Or(a.LastSeen, c.Rule.Committed)
+	case read.Fix != "":
+		a.ID, a.Fix, a.WordedBy, a.OddFix = read.FixFrom, read.Fix, read.FixFrom, read.OddFix
+	case len(c.Declined) > 0 || read.Latest == "":
 		return a, false, nil
 	}
 	a.Text = a.sentence()
 	return a, true, nil
 }
 
-// about keeps the entries that concern a command, unless only the pattern's other entries say what to do.
-func about(command string, records []*entry.Record) []*entry.Record {
-	own := slices.DeleteFunc(slices.Clone(records), func(r *entry.Record) bool {
-		return !slices.ContainsFunc(advice.Cues(&r.Entry), func(cue advice.Cue) bool { return cue.Command == command })
-	})
-	if slices.ContainsFunc(own, func(r *entry.Record) bool { return advice.Remedy(&r.Entry) != "" }) {
-		return own
-	}
-	return records
-}
-
 // scope is the one project that the lesson holds in, or "" if it is global.
-func (c candidate) scope(d *review.Desk) (string, error) {
-	if c.rule != nil && c.rule.Project == "" {
+func (c candidate) scope(x *index.Index) (string, error) {
+	if c.hasRule() && c.Rule.Project == "" {
 		return "", nil
 	}
-	projects, err := d.W.Index.ProjectsOf(c.pattern)
-	switch {
-	case len(projects) == 1:
+	projects, err := x.ProjectsOf(c.pattern)
+	switch len(projects) {
+	case 0:
+		return c.Rule.Project, err
+	case 1:
 		return projects[0], err
-	case len(projects) == 0 && c.rule != nil:
-		return c.rule.Project, err
 	}
 	return "", err
-}
-
-func disproved(record *entry.Record) bool {
-	return slices.ContainsFunc(record.Claims, func(c entry.Claim) bool {
-		return c.Validation == entry.Contradicted || c.Disposition == entry.Retire
-	})
-}
-
-func failureOf(records []*entry.Record) string {
-	for _, record := range slices.Backward(records) {
-		if record.Kind == entry.Error && record.Output != "" {
-			return advice.Brief(cmp.Or(pattern.Diagnose(&record.Entry).Headline, record.Text))
-		} else if record.Kind == entry.Error {
-			return advice.Brief(record.Text)
-		}
-	}
-	return ""
 }
 
 func (a Advice) sentence() string {
@@ -206,10 +220,9 @@ func (a Advice) sentence() string {
 
 // include adds a lesson to those found. Of two that contradict each other, only the one that prevails stays.
 func include(found []Advice, next Advice) []Advice {
-	profile := wording.Of(next.Fix)
 	// Two failures may well need opposite fixes, so only stated guidance is weighed.
 	opposes := func(a Advice) bool {
-		return (a.Failures == 0 || next.Failures == 0) && wording.Contradicts(wording.Of(a.Fix), profile)
+		return (a.Failures == 0 || next.Failures == 0) && wording.Contradicts(wording.Of(a.Fix), wording.Of(next.Fix))
 	}
 	if slices.ContainsFunc(found, func(a Advice) bool { return a.Text == next.Text || opposes(a) && !next.prevails(a) }) {
 		return found

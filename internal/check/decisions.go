@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"hone/internal/advice"
 	"hone/internal/change"
@@ -15,11 +16,23 @@ import (
 
 // decisions is what review has made of one pattern.
 type decisions struct {
-	// rule is the wording to offer in place of the entries' own.
-	rule *history.Standing
-	// declined holds the proposals that were rejected, and the rules that were reverted or replaced.
-	declined change.Book
+	// Rule is the wording to offer in place of the entries' own.
+	Rule rule `json:",omitzero"`
+	// Declined has the wording of the proposals that were rejected, and of the rules that were reverted or replaced.
+	Declined []string `json:",omitempty"`
+	// DeclinedAt is the ledger's counter when the last of those was proposed.
+	DeclinedAt int64 `json:",omitempty"`
 }
+
+type rule struct {
+	ID, Text, Project, File, WordedBy string       `json:",omitempty"`
+	Origin                            entry.Origin `json:",omitempty"`
+	Committed                         time.Time
+
+	inForce bool
+}
+
+func (made decisions) hasRule() bool { return made.Rule.ID != "" }
 
 // decisionsByPattern files a rule whose evidence is all forgotten under its own id, since it is still in force.
 func decisionsByPattern(d *review.Desk) (map[string]decisions, error) {
@@ -44,12 +57,12 @@ func decisionsByPattern(d *review.Desk) (map[string]decisions, error) {
 		}
 		for _, id := range patterns {
 			made := decided[id]
-			switch inForce := made.rule != nil && made.rule.Status == history.Active; {
+			switch inForce := made.Rule.inForce; {
 			case s.Status == history.Active, s.Status == history.Reverted && unproven[record.ID] && !inForce:
-				made.rule = s
+				made.Rule = ruleOf(d, s)
 			case s.Status == history.Reverted, s.Status == history.Superseded, record.Applied == nil && record.Rejected != nil:
-				if made.declined = append(made.declined, record); !inForce {
-					made.rule = nil
+				if made.Declined, made.DeclinedAt = append(made.Declined, record.Text), record.Opened.Counter; !inForce {
+					made.Rule = rule{}
 				}
 			}
 			decided[id] = made
@@ -58,36 +71,26 @@ func decisionsByPattern(d *review.Desk) (map[string]decisions, error) {
 	return decided, nil
 }
 
-func ruleText(s history.Standing) string {
-	return cmp.Or(strings.TrimPrefix(s.Body, "- "), s.Text)
-}
-
-// cues returns the commands that the rule names, if it may name one of those given.
-func (made decisions) cues(commands []string) (sightings []advice.Sighting) {
-	if made.rule == nil {
-		return nil
+func ruleOf(d *review.Desk, s *history.Standing) rule {
+	text := cmp.Or(strings.TrimPrefix(s.Body, "- "), s.Text)
+	if text != s.Text { // It was edited by hand.
+		text = d.W.Secrets.Redact(text)
 	}
-	text := ruleText(*made.rule)
-	if slices.ContainsFunc(commands, func(name string) bool { return strings.Contains(text, name) }) {
-		for _, cue := range advice.CuesIn(text) {
-			sightings = append(sightings, advice.Sighting{Cue: cue})
-		}
+	return rule{
+		ID: s.ID, Text: text, Project: s.Project, File: s.Target, WordedBy: s.WordedBy, Origin: s.Origin,
+		Committed: s.Applied.Committed, inForce: s.Status == history.Active,
 	}
-	return sightings
 }
 
 // undeclined returns the entries' remedies. Once the lesson has been turned down, only a new remedy counts.
 func (made decisions) undeclined(records []*entry.Record) []advice.Wording {
-	if len(made.declined) == 0 {
+	if len(made.Declined) == 0 {
 		return advice.Wordings(records)
 	}
-	var spent []string
-	for _, proposal := range made.declined {
-		spent = append(spent, proposal.Text)
-	}
+	spent := slices.Clone(made.Declined)
 	var later []*entry.Record
 	for _, record := range records {
-		if record.Counter > made.declined[len(made.declined)-1].Opened.Counter {
+		if record.Counter > made.DeclinedAt {
 			later = append(later, record)
 		} else if remedy := advice.Remedy(&record.Entry); remedy != "" {
 			spent = append(spent, remedy)

@@ -4,8 +4,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hone/internal/check"
-	"hone/internal/review"
 	"hone/internal/shell"
+	"hone/internal/workspace"
 )
 
 func checkCommand() command {
@@ -20,12 +20,16 @@ func checkCommand() command {
 }
 
 func runCheck(c *call) error {
-	return c.look(func(d *review.Desk) error {
+	return c.use(func(w *workspace.Workspace) error {
 		query := check.Query{Command: shell.Join(c.Args().Slice()), Project: c.String("project"), Limit: c.Int("limit")}
 		if !c.IsSet("project") {
-			query.Project = check.ProjectAt(d.W, ".")
+			query.Project = check.ProjectAt(w, ".")
 		}
-		found, more, err := check.Run(d, query)
+		checker, err := check.Open(w)
+		if err != nil {
+			return err
+		}
+		found, more, err := checker.Run(query)
 		if err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"cmp"
+	"errors"
 	"path"
 	"slices"
 
@@ -11,8 +12,6 @@ import (
 	"hone/internal/config"
 	"hone/internal/entry"
 	"hone/internal/failure"
-	"hone/internal/inert"
-	"hone/internal/review"
 	"hone/internal/shell"
 	"hone/internal/step"
 )
@@ -86,42 +85,46 @@ func hintsOf(fixes []fix) (hints []hint) {
 }
 
 func (r *run) fixesFor(command string) (fixes []fix) {
-	r.consult(func(p *place, d *review.Desk) error {
-		found, _, err := check.Run(d, check.Query{Command: command, Project: p.project, Limit: mostFixes})
-		fixes = append(fixes, r.tellable(d, found...)...)
+	r.consult(func(p *place) error {
+		checker, err := p.checker()
+		if err != nil {
+			return err
+		}
+		found, _, err := checker.Run(check.Query{Command: command, Project: p.project, Limit: mostFixes, Remedied: true})
+		fixes = append(fixes, r.tellable(p, found...)...)
 		return err
 	})
 	return fixes
 }
 
 func (r *run) fixesForFailure(s step.Step) (fixes []fix) {
-	r.consult(func(p *place, d *review.Desk) error {
-		// It has to read as it will in the ledger.
-		if err := capture.Trim(p.Workspace, &s); err != nil {
+	r.consult(func(p *place) error {
+		checker, err := p.checker()
+		// The failure has to read as it will in the ledger.
+		if err := errors.Join(err, capture.Trim(p.Workspace, &s)); err != nil {
 			return err
 		}
-		lesson, found, err := check.Failure(d, entry.Entry{
+		lesson, found, err := checker.Failure(entry.Entry{
 			Kind: entry.Error, Origin: entry.FromTool, Project: p.project, Command: s.Command, Tool: s.Tool, Output: s.Output,
 		})
 		if found {
-			fixes = append(fixes, r.tellable(d, lesson)...)
+			fixes = append(fixes, r.tellable(p, lesson)...)
 		}
 		return err
 	})
 	return fixes
 }
 
-func (r *run) tellable(d *review.Desk, lessons ...check.Advice) (fixes []fix) {
+func (r *run) tellable(p *place, lessons ...check.Advice) (fixes []fix) {
 	for _, a := range lessons {
-		// No person has reviewed an entry, so one that reads like an injected order stays out.
-		if a.Fix == "" || !a.Rule && len(inert.Flags(a.Fix)) > 0 {
+		if a.Fix == "" || a.OddFix {
 			continue
 		}
 		text := a.Text
-		if len(inert.Flags(a.Failure)) > 0 || !r.private() {
+		if a.OddFailure || !r.private() {
 			text = a.Fix
 		}
-		if r.private() || isImpersonal(d, a) {
+		if r.private() || isImpersonal(p, a) {
 			fixes = append(fixes, fix{a, hint{cmp.Or(a.Pattern, a.ID), text + " [" + a.ID + "]"}})
 		}
 	}
@@ -129,18 +132,13 @@ func (r *run) tellable(d *review.Desk, lessons ...check.Advice) (fixes []fix) {
 }
 
 // isImpersonal reports whether others may hear a lesson: it is not from MEMORY.md or USER.md, nor in the user's words.
-func isImpersonal(d *review.Desk, a check.Advice) bool {
-	if s, isRule := d.Standing(a.ID); isRule {
-		return !slices.Contains([]string{"MEMORY.md", "USER.md"}, path.Base(s.Target)) && s.Origin != entry.FromUser &&
-			(s.WordedBy == "" || isAboutFailure(d, s.WordedBy))
+func isImpersonal(p *place, a check.Advice) bool {
+	if slices.Contains([]string{"MEMORY.md", "USER.md"}, path.Base(a.File)) || a.Origin == entry.FromUser {
+		return false
 	}
-	return isAboutFailure(d, a.ID)
-}
-
-// isAboutFailure leaves out other kinds of entry, in which an agent often writes down what the user said.
-func isAboutFailure(d *review.Desk, entryID string) bool {
-	records, _ := d.W.Index.EntriesCalled([]string{entryID})
-	return len(records) > 0 && !slices.ContainsFunc(records, func(e *entry.Record) bool {
+	// In any entry that is not about a failure, an agent often writes down what the user said.
+	records, err := p.Index.EntriesCalled([]string{a.WordedBy})
+	return err == nil && !slices.ContainsFunc(records, func(e *entry.Record) bool {
 		return e.Kind != entry.Error && e.Kind != entry.Recovery || e.Origin == entry.FromUser || e.Source == "user_feedback"
 	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"hone/internal/check"
 	"hone/internal/recall"
 	"hone/internal/review"
 )
@@ -49,6 +50,9 @@ func Prepare(d *review.Desk) error {
 	}
 	defer lock.Close()
 	forgetConversations(d.W)
+	if _, err := check.Glance(d.W); err != nil {
+		return err
+	}
 	_, err := recall.Search(d, recall.Query{})
 	return err
 }

@@ -32,7 +32,7 @@ type reviews struct {
 // offerReview gives the agent diffs to show, once a day, for an owner who has only a phone.
 func (r *run) offerReview() error {
 	home := r.home()
-	d, _ := home.desk() // Its failure has been noted.
+	d := r.openDesk(home)
 	if d == nil || home.Config.Approve == config.InPerson {
 		return nil
 	}
@@ -140,7 +140,7 @@ func (r *run) relayDecision(reply string) bool {
 	}
 	home := r.home()
 	local, _ := home.Local()
-	d, _ := home.desk()
+	d := r.openDesk(home)
 	var commands []string
 	for _, asked := range decisions {
 		// Without an index there is no telling, and the command itself will say.

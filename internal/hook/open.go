@@ -10,7 +10,6 @@ import (
 	"hone/internal/briefing"
 	"hone/internal/event"
 	"hone/internal/personal"
-	"hone/internal/review"
 	"hone/internal/shell"
 	"hone/internal/workspace"
 )
@@ -35,9 +34,13 @@ func (r *run) open() error {
 	}
 	var parts []string
 	answered, room := false, r.room()-chars(status)
-	r.consult(func(p *place, d *review.Desk) error {
-		if !d.W.Index.SearchIsNear() {
+	r.consult(func(p *place) error {
+		if !p.Index.SearchIsNear() {
 			p.behind.Store(true)
+		}
+		d, err := p.desk()
+		if err != nil {
+			return err
 		}
 		all, err := briefing.Opening(d, p.project)
 		if answered = answered || err == nil; err != nil || all.Empty() {

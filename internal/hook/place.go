@@ -17,32 +17,39 @@ type place struct {
 	*workspace.Workspace
 	// project is the one that the agent is working in, by this workspace's reckoning.
 	project string
-	// desk is nil while there is no index to answer from.
-	desk func() (*review.Desk, error)
+	// indexed reports whether there is an index to answer from. Without one there is no desk and no checker.
+	indexed func() bool
+	desk    func() (*review.Desk, error)
+	checker func() (check.Checker, error)
 	// behind asks for a flush unless one began a moment ago, and ending asks for one regardless.
 	behind, ending atomic.Bool
 }
 
 func newPlace(w *workspace.Workspace, dir string) *place {
 	p := &place{Workspace: w, project: check.ProjectAt(w, dir)}
-	p.desk = sync.OnceValues(func() (*review.Desk, error) {
-		if !w.Index.Glance(func() { p.behind.Store(true) }) {
-			return nil, nil
-		}
-		return review.Glance(w)
-	})
+	p.indexed = sync.OnceValue(func() bool { return w.Index.Glance(func() { p.behind.Store(true) }) })
+	p.desk = sync.OnceValues(func() (*review.Desk, error) { return review.Glance(w) })
+	p.checker = sync.OnceValues(func() (check.Checker, error) { return check.Glance(w) })
 	return p
 }
 
 // consult asks each workspace that can answer. One that fails does not silence the other.
-func (r *run) consult(ask func(*place, *review.Desk) error) {
+func (r *run) consult(ask func(*place) error) {
 	for _, p := range r.places {
-		d, err := p.desk()
-		if d != nil {
-			err = ask(p, d)
+		if p.indexed() {
+			r.fail(ask(p))
 		}
-		r.fail(err)
 	}
+}
+
+// openDesk is for a caller that can do without one, and returns nil then.
+func (r *run) openDesk(p *place) *review.Desk {
+	if !p.indexed() {
+		return nil
+	}
+	d, err := p.desk()
+	r.fail(err)
+	return d
 }
 
 // privatePath names a file among those that hooks keep for one ledger.

@@ -48,10 +48,14 @@ func (r *run) memoriesFor(prompt string) (hints []hint) {
 	if len(topic.words) == 0 {
 		return nil
 	}
-	r.consult(func(p *place, d *review.Desk) error {
-		if !d.W.Index.SearchIsNear() {
+	r.consult(func(p *place) error {
+		if !p.Index.SearchIsNear() {
 			p.behind.Store(true)
 			return nil
+		}
+		d, err := p.desk()
+		if err != nil {
+			return err
 		}
 		// The host loads the guidance files by itself.
 		filter := recall.Filter{Kinds: []recall.Kind{recall.Entry, recall.Memory, recall.Skill}, Project: p.project, Global: true}

@@ -14,7 +14,7 @@ import (
 func (x *Index) Glance(behind func()) bool {
 	x.Close()
 	x.locked = func(func() error) error { behind(); return nil }
-	if x.connect(x.address("rw")+"&_pragma=query_only(1)") != nil || x.open() != nil {
+	if x.connect(impatient(x.address("rw"))) != nil || x.open() != nil {
 		behind()
 		return false
 	}
@@ -22,6 +22,26 @@ func (x *Index) Glance(behind func()) bool {
 		behind()
 	}
 	return true
+}
+
+// impatient makes a connection wait for another glance, which is brief, but not for a writer at work.
+func impatient(address string) string {
+	return strings.Replace(address, "busy_timeout(10000)", "busy_timeout(10)", 1)
+}
+
+// CachedBytes is Cached for a value that is too large to decode, and returns nil if there is none.
+func (x *Index) CachedBytes(key string) (value []byte) {
+	if x.db == nil || x.db.QueryRow(`SELECT value FROM kept WHERE key = ?`, key).Scan(&value) != nil {
+		return nil
+	}
+	return value
+}
+
+// CacheBytes keeps a value for CachedBytes, if it can.
+func (x *Index) CacheBytes(key string, value []byte) {
+	if x.db != nil {
+		_, _ = x.db.Exec(`INSERT OR REPLACE INTO kept VALUES (?, ?)`, key, value)
+	}
 }
 
 // PatternLike returns the pattern that a failure would join, or "" if it is new.
@@ -40,8 +60,7 @@ func (x *Index) PatternLike(traits pattern.Traits) (string, error) {
 func (x *Index) SearchIsNear() bool {
 	const few = 100
 	var from bookmark
-	address := strings.NewReplacer("busy_timeout(10000)", "busy_timeout(0)", "immediate", "deferred").Replace((&Index{path: x.searchPath()}).address("rw"))
-	if db, err := sql.Open("sqlite", address); err == nil {
+	if db, err := sql.Open("sqlite", impatient((&Index{path: x.searchPath()}).address("rw"))); err == nil {
 		defer db.Close()
 		var stamp []byte
 		if err := db.QueryRow(`SELECT stamp FROM sources WHERE name = 'entries'`).Scan(&stamp); isBusy(err) {

@@ -36,20 +36,25 @@ func Glance(w *workspace.Workspace) (*Desk, error) {
 	return d, nil
 }
 
+// RuleFiles lists the files that may hold a book's rules.
+func RuleFiles(book change.Book) []string {
+	files := slices.Clone(change.GuidanceFiles)
+	for _, record := range book {
+		if path, _, isRule := record.Rule(); isRule && filepath.IsLocal(path) && !slices.Contains(files, path) {
+			files = append(files, path)
+		}
+	}
+	return files
+}
+
 type placedRule struct{ file, body string }
 
 func rulesOnDisk(w *workspace.Workspace, changes change.Book) map[string]placedRule {
 	if len(changes) == 0 {
 		return nil
 	}
-	files := slices.Clone(change.GuidanceFiles)
-	for _, record := range changes {
-		if path, _, isRule := record.Rule(); isRule && filepath.IsLocal(path) && !slices.Contains(files, path) {
-			files = append(files, path)
-		}
-	}
 	rules := map[string]placedRule{}
-	for _, file := range files {
+	for _, file := range RuleFiles(changes) {
 		content, _ := os.ReadFile(filepath.Join(w.Dir, file))
 		parsed, err := slot.Parse(content)
 		if err != nil { // Damaged markers are for `doctor` to report.
