@@ -46,7 +46,11 @@ func acquire(lock *flock.Flock, wait time.Duration) error {
 	case err := <-acquired:
 		return err
 	case <-time.After(wait):
-		go func() { <-acquired; _ = lock.Unlock() }()
+		go func() {
+			if err := <-acquired; err == nil {
+				_ = lock.Unlock()
+			}
+		}()
 		return problem.Failed("another hone process has held the lock %s for over %s", lock.Path(), wait).
 			Next("try again when it has finished, or set HONE_LOCK_TIMEOUT to wait longer")
 	}
