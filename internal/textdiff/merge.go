@@ -9,7 +9,13 @@ type Conflict struct{ From, To int }
 // Merge applies to ours the changes from base to theirs. As in git, changes
 // that overlap or touch conflict unless they are identical. The result is nil
 // if, and only if, there are conflicts.
-func Merge(base, ours, theirs []byte) ([]byte, []Conflict) {
+func Merge(base, ours, theirs []byte) ([]byte, []Conflict) { return MergeWith(base, ours, theirs, nil) }
+
+// Resolver may settle a place that both sides changed. Lines keep their endings.
+type Resolver func(was, ours, theirs []string) (lines []string, settled bool)
+
+// MergeWith is Merge, but first offers each conflict to resolve, which may be nil.
+func MergeWith(base, ours, theirs []byte, resolve Resolver) ([]byte, []Conflict) {
 	original := split(base)
 	our, their := newSide(original, ours), newSide(original, theirs)
 	var merged []string
@@ -33,6 +39,12 @@ func Merge(base, ours, theirs []byte) ([]byte, []Conflict) {
 		case slices.Equal(theirLines, was), slices.Equal(theirLines, ourLines):
 			merged = append(merged, ourLines...)
 		default:
+			if resolve != nil {
+				if lines, settled := resolve(was, ourLines, theirLines); settled {
+					merged = append(merged, lines...)
+					continue
+				}
+			}
 			first := max(min(ourFrom+1, len(our.lines)), 1)
 			conflicts = append(conflicts, Conflict{first, max(first, to+our.shift)})
 		}
@@ -41,6 +53,15 @@ func Merge(base, ours, theirs []byte) ([]byte, []Conflict) {
 		return nil, conflicts
 	}
 	return join(append(merged, original[done:]...)), nil
+}
+
+// Common returns the lines that two versions share, which serve as the base of versions that have none.
+func Common(ours, theirs []byte) []byte {
+	lines := split(ours)
+	for _, e := range slices.Backward(diff(lines, split(theirs))) {
+		lines = slices.Delete(lines, e.old.from, e.old.to)
+	}
+	return join(lines)
 }
 
 // side is one descendant of the base, with the edits not yet merged.
