@@ -99,6 +99,11 @@ func (r *Repo) ReadCommit(hash Hash) (Commit, error) {
 
 // AddCommit adds a child of parent (which may be none) that differs from it by files.
 func (b *Batch) AddCommit(parent Hash, files map[string]File, author Person, when time.Time, message string) (Hash, error) {
+	return b.AddMerge(parent, "", files, author, when, message)
+}
+
+// AddMerge is AddCommit with a second parent, which may be none.
+func (b *Batch) AddMerge(parent, other Hash, files map[string]File, author Person, when time.Time, message string) (Hash, error) {
 	tree, err := source(b.read).treeOf(parent)
 	if err != nil {
 		return "", err
@@ -111,8 +116,10 @@ func (b *Batch) AddCommit(parent Hash, files map[string]File, author Person, whe
 	}
 	signature := object.Signature{Name: author.Name, Email: author.Email, When: when}
 	commit := &object.Commit{Author: signature, Committer: signature, Message: message, TreeHash: tree.binary()}
-	if parent != "" {
-		commit.ParentHashes = []plumbing.Hash{parent.binary()}
+	for _, hash := range []Hash{parent, other} {
+		if hash != "" {
+			commit.ParentHashes = append(commit.ParentHashes, hash.binary())
+		}
 	}
 	return b.encode(commit)
 }

@@ -16,6 +16,8 @@ type call struct {
 	args  []string
 	env   []string
 	stdin []byte
+	// hooks lets the user's git hooks run.
+	hooks bool
 }
 
 // Set when hone runs inside a git hook, these would aim git at another repository.
@@ -25,7 +27,10 @@ var redirectingVariables = []string{
 }
 
 func (r *Repo) command(c call) *exec.Cmd {
-	cmd := exec.Command("git", append([]string{"-c", "core.hooksPath=" + os.DevNull}, c.args...)...)
+	if !c.hooks {
+		c.args = append([]string{"-c", "core.hooksPath=" + os.DevNull}, c.args...)
+	}
+	cmd := exec.Command("git", c.args...)
 	cmd.Dir = r.Root
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
@@ -33,6 +38,10 @@ func (r *Repo) command(c call) *exec.Cmd {
 	})
 	cmd.Env = append(cmd.Env, "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_NO_REPLACE_OBJECTS=1")
 	cmd.Env = append(cmd.Env, c.env...)
+	// Under safe.bareRepository=explicit, git does not find a bare repository by itself.
+	if r.GitDir != "" && r.GitDir == r.Root {
+		cmd.Env = append(cmd.Env, "GIT_DIR="+r.GitDir)
+	}
 	return cmd
 }
 

@@ -24,22 +24,34 @@ type Staged struct {
 
 // Staged reads a path's index entry; its Hash is none if it has no entry.
 func (r *Repo) Staged(path string) (Staged, error) {
-	out, err := r.git("ls-files", "--stage", "-v", "-z", "--", literal(path))
+	entries, err := r.staged(literal(path))
+	return entries[path], err
+}
+
+// AllStaged reads every entry of the index, by path.
+func (r *Repo) AllStaged() (map[string]Staged, error) { return r.staged() }
+
+func (r *Repo) staged(paths ...string) (map[string]Staged, error) {
+	entries := map[string]Staged{}
+	out, err := r.git(append([]string{"ls-files", "--stage", "-v", "-z", "--"}, paths...)...)
 	for record := range strings.SplitSeq(out, "\x00") {
 		details, name, _ := strings.Cut(record, "\t")
 		fields := strings.Fields(details) // tag, mode, hash, stage
-		if name != path || len(fields) != 4 {
+		if len(fields) != 4 {
 			continue
 		}
 		mode, err := filemode.New(fields[1])
-		return Staged{
+		if err != nil {
+			return nil, err
+		}
+		entries[name] = Staged{
 			File:            File{Hash(fields[2]), mode},
 			Conflicted:      fields[3] != "0",
 			SkipWorktree:    strings.EqualFold(fields[0], "S"),
 			AssumeUnchanged: fields[0] != strings.ToUpper(fields[0]),
-		}, err
+		}
 	}
-	return Staged{}, err
+	return entries, err
 }
 
 // Ignored reports whether git ignores an untracked path.
@@ -50,14 +62,14 @@ func (r *Repo) Ignored(path string) (bool, error) {
 // Transformed names the attribute, if any, under which git stores a path as
 // something other than its text, as git-crypt and LFS do.
 func (r *Repo) Transformed(path string) (string, error) {
-	out, err := r.git("check-attr", "-z", "filter", "working-tree-encoding", "--", path)
-	fields := strings.Split(out, "\x00") // path, attribute, value
-	for ; len(fields) >= 3; fields = fields[3:] {
-		if value := fields[2]; value != "unspecified" && value != "unset" {
-			return fields[1] + "=" + value, err
-		}
-	}
-	return "", err
+	attributes, err := r.TransformedAmong([]string{path})
+	return attributes[path], err
+}
+
+// HashOnDisk returns the blob that git would store for a file as it is on disk, or none.
+func (r *Repo) HashOnDisk(path string) Hash {
+	hash, _ := r.git("hash-object", "--", path)
+	return Hash(hash)
 }
 
 // StoredAs returns the blob that git would store for content at path, after its end-of-line conversion.
@@ -96,6 +108,11 @@ func (s *Staging) Draft(entries map[string]Staged) error {
 	if err := copyIndex(s.lock.target, s.draft); err != nil {
 		return err
 	}
+	return s.Amend(entries)
+}
+
+// Amend sets more entries in the draft.
+func (s *Staging) Amend(entries map[string]Staged) error {
 	var info strings.Builder
 	var flagged [][]string
 	for path, entry := range entries {
@@ -112,6 +129,14 @@ func (s *Staging) Draft(entries map[string]Staged) error {
 		err = errors.Join(err, s.git(nil, append([]string{"update-index"}, args...)...))
 	}
 	return err
+}
+
+// CheckOut has git write paths to disk as the draft has them, through its filters.
+func (s *Staging) CheckOut(paths []string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	return s.git([]byte(strings.Join(paths, "\x00")), "checkout-index", "--force", "--index", "-z", "--stdin")
 }
 
 func (s *Staging) git(stdin []byte, args ...string) error {

@@ -120,7 +120,7 @@ func (j *journal) commit(repo *gitrepo.Repo, staging *gitrepo.Staging, batch *gi
 	if err != nil {
 		return errors.Join(err, j.discard(repo))
 	}
-	if err = install(staging, drafts); err == nil {
+	if err = j.install(repo, staging, drafts); err == nil {
 		err = j.close(repo)
 	}
 	if err != nil {

@@ -20,6 +20,9 @@ func IsHousekeeping(commit gitrepo.Commit) bool {
 	return strings.HasPrefix(commit.Message, trackSubject) || strings.HasPrefix(commit.Message, roomSubject)
 }
 
+// TracksAFile reports whether a housekeeping commit adds a file that the user had not committed.
+func TracksAFile(commit gitrepo.Commit) bool { return strings.HasPrefix(commit.Message, trackSubject) }
+
 // Authorship is who makes a change, when, and why.
 type Authorship struct {
 	Author  gitrepo.Person

@@ -29,6 +29,8 @@ type journal struct {
 	Move       gitrepo.Move `json:"move"`
 	Operations []operation  `json:"operations"`
 	Minutes    Minutes      `json:"minutes"`
+	// Whole lists the links, binary files and the like that an Advance has git write.
+	Whole []gitrepo.FileChange `json:"whole,omitempty"`
 }
 
 func journalPath(repo *gitrepo.Repo) string { return filepath.Join(repo.PrivateDir(), "journal.json") }
@@ -126,11 +128,18 @@ func (j *journal) settle(repo *gitrepo.Repo) error {
 			files = append(files, plannedFile{operation: op, versions: v, result: v.committed})
 		}
 	}
-	if len(files) == 0 {
+	if len(files)+len(j.Whole) == 0 {
 		return nil
 	}
 	drafts, err := prepare(repo, staging, repo.NewBatch(), files)
 	if err != nil {
+		return err
+	}
+	return j.install(repo, staging, drafts)
+}
+
+func (j *journal) install(repo *gitrepo.Repo, staging *gitrepo.Staging, drafts []draft) error {
+	if err := writeWhole(repo, staging, j.Whole); err != nil {
 		return err
 	}
 	return install(staging, drafts)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"hone/internal/gitrepo"
+	"hone/internal/merge"
 	"hone/internal/problem"
 	"hone/internal/slot"
 	"hone/internal/textdiff"
@@ -32,6 +33,8 @@ type operation struct {
 	Stage bool `json:"stage"`
 	// Unstaged says that the index had no content for the file, so an empty entry is `git add --intent-to-add`.
 	Unstaged bool `json:"unstaged"`
+	// Carry merges as a sync does, rule by rule, since Base and To may differ in anything.
+	Carry bool `json:"carry,omitempty"`
 }
 
 // arrange does the housekeeping that comes before the change.
@@ -81,6 +84,8 @@ func (o *operation) merge(version []byte) ([]byte, error) {
 		return version, nil
 	case same(version, base):
 		return to, nil
+	case o.Carry:
+		return o.carry(version)
 	case version == nil || base == nil || to == nil:
 		return nil, o.conflict("the whole file")
 	}
@@ -95,6 +100,15 @@ func (o *operation) merge(version []byte) ([]byte, error) {
 		}
 	}
 	return nil, o.conflict(strings.Join(places, ", "))
+}
+
+func (o *operation) carry(version []byte) ([]byte, error) {
+	merged, err := merge.File{Name: o.Path, Base: o.Base, Ours: version, Theirs: o.To, Uncommitted: true}.Merge()
+	if err != nil {
+		return nil, problem.Refused("%w with uncommitted work in %w", ErrConflict, err).
+			Next("nothing was changed; commit that file or undo the edit, then try again")
+	}
+	return merged, nil
 }
 
 func (o *operation) conflict(place string) error {
