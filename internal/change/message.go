@@ -24,26 +24,26 @@ func Message(p *Proposal, approver, reverted string) string {
 	} else {
 		fmt.Fprintf(&text, "hone: %s\n\n", Summary(p.Text))
 	}
-	fmt.Fprintf(&text, "Why: %s\n\n", defuse(p.Motivation))
+	fmt.Fprintf(&text, "Why: %s\n\n", Defuse(p.Motivation))
 	for _, trailer := range [][2]string{
 		{"Change", p.ID}, {"Kind", string(p.Kind)}, {"Reverts", p.Reverts}, {"Replaces", p.Replaces},
 		{"Evidence", strings.Join(p.Evidence, ", ")}, {"Hypothesis", p.Hypothesis}, {"Approved-By", approver},
 	} {
-		if value := defuse(trailer[1]); value != "" {
+		if value := Defuse(trailer[1]); value != "" {
 			fmt.Fprintf(&text, "Hone-%s: %s\n", trailer[0], value)
 		}
 	}
 	return text.String()
 }
 
-// defuse keeps captured text from passing for a trailer or a revert line, even to grep.
-func defuse(text string) string {
+// Defuse keeps captured text from passing for a trailer or a revert line, even to grep.
+func Defuse(text string) string {
 	return strings.NewReplacer("Hone-", "Hone ", revertPhrase, "reverts ").Replace(inert.Line(text))
 }
 
 // Summary shortens text to the length of a commit's subject.
 func Summary(text string) string {
-	runes := []rune(defuse(text))
+	runes := []rune(Defuse(text))
 	if len(runes) <= subjectLength {
 		return string(runes)
 	}

@@ -68,6 +68,7 @@ func cycleFailure(reports ...*cycle.Report) error {
 }
 
 func (c *call) printCycle(r *cycle.Report) {
+	c.printSynced(r.Synced.Before)
 	c.printDrained(r)
 	if imported := r.Imported; imported.Added+imported.Updated > 0 {
 		c.say("Imported %d new and %d changed entries from .learnings.", imported.Added, imported.Updated)
@@ -104,6 +105,7 @@ func (c *call) printCycle(r *cycle.Report) {
 	if len(r.ClaimsDue) > 0 {
 		c.say("%s to check: hone claim due", review.Plural(len(r.ClaimsDue), "claim"))
 	}
+	c.printSynced(r.Synced.After)
 	for _, failure := range r.Failures {
 		c.sayIn(red, "The %s step failed: %s", failure.Step, failure.Error)
 	}

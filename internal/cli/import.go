@@ -35,6 +35,9 @@ func (c *call) printIntake(intake capture.Intake, more string) {
 }
 
 func runImport(c *call) error {
+	if handled, err := c.importFromGit(c.arg(0)); handled {
+		return err
+	}
 	return c.use(func(w *workspace.Workspace) error {
 		return c.moveIn(w, movein.Request{
 			Source: cmp.Or(c.arg(0), w.Dir), Project: c.String("project"),

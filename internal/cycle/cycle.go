@@ -30,6 +30,7 @@ type Report struct {
 	Drained    Drained               `json:"captured"`
 	Dreamt     Dreamt                `json:"dream"`
 	Journal    Journal               `json:"journal"`
+	Synced     Synced                `json:"sync"`
 	// Waiting counts the open proposals.
 	Waiting  int       `json:"waiting"`
 	Failures []Failure `json:"failures"`
@@ -80,12 +81,13 @@ func Run(w *workspace.Workspace, only ...string) (*Report, error) {
 	if err := w.Read(); err != nil {
 		return nil, err
 	}
+	report.Synced.Before = report.share(w)
 	for _, next := range []step{
 		{"drain", drain, false},
 		{"import", importLearnings, false},
 		{"verify", verifying((*verify.Verifier).Run), true},
 		// A revert frees room and a pattern, so it comes before proposing; else a second run would do more.
-		{"revert", verifying((*verify.Verifier).RevertDue), true},
+		{"revert", unlessOutOfTouch("revert", verifying((*verify.Verifier).RevertDue)), true},
 		{"propose", propose, true},
 		{"age", age, false},
 		{"summarise", summarise, false},
@@ -105,6 +107,9 @@ func Run(w *workspace.Workspace, only ...string) (*Report, error) {
 		if err := review.Work(w, func(d *review.Desk) error { return next.run(d, report) }); err != nil {
 			report.Failures = append(report.Failures, Failure{next.name, problem.Explain(err)})
 		}
+	}
+	if report.Synced.Before != nil && report.Synced.Error == "" && !report.DryRun {
+		report.Synced.After = report.share(w)
 	}
 	// What guidance covers already needs nobody's attention, so it goes last.
 	slices.SortStableFunc(report.Skipped, func(a, b PassedOver) int { return a.rank() - b.rank() })

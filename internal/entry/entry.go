@@ -56,6 +56,8 @@ type Entry struct {
 	// Aliases are the ids that the entry had in another system. They are not unique.
 	Aliases  []string  `json:"aliases,omitempty"`
 	Imported *Imported `json:"imported,omitempty"`
+	// From names the workspace of someone else from which the entry was imported.
+	From string `json:"from,omitempty"`
 }
 
 // Resolution records how an entry was closed. It neither implies nor follows from the status.

@@ -219,6 +219,9 @@ func (d *Desk) HeldForReview(record *change.Record) (string, error) {
 	if reason := cmp.Or(record.NeedsReview(), d.lateRival(record)); reason != "" {
 		return reason, nil
 	}
+	if worded, _ := d.W.Entry(record.WordedBy); worded != nil && worded.From != "" {
+		return "its wording came from someone else's workspace", nil
+	}
 	edited, err := d.W.Editor.EditedSince(record.Edits[0].Path, d.W.Now.Add(-24*time.Hour))
 	if edited {
 		return "someone else edited " + record.Target + " in the last 24 hours", err

@@ -12,6 +12,7 @@ import (
 	"hone/internal/event"
 	"hone/internal/gitrepo"
 	"hone/internal/history"
+	"hone/internal/ledger"
 	"hone/internal/session"
 	"hone/internal/workspace"
 )
@@ -63,23 +64,21 @@ func (d *Desk) Purge(id string) (Forgotten, error) {
 	}
 	// Proposals that never became commits may quote it, in the ledger and on their branches.
 	quoting := d.citing[record.ID].Where(func(r *change.Record) bool { return r.Applied == nil })
+	purge := ledger.Purge{Event: record.Event, Entry: record.ID, Proposals: []string{}}
 	for _, proposal := range quoting {
 		if proposal.Open() {
 			result.Withdrawn = append(result.Withdrawn, proposal.ID)
 		}
-		ref := gitrepo.Heads + Branch(proposal.ID)
-		if tip, _ := d.W.Repo.Ref(ref); tip != "" {
-			if err := d.W.Repo.DeleteRef(ref, tip); err != nil {
-				return result, err
-			}
-		}
+		purge.Proposals = append(purge.Proposals, proposal.ID)
+	}
+	if err := DropBranches(d.W, purge.Proposals); err != nil {
+		return result, err
 	}
 	tips, err := d.W.Ledger.Tips()
 	if err != nil {
 		return result, err
 	}
-	edit := func(e event.Event, line []byte) []byte { return d.without(record, quoting, e, line) }
-	if err := d.W.Ledger.Rewrite(edit, d.W.Now); err != nil {
+	if err := d.W.Ledger.Rewrite(purge, Scrubber(d.W, purge), d.W.Now); err != nil {
 		return result, err
 	}
 	if err := d.W.Index.Rebuild(); err != nil {
@@ -104,26 +103,59 @@ func (d *Desk) leaveTombstones(record *entry.Record) error {
 	return d.Record("Purge "+record.ID, events...)
 }
 
+// DropBranches deletes the local and remote-tracking branches of some proposals. Call it inside Lock.
+func DropBranches(w *workspace.Workspace, ids []string) error {
+	for _, id := range ids {
+		tips, err := w.Repo.TrackingRefs(Branch(id))
+		if err != nil {
+			return err
+		}
+		if tip, _ := w.Repo.Ref(gitrepo.Heads + Branch(id)); tip != "" {
+			tips[gitrepo.Heads+Branch(id)] = tip
+		}
+		for ref, tip := range tips {
+			if err := w.Repo.DeleteRef(ref, tip); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Scrubber returns the edit that makes purges on a copy of the ledger, and applies today's patterns to what is left.
+func Scrubber(w *workspace.Workspace, purges ...ledger.Purge) ledger.Edit {
+	return func(e event.Event, line []byte) []byte {
+		for _, purge := range purges {
+			if line = without(purge, &e, line); line == nil {
+				return nil
+			}
+		}
+		switch e.Type {
+		case event.Run:
+			return redactedAgain[session.Activity](w, e, line)
+		case event.EntryAdded, event.EntryRevised:
+			return redactedAgain[entry.Entry](w, e, line)
+		case event.EntryAmended:
+			return redactedAgain[entry.Amendment](w, e, line)
+		}
+		return line
+	}
+}
+
 // without edits one ledger line. The tombstone stays, so that reading the source again does not bring the entry back.
-func (d *Desk) without(record *entry.Record, quoting change.Book, e event.Event, line []byte) []byte {
+func without(purge ledger.Purge, e *event.Event, line []byte) []byte {
 	switch {
-	case e.ID == record.Event, e.Subject == record.Event && e.Type != event.EntryForgotten:
+	case e.ID == purge.Event, e.Subject == purge.Event && e.Type != event.EntryForgotten:
 		return nil
-	case e.ID == "" && (bytes.Contains(line, []byte(record.Event)) || bytes.Contains(line, []byte(record.ID))):
+	case e.ID == "" && (bytes.Contains(line, []byte(purge.Event)) || bytes.Contains(line, []byte(purge.Entry))):
 		return nil // a damaged copy
-	case e.Type.Family() == event.Proposals && quoting.Find(e.Subject) != nil:
+	case e.Type.Family() == event.Proposals && slices.Contains(purge.Proposals, e.Subject):
 		return nil
-	case e.Type == event.Run && bytes.Contains(line, []byte(record.Event)):
-		run, _ := event.Payload[session.Activity](e)
-		run.Command, run.Tool, run.Failure = "", "", ""
+	case e.Type == event.Run && bytes.Contains(line, []byte(purge.Event)):
+		run, _ := event.Payload[session.Activity](*e)
+		run.Command, run.Tool, run.Input, run.Purpose, run.Failure = "", "", "", "", ""
 		e.Data = event.New(e.Type, "", e.Origin, run).Data
 		return bytes.TrimSpace(e.Line())
-	case e.Type == event.Run:
-		return redactedAgain[session.Activity](d.W, e, line)
-	case e.Type == event.EntryAdded, e.Type == event.EntryRevised:
-		return redactedAgain[entry.Entry](d.W, e, line)
-	case e.Type == event.EntryAmended:
-		return redactedAgain[entry.Amendment](d.W, e, line)
 	}
 	return line
 }
@@ -156,8 +188,7 @@ func (d *Desk) purgeAdvice(record *entry.Record, oldTips map[string]gitrepo.Hash
 	return append(advice,
 		"if other entries or runs hold the secret, add its shape to secrets.patterns and purge one of them: that redacts the rest",
 		"change the secret: treat it as leaked",
-		fmt.Sprintf("if the ledger was ever pushed, replace it there before you fetch again: git push --force REMOTE %s", branch),
-		fmt.Sprintf("every other clone must drop its copy, and with it what it has not pushed: git fetch --force REMOTE %[1]s:%[1]s, "+
-			"then git reflog expire --expire-unreachable=now --all, then git gc --prune=now", branch),
+		fmt.Sprintf("if the ledger was ever pushed, run `hone sync`: it saves what is new there, then gives the `git push --force-with-lease` that replaces %s", branch),
+		"every other clone drops its copy at its next `hone sync`; bundles and backups keep theirs",
 	)
 }

@@ -1,0 +1,47 @@
+package cycle
+
+import (
+	"hone/internal/exchange"
+	"hone/internal/problem"
+	"hone/internal/review"
+	"hone/internal/workspace"
+)
+
+// Synced is the syncs that a cycle makes in a shared workspace. Each is nil if it did not run.
+type Synced struct {
+	Before *exchange.Report `json:"before"`
+	After  *exchange.Report `json:"after"`
+	// Error says why a sync failed.
+	Error string `json:"error,omitempty"`
+}
+
+// share syncs with the usual remote, if there is one. It holds no lock while it waits for the network.
+func (r *Report) share(w *workspace.Workspace) *exchange.Report {
+	_, shared, err := exchange.Usual(w)
+	var report *exchange.Report
+	if shared {
+		report, err = exchange.Sync(w, exchange.Request{Scheduled: true})
+	}
+	if err == nil {
+		return report
+	}
+	// Being offline passes by itself; a conflict needs a person.
+	if r.Synced.Error = problem.Explain(err); problem.ClassOf(err) == problem.Refusal {
+		r.Failures = append(r.Failures, Failure{"sync", r.Synced.Error})
+	} else {
+		w.Warn("the sync failed: " + r.Synced.Error)
+	}
+	return report
+}
+
+// unlessOutOfTouch holds a step after a failed sync, since someone else may have decided otherwise meanwhile.
+func unlessOutOfTouch(name string, run func(*review.Desk, *Report) error) func(*review.Desk, *Report) error {
+	return func(d *review.Desk, report *Report) error {
+		if report.Synced.Error == "" {
+			return run(d, report)
+		}
+		held := review.Pass{Hold: review.Blocked, Reason: "automatic reverts are held until a sync succeeds, since someone may have rejected them"}
+		report.Skipped = append(report.Skipped, PassedOver{Source: name, Pass: held})
+		return nil
+	}
+}

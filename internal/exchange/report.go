@@ -1,0 +1,143 @@
+// Package exchange moves a workspace between repositories with plain git: sync, export, clone and import.
+package exchange
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"hone/internal/capture"
+	"hone/internal/event"
+	"hone/internal/gitrepo"
+	"hone/internal/guidance"
+	"hone/internal/journal"
+	"hone/internal/ledger"
+	"hone/internal/review"
+)
+
+// Report is what one exchange with a remote did, or would do.
+type Report struct {
+	Remote string `json:"remote"`
+	// Address is where the remote is, without any password.
+	Address string `json:"address"`
+	DryRun  bool   `json:"dry_run"`
+	// Branch is the workspace's branch if it travelled, and "" if it was left to the user.
+	Branch   string              `json:"branch"`
+	Snapshot journal.Snapshotted `json:"snapshot"`
+	Received Cargo               `json:"received"`
+	// Incoming lists the files that the merge changed here, and Commits the commits that came, newest first.
+	Incoming []Incoming `json:"incoming"`
+	Commits  []Commit   `json:"commits"`
+	// Settled lists the decisions that clones made apart, and how each was resolved.
+	Settled []review.Ruling `json:"settled"`
+	// FirstPush says that the remote did not have this ledger before.
+	FirstPush bool           `json:"first_push"`
+	Sent      Cargo          `json:"sent"`
+	Notes     []string       `json:"notes"`
+	Skipped   []capture.Skip `json:"skipped"`
+}
+
+// Incoming is a file that a merge changed.
+type Incoming struct {
+	Path string `json:"path"`
+	// Guidance tells a file that steers the agent, or hone, from a log or any other file.
+	Guidance bool `json:"guidance"`
+	// Diff is empty for a file that is not text.
+	Diff string `json:"diff"`
+}
+
+// Commit is a commit of the workspace's branch.
+type Commit struct {
+	Hash    gitrepo.Hash `json:"commit"`
+	Author  string       `json:"author"`
+	Subject string       `json:"subject"`
+}
+
+// Cargo counts what travels one way.
+type Cargo struct {
+	// Events counts every line of the ledger, those in the next three counts too.
+	Events    int `json:"events"`
+	Entries   int `json:"entries"`
+	Runs      int `json:"runs"`
+	Decisions int `json:"decisions"`
+	// Commits are those of the workspace's branch.
+	Commits int `json:"commits"`
+	// Proposals names the proposals whose branches were pushed.
+	Proposals []string `json:"proposal_branches"`
+}
+
+func newReport(remote gitrepo.Remote, dryRun bool) *Report {
+	return &Report{
+		Remote: remote.String(), Address: gitrepo.WithoutCredentials(remote.URL), DryRun: dryRun, Snapshot: journal.Snapshotted{Files: []string{}, Held: []guidance.Held{}},
+		Received: Cargo{Proposals: []string{}}, Sent: Cargo{Proposals: []string{}},
+		Incoming: []Incoming{}, Commits: []Commit{}, Settled: []review.Ruling{}, Notes: []string{}, Skipped: []capture.Skip{},
+	}
+}
+
+// Eventful reports whether there is anything to tell.
+func (r *Report) Eventful() bool {
+	return !r.Received.Empty() || !r.Sent.Empty() || len(r.Snapshot.Files)+len(r.Settled)+len(r.Notes)+len(r.Skipped) > 0
+}
+
+func (r *Report) note(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(r.Notes, note) {
+		r.Notes = append(r.Notes, note)
+	}
+}
+
+func (r *Report) skip(source, reason string) {
+	if skip := (capture.Skip{Source: source, Reason: reason}); !slices.Contains(r.Skipped, skip) {
+		r.Skipped = append(r.Skipped, skip)
+	}
+}
+
+func (c *Cargo) count(events []event.Event, _ []ledger.Damage) error {
+	for _, e := range events {
+		c.Events++
+		switch {
+		case e.Type == event.EntryAdded:
+			c.Entries++
+		case e.Type == event.Run:
+			c.Runs++
+		case isDecision(e):
+			c.Decisions++
+		}
+	}
+	return nil
+}
+
+func isDecision(e event.Event) bool {
+	return e.Type.Family() == event.Proposals || e.Type.Family() == event.Changes
+}
+
+func (c *Cargo) add(more Cargo) {
+	c.Events, c.Entries, c.Runs = c.Events+more.Events, c.Entries+more.Entries, c.Runs+more.Runs
+	c.Decisions, c.Commits = c.Decisions+more.Decisions, c.Commits+more.Commits
+}
+
+// Empty reports whether nothing travels.
+func (c Cargo) Empty() bool { return c.Events+c.Commits+len(c.Proposals) == 0 }
+
+func (c Cargo) String() string {
+	var parts []string
+	for _, part := range []struct {
+		count int
+		noun  string
+	}{
+		{c.Entries, "entry"}, {c.Runs, "tool run"}, {c.Decisions, "review event"},
+		{c.Events - c.Entries - c.Runs - c.Decisions, "other event"}, {c.Commits, "commit"}, {len(c.Proposals), "proposal"},
+	} {
+		if part.count > 0 {
+			parts = append(parts, review.Plural(part.count, part.noun))
+		}
+	}
+	if len(parts) == 0 {
+		return "an empty ledger"
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Disclosure says what a first push makes known.
+func (c Cargo) Disclosure() string {
+	return c.String() + ". The ledger holds your words, your commands and their output, with known secrets redacted"
+}

@@ -1,0 +1,366 @@
+package exchange
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"hone/internal/change"
+	"hone/internal/config"
+	"hone/internal/gitrepo"
+	"hone/internal/guidance"
+	"hone/internal/journal"
+	"hone/internal/merge"
+	"hone/internal/problem"
+	"hone/internal/review"
+	"hone/internal/workspace"
+)
+
+// Request says how to sync.
+type Request struct {
+	// Remote is a remote's name, an address or a path; "" for the usual one.
+	Remote string
+	Keep   merge.Keep
+	// Attended lets git prompt for a password.
+	Attended bool
+	// Scheduled marks a sync that nobody asked for just now.
+	Scheduled bool
+	// Announce, which may be nil, is told what a first push holds before it leaves.
+	Announce func(remote string, cargo Cargo)
+}
+
+// session is one exchange with one remote.
+type session struct {
+	Request
+	w      *workspace.Workspace
+	remote gitrepo.Remote
+	report *Report
+	// listing is what the remote had when it was last asked.
+	listing gitrepo.Listing
+	// head is the checked-out branch, and target the remote's branch that it goes with.
+	head   gitrepo.Head
+	target string
+	// ownsBranch says that the branch is hone's to merge and push.
+	ownsBranch bool
+	// receiveOnly, if set, says why nothing is sent.
+	receiveOnly string
+	purging     purging
+}
+
+func newSession(w *workspace.Workspace, remote gitrepo.Remote, request Request) (*session, error) {
+	if isOwnRepository(w, localPath(w.Repo.Root, remote)) {
+		return nil, problem.Usage("%s is this workspace's own repository", remote).Next("name another one")
+	}
+	remote.Attended = request.Attended
+	return &session{Request: request, w: w, remote: remote, report: newReport(remote, w.Rehearsing())}, nil
+}
+
+// Sync fetches, merges and pushes. The report is nil only if the remote was never reached for.
+func Sync(w *workspace.Workspace, request Request) (*Report, error) {
+	remote, err := choose(w, request.Remote)
+	if err != nil {
+		return nil, err
+	}
+	s, err := newSession(w, remote, request)
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case gitrepo.IsBundle(localPath(w.Repo.Root, remote)):
+		s.receiveOnly = "a bundle cannot be pushed to; `hone export` writes a new one"
+	case request.Scheduled && w.Config.Kind == config.Project && !hasSentTo(w, remote):
+		s.receiveOnly = "your entries would be shared with the project's other people; run `hone sync` once to agree"
+	}
+	return s.report, s.run()
+}
+
+// errRaced means that someone else moved a branch between the fetch and the push.
+var errRaced = errors.New("raced")
+
+func (s *session) run() (err error) {
+	const attempts = 8
+	defer func() { err = cmp.Or(err, s.dropPurged()) }()
+	for attempt := 1; ; attempt++ {
+		if err = s.round(attempt == 1); !errors.Is(err, errRaced) && !errors.Is(err, gitrepo.ErrRefMoved) {
+			return err
+		}
+		if attempt == attempts {
+			return problem.Failed("%s kept changing during %d attempts", s.remote, attempts).Next("nothing was lost; try again")
+		}
+		time.Sleep(rand.N(time.Duration(attempt) * 100 * time.Millisecond))
+	}
+}
+
+func (s *session) round(first bool) error {
+	if err := s.survey(); err != nil {
+		return err
+	}
+	if first && s.receiveOnly == "" {
+		if err := s.checkConsent(); err != nil {
+			return err
+		}
+	}
+	if err := s.w.Lock(s.receive); err != nil {
+		return err
+	}
+	if s.receiveOnly != "" {
+		s.report.skip("sending", s.receiveOnly)
+		return nil
+	}
+	if err := s.send(); err != nil || s.w.Rehearsing() {
+		return err
+	}
+	return remember(s.w, s.remote, true)
+}
+
+func (s *session) theirLedger() gitrepo.Hash { return s.listing.Branches[s.w.Config.Ledger] }
+func (s *session) theirBranch() gitrepo.Hash { return s.listing.Branches[s.target] }
+
+// isHones reports whether a branch is a ledger or shows a proposal.
+func isHones(branch string) bool {
+	return strings.HasPrefix(branch, guidance.ProposalBranches) || strings.HasPrefix(branch, config.Default().Ledger)
+}
+
+// mainBranch is the branch that a clone of a remote should check out, or "".
+func mainBranch(listing gitrepo.Listing) string {
+	if listing.Branches[listing.Head] != "" && !isHones(listing.Head) {
+		return listing.Head
+	}
+	others := slices.DeleteFunc(slices.Collect(maps.Keys(listing.Branches)), isHones)
+	for _, usual := range []string{"main", "master", "trunk"} {
+		if slices.Contains(others, usual) {
+			return usual
+		}
+	}
+	if len(others) == 1 {
+		return others[0]
+	}
+	return ""
+}
+
+// survey asks the remote what it has, and fetches the objects. Nothing is taken in yet.
+func (s *session) survey() (err error) {
+	if s.listing, err = s.w.Repo.List(s.remote); err != nil {
+		return err
+	}
+	if err := s.pairBranches(); err != nil {
+		return err
+	}
+	var refs []string
+	for branch, tip := range s.listing.Branches {
+		local, _ := s.w.Repo.Ref(gitrepo.Heads + branch)
+		tracked, _ := s.w.Repo.Ref(s.remote.Tracking(branch))
+		wanted := branch == s.w.Config.Ledger || branch == s.target || branch == mainBranch(s.listing) || strings.HasPrefix(branch, guidance.ProposalBranches)
+		if wanted && tip != local && tip != tracked {
+			refs = append(refs, gitrepo.Heads+branch)
+		}
+	}
+	if err := s.w.Repo.Fetch(s.remote, refs); err != nil {
+		// A proposal's branch may have been deleted since it was listed.
+		if now, unreachable := s.w.Repo.List(s.remote); unreachable == nil && !maps.Equal(now.Branches, s.listing.Branches) {
+			return errRaced
+		}
+		return err
+	}
+	for _, ref := range refs {
+		if !s.w.Repo.Has(s.listing.Branches[strings.TrimPrefix(ref, gitrepo.Heads)]) {
+			return errRaced
+		}
+	}
+	if s.theirLedger() != "" {
+		_, err = s.w.Ledger.Check(s.theirLedger(), s.remote.String())
+	}
+	return err
+}
+
+// pairBranches decides whether the checked-out branch travels, and with which of the remote's.
+func (s *session) pairBranches() (err error) {
+	repo := s.w.Repo
+	if s.head, err = repo.Head(); err != nil {
+		return err
+	}
+	branch := s.head.Branch()
+	s.target, s.ownsBranch, s.report.Branch = branch, false, ""
+	if s.remote.Name != "" && repo.Setting("branch."+branch+".remote") == s.remote.Name && branch == repo.DefaultBranch() {
+		s.target = cmp.Or(strings.TrimPrefix(repo.Setting("branch."+branch+".merge"), gitrepo.Heads), branch)
+	}
+	// Two machines may call their one branch main and master.
+	if theirs := mainBranch(s.listing); s.theirBranch() == "" && theirs != "" && s.onMainBranch() {
+		s.target = theirs
+	}
+	switch unsettled := s.w.Editor.Settled(); {
+	case s.w.Config.Kind == config.Project:
+	case s.w.Dir != repo.Root:
+		s.report.skip(branch, "the workspace is only a folder of this repository, so pull and push the branch with git")
+	case unsettled != nil:
+		s.report.skip("the workspace's branch", problem.Explain(unsettled))
+	default:
+		s.ownsBranch, s.report.Branch = true, branch
+	}
+	return nil
+}
+
+func (s *session) onMainBranch() bool {
+	refs, _ := s.w.Repo.Refs(gitrepo.Heads) // With none, no branch is the main one.
+	local := gitrepo.Listing{Branches: map[string]gitrepo.Hash{}, Head: s.w.Repo.DefaultBranch()}
+	for ref, tip := range refs {
+		local.Branches[strings.TrimPrefix(ref, gitrepo.Heads)] = tip
+	}
+	return mainBranch(local) == s.head.Branch()
+}
+
+// checkConsent keeps the ledger from going anywhere new unless the user named the place.
+func (s *session) checkConsent() error {
+	tips, err := s.w.Ledger.Tips()
+	if err != nil {
+		return err
+	}
+	ours := cmp.Or(tips[s.w.Ledger.Ref()], tips[s.remote.Tracking(s.w.Config.Ledger)])
+	if len(tips) == 0 && s.theirLedger() == "" {
+		return s.w.Ledger.Missing()
+	}
+	shared := s.theirLedger() != "" && (len(tips) == 0 || hasSentTo(s.w, s.remote) || tips[s.remote.Tracking(s.w.Config.Ledger)] != "")
+	if s.theirLedger() != "" && !shared {
+		if shared, err = s.w.Ledger.ShareAWriter(ours, s.w.Ledger, s.theirLedger()); err != nil {
+			return err
+		}
+	}
+	s.report.FirstPush = !shared || (s.remote.PushURL != s.remote.URL && !hasSentTo(s.w, s.remote))
+	if !s.report.FirstPush || s.Remote != "" || s.w.Rehearsing() {
+		return nil
+	}
+	var cargo Cargo
+	if err := s.w.Ledger.Between(s.theirLedger(), ours, cargo.count); err != nil {
+		return err
+	}
+	return problem.Refused("%s (%s) does not have this ledger, and would get %s", s.remote, gitrepo.WithoutCredentials(s.remote.PushURL), cargo.Disclosure()).
+		Next("nothing was sent; if everyone who can read it may read that, name it: hone sync %s", s.remote)
+}
+
+func (s *session) snapshot() error {
+	if s.w.Editor.Settled() != nil || !journal.SnapshotsByItself(&s.w.Config) {
+		return nil
+	}
+	taken, err := journal.Snapshot(s.w)
+	if s.report.Snapshot.Held = taken.Held; len(taken.Files) > 0 {
+		files := slices.Concat(s.report.Snapshot.Files, taken.Files)
+		slices.Sort(files)
+		taken.Files = slices.Compact(files)
+		s.report.Snapshot = taken
+	}
+	return err
+}
+
+// receive takes in what survey fetched. Whatever can refuse is tried before the ledger or the branch moves.
+func (s *session) receive() error {
+	if err := s.snapshot(); err != nil {
+		return err
+	}
+	head, err := s.w.Repo.Head()
+	if err != nil {
+		return err
+	} else if head.Ref != s.head.Ref {
+		return errRaced
+	}
+	s.head = head
+	news, err := s.readLedger()
+	if err != nil {
+		return err
+	}
+	merged, err := s.planMerge(news.book)
+	if err != nil {
+		return err
+	}
+	if s.w.Rehearsing() {
+		return s.rehearse(news, merged)
+	}
+	if err := s.mergeLedger(news, merged); err != nil {
+		return err
+	}
+	if err := s.advance(merged); err != nil {
+		return err
+	}
+	if err := review.Work(s.w, s.reconcile); err != nil {
+		return err
+	}
+	if !s.ownsBranch {
+		return nil
+	}
+	// The rulings may have changed the preferences' mirror, and with it what the proposals' branches sit on.
+	before := s.report.Snapshot.Commit
+	if err := s.snapshot(); err != nil || s.report.Snapshot.Commit == before {
+		return err
+	}
+	return review.Work(s.w, func(*review.Desk) error { return nil })
+}
+
+func (s *session) rehearse(news ledgerNews, merged *branchMerge) error {
+	s.report.Received.add(news.cargo)
+	merged.list(s.report)
+	if err := s.w.Ledger.Between(news.since, s.theirLedger(), pretend(s.w)); err != nil {
+		return err
+	}
+	tips := []gitrepo.Hash{s.head.Commit}
+	if merged != nil {
+		tips = append(tips, s.theirBranch())
+	}
+	rulings := review.Meeting{W: s.w, Book: news.book, Tips: tips, Body: s.slotReader(s.head.Commit, merged)}.Rulings()
+	if merged != nil || s.ownsBranch {
+		s.report.Settled = append(s.report.Settled, rulings...)
+	}
+	return nil
+}
+
+// reconcile settles what the clones decided apart.
+func (s *session) reconcile(d *review.Desk) error {
+	if s.w.Editor.Settled() != nil {
+		return nil
+	}
+	withdrawn, err := d.WithdrawForgotten()
+	if err != nil {
+		return err
+	}
+	for _, id := range withdrawn {
+		s.report.note("proposal %s was withdrawn, because the entry behind it was forgotten", id)
+	}
+	if tip := s.listing.Branches[mainBranch(s.listing)]; !s.ownsBranch && tip != "" {
+		merged, err := d.NoticeMergedInto(tip)
+		if err != nil {
+			return err
+		}
+		for _, id := range merged {
+			s.report.note("proposal %s was merged on %s, so it counts as approved; `git pull` brings it here", id, s.remote)
+		}
+	}
+	head, err := s.w.Repo.Head()
+	if err != nil {
+		return err
+	}
+	meeting := review.Meeting{W: s.w, Book: d.Book, Tips: []gitrepo.Hash{head.Commit}, Body: s.slotReader(head.Commit, nil)}
+	settled, err := d.Enforce(meeting.Rulings(), !s.ownsBranch)
+	s.report.Settled = append(s.report.Settled, settled...)
+	s.noteClashes(d)
+	return err
+}
+
+// noteClashes points out what a merge brought together and only a person can decide.
+func (s *session) noteClashes(d *review.Desk) {
+	for _, file := range s.report.Incoming {
+		if !slices.Contains(change.GuidanceFiles, file.Path) {
+			continue
+		}
+		if size := s.blockSize(file.Path); size > s.w.Config.BlockBudget {
+			s.report.note("the rules in %s now take %d characters, over their budget of %d; revert some to make room", file.Path, size, s.w.Config.BlockBudget)
+		}
+	}
+	for _, pair := range d.Contradictions() {
+		arrived := func(c Commit) bool { return c.Hash == pair[0].Commit || c.Hash == pair[1].Commit }
+		if slices.ContainsFunc(s.report.Commits, arrived) {
+			s.report.note("rule %s (%q) seems to contradict rule %s (%q); revert one of them", pair[0].ID, pair[0].Text, pair[1].ID, pair[1].Text)
+		}
+	}
+}

@@ -1,0 +1,210 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"hone/internal/change"
+	"hone/internal/event"
+	"hone/internal/gitrepo"
+	"hone/internal/guidance"
+	"hone/internal/history"
+	"hone/internal/problem"
+	"hone/internal/slot"
+	"hone/internal/wording"
+)
+
+// Enforce commits rulings. With proposeOnly, on a branch that is not hone's to move, it opens a revert for each instead.
+// It returns those that there was something to do or say about. Call it inside Work.
+func (d *Desk) Enforce(rulings []Ruling, proposeOnly bool) (done []Ruling, err error) {
+	for _, ruling := range rulings {
+		s, known := d.Standing(ruling.Change)
+		answered := func(r *change.Record) bool { return r.Trigger == Merged && r.Withdrawn == nil }
+		if !known || (s.Status == history.Active) == (ruling.Remedy == Restore) || slices.ContainsFunc(d.Book.RevertsOf(s.ID), answered) {
+			continue
+		}
+		undo := Undo{Trigger: Merged, Reason: "When clones were merged: " + ruling.Reason + ".", Force: true}
+		_, _, isRule := s.Rule()
+		switch {
+		case ruling.Remedy == Supersede && !isRule:
+			err = d.Record("Supersede "+s.ID, displacement(ruling))
+		case proposeOnly && ruling.Remedy == Restore:
+			ruling.Waiting = "to bring it back: git revert " + ruling.undoes[0].Short()
+		case proposeOnly:
+			var record *change.Record
+			if record, err = d.proposeRemoval(s, ruling, undo); err == nil {
+				ruling.Waiting = "proposal " + d.Name(record) + " takes it out"
+			}
+		case ruling.Remedy == TakeOut:
+			var p *change.Proposal
+			if p, err = d.draftRevert(s, undo); err == nil {
+				err = d.enactRevert(p)
+			}
+		case ruling.Remedy == Restore:
+			err = d.restore(s, ruling)
+		default:
+			err = d.commitRuling(emptying(s), "hone: keep "+ruling.Winner+" in place of "+s.ID, ruling, displacement(ruling))
+		}
+		if err != nil && problem.ClassOf(err) != problem.Refusal {
+			return done, err
+		} else if err != nil {
+			ruling.Waiting, err = problem.Explain(err), nil
+		}
+		done = append(done, ruling)
+	}
+	return done, nil
+}
+
+func displacement(ruling Ruling) event.Event {
+	return Observation(event.ChangeSuperseded, ruling.Change, change.Displacement{By: ruling.Winner})
+}
+
+// emptying takes a rule out without bringing back what it replaced.
+func emptying(s history.Standing) []change.Edit {
+	path, _, _ := s.Rule()
+	return []change.Edit{{Path: path, Slots: []slot.Edit{{ID: s.ID, From: s.Body}}}}
+}
+
+func (d *Desk) proposeRemoval(s history.Standing, ruling Ruling, undo Undo) (*change.Record, error) {
+	if ruling.Remedy == TakeOut {
+		return d.ProposeRevert(s, undo)
+	}
+	p := d.revertOf(s, undo)
+	p.Edits = emptying(s)
+	return d.Submit(p)
+}
+
+func (d *Desk) enactRevert(p *change.Proposal) error {
+	marked, err := d.markEvidence(p, false)
+	if err == nil {
+		_, err = d.Enact(p, change.ByPolicy, marked...)
+	}
+	return err
+}
+
+func (d *Desk) restore(s history.Standing, ruling Ruling) error {
+	marked, err := d.markEvidence(&s.Proposal, true)
+	if err != nil {
+		return err
+	}
+	var message strings.Builder
+	fmt.Fprintf(&message, "Reapply \"%s\"\n", change.Summary(s.Text))
+	for _, commit := range ruling.undoes {
+		fmt.Fprintf(&message, "\nThis reverts commit %s.", commit)
+	}
+	return d.commitRuling(s.Edits, message.String(), ruling, marked...)
+}
+
+func (d *Desk) commitRuling(edits []change.Edit, opening string, ruling Ruling, events ...event.Event) error {
+	message := opening + "\n\nWhy: " + change.Defuse(ruling.Reason) + ".\n"
+	_, _, err := d.W.Editor.Apply(guidance.Commitment{
+		Request:    guidance.Request{Edits: edits},
+		Authorship: guidance.Authorship{Author: gitrepo.Hone, When: d.W.Now, Message: message},
+		Record:     func(gitrepo.Hash) (guidance.Minutes, error) { return d.W.Minutes("Settle "+ruling.Change, events...) },
+	})
+	if err != nil {
+		return err
+	}
+	return d.load()
+}
+
+// WithdrawForgotten closes the open proposals that rest on an entry which another clone forgot. Call it inside Work.
+func (d *Desk) WithdrawForgotten() (ids []string, err error) {
+	var events []event.Event
+	for _, open := range d.Book.Where(func(r *change.Record) bool { return r.Open() && r.Kind == change.Promotion }) {
+		source := open.WordedBy
+		if source == "" && len(open.Evidence) == 1 {
+			source = open.Evidence[0]
+		}
+		if source == "" {
+			continue
+		}
+		records, err := d.W.Index.EntriesWithID(source, 1)
+		if err != nil {
+			return nil, err
+		}
+		if len(records) > 0 && records[0].ID == source && records[0].Forgotten {
+			ids, events = append(ids, open.ID), append(events, Withdrawal(open.ID, "the entry behind it was forgotten"))
+		}
+	}
+	return ids, d.Record("Withdraw what was forgotten", events...)
+}
+
+// CommitIn returns the commit that brought a proposal into the history of tip, with its message or squashed without; or none.
+func (d *Desk) CommitIn(tip gitrepo.Hash, record *change.Record) (gitrepo.Hash, error) {
+	commits, err := d.W.Repo.Log(tip, "", gitrepo.Query{Message: making(record.ID), Limit: 1})
+	if path, rule, isRule := record.Rule(); isRule && len(commits) == 0 && err == nil {
+		path = d.W.Editor.RepoPath(path)
+		_, content, _ := d.W.Repo.ReadFile(tip, path)
+		if file, damaged := slot.Parse(content); damaged == nil {
+			if found, _ := file.Find(rule.ID); found.Body != "" {
+				commits, err = d.W.Repo.Log(tip, "", gitrepo.Query{Text: found.Body, Path: path, Limit: 1})
+			}
+		}
+	}
+	if len(commits) == 0 {
+		return "", err
+	}
+	return commits[0].Hash, err
+}
+
+// NoticeMergedInto counts as approved each open proposal that was merged into a
+// branch which this clone has fetched and may not have pulled. Call it inside Work.
+func (d *Desk) NoticeMergedInto(tip gitrepo.Hash) (ids []string, err error) {
+	var events []event.Event
+	for _, open := range d.Book.Where((*change.Record).Open) {
+		commit, err := d.CommitIn(tip, open)
+		if err != nil {
+			return nil, err
+		} else if commit == "" {
+			continue
+		}
+		merged, err := d.approvedByMerge(open, commit)
+		if err != nil {
+			return nil, err
+		}
+		ids, events = append(ids, open.ID), append(events, merged...)
+	}
+	return ids, d.Record("Note what was merged on the remote", events...)
+}
+
+func (d *Desk) approvedByMerge(record *change.Record, commit gitrepo.Hash) ([]event.Event, error) {
+	// The commit is dated from when the proposal opened; the agent could read the rule only from about now.
+	applied := Observation(event.ProposalApplied, record.ID, change.Approval{Commit: string(commit), Via: change.ByMerge, Committed: d.W.Now})
+	applied.By = "a merge of its branch"
+	marked, err := d.markEvidence(&record.Proposal, record.Kind != change.Revert)
+	return append([]event.Event{applied}, marked...), err
+}
+
+// BranchBase returns the commit that a proposal's branch sits on, and false if someone has added to the branch.
+// Tracks says that the branch also commits a file which is untracked.
+func (d *Desk) BranchBase(record *change.Record, tip gitrepo.Hash) (base gitrepo.Hash, tracks, ours bool) {
+	if ours, _ = d.inspectBranch(record, tip, ""); !ours || tip == "" {
+		return "", false, false
+	}
+	commit, err := d.W.Repo.ReadCommit(tip)
+	for err == nil && commit.Parent() != "" {
+		base = commit.Parent()
+		if commit, err = d.W.Repo.ReadCommit(base); commit.Author != gitrepo.Hone || !guidance.IsHousekeeping(commit) {
+			return base, tracks, err == nil
+		}
+		tracks = tracks || guidance.TracksAFile(commit)
+	}
+	return "", tracks, err == nil
+}
+
+// Contradictions returns the pairs of promoted rules in force that seem to contradict each other.
+func (d *Desk) Contradictions() (pairs [][2]history.Standing) {
+	rules := slices.DeleteFunc(d.Rules(), func(s history.Standing) bool { return s.Kind != change.Promotion })
+	words := make([]wording.Profile, len(rules))
+	for i, rule := range rules {
+		words[i] = wording.Of(unscoped(rule.Text, rule.Project))
+		for j, earlier := range rules[:i] {
+			if earlier.Project == rule.Project && wording.Contradicts(words[j], words[i]) {
+				pairs = append(pairs, [2]history.Standing{earlier, rule})
+			}
+		}
+	}
+	return pairs
+}

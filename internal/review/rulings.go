@@ -1,0 +1,241 @@
+package review
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"hone/internal/change"
+	"hone/internal/gitrepo"
+	"hone/internal/wording"
+	"hone/internal/workspace"
+)
+
+// Remedy is what a ruling does to its change.
+type Remedy string
+
+// The remedies.
+const (
+	Supersede Remedy = "superseded"
+	TakeOut   Remedy = "reverted"
+	Restore   Remedy = "restored"
+)
+
+// Merged is the trigger of a revert that settles two clones' decisions.
+const Merged change.Trigger = "sync"
+
+// Ruling settles two decisions that clones made, each without knowing of the other.
+type Ruling struct {
+	Change string `json:"change"`
+	Remedy Remedy `json:"action"`
+	// Winner is the change that stays in the place of a superseded one.
+	Winner string `json:"winner,omitempty"`
+	Reason string `json:"reason"`
+	// Waiting says why it was not carried out, or which proposal would.
+	Waiting string `json:"waiting,omitempty"`
+
+	// undoes holds the commits that a restoration reverts.
+	undoes []gitrepo.Hash
+}
+
+// Meeting is a branch on which the work of several clones has come together, or would.
+type Meeting struct {
+	W    *workspace.Workspace
+	Book change.Book
+	// Tips are the commits whose histories the branch has.
+	Tips []gitrepo.Hash
+	// Body returns what a slot of a file holds there.
+	Body func(path, id string) string
+}
+
+// Rulings finds what a merge of text cannot settle. It goes by the ledger and the branch alone, so every clone rules alike.
+func (m Meeting) Rulings() (rulings []Ruling) {
+	ruled := map[string]bool{}
+	for _, find := range []func(ruled map[string]bool) []Ruling{m.overruled, m.rivalSettings, m.twins} {
+		for _, ruling := range find(ruled) {
+			if !ruled[ruling.Change] {
+				ruled[ruling.Change], rulings = true, append(rulings, ruling)
+			}
+		}
+	}
+	return rulings
+}
+
+func (m Meeting) body(r *change.Record) string {
+	if path, _, isRule := r.Rule(); isRule && r.Applied != nil {
+		return m.Body(path, r.ID)
+	}
+	return ""
+}
+
+func (m Meeting) reverted(r *change.Record) bool {
+	commit, _ := r.LedgerRevert(m.Book)
+	return commit != ""
+}
+
+func (m Meeting) commits(message string, tips ...gitrepo.Hash) (found []gitrepo.Commit) {
+	for _, tip := range tips {
+		commits, _ := m.W.Repo.Log(tip, "", gitrepo.Query{Message: message}) // A history that cannot be read shows nothing.
+		found = append(found, commits...)
+	}
+	return found
+}
+
+func making(id string) string { return "Hone-Change: " + id + "$" }
+
+// unaware reports whether a commit was made on a clone that did not have a change. If the commit is gone, nobody can tell.
+func (m Meeting) unaware(commit string, of *change.Record) bool {
+	tip := m.W.Repo.Resolve(commit)
+	if tip == "" || m.W.Repo.Shallow() {
+		return false
+	}
+	contained, err := m.W.Repo.Contains(tip, m.W.Repo.Resolve(of.Applied.Commit))
+	return err == nil && !contained && len(m.commits(making(of.ID), tip)) == 0
+}
+
+// overruled upholds a rejection against an approval that did not know of it. A merge on a forge is a later word, and stands.
+func (m Meeting) overruled(map[string]bool) (rulings []Ruling) {
+	for _, r := range m.Book {
+		if r.Rejected == nil || r.Applied == nil || r.Applied.Via == change.ByMerge {
+			continue
+		}
+		rejected := fmt.Sprintf("%s rejected it on %s", r.Rejected.By, r.Rejected.At.Format(time.DateOnly))
+		if r.Kind != change.Revert {
+			_, _, isRule := r.Rule()
+			if !m.reverted(r) && (m.body(r) != "" || (!isRule && len(m.commits(making(r.ID), m.Tips...)) > 0)) {
+				rulings = append(rulings, Ruling{Change: r.ID, Remedy: TakeOut, Reason: rejected + ", and it was approved on a clone that did not know"})
+			}
+		} else if undoes := m.automaticReverts(r); len(undoes) > 0 {
+			reason := fmt.Sprintf("a cycle applied its revert %s, not knowing that %s", r.ID, rejected)
+			rulings = append(rulings, Ruling{Change: r.Reverts, Remedy: Restore, Reason: reason, undoes: undoes})
+		}
+	}
+	return rulings
+}
+
+// automaticReverts returns the commits of a revert that are still in force, unless a person stands behind the rule's removal.
+func (m Meeting) automaticReverts(revert *change.Record) (commits []gitrepo.Hash) {
+	original := m.Book.Find(revert.Reverts)
+	if original == nil || original.Undone != nil || m.body(original) != "" ||
+		slices.ContainsFunc(m.Book.RevertsOf(original.ID), func(r *change.Record) bool { return r.Applied != nil && r.Applied.Personal() }) {
+		return nil
+	}
+	for _, commit := range m.commits(making(revert.ID), m.Tips...) {
+		if !strings.Contains(commit.Message, automatically) {
+			return nil
+		}
+		if len(m.commits("^This reverts commit "+string(commit.Hash), m.Tips...)) == 0 && !slices.Contains(commits, commit.Hash) {
+			commits = append(commits, commit.Hash)
+		}
+	}
+	return commits
+}
+
+const automatically = "(applied automatically)"
+
+func byCommitTime(a, b *change.Record) int {
+	return cmp.Or(a.Applied.Committed.Compare(b.Applied.Committed), cmp.Compare(a.Applied.Counter, b.Applied.Counter), cmp.Compare(a.ID, b.ID))
+}
+
+// rivalSettings keeps the later of one person's settings of a key.
+func (m Meeting) rivalSettings(ruled map[string]bool) (rulings []Ruling) {
+	unset := func(r *change.Record) bool { return r.Setting.Value == "" }
+	settings := m.Book.Where(func(r *change.Record) bool {
+		return r.Setting != nil && r.Applied != nil && !ruled[r.ID] && (m.body(r) != "" || (unset(r) && r.Displaced == "" && !m.reverted(r)))
+	})
+	slices.SortFunc(settings, byCommitTime)
+	for i, earlier := range settings {
+		for _, later := range slices.Backward(settings[i+1:]) {
+			if !later.Setting.Rivals(earlier.Setting) || (unset(earlier) && unset(later)) {
+				continue
+			}
+			if removal := slices.IndexFunc([]*change.Record{earlier, later}, unset); removal >= 0 {
+				onBranch := len(m.commits(making([]*change.Record{earlier, later}[removal].ID), m.Tips...)) > 0
+				if !onBranch || !m.unaware(later.Applied.Commit, earlier) || !m.unaware(earlier.Applied.Commit, later) {
+					continue
+				}
+			}
+			reason := fmt.Sprintf("%s set %s on two machines, and the later wins: %s over %s", later.Setting.Name(), later.Setting.Key, setTo(later), setTo(earlier))
+			rulings = append(rulings, Ruling{Change: earlier.ID, Remedy: Supersede, Winner: later.ID, Reason: reason})
+			break
+		}
+	}
+	return rulings
+}
+
+func setTo(r *change.Record) string {
+	value := "unset"
+	if r.Setting.Value != "" {
+		value = fmt.Sprintf("%q", r.Setting.Value)
+	}
+	return value + " (" + r.Applied.Committed.Format("2006-01-02 15:04 MST") + ")"
+}
+
+// promoted is a rule with what it takes to compare it with the others.
+type promoted struct {
+	*change.Record
+	body     string
+	words    wording.Profile
+	patterns []string
+}
+
+func (a promoted) saysTheSame(b promoted) bool {
+	return a.Project == b.Project && !wording.Contradicts(a.words, b.words) &&
+		(strings.EqualFold(a.Text, b.Text) || wording.Similarity(a.words, b.words) >= wording.Same)
+}
+
+func (a promoted) sameLesson(b promoted) bool {
+	return a.saysTheSame(b) || (a.Project == b.Project && !wording.Contradicts(a.words, b.words) &&
+		slices.ContainsFunc(a.patterns, func(id string) bool { return slices.Contains(b.patterns, id) }))
+}
+
+// warnedOf reports whether a rule was proposed with a warning that names another, and so was meant to stand beside it.
+func (a promoted) warnedOf(b promoted) bool {
+	return slices.ContainsFunc(a.Warnings, func(warning string) bool { return strings.Contains(warning, b.ID) })
+}
+
+// twins keeps the earlier of two rules for one lesson, and neither if one was reverted before they met.
+func (m Meeting) twins(ruled map[string]bool) (rulings []Ruling) {
+	var rules []promoted
+	for _, r := range slices.SortedFunc(slices.Values(m.Book.Where((*change.Record).IsChange)), byCommitTime) {
+		if r.Kind == change.Promotion && r.Rejected == nil && !ruled[r.ID] {
+			patterns, _ := m.W.Index.PatternsHolding(r.Evidence) // Without them, the wording decides.
+			rules = append(rules, promoted{r, m.body(r), wording.Of(unscoped(r.Text, r.Project)), patterns})
+		}
+	}
+	for i := range rules {
+		rule := &rules[i]
+		// A rule that someone has pinned or reworded is one that they want.
+		if rule.body != change.Bullet(rule.Text) || rule.Pinned {
+			continue
+		}
+		for j, other := range rules {
+			if i == j || rule.warnedOf(other) || other.warnedOf(*rule) {
+				continue
+			}
+			if ruling, found := m.between(*rule, other, j < i); found {
+				rule.body, rulings = "", append(rulings, ruling)
+				break
+			}
+		}
+	}
+	return rulings
+}
+
+func (m Meeting) between(rule, other promoted, otherIsEarlier bool) (ruling Ruling, found bool) {
+	if other.body != "" {
+		wanted := other.Pinned || other.body != change.Bullet(other.Text)
+		found = (otherIsEarlier || wanted) && rule.sameLesson(other) &&
+			m.unaware(rule.Applied.Commit, other.Record) && m.unaware(other.Applied.Commit, rule.Record)
+		reason := fmt.Sprintf("two clones promoted one lesson, so %s (%q) stays and %q goes", other.ID, other.Text, rule.Text)
+		return Ruling{Change: rule.ID, Remedy: Supersede, Winner: other.ID, Reason: reason}, found
+	}
+	revert, _ := other.LedgerRevert(m.Book)
+	bySync := func(r *change.Record) bool { return r.Trigger == Merged }
+	found = revert != "" && rule.saysTheSame(other) && !m.reverted(rule.Record) && !slices.ContainsFunc(m.Book.RevertsOf(other.ID), bySync) &&
+		m.unaware(rule.Applied.Commit, other.Record) && m.unaware(revert, rule.Record)
+	reason := fmt.Sprintf("it says what %s said, and that was reverted on a clone that did not have this one", other.ID)
+	return Ruling{Change: rule.ID, Remedy: TakeOut, Reason: reason}, found
+}
