@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -19,6 +17,7 @@ import (
 	"hone/internal/problem"
 	"hone/internal/review"
 	"hone/internal/setup"
+	"hone/internal/version"
 	"hone/internal/workspace"
 )
 
@@ -179,13 +178,11 @@ func runDoctor(c *call) error {
 }
 
 func runVersion(c *call) error {
-	build := struct {
-		Version string `json:"version"`
-		Format  int    `json:"format"`
-		Go      string `json:"go"`
-	}{"(devel)", config.Format, runtime.Version()}
-	if info, ok := debug.ReadBuildInfo(); ok {
-		build.Version = cmp.Or(info.Main.Version, build.Version)
-	}
-	return c.result(build, func() { c.say("hone %s, storage format %d, built with %s", build.Version, build.Format, build.Go) })
+	build := version.Current()
+	return c.result(build, func() {
+		c.say("hone %s, storage format %d, built with %s for %s", build.Version, build.Format, build.Go, build.Platform)
+		if build.Commit != "" {
+			c.say("from commit %.10s of %s%s", build.Commit, build.Date, map[bool]string{true: ", with uncommitted changes"}[build.Modified])
+		}
+	})
 }

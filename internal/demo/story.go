@@ -93,7 +93,7 @@ func (s *stage) mistakesRecur() {
 		s.run("", nil, "hone", "log", "error", note.Text, "--command", note.Command, "--output", note.Output, "--fix", note.Fix, "--session", "chat-14")
 	}
 	s.show("hone", "cycle")
-	s.scene("No file has changed yet. You read each diff, and approve it.")
+	s.scene("No instruction has changed yet. You read each diff, and approve it.")
 	numbers := s.waiting("promotion")
 	s.show("hone", "proposals")
 	s.show(slices.Concat([]string{"hone", "approve"}, numbers)...)

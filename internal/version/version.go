@@ -1,0 +1,46 @@
+// Package version says which build of hone is running.
+package version
+
+import (
+	"cmp"
+	"runtime"
+	"runtime/debug"
+
+	"hone/internal/config"
+)
+
+// named is set by the linker in a release.
+var named string
+
+// Build describes a binary.
+type Build struct {
+	Version string `json:"version"`
+	// Commit and Date are empty for a build from outside a git checkout.
+	Commit   string `json:"commit"`
+	Date     string `json:"date"`
+	Modified bool   `json:"modified"`
+	Format   int    `json:"format"`
+	Go       string `json:"go"`
+	Platform string `json:"platform"`
+}
+
+// Current describes this binary.
+func Current() Build {
+	build := Build{Version: cmp.Or(named, "(devel)"), Format: config.Format, Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH}
+	info, found := debug.ReadBuildInfo()
+	if !found {
+		return build
+	}
+	build.Version = cmp.Or(named, info.Main.Version, build.Version)
+	for _, setting := range info.Settings {
+		switch setting.Key {
+		case "vcs.revision":
+			build.Commit = setting.Value
+		case "vcs.time":
+			build.Date = setting.Value
+		case "vcs.modified":
+			build.Modified = setting.Value == "true"
+		}
+	}
+	return build
+}
