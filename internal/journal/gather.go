@@ -12,6 +12,7 @@ import (
 	"hone/internal/index"
 	"hone/internal/inert"
 	"hone/internal/pattern"
+	"hone/internal/procedure"
 	"hone/internal/review"
 )
 
@@ -19,7 +20,7 @@ import (
 const (
 	mostItems   = 12
 	itemLength  = 240
-	namesListed = 6
+	namesListed = 4
 )
 
 // gather says what the ledger knows of a stretch of a session. Agents load these files unreviewed,
@@ -45,7 +46,9 @@ func gather(happenings []index.Happening) (s Sections) {
 		switch {
 		case e.Kind == entry.Error && e.Fix != "" && e.Origin != entry.FromTool:
 			add(&s.Learnings, describe(e, name)+": "+e.Fix)
-		case e.Kind == entry.Error && (!e.Status.Open() || worked[name] > i):
+		case e.Kind == entry.Error && e.Recovered() && e.Command != "":
+			add(&s.Learnings, "`"+clip(e.Command, itemLength/3)+"` failed, and `"+clip(e.Fix, itemLength/3)+"` worked")
+		case e.Kind == entry.Error && (!e.Status.Open() || e.Incidental() || worked[name] > i):
 		case e.Kind == entry.Error:
 			add(&s.Open, describe(e, name))
 		case e.Origin == entry.FromTool:
@@ -62,7 +65,7 @@ func gather(happenings []index.Happening) (s Sections) {
 			add(&s.Learnings, e.Text)
 		}
 	}
-	s.Tasks = tasksOf(happenings)
+	s.addTasks(Tasks(happenings))
 	for _, part := range s.each() {
 		if extra := len(*part.items) - mostItems; extra > 0 {
 			*part.items = append((*part.items)[:mostItems], fmt.Sprintf("And %d more, in the ledger.", extra))
@@ -77,36 +80,40 @@ func describe(e *entry.Record, name string) string {
 	if e.Origin != entry.FromTool {
 		return strings.TrimRight(e.Text, ". ")
 	}
-	return "`" + cmp.Or(name, "a tool") + "` failed"
+	return "`" + cmp.Or(pattern.Diagnose(&e.Entry).Culprit.Name(), name, "a tool") + "` failed"
 }
 
-func tasksOf(happenings []index.Happening) []string {
-	uses, calls, failures, project := map[string]int{}, 0, 0, ""
-	for _, h := range happenings {
-		if h.Type != event.Run {
+// addTasks gives a line to each task whose request the ledger kept, and one to all the other calls.
+func (s *Sections) addTasks(tasks []*procedure.Task) {
+	var others []*procedure.Call
+	for i, task := range tasks {
+		if task.Request == "" {
+			others = append(others, task.Calls...)
 			continue
 		}
-		calls, project = calls+1, cmp.Or(project, h.Project)
-		if h.Failure != "" {
-			failures++
+		line := clip(inert.Rule(task.Request), itemLength/2)
+		// What an earlier task left failing, a later one may have mended.
+		if reason := task.Unfinished(); reason != "" && i == len(tasks)-1 {
+			s.Open = append(s.Open, line+" (unfinished: "+inert.Rule(reason)+")")
+		} else {
+			s.Tasks = append(s.Tasks, line+" ("+tally(task.Calls)+")")
 		}
-		for _, name := range pattern.Uses(h.Command, h.Tool) {
+	}
+	if len(others) > 0 {
+		s.Tasks = append(s.Tasks, "Made "+tally(others))
+	}
+}
+
+// tally counts calls, and names the programs that they used most.
+func tally(calls []*procedure.Call) string {
+	uses := map[string]int{}
+	for _, call := range calls {
+		for _, name := range pattern.Uses(call.Command, call.Tool) {
 			uses[name]++
 		}
 	}
-	if calls == 0 {
-		return nil
-	}
 	names := slices.SortedFunc(maps.Keys(uses), func(a, b string) int { return cmp.Or(uses[b]-uses[a], cmp.Compare(a, b)) })
-	line := "Made " + review.Plural(calls, "tool call")
-	if project != "" {
-		line += " in " + project
-	}
-	line += " (" + strings.Join(names[:min(len(names), namesListed)], ", ") + ")"
-	if failures > 0 {
-		line += fmt.Sprintf("; %d failed", failures)
-	}
-	return []string{clip(inert.Rule(line), itemLength)}
+	return review.Plural(len(calls), "tool call") + ": " + clip(inert.Rule(strings.Join(names[:min(len(names), namesListed)], ", ")), itemLength/2)
 }
 
 // worthSummarising tells work from a heartbeat or a greeting.

@@ -20,6 +20,8 @@ type Call struct {
 	Failed bool
 	// Entry and Symptom are the error entry that a failure became, and its telling line.
 	Entry, Symptom string
+	// Fix is the command that was seen to work in its place.
+	Fix string
 
 	role role
 	// dir is the folder of a leading `cd DIR &&`, and line the command without that or a trailing pager.
@@ -80,8 +82,8 @@ func (c *Call) classify() {
 		return
 	}
 	c.dir, c.line = tidy(c.Command)
-	for _, program := range shell.Calls(withoutMessage(c.line)) {
-		program = program.Direct()
+	all := programs(withoutMessage(c.line))
+	for _, program := range all {
 		switch role := programRole(program); {
 		case role > c.role:
 			c.role, c.work = role, []shell.Call{program}
@@ -89,12 +91,52 @@ func (c *Call) classify() {
 			c.work = append(c.work, program)
 		}
 	}
+	if c.role == setting && len(c.work) < len(all) {
+		c.role = aside // The setting only served a look.
+	}
 	if file := writtenFile(c.line); file != "" && c.role < gate {
 		c.role = fileRole(file)
 	}
 	if len(withoutMessage(c.line)) > longestCommand {
 		c.role = min(c.role, codeEdit)
 	}
+}
+
+// programs returns what a line runs, here or through ssh.
+func programs(line string) (all []shell.Call) {
+	for _, program := range shell.Calls(line) {
+		if remote := shell.Calls(remoteCommand(program)); len(remote) > 0 {
+			all = append(all, remote...)
+		} else {
+			all = append(all, program.Direct())
+		}
+	}
+	return all
+}
+
+func remoteCommand(c shell.Call) string {
+	for i := 0; c.Program == "ssh" && i < len(c.Args); i++ {
+		if among(c.Args[i], "-i -p -o -l -J -F -L -R") {
+			i++
+		} else if !strings.HasPrefix(c.Args[i], "-") {
+			return strings.Join(c.Args[i+1:], " ")
+		}
+	}
+	return ""
+}
+
+// writes is the file that a call fills or edits, or "".
+func (c *Call) writes() string {
+	if c.Edits() {
+		return c.Input
+	}
+	return writtenFile(c.line)
+}
+
+// glances reports whether a call takes a look that would show a result to be there.
+func (c *Call) glances() bool {
+	main := c.main()
+	return c.role == aside && len(c.work) > 0 && (among(main.Program, "ls test stat file which") || among(main.Sub, "status log"))
 }
 
 func toolRole(action step.Action) role {
@@ -120,7 +162,7 @@ func fileRole(file string) role {
 	switch {
 	case strings.HasPrefix(file, "/tmp/"), strings.Contains(file, "memory/"):
 		return aside
-	case strings.HasPrefix(file, "/etc/"), strings.HasPrefix(name, ".env"), among(name, "dockerfile caddyfile procfile crontab changelog.md version"),
+	case strings.HasPrefix(file, "/etc/"), strings.HasPrefix(name, ".env"), among(name, "dockerfile caddyfile procfile crontab changelog.md version package.json"),
 		among(path.Ext(name), ".yaml .yml .toml .conf .cfg .ini .env .service .timer .plist .tf .tfvars .properties"):
 		return everyday
 	}
@@ -130,7 +172,7 @@ func fileRole(file string) role {
 func programRole(c shell.Call) role {
 	job := jobOf(c)
 	switch {
-	case among(c.Program, "cd pushd popd export source . unset"):
+	case among(c.Program, "cd pushd popd export source . unset sleep"):
 		return setting
 	case c.Program == "hone", runsInlineCode(c), among(c.Program, "code open vim nano xdg-open man"):
 		return aside
@@ -138,7 +180,9 @@ func programRole(c shell.Call) role {
 		return fileRole(c.Args[len(c.Args)-1])
 	case among(c.Program, "sed awk jq yq xargs"):
 		return aside
-	case c.Routine() && (c.Sub == "" || c.Program == "git" || hasArg(c, "--version --help")):
+	case c.Sub == "version" && len(c.Args) > 0 && !hasArg(c, "--client --short --json"):
+		return special // It sets the version.
+	case hasArg(c, "--help"), c.Routine() && (c.Sub == "" || c.Program == "git") && !hasArg(c, "--version"):
 		return aside
 	case c.Routine(), asksOnly(c):
 		return probe
@@ -174,6 +218,12 @@ func asksOnly(c shell.Call) bool {
 	if among(c.Program, "curl http") {
 		return !hasArg(c, "-d --data --data-binary --data-raw --json -F -T --upload-file -O -LO -fsSLO POST PUT PATCH DELETE -XPOST -XPUT -XDELETE") &&
 			(!hasArg(c, "-o -Lo --output") || hasArg(c, "/dev/null"))
+	}
+	if among(c.Program, "psql mysql sqlite3") {
+		return slices.ContainsFunc(c.Args, func(arg string) bool {
+			verb, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(arg)), " ")
+			return among(verb, `select show explain describe \d \dt \l .tables .schema`)
+		})
 	}
 	words := append([]string{c.Sub}, c.Operands()...)
 	return among(c.Program, "ping dig nslookup nc lsof ss netstat pgrep journalctl pg_isready ffprobe free uptime") ||
@@ -216,11 +266,15 @@ func Keys(commands []string) (keys []string) {
 	return keys
 }
 
-// Notable reports whether any of the commands is more than everyday work.
-func Notable(commands []string) bool {
-	return slices.ContainsFunc(commands, func(command string) bool {
-		call := Call{Action: step.Action{Command: command}}
-		call.classify()
-		return call.role == special
-	})
+// Substantial reports whether commands are more than a rule could say: two, of which one is not everyday work, or any three.
+func Substantial(commands []string) bool {
+	count, notable := 0, false
+	for _, command := range commands {
+		for _, program := range programs(command) {
+			if role := programRole(program); role >= probe {
+				count, notable = count+1, notable || role == special
+			}
+		}
+	}
+	return count >= 3 || (count == 2 && notable)
 }

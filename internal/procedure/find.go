@@ -99,6 +99,14 @@ func Of(task *Task) (Found, string) {
 }
 
 func usable(task *Task) (*run, string) {
+	if task.Remember && !task.Acted() {
+		// The checks themselves must be what the user wants kept.
+		for _, call := range task.Calls {
+			if call.role == gate {
+				call.role = everyday
+			}
+		}
+	}
 	if !task.Acted() {
 		return nil, "it only read, edited code or ran checks"
 	}
@@ -137,11 +145,14 @@ func judge(group []*run, limits Thresholds) (found Found, reason string) {
 		}
 	}
 	for _, r := range slices.Backward(group) {
+		if len(r.task.Calls) < limits.Calls {
+			continue
+		}
 		if reason = r.tooPlain(limits); reason == "" {
 			return newFound(group, ComplexTask, fmt.Sprintf("A task of %d tool calls succeeded.", len(r.task.Calls))), ""
 		}
 	}
-	return found, reason
+	return found, cmp.Or(reason, "it is short, and has not been repeated enough")
 }
 
 func (r *run) codeEdits() int {
@@ -152,8 +163,6 @@ func (r *run) codeEdits() int {
 func (r *run) tooPlain(limits Thresholds) string {
 	const leastActions = 3
 	switch actions := r.distinct(everyday); {
-	case len(r.task.Calls) < limits.Calls:
-		return "it is short, and has not been repeated enough"
 	case r.codeEdits() > actions:
 		return "it was mostly edits to code, which differ every time"
 	case r.distinct(special) == 0:

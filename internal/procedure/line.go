@@ -15,7 +15,7 @@ var (
 		return regexp.MustCompile(`(?: 2>&1)?(?: *\| *(?:head|tail)(?: -n)?(?: -?\d+)?)*$`)
 	})
 	redirection = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:cat|echo|printf)\b[^\n]*?(?:[^2&]>>?|\| *(?:sudo )?tee(?: -a)?) *([~$\w./"'][^\s;&|<>]*)`)
+		return regexp.MustCompile(`^(?:cat|echo|printf|jq|yq|sed|awk|curl|kubectl|docker)\b[^\n]*?(?: >>?|\| *(?:sudo )?tee(?: -a)?) *([~$\w./"'][^\s;&|<>]*)`)
 	})
 )
 
@@ -81,7 +81,7 @@ func commitMessage(line string) (span, bool) {
 
 func withoutMessage(line string) string {
 	if message, found := commitMessage(line); found {
-		return line[:message.from] + `""` + line[message.to:]
+		return line[:message.from] + `"$MESSAGE"` + line[message.to:]
 	}
 	return line
 }

@@ -181,18 +181,33 @@ func jobByCommands(r *run, project string) (verb, object string) {
 			last = call
 		}
 	}
-	for _, sign := range [][2]string{
-		{"deploy", "deploy kubectl helm fly flyctl vercel netlify wrangler serverless"}, {"release", "release publish twine goreleaser"},
-		{"restore", "restore pg_restore"}, {"back up", "backup pg_dump mysqldump mongodump restic borg"}, {"migrate", "migrate alembic flyway"},
-		{"provision", "terraform tofu ansible-playbook pulumi"}, {"renew certificates", "certbot"}, {"convert", "ffmpeg pandoc magick convert"},
-	} {
+	// does finds a step that runs one of some programs, subcommands or scripts.
+	does := func(signs string) (found shell.Call, ok bool) {
 		for _, call := range r.steps {
 			for _, program := range call.work {
-				if call.role == special && (among(program.Program, sign[1]) || among(jobOf(program), sign[1])) {
-					return sign[0], cmp.Or(project, "with "+stem(program.Program))
+				if call.role == special && (among(program.Program, signs) || among(jobOf(program), signs)) {
+					return program, true
 				}
 			}
 		}
+		return found, false
+	}
+	for _, job := range []struct{ verb, signs, also string }{
+		{"deploy", "deploy kubectl helm fly flyctl vercel netlify wrangler serverless", ""},
+		{"deploy", "scp rsync push", "systemctl pm2 supervisorctl service docker"},
+		{"release", "release publish twine goreleaser tag", ""}, {"restore", "restore pg_restore", ""},
+		{"back up", "backup pg_dump mysqldump mongodump restic borg", ""}, {"migrate", "migrate alembic flyway", ""},
+		{"provision", "terraform tofu ansible-playbook pulumi", ""}, {"renew certificates", "certbot", ""},
+		{"convert files", "ffmpeg pandoc magick convert", ""}, {"install", "install", ""},
+	} {
+		program, fits := does(job.signs)
+		if _, also := does(job.also); !fits || (job.also != "" && !also) {
+			continue
+		}
+		if operands := program.Operands(); job.verb == "install" && len(operands) > 0 {
+			return job.verb, operands[len(operands)-1]
+		}
+		return job.verb, cmp.Or(project, "with "+stem(program.Program))
 	}
 	object = last.main().Name()
 	if target := last.main().Target(); target != "" {

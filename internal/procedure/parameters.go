@@ -26,6 +26,17 @@ var (
 	secretShape  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[REDACTED:[^\]]*\]`) })
 )
 
+// atomsOf cuts a text into atoms. A version's "v" is one by itself, since a tag has it and an image does not.
+func atomsOf(text string) (atoms []string) {
+	for _, atom := range atomShape().FindAllString(text, -1) {
+		if atom[0] == 'v' && strings.Contains(atom, ".") {
+			atoms, atom = append(atoms, "v"), atom[1:]
+		}
+		atoms = append(atoms, atom)
+	}
+	return atoms
+}
+
 // blank is a place in a command that a parameter fills.
 type blank struct {
 	span
@@ -38,6 +49,8 @@ type generaliser struct {
 	parameters []Parameter
 	// named finds a parameter by the values that it had in the runs, so that one used twice has one name.
 	named map[string]string
+	// varied holds those values.
+	varied [][]string
 }
 
 // generalise returns the command of each call with variables for what varied among the runs, or is sure to.
@@ -114,7 +127,7 @@ func (g *generaliser) findSecrets(call int) {
 // findVersion takes a version to be the one being shipped if the request names it, or several commands do.
 func (g *generaliser) findVersion(request string) {
 	for _, call := range g.calls {
-		for _, value := range atomShape().FindAllString(call.line, -1) {
+		for _, value := range atomsOf(call.line) {
 			if !versionShape().MatchString(value) {
 				continue
 			}
@@ -122,7 +135,7 @@ func (g *generaliser) findVersion(request string) {
 			for _, other := range g.calls {
 				users += min(1, len(occurrences(other.line, value)))
 			}
-			if users > 1 || strings.Contains(request, strings.TrimPrefix(value, "v")) {
+			if users > 1 || strings.Contains(request, value) {
 				name := g.parameter("version", Parameter{Name: "VERSION", Seen: []string{value}})
 				for i := range g.calls {
 					g.fill(i, value, name)
@@ -187,11 +200,13 @@ func (g *generaliser) compareLine(call int, variants []string) (unmatched []int)
 		for v, variant := range variants {
 			forms = append(forms, theirWords[v][w].of(variant))
 		}
-		for _, d := range differences(forms) {
+		for _, d := range g.differences(forms) {
 			at := span{word.from + d.at.from, word.from + d.at.to}
-			if g.isFree(call, at) {
+			// A different flag is a different command.
+			if isFlag := forms[0][0] == '-' && !strings.Contains(forms[0][:d.at.from], "="); !isFlag && g.isFree(call, at) {
 				p := Parameter{Name: nameFor(g.calls[call], line[:at.from], d.values), Seen: distinct(d.values)}
 				g.put(call, at, g.parameter(strings.Join(d.values, "\x00"), p))
+				g.varied = append(g.varied, d.values)
 			}
 		}
 	}
@@ -204,14 +219,37 @@ type difference struct {
 	values []string
 }
 
-// differences compares the forms that one word took: part by part if they are built alike, else as what lies between a common start and end.
-func differences(forms []string) (found []difference) {
-	if len(distinct(forms)) == 1 {
+// differences compares the forms that one word took. It first takes out what is known to vary,
+// so that orders-0301.dump is a database and a date, not a third thing.
+func (g *generaliser) differences(forms []string) []difference {
+	if len(distinct(forms)) == 1 || slices.Contains(forms, "") {
 		return nil
 	}
+	for _, values := range g.varied {
+		var before, after []string
+		for i, form := range forms {
+			if at := occurrences(form, values[i]); len(at) > 0 {
+				before, after = append(before, form[:at[0].from]), append(after, form[at[0].to:])
+			}
+		}
+		if len(before) < len(forms) {
+			continue
+		}
+		known := span{len(before[0]), len(before[0]) + len(values[0])}
+		found := append(g.differences(before), difference{known, values})
+		for _, d := range g.differences(after) {
+			found = append(found, difference{span{known.to + d.at.from, known.to + d.at.to}, d.values})
+		}
+		return found
+	}
+	return newDifferences(forms)
+}
+
+// newDifferences compares forms part by part if they are built alike, else as what lies between a common start and end.
+func newDifferences(forms []string) (found []difference) {
 	atoms, shortest, alike := make([][]string, len(forms)), len(forms[0]), true
 	for i, form := range forms {
-		atoms[i] = atomShape().FindAllString(form, -1)
+		atoms[i] = atomsOf(form)
 		shortest, alike = min(shortest, len(atoms[i])), alike && len(atoms[i]) == len(atoms[0])
 	}
 	// between is what each form has after its first head atoms and before its last tail.
@@ -241,10 +279,9 @@ func differences(forms []string) (found []difference) {
 		}
 		found = []difference{between(head, tail)}
 	}
-	// A different flag is a different command, and a value with shell syntax in it would not survive being a variable.
+	// A value with shell syntax in it would not survive being a variable.
 	return slices.DeleteFunc(found, func(d difference) bool {
-		isFlag := strings.HasPrefix(forms[0], "-") && !strings.Contains(forms[0][:d.at.from], "=")
-		return isFlag || slices.ContainsFunc(d.values, func(value string) bool { return strings.ContainsAny(value, "\"'`$*~\\\n") })
+		return slices.ContainsFunc(d.values, func(value string) bool { return strings.ContainsAny(value, "\"'`$*~\\\n") })
 	})
 }
 
@@ -262,12 +299,14 @@ func occurrences(text, value string) (found []span) {
 	if !strings.Contains(text, value) {
 		return nil
 	}
-	atoms := atomShape().FindAllStringIndex(text, -1)
-	for _, atom := range atoms {
-		at := span{atom[0], atom[0] + len(value)}
-		overlaps := len(found) > 0 && at.from < found[len(found)-1].to
-		if !overlaps && strings.HasPrefix(text[at.from:], value) && slices.ContainsFunc(atoms, func(last []int) bool { return last[1] == at.to }) {
-			found = append(found, at)
+	bounds := []int{0}
+	for _, atom := range atomsOf(text) {
+		bounds = append(bounds, bounds[len(bounds)-1]+len(atom))
+	}
+	for _, from := range bounds {
+		overlaps := len(found) > 0 && from < found[len(found)-1].to
+		if !overlaps && value != "" && strings.HasPrefix(text[from:], value) && slices.Contains(bounds, from+len(value)) {
+			found = append(found, span{from, from + len(value)})
 		}
 	}
 	return found

@@ -18,6 +18,8 @@ type Procedure struct {
 	Steps      []Step
 	Pitfalls   []Pitfall
 	Checks     []Step
+	// Edited lists other files that the one run changed on the way.
+	Edited []string
 	// Tools names the programs that do the work, in order.
 	Tools []string
 }
@@ -62,9 +64,12 @@ func newFound(group []*run, trigger change.Trigger, why string) Found {
 	lines, parameters := generalise(calls, others, model.task.Request)
 	p := Procedure{Parameters: parameters, Project: model.task.Project}
 	p.lay(calls, lines, len(model.steps))
+	if len(others) == 0 {
+		p.Edited = model.edited
+	}
 	for _, r := range slices.Backward(group) {
 		for _, pitfall := range r.pitfalls {
-			p.Pitfalls = withPitfall(p.Pitfalls, pitfall)
+			p.Pitfalls = withPitfall(p.Pitfalls, pitfall.spelledAs(calls, lines))
 		}
 		if r.task.Project != p.Project {
 			p.Project = ""
@@ -76,8 +81,29 @@ func newFound(group []*run, trigger change.Trigger, why string) Found {
 	return found
 }
 
-// typical picks the run that has most in common with the others and least of its own, and of those the latest.
+// spelledAs gives a pitfall's commands the variables that they have as steps.
+func (p Pitfall) spelledAs(calls []*Call, lines []string) Pitfall {
+	spell := func(text string) string {
+		if at := slices.IndexFunc(calls, func(c *Call) bool { return text != "" && c.line == text }); at >= 0 {
+			text = lines[at]
+		}
+		return secretShape().ReplaceAllLiteralString(withoutMessage(text), "$SECRET")
+	}
+	p.Tried, p.Worked, p.Fixes = spell(p.Tried), spell(p.Worked), slices.Clone(p.Fixes)
+	for i, fix := range p.Fixes {
+		p.Fixes[i] = spell(fix)
+	}
+	return p
+}
+
+// typical picks the run that the user asked to have kept, or else the one that has
+// most in common with the others and least of its own. Of several it takes the latest.
 func typical(group []*run) (best *run) {
+	for _, r := range slices.Backward(group) {
+		if r.task.Remember {
+			return r
+		}
+	}
 	bestScore := 0
 	for _, r := range group {
 		score := 0

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"hone/internal/shell"
 )
 
 // run is a task boiled down to what would be done again.
@@ -13,6 +15,8 @@ type run struct {
 	// steps lead up to the last action, and checks come after it.
 	steps, checks []*Call
 	pitfalls      []Pitfall
+	// edited lists the files of code or prose that were changed on the way, and are in no step.
+	edited []string
 	// keys are those of the steps that count.
 	keys []string
 }
@@ -41,27 +45,45 @@ func wordsOnly(text string) []string {
 }
 
 func boilDown(task *Task) *run {
-	r := &run{task: task}
-	remedies := r.notePitfalls()
-	lastAction := -1
-	for i, call := range task.Calls {
+	r, calls := &run{task: task}, task.Calls
+	troubled := r.notePitfalls()
+	first, last := len(calls), -1 // the actions that worked
+	for i, call := range calls {
 		if call.acts() && !call.Failed {
-			lastAction = i
+			first, last = min(first, i), i
 		}
 	}
-	for i, call := range task.Calls {
+	for i, call := range calls[:last+1] {
+		// A probe between two actions holds the second up, unless it only looked into a failure.
+		isStep := call.counts() || call.role == setting || (call.role == probe && i > first && !troubled[call]) || feeds(call, calls[i+1:])
 		switch {
-		case call.Failed, remedies[call] && call.clearsAway():
-		case i > lastAction && (call.role == probe || call.role == gate):
-			if !slices.ContainsFunc(r.checks, call.same) {
-				r.checks = append(r.checks, call)
-			}
-		case i <= lastAction && (call.counts() || call.role == setting || call.waits()) && !r.hasJustDone(call):
+		case call.Failed, troubled[call] && call.clearsAway():
+		case isStep && !r.hasJustDone(call):
 			r.steps = append(r.steps, call)
+		case !isStep && i > first && !troubled[call] && call.role == codeEdit && call.writes() != "":
+			r.edited = distinct(append(r.edited, call.writes()))
 		}
+	}
+	r.addChecks(calls[last+1:], func(c *Call) bool { return c.role == probe || c.role == gate })
+	if len(r.checks) == 0 {
+		r.addChecks(calls[last+1:], (*Call).glances)
 	}
 	r.setKeys()
 	return r
+}
+
+// feeds reports whether a call writes a file that a later special step needs.
+func feeds(call *Call, later []*Call) bool {
+	file := shell.BaseName(strings.Trim(call.writes(), `"'`))
+	return file != "" && slices.ContainsFunc(later, func(c *Call) bool { return c.role == special && strings.Contains(c.line, file) })
+}
+
+func (r *run) addChecks(calls []*Call, verifies func(*Call) bool) {
+	for _, call := range calls {
+		if !call.Failed && verifies(call) && !slices.ContainsFunc(r.checks, call.same) {
+			r.checks = append(r.checks, call)
+		}
+	}
 }
 
 func (r *run) setKeys() {
@@ -74,9 +96,6 @@ func (r *run) setKeys() {
 }
 
 func (c *Call) same(other *Call) bool { return c.dir == other.dir && c.text() == other.text() }
-
-// waits reports whether a probe holds the work up until something is ready, which makes it a step.
-func (c *Call) waits() bool { return c.role == probe && c.main().Sub == "rollout" }
 
 // hasJustDone reports whether a call repeats a step with no action since that could call for it again.
 func (r *run) hasJustDone(call *Call) bool {
@@ -91,9 +110,9 @@ func (r *run) hasJustDone(call *Call) bool {
 	return false
 }
 
-// notePitfalls returns the calls that were made to get past a failure.
-func (r *run) notePitfalls() (remedies map[*Call]bool) {
-	calls, remedies := r.task.Calls, map[*Call]bool{}
+// notePitfalls returns the calls that came between a failure and its recovery.
+func (r *run) notePitfalls() (troubled map[*Call]bool) {
+	calls, troubled := r.task.Calls, map[*Call]bool{}
 	for i, call := range calls {
 		if !call.Failed || call.role < probe || call.Edits() {
 			continue
@@ -108,10 +127,10 @@ func (r *run) notePitfalls() (remedies map[*Call]bool) {
 		}
 		editedCode := false
 		for _, between := range calls[i+1 : end] {
-			editedCode = editedCode || between.role == codeEdit
+			troubled[between], editedCode = true, editedCode || between.role == codeEdit
 			isNew := !slices.ContainsFunc(calls[:i], between.same) && !slices.Contains(pitfall.Fixes, between.text())
 			if !between.Failed && (between.acts() || between.role == setting) && isNew {
-				pitfall.Fixes, remedies[between] = append(pitfall.Fixes, between.text()), true
+				pitfall.Fixes = append(pitfall.Fixes, between.text())
 			}
 		}
 		// A bug in that day's code will not be there next time, and a probe that fails before the work is no mishap.
@@ -120,7 +139,7 @@ func (r *run) notePitfalls() (remedies map[*Call]bool) {
 		}
 		r.pitfalls = withPitfall(r.pitfalls, pitfall)
 	}
-	return remedies
+	return troubled
 }
 
 func withPitfall(known []Pitfall, next Pitfall) []Pitfall {

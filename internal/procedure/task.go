@@ -133,6 +133,7 @@ func (t *Task) recovery(failed int) int {
 	for _, same := range []func(*Call) bool{
 		func(c *Call) bool { return c.text() == tried.text() },
 		func(c *Call) bool { return c.key() == tried.key() },
+		func(c *Call) bool { return tried.Fix != "" && (c.Command == tried.Fix || c.line == tried.Fix) },
 		tried.replacedBy,
 	} {
 		for i := failed + 1; i < len(t.Calls); i++ {
@@ -146,7 +147,7 @@ func (t *Task) recovery(failed int) int {
 
 // replacedBy reports whether another program was set to the same job, as `pnpm install` is for `npm install`.
 func (c *Call) replacedBy(other *Call) bool {
-	if c.Command == "" || other.Command == "" || other.counts() != c.counts() {
+	if c.Command == "" || other.Command == "" || other.counts() != c.counts() || among(other.main().Program, "chmod mkdir cp mv rm touch ln") {
 		return false
 	}
 	job := jobOf(c.main())

@@ -2,7 +2,6 @@ package skills
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"time"
 
@@ -45,7 +44,7 @@ type draft struct {
 }
 
 func draftOf(found procedure.Found) *draft {
-	const mostSources = 5
+	const mostListed = 5
 	d := &draft{
 		Procedure: found.Procedure, trigger: found.Trigger, why: found.Why, origin: entry.FromAgent,
 		created: found.Tasks[0].End(), latest: found.Latest(),
@@ -54,9 +53,12 @@ func draftOf(found procedure.Found) *draft {
 		if task.Remember {
 			d.remembered = task.End()
 		}
-		if d.runs = append(d.runs, task.End()); i >= len(found.Tasks)-mostSources {
+		if d.runs = append(d.runs, task.End()); i >= len(found.Tasks)-mostListed {
 			d.sources = append(d.sources, sourceOf(task))
 		}
+	}
+	if edited := found.Edited; len(edited) > 0 {
+		d.notes = []string{"The run that this comes from also edited " + codes(edited[:min(len(edited), mostListed)], ", ") + " between the steps"}
 	}
 	for _, pitfall := range found.Pitfalls {
 		if pitfall.Entry != "" {
@@ -76,8 +78,6 @@ func sourceOf(task *procedure.Task) string {
 	return "Session " + code(task.Session) + " on " + task.End().Format(time.DateOnly)
 }
 
-func entrySource(id string) string { return id + " (`hone show " + id + "`)" }
-
 // keys says what the draft's steps do.
 func (d *draft) keys() []string {
 	if d.document != nil {
@@ -95,20 +95,18 @@ func keysIn(markdown string) []string { return procedure.Keys(procedure.Commands
 
 // describe words a description that says what the skill does and when to use it.
 func (d *draft) describe() string {
-	const mostTools, longest = 4, 160
+	const mostTools, longestGoal = 3, 80
 	if d.description != "" {
 		return d.description
 	}
-	goal, how := recall.Clip(inert.Rule(d.Goal), longest/2), ""
-	tools := slices.DeleteFunc(slices.Clone(d.Tools), func(tool string) bool { return strings.Contains(d.Goal, tool) })
-	if len(tools) > 0 {
-		how = ", using " + inert.Rule(strings.Join(tools[:min(len(tools), mostTools)], ", "))
+	text := capitalised(recall.Clip(inert.Rule(d.Goal), longestGoal)) + ". Use when asked for this"
+	if d.Project != "" && !strings.Contains(d.Goal, d.Project) {
+		text += " in " + inert.Rule(d.Project)
 	}
-	when := "Use when asked to do this again"
-	if d.Project != "" {
-		when += " in " + inert.Rule(d.Project)
+	if text += "; it has the steps that worked"; len(d.Tools) > 0 {
+		text += " (" + inert.Rule(strings.Join(d.Tools[:min(len(d.Tools), mostTools)], ", ")) + ")"
 	}
-	return capitalised(goal) + how + ". " + when + "."
+	return text + "."
 }
 
 // newDocument writes the skill from nothing.
@@ -170,6 +168,6 @@ func (d *draft) addTo(doc *skilldoc.Document) {
 func (d *draft) cite(doc *skilldoc.Document) {
 	doc.AddItems(skilldoc.Sources, d.sources...)
 	for _, id := range d.evidence {
-		doc.AddItems(skilldoc.Sources, entrySource(id))
+		doc.AddItems(skilldoc.Sources, "Entry "+id)
 	}
 }

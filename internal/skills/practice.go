@@ -95,12 +95,10 @@ func practices(d *review.Desk, s seen, repeats int) (drafts []*draft, err error)
 		}
 		for _, p := range patterns {
 			dr := draftFromEntries(p.Where(func(r *entry.Record) bool { return r.Kind == entry.BestPractice }))
-			keys, commands := dr.keys(), procedure.CommandsIn(renderSteps(dr.Steps))
-			// What fits in a line is a rule, and the cycle proposes it as one.
-			if len(keys) < 2 || (!procedure.Notable(commands) && len(keys) < 3) {
+			if !procedure.Substantial(procedure.CommandsIn(renderSteps(dr.Steps))) {
 				continue
 			}
-			if dr.why = proof(d, p, keys, s.tasks, repeats); dr.why != "" {
+			if dr.why = proof(d, p, dr.keys(), s.tasks, repeats); dr.why != "" {
 				drafts = append(drafts, dr)
 			}
 		}

@@ -52,7 +52,7 @@ func places(d *review.Desk, skills []*Skill, wanted func(*change.Record) bool) (
 
 // twinOf finds the skill that does what a draft does, or else says what it says.
 func twinOf(dr *draft, all []place) (place, bool) {
-	keys, said := dr.keys(), wording.Of(dr.describe())
+	keys, said := dr.keys(), wording.Of(cmp.Or(gist(dr.description), dr.Goal))
 	for _, p := range all {
 		theirs := keysOf(p.doc)
 		// One shared command says little, unless the two are named alike as well.
@@ -63,11 +63,17 @@ func twinOf(dr *draft, all []place) (place, bool) {
 	for _, p := range all {
 		theirs := keysOf(p.doc)
 		overlap := len(keys) == 0 || len(theirs) == 0 || slices.ContainsFunc(keys, func(key string) bool { return slices.Contains(theirs, key) })
-		if overlap && (p.name() == skilldoc.Slug(dr.Name) || wording.Similarity(said, wording.Of(p.doc.Description)) >= wording.Same) {
+		if overlap && (p.name() == skilldoc.Slug(dr.Name) || wording.Similarity(said, wording.Of(gist(p.doc.Description))) >= wording.Same) {
 			return p, true
 		}
 	}
 	return place{}, false
+}
+
+// gist is the first sentence of a description, which says what the skill does.
+func gist(description string) string {
+	first, _, _ := strings.Cut(description, ". ")
+	return first
 }
 
 // freePath is where a new skill can go under its name, or under a numbered one if that is taken.

@@ -92,7 +92,7 @@ func renderParameters(parameters []procedure.Parameter) string {
 	for _, p := range parameters {
 		about := p.About
 		if len(p.Seen) > 0 {
-			about = "for example " + codes(p.Seen[:min(len(p.Seen), mostShown)], " or ")
+			about = "for example " + codes(p.Seen[:min(len(p.Seen), mostShown)], ", ")
 		}
 		text += "\n- `" + p.Name + "`: " + about
 	}
@@ -111,7 +111,7 @@ func renderPitfall(p procedure.Pitfall) string {
 	const mostFixes = 4
 	text := code(p.Tried) + " failed"
 	if p.Symptom != "" {
-		text += " with " + code(p.Symptom)
+		text += " with " + code(strings.TrimRight(p.Symptom, "."))
 	}
 	fixes := codes(p.Fixes[:min(len(p.Fixes), mostFixes)], ", then ")
 	switch {
@@ -149,7 +149,7 @@ func script(p *procedure.Procedure) string {
 	if len(p.Steps) == 0 || slices.ContainsFunc(p.Steps, manual) || (len(p.Steps) == 1 && !strings.Contains(p.Steps[0].Command, "&&")) {
 		return ""
 	}
-	text := "#!/usr/bin/env bash\n# The steps of ../SKILL.md. Read its pitfalls first.\nset -eo pipefail\n"
+	text := "#!/usr/bin/env bash\n# The steps of ../SKILL.md.\nset -eo pipefail\n"
 	for _, parameter := range p.Parameters {
 		text += fmt.Sprintf(": \"${%s:?see Parameters in SKILL.md}\"\n", parameter.Name)
 	}

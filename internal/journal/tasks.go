@@ -1,0 +1,42 @@
+package journal
+
+import (
+	"hone/internal/detect"
+	"hone/internal/entry"
+	"hone/internal/event"
+	"hone/internal/index"
+	"hone/internal/pattern"
+	"hone/internal/procedure"
+	"hone/internal/step"
+)
+
+// Tasks cuts what happened in a session into the work done for each request.
+func Tasks(happenings []index.Happening) []*procedure.Task {
+	var splitter procedure.Splitter
+	for _, h := range happenings {
+		switch {
+		case h.Type == event.Turn:
+			splitter.Turn(h.Purpose)
+		case h.Type == event.Run:
+			splitter.Call(h.Session, h.Project, callOf(h))
+		case h.Entry.Origin != entry.FromTool && detect.AsksToRemember(h.Entry.Text):
+			splitter.Remember()
+		case h.Entry.Kind == entry.Correction:
+			splitter.Correction()
+		}
+	}
+	return splitter.Tasks()
+}
+
+func callOf(h index.Happening) procedure.Call {
+	call := procedure.Call{
+		Action: step.Action{Command: h.Command, Tool: h.Tool, Input: h.Input, Purpose: h.Purpose},
+		At:     h.At, Failed: h.Exit != 0 || h.Failure != "",
+	}
+	if h.Entry != nil {
+		if call.Entry, call.Fix = h.Entry.ID, h.Entry.Fix; h.Entry.Output != "" {
+			call.Symptom = pattern.Diagnose(&h.Entry.Entry).Headline
+		}
+	}
+	return call
+}
