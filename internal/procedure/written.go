@@ -2,6 +2,7 @@ package procedure
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -9,8 +10,9 @@ import (
 )
 
 var (
-	listMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:\d+[.)]\s+|\d+、\s*|[-*]\s+)`) })
-	codeSpan = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`([^`]+)`") })
+	listMark    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:\d+[.)]\s+|\d+、\s*|[-*]\s+)`) })
+	programName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z./~][\w./-]*$`) })
+	codeSpan    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`([^`]+)`") })
 )
 
 // StepOf reads one step as a person wrote it: a command, or a sentence.
@@ -19,25 +21,39 @@ func StepOf(text string) Step {
 	if found := codeSpan().FindStringSubmatch(text); found != nil && found[0] == text {
 		return Step{Command: found[1]}
 	}
-	if !strings.Contains(text, "`") && shell.LooksLikeCommand(text) {
+	if !strings.Contains(text, "`") && readsAsCommand(text) {
 		return Step{Command: text, Manual: strings.Contains(text, redacted)}
 	}
 	return Step{Says: text, Manual: true}
 }
 
+// readsAsCommand also takes an unknown program, where a step is expected and nothing suggests a sentence.
+func readsAsCommand(text string) bool {
+	words := strings.Fields(text)
+	if shell.LooksLikeCommand(text) || len(words) < 2 {
+		return shell.LooksLikeCommand(text)
+	}
+	const verbs = "ask tell check verify confirm ensure wait run use edit open read review add remove copy stop start log go make click notify test"
+	return programName().MatchString(words[0]) && !among(words[0], verbs+" "+jobVerbs) && !strings.ContainsAny(text[len(text)-1:], ".!?:") &&
+		!slices.ContainsFunc(words, func(word string) bool {
+			return among(word, "the a an to of and is if it that with for when then") || word[0] > '~'
+		})
+}
+
 // StepsIn reads the steps in a text: its list items, the lines of its code blocks, and lines that are commands.
 func StepsIn(text string) (steps []Step) {
-	fenced := false
+	fenced, shellBlock := false, false
 	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", " ")) {
 		line = strings.TrimSpace(line)
 		switch item := listMark().ReplaceAllString(line, ""); {
 		case strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~"):
 			fenced = !fenced
+			shellBlock = fenced && among(strings.TrimLeft(line, "`~"), "sh bash zsh shell")
 		case line == "" || strings.HasPrefix(line, "#"):
 		case item != line && !fenced:
 			steps = append(steps, StepOf(item))
-		case StepOf(line).Command != "":
-			steps = append(steps, StepOf(line))
+		case shellBlock, shell.LooksLikeCommand(strings.TrimPrefix(line, "$ ")), fenced && readsAsCommand(line):
+			steps = append(steps, Step{Command: strings.TrimPrefix(line, "$ "), Manual: strings.Contains(line, redacted)})
 		}
 	}
 	return steps
@@ -50,7 +66,7 @@ func CommandsIn(text string) (commands []string) {
 			commands = append(commands, step.Command)
 		}
 		for _, quoted := range codeSpan().FindAllStringSubmatch(step.Says, -1) {
-			if shell.LooksLikeCommand(quoted[1]) {
+			if readsAsCommand(quoted[1]) {
 				commands = append(commands, quoted[1])
 			}
 		}
