@@ -150,6 +150,8 @@ func TestRejectedSkillNeedsNewEvidence(t *testing.T) {
 		s.skillSession(session, "deploy the shop", shopDeployment("2.0."+string(rune('0'+i)), "prod")...)
 		assert.Len(t, s.suggestedSkills(), i/2)
 	}
+	s.skillSession("d", "deploy the shop", shopDeployment("2.1.0", "prod")...)
+	assert.Empty(t, s.suggestedSkills(), "one more run leaves the open proposal as it is")
 }
 
 func TestProvenPracticeBecomesAScript(t *testing.T) {

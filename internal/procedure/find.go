@@ -137,10 +137,12 @@ func judge(group []*run, limits Thresholds) (found Found, reason string) {
 	if slices.ContainsFunc(group, func(r *run) bool { return r.task.Remember }) {
 		return newFound(group, Remembered, "The user asked for it to be remembered."), ""
 	}
-	if len(group) >= limits.Repeats && latest.distinct(gate) >= 2 {
+	if len(group) >= limits.Repeats {
 		found = newFound(group, Repeated, fmt.Sprintf("The same procedure worked %d times.", len(group)))
 		varies := slices.ContainsFunc(found.Parameters, func(p Parameter) bool { return len(p.Seen) > 1 })
-		if latest.distinct(special) > 0 || (varies && latest.distinct(gate) >= 3 && latest.codeEdits() == 0) {
+		// One telling command beside an everyday one is a rule at most.
+		specials, several := max(latest.distinct(special), latest.specialLines()), latest.distinct(gate) >= 3
+		if specials > 1 || (several && (specials == 1 || (varies && latest.codeEdits() == 0))) {
 			return found, ""
 		}
 	}

@@ -96,8 +96,10 @@ func TestTasksThatTeachNoProcedure(t *testing.T) {
 			assert.Contains(t, missed[0].Reason, c.reason, name)
 		}
 	}
-	found, _ := Find(play(strings.Repeat("> commit\ngit add a\ngit commit -m x\ngit push\n", 5)), usual)
-	assert.Empty(t, found)
+	for _, habit := range []string{"git add a\ngit commit -m x\ngit push\n", "pnpm install\npsql -f migrate.sql\n"} {
+		found, _ := Find(play(strings.Repeat("> next\n"+habit, 5)), usual)
+		assert.Empty(t, found, habit)
+	}
 }
 
 func TestRepeatsBecomeParameters(t *testing.T) {

@@ -79,8 +79,13 @@ func (d *Document) SetSection(heading, content string) {
 	d.Body = before + after
 }
 
-// AddItems adds to a section the bullets that the skill does not have, and reports whether there were any.
-func (d *Document) AddItems(heading string, items ...string) (added bool) {
+// CountItems counts the bullets of a section.
+func (d *Document) CountItems(heading string) int {
+	return strings.Count("\n"+d.Section(heading), "\n- ")
+}
+
+// AddItems adds to a section the bullets that it does not have.
+func (d *Document) AddItems(heading string, items ...string) {
 	for _, item := range items {
 		section := d.Section(heading)
 		if slices.Contains(strings.Split(section, "\n"), "- "+item) {
@@ -90,7 +95,5 @@ func (d *Document) AddItems(heading string, items ...string) (added bool) {
 			section += "\n"
 		}
 		d.SetSection(heading, strings.TrimLeft(section+"\n- "+item, "\n"))
-		added = true
 	}
-	return added
 }

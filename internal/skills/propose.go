@@ -150,7 +150,7 @@ func createdOn(doc *skilldoc.Document) time.Time {
 // One run is no reason to do that, and hone never does it unasked to steps that a person wrote.
 func (d *draft) update(doc *skilldoc.Document, owned bool) (rewritten bool) {
 	before := doc.String()
-	differs := !slices.Equal(d.keys(), keysOf(doc)) || len(d.Parameters) > strings.Count(doc.Section(skilldoc.Parameters), "\n- ")
+	differs := !slices.Equal(d.keys(), keysOf(doc)) || len(d.Parameters) > doc.CountItems(skilldoc.Parameters)
 	asked := procedure.Strength(d.trigger) > procedure.Strength(procedure.Remembered)
 	if rewritten = len(d.Steps) > 0 && (asked || (owned && differs && procedure.Strength(d.trigger) >= procedure.Strength(procedure.Repeated))); rewritten {
 		d.setProcedure(doc)
@@ -179,6 +179,18 @@ func wroteFile(d *review.Desk, name string) bool {
 	return len(d.Book.Where(func(r *change.Record) bool {
 		return r.IsChange() && r.Kind == change.Skill && slices.ContainsFunc(r.Edits, func(e change.Edit) bool { return e.Path == name })
 	})) > 0
+}
+
+// improves reports whether a proposal is worth a fresh review in place of one that waits. One more source is not.
+func improves(d *review.Desk, p *change.Proposal, waiting *change.Record) bool {
+	newer, newErr := readFile(d, p.Target, &change.Record{Proposal: *p})
+	older, oldErr := readFile(d, waiting.Target, waiting)
+	if newErr != nil || oldErr != nil || d.View(waiting).Stale != "" {
+		return true
+	}
+	next, last := skilldoc.Parse(newer.text), skilldoc.Parse(older.text)
+	gains := func(heading string) bool { return next.CountItems(heading) > last.CountItems(heading) }
+	return !slices.Equal(keysOf(next), keysOf(last)) || gains(skilldoc.Parameters) || gains(skilldoc.Pitfalls)
 }
 
 // submit opens a proposal in place of any that is open for the skill. If that one does the same, it stays, and isNew is false.

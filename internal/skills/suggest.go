@@ -207,9 +207,8 @@ func (s *suggester) offer(dr *draft, skills []*Skill, settled map[string]bool) e
 		return nil
 	}
 	p, err := proposal(d, dr, twin.path)
-	var record *change.Record
-	isNew := false
-	if err == nil {
+	record, isNew := Pending(d, twin.name()), false
+	if err == nil && (record == nil || improves(d, p, record)) {
 		record, isNew, err = submit(d, p)
 	}
 	switch {
