@@ -1,7 +1,6 @@
 package journal
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -58,10 +57,11 @@ func Snapshot(w *workspace.Workspace) (Snapshotted, error) {
 
 func snapshotRoots(w *workspace.Workspace) []string {
 	roots := slices.Concat(change.GuidanceFiles, []string{"IDENTITY.md", "HEARTBEAT.md", Folder}, config.SkillFolders())
-	for i, root := range roots {
-		// git cannot look through a link, so it is asked about what the link leads to.
-		resolved, _ := w.Editor.Resolve(root)
-		roots[i] = cmp.Or(resolved, root)
+	for _, root := range roots {
+		// git cannot look through a link, so it is also asked about what the link leads to.
+		if resolved, err := w.Editor.Resolve(root); err == nil && resolved != root {
+			roots = append(roots, resolved)
+		}
 	}
 	return roots
 }

@@ -55,6 +55,7 @@ func Parse(text string) *Document {
 	rest, opened := strings.CutPrefix(text, "---\n")
 	front, body, closed := strings.Cut("\n"+rest+"\n", "\n---\n")
 	if !opened || !closed {
+		d.parsed = d.text()
 		return d
 	}
 	d.Body = strings.TrimSuffix(body, "\n")
@@ -83,7 +84,7 @@ func Parse(text string) *Document {
 			d.set(key, flatten(value))
 		}
 	}
-	d.parsed = d.Front.text()
+	d.parsed = d.text()
 	return d
 }
 

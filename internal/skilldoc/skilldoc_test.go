@@ -34,6 +34,7 @@ func TestConformMovesOtherKeysIntoMetadata(t *testing.T) {
 }
 
 func TestProblemsAndSlugs(t *testing.T) {
+	assert.Equal(t, "No front matter.\n", Parse("No front matter.\n").String())
 	assert.Len(t, Parse("No front matter.\n").Problems("x"), 2)
 	assert.Len(t, Parse("---\nname: My--Skill\ndescription: d\n---").Problems("My--Skill"), 1)
 	assert.Equal(t, "deploy-api", Slug(" ../Deploy  部署 API! "))

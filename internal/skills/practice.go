@@ -29,6 +29,9 @@ func draftFromEntries(p pattern.Pattern) *draft {
 	goal, _, _ := strings.Cut(cmp.Or(best.Title, best.Text), "\n")
 	goal, _, _ = strings.Cut(goal, ": ")
 	goal = strings.TrimRight(change.Summary(goal), ".。:：")
+	if best.Kind == entry.Error {
+		goal = "Fix “" + goal + "”"
+	}
 	dr := &draft{
 		Procedure: procedure.Procedure{Name: nameFrom(goal), Goal: goal, Steps: steps, Project: p.Scope()},
 		files:     best.Files, trigger: procedure.BestPractice, origin: best.Origin, wordedBy: best.ID,
@@ -41,9 +44,6 @@ func draftFromEntries(p pattern.Pattern) *draft {
 		if dr.runs = append(dr.runs, record.At); record != best && len(dr.evidence) < mostCited {
 			dr.evidence = append(dr.evidence, record.ID)
 		}
-	}
-	if best.Kind == entry.Error {
-		dr.warnings = []string{best.Text}
 	}
 	for _, text := range []string{best.Fix, best.Details, best.Cause} {
 		if text != "" && len(procedure.StepsIn(text)) == 0 {

@@ -119,6 +119,9 @@ func proposal(d *review.Desk, dr *draft, target string) (*change.Proposal, error
 		dr.created = cmp.Or(createdOn(doc), dr.created)
 		doc = dr.newDocument(name)
 	} else {
+		if dr.description != "" {
+			doc.Name = name
+		}
 		rewritten = dr.update(doc, ownsProcedure(d, target, doc))
 	}
 	if file.text = doc.String(); rewritten && (runner.old == nil || wroteFile(d, runner.path)) {
