@@ -124,6 +124,20 @@ func TestSnapshotCommitsOnlyWhatIsSafe(t *testing.T) {
 	assert.NotContains(t, s.git("cat-file", "--batch-all-objects", "--batch"), journalToken)
 }
 
+func TestSnapshotOfAnOldEditDoesNotHoldUpAutoApply(t *testing.T) {
+	t.Parallel()
+	s := newWorkspace(t)
+	s.hone("config", "set", "apply", "auto")
+	s.write("TOOLS.md", "# Tools\n")
+	require.NoError(t, os.Chtimes(s.path("TOOLS.md"), s.now, s.now))
+	for range 3 {
+		s.hone("log", "error", "npm install fails", "--command", "npm install", "--fix", "pnpm install")
+		s.passDays(1)
+	}
+	s.hone("snapshot")
+	assert.Len(t, ask[cycle.Report](s, "cycle").Applied, 1)
+}
+
 func TestCycleLeavesACodeProjectAlone(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t)

@@ -83,11 +83,17 @@ func (e *Editor) EditedSince(name string, moment time.Time) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if info, err := os.Stat(filepath.Join(e.Dir, name)); err == nil && info.ModTime().After(moment) && !same(withLF(v.disk), withLF(v.committed)) {
+	info, err := os.Stat(filepath.Join(e.Dir, name))
+	saved := err == nil && info.ModTime().After(moment)
+	if saved && !same(withLF(v.disk), withLF(v.committed)) {
 		return true, nil
 	}
 	commits, err := e.Repo.Log(head.Commit, "", gitrepo.Query{Path: e.RepoPath(name), Limit: commitsLookedAt})
 	for _, commit := range commits {
+		// A snapshot commits edits of any age.
+		if strings.HasPrefix(commit.Message, SnapshotSubject) && !saved {
+			continue
+		}
 		if ids, _ := change.Mentions(commit.Message); commit.When.After(moment) && !IsHousekeeping(commit) &&
 			(len(ids) == 0 || strings.Contains(commit.Message, "\nHone-Kind: "+string(change.Recorded))) {
 			return true, nil

@@ -51,15 +51,8 @@ type Document struct {
 // Parse reads a skill whose lines end in LF. It takes front matter that is not valid YAML
 // line by line, and moves keys that the specification does not allow into the metadata.
 func Parse(text string) *Document {
-	d := &Document{Body: text}
-	rest, opened := strings.CutPrefix(text, "---\n")
-	front, body, closed := strings.Cut("\n"+rest+"\n", "\n---\n")
-	if !opened || !closed {
-		d.parsed = d.text()
-		return d
-	}
-	d.Body = strings.TrimSuffix(body, "\n")
-	d.head = "---" + front + "\n---\n"
+	front, length := frontOf(text)
+	d := &Document{head: text[:length], Body: text[length:]}
 	for key, value := range fieldsOf(front) {
 		switch key {
 		case "name":
@@ -86,6 +79,24 @@ func Parse(text string) *Document {
 	}
 	d.parsed = d.text()
 	return d
+}
+
+// frontOf returns what stands between the opening lines of dashes, and the length of it all with them.
+func frontOf(text string) (front string, length int) {
+	start := -1
+	for line := range strings.Lines(text) {
+		switch mark := strings.TrimSpace(line); {
+		case mark == "---" && start >= 0:
+			// A pasted no-break space would hide a key from YAML.
+			return strings.ReplaceAll(text[start:length], "\u00a0", " "), length + len(line)
+		case mark == "---":
+			start = length + len(line)
+		case mark != "" && start < 0:
+			return "", 0
+		}
+		length += len(line)
+	}
+	return "", 0
 }
 
 func fieldsOf(front string) map[string]*yaml.Node {

@@ -29,6 +29,7 @@ func TestConformMovesOtherKeysIntoMetadata(t *testing.T) {
 	doc.Conform()
 	assert.Equal(t, "---\nname: x\ndescription: d\nmetadata:\n  triggers: ship it; 部署\n  version: \"1.0\"\n---\nBody\n", doc.String())
 
+	assert.Equal(t, "x", Parse("\n--- \nname:\u00a0x \n--- \nBody\n").Name)
 	loose := Parse("---\nname: x\nsource: auto: pattern a.b\ndescription: Use: now\n---\nBody\n")
 	assert.Equal(t, "Use: now", loose.Description)
 }

@@ -80,7 +80,7 @@ func (r *Request) source(d *review.Desk) (*draft, error) {
 	case len(sources) > 1:
 		return nil, problem.Usage("a skill has one source").Next("give only one of --from, --session and --document")
 	case r.Document != "":
-		doc := skilldoc.Parse(strings.TrimRight(inert.Terminal(r.Document), "\n") + "\n")
+		doc := skilldoc.Parse(strings.TrimSpace(inert.Terminal(r.Document)) + "\n")
 		return &draft{document: doc, Procedure: procedure.Procedure{Name: doc.Name}}, nil
 	case r.From != "":
 		found, named, err := d.W.Pattern(r.From)
