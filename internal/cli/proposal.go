@@ -20,7 +20,9 @@ func (c *call) printProposalQuoting(p review.ProposalView, quoted int) {
 	c.sayIn(bold, "#%d %s  %s in %s (%s; risk %s, effort %s, impact %s)", p.Number, p.ID, p.Kind, p.Target, p.State, p.Risk, p.Effort, p.Impact)
 	c.field("Why", p.Motivation)
 	c.field("Hypothesis", p.Hypothesis)
-	c.field("Evidence", c.quoteEvidence(p.Evidence, quoted))
+	if len(p.Items) == 0 {
+		c.field("Evidence", c.quoteEvidence(p.Evidence, quoted))
+	}
 	if p.Kind == change.Promotion {
 		c.field("Wording", wordingSource(p))
 	}
@@ -39,6 +41,7 @@ func (c *call) printProposalQuoting(p review.ProposalView, quoted int) {
 	if p.Stale != "" {
 		c.sayIn(red, "  %-11s %s", "Stale", p.Stale)
 	}
+	c.printItems(p.Items)
 	c.diff(p.Diff)
 }
 
@@ -84,6 +87,8 @@ func wordingSource(p review.ProposalView) string {
 func (c *call) sayHowToDecide(p review.ProposalView) {
 	if c.Bool("dry-run") {
 		c.sayDryRun()
+	} else if p.State == "open" && p.Stale == "" && len(p.Items) > 1 {
+		c.say("Next: hone approve %d (--drop N leaves an item out), or hone reject %[1]d", p.Number)
 	} else if p.State == "open" && p.Stale == "" {
 		c.say("Next: hone approve %d, or hone reject %[1]d", p.Number)
 	}

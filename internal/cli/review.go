@@ -24,7 +24,7 @@ func reviewCommands() []command {
 		{name: "review", args: "[ID...]", summary: "step through the open proposals, one key each; with no terminal, print them", example: "review", run: runReview},
 		{name: "approve", args: "ID...", summary: "commit proposals, as they are or with an edit", run: runApprove, flags: amendmentFlags(),
 			example: `approve 3 --text "Install with pnpm, never npm."`},
-		{name: "revise", args: "ID", summary: "change a proposal's wording or target, and leave it open", run: runRevise, flags: amendmentFlags(),
+		{name: "revise", args: "ID", summary: "change a proposal's wording, target or items, and leave it open", run: runRevise, flags: amendmentFlags(),
 			example: "revise 3 --target TOOLS.md"},
 		{name: "reject", aliases: []string{"skip"}, args: "ID...", summary: "decline proposals; rejecting a revert keeps the rule", run: runReject,
 			example: `reject 2 --reason "only true on CI"`, flags: []cli.Flag{text("reason", "why"), dryRun()}},
@@ -114,7 +114,7 @@ func (c *call) via() change.Via {
 func amendmentFlags() []cli.Flag {
 	return []cli.Flag{
 		text("text", "word the rule this way"), text("target", "put the rule in this `FILE`"),
-		text("revision", "refuse if the proposal is no longer at this revision, from its JSON"), dryRun(),
+		texts("drop", "leave out item `N` of a dream"), text("revision", "refuse if the proposal is no longer at this revision, from its JSON"), dryRun(),
 	}
 }
 
@@ -124,13 +124,13 @@ func (c *call) amendment() review.Amendment {
 			c.badFlag = problem.Usage("--%s is empty", name).Next("give it a value, or leave it out")
 		}
 	}
-	return review.Amendment{Text: c.String("text"), Target: c.String("target"), Revision: c.String("revision"), Via: c.via()}
+	return review.Amendment{Text: c.String("text"), Target: c.String("target"), Drop: c.list("drop"), Revision: c.String("revision"), Via: c.via()}
 }
 
 func runRevise(c *call) error {
 	amendment := c.amendment()
-	if !c.IsSet("text") && !c.IsSet("target") {
-		return problem.Usage("there is nothing to change").Next("give --text or --target")
+	if !c.IsSet("text") && !c.IsSet("target") && !c.IsSet("drop") {
+		return problem.Usage("there is nothing to change").Next("give --text, --target or --drop")
 	}
 	return c.decide(func(d *review.Desk) error {
 		record, err := d.Revise(c.arg(0), amendment)
@@ -143,8 +143,8 @@ func runRevise(c *call) error {
 
 func runApprove(c *call) error {
 	amendment := c.amendment()
-	if c.NArg() > 1 && amendment.Text+amendment.Revision != "" {
-		return problem.Usage("--text and --revision are about one proposal").Next("approve the others in a command of their own")
+	if c.NArg() > 1 && (amendment.Text+amendment.Revision != "" || len(amendment.Drop) > 0) {
+		return problem.Usage("--text, --drop and --revision are about one proposal").Next("approve the others in a command of their own")
 	}
 	return c.decide(func(d *review.Desk) error {
 		named, err := c.namedOr(d, nil)

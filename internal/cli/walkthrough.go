@@ -122,7 +122,8 @@ func (walk *walkthrough) replies() []reply {
 		{"rn", "reject", "decline it, with a reason", true, walk.reject},
 		{"e", "edit", "change the wording in $EDITOR", isRule, walk.reword},
 		{"t", "target", "put it in another file", isRule, walk.retarget},
-		{"m", "more", "quote all the evidence", len(p.Evidence) > quotedAtFirst, func() (sequel, error) { return showAll, nil }},
+		{"d", "drop", "leave out some of its items", len(p.Items) > 1, walk.drop},
+		{"m", "more", "quote all the evidence", len(p.Evidence) > quotedAtFirst && len(p.Items) == 0, func() (sequel, error) { return showAll, nil }},
 		{"l ", "later", "leave it open, and go to the next", true, func() (sequel, error) { return goOn, nil }},
 		{"q", "quit", "leave this and the rest open", true, func() (sequel, error) { return goOn, io.EOF }},
 	}
@@ -217,6 +218,14 @@ func (walk *walkthrough) retarget() (sequel, error) {
 		return askAgain, err
 	}
 	return walk.revise(review.Amendment{Target: target})
+}
+
+func (walk *walkthrough) drop() (sequel, error) {
+	numbers, err := walk.askLine("Items to leave out, by number: ")
+	if numbers == "" {
+		return askAgain, err
+	}
+	return walk.revise(review.Amendment{Drop: strings.Fields(strings.ReplaceAll(numbers, ",", " "))})
 }
 
 func (walk *walkthrough) revise(amendment review.Amendment) (sequel, error) {

@@ -64,7 +64,7 @@ func autoApply(d *review.Desk, report *Report) error {
 	if d.W.Config.Apply != config.Auto {
 		return nil
 	}
-	for _, record := range d.Open().Where(func(r *change.Record) bool { return r.Kind == change.Promotion }) {
+	for _, record := range d.Open().Where(func(r *change.Record) bool { return r.Kind == change.Promotion || r.Unasked() }) {
 		reason, err := d.HeldForReview(record)
 		if reason == "" && err == nil {
 			var outcome review.Outcome

@@ -11,7 +11,7 @@ import (
 )
 
 // The settings of the ranking. docs/recall.md says how they were chosen.
-var (
+const (
 	saturation     = 1.2  // BM25's k1
 	lengthEffect   = 0.75 // BM25's b
 	passageWeight  = 1.0
