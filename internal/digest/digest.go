@@ -81,18 +81,22 @@ func (g *Digest) addChanges(d *review.Desk) {
 		view := review.ViewChange(s)
 		switch s.Status {
 		case history.Active:
-			if !view.At.Before(g.Since) && view.Via != change.ByGit {
+			if !view.At.Before(g.Since) && view.Via != change.ByGit && view.Via != change.ByImport {
 				learned = append(learned, view)
 			}
 			if found := s.Finding(); found.Verdict == verdict.Effective && !found.At.Before(g.Since) {
 				worked = append(worked, Success{view, found.Before, found.After, found.Evidence})
 			}
-		case history.Reverted:
-			if reversal := reversalOf(d, s); !reversal.RevertedAt.Before(g.Since) {
-				reverted = append(reverted, reversal)
+			for _, item := range s.Items {
+				if item.Status == history.Reverted {
+					reverted = append(reverted, reversalOf(d, item))
+				}
 			}
+		case history.Reverted:
+			reverted = append(reverted, reversalOf(d, s))
 		}
 	}
+	reverted = slices.DeleteFunc(reverted, func(r Reversal) bool { return r.RevertedAt.Before(g.Since) })
 	slices.SortStableFunc(learned, func(a, b review.ChangeView) int { return b.At.Compare(a.At) })
 	slices.SortStableFunc(reverted, func(a, b Reversal) int { return b.RevertedAt.Compare(a.RevertedAt) })
 	g.Learned, g.Worked, g.Reverted = sectionOf(learned), sectionOf(worked), sectionOf(reverted)

@@ -47,10 +47,9 @@ func TestPageScreenshots(t *testing.T) {
 	})
 
 	good, bad := s.liveInventedWeeks()
-	open := s.proposals()
-	require.Len(t, open, 3)
+	require.Len(t, s.proposals(), 3)
 	id := func(text string) string {
-		for _, p := range open {
+		for _, p := range s.proposals() {
 			if strings.Contains(p.Diff, text) {
 				return "proposals/" + p.ID
 			}
@@ -64,7 +63,14 @@ func TestPageScreenshots(t *testing.T) {
 		"3-entry": "entries/" + s.loopEntryOf(loopNpm), "3-search": "search?q=database+pnpm", "3-trends": "trends",
 	})
 
-	for i := range 197 {
+	dream, _ := s.dreamOfThree()
+	s.skillOfTwoFiles()
+	s.hone("pref", "set", "language", "British English")
+	b.photograph(s.servePage(), map[string]string{"dream": "proposals/" + dream, "skill": id("+name: renew-certs")})
+	s.approve(dream)
+	b.photograph(s.servePage(), map[string]string{"dream-change": "changes/" + dream, "dream-history": "changes"})
+
+	for i := range 200 - len(s.proposals()) {
 		logged := ask[struct{ ID string }](s, "log", "learning", fmt.Sprint("Note on service ", i), "--pattern-key", fmt.Sprint("service.s", i))
 		s.hone("promote", logged.ID, "--text", fmt.Sprintf("Service %d listens on port %d.%s", i, 7000+i, strings.Repeat(" Check its health first.", i%9)))
 	}

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -159,4 +160,61 @@ func TestEditingAProposalKeepsWhatItRestsOnAndTakesOutNothingNew(t *testing.T) {
 	assert.NotContains(t, edited[0].Diff, "\n-- ")
 	assert.NotContains(t, s.git("log", "--all", "-p"), "hunter2")
 	assert.Equal(t, edited[0].Branch, s.git("branch", "--list", "--format=%(refname:short)", "hone/proposal/*"))
+}
+
+// dreamOfThree opens a dream with three items.
+func (s *sandbox) dreamOfThree() (id string, items []struct{ ID, Text string }) {
+	s.t.Helper()
+	s.write("memory/"+s.now.Format(time.DateOnly)+".md", "# Today\n\n## Decisions\n"+
+		"- Decided to keep the test database in Docker, so that tests need no set-up.\n"+
+		"- **Decision:** releases go out on Tuesdays, because support is fully staffed then.\n"+
+		"- Owner wants migrations reviewed before they run.\n")
+	dreamt := ask[struct {
+		Proposal struct {
+			ID    string
+			Items []struct{ ID, Text string }
+		}
+	}](s, "dream").Proposal
+	require.Len(s.t, dreamt.Items, 3)
+	return dreamt.ID, dreamt.Items
+}
+
+func TestPageDropsAndRevertsSingleItemsOfADream(t *testing.T) {
+	s := newWorkspace(t)
+	id, items := s.dreamOfThree()
+	page := s.servePage()
+	assert.Contains(t, page.get("proposals/"+id), "memory/2026-03-02.md:4")
+	page.decide(id, "drop", "item", items[0].ID)
+	id = s.proposals()[0].ID
+	page.decide(id, "approve")
+
+	path := "changes/" + items[1].ID + "/revert"
+	assert.Contains(t, page.get("changes/"+id), path)
+	assert.Contains(t, page.get("changes/"+items[1].ID), "one item of")
+	status, body := page.send(page.url+path, page.formOn(path), nil)
+	require.Equal(t, http.StatusOK, status, body)
+	memory := s.read("MEMORY.md")
+	assert.NotContains(t, memory, items[0].Text)
+	assert.NotContains(t, memory, items[1].Text)
+	assert.Contains(t, memory, items[2].Text)
+	assert.Contains(t, s.hone("report"), "**Reverted (1)**\n- "+items[1].Text)
+}
+
+// skillOfTwoFiles proposes a skill with a script.
+func (s *sandbox) skillOfTwoFiles() {
+	s.t.Helper()
+	s.hone("skill", "new", "renew-certs", "--description", "Renew the TLS certificates. Use when one is about to expire.",
+		"--step", "sudo certbot renew --quiet", "--step", "docker compose restart nginx")
+}
+
+func TestPageShowsEveryFileOfASkill(t *testing.T) {
+	s := newWorkspace(t)
+	s.skillOfTwoFiles()
+	page, skill := s.servePage(), s.proposals()[0]
+	drawn := page.get("proposals/" + skill.ID)
+	assert.Contains(t, drawn, "2 files changed")
+	assert.NotContains(t, drawn, `id="edit"`)
+	page.decide(skill.ID, "approve")
+	assert.FileExists(t, s.path(skill.Target))
+	assert.Contains(t, page.get("changes/"+skill.ID+"/revert"), "deleted")
 }

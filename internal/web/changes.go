@@ -19,7 +19,8 @@ type historyPage struct {
 
 type changeRow struct {
 	review.ChangeView
-	Finding change.Finding
+	Finding  change.Finding
+	Measured bool
 }
 
 func listChanges(r request) (page, error) {
@@ -27,7 +28,7 @@ func listChanges(r request) (page, error) {
 	counts, chosen := map[history.Status]int{}, history.Status(r.FormValue("status"))
 	for _, s := range slices.Backward(r.desk.Changes) {
 		if counts[s.Status]++; chosen == "" || s.Status == chosen {
-			rows = append(rows, changeRow{review.ViewChange(s), s.Finding()})
+			rows = append(rows, changeRow{review.ViewChange(s), s.Finding(), s.Measured()})
 		}
 	}
 	slices.SortStableFunc(rows, func(a, b changeRow) int { return b.At.Compare(a.At) })
@@ -45,11 +46,15 @@ type changeHead struct {
 
 type changePage struct {
 	verify.Report
-	Head    changeHead
-	Chart   *rateChart
-	Caveat  string
-	Diff    string
-	Entries []*entry.Record
+	Head     changeHead
+	Chart    *rateChart
+	Caveat   string
+	Diff     string
+	Entries  []*entry.Record
+	Measured bool
+	// Lines are the items of a dream, and PartOf the dream of an item.
+	Lines  []dreamItem
+	PartOf string
 	// Undone is the approved revert, if hone made one.
 	Undone *change.Record
 }
@@ -59,7 +64,7 @@ func showChange(r request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	body := changePage{Caveat: verify.Caveat, Diff: s.Patch}
+	body := changePage{Caveat: verify.Caveat, Diff: s.Patch, Measured: s.Measured(), Lines: itemsOf(r.desk, s.Record), PartOf: s.PartOf}
 	if body.Report, body.Chart, err = measure(r.desk, s); err != nil {
 		return page{}, err
 	}
@@ -69,7 +74,7 @@ func showChange(r request) (page, error) {
 			body.Undone = revert
 		}
 	}
-	body.Entries, err = r.evidence(s.Evidence)
+	body.Entries, err = review.Evidence(r.desk.W, s.Evidence)
 	return page{"change", change.Summary(s.Text), "history", body}, err
 }
 

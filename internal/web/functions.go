@@ -96,5 +96,6 @@ func whose(origin entry.Origin) string {
 func how(via change.Via) string {
 	return map[change.Via]string{
 		change.ByCommand: "by command", change.ByTerminal: "at a terminal", change.ByPage: "on this page", change.ByChat: "in chat", change.ByGit: "with git",
+		change.ByImport: "in an older system",
 	}[via]
 }

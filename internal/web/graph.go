@@ -97,7 +97,7 @@ func (p *graphPage) layOut(g *graph.Graph, root string) {
 	}
 	for i, nodes := range columns {
 		for j, node := range nodes {
-			drawn[node.ID] = &drawnNode{Node: node, X: i * (nodeWidth + columnGap), Y: j *(nodeHeight+rowGap), Width: nodeWidth, Height: nodeHeight}
+			drawn[node.ID] = &drawnNode{Node: node, X: i * (nodeWidth + columnGap), Y: j * (nodeHeight + rowGap), Width: nodeWidth, Height: nodeHeight}
 			p.Nodes = append(p.Nodes, drawn[node.ID])
 		}
 	}
@@ -123,7 +123,7 @@ func curve(from, to *drawnNode, kind graph.EdgeType) drawnEdge {
 
 func (p *graphPage) linkNodes(r request) error {
 	for _, node := range p.Nodes {
-		entries, err := r.evidence([]string{node.ID})
+		entries, err := review.Evidence(r.desk.W, []string{node.ID})
 		if err != nil {
 			return err
 		}

@@ -49,6 +49,7 @@ type proposalPage struct {
 	Opened  time.Time
 	Closed  *change.Closing
 	Entries []*entry.Record
+	Lines   []dreamItem
 	// Chart is the record of the change that a revert would undo.
 	Chart *rateChart
 	// Successor is the edit that took its place, and Change what it became or undid.
@@ -90,13 +91,14 @@ func showProposal(r request) (page, error) {
 			Editing: r.PostForm.Has("text"), Rejecting: r.PostForm.Has("reason"),
 		},
 	}
+	body.Lines = itemsOf(d, record)
 	body.relate(d, record)
-	if s, isRevert := d.Standing(record.Reverts); isRevert {
+	if s, isRevert := d.Standing(record.Reverts); isRevert && s.Measured() {
 		if _, body.Chart, err = measure(d, s); err != nil {
 			return page{}, err
 		}
 	}
-	body.Entries, err = r.evidence(record.Evidence)
+	body.Entries, err = review.Evidence(r.desk.W, record.Evidence)
 	return page{"proposal", fmt.Sprintf("#%d %s", body.Number, change.Summary(body.Text)), "inbox", body}, err
 }
 
@@ -124,13 +126,6 @@ func (p *proposalPage) relate(d *review.Desk, record *change.Record) {
 	if at >= 0 && at+1 < len(queue) {
 		p.Next = queue[at+1].ID
 	}
-}
-
-// evidence returns the cited entries that are not forgotten, newest first.
-func (r request) evidence(ids []string) ([]*entry.Record, error) {
-	records, err := r.desk.W.Index.EntriesCalled(append([]string{}, ids...))
-	slices.Reverse(records)
-	return slices.DeleteFunc(records, func(record *entry.Record) bool { return record.Forgotten }), err
 }
 
 // viewed returns the open proposal that a form was drawn from.

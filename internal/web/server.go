@@ -78,6 +78,7 @@ func (s *Server) routes() http.Handler {
 		"GET /proposals/{id}":          s.showing(showProposal),
 		"POST /proposals/{id}/approve": s.deciding(approve, showProposal),
 		"POST /proposals/{id}/edit":    s.deciding(edit, showProposal),
+		"POST /proposals/{id}/drop":    s.deciding(drop, showProposal),
 		"POST /proposals/{id}/reject":  s.deciding(reject, showProposal),
 		"GET /changes":                 s.showing(listChanges),
 		"GET /changes/{id}":            s.showing(showChange),
