@@ -52,6 +52,10 @@ func TestDamageCostsOnlyItsOwnRow(t *testing.T) {
 	c = read(Trail, strings.Replace(trailOf(`"a, }"`, `"two"`), `00.25"`, `00.25",`, 1))
 	assert.Equal(t, []string{"a, }", "two"}, texts(c), "a stray comma is no damage")
 
+	c = read(Trail, "```json\n"+trailOf(`"NaN", "weight": NaN`)+"\n```\n")
+	assert.Equal(t, []string{"NaN"}, texts(c))
+	assert.Empty(t, append(c.Skipped, c.Warnings...))
+
 	c = read(Trail, trailOf(`"one"`)+"ted\": 0\n  }\n}")
 	assert.Equal(t, []string{"one"}, texts(c))
 	require.Len(t, c.Warnings, 1)
@@ -157,6 +161,7 @@ func TestPreferencesOfAnyShape(t *testing.T) {
 		`{"preferences": {"reply": {"language": "中文", "avoid": ["tables", "apologies"]}}}`: {{"reply.avoid", "tables; apologies"}, {"reply.language", "中文"}},
 		`{"tone": {"value": "direct", "confidence": 0.9}}`:                                 {{"tone", "direct"}},
 		`{"preferences": [{"key": "tone", "value": "direct", "date": "2026-01-01"}]}`:      {{"tone", "direct"}},
+		"// mine\n" + `{"_note": "draft", "reply": {"text": "plain", "length": "short"}}`:  {{"reply.length", "short"}, {"reply.text", "plain"}},
 		`["No preamble"]`: {{"note-" + strings.ToLower(entry.Code("No preamble", 4)), "No preamble"}},
 	} {
 		assert.Equal(t, want, read(Preferences, text).Preferences, text)

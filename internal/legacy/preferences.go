@@ -14,10 +14,7 @@ type Preference struct{ Key, Value string }
 
 // preferences reads a file that has no schema: each agent made up its own.
 func (r Reader) preferences(text string, c *Contents) {
-	value, _, err := decode(text)
-	if err != nil {
-		value, _, err = decode(strayComma().ReplaceAllString(text, "$1$2"))
-	}
+	value, _, err := decode(mended(text))
 	if err != nil {
 		c.fail(0, "not JSON: %v", err)
 		return
@@ -30,20 +27,17 @@ func (r Reader) preferences(text string, c *Contents) {
 
 // addPreferences names each value by the keys that lead to it.
 func (c *Contents) addPreferences(path []string, value any) {
+	const longestList = 300
 	switch value := value.(type) {
 	case map[string]any:
-		r := &row{fields: value, read: map[string]bool{}}
-		if said := r.value("value", "preference", "text", "content", "rule"); said != nil && (len(path) > 0 || r.text("key", "name") != "") {
-			if name := r.text("key", "name", "topic", "category", "id"); name != "" && (len(path) == 0 || path[len(path)-1] != name) {
-				path = append(slices.Clip(path), name)
-			}
-			c.addPreferences(path, said)
+		if names, said := statement(value); said != nil {
+			c.addPreferences(slices.Compact(slices.Concat(path, names)), said)
 			return
 		}
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			switch word := strings.ToLower(strings.ReplaceAll(key, "_", "")); {
-			case isBookkeeping(word, len(path) == 0):
-			case len(path) == 0 && slices.Contains([]string{"preferences", "userpreferences", "prefs"}, word):
+			switch word := squashed(key); {
+			case isBookkeeping(word), len(path) == 0 && (strings.IndexAny(key, "_$") == 0 || isOneOf(word, "version schemaversion meta metadata")):
+			case len(path) == 0 && isOneOf(word, "preferences userpreferences prefs"):
 				c.addPreferences(nil, value[key])
 			default:
 				c.addPreferences(append(slices.Clip(path), key), value[key])
@@ -51,18 +45,11 @@ func (c *Contents) addPreferences(path []string, value any) {
 		}
 	case []any:
 		isNested := func(one any) bool { _, is := one.(map[string]any); return is }
-		if len(path) > 0 && !slices.ContainsFunc(value, isNested) {
-			c.addPreferences(path, strings.Join(textsOf(value), "; "))
+		if joined := strings.Join(textsOf(value), "; "); len(path) > 0 && len([]rune(joined)) <= longestList && !slices.ContainsFunc(value, isNested) {
+			c.addPreferences(path, joined)
 			return
 		}
 		for _, one := range value {
-			if fields, isObject := one.(map[string]any); isObject && len(path) == 0 {
-				r := &row{fields: fields, read: map[string]bool{}}
-				if said := r.text("value", "preference", "text", "content", "rule"); said != "" {
-					c.addPreference(r.text("key", "name", "topic", "category", "id"), said)
-					continue
-				}
-			}
 			c.addPreferences(path, one)
 		}
 	default:
@@ -70,9 +57,29 @@ func (c *Contents) addPreferences(path []string, value any) {
 	}
 }
 
-func isBookkeeping(word string, atTop bool) bool {
-	return slices.Contains([]string{"updated", "updatedat", "lastupdated", "lastupdate", "lastmodified", "created", "createdat", "timestamp"}, word) ||
-		atTop && slices.Contains([]string{"version", "schemaversion", "$schema", "meta", "metadata", "comment"}, word)
+// statement reads an object that is one preference with its name and its provenance, such as {"key", "value", "source"}.
+func statement(fields map[string]any) (names []string, said any) {
+	r := &row{fields: fields, read: map[string]bool{}}
+	names = textsOf([]any{r.value("domain", "category"), r.value("key", "name", "topic", "id")})
+	if said = r.value("value", "preference"); said != nil {
+		return names, said
+	}
+	// These may as well be the subjects of preferences, as in {"text": "plain", "length": "short"}.
+	said = r.value("text", "content", "rule")
+	for key := range fields {
+		if word := squashed(key); !r.read[key] && !isBookkeeping(word) && !isOneOf(word, "id source confidence reason date count priority") {
+			return nil, nil
+		}
+	}
+	return names, said
+}
+
+func squashed(key string) string { return strings.ToLower(strings.ReplaceAll(key, "_", "")) }
+
+func isOneOf(word, words string) bool { return slices.Contains(strings.Fields(words), word) }
+
+func isBookkeeping(word string) bool {
+	return isOneOf(word, "updated updatedat lastupdated lastupdate lastmodified created createdat timestamp")
 }
 
 // addPreference makes up a key from the value where there is none, or where it is taken.

@@ -59,12 +59,13 @@ var jsonKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`
 
 // FormatOf tells the format of a file that was renamed or moved from how it starts, or gives "".
 func FormatOf(content []byte) Format {
-	text := strings.TrimSpace(textfile.Decode(content))
+	text := textfile.Decode(content)
+	first := newScanner(text, nil).next()
 	keys := map[string]bool{}
 	for _, match := range jsonKey().FindAllStringSubmatch(text[:min(len(text), 8<<10)], -1) {
 		keys[match[1]] = true
 	}
-	switch isObject, isArray := strings.HasPrefix(text, "{"), strings.HasPrefix(text, "["); {
+	switch isObject, isArray := first == '{', first == '['; {
 	case isObject && (keys["entries"] || keys["last_cycle"] || keys["watchlist"] || keys["changes"] && keys["hypothesis"]):
 		return Trail
 	case isObject && keys["skills"] && (keys["trigger"] || keys["description"]):

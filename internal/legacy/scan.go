@@ -74,7 +74,9 @@ func (s *scanner) finish() {
 // next passes over what stands between values, and returns the byte after it, or 0 at the end.
 func (s *scanner) next() byte {
 	for ; s.at < len(s.text); s.at++ {
-		if !strings.ContainsRune(" \t\r\n,:\x00\x1a", rune(s.text[s.at])) {
+		if rest := s.text[s.at:]; strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "```") {
+			s.at = s.lineEnd() - 1
+		} else if !strings.ContainsRune(" \t\r\n,:\x00\x1a", rune(s.text[s.at])) {
 			return s.text[s.at]
 		}
 	}
@@ -139,13 +141,30 @@ func (s *scanner) array(path string) {
 	s.at++
 }
 
-var strayComma = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`("(?:[^"\\]|\\.)*")|,(\s*[}\]])`) })
+var slips = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|,\s*[}\]]|-?\b(?:NaN|Infinity)\b|(?m:^[ \t]*(?://|` + "```" + `).*)`)
+})
+
+// mended undoes what people and Python leave in JSON: a last comma, a comment, a fence, a number that is none.
+func mended(text string) string {
+	return slips().ReplaceAllStringFunc(text, func(slip string) string {
+		switch slip[0] {
+		case '"':
+			return slip
+		case ',':
+			return slip[1:]
+		case '-', 'N', 'I':
+			return "null"
+		}
+		return ""
+	})
+}
 
 func (s *scanner) item(path string) {
 	value, size, err := decode(s.text[s.at:])
 	if err != nil {
 		end := s.rowEnd()
-		if value, _, err = decode(strayComma().ReplaceAllString(s.text[s.at:end], "$1$2")); err != nil {
+		if value, _, err = decode(mended(s.text[s.at:end])); err != nil {
 			s.lose(end, "a row that is damaged or cut short")
 			return
 		}
@@ -180,7 +199,7 @@ func (s *scanner) rowEnd() int {
 	depth := s.at - strings.LastIndexByte(s.text[:s.at], '\n') - 1
 	for line := range strings.Lines(s.text[end:]) {
 		bare := strings.TrimLeft(line, " \t")
-		if indent := len(line) - len(bare); strings.HasPrefix(bare, "{") && indent <= depth || strings.HasPrefix(bare, "]") && indent <= depth {
+		if indent := len(line) - len(bare); indent <= depth && strings.IndexAny(bare, "{]") == 0 {
 			break
 		}
 		end += len(line)

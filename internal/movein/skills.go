@@ -96,11 +96,14 @@ func requestFor(skill legacy.Skill) skills.Request {
 		Document: skill.Document, Description: skill.Description, Files: skill.Files, AutoTrigger: skill.AutoTrigger,
 		Created: skill.Created, Origin: entry.FromImport, KeepBoth: true,
 	}
+	if skill.Document == "" {
+		request.Description = cmp.Or(skill.Description, skill.Trigger)
+	}
 	if skill.Trigger != "" {
 		request.Triggers = []string{skill.Trigger}
 	}
 	if skill.Document == "" && len(skill.Files) == 0 {
-		request.Notes = []string{skill.Description}
+		request.Notes = []string{request.Description}
 	}
 	return request
 }

@@ -31,6 +31,8 @@ type source struct {
 	open   func(path string) (io.ReadCloser, int64, error)
 	// archive is the zip's own path, or "".
 	archive string
+	// isMemory means that the folder is a memory/ folder, whatever its name.
+	isMemory bool
 	// budget is how much more may be unpacked.
 	budget int64
 }
@@ -43,7 +45,7 @@ type file struct {
 func (s *source) add(path string, anyFolder bool) {
 	if format := legacy.FormatAt(path, anyFolder); format != "" {
 		s.files = append(s.files, file{path, format})
-	} else if s.archive != "" || strings.Contains(path, "/memory/") || strings.HasSuffix(path, ".zip") {
+	} else if s.archive != "" || s.isMemory || strings.Contains(path, "/memory/") || strings.HasSuffix(path, ".zip") {
 		s.others = append(s.others, path)
 	}
 }
@@ -85,11 +87,13 @@ func openFile(slashed string) (io.ReadCloser, int64, error) {
 
 func folderSource(root string, depth int) *source {
 	s := &source{open: openFile}
+	_, noTrail := os.Stat(filepath.Join(root, legacy.TrailName))
+	s.isMemory = noTrail == nil
 	_ = filepath.WalkDir(root, func(place string, item fs.DirEntry, _ error) error {
 		switch {
 		case item == nil || place == root:
 		case !item.IsDir():
-			s.add(filepath.ToSlash(place), filepath.Dir(place) == root && fitsItsName(place))
+			s.add(filepath.ToSlash(place), filepath.Dir(place) == root && (s.isMemory || fitsItsName(place)))
 		case item.Name() == ".git" || item.Name() == "node_modules" || strings.Count(place[len(root):], string(filepath.Separator)) > depth:
 			return fs.SkipDir
 		}
