@@ -37,7 +37,7 @@ var english = sync.OnceValue(func() *language {
 			`\bno (\w+ )?(errors?|issues?|changes?|questions?|complaints|comments?$|results?|warnings?|failures?|conflicts?|plans?|updates?|news|thoughts|preferences?|ideas?|bugs?|regressions?|matches)\b`,
 			`\bno(pe)?, (still|same|it's still|it still|it (doesn'?t|didn'?t|does not|did not) (work|help)|that's (all|everything|it)|i (can|will|'ll|am|was just)|i'll|we're (good|done)|continue|carry on|keep going|proceed)\b`,
 			`\bwhat('s| is| was| went| could be| might be) wrong( here| with (the|my|this|it)\b|$)`, `\bsomething('s| is| went| was| seems) wrong\b`,
-			`\b`+enNot+` forget\b`,
+			`\b`+enNot+` forget\b`, `\bwe `+enNot+` (need|have) to\b`,
 		),
 		ownSlip: anyOf(
 			`\bmy (bad|mistake|fault|typo|error)\b`, `\b(oops|whoops|scratch that)\b`, `\bsorry,? i (meant|said|mean)\b`,
@@ -59,7 +59,8 @@ var english = sync.OnceValue(func() *language {
 			`\b(can|could|would) you\b.*\b(from now on|going forward|next time|in (the )?future|before you \w+ any)`,
 			`\bwhy (do|are|did) you (keep|still|always|ignore)\b`, `\bwhy (the \w+|on earth) (did|do|are|would) you\b`,
 			`\b(can|could|would|will) you (please )?(stop \w+ing|not)\b`,
-			`\bwhy('d| did| have| do| would) you (just |even |go and )?(remov|delet|chang|add|creat|modif|touch|edit|revert|skip|stop|renam|overwr|rewr|commit|push|hard-?cod|put|mak|made|say|said|ignor|assum|mov|drop|comment|disabl|run|ran|send|sent|forg|li[e]|do (that|this|it))`,
+			`\bwhy('d| did| have| do| would) you (just |even |go and )?(remov|delet|chang|add|creat|modif|touch|edit|revert|skip|stop|renam|overwr|rewr|commit|push|hard-?cod|put|mak|made|say|said|ignor|assum|mov|drop|comment|disabl|run|ran|send|sent|forg|lie|give|gave|tell|told|wr[io]t|install|replac|break|broke|leave|left|do (that|this|it))`,
+			`\byou never (gave|ran|sent|made|wrote|did|\w+ed)\b`,
 			`\bwhy (didn'?t|did not|haven'?t|aren'?t|won'?t) you\b`, `\bwhy (did|are|have) you not\b`, `\bwhy are you (not )?\w+ing\b`, `\bhow come? you\b`,
 			`\b(weren'?t|aren'?t) you (supposed|meant)\b`, `\b(didn'?t|haven'?t) we (just |already )?(agree|say|said|decide|discuss)`,
 			`\bwhat('?s| is) wrong with you\b`, `\b(wtf|what the \w+) (are|did|have) you\b`, `\bwhat (are you doing|have you done)\b`,
@@ -86,7 +87,7 @@ var english = sync.OnceValue(func() *language {
 		),
 		objection: anyOf(
 			// A flat denial.
-			`^((ugh|oh|hmm+|wait|actually|um+),? )?(no+|nope|nah)([,:] ?\S| (no|not|use|the|that|it|i|you|we|don'?t)\b)`,
+			`^((ugh|oh|hmm+|wait|actually|um+),? )?(no+|nope|nah)([,:] ?\S| (no|not|use|the|that|thats|this|these|those|they|it|its|i|you|we|don'?t|do not)\b)`,
 			`^(wait|oh|um+|uh+|hmm+|ugh),? no+$`, `^no+( no+)+$`, `\b(not|n'?t) (\w+ly |quite |at all )?(what|how|where) (i|we) (want|ask|mean|said|had in mind|need|expect|agree|discuss)`,
 			enClause+`(wrong|incorrect)\b`, `^`+enClause+`not (quite|exactly|that|this|like (that|this)|there|those)\b`, `^correction:`,
 			`\bthat (doesn'?t|does not) count\b`, `\b(that|this) (makes (no|zero)|(doesn'?t|does not) make( any)?) sense\b`, `\b(that|this) (doesn'?t|does not) (look|seem|sound) (right|correct)\b`,
@@ -97,7 +98,7 @@ var english = sync.OnceValue(func() *language {
 			`\b(doesn'?t|does not) answer (my|the)\b`, `\b(isn't|is not|'s not) (a fix|acceptable|allowed|an option)\b`,
 			`^(for the )?(second|third|fourth|fifth|last|\d+(nd|rd|th)) time( now| today)?[,:]`,
 			// What the agent did.
-			`\byou('re| are| were)( \w+ly)? (wrong|mistaken|confusing|ignoring|overthinking|overcomplicating|not (listening|supposed|following))`,
+			`\byou('re| are| were)( \w+ly)? (wrong|mistaken|missing|forgetting|confusing|ignoring|overthinking|overcomplicating|not (listening|supposed|following))`,
 			`\byou('ve| have)?( just| \w+ly| also| still)? (forgot|forgotten|missed|broke|broken|ignored|misunderstood|misread|misspelled|skipped|overwrote|left out|mixed up|messed|screwed|fucked|ruined|butchered|assumed|invented|lied|made (that|it|this) up|hallucinated|keep \w+ing)\b`,
 			`\byou (still )?(didn'?t|did not|haven'?t|have not|never `+enDid+`|shouldn'?t|should not|should have|should've|were supposed|weren't supposed)\b`,
 			`\byou('re| are)( still)? ?(not|n'?t) \w+ing\b`, `\byou should (still|not|never|only)\b`, `\byou (can'?t|cannot) just\b`, `\byou did(n'?t| not)? (it|that|this) (wrong|again)\b`,
@@ -111,7 +112,7 @@ var english = sync.OnceValue(func() *language {
 		),
 		retort: anyOf(
 			`\b(must|should) never\b`, `^(that'?s|that is|those are|these are|this is)( still)?( not|n'?t) \w`,
-			`^`+enClause+`i (really )?`+enNot+` (like|want) (the|that|this|these|those|it|any|a|how)\b`, `\byou `+enNot+` (need|have) to \w+`,
+			`^`+enClause+`i (really )?`+enNot+` (like|want) (all|the|that|this|these|those|it|any|a|how)\b`, `\byou `+enNot+` (need|have) to \w+`,
 			`^no (\w+ ){0,2}\w+(s|ing)(,? please)?$`, `^i (want|need|wanted|asked) [^,]+,? not \w+`, `^`+enClause+`(stop|wrong)(,|$)`, `\b(over-?engineer\w*|over-?complicat\w*|overkill)\b`,
 			`\b(is|are)( not|n'?t) [^,]+, (it'?s|it is|they'?re|they are) `,
 			enClause+`(go|change|switch|revert|roll) (it |that |this )?back to (the (old|previous|original)|how|what)\b`, `\b(bring|put) back\b`,
@@ -148,7 +149,7 @@ var english = sync.OnceValue(func() *language {
 			`\bcan you also\b.* (automatically|every (day|week|morning))\b`,
 		),
 		fact: anyOf(
-			`\b(fyi|for your information|for the record|for (future )?reference|just so you know|so you know|heads[ -]up)\b`,
+			`\b(fyi|for your information|for the record|for (future )?reference|heads[ -]up)\b`, enClause+`so you know\b`,
 			enClause+`(note|keep in mind|bear in mind|be aware|remember) that\b`,
 			`\byou (may|might|probably|wouldn't|couldn't) (not )?(know|be aware)\b`,
 			`\b(was|were|been|got|is|are) (deprecated|renamed|retired|discontinued|decommissioned|moved to|replaced (by|with))\b`,

@@ -75,7 +75,7 @@ func fromSummary(e *entry.Entry, s statement) (draft, bool) {
 	d := draft{s.text(), quality(s), s.sentences}
 	if e.Origin == entry.FromUser && !isImported(e) {
 		d.quality += userBonus
-		return d, s.mood != narration
+		return d, s.mood != narration && !isReaction(s)
 	}
 	return d, true
 }
