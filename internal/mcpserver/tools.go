@@ -22,7 +22,7 @@ const defaultResults, defaultBudget = 10, 4000
 func (s *server) addTools() {
 	addTool(s, "log", "Record a correction, an error with its fix, or something learned. A repeated lesson becomes a proposed rule.", records, s.log)
 	addTool(s, "recall", "Search past lessons, rules, preferences, skills and notes, best match first.", reads, looking(recallTool))
-	addTool(s, "check", "Get the lessons about a shell command before running it. No lessons means that nothing is known against it.", reads, looking(checkTool))
+	addTool(s, "check", "Get the lessons about a shell command before running it. No lessons means that nothing is known against it.", reads, checkTool)
 	addTool(s, "context", "Get what to know now: urgent entries, what is due, waiting proposals, and memories for a topic.", reads, looking(contextTool))
 	addTool(s, "preferences", "List the user's preferences, or get, set or unset one. Set only what the user has just told you: it is committed to USER.md at once.", commits, preferencesTool)
 	addTool(s, "promote", "Propose a logged lesson as a standing rule. Show the user the diff; nothing changes until they approve it.", records, deciding(promoteTool))
@@ -125,8 +125,12 @@ type checkInput struct {
 	Project string `json:"project,omitempty" jsonschema:"default: the project that the server was started in"`
 }
 
-func checkTool(d *review.Desk, in checkInput) (any, error) {
-	lessons, more, err := check.Run(d, check.Query{Command: in.Command, Project: project(d.W, in.Project), Limit: check.DefaultLimit})
+func checkTool(w *workspace.Workspace, in checkInput) (any, error) {
+	checker, err := check.Open(w)
+	if err != nil {
+		return nil, err
+	}
+	lessons, more, err := checker.Run(check.Query{Command: in.Command, Project: project(w, in.Project), Limit: check.DefaultLimit})
 	return struct {
 		Lessons []check.Advice `json:"lessons"`
 		More    bool           `json:"more"`
