@@ -3,12 +3,10 @@ package cli
 import (
 	"bufio"
 	"cmp"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"hone/internal/entry"
 	"hone/internal/install"
@@ -77,12 +75,10 @@ func runInstall(c *call, remove bool) error {
 
 // installQuestions returns a way to ask yes or no, or nil if nobody is to be asked.
 func (c *call) installQuestions() func(question string) bool {
-	input, isFile := c.App.Reader.(*os.File)
-	output, toFile := c.App.Writer.(*os.File)
-	if c.asJSON || c.Bool("yes") || c.Bool("dry-run") || !isFile || !toFile || !term.IsTerminal(int(input.Fd())) || !term.IsTerminal(int(output.Fd())) {
+	if !c.canAsk() || c.Bool("yes") || c.Bool("dry-run") {
 		return nil
 	}
-	answers := bufio.NewReader(input)
+	answers := bufio.NewReader(c.App.Reader)
 	return func(question string) bool {
 		c.say("%s [y/N] ", question)
 		c.pending.Truncate(c.pending.Len() - len("\n"))

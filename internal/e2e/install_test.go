@@ -29,14 +29,14 @@ func (p installPlan) overlaps() (names []string) {
 	return names
 }
 
-// withStandInCrontab puts a crontab that keeps its table in a file ahead of the machine's, and returns that file.
-func withStandInCrontab(s *sandbox, morePath ...string) (*sandbox, string) {
+// withStandInCrontab puts a crontab that keeps its table in ~/table ahead of the machine's.
+func withStandInCrontab(s *sandbox, morePath ...string) *sandbox {
 	bin := filepath.Join(s.home, "bin")
 	s.writeProgram(filepath.Join(bin, "crontab"), `[ "$1" = - ] && exec cat > "$HOME/table"
 [ -f "$HOME/table" ] && exec cat "$HOME/table"
 echo "no crontab for you" >&2; exit 1`)
 	path := append(append([]string{bin}, morePath...), os.Getenv("PATH"))
-	return s.with("PATH=" + strings.Join(path, string(os.PathListSeparator))), filepath.Join(s.home, "table")
+	return s.with("PATH=" + strings.Join(path, string(os.PathListSeparator)))
 }
 
 func (s *sandbox) writeProgram(name, script string) {
@@ -45,7 +45,7 @@ func (s *sandbox) writeProgram(name, script string) {
 }
 
 func newInstallHome(t *testing.T) *sandbox {
-	s, _ := withStandInCrontab(newFolder(t))
+	s := withStandInCrontab(newFolder(t))
 	return s.in("..").with("HONE_HOOK_TIMEOUT=10s", "HONE_HOOK_BACKGROUND=off")
 }
 
@@ -90,6 +90,7 @@ const usersClaudeSettings = `{
 func TestInstallKeepsTheUsersFilesAndUninstallRestoresThem(t *testing.T) {
 	for name, save := range map[string]func(string) string{
 		"plain":   func(text string) string { return text + "\n" },
+		"old mac": func(text string) string { return strings.ReplaceAll(text+"\n", "\n", "\r") },
 		"notepad": func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") },
 	} {
 		t.Run(name, func(t *testing.T) {

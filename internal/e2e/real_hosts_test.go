@@ -38,7 +38,7 @@ func newRealHost(t *testing.T, name, program string) *realHost {
 	if program == "" {
 		t.Skipf("opt in with -%s PATH", name)
 	}
-	s, _ := withStandInCrontab(newFolder(t), filepath.Dir(program))
+	s := withStandInCrontab(newFolder(t), filepath.Dir(program))
 	// The usual time limit would make the result depend on how busy the machine is.
 	return &realHost{sandbox: s.with("HONE_NOW=", "HONE_HOOK_TIMEOUT=4s", "DO_NOT_TRACK=1"), name: name, program: program, model: newScriptedModel(t)}
 }

@@ -72,10 +72,10 @@ func (p *Plan) setBlock(path string, lines []string) error {
 	// Many people link both hosts to one file, so each has markers of its own.
 	begin, end := "<!-- hone-link:"+p.Host+" -->", "<!-- /hone-link:"+p.Host+" -->"
 	text, newline := string(file.text()), "\n"
-	if strings.Contains(text, "\r\n") {
+	before, rest, hasBegin := strings.Cut(text, begin)
+	if strings.HasPrefix(rest, "\r\n") || (!hasBegin && strings.Contains(text, "\r\n")) {
 		newline = "\r\n"
 	}
-	before, rest, hasBegin := strings.Cut(text, begin)
 	_, after, hasEnd := strings.Cut(rest, end)
 	if hasBegin != hasEnd || strings.Count(text, begin) != strings.Count(text, end) || strings.Count(text, begin) > 1 {
 		return problem.Refused("%s should have one %s followed by one %s", path, begin, end).Next("mend or delete those lines; nothing was changed")
