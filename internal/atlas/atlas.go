@@ -10,6 +10,7 @@ import (
 	"hone/internal/event"
 	"hone/internal/fold"
 	"hone/internal/graph"
+	"hone/internal/history"
 	"hone/internal/problem"
 	"hone/internal/review"
 	"hone/internal/workspace"
@@ -25,11 +26,35 @@ type Atlas struct {
 }
 
 // Open builds the graph. To edit it, call Open inside review.Work.
-func Open(d *review.Desk) (a *Atlas, err error) {
-	a = &Atlas{d: d}
-	if a.records, err = d.W.Index.Entries(false); err != nil {
+func Open(d *review.Desk) (*Atlas, error) {
+	records, err := d.W.Index.Entries(false)
+	if err != nil {
 		return nil, err
 	}
+	return over(d, records)
+}
+
+// Around is Query for one change. It reads only the patterns that an edge could lead to, and so stays quick in a large workspace.
+func Around(d *review.Desk, s history.Standing, depth int) (*graph.Graph, error) {
+	events, err := d.W.Index.Events(event.Graph)
+	if err != nil {
+		return nil, err
+	}
+	edits := fold.Graph(events)
+	records, err := d.W.Index.Linkable(append(edits.Named(), s.Evidence...))
+	if err != nil {
+		return nil, err
+	}
+	a, err := over(d, records)
+	if err != nil {
+		return nil, err
+	}
+	centre := a.graph.Node(s.ID)
+	return a.graph.Around(func(n *graph.Node) bool { return n == centre }, depth), nil
+}
+
+func over(d *review.Desk, records []*entry.Record) (*Atlas, error) {
+	a := &Atlas{d: d, records: records}
 	for _, s := range d.Active() {
 		if _, _, isRule := s.Rule(); isRule || len(s.Evidence) > 0 {
 			text := cmp.Or(strings.TrimPrefix(s.Body, "- "), s.Text)

@@ -218,3 +218,24 @@ func TestPageShowsEveryFileOfASkill(t *testing.T) {
 	assert.FileExists(t, s.path(skill.Target))
 	assert.Contains(t, page.get("changes/"+skill.ID+"/revert"), "deleted")
 }
+
+func TestPageDrawsTheGraphThatTheCommandLists(t *testing.T) {
+	s := newWorkspace(t)
+	log := func(text string, flags ...string) string {
+		return ask[struct{ ID string }](s, append([]string{"log", "learning", text}, flags...)...).ID
+	}
+	cause, stranger := log("The mirror lags by an hour"), log("Invoices are numbered per year")
+	lesson := log(pnpmRule, "--see-also", log("Lock files must be committed"))
+	log("Corepack pins the version", "--see-also", lesson)
+	rule := s.approve(ask[proposal](s, "promote", lesson, "--text", pnpmRule).ID)
+	s.hone("graph", "link", rule.ID, cause, "caused_by")
+
+	drawn := s.servePage().get("changes/" + rule.ID + "/graph")
+	listed := ask[struct{ Nodes []struct{ ID string } }](s, "graph", rule.ID, "--depth", "3").Nodes
+	require.Len(t, listed, 5)
+	for _, node := range listed {
+		assert.Contains(t, drawn, "/"+node.ID+`"`)
+	}
+	assert.NotContains(t, drawn, stranger)
+	assert.Contains(t, drawn, "caused by")
+}

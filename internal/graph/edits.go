@@ -3,6 +3,7 @@ package graph
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"hone/internal/entry"
@@ -85,4 +86,18 @@ func (e *Edits) MergesOf(g *Graph, node *Node) (refs []string) {
 		}
 	}
 	return refs
+}
+
+// Named returns the ids at the ends of links and merges. For a pattern or a lesson, that is one of its entries.
+func (e *Edits) Named() (ids []string) {
+	for _, link := range e.links {
+		ids = append(ids, link.From, link.To)
+	}
+	for _, merge := range e.merges {
+		ids = append(ids, merge.Node, merge.Into)
+	}
+	for i, ref := range ids {
+		ids[i] = ref[strings.IndexByte(ref, ':')+1:]
+	}
+	return ids
 }

@@ -14,6 +14,20 @@ func (x *Index) Newest(kind entry.Kind, status entry.Status, offset, limit int) 
 		newestFirst+` LIMIT ?3 OFFSET ?4)`+newestFirst, string(kind), string(status), limit, offset)
 }
 
+// Linkable returns, oldest first, the patterns of some entries and of those that a See Also link may join.
+func (x *Index) Linkable(ids []string) ([]*entry.Record, error) {
+	linking, err := x.records(`instr(record, CAST('"see_also":' AS BLOB))`)
+	if err != nil {
+		return nil, err
+	}
+	ids, byOldID := append([]string{}, ids...), false
+	for _, record := range linking {
+		ids, byOldID = append(append(ids, record.ID), record.SeeAlso...), byOldID || record.Imported != nil
+	}
+	return x.records(`NOT forgotten AND pattern IN (SELECT pattern FROM entries WHERE id IN (SELECT value FROM json_each(?1))
+		UNION SELECT pattern FROM entries WHERE imported AND ?2)`+oldestFirst, string(encode(ids)), byOldID)
+}
+
 // Request is an open feature request, with those that ask for the same.
 type Request struct {
 	Pattern string

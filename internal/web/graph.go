@@ -47,18 +47,27 @@ func showGraph(r request) (page, error) {
 		return page{}, err
 	}
 	body := graphPage{Head: changeHead{review.ViewChange(s), "graph"}}
-	whole, err := atlas.Open(r.desk)
+	around, err := atlas.Around(r.desk, s, graphDepth)
 	if err != nil {
 		return page{}, err
 	}
-	// A change that is not in force, or cites nothing, is no node.
-	if around, absent := whole.Query(s.ID, graphDepth); absent == nil && len(around.Edges) > 0 {
-		body.layOut(around, s.ID)
+	if len(around.Edges) > 0 {
+		body.layOut(around, rootOf(around, s.ID))
 		if err := body.linkNodes(r); err != nil {
 			return page{}, err
 		}
 	}
 	return page{"graph", "Graph of " + change.Summary(s.Text), "history", body}, nil
+}
+
+// rootOf is the change's own node, or the one that it was merged into.
+func rootOf(g *graph.Graph, id string) string {
+	for _, node := range g.Nodes {
+		if slices.Contains(node.Merged, id) {
+			return node.ID
+		}
+	}
+	return id
 }
 
 // columnsOf sorts nodes by their distance from the root. A full column keeps what people linked, and then the newest.
