@@ -79,7 +79,7 @@ func (r *run) memoriesFor(prompt string) (hints []hint) {
 			} else {
 				key = "memory " + key
 			}
-			hints = append(hints, hint{key, result.Text + " [" + source + ", " + result.Date + "]"})
+			hints = append(hints, hint{key, strings.TrimLeft(result.Text, "-* ") + " [" + source + ", " + result.Date + "]"})
 		}
 		return err
 	})

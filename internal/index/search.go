@@ -13,14 +13,15 @@ import (
 )
 
 // searchLayout must change whenever the tables or their encoding do.
-const searchLayout = "1 "
+const searchLayout = "2 "
 
+// postings has row ids, or each step of a look-up would read a whole list to compare its key.
 const searchSchema = `
 CREATE TABLE IF NOT EXISTS edition (name TEXT);
 CREATE TABLE IF NOT EXISTS sources (name TEXT PRIMARY KEY, stamp BLOB) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS documents (number INTEGER PRIMARY KEY, source TEXT, terms BLOB, body BLOB);
 CREATE INDEX IF NOT EXISTS documents_by_source ON documents (source);
-CREATE TABLE IF NOT EXISTS postings (term TEXT, block INTEGER, list BLOB, PRIMARY KEY (term, block)) WITHOUT ROWID;`
+CREATE TABLE IF NOT EXISTS postings (term TEXT, block INTEGER, list BLOB, PRIMARY KEY (term, block));`
 
 var (
 	errOnlyReading   = errors.New("the search index has to be written")

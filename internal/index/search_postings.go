@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"hash/crc32"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -89,7 +90,7 @@ func (s *Search) flush() {
 			blocks[p.Document/blockSize] = append(blocks[p.Document/blockSize], p)
 		}
 		for block, added := range blocks {
-			kept := s.stored(`term = ? AND block = ?`, term, block)
+			kept := s.block(term, block)
 			kept = append(slices.DeleteFunc(kept, func(p Posting) bool { return edit.removed[p.Document] }), added...)
 			if len(kept) == 0 {
 				s.store.exec(`DELETE FROM postings WHERE term = ? AND block = ?`, term, block)
@@ -102,10 +103,28 @@ func (s *Search) flush() {
 	s.held = 0
 }
 
-// Postings returns the documents that have a term.
-func (s *Search) Postings(term string) []Posting {
+// Postings yields each document that has a term, with its value.
+func (s *Search) Postings(term string) iter.Seq2[int, int64] {
 	s.flush()
-	return s.stored(`term = ?`, term)
+	lists := rowsOf(s.store, scanValue[[]byte], `SELECT list FROM postings WHERE term = ? ORDER BY block`, term)
+	return s.unpack(lists...)
+}
+
+// Holders returns the documents that have each of several rare terms.
+func (s *Search) Holders(terms []string) map[string][]int {
+	s.flush()
+	holders := map[string][]int{}
+	for _, row := range rowsOf(s.store, scanKeyed[string], `SELECT term, list FROM postings WHERE term IN (SELECT value FROM json_each(?))`, string(encode(terms))) {
+		for number := range s.unpack(row.value) {
+			holders[row.key] = append(holders[row.key], number)
+		}
+	}
+	return holders
+}
+
+// Size is one more than the highest document number.
+func (s *Search) Size() int {
+	return slices.Max(append(rowsOf(s.store, scanValue[int], `SELECT coalesce(max(number) + 1, 0) FROM documents`), 0))
 }
 
 // Completions returns the first few terms that start with prefix.
@@ -122,20 +141,32 @@ func (s *Search) Load(number int, body any) {
 	}
 }
 
-func (s *Search) stored(where string, args ...any) (postings []Posting) {
-	for _, sealed := range rowsOf(s.store, scanValue[[]byte], `SELECT list FROM postings WHERE `+where, args...) {
-		for list, number := s.unseal(sealed), 0; len(list) > 0; {
-			step, stepSize := binary.Uvarint(list)
-			value, valueSize := binary.Varint(list[max(stepSize, 0):])
-			if stepSize <= 0 || valueSize <= 0 {
-				s.fail(errSearchDamaged)
-				return nil
-			}
-			number, list = number+int(step), list[stepSize+valueSize:]
-			postings = append(postings, Posting{number, value})
-		}
+func (s *Search) block(term string, block int) (postings []Posting) {
+	for number, value := range s.unpack(rowsOf(s.store, scanValue[[]byte], `SELECT list FROM postings WHERE term = ? AND block = ?`, term, block)...) {
+		postings = append(postings, Posting{number, value})
 	}
 	return postings
+}
+
+func (s *Search) unpack(lists ...[]byte) iter.Seq2[int, int64] {
+	for i, sealed := range lists {
+		lists[i] = s.unseal(sealed)
+	}
+	return func(yield func(int, int64) bool) {
+		for _, list := range lists {
+			for number := 0; len(list) > 0; {
+				step, stepSize := binary.Uvarint(list)
+				value, valueSize := binary.Varint(list[max(stepSize, 0):])
+				if stepSize <= 0 || valueSize <= 0 {
+					s.fail(errSearchDamaged)
+					return
+				}
+				if number, list = number+int(step), list[stepSize+valueSize:]; !yield(number, value) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func packPostings(postings []Posting) (list []byte) {

@@ -1,8 +1,10 @@
 package recall
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"hone/internal/entry"
@@ -26,8 +28,8 @@ type Filter struct {
 // selector applies a filter by document number, so that nothing has to be loaded to be left out.
 type selector struct {
 	Filter
-	times, withdrawn, area, project, scoped []int64
-	kinds                                   [][]int64
+	times                                            []int64
+	withdrawn, area, project, scoped, ofKind, isRule []bool
 	// rules holds what the ledger knows of each rule, which the index does not.
 	rules map[int]ruleFacts
 }
@@ -39,53 +41,65 @@ type ruleFacts struct {
 }
 
 func newSelector(d *review.Desk, r *ranker, filter Filter) (*selector, error) {
-	s := &selector{
-		Filter: filter, times: r.column(timeColumn), withdrawn: r.column(withdrawnFacet), rules: map[int]ruleFacts{},
-		area: r.column(facet("area", filter.Area)), project: r.column(facet("project", filter.Project)), scoped: r.column(scopedFacet),
-	}
+	var kinds, ids []string
 	for _, kind := range filter.Kinds {
-		s.kinds = append(s.kinds, r.column(kindFacet(kind)))
+		kinds = append(kinds, kindFacet(kind))
+	}
+	s := &selector{
+		Filter: filter, times: r.column(timeColumn), withdrawn: r.having(withdrawnFacet), ofKind: r.having(kinds...),
+		area: r.having(facet("area", filter.Area)), project: r.having(facet("project", filter.Project)), scoped: r.having(scopedFacet),
+		isRule: r.having(), rules: map[int]ruleFacts{},
 	}
 	for _, standing := range d.Changes {
-		for _, p := range r.postings(facet("id", standing.ID)) {
-			if r.wholeScores[p.Document] == 0 {
+		ids = append(ids, facet("id", standing.ID))
+	}
+	holders, claimed := r.search.Holders(ids), sync.OnceValues(d.W.Index.WithClaims)
+	for i, standing := range d.Changes {
+		for _, number := range holders[ids[i]] {
+			if number >= len(r.wholeScores) || r.wholeScores[number] == 0 {
 				continue
 			}
-			facts, err := factsOf(d, standing, filter.Area)
+			// Without an area to look for, only the few entries with claims bear on a rule.
+			evidence, err := claimed()
+			if filter.Area != "" {
+				evidence, err = d.W.Index.EntriesCalled(standing.Evidence)
+			}
 			if err != nil {
 				return nil, err
 			}
-			s.rules[p.Document], s.times[p.Document] = facts, facts.at.Unix()
+			facts := factsOf(standing, evidence, filter.Area)
+			s.rules[number], s.isRule[number], s.times[number] = facts, true, facts.at.Unix()
 		}
 	}
 	return s, nil
 }
 
-func factsOf(d *review.Desk, standing history.Standing, area string) (ruleFacts, error) {
+func factsOf(standing history.Standing, records []*entry.Record, area string) ruleFacts {
 	facts := ruleFacts{at: standing.Applied.Committed, project: standing.Project}
-	evidence, err := d.W.Index.EntriesCalled(standing.Evidence)
-	for _, record := range evidence {
-		if reason := claimWithdrawal(record); reason != "" {
-			facts.withdrawn = reason
+	for _, record := range records {
+		if slices.Contains(standing.Evidence, record.ID) {
+			facts.withdrawn = cmp.Or(claimWithdrawal(record), facts.withdrawn)
+			facts.inArea = facts.inArea ||
+				slices.ContainsFunc(strings.Split(record.Area, ","), func(own string) bool { return facet("area", own) == facet("area", area) })
 		}
 	}
-	facts.inArea = slices.ContainsFunc(evidence, func(r *entry.Record) bool {
-		return slices.ContainsFunc(strings.Split(r.Area, ","), func(own string) bool { return facet("area", own) == facet("area", area) })
-	})
 	if standing.Status == history.Reverted || standing.Status == history.Superseded {
 		facts.withdrawn = string(standing.Status)
 	}
-	return facts, err
+	return facts
+}
+
+func (s *selector) isWithdrawn(number int) bool {
+	return s.withdrawn[number] || s.isRule[number] && s.rules[number].withdrawn != ""
 }
 
 func (s *selector) selects(number int) bool {
-	withdrawn, inArea, inProject, scoped := s.withdrawn[number] != 0, s.area[number] != 0, s.project[number] != 0, s.scoped[number] != 0
-	if rule, isRule := s.rules[number]; isRule {
-		withdrawn, inArea = withdrawn || rule.withdrawn != "", rule.inArea
-		inProject, scoped = strings.EqualFold(rule.project, s.Project), rule.project != ""
+	inArea, inProject, scoped := s.area[number], s.project[number], s.scoped[number]
+	if s.isRule[number] {
+		rule := s.rules[number]
+		inArea, inProject, scoped = rule.inArea, strings.EqualFold(rule.project, s.Project), rule.project != ""
 	}
 	at := time.Unix(s.times[number], 0)
-	return (s.All || !withdrawn) && (s.Area == "" || inArea) && (s.Project == "" || inProject || (s.Global && !scoped)) &&
-		(s.Since.IsZero() || !at.Before(s.Since)) && (s.Until.IsZero() || at.Before(s.Until)) &&
-		(len(s.kinds) == 0 || slices.ContainsFunc(s.kinds, func(column []int64) bool { return column[number] != 0 }))
+	return (s.All || !s.isWithdrawn(number)) && (s.Area == "" || inArea) && (s.Project == "" || inProject || (s.Global && !scoped)) &&
+		(s.Since.IsZero() || !at.Before(s.Since)) && (s.Until.IsZero() || at.Before(s.Until)) && (len(s.Kinds) == 0 || s.ofKind[number])
 }

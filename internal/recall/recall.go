@@ -105,10 +105,10 @@ func (a *Answer) fill(d *review.Desk, r *ranker, q Query) error {
 	if err != nil {
 		return err
 	}
-	matches := r.matches(selector, q.Text)
-	a.Matches = len(matches)
+	var best []*match
+	best, a.Matches = r.best(selector, q.Text, max(q.Limit, shortlist))
 	var read []*candidate
-	for _, m := range matches[:min(len(matches), max(q.Limit, shortlist))] {
+	for _, m := range best {
 		c := &candidate{match: *m}
 		r.search.Load(c.number, &c.document)
 		if rule, isRule := selector.rules[c.number]; isRule {
@@ -129,36 +129,52 @@ func byRank(a, b *match) int {
 	return cmp.Or(cmp.Compare(b.why.score(), a.why.score()), cmp.Compare(b.at, a.at), cmp.Compare(a.identity, b.identity))
 }
 
-// matches ranks the selected documents that have any of the query's terms, without reading them.
-func (r *ranker) matches(s *selector, query string) (matches []*match) {
-	identities, wordings, rules := r.column(identityColumn), r.column(wordingColumn), r.column(kindFacet(Rule))
+// best ranks the selected documents that have any of the query's terms, without reading them, and counts them.
+func (r *ranker) best(s *selector, query string, limit int) (best []*match, count int) {
+	identities, wordings, rules := r.column(identityColumn), r.column(wordingColumn), r.having(kindFacet(Rule))
 	dateScore := r.dateScorer(query, s.times)
-	first := map[int64]*match{} // by wording
+	matchOf := func(number int) match {
+		m := match{number: number, at: s.times[number], identity: identities[number]}
+		m.why = Explanation{Document: r.wholeScores[number], Date: dateScore(m.at), Factor: 1}
+		switch {
+		case s.isWithdrawn(number):
+			m.why.Factor, m.why.Reason = withdrawnFactor, "it no longer holds"
+		case rules[number]:
+			m.why.Factor, m.why.Reason = ruleFactor, "it is a rule in force"
+		}
+		return m
+	}
+	var numbers []int
+	first := map[int64]int{} // by wording
 	for number, score := range r.wholeScores {
 		if score == 0 || !s.selects(number) {
 			continue
 		}
-		m := &match{number: number, at: s.times[number], identity: identities[number]}
-		m.why = Explanation{Document: score, Date: dateScore(m.at), Factor: 1}
-		switch {
-		case s.withdrawn[number] != 0 || s.rules[number].withdrawn != "":
-			m.why.Factor, m.why.Reason = withdrawnFactor, "it no longer holds"
-		case rules[number] != 0:
-			m.why.Factor, m.why.Reason = ruleFactor, "it is a rule in force"
+		numbers = append(numbers, number)
+		if other, known := first[wordings[number]]; !known || ranksBefore(matchOf(number), matchOf(other)) {
+			first[wordings[number]] = number
 		}
-		if wording := wordings[number]; wording != 0 && (first[wording] == nil || byRank(m, first[wording]) < 0) {
-			first[wording] = m
-		}
-		matches = append(matches, m)
 	}
-	for _, m := range matches {
-		if best := first[wordings[m.number]]; best != nil && best != m {
+	// Sorting only what may still make the list keeps a common word cheap.
+	var last *match
+	for _, number := range numbers {
+		m := matchOf(number)
+		if wordings[number] != 0 && first[wordings[number]] != number {
 			m.why.Factor, m.why.Reason = repeatFactor, "it repeats another entry"
 		}
+		if last != nil && !ranksBefore(m, *last) {
+			continue
+		}
+		if best = append(best, new(m)); len(best)/2 >= limit {
+			slices.SortFunc(best, byRank)
+			best, last = best[:limit], best[limit-1]
+		}
 	}
-	slices.SortFunc(matches, byRank)
-	return matches
+	slices.SortFunc(best, byRank)
+	return best[:min(len(best), limit)], len(numbers)
 }
+
+func ranksBefore(a, b match) bool { return byRank(&a, &b) < 0 }
 
 func (r *ranker) result(c *candidate, note string) Result {
 	round := func(score float64) float64 { return math.Round(score*1e4) / 1e4 }

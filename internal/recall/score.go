@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -60,40 +61,58 @@ type ranker struct {
 	places     map[string]int
 	neighbours map[[2]int]bool
 
-	lengths     []index.Posting
+	documents   int
 	meanLength  float64
-	lengthOf    []int64
+	lengthOf    []int32
 	wholeScores []float64 // by document number
 }
 
 func newRanker(search *index.Search, cutter *terms.Cutter) *ranker {
-	r := &ranker{search: search, cutter: cutter, places: map[string]int{}, neighbours: map[[2]int]bool{}, lengths: search.Postings(lengthColumn)}
+	r := &ranker{search: search, cutter: cutter, places: map[string]int{}, neighbours: map[[2]int]bool{}}
+	r.wholeScores = make([]float64, search.Size())
+	r.lengthOf = make([]int32, len(r.wholeScores))
 	var total int64
-	size := 0
-	for _, p := range r.lengths {
-		total, size = total+p.Value, max(size, p.Document+1)
+	for number, length := range r.postings(lengthColumn) {
+		r.lengthOf[number], r.documents, total = int32(length), r.documents+1, total+length
 	}
-	r.meanLength, r.wholeScores = float64(total+1)/float64(len(r.lengths)+1), make([]float64, size)
-	r.lengthOf = r.column(lengthColumn)
+	r.meanLength = float64(total+1) / float64(r.documents+1)
 	return r
 }
 
 // column returns a term's value by document number.
 func (r *ranker) column(term string) []int64 {
 	values := make([]int64, len(r.wholeScores))
-	for _, p := range r.postings(term) {
-		values[p.Document] = p.Value
+	for number, value := range r.postings(term) {
+		values[number] = value
 	}
 	return values
 }
 
-func (r *ranker) postings(term string) []index.Posting {
-	return slices.DeleteFunc(r.search.Postings(term), func(p index.Posting) bool { return p.Document >= len(r.wholeScores) })
+// having returns, by document number, whether a document has any of some facets.
+func (r *ranker) having(facets ...string) []bool {
+	has := make([]bool, len(r.wholeScores))
+	for _, name := range facets {
+		for number := range r.postings(name) {
+			has[number] = true
+		}
+	}
+	return has
+}
+
+func (r *ranker) postings(term string) iter.Seq2[int, int64] {
+	all := r.search.Postings(term)
+	return func(yield func(int, int64) bool) {
+		for number, value := range all {
+			if number < len(r.wholeScores) && !yield(number, value) {
+				return
+			}
+		}
+	}
 }
 
 // rarity is BM25's inverse document frequency, in the form that is never negative.
 func (r *ranker) rarity(holders int) float64 {
-	return math.Log(1 + (float64(len(r.lengths)-holders)+0.5)/(float64(holders)+0.5))
+	return math.Log(1 + (float64(r.documents-holders)+0.5)/(float64(holders)+0.5))
 }
 
 func saturate(count, relativeLength, effect float64) float64 {
@@ -125,13 +144,16 @@ func (r *ranker) ask(text string, weight float64) {
 
 // add scores every document that has a term, and reports whether any does.
 func (r *ranker) add(term string, weight float64) bool {
-	postings := r.postings(term)
-	weight *= r.rarity(len(postings))
-	r.places[term], r.terms = len(r.terms), append(r.terms, queryTerm{term, weight})
-	for _, p := range postings {
-		r.wholeScores[p.Document] += weight * saturate(float64(p.Value), float64(r.lengthOf[p.Document])/r.meanLength, lengthEffect)
+	postings, holders := r.postings(term), 0
+	for range postings {
+		holders++
 	}
-	return len(postings) > 0
+	weight *= r.rarity(holders)
+	r.places[term], r.terms = len(r.terms), append(r.terms, queryTerm{term, weight})
+	for number, count := range postings {
+		r.wholeScores[number] += weight * saturate(float64(count), float64(r.lengthOf[number])/r.meanLength, lengthEffect)
+	}
+	return holders > 0
 }
 
 // complete lets a word that occurs nowhere find longer ones, as "postgres" finds "PostgreSQL".
@@ -150,8 +172,8 @@ func (r *ranker) complete(prefix string, weight float64) {
 // askID puts first the entry or rule that the query names.
 func (r *ranker) askID(text string) {
 	const decisive = 100
-	for _, p := range r.postings(facet("id", strings.TrimSpace(text))) {
-		r.wholeScores[p.Document] += decisive
+	for number := range r.postings(facet("id", strings.TrimSpace(text))) {
+		r.wholeScores[number] += decisive
 	}
 }
 
@@ -169,8 +191,8 @@ func (r *ranker) dateScorer(query string, times []int64) func(at int64) float64 
 		return 1 - min(max(daysLate, 0)/(writeUpDays+1), 1)
 	}
 	holders := 0
-	for _, p := range r.lengths {
-		if fit(times[p.Document]) > 0 {
+	for number := range r.postings(lengthColumn) {
+		if fit(times[number]) > 0 {
 			holders++
 		}
 	}
