@@ -3,6 +3,7 @@ package cycle
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"hone/internal/journal"
 	"hone/internal/review"
@@ -15,6 +16,9 @@ type Journal struct {
 	Skills    skills.Suggested   `json:"skills"`
 	// Snapshot is nil where snapshots are off.
 	Snapshot *journal.Snapshotted `json:"snapshot"`
+
+	// snapshotted is when memory/ last gained or lost a file, as of that snapshot.
+	snapshotted time.Time
 }
 
 func summarise(d *review.Desk, report *Report) (err error) {
@@ -29,15 +33,17 @@ func suggestSkills(d *review.Desk, report *Report) (err error) {
 
 // snapshot runs before anything judges a hand edit, and again for what the cycle wrote in memory/.
 func snapshot(d *review.Desk, report *Report) error {
-	if !journal.SnapshotsByItself(&d.W.Config) {
+	done, changed := &report.Journal, journal.FolderChanged(d.W)
+	// Having git look at years of logs again is most of what an idle cycle would cost here.
+	if !journal.SnapshotsByItself(&d.W.Config) || (done.Snapshot != nil && changed.Equal(done.snapshotted) && len(done.Summaries.Written) == 0) {
 		return nil
 	}
 	taken, err := journal.Snapshot(d.W)
-	if first := report.Journal.Snapshot; first != nil {
+	if first := done.Snapshot; first != nil {
 		taken.Commit, taken.Files = cmp.Or(taken.Commit, first.Commit), append(taken.Files, first.Files...)
 		slices.Sort(taken.Files)
 		taken.Files = slices.Compact(taken.Files)
 	}
-	report.Journal.Snapshot = &taken
+	done.Snapshot, done.snapshotted = &taken, changed
 	return err
 }

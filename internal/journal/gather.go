@@ -6,7 +6,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
+	"hone/internal/change"
 	"hone/internal/entry"
 	"hone/internal/event"
 	"hone/internal/index"
@@ -123,4 +125,24 @@ func worthSummarising(happenings []index.Happening, steps int) bool {
 		count[h.Type]++
 	}
 	return count[event.EntryAdded] > 0 || count[event.Run] >= steps || (count[event.Run] > 0 && count[event.Turn] > 0)
+}
+
+// skillsOf lists the skills that were proposed while a session went on, or drafted from it since.
+func skillsOf(d *review.Desk, sitting Sitting, from time.Time) (lines []string) {
+	source := Source(sitting.Happenings[0].Session, sitting.End())
+	for _, r := range d.Book {
+		during := !r.Opened.At.Before(from) && !r.Opened.At.After(sitting.Over) && r.Trigger == change.Requested
+		if r.Kind == change.Skill && r.Withdrawn == nil && r.Rejected == nil && (during || strings.Contains(r.Patch, "+- "+source)) {
+			lines = append(lines, r.Target+" (proposal "+r.ID+")")
+		}
+	}
+	return lines
+}
+
+// Source is how a skill cites the session that it was drafted from.
+func Source(session string, at time.Time) string {
+	if session == "" {
+		return "A task on " + at.Format(time.DateOnly)
+	}
+	return "Session `" + inert.Rule(strings.ReplaceAll(session, "`", "'")) + "` on " + at.Format(time.DateOnly)
 }

@@ -3,8 +3,11 @@ package journal
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"hone/internal/change"
 	"hone/internal/config"
@@ -53,6 +56,15 @@ func Snapshot(w *workspace.Workspace) (Snapshotted, error) {
 		return result, nil
 	}
 	return result, err
+}
+
+// FolderChanged is when a file was last added to memory/ itself, or replaced there. It is zero if there is no such folder.
+func FolderChanged(w *workspace.Workspace) time.Time {
+	info, err := os.Stat(filepath.Join(w.Dir, Folder))
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
 }
 
 func snapshotRoots(w *workspace.Workspace) []string {

@@ -83,7 +83,7 @@ func draft(d *review.Desk, sitting Sitting, fresh []index.Happening) *Summary {
 	// Times are told in the user's zone, so that a summary lands in the same daily log as their notes.
 	zone := d.W.Now.Location()
 	summary := &Summary{Session: sessionName(fresh[0].Session), From: fresh[0].At.In(zone), Until: sitting.End().In(zone), Sections: gather(fresh)}
-	summary.Skills = skillsOf(d, summary.From, sitting.Over)
+	summary.Skills = skillsOf(d, sitting, summary.From)
 	return summary
 }
 
@@ -99,7 +99,7 @@ type Summarised struct {
 func CatchUp(d *review.Desk) (Summarised, error) {
 	const bookmarkKey = "summarised"
 	w, done := d.W, Summarised{Written: []string{}}
-	if info, err := os.Stat(filepath.Join(w.Dir, SummaryFolder)); w.Config.Kind == config.Project && (err != nil || !info.IsDir()) {
+	if _, err := os.Stat(filepath.Join(w.Dir, SummaryFolder)); w.Config.Kind == config.Project && os.IsNotExist(err) {
 		return done, nil
 	}
 	var bookmark Bookmark

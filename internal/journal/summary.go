@@ -1,14 +1,10 @@
 package journal
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"strings"
 	"time"
-
-	"hone/internal/change"
-	"hone/internal/review"
 )
 
 // Sections are the parts of a summary, one line an item.
@@ -145,14 +141,4 @@ func clip(text string, length int) string {
 		return strings.TrimSpace(string(runes[:length-1])) + "…"
 	}
 	return text
-}
-
-// skillsOf lists the skills that were proposed while a session went on.
-func skillsOf(d *review.Desk, from, until time.Time) (lines []string) {
-	for _, r := range d.Book {
-		if r.Kind == change.Skill && r.Withdrawn == nil && r.Rejected == nil && !r.Opened.At.Before(from) && !r.Opened.At.After(until) {
-			lines = append(lines, cmp.Or(r.Target, r.Text)+" (proposal "+r.ID+")")
-		}
-	}
-	return lines
 }

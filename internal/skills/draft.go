@@ -8,6 +8,7 @@ import (
 	"hone/internal/change"
 	"hone/internal/entry"
 	"hone/internal/inert"
+	"hone/internal/journal"
 	"hone/internal/procedure"
 	"hone/internal/recall"
 	"hone/internal/skilldoc"
@@ -71,12 +72,7 @@ func draftOf(found procedure.Found) *draft {
 	return d
 }
 
-func sourceOf(task *procedure.Task) string {
-	if task.Session == "" {
-		return "A task on " + task.End().Format(time.DateOnly)
-	}
-	return "Session " + code(task.Session) + " on " + task.End().Format(time.DateOnly)
-}
+func sourceOf(task *procedure.Task) string { return journal.Source(task.Session, task.End()) }
 
 // keys says what the draft's steps do.
 func (d *draft) keys() []string {
