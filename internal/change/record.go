@@ -143,7 +143,13 @@ func (b Book) Find(id string) *Record {
 
 // Where returns the records that pass a test.
 func (b Book) Where(test func(*Record) bool) Book {
-	return slices.DeleteFunc(slices.Clone(b), func(r *Record) bool { return !test(r) })
+	passed := Book{}
+	for _, record := range b {
+		if test(record) {
+			passed = append(passed, record)
+		}
+	}
+	return passed
 }
 
 // RevertsOf returns every proposal to revert a change.

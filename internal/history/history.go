@@ -62,6 +62,7 @@ type Reader struct {
 	book change.Book
 	head gitrepo.Hash
 
+	reverts   change.Book
 	makers    map[string][]gitrepo.Commit // by change id, newest first
 	reverters map[string]gitrepo.Commit   // by the hash that each names
 	contained map[gitrepo.Hash]bool
@@ -77,7 +78,7 @@ func Read(w *workspace.Workspace, book change.Book) (*Reader, error) {
 		return nil, err
 	}
 	r := &Reader{
-		w: w, book: book, head: head.Commit,
+		w: w, book: book, head: head.Commit, reverts: book.Where(func(r *change.Record) bool { return r.Kind == change.Revert }),
 		makers: map[string][]gitrepo.Commit{}, reverters: map[string]gitrepo.Commit{},
 		contained: map[gitrepo.Hash]bool{}, committed: map[string][]byte{}, parsed: map[string]*slot.File{}, onDisk: map[string]*slot.File{},
 	}
@@ -191,14 +192,16 @@ func (r *Reader) revertOf(record *change.Record, maker gitrepo.Hash) gitrepo.Com
 			newest = commit
 		}
 	}
-	for _, revert := range r.book {
-		if revert.Kind == change.Revert && (revert.Reverts == record.ID || revert.Reverts == record.PartOf) {
+	for _, revert := range r.reverts {
+		if revert.Reverts == record.ID || revert.Reverts == record.PartOf {
 			consider(r.Maker(revert.ID))
 		}
 	}
 	for _, hash := range hashes {
-		for length := 7; length <= len(hash); length++ {
-			consider(r.reverters[hash[:length]])
+		for length := 7; length <= len(hash) && len(r.reverters) > 0; length++ {
+			if commit, found := r.reverters[hash[:length]]; found {
+				consider(commit)
+			}
 		}
 	}
 	return newest
@@ -207,7 +210,7 @@ func (r *Reader) revertOf(record *change.Record, maker gitrepo.Hash) gitrepo.Com
 // unseen settles a change of which this branch shows no trace.
 func (r *Reader) unseen(s *Standing) {
 	s.Status = Absent
-	if commit, at := s.LedgerRevert(r.book); commit != "" && r.w.Repo.Shallow() {
+	if commit, at := s.LedgerRevert(r.reverts); commit != "" && r.w.Repo.Shallow() {
 		s.Status, s.Removal, s.RemovedAt = Reverted, gitrepo.Hash(commit), at
 	}
 }

@@ -6,18 +6,20 @@ import (
 
 	"hone/internal/change"
 	"hone/internal/gitrepo"
+	"hone/internal/index"
 	"hone/internal/slot"
 	"hone/internal/textdiff"
 )
 
 // log answers a query from the cache, and asks git only about commits that came since.
 func (r *Reader) log(query gitrepo.Query) ([]gitrepo.Commit, error) {
-	var known struct {
+	type answer struct {
 		Tip     gitrepo.Hash
 		Commits []gitrepo.Commit
 	}
 	key := fmt.Sprintf("log %v %t", query, r.w.Repo.Shallow())
-	if r.w.Index.Cached(key, &known) && known.Tip == r.head {
+	known, found := index.Unpack[answer](r.w.Index, key)
+	if found && known.Tip == r.head {
 		return known.Commits, nil
 	}
 	if extends, err := r.contains(known.Tip); err != nil {
@@ -30,7 +32,7 @@ func (r *Reader) log(query gitrepo.Query) ([]gitrepo.Commit, error) {
 		return nil, err
 	}
 	known.Tip, known.Commits = r.head, append(newer, known.Commits...)
-	r.w.Index.Cache(key, known)
+	index.Pack(r.w.Index, key, known)
 	return known.Commits, nil
 }
 

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"database/sql"
 	"time"
+
+	"hone/internal/packed"
 )
 
 // Marks tell whether the index has changed in a way that matters to something worked out from it.
@@ -100,3 +102,12 @@ func Remember[T any](x *Index, key, stamp string, work func() (T, error)) (T, er
 	}
 	return value, err
 }
+
+// Unpack is Cached for a large value that Pack stored.
+func Unpack[T any](x *Index, key string) (value T, found bool) {
+	value, err := packed.Decode[T](x.CachedBytes(key))
+	return value, err == nil
+}
+
+// Pack is Cache for a large value. See package packed for what it may hold.
+func Pack[T any](x *Index, key string, value T) { x.CacheBytes(key, packed.Encode(value)) }

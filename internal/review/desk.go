@@ -10,7 +10,6 @@ import (
 	"hone/internal/change"
 	"hone/internal/entry"
 	"hone/internal/event"
-	"hone/internal/fold"
 	"hone/internal/guidance"
 	"hone/internal/history"
 	"hone/internal/problem"
@@ -27,12 +26,13 @@ type Desk struct {
 	// Items holds the items of those that are dreams.
 	Items []history.Standing
 
-	history  *history.Reader
-	numbers  map[string]int
-	citing   map[string]change.Book     // by the id of an entry given as evidence
-	holders  map[string][]string        // the patterns behind each proposal
-	profiles map[string]wording.Profile // by text
-	prose    map[string]prose           // by folder
+	history   *history.Reader
+	standings map[string]*history.Standing
+	numbers   map[string]int
+	citing    map[string]change.Book     // by the id of an entry given as evidence
+	holders   map[string][]string        // the patterns behind each proposal
+	profiles  map[string]wording.Profile // by text
+	prose     map[string]prose           // by folder
 }
 
 // Look opens the desk to answer questions. It first records what people did with plain git, if it can.
@@ -95,15 +95,15 @@ func (d *Desk) load() error {
 	if err := d.W.Index.Refresh(); err != nil {
 		return err
 	}
-	events, err := d.W.Index.Events(event.Proposals, event.Changes)
+	book, err := d.W.Index.Book()
 	if err != nil {
 		return err
 	}
-	d.Book, d.Changes, d.Items, d.prose = fold.Changes(events), nil, nil, map[string]prose{}
+	d.Book, d.Changes, d.Items, d.prose = book, nil, nil, map[string]prose{}
 	if d.history, err = history.Read(d.W, d.Book); err != nil {
 		return err
 	}
-	d.citing, d.holders = map[string]change.Book{}, nil
+	d.citing, d.holders, d.standings = map[string]change.Book{}, nil, nil
 	var ids []string
 	for _, record := range d.Book {
 		ids = append(ids, record.ID)
@@ -155,10 +155,16 @@ func Withdrawal(id, reason string) event.Event {
 
 // Standing returns the change with an id, and false if it was never committed.
 func (d *Desk) Standing(id string) (history.Standing, bool) {
-	for _, among := range [][]history.Standing{d.Changes, d.Items} {
-		if at := slices.IndexFunc(among, func(s history.Standing) bool { return s.ID == id }); at >= 0 {
-			return among[at], true
+	if d.standings == nil {
+		d.standings = make(map[string]*history.Standing, len(d.Changes)+len(d.Items))
+		for _, among := range [][]history.Standing{d.Items, d.Changes} {
+			for i := len(among) - 1; i >= 0; i-- {
+				d.standings[among[i].ID] = &among[i]
+			}
 		}
+	}
+	if s := d.standings[id]; s != nil {
+		return *s, true
 	}
 	return history.Standing{}, false
 }

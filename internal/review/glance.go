@@ -6,8 +6,6 @@ import (
 	"slices"
 
 	"hone/internal/change"
-	"hone/internal/event"
-	"hone/internal/fold"
 	"hone/internal/history"
 	"hone/internal/slot"
 	"hone/internal/workspace"
@@ -16,11 +14,11 @@ import (
 // Glance opens a desk that knows only the index and the files on disk, for a caller that cannot wait for git.
 // A rule is active if it is on disk. The desk can be read, but cannot plan, view or decide anything.
 func Glance(w *workspace.Workspace) (*Desk, error) {
-	events, err := w.Index.Events(event.Proposals, event.Changes)
+	book, err := w.Index.Book()
 	if err != nil {
 		return nil, err
 	}
-	d := &Desk{W: w, Book: fold.Changes(events)}
+	d := &Desk{W: w, Book: book}
 	changes := d.Book.Where((*change.Record).IsChange)
 	onDisk := rulesOnDisk(w, changes)
 	for _, record := range changes {

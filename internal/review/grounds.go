@@ -81,13 +81,14 @@ func (d *Desk) PatternsOf(record *change.Record) (ids []string, err error) {
 // findHolders keeps its answers until entries are regrouped, since a proposal's evidence never changes.
 func (d *Desk) findHolders() (map[string][]string, error) {
 	const key = "holders"
-	var known struct {
+	type holders struct {
 		Groupings int64
 		Patterns  map[string][]string
 	}
 	x := d.W.Index
-	if groupings := x.Marks().Groupings; !x.Cached(key, &known) || known.Groupings != groupings {
-		known.Groupings, known.Patterns = groupings, map[string][]string{}
+	known, found := index.Unpack[holders](x, key)
+	if groupings := x.Marks().Groupings; !found || known.Groupings != groupings {
+		known = holders{groupings, map[string][]string{}}
 	}
 	missing := d.Book.Where(func(r *change.Record) bool { _, found := known.Patterns[r.ID]; return !found })
 	for _, record := range missing {
@@ -97,7 +98,7 @@ func (d *Desk) findHolders() (map[string][]string, error) {
 		}
 	}
 	if len(missing) > 0 {
-		x.Cache(key, known)
+		index.Pack(x, key, known)
 	}
 	return known.Patterns, nil
 }

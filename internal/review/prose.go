@@ -30,7 +30,9 @@ type prose []passage
 func (d *Desk) GuidanceFiles() (names []string) {
 	targets := slices.Clone(change.GuidanceFiles)
 	for _, s := range d.Changes {
-		targets = append(targets, s.Edits[0].Path)
+		if !slices.Contains(targets, s.Edits[0].Path) {
+			targets = append(targets, s.Edits[0].Path)
+		}
 	}
 	for _, target := range targets {
 		if name, err := d.W.Editor.Resolve(target); err == nil && !slices.Contains(names, name) {

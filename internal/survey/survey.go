@@ -5,6 +5,7 @@ package survey
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -31,8 +32,9 @@ type Topic[T any] struct {
 
 // Survey is a topic's answers as they are now.
 type Survey[T any] struct {
-	index *index.Index
-	topic string
+	index   *index.Index
+	topic   string
+	edition int
 	// fresh outranks what is stored, which it may not have been possible to write.
 	fresh map[string]index.Finding
 }
@@ -40,15 +42,18 @@ type Survey[T any] struct {
 // basis is what all the stored answers rest on.
 type basis struct {
 	Revision int64
+	// Edition rises each time that they are stored.
+	Edition int
 	review.Grounds
 }
 
 // Take brings the answers up to date.
 func (t Topic[T]) Take(d *review.Desk) (*Survey[T], error) {
-	s := &Survey[T]{d.W.Index, "survey " + t.Name, map[string]index.Finding{}}
+	s := &Survey[T]{index: d.W.Index, topic: "survey " + t.Name, fresh: map[string]index.Finding{}}
 	var was basis
 	s.index.Cached(s.topic, &was)
-	now := basis{s.index.Marks().Revision, d.Grounds()}
+	s.edition = was.Edition
+	now := basis{s.index.Marks().Revision, was.Edition + 1, d.Grounds()}
 	ids, err := s.outdated(d, was, now)
 	if err != nil {
 		return nil, err
@@ -120,6 +125,11 @@ func (t Topic[T]) examine(d *review.Desk, p pattern.Pattern) (finding index.Find
 
 // Count is the number of patterns that have any of the tags.
 func (s *Survey[T]) Count(tags Tags) (int, error) {
+	if len(s.fresh) == 0 {
+		return index.Remember(s.index, fmt.Sprint(s.topic, " count ", tags), fmt.Sprint(s.edition), func() (int, error) {
+			return s.index.CountFindings(s.topic, uint(tags), nil)
+		})
+	}
 	var except []string
 	fresh := 0
 	for id, finding := range s.fresh {
