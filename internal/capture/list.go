@@ -54,9 +54,11 @@ type Row struct {
 	// Recurrence is at least one here.
 	Recurrence int  `json:"recurrence"`
 	Forgotten  bool `json:"forgotten,omitempty"`
+	// By is the person on whose clone it was recorded.
+	By string `json:"by,omitempty"`
 }
 
 // RowOf shows a record.
 func RowOf(r *entry.Record) Row {
-	return Row{r.Entry, r.Session, r.Command, append([]string{}, r.Aliases...), r.Pattern, r.Stale(), r.Occurrences(), r.Forgotten}
+	return Row{r.Entry, r.Session, r.Command, append([]string{}, r.Aliases...), r.Pattern, r.Stale(), r.Occurrences(), r.Forgotten, r.By}
 }

@@ -56,6 +56,8 @@ type Age struct {
 // Record is an entry with everything that later events made of it.
 type Record struct {
 	Entry
+	// By is the person on whose clone it was recorded.
+	By       string    `json:"by,omitempty"`
 	Event    string    `json:"event"` // the id of the event that added it
 	Counter  int64     `json:"counter"`
 	Recorded time.Time `json:"recorded"`

@@ -12,7 +12,7 @@ func Entries(events []event.Event) (records []*entry.Record) {
 	for _, e := range events {
 		if e.Type == event.EntryAdded {
 			with(e, func(added entry.Entry) {
-				byEvent[e.ID] = &entry.Record{Entry: added, Event: e.ID, Counter: e.Counter, Recorded: e.At}
+				byEvent[e.ID] = &entry.Record{Entry: added, Event: e.ID, By: e.By, Counter: e.Counter, Recorded: e.At}
 				records = append(records, byEvent[e.ID])
 			})
 		}

@@ -21,6 +21,7 @@ type Local struct {
 	LastCycle map[string]time.Time `json:"last_cycle"`
 	// Commands holds the user's own commands and their timeouts, by ledger and setting.
 	Commands map[string]map[string]string `json:"commands,omitempty"`
+	Signer   Signer                       `json:"signer,omitzero"`
 
 	saved bool
 }

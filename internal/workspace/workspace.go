@@ -141,14 +141,15 @@ func (w *Workspace) Read() error {
 	return err
 }
 
-// Minutes stamps events with the time and the next counters. Call it inside Write.
+// Minutes stamps events with the time, the person and the next counters. Call it inside Write.
 func (w *Workspace) Minutes(subject string, events ...event.Event) (guidance.Minutes, error) {
 	local, err := w.Local()
-	if err == nil && !local.saved {
+	if err == nil && (w.sign(&local) || !local.saved) {
 		err = w.SaveLocal(local)
 	}
 	for i := range events {
 		events[i].Counter, events[i].At = w.Index.Counter()+int64(i)+1, w.Now
+		events[i].By = cmp.Or(events[i].By, local.Signer.Person)
 	}
 	return guidance.Minutes{Ledger: w.Config.Ledger, Clone: local.Clone, Subject: subject, Events: events}, err
 }
