@@ -83,6 +83,10 @@ func (f File) Merge() ([]byte, error) {
 		mergeText = f.mergeRules
 	}
 	merged, err := mergeText(f.Base, f.Ours, f.Theirs)
+	if err != nil && (style.mixed || styleOf(f.Base).mixed || styleOf(f.Theirs).mixed) {
+		merged, err = mergeText(withLF(f.Base), withLF(f.Ours), withLF(f.Theirs))
+		merged = withEndingsOf(f.Ours, merged, style.eol)
+	}
 	if err != nil {
 		return nil, err
 	}

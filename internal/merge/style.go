@@ -26,7 +26,7 @@ func styleOf(content []byte) style {
 	return s
 }
 
-// adapt drops a version's BOM and gives it the style's line endings. Mixed endings are somebody's intent, or nobody's, and stay.
+// adapt drops a version's BOM and gives it the style's line endings. Mixed endings stay.
 func (s style) adapt(content []byte) []byte {
 	content = bytes.TrimPrefix(content, []byte(byteOrderMark))
 	if own := styleOf(content); len(content) > 0 && !s.mixed && !own.mixed && own.eol != s.eol {
@@ -40,4 +40,27 @@ func ended(content []byte, eol string) []byte {
 		return content
 	}
 	return slices.Concat(content, []byte(eol))
+}
+
+func withLF(content []byte) []byte {
+	if len(content) == 0 {
+		return content
+	}
+	return bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
+}
+
+// withEndingsOf ends each line of text as the original ended it, and a new line with eol.
+func withEndingsOf(original, text []byte, eol string) (restored []byte) {
+	lines := map[string][][]byte{}
+	for line := range bytes.Lines(original) {
+		lines[string(withLF(line))] = append(lines[string(withLF(line))], line)
+	}
+	for line := range bytes.Lines(text) {
+		if same := lines[string(line)]; len(same) > 0 {
+			restored, lines[string(line)] = append(restored, same[0]...), same[1:]
+		} else {
+			restored = append(restored, bytes.Replace(line, []byte("\n"), []byte(eol), 1)...)
+		}
+	}
+	return restored
 }
