@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -70,6 +71,13 @@ func (c *call) printExchange(r *exchange.Report) {
 	c.printSnapshot(r.Snapshot)
 	if !r.Received.Empty() {
 		c.say("%s from %s: %s.", c.tense("Received", "Would receive"), r.Remote, r.Received)
+	}
+	printSome(c, r.Decisions, func(d exchange.Decision) {
+		name, _, _ := strings.Cut(cmp.Or(d.By, "someone"), " <")
+		c.say("  %s %s %s for %s, by %s: %s", d.Action, d.Kind, d.ID, d.Target, name, brief(d.Text))
+	})
+	if r.Branch == "" && slices.ContainsFunc(r.Decisions, func(d exchange.Decision) bool { return d.Action == "approved" }) {
+		c.say("Approved changes arrive with the branch that they were committed to: git pull")
 	}
 	printSome(c, r.Commits, func(commit exchange.Commit) {
 		c.say("  %s %s (%s)", commit.Hash.Short(), brief(commit.Subject), commit.Author)

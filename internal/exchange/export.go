@@ -77,9 +77,7 @@ func (s *session) exportBundle(path string) (err error) {
 		return err
 	}
 	s.report.FirstPush = true
-	for _, part := range cargo {
-		s.report.Sent.add(*part)
-	}
+	s.report.Sent.add(total(cargo))
 	if s.w.Rehearsing() {
 		return nil
 	}
@@ -147,17 +145,14 @@ func (s *session) prepareFolder(path string) (isNew bool, err error) {
 }
 
 func (s *session) checkNotBehind() error {
-	ledger, err := s.w.Repo.Ref(s.w.Ledger.Ref())
+	news, err := s.readLedger()
 	if err != nil {
 		return err
 	}
-	if ledger == "" {
-		ledger, _ = s.w.Repo.Ref(s.remote.Tracking(s.w.Config.Ledger)) // a dry run in a stock clone
-	}
-	if _, err := s.readLedger(); err != nil {
+	if s.head, err = s.w.Repo.Head(); err != nil {
 		return err
 	}
-	if (s.theirLedger() != "" && !s.contains(ledger, s.theirLedger())) || (s.ownsBranch && s.theirBranch() != "" && !s.contains(s.head.Commit, s.theirBranch())) {
+	if (s.theirLedger() != "" && !s.contains(news.since, s.theirLedger())) || (s.ownsBranch && s.theirBranch() != "" && !s.contains(s.head.Commit, s.theirBranch())) {
 		return s.behind()
 	}
 	return nil

@@ -85,7 +85,7 @@ func (f *foreign) addEntries(w *workspace.Workspace, records []*entry.Record, re
 		}
 		// Under the id that it has there, it counts once however else it arrives.
 		added := event.New(event.EntryAdded, "", entry.FromImport, taken)
-		added.ID = record.Event
+		added.ID, added.By = record.Event, w.Secrets.Redact(record.By)
 		events, result.Added = append(events, added), result.Added+1
 	}
 	_, err := w.Append("Import another workspace's entries", events...)

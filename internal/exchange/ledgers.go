@@ -24,6 +24,22 @@ type ledgerNews struct {
 	cargo Cargo
 	// book holds the proposals and changes of both.
 	book change.Book
+	// decided holds the remote's events about proposals that are new here.
+	decided []event.Event
+	// purged names the proposals that a purge took, whose text must not be shown.
+	purged []string
+}
+
+func (n ledgerNews) list(report *Report) {
+	report.Received.add(n.cargo)
+	actions := map[event.Type]string{event.ProposalOpened: "proposed", event.ProposalApplied: "approved", event.ProposalRejected: "rejected"}
+	for _, e := range fold.InOrder(n.decided) {
+		record := n.book.Find(e.Subject)
+		if record == nil || actions[e.Type] == "" || (e.Type == event.ProposalOpened && !record.Open()) || slices.Contains(n.purged, record.ID) {
+			continue
+		}
+		report.Decisions = append(report.Decisions, Decision{record.ID, record.Kind, actions[e.Type], e.By, record.Target, record.Text})
+	}
 }
 
 // purging is where the copies of the ledger stand on purges. A copy that lacks one
@@ -47,7 +63,7 @@ func (s *session) readLedger() (news ledgerNews, err error) {
 	}
 	var decisions []event.Event
 	if len(news.tips) > 0 {
-		news.since = cmp.Or(news.tips[s.w.Ledger.Ref()], slices.Max(slices.Collect(maps.Values(news.tips))))
+		news.since = s.w.Ledger.Base(news.tips)
 		if err := s.w.Index.Refresh(); err != nil {
 			return news, err
 		}
@@ -60,13 +76,15 @@ func (s *session) readLedger() (news ledgerNews, err error) {
 	err = s.w.Ledger.Between(news.since, s.theirLedger(), func(events []event.Event, _ []ledger.Damage) error {
 		for _, e := range events {
 			if isDecision(e) {
-				decisions = append(decisions, e)
+				news.decided = append(news.decided, e)
 			}
 		}
 		return news.cargo.count(s.unknown(events, news.since), nil)
 	})
-	news.book = fold.Changes(decisions)
-	return news, cmp.Or(err, s.comparePurges(news))
+	news.book = fold.Changes(append(decisions, news.decided...))
+	err = cmp.Or(err, s.comparePurges(news))
+	news.purged = s.purging.dropped
+	return news, err
 }
 
 // unknown leaves out the entries that this clone has too, as when both imported one file.
@@ -154,7 +172,7 @@ func (s *session) mergeLedger(news ledgerNews, merged *branchMerge) (err error) 
 			return err
 		}
 	}
-	s.report.Received.add(news.cargo)
+	news.list(s.report)
 	if len(stale) > 0 {
 		if err := s.forgetStale(news.tips); err != nil {
 			return err

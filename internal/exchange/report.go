@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"hone/internal/capture"
+	"hone/internal/change"
 	"hone/internal/event"
 	"hone/internal/gitrepo"
 	"hone/internal/guidance"
@@ -25,6 +26,8 @@ type Report struct {
 	Branch   string              `json:"branch"`
 	Snapshot journal.Snapshotted `json:"snapshot"`
 	Received Cargo               `json:"received"`
+	// Decisions lists what was proposed, approved and rejected elsewhere.
+	Decisions []Decision `json:"decisions"`
 	// Incoming lists the files that the merge changed here, and Commits the commits that came, newest first.
 	Incoming []Incoming `json:"incoming"`
 	Commits  []Commit   `json:"commits"`
@@ -35,6 +38,16 @@ type Report struct {
 	Sent      Cargo          `json:"sent"`
 	Notes     []string       `json:"notes"`
 	Skipped   []capture.Skip `json:"skipped"`
+}
+
+// Decision is news of a proposal from another clone.
+type Decision struct {
+	ID     string      `json:"id"`
+	Kind   change.Kind `json:"kind"`
+	Action string      `json:"action"`
+	By     string      `json:"by"`
+	Target string      `json:"target"`
+	Text   string      `json:"text"`
 }
 
 // Incoming is a file that a merge changed.
@@ -70,7 +83,7 @@ func newReport(remote gitrepo.Remote, dryRun bool) *Report {
 	return &Report{
 		Remote: remote.String(), Address: gitrepo.WithoutCredentials(remote.URL), DryRun: dryRun, Snapshot: journal.Snapshotted{Files: []string{}, Held: []guidance.Held{}},
 		Received: Cargo{Proposals: []string{}}, Sent: Cargo{Proposals: []string{}},
-		Incoming: []Incoming{}, Commits: []Commit{}, Settled: []review.Ruling{}, Notes: []string{}, Skipped: []capture.Skip{},
+		Decisions: []Decision{}, Incoming: []Incoming{}, Commits: []Commit{}, Settled: []review.Ruling{}, Notes: []string{}, Skipped: []capture.Skip{},
 	}
 }
 

@@ -1,7 +1,6 @@
 package exchange
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -22,7 +21,7 @@ func (s *session) send() error {
 		return err
 	}
 	if s.report.FirstPush && s.Announce != nil && !s.w.Rehearsing() {
-		s.Announce(s.remote.String(), cmp.Or(cargo[s.w.Config.Ledger], &Cargo{}).with(cargo[s.target]))
+		s.Announce(s.remote.String(), total(cargo))
 		s.Announce = nil
 	}
 	refused, err := s.push(updates)
@@ -41,10 +40,9 @@ func (s *session) send() error {
 	return s.sendProposals()
 }
 
-func (c *Cargo) with(more *Cargo) Cargo {
-	sum := *c
-	if more != nil {
-		sum.add(*more)
+func total(cargo map[string]*Cargo) (sum Cargo) {
+	for _, part := range cargo {
+		sum.add(*part)
 	}
 	return sum
 }
@@ -57,8 +55,7 @@ func (s *session) outgoing() (updates []gitrepo.Update, cargo map[string]*Cargo,
 	if err != nil {
 		return nil, nil, err
 	}
-	// A dry run has made no local branch, and no merge.
-	if tip := cmp.Or(tips[book.Ref()], slices.Max(append(slices.Collect(maps.Values(tips)), ""))); tip != s.theirLedger() {
+	if tip := book.Base(tips); tip != s.theirLedger() {
 		updates, cargo[book.Branch] = append(updates, gitrepo.Update{Branch: book.Branch, To: tip}), &Cargo{}
 		if err := book.Between(s.theirLedger(), tip, cargo[book.Branch].count); err != nil {
 			return nil, nil, err
@@ -102,15 +99,19 @@ func (s *session) explainRefusal(refused map[string]string) error {
 	return problem.Failed("%s refused %s", s.remote, strings.Join(reasons, "; ")).Next("%s", hint)
 }
 
-// refuseStaleRemote leaves the forced push to the user. Its lease fails if anyone has pushed since this clone took their events in.
-func (s *session) refuseStaleRemote() error {
-	var doomed []gitrepo.Update
+// purgedBranches deletes the remote's branches that quote a purged entry. Fetching them left litter here.
+func (s *session) purgedBranches() (deletions []gitrepo.Update) {
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(s.purging.dropped))) {
 		if tip := s.listing.Branches[review.Branch(id)]; tip != "" {
-			doomed = append(doomed, gitrepo.Update{Branch: review.Branch(id), Replaces: tip})
+			deletions, s.purging.litter = append(deletions, gitrepo.Update{Branch: review.Branch(id), Replaces: tip}), true
 		}
 	}
-	if _, err := s.push(doomed); err != nil {
+	return deletions
+}
+
+// refuseStaleRemote leaves the forced push to the user. Its lease fails if anyone has pushed since this clone took their events in.
+func (s *session) refuseStaleRemote() error {
+	if _, err := s.push(s.purgedBranches()); err != nil {
 		return err
 	}
 	refusal := problem.Refused("the ledger on %s is from before a purge, so it still holds what was purged, and hone never forces a ledger", s.remote)
@@ -133,11 +134,7 @@ func (s *session) sendProposals() error {
 			updates = append(updates, update)
 		}
 	}
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(s.purging.dropped))) {
-		if tip := s.listing.Branches[review.Branch(id)]; tip != "" && d.Book.Find(id) == nil {
-			updates, s.purging.litter = append(updates, gitrepo.Update{Branch: review.Branch(id), Replaces: tip}), true
-		}
-	}
+	updates = append(updates, s.purgedBranches()...)
 	refused, err := s.push(updates)
 	for _, update := range updates {
 		switch {

@@ -171,8 +171,21 @@ func (s *session) survey() (err error) {
 			return errRaced
 		}
 	}
-	if s.theirLedger() != "" {
-		_, err = s.w.Ledger.Check(s.theirLedger(), s.remote.String())
+	return s.checkTheirLedger()
+}
+
+func (s *session) checkTheirLedger() error {
+	if s.theirLedger() == "" {
+		return nil
+	}
+	theirs, err := s.w.Ledger.Check(s.theirLedger(), s.remote.String())
+	if err != nil {
+		return err
+	}
+	ours, exists, err := s.w.Ledger.Manifest()
+	if exists && ours.Workspace != theirs.Workspace {
+		return problem.Refused("on %s, %s is the ledger of the folder %q, and here of %q", s.remote, s.w.Config.Ledger, theirs.Workspace, ours.Workspace).
+			Next("nothing was changed; use another remote, or take its lessons as proposals with `hone import`")
 	}
 	return err
 }
@@ -219,15 +232,13 @@ func (s *session) checkConsent() error {
 	if err != nil {
 		return err
 	}
-	ours := cmp.Or(tips[s.w.Ledger.Ref()], tips[s.remote.Tracking(s.w.Config.Ledger)])
 	if len(tips) == 0 && s.theirLedger() == "" {
 		return s.w.Ledger.Missing()
 	}
-	shared := s.theirLedger() != "" && (len(tips) == 0 || hasSentTo(s.w, s.remote) || tips[s.remote.Tracking(s.w.Config.Ledger)] != "")
-	if s.theirLedger() != "" && !shared {
-		if shared, err = s.w.Ledger.ShareAWriter(ours, s.w.Ledger, s.theirLedger()); err != nil {
-			return err
-		}
+	ours := s.w.Ledger.Base(tips)
+	shared, err := s.sharesLedger(ours)
+	if err != nil {
+		return err
 	}
 	s.report.FirstPush = !shared || (s.remote.PushURL != s.remote.URL && !hasSentTo(s.w, s.remote))
 	if !s.report.FirstPush || s.Remote != "" || s.w.Rehearsing() {
@@ -239,6 +250,20 @@ func (s *session) checkConsent() error {
 	}
 	return problem.Refused("%s (%s) does not have this ledger, and would get %s", s.remote, gitrepo.WithoutCredentials(s.remote.PushURL), cargo.Disclosure()).
 		Next("nothing was sent; if everyone who can read it may read that, name it: hone sync %s", s.remote)
+}
+
+// sharesLedger reports whether the remote's ledger is a copy of ours, and not one that began apart.
+func (s *session) sharesLedger(ours gitrepo.Hash) (bool, error) {
+	if ours == "" || s.theirLedger() == "" || hasSentTo(s.w, s.remote) {
+		return s.theirLedger() != "", nil
+	}
+	// A ledger that was cloned while it was empty shares only its first commit.
+	if tracked, _ := s.w.Repo.Ref(s.remote.Tracking(s.w.Config.Ledger)); tracked != "" {
+		if base, err := s.w.Repo.MergeBase(ours, s.theirLedger()); base != "" || err != nil {
+			return base != "", err
+		}
+	}
+	return s.w.Ledger.ShareAWriter(ours, s.w.Ledger, s.theirLedger())
 }
 
 func (s *session) snapshot() error {
@@ -299,7 +324,7 @@ func (s *session) receive() error {
 }
 
 func (s *session) rehearse(news ledgerNews, merged *branchMerge) error {
-	s.report.Received.add(news.cargo)
+	news.list(s.report)
 	merged.list(s.report)
 	if err := s.w.Ledger.Between(news.since, s.theirLedger(), pretend(s.w)); err != nil {
 		return err
@@ -320,13 +345,6 @@ func (s *session) reconcile(d *review.Desk) error {
 	if s.w.Editor.Settled() != nil {
 		return nil
 	}
-	withdrawn, err := d.WithdrawForgotten()
-	if err != nil {
-		return err
-	}
-	for _, id := range withdrawn {
-		s.report.note("proposal %s was withdrawn, because the entry behind it was forgotten", id)
-	}
 	if tip := s.listing.Branches[mainBranch(s.listing)]; !s.ownsBranch && tip != "" {
 		merged, err := d.NoticeMergedInto(tip)
 		if err != nil {
@@ -343,7 +361,14 @@ func (s *session) reconcile(d *review.Desk) error {
 	meeting := review.Meeting{W: s.w, Book: d.Book, Tips: []gitrepo.Hash{head.Commit}, Body: s.slotReader(head.Commit, nil)}
 	settled, err := d.Enforce(meeting.Rulings(), !s.ownsBranch)
 	s.report.Settled = append(s.report.Settled, settled...)
+	if err != nil {
+		return err
+	}
 	s.noteClashes(d)
+	withdrawn, err := d.WithdrawOvertaken()
+	for _, id := range slices.Sorted(maps.Keys(withdrawn)) {
+		s.report.note("proposal %s was withdrawn: %s", id, withdrawn[id])
+	}
 	return err
 }
 

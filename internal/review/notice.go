@@ -64,11 +64,7 @@ func (d *Desk) noticeMerge(record *change.Record) ([]event.Event, error) {
 			return nil, err
 		}
 	}
-	// The commit is dated from when the proposal opened; the agent could read the rule only from about now.
-	applied := Observation(event.ProposalApplied, record.ID, change.Approval{Commit: string(commit.Hash), Via: change.ByMerge, Committed: d.W.Now})
-	applied.By = "a merge of its branch"
-	marked, err := d.markEvidence(&record.Proposal, record.Kind != change.Revert)
-	return append([]event.Event{applied}, marked...), err
+	return d.approvedByMerge(record, commit.Hash)
 }
 
 // markEvidence sets the open entries behind a rule to promoted, or back to pending when the rule goes.

@@ -109,26 +109,46 @@ func (d *Desk) commitRuling(edits []change.Edit, opening string, ruling Ruling, 
 	return d.load()
 }
 
-// WithdrawForgotten closes the open proposals that rest on an entry which another clone forgot. Call it inside Work.
-func (d *Desk) WithdrawForgotten() (ids []string, err error) {
-	var events []event.Event
-	for _, open := range d.Book.Where(func(r *change.Record) bool { return r.Open() && r.Kind == change.Promotion }) {
-		source := open.WordedBy
-		if source == "" && len(open.Evidence) == 1 {
-			source = open.Evidence[0]
-		}
-		if source == "" {
-			continue
-		}
-		records, err := d.W.Index.EntriesWithID(source, 1)
-		if err != nil {
-			return nil, err
-		}
-		if len(records) > 0 && records[0].ID == source && records[0].Forgotten {
-			ids, events = append(ids, open.ID), append(events, Withdrawal(open.ID, "the entry behind it was forgotten"))
+// WithdrawOvertaken closes the open promotions that another clone's work has overtaken,
+// and returns the reason for each by id. Call it inside Work.
+func (d *Desk) WithdrawOvertaken() (reasons map[string]string, err error) {
+	var standing []promoted
+	for _, s := range d.Rules() {
+		if s.Kind == change.Promotion {
+			standing = append(standing, profile(d.W, s.Record, s.Body))
 		}
 	}
-	return ids, d.Record("Withdraw what was forgotten", events...)
+	var events []event.Event
+	reasons = map[string]string{}
+	// As on one clone, the newest proposal for a lesson takes the place of the others.
+	for _, record := range slices.Backward(d.Book.Where(func(r *change.Record) bool { return r.Open() && r.Kind == change.Promotion })) {
+		open := profile(d.W, record, "")
+		twin := slices.IndexFunc(standing, func(other promoted) bool {
+			return open.Replaces == "" && open.Trigger != change.Import && open.sameLesson(other) && !open.warnedOf(other) && !other.warnedOf(open)
+		})
+		switch {
+		case d.restsOnForgotten(record):
+			reasons[open.ID] = "the entry behind it was forgotten"
+		case twin < 0:
+			standing = append(standing, open)
+			continue
+		case standing[twin].Open():
+			reasons[open.ID] = "proposal " + standing[twin].ID + " takes its place"
+		default:
+			reasons[open.ID] = "rule " + standing[twin].ID + " covers its lesson"
+		}
+		events = append(events, Withdrawal(open.ID, reasons[open.ID]))
+	}
+	return reasons, d.Record("Withdraw what other clones overtook", events...)
+}
+
+func (d *Desk) restsOnForgotten(proposal *change.Record) bool {
+	source := proposal.WordedBy
+	if source == "" && len(proposal.Evidence) == 1 {
+		source = proposal.Evidence[0]
+	}
+	record, _ := d.W.Entry(source) // With no such entry, none was forgotten.
+	return record != nil && record.Forgotten
 }
 
 // CommitIn returns the commit that brought a proposal into the history of tip, with its message or squashed without; or none.

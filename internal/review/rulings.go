@@ -181,6 +181,11 @@ type promoted struct {
 	patterns []string
 }
 
+func profile(w *workspace.Workspace, r *change.Record, body string) promoted {
+	patterns, _ := w.Index.PatternsHolding(r.Evidence) // Without them, the wording decides.
+	return promoted{r, body, wording.Of(unscoped(r.Text, r.Project)), patterns}
+}
+
 func (a promoted) saysTheSame(b promoted) bool {
 	return a.Project == b.Project && !wording.Contradicts(a.words, b.words) &&
 		(strings.EqualFold(a.Text, b.Text) || wording.Similarity(a.words, b.words) >= wording.Same)
@@ -201,8 +206,7 @@ func (m Meeting) twins(ruled map[string]bool) (rulings []Ruling) {
 	var rules []promoted
 	for _, r := range slices.SortedFunc(slices.Values(m.Book.Where((*change.Record).IsChange)), byCommitTime) {
 		if r.Kind == change.Promotion && r.Rejected == nil && !ruled[r.ID] {
-			patterns, _ := m.W.Index.PatternsHolding(r.Evidence) // Without them, the wording decides.
-			rules = append(rules, promoted{r, m.body(r), wording.Of(unscoped(r.Text, r.Project)), patterns})
+			rules = append(rules, profile(m.W, r, m.body(r)))
 		}
 	}
 	for i := range rules {
