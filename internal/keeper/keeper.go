@@ -122,7 +122,7 @@ func (p passage) notes(in section) (notes []Note) {
 	for at := 0; at < len(sentences); at++ {
 		s := sentences[at]
 		if s.worth >= Threshold {
-			if kept, last := around(sentences, at); kept != nil {
+			if kept, last := around(sentences, at); kept != nil && (!kept[0].isHeadless() || in.topic != "" || lesson.Read(in.path).Has(people)) {
 				notes, at = append(notes, keep(kept, in)), last
 				continue
 			}
@@ -147,7 +147,7 @@ func around(sentences []sentence, at int) (kept []sentence, last int) {
 			return nil, at
 		}
 	} else if before := at - 1; before >= 0 && sentences[before].worth >= 26 && sentences[before].worth < Threshold &&
-		sentences[at].label.category == "" && lesson.IsOrder(sentences[at].text) && !sentences[before].dangles() && length(before, at) <= usualLength {
+		sentences[at].label.category == "" && sentences[at].isOrder() && !sentences[before].dangles() && length(before, at) <= usualLength {
 		first = before // A fact, and then what to do about it.
 	}
 	for last+1 < len(sentences) && length(first, last+1) <= usualLength {
@@ -172,7 +172,8 @@ func keep(sentences []sentence, in section) Note {
 	best := slices.MaxFunc(sentences, func(a, b sentence) int { return a.worth - b.worth })
 	note := Note{Text: wordsOf(sentences), Section: in.path, Category: best.category, Worth: best.worth}
 	// "Use JSON files, not SQLite" holds for one project, and only its heading says which.
-	if best.category == Decision && (in.category == Decision || best.Length() < 9) && !strings.Contains(strings.ToLower(note.Text), strings.ToLower(in.topic)) {
+	local := sentences[0].isHeadless() || best.category == Decision && (in.category == Decision || best.Length() < 9)
+	if local && !strings.Contains(strings.ToLower(note.Text), strings.ToLower(in.topic)) {
 		note.Topic = in.topic
 	}
 	return note

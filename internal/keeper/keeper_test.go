@@ -65,3 +65,72 @@ func TestNoiseHoldsNoKeeper(t *testing.T) {
 	_, kept, _, _ := score(t, "noise.txt")
 	assert.Zero(t, kept)
 }
+
+func TestKeepersThatNothingAnnounces(t *testing.T) {
+	right, kept, found, planted := score(t, "unmarked.txt")
+	assert.GreaterOrEqual(t, right*100, kept*90)
+	assert.GreaterOrEqual(t, found*100, planted*80)
+}
+
+func kept(log string) (texts []string) {
+	for _, note := range Read(log) {
+		if note.Reason == "" {
+			texts = append(texts, strings.TrimPrefix(note.Topic+": "+note.Text, ": "))
+		}
+	}
+	return texts
+}
+
+func TestWhatIsKeptMakesSenseAlone(t *testing.T) {
+	const rule = "Never deploy the billing service on Fridays."
+	for log, want := range map[string][]string{
+		"## Billing service\n- Runs on port 8080 behind the proxy":                           {"Billing service: Runs on port 8080 behind the proxy."},
+		"## Morning\n- Runs on port 8080 behind the proxy":                                   nil,
+		"- It must always be restarted after a deploy":                                       nil,
+		"The importer is fragile. It must always be restarted after a deploy.":               {"The importer is fragile. It must always be restarted after a deploy."},
+		"- 14:02 **Lesson:** never deploy the billing service on Fridays. Went home.":        {rule},
+		"- Never deploy the billing\n  service on Fridays":                                   {rule},
+		"user: may I?\nassistant: You must never do so:\n- Always ask first here\n\n" + rule: {rule},
+		"System: all good\n- " + rule:                                                        {rule},
+		"```\nAlways pass the flag to it\n\n## Later\n" + rule:                               {rule},
+		"## REM Sleep\n- Always drink tea before meetings\n## Work\n" + rule + " <!-- x -->": {rule},
+	} {
+		assert.Equal(t, want, kept(log), log)
+	}
+}
+
+func TestALaterStatementOutdatesAnEarlierOne(t *testing.T) {
+	for _, c := range []struct {
+		earlier, later string
+		outdates       bool
+	}{
+		{"Owner prefers npm for installs.", "Owner prefers pnpm for installs.", true},
+		{"The standup is at 9:30 on weekdays.", "The standup is at 10:00 on weekdays.", true},
+		{"Backups live on the old NAS.", "Backups now live on the Synology NAS.", true},
+		{"测试库的端口是 5433。", "测试库的端口是 6432。", true},
+		{"Worker 1 listens on port 81.", "Worker 2 listens on port 82.", false},
+		{"The staging database listens on port 5433.", "The production database listens on port 5432.", false},
+		{"Owner prefers short replies.", "Owner prefers metric units.", false},
+		{"Backups live on the NAS.", "Backups now include the photo library.", false},
+	} {
+		assert.Equal(t, c.outdates, StatementOf(c.later).Outdates(StatementOf(c.earlier)), c.later)
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add("# a\n- **Lesson:** `x`\n```\nuser: b\n> 教训：。\n<!--\n1、\n===\n|")
+	f.Fuzz(func(t *testing.T, log string) {
+		for _, note := range ReadAll(log) {
+			require.True(t, 1 <= note.First && note.First <= note.Last && note.Last <= strings.Count(log, "\n")+1)
+		}
+	})
+}
+
+func BenchmarkRead(b *testing.B) {
+	content, err := os.ReadFile(filepath.Join("testdata", "unmarked.txt"))
+	require.NoError(b, err)
+	b.SetBytes(int64(len(content)))
+	for b.Loop() {
+		Read(string(content))
+	}
+}

@@ -27,7 +27,7 @@ var shape = sync.OnceValue(func() shapes {
 		heading:   regexp.MustCompile(`^(#{1,6})\s+(.*?)[\s#]*$`),
 		item:      regexp.MustCompile(`^(?:[-*+]\s+|[•·]\s*|\d{1,3}[.)]\s+|\d{1,3}、)`),
 		checkbox:  regexp.MustCompile(`^\[[ xX~/-]\]`),
-		turn:      regexp.MustCompile(`^(?:\[[^\]]{1,30}\]\s*)?(?i:user|assistant|human|system|ai|bot|用户|助手)\s*[:：]`),
+		turn:      regexp.MustCompile(`^(?:\[[^\]]{1,30}\]\s*)?((?i:user|assistant|human|system|ai|bot|用户|助手))\s*[:：]`),
 		field:     regexp.MustCompile(`^(?:\*\*|[^\s:：.。,，]{1,20}(?: [^\s:：.。,，]{1,12})?(?::\s|：)|\[?\d{1,2}:\d\d)`),
 		hostStart: regexp.MustCompile(`^<!--\s*(?:openclaw:dreaming:\w+:start|hone:(?:begin|digest))`),
 		hostEnd:   regexp.MustCompile(`<!--\s*(?:openclaw:dreaming:\w+:end|hone:end|/hone:digest)`),
@@ -62,6 +62,9 @@ func outline(log string) []passage {
 	lines := strings.Split(log, "\n")
 	for i := 0; i < len(lines); i++ {
 		if last, form := enclosed(lines, i); form != "" {
+			if o.muted == Generated {
+				form = Generated
+			}
 			o.passages, o.open, i = append(o.passages, passage{first: i + 1, last: last + 1, form: form}), false, last
 			continue
 		}
@@ -100,10 +103,42 @@ func enclosed(lines []string, at int) (last int, form Reason) {
 		return until(at, func(line string) bool { return strings.Contains(line, "-->") }), Code
 	case text == "<relevant-memories>":
 		return until(at, func(line string) bool { return strings.Contains(line, "</relevant-memories>") }), Generated
+	case isTurn(text):
+		return lastTurn(lines, at), Chat
 	case at == 0 && text == "---" && len(lines) > 1 && shape().field.MatchString(lines[1]+" "):
 		return until(1, func(line string) bool { return strings.TrimSpace(line) == "---" }), Code
 	}
 	return at, ""
+}
+
+// isTurn reports whether a line starts someone's turn in a pasted chat. "- User: prefers tea" is a note, though.
+func isTurn(line string) bool {
+	line = strings.TrimLeft(line, "> \t")
+	marker := shape().item.FindString(line)
+	speaker := shape().turn.FindStringSubmatch(strings.ReplaceAll(line[len(marker):min(len(line), len(marker)+80)], "*", ""))
+	return speaker != nil && (marker == "" || !slices.Contains([]string{"User", "用户", "System", "AI"}, speaker[1]))
+}
+
+// lastTurn finds where a chat ends: with the paragraph of the last turn before the next heading.
+func lastTurn(lines []string, at int) (last int) {
+	last = at
+	for i := at + 1; i < len(lines) && !strings.HasPrefix(lines[i], "#"); i++ {
+		if fence := strings.HasPrefix(lines[i], "```"); fence {
+			end, _ := enclosed(lines, i)
+			if i == last+1 {
+				last = end
+			}
+			i = end
+		} else if isTurn(lines[i]) || (i == last+1 && strings.TrimSpace(lines[i]) != "" && !endsChat(lines[last], lines[i])) {
+			last = i
+		}
+	}
+	return last
+}
+
+// endsChat reports whether a list goes on with the log, rather than with the turn that introduced it.
+func endsChat(before, line string) bool {
+	return shape().item.MatchString(line) && isTurn(before) && !strings.ContainsRune(":：", lastRune(strings.TrimSpace(before)))
 }
 
 func (o *outliner) read(number int, line string) {
@@ -126,11 +161,6 @@ func (o *outliner) read(number int, line string) {
 	}
 	marker := shape().item.FindString(text)
 	switch p.text = text[len(marker):]; {
-	case marker == "" && shape().turn.MatchString(lesson.WithoutEmphasis(text)):
-		if o.muted == "" {
-			o.muted, o.mutedRank = Chat, 6
-		}
-		o.add(p, itemRank)
 	case text[0] == '|':
 		p.form = Table
 		o.add(p, itemRank+indent)
@@ -167,7 +197,7 @@ func (o *outliner) continues(text string, indent int) bool {
 	case strings.ContainsRune(".!?。！？", lastRune(before)):
 		return false
 	default:
-		return len(before) >= shortestWrap && !isWide(first) && !shape().turn.MatchString(text) && isLetter(first)
+		return len(before) >= shortestWrap && !isWide(first) && isLetter(first)
 	}
 }
 

@@ -10,18 +10,19 @@ import (
 	"hone/internal/lesson"
 )
 
-type patterns struct{ stamp, date, link, url, aside, measure, specific *regexp.Regexp }
+type patterns struct{ stamp, date, link, url, aside, appointment, measure, specific *regexp.Regexp }
 
 var pattern = sync.OnceValue(func() patterns {
 	const clock = `\d{1,2}:\d\d(?::\d\d)?(?:\s?[AaPp][Mm]\b)?(?:\s?(?:UTC|GMT|[A-Z][SD]T|CES?T)\b)?`
 	return patterns{
-		stamp: regexp.MustCompile(`^[\[(（]?(?:\d{4}-\d\d-\d\d[ T]?)?(?:(?:凌晨|早上|上午|中午|下午|晚上)\s?)?~?` + clock + `(?:\s?[-–~]\s?` + clock + `)?[\])）]?\s*[-–—:：|]?\s*`),
-		date:  regexp.MustCompile(`[(（][^)）]*[)）]|\d{4}-\d\d-\d\d|\d+月\d+日|` + clock + `|^\d+[.、]`),
-		link:  regexp.MustCompile(`\[([^\]]+)\]\([^)]+\)`),
-		url:   regexp.MustCompile(`https?://\S+`),
-		aside: regexp.MustCompile(`(?:\s\(|（)[^()（）]*[)）]`),
+		stamp:       regexp.MustCompile(`^[\[(（]?(?:\d{4}-\d\d-\d\d[ T]?)?(?:(?:凌晨|早上|上午|中午|下午|晚上)\s?)?~?` + clock + `(?:\s?[-–~]\s?` + clock + `)?[\])）]?\s*[-–—:：|]?\s*`),
+		date:        regexp.MustCompile(`[(（][^)）]*[)）]|\d{4}-\d\d-\d\d|\d+月\d+日|` + clock + `|^\d+[.、]`),
+		link:        regexp.MustCompile(`\[([^\]]+)\]\([^)]+\)`),
+		url:         regexp.MustCompile(`https?://\S+`),
+		aside:       regexp.MustCompile(`(?:\s\(|（)[^()（）]*[)）]`),
+		appointment: regexp.MustCompile(`\b(?:at|to|until) \d{1,2}(?::\d\d|\s?[ap]m\b|\.?$)`),
 		// Figures that are true for an hour: 31/31, 8→12, 41%, #204, a commit.
-		measure:  regexp.MustCompile(`(?:^|[^\d./])\d+/\d+(?:$|[^\d/])|\d\s?(?:→|->)\s?\d|\d\s?%|#\d+|\b[+~]\d|\bin \d+ days|还[有剩] ?\d|\b\d+ (?:new|unread|tests?|errors?|lines|files|commits)\b|\d ?(?:行|个测试|个文件)`),
+		measure:  regexp.MustCompile(`(?:^|[^\d./])\d+/\d+(?:$|[^\d/])|\d\s?(?:→|->)\s?\d|\d\s?%|#\d+|(?:^|[\s(])[+~]\d|\bin \d+ (?:days|ms)|\b(?:has|have|shows) \d|还[有剩] ?\d|\b\d+ (?:new|unread|tests?|errors?|lines|files|commits)\b|\d ?(?:行|个测试|个文件)`),
 		specific: regexp.MustCompile("`|\\d|[~\\w]/\\w|\\w[._]\\w|\\s[A-Z#@/]|--\\w|\\p{Han} ?[A-Za-z]|[A-Za-z] ?\\p{Han}"),
 	}
 })
@@ -80,6 +81,20 @@ func wordAfter(p lesson.Prose, cues string) string {
 	return ""
 }
 
-func among(word, list string) bool { return word != "" && lesson.Read(word).Starts(list) }
+// among reports whether a word is one of the cues in a list.
+func among(word, list string) bool {
+	for rest := list; word != ""; {
+		before, after, found := strings.Cut(rest, word)
+		if !found {
+			break
+		}
+		starts := len(before) == 0 && len(rest) == len(list) || strings.HasSuffix(before, "|") || strings.HasSuffix(before, "\t")
+		if starts && (after == "" || after[0] == '|') {
+			return true
+		}
+		rest = after
+	}
+	return false
+}
 
 func isPast(word string) bool { return lesson.IsPastVerb(word) || among(word, irregularPast) }
