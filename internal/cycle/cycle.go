@@ -104,6 +104,9 @@ func Run(w *workspace.Workspace, only ...string) (*Report, error) {
 			report.Skipped = append(report.Skipped, PassedOver{Source: next.name, Pass: review.Pass{Hold: review.Blocked, Reason: problem.Explain(err)}})
 			continue
 		}
+		if next.name == "dream" {
+			consultDreamer(w, report)
+		}
 		if err := review.Work(w, func(d *review.Desk) error { return next.run(d, report) }); err != nil {
 			report.Failures = append(report.Failures, Failure{next.name, problem.Explain(err)})
 		}

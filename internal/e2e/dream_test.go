@@ -111,6 +111,39 @@ func TestDreamIsOneProposalThatIsUpdated(t *testing.T) {
 	assert.Equal(t, "reverted", changes[0].Status)
 }
 
+func TestDreamItemsAreDroppedAndRevertedAlone(t *testing.T) {
+	t.Parallel()
+	s := newWorkspace(t)
+	log := logDay(s, dreamReview, dreamPort, dreamChinese)
+	s.hone("dream")
+	s.fails(2, "approve", "1", "--drop", "4")
+	s.fails(3, "approve", "1", "--drop", "1,2,3")
+	s.hone("approve", "1", "--drop", "2")
+	assert.NotContains(t, s.read("MEMORY.md"), "5433")
+	assert.Equal(t, "it was dropped at review", ask[dreamResult](s, "dream").reasonFor(log+":5"))
+	assert.Contains(t, s.hone("why", "MEMORY.md:4"), log+":4")
+
+	type past struct {
+		ID, Status string
+		Items      []dreamItem
+		Dropped    []string
+	}
+	report := ask[[]past](s, "dream", "--report")
+	require.Len(t, report, 1)
+	assert.Equal(t, []string{dreamPort}, report[0].Dropped)
+	s.hone("revert", report[0].Items[0].ID, "--yes")
+	assert.NotContains(t, s.read("MEMORY.md"), dreamReview)
+	assert.Contains(t, s.read("MEMORY.md"), dreamChinese)
+	report = ask[[]past](s, "dream", "--report")
+	assert.Equal(t, []string{"active", "reverted", "active"}, []string{report[0].Status, report[0].Items[0].Status, report[0].Items[1].Status})
+
+	s.hone("revert", report[0].ID, "--yes")
+	assert.NotContains(t, s.read("MEMORY.md"), dreamChinese)
+	s.passDays(1)
+	logDay(s, dreamReview, dreamPort, dreamChinese)
+	assert.Nil(t, ask[dreamResult](s, "dream").Proposal, "logging a line again does not bring it back")
+}
+
 func TestDreamMergesAndSupersedes(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t)
@@ -183,6 +216,18 @@ func TestDreamReadsLogsAsTheyAreSaved(t *testing.T) {
 	s.fails(2, "dream", "--report", "--prepare")
 }
 
+func TestDreamTakesFactsFromTheLedger(t *testing.T) {
+	t.Parallel()
+	s := newWorkspace(t)
+	id := ask[prefRow](s, "log", "insight", dreamPort).ID
+	s.hone("cycle")
+	assert.Empty(t, ask[[]dreamProposal](s, "proposals"), "the cycle leaves alone a workspace that keeps no logs")
+	assert.Equal(t, []string{id}, ask[dreamResult](s, "dream").Proposal.Evidence)
+	s.hone("forget", id, "--purge")
+	assert.Empty(t, ask[[]dreamProposal](s, "proposals"))
+	assert.NotContains(t, s.git("log", "--all", "-p"), "listens on port")
+}
+
 func TestDreamTakesAnAgentsWording(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t)
@@ -206,6 +251,27 @@ func TestDreamTakesAnAgentsWording(t *testing.T) {
 	assert.Equal(t, "unchanged", ask[dreamResult](s, "dream").State, "hone's own reading does not undo the agent's")
 	s.hone("approve", result.Proposal.ID)
 	assert.Nil(t, ask[dreamResult](s, "dream").Proposal)
+}
+
+func TestDreamCommandWordsTheCyclesDream(t *testing.T) {
+	t.Parallel()
+	s := newWorkspace(t).with("HONE_LOCK_TIMEOUT=5s")
+	log := logDay(s, dreamReview)
+	s.write("../answer.json", `[{"text": "Get each migration reviewed first.", "source": "`+log+`:4"}]`)
+	// Logging from inside the command shows that no lock is held.
+	s.hone("config", "set", "dream.command", "cat >> ../asked.json; '"+binary+"' log error oops >/dev/null && cat ../answer.json")
+	s.hone("cycle")
+	s.hone("cycle")
+	s.hone("dream")
+	assert.Equal(t, 1, strings.Count(s.read("../asked.json"), `"candidates":`), "with nothing new, it is not asked again")
+	assert.Contains(t, s.hone("proposals"), "+- Get each migration reviewed first.")
+
+	s.hone("config", "set", "dream.command", "exit 7")
+	logDay(s, dreamReview, dreamPort)
+	r := s.try("cycle")
+	assert.Zero(t, r.code)
+	assert.Contains(t, r.stderr, "hone's own wording is used")
+	assert.Contains(t, s.hone("proposals"), "+- "+dreamPort)
 }
 
 func TestDreamInfersPreferencesAsProposals(t *testing.T) {
@@ -233,4 +299,18 @@ func TestDreamInfersPreferencesAsProposals(t *testing.T) {
 	assert.Empty(t, ask[[]dreamProposal](s, "proposals"), "preferences and dreams never age")
 	assert.Equal(t, []string{"language=Chinese"}, prefValues(s, "list"))
 	assert.Contains(t, s.read("MEMORY.md"), dreamPort)
+}
+
+func TestDreamAppliesByItselfUnderAuto(t *testing.T) {
+	t.Parallel()
+	s := newWorkspace(t)
+	s.hone("config", "set", "apply", "auto")
+	logDay(s, dreamPort)
+	s.hone("cycle")
+	assert.Contains(t, s.read("MEMORY.md"), dreamPort)
+	s.passDays(2)
+	logDay(s, "The staging database listens on port 6432")
+	s.hone("cycle")
+	assert.Contains(t, s.read("MEMORY.md"), dreamPort, "a dream that removes a line waits")
+	assert.Len(t, ask[[]dreamProposal](s, "proposals"), 1)
 }

@@ -92,7 +92,7 @@ func (s *sentence) judge(in section) {
 func (s *sentence) substance() int {
 	states := s.isPresent() || s.isOrder() || s.Has(conditions)
 	switch {
-	case s.Has(platitudes):
+	case s.isPlatitude():
 		return 0
 	case s.label.category != "" && (s.Length() >= 4 || states):
 		return 18
@@ -153,7 +153,7 @@ func (s *sentence) weighAgainst(isAnnounced bool) {
 		{pattern().measure.MatchString(s.text), Status, excused(reported || isAnnounced || s.Has(quirks+"|"+duties), 24)},
 		{s.isNarrative() && !reported, Status, excused(isAnnounced && (s.category == Decision || s.label.category != "" || s.isOrder()), 26)},
 		{s.Has(commentary), Reading, 25},
-		{s.Has(platitudes), Unremarkable, 12},
+		{s.isPlatitude(), Unremarkable, 12},
 		{s.Starts(reportStarts) || s.Has(reportWords), Status, 25},
 	} {
 		if !objection.present {

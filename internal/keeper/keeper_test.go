@@ -91,6 +91,7 @@ func TestWhatIsKeptMakesSenseAlone(t *testing.T) {
 		"- 14:02 **Lesson:** never deploy the billing service on Fridays. Went home.":        {rule},
 		"- Never deploy the billing\n  service on Fridays":                                   {rule},
 		"user: may I?\nassistant: You must never do so:\n- Always ask first here\n\n" + rule: {rule},
+		"## Lessons\n- **Small steps work** — Each one is easier for agents to check":        nil,
 		"System: all good\n- " + rule:                                                        {rule},
 		"```\nAlways pass the flag to it\n\n## Later\n" + rule:                               {rule},
 		"## REM Sleep\n- Always drink tea before meetings\n## Work\n" + rule + " <!-- x -->": {rule},

@@ -185,6 +185,13 @@ func (s *sentence) isNarrative() bool {
 	return false
 }
 
+// isPlatitude reports whether a sentence only praises something, as retrospectives do: "Thresholds matter — one size does not fit all".
+func (s *sentence) isPlatitude() bool {
+	headline, _ := cutLabel(s.text)
+	praises := lesson.Read(headline).Ends("works|work|works well|matters|matter|helps|help|wins|value|flexibility|clarity")
+	return s.Has(platitudes) || (praises && !s.isOrder() && !s.Has("codespan|cause|causes|because|fails|breaks|unless"))
+}
+
 // isHeadless reports whether a sentence leaves its subject to the heading, as "Runs on port 8080" does.
 func (s *sentence) isHeadless() bool {
 	return s.Starts(headlessStarts) || (len(s.words) > 1 && among(s.words[0], arrangements) && !s.Starts("deploys|ships|bills|charges|routes|stores|hosts"))

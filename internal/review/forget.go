@@ -37,11 +37,11 @@ func (d *Desk) Forget(id string) (result Forgotten, record *entry.Record, err er
 	if !record.Forgotten {
 		events = append(events, d.Decision(event.EntryForgotten, record.Event, nil))
 	}
-	for _, citing := range d.citing[record.ID] {
+	for _, citing := range slices.Concat(d.citing[record.ID], d.dreamtFrom(record.ID)) {
 		rests := restsOn(citing, record)
 		if s, _ := d.Standing(citing.ID); rests && s.Status == history.Active {
 			result.Advice = append(result.Advice, fmt.Sprintf("rule %s in %s came from it and stays; to remove it run `hone revert %[1]s`", s.ID, s.Target))
-		} else if rests && citing.Open() && citing.Kind == change.Promotion {
+		} else if rests && citing.Open() && (citing.Kind == change.Promotion || !citing.Measured()) {
 			result.Withdrawn = append(result.Withdrawn, citing.ID)
 			events = append(events, Withdrawal(citing.ID, "the entry behind it was forgotten"))
 		}
@@ -50,7 +50,7 @@ func (d *Desk) Forget(id string) (result Forgotten, record *entry.Record, err er
 }
 
 func restsOn(proposal *change.Record, record *entry.Record) bool {
-	return proposal.WordedBy == record.ID || len(proposal.Evidence) == 1
+	return proposal.WordedBy == record.ID || len(proposal.Evidence) == 1 || proposal.Kind == change.Dream
 }
 
 // Purge forgets an entry and removes it from the ledger's history, for a secret that got through. Call it inside Work.
@@ -63,7 +63,7 @@ func (d *Desk) Purge(id string) (Forgotten, error) {
 		return result, err
 	}
 	// Proposals that never became commits may quote it, in the ledger and on their branches.
-	quoting := d.citing[record.ID].Where(func(r *change.Record) bool { return r.Applied == nil })
+	quoting := slices.Concat(d.citing[record.ID], d.dreamtFrom(record.ID)).Where(func(r *change.Record) bool { return r.Applied == nil })
 	purge := ledger.Purge{Event: record.Event, Entry: record.ID, Proposals: []string{}}
 	for _, proposal := range quoting {
 		if proposal.Open() {

@@ -6,7 +6,6 @@ import (
 
 	"hone/internal/change"
 	"hone/internal/event"
-	"hone/internal/guidance"
 	"hone/internal/history"
 	"hone/internal/slot"
 )
@@ -19,13 +18,15 @@ func (d *Desk) Rules() []history.Standing {
 	})
 }
 
-// Try works out what a draft would do, without opening it.
-func (d *Desk) Try(p *change.Proposal) (*guidance.Plan, error) {
-	request, err := d.request(p)
-	if err != nil {
-		return nil, err
+// dreamtFrom returns the items that were worded from an entry, and the dreams that proposed one and were not committed.
+func (d *Desk) dreamtFrom(entryID string) (records change.Book) {
+	for _, dream := range d.Book.Where(func(r *change.Record) bool { return r.Kind == change.Dream }) {
+		if dream.Applied == nil {
+			records = append(records, dream)
+		}
+		records = append(records, dream.Parts...)
 	}
-	return d.W.Editor.Plan(request)
+	return records.Where(func(r *change.Record) bool { return slices.Contains(r.Evidence, entryID) })
 }
 
 // Enact commits an explicit order, which needs no review. Call it inside Work.
