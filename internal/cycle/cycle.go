@@ -85,6 +85,8 @@ func Run(w *workspace.Workspace, only ...string) (*Report, error) {
 	for _, next := range []step{
 		{"drain", drain, false},
 		{"import", importLearnings, false},
+		// Hand edits are committed before anything judges them; else a second run would do more.
+		{"snapshot", snapshot, true},
 		{"verify", verifying((*verify.Verifier).Run), true},
 		// A revert frees room and a pattern, so it comes before proposing; else a second run would do more.
 		{"revert", unlessOutOfTouch("revert", verifying((*verify.Verifier).RevertDue)), true},

@@ -153,7 +153,7 @@ func (s *sentence) weighAgainst(isAnnounced bool) {
 		{pattern().measure.MatchString(s.text), Status, excused(reported || isAnnounced || s.Has(quirks+"|"+duties), 24)},
 		{s.isNarrative() && !reported, Status, excused(isAnnounced && (s.category == Decision || s.label.category != "" || s.isOrder()), 26)},
 		{s.Has(commentary), Reading, 25},
-		{s.isPlatitude(), Unremarkable, 12},
+		{s.isPlatitude(), Unremarkable, excused(lasting, 30)},
 		{s.Starts(reportStarts) || s.Has(reportWords), Status, 25},
 	} {
 		if !objection.present {

@@ -41,7 +41,7 @@ func (d *Desk) Forget(id string) (result Forgotten, record *entry.Record, err er
 		rests := restsOn(citing, record)
 		if s, _ := d.Standing(citing.ID); rests && s.Status == history.Active {
 			result.Advice = append(result.Advice, fmt.Sprintf("rule %s in %s came from it and stays; to remove it run `hone revert %[1]s`", s.ID, s.Target))
-		} else if rests && citing.Open() && (citing.Kind == change.Promotion || !citing.Measured()) {
+		} else if citing.Open() && (citing.Kind == change.Skill || rests && citing.Kind != change.Revert) {
 			result.Withdrawn = append(result.Withdrawn, citing.ID)
 			events = append(events, Withdrawal(citing.ID, "the entry behind it was forgotten"))
 		}
