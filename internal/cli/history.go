@@ -110,6 +110,9 @@ func runWhy(c *call) error {
 			default:
 				c.say("This line is no rule of hone's. It comes from commit %s by %s on %s: %s", trace.Commit.Short(), trace.Author, date(trace.At), trace.Text)
 			}
+			if trace.Kind == change.Dream {
+				c.field("Sources", strings.Join(trace.Evidence, ", "))
+			}
 			for _, e := range trace.Entries {
 				c.field("Evidence", strings.Join([]string{e.ID, date(e.At), string(e.Origin), cmp.Or(e.Session, "-"), brief(e.Text)}, "  "))
 			}

@@ -2,12 +2,9 @@ package cli
 
 import (
 	"cmp"
-	"os"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
-	"hone/internal/change"
 	"hone/internal/preference"
 	"hone/internal/review"
 )
@@ -29,11 +26,7 @@ func prefCommands() []command {
 }
 
 func (c *call) preferenceWish() preference.Wish {
-	wish := preference.Wish{Key: c.arg(0), Value: c.arg(1), Person: c.String("person")}
-	if input, isFile := c.App.Reader.(*os.File); isFile && term.IsTerminal(int(input.Fd())) {
-		wish.Via = change.ByTerminal
-	}
-	return wish
+	return preference.Wish{Key: c.arg(0), Value: c.arg(1), Person: c.String("person"), Via: c.via()}
 }
 
 func runPrefSet(c *call) error {

@@ -177,8 +177,12 @@ func TestDreamStaysWithinItsBudgetForNinetyNights(t *testing.T) {
 	swaps := 0
 	for night := range 90 {
 		logDay(s, "Sent the morning brief", "The "+things[night%10]+" "+faults[night/10])
-		// Nights pass between reviews, so that updates are simulated too.
-		if result := ask[dreamResult](s, "dream"); result.Proposal != nil && night%6 == 5 {
+		// Nights pass between reviews. Under -soak each has its dream, which updates the one that is open.
+		var result dreamResult
+		if *soak || night%6 == 5 {
+			result = ask[dreamResult](s, "dream")
+		}
+		if result.Proposal != nil && night%6 == 5 {
 			swaps += strings.Count(fmt.Sprint(result.Proposal.Items), " swap ")
 			s.hone("approve", result.Proposal.ID)
 			block, intact := strings.CutPrefix(s.read("MEMORY.md"), byHand)
