@@ -9,16 +9,15 @@ import (
 	"hone/internal/entry"
 )
 
-// logs reads one of the JSONL logs of Self-Improving Agent v2. A row with no type takes that of its file.
+// logs reads one of the JSONL logs of Self-Improving Agent v2. A row with no known type takes that of its file.
 func (r Reader) logs(name, text string, c *Contents) {
 	// One edition adds a row for each repeat, with a count that sticks at 2. Another keeps one row and a true count.
 	type repeats struct{ rows, highest, last int }
 	groups := map[string]*repeats{}
 	for _, row := range r.rows(scanRows(text, c), c) {
-		kind := cmp.Or(row.text("type"), strings.TrimSuffix(name, "s.jsonl"))
-		e, subject, known := logEntry(KindOf(kind), row)
+		e, subject, known := logEntry(KindOf(row.text("type"), strings.TrimSuffix(name, "s.jsonl")), row)
 		if !known {
-			c.fail(row.line, "a row of the unknown type %.40q", kind)
+			c.fail(row.line, "a row of the unknown type %.40q", row.text("type"))
 			continue
 		}
 		first, last := row.text("first_seen"), row.text("timestamp")

@@ -10,21 +10,18 @@ import (
 // store reads one of the files in self-improver's learnings/ folder. A row's keys tell what it is.
 func (r Reader) store(text string, c *Contents) {
 	rows := r.rows(scanRows(text, c), c)
-	// The error hook writes a second row that only repeats the first.
+	// The error hook writes a second row, with the same timestamp, that only repeats the first.
 	told := map[string]bool{}
-	identity := func(row *row) string {
-		return compact([]any{row.fields["timestamp"], row.fields["error_type"], row.fields["error_message"]})
-	}
 	for _, row := range rows {
 		if row.fields["type"] != "error_avoidance" {
-			told[identity(row)] = true
+			told[row.text("timestamp")] = true
 		}
 	}
 	figures := 0
 	for _, row := range rows {
 		has := func(key string) bool { _, found := row.fields[key]; return found }
 		switch {
-		case row.text("type") == "error_avoidance" && told[identity(row)]:
+		case row.text("type") == "error_avoidance" && told[row.text("timestamp")]:
 		case !r.Samples && isSample(row):
 			c.skip(row.line, "a test row that the package ships with; --samples imports it")
 		case has("error_message") || has("error_type"):

@@ -17,7 +17,7 @@ const trailVersion = "3"
 // trail reads self-improvement-llm's .learning-trail.json, and hone's own JSON export, which has the same outline.
 func (r Reader) trail(text string, c *Contents) {
 	found := scanObject(text, c)
-	if version := found["version"]; len(version) > 0 && textOf(version[0].value) > trailVersion {
+	if version := found["version"]; len(version) > 0 && strings.TrimSuffix(textOf(version[0].value), ".0") > trailVersion {
 		c.warn(version[0].line, "version %.10s is later than any that hone knows; it was read as version %s", textOf(version[0].value), trailVersion)
 	}
 	for _, row := range r.rows(slices.Concat(found[""], found["entries"], found["learnings"]), c) {
