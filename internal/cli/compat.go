@@ -2,10 +2,12 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -45,13 +47,22 @@ func runCompat(c *call) error {
 		if c.destination = c.App.Writer; c.asJSON && i < len(plan.Steps)-1 {
 			c.destination = io.Discard
 		}
-		if step.Action != "" {
+		switch {
+		case step.Action != "":
 			err = compatActions()[step.Action](c, step.Args)
-		} else {
-			err = c.runNested(step.Args...)
+		case step.Optional:
+			var complaint strings.Builder
+			if c.runNested(&complaint, step.Args...) != nil {
+				cause, _, _ := strings.Cut(complaint.String(), "\nnext: ")
+				c.options.Warn(strings.TrimPrefix(cause, "hone: "))
+			} else {
+				fmt.Fprint(c.App.ErrWriter, complaint.String())
+			}
+		default:
+			err = c.runNested(c.App.ErrWriter, step.Args...)
 		}
 		c.closeWorkspace()
-		if err := cmp.Or(err, c.flush()); err != nil && !step.Optional {
+		if err := cmp.Or(err, c.flush()); err != nil {
 			return err
 		}
 	}
@@ -59,7 +70,7 @@ func runCompat(c *call) error {
 }
 
 // runNested runs another command with this one's workspace and common flags.
-func (c *call) runNested(args ...string) error {
+func (c *call) runNested(stderr io.Writer, args ...string) error {
 	var flags []string
 	if dir := c.namedWorkspace(); dir != "" {
 		flags = append(flags, "-C", dir)
@@ -70,7 +81,7 @@ func (c *call) runNested(args ...string) error {
 	if c.Bool("dry-run") {
 		flags = append(flags, "--dry-run")
 	}
-	if code := Run(slices.Concat(flags, args), c.App.Reader, c.destination, c.App.ErrWriter); code != 0 {
+	if code := Run(slices.Concat(flags, args), c.App.Reader, c.destination, stderr); code != 0 {
 		return exitStatus(code)
 	}
 	return nil

@@ -60,7 +60,7 @@ func (c *call) recordOrLogChange(args []string) error {
 	}
 	c.options.Warn(err.Error() + ", so there is nothing to verify or revert; the words are kept as an entry")
 	c.closeWorkspace()
-	return c.runNested("log", "--details="+args[2], "--file="+args[0], "--tag=change", "--", "learning", args[1])
+	return c.runNested(c.App.ErrWriter, "log", "--details="+args[2], "--file="+args[0], "--tag=change", "--", "learning", args[1])
 }
 
 func (c *call) addPrinciple(args []string) error {
@@ -134,7 +134,7 @@ func (c *call) approveSkill(args []string) error {
 	if waiting == nil {
 		return problem.Failed("no skill called %.64q is waiting for approval", args[0]).Next("see `hone skill list`; `hone import` brings in the old drafts")
 	}
-	return c.runNested("approve", waiting.ID)
+	return c.runNested(c.App.ErrWriter, "approve", waiting.ID)
 }
 
 func (c *call) backupStatus([]string) error {

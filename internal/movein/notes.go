@@ -78,6 +78,15 @@ func (m *move) passOverGuidance() {
 }
 
 func (m *move) copyNote(member, name string) error {
+	if info, err := os.Lstat(m.source.place(member)); err == nil && !info.Mode().IsRegular() {
+		m.report.Pass(m.nameOf(member), "a link, which could lead to any file of yours")
+		return nil
+	}
+	// Hosts load these from any folder, so they would steer the agent unapproved.
+	if base := path.Base(name); strings.EqualFold(base, change.Agents) || strings.HasPrefix(strings.ToUpper(base), "CLAUDE.") {
+		m.report.Pass(m.nameOf(member), "a guidance file, not a log")
+		return nil
+	}
 	content, err := m.source.read(member)
 	if err != nil {
 		return err

@@ -132,6 +132,12 @@ func fileSource(place string) *source {
 	return &source{open: openFile, files: []file{{slashed, format}}}
 }
 
+// IsTaskSummary reports whether a file holds simplify-and-harden's candidates.
+func IsTaskSummary(place string) bool {
+	// A transcript may quote a summary.
+	return !strings.Contains(filepath.Base(place), ".jsonl") && legacy.FormatOf(head(place)) == legacy.Candidates
+}
+
 func inputSource(input io.Reader) (*source, error) {
 	content, err := io.ReadAll(io.LimitReader(input, maxFileBytes+1))
 	if err != nil {

@@ -113,6 +113,8 @@ func revertible(s history.Standing) error {
 		return problem.Refused("%s was reverted already, by commit %s", s.ID, s.Removal.Short()).Next("see `hone changes`")
 	case s.Status == history.Superseded:
 		return problem.Refused("%s was replaced by %s", s.ID, s.SupersededBy).Next("revert that one to bring it back")
+	case s.Status == history.Absent && s.Applied.Via == change.ByImport:
+		return problem.Refused("%s was imported, and no commit here has its text", s.ID).Next("if it is in %s, commit that file first", s.Target)
 	case s.Status == history.Absent:
 		return problem.Refused("this branch never had %s", s.ID).Next("switch to a branch that has commit %s", s.Commit.Short())
 	case s.Uncommitted:
