@@ -164,7 +164,7 @@ func skillgen(l *line) ([]Step, error) {
 }
 
 func backups(l *line) ([]Step, error) {
-	switch words := append(l.operands, "", ""); {
+	switch words := slices.Concat(l.operands, []string{"", ""}); {
 	case words[0] == "export":
 		return hone("export", []string{"format", "zip"}, cmp.Or(words[1], l.now.Format("self-improvement-backup-20060102_150405")+".zip")), nil
 	case words[0] == "import" && words[1] != "":
