@@ -71,6 +71,7 @@ func TestDeploymentBecomesASkillThatCanBeFollowed(t *testing.T) {
 	proposed := s.suggestedSkills()
 	require.Len(t, proposed, 1)
 	assert.NoFileExists(t, s.path(shopSkill), "a skill always waits")
+	assert.Contains(t, s.hone("session", "show"), "## Skills Generated\n\n- "+shopSkill)
 	assert.Empty(t, ask[skills.Suggested](s, "skill", "suggest").Proposals)
 
 	made := s.approve(proposed[0].ID)

@@ -32,7 +32,7 @@ func (d *Desk) Forget(id string) (result Forgotten, record *entry.Record, err er
 	if record, err = d.W.Entry(id); err != nil {
 		return result, nil, err
 	}
-	result = Forgotten{ID: record.ID, Withdrawn: []string{}, Advice: []string{}}
+	result = Forgotten{ID: record.ID, Withdrawn: []string{}, Advice: append([]string{}, d.quotedAdvice(record)...)}
 	var events []event.Event
 	if !record.Forgotten {
 		events = append(events, d.Decision(event.EntryForgotten, record.Event, nil))
