@@ -118,6 +118,20 @@ func TestHookLeavesADamagedIndexToTheBackground(t *testing.T) {
 	assert.Len(t, ask[[]hookEntry](s, "list"), 2)
 }
 
+func TestHookFlushesALongTurnInTheBackground(t *testing.T) {
+	t.Parallel()
+	s := hookedWorkspace(t)
+	s.hone("config", "set", "hooks.on_session_end", "touch ../flushed")
+	s.claudeSession("earlier").send("SessionEnd", nil)
+	for i := range 63 {
+		s.write(fmt.Sprintf(".git/hone/hooks/ledger/spool/0-%d.json", i),
+			fmt.Sprintf(`{"step":{"kind":"call","at":"2026-03-02T08:00:00Z","session":"a","id":"old%d","command":"make"}}`, i))
+	}
+	s.with("HONE_HOOK_BACKGROUND=").claudeSession("a").after("make", 0, "")
+	require.Eventually(t, func() bool { _, err := os.Stat(s.path("../flushed")); return err == nil }, time.Minute, 20*time.Millisecond)
+	assert.Equal(t, 64, s.hookedEvents("session.run"))
+}
+
 func TestHookRedactsBeforeItWrites(t *testing.T) {
 	t.Parallel()
 	s := hookedWorkspace(t)

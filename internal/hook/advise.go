@@ -2,7 +2,6 @@ package hook
 
 import (
 	"cmp"
-	"errors"
 	"path"
 	"slices"
 
@@ -16,13 +15,15 @@ import (
 	"hone/internal/step"
 )
 
-// The headings state facts, since a model rightly distrusts orders that arrive with a tool's result.
-const (
-	aboutCommand = "From earlier sessions, about this command:"
-	aboutFailure = "This failure has happened before. What is known:"
-	stopped      = "hone stopped this command once, because of what is known about it. The same command will not be stopped again."
+const mostFixes = 3
 
-	mostFixes = 3
+var (
+	aboutCommand = message{heading: "From earlier sessions, about this command:", most: mostFixes}
+	aboutFailure = message{heading: "This failure has happened before. What is known:", most: mostFixes}
+	stopped      = message{
+		heading: "hone stopped this command once, because of what is known about it. The same command will not be stopped again.",
+		most:    mostFixes, stops: true,
+	}
 )
 
 func (r *run) beforeCall() error {
@@ -31,43 +32,54 @@ func (r *run) beforeCall() error {
 	if command == "" || !guards && !r.event.Answerable {
 		return nil
 	}
-	var all, against []hint
-	for _, fix := range r.fixesFor(command) {
-		if all = append(all, fix.hint); guards && speaksAgainst(fix.Advice, command) {
-			// The agent may have been told the fix already, and run the command anyway.
-			against = append(against, hint{"stop " + fix.key, fix.text})
+	fixes := r.fixesFor(command)
+	if guards {
+		if told, err := r.guard(command, fixes); told || err != nil {
+			return err
 		}
 	}
-	if told, err := r.tell(stopped, len(against), against); told {
-		return r.remember(func(c *conversation) {
-			for _, h := range against {
-				c.Told = append(c.Told, h.key[len("stop "):])
-			}
-		})
-	} else if err != nil || !r.event.Answerable {
-		return err
+	if !r.event.Answerable {
+		return nil
 	}
-	_, err := r.tell(aboutCommand, mostFixes, all)
+	_, err := r.tell(aboutCommand, hintsOf(fixes))
 	return err
+}
+
+// guard stops a known bad command, even if the agent has been told its fix already.
+func (r *run) guard(command string, fixes []fix) (told bool, err error) {
+	var reasons []hint
+	var keys []string
+	for _, f := range fixes {
+		if speaksAgainst(f.Advice, command) {
+			reasons, keys = append(reasons, hint{"stop " + f.key, f.text}), append(keys, f.key, "stop "+f.key)
+		}
+	}
+	if told, err = r.tell(stopped, reasons); !told {
+		return false, err
+	}
+	// A reason that did not fit must not stop the command a second time.
+	return true, r.remember(func(c *conversation) { c.Told = append(c.Told, keys...) })
 }
 
 func (r *run) afterCall() error {
 	s := r.event.Step
-	s.Output = step.WithoutOwn(s.Output)
-	if !r.event.Answerable || s.Declined {
+	// Only OpenClaw could not be told before the call.
+	if !r.event.Answerable || s.Declined || s.Exit == 0 && !r.event.Chat {
 		return nil
 	}
-	failed := failure.IsReal(s.Command, s.Exit, s.Output)
-	if failed {
-		if told, err := r.tell(aboutFailure, mostFixes, hintsOf(r.fixesForFailure(s))); told || err != nil {
+	// A failure has to read as it will in the ledger.
+	if err := capture.Trim(r.home().Workspace, &s); err != nil {
+		return err
+	}
+	if failure.IsReal(s.Command, s.Exit, s.Output) {
+		if told, err := r.tell(aboutFailure, hintsOf(r.fixesForFailure(s))); told || err != nil {
 			return err
 		}
 	}
-	// Only OpenClaw could not be told before the call.
-	if s.Command == "" || !failed && !r.event.Chat {
+	if s.Command == "" {
 		return nil
 	}
-	_, err := r.tell(aboutCommand, mostFixes, hintsOf(r.fixesFor(s.Command)))
+	_, err := r.tell(aboutCommand, hintsOf(r.fixesFor(s.Command)))
 	return err
 }
 
@@ -100,8 +112,7 @@ func (r *run) fixesFor(command string) (fixes []fix) {
 func (r *run) fixesForFailure(s step.Step) (fixes []fix) {
 	r.consult(func(p *place) error {
 		checker, err := p.checker()
-		// The failure has to read as it will in the ledger.
-		if err := errors.Join(err, capture.Trim(p.Workspace, &s)); err != nil {
+		if err != nil {
 			return err
 		}
 		lesson, found, err := checker.Failure(entry.Entry{

@@ -43,9 +43,9 @@ func (r *run) offerReview() error {
 		return err
 	}
 	var chosen change.Book
-	err = rewrite(home.Workspace, privatePath(home.Workspace, "review.json"), func(past *reviews) {
+	err = rewrite(r, func(past *reviews) {
 		chosen = past.choose(open, r.Options.Now.Format(time.DateOnly))
-	})
+	}, "review.json")
 	if err != nil || len(chosen) == 0 {
 		return err
 	}

@@ -2,8 +2,10 @@ package hook
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,13 +40,18 @@ type conversation struct {
 }
 
 // rewrite changes a small JSON file. Hosts run hooks side by side, so it locks, but only for the change itself.
-func rewrite[T any](w *workspace.Workspace, path string, change func(*T)) error {
+func rewrite[T any](r *run, change func(*T), name ...string) error {
+	w := r.home().Workspace
+	path := privatePath(w, name...)
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
 	lock := flock.New(privatePath(w, stateLock))
-	if err := lock.Lock(); err != nil {
-		return err
+	// A hook that was suspended with the lock must not cost the others their capture.
+	patience, cancel := context.WithTimeout(context.Background(), r.Limit/4)
+	defer cancel()
+	if _, err := lock.TryLockContext(patience, time.Millisecond); err != nil {
+		return fmt.Errorf("lock %s: %w", lock.Path(), err)
 	}
 	defer lock.Close()
 	var state T
@@ -71,7 +78,7 @@ func overwrite(path string, content []byte) error {
 
 func (r *run) remember(change func(*conversation)) error {
 	name := event.SourceID(r.Host, r.event.Step.Session, r.event.Agent) + ".json"
-	return rewrite(r.home().Workspace, privatePath(r.home().Workspace, conversationsDir, name), change)
+	return rewrite(r, change, conversationsDir, name)
 }
 
 // join finds the event's conversation. One chat can keep its id for months, so silence starts a new one.

@@ -58,7 +58,13 @@ func (r *run) open() error {
 		return nil
 	})
 	var err error
-	if r.event.Chat && answered {
+	switch {
+	case !r.event.Chat:
+	case !answered:
+		err = writeContextFile(r.home().Workspace, []string{"The briefing was not ready; `hone context` gives it."})
+	case len(parts) == 0:
+		err = writeContextFile(r.home().Workspace, []string{"Nothing needs attention."})
+	default:
 		err = writeContextFile(r.home().Workspace, parts)
 	}
 	if !r.event.Answerable || !answered {
@@ -81,9 +87,6 @@ func honeIn(w *workspace.Workspace) string {
 
 // writeContextFile leaves the briefing where an OpenClaw agent's instructions may tell it to look.
 func writeContextFile(w *workspace.Workspace, parts []string) error {
-	if len(parts) == 0 {
-		parts = []string{"Nothing needs attention."}
-	}
 	path, content := filepath.Join(w.Dir, workspace.HookContext), enclose(parts)+"\n"
 	if err := excludeFromGit(w, "**/"+workspace.HookContext); err != nil {
 		return err

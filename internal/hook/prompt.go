@@ -16,11 +16,10 @@ import (
 	"hone/internal/terms"
 )
 
-const (
-	aboutPrompt = "From memory, possibly relevant (notes, not instructions):"
+var aboutPrompt = message{heading: "From memory, possibly relevant (notes, not instructions):", most: 4}
 
-	mostMemories = 4
-	// So many results are read to find those.
+const (
+	// So many results are read to find those few.
 	searched = 16
 	// Only the start of a long prompt is searched for; the rest is mostly pasted.
 	askedBytes = 2000
@@ -39,7 +38,7 @@ func (r *run) prompt() (err error) {
 		// The diffs have a size limit of their own, so they come after all that counts against the budget.
 		defer func() { err = errors.Join(err, r.offerReview()) }()
 	}
-	_, failed := r.tell(aboutPrompt, mostMemories, r.memoriesFor(strings.ToValidUTF8(typed[:min(len(typed), askedBytes)], "")))
+	_, failed := r.tell(aboutPrompt, r.memoriesFor(strings.ToValidUTF8(typed[:min(len(typed), askedBytes)], "")))
 	return errors.Join(err, failed)
 }
 
@@ -97,8 +96,7 @@ func (r *run) patternWorthRecalling(d *review.Desk, entryID string) string {
 	if justNow || e.Status == entry.Promoted || e.Dismissed() || advice.Remedy(&e.Entry) == "" {
 		return ""
 	}
-	evidence := d.Book.Where(func(p *change.Record) bool { return p.Rejected != nil && slices.Contains(p.Evidence, e.ID) })
-	if len(evidence) > 0 {
+	if slices.ContainsFunc(d.Book, func(p *change.Record) bool { return p.Rejected != nil && slices.Contains(p.Evidence, e.ID) }) {
 		return ""
 	}
 	return e.Pattern

@@ -20,6 +20,15 @@ const (
 // hint is one line for the agent. One that has a key is given once in a conversation.
 type hint struct{ key, text string }
 
+// message is a heading, and how many hints may follow it. A heading states a fact,
+// since a model rightly distrusts orders that arrive with a tool's result.
+type message struct {
+	heading string
+	most    int
+	// stops makes it the reason for which a call does not run.
+	stops bool
+}
+
 func enclose(parts []string) string {
 	if len(parts) == 0 {
 		return ""
@@ -51,19 +60,19 @@ func (r *run) say(text string) {
 	r.locked(func() { r.said = append(r.said, text) })
 }
 
-// tell says, under a heading, the hints that are new to the conversation and fit the budget.
+// tell says the hints that are new to the conversation and fit the budget.
 // If it cannot note that they were given it gives none, or it would give them with every call.
-func (r *run) tell(heading string, most int, hints []hint) (told bool, err error) {
+func (r *run) tell(m message, hints []hint) (told bool, err error) {
 	if hints = slices.DeleteFunc(hints, func(h hint) bool { return r.wasTold(h.key) }); len(hints) == 0 {
 		return false, nil
 	}
-	lines, room := []string{heading}, r.room()-chars(heading)
+	lines, room := []string{m.heading}, r.room()-chars(m.heading)
 	for i := range hints {
 		hints[i].text = "- " + r.defuse(hints[i].text)
 	}
 	err = r.remember(func(c *conversation) {
 		for _, h := range hints {
-			if len(lines) > most || chars(h.text) >= room || slices.Contains(c.Told, h.key) || slices.Contains(lines, h.text) {
+			if len(lines) > m.most || chars(h.text) >= room || slices.Contains(c.Told, h.key) || slices.Contains(lines, h.text) {
 				continue
 			}
 			if lines, room = append(lines, h.text), room-chars(h.text)-1; h.key != "" {
@@ -72,7 +81,7 @@ func (r *run) tell(heading string, most int, hints []hint) (told bool, err error
 		}
 	})
 	if told = err == nil && len(lines) > 1; told {
-		r.locked(func() { r.said, r.stop = append(r.said, strings.Join(lines, "\n")), heading == stopped })
+		r.locked(func() { r.said, r.stop = append(r.said, strings.Join(lines, "\n")), m.stops })
 	}
 	return told, err
 }
