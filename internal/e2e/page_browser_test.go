@@ -64,6 +64,7 @@ func decideOnThePage(b browserTab, s *sandbox) {
 	require.Contains(t, b.text("h1"), tabsRule)
 	b.press("e")
 	b.press(" Never use spaces.")
+	assert.True(t, b.holds(`getComputedStyle(document.querySelector("#approve")).pointerEvents === "none"`), "it would commit the old wording")
 	inTab(b, chromedp.SetValue(chromedp.CSS("[name=target]"), "../outside.md"))
 	assert.GreaterOrEqual(t, b.follow("#edit button"), http.StatusBadRequest)
 	assert.Equal(t, tabsRule+" Never use spaces.", inTab(b, chromedp.Value(chromedp.CSS("textarea"))), "a refusal keeps what was typed")

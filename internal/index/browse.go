@@ -38,10 +38,10 @@ type Request struct {
 
 // Requests returns the open feature requests, most often asked for first.
 func (x *Index) Requests() ([]Request, error) {
-	// SQLite takes a bare column from the row that has the max.
+	// SQLite takes a bare column from the row that has the max. The plus makes it scan the table, which is quicker than going by an index.
 	return ask(x, func(rows *sql.Rows) (r Request, err error) {
 		err = rows.Scan(&r.Pattern, &r.Count, &r.Latest, new(int64))
 		return r, err
 	}, `SELECT pattern, sum(occurrences), id, max(at) FROM entries WHERE kind = ? AND status IN (?, ?, ?) AND NOT forgotten
-		GROUP BY pattern ORDER BY 2 DESC, 4 DESC, 1`, string(entry.Feature), string(entry.Pending), string(entry.InProgress), string(entry.Unknown))
+		GROUP BY +pattern ORDER BY 2 DESC, 4 DESC, 1`, string(entry.Feature), string(entry.Pending), string(entry.InProgress), string(entry.Unknown))
 }

@@ -68,6 +68,9 @@ document.addEventListener("DOMContentLoaded", () => {
     if (choice.value === recalled("layout")) choice.checked = true;
     choice.addEventListener("change", () => remember("layout", choice.value));
   }
+  document.getElementById("edit")?.addEventListener("toggle", (event) => {
+    document.getElementById("approve").inert = event.target.open;
+  });
   for (const summary of all(".decide summary")) {
     summary.addEventListener("click", (event) => {
       const panel = summary.parentElement;
