@@ -156,5 +156,8 @@ func (r reading) entryEvent() string {
 	if r.step.Kind == "" {
 		return r.source
 	}
-	return event.SourceID(r.source, "entry")
+	return EntryOfStep(r.source)
 }
+
+// EntryOfStep is the id of the event that adds the entry, if any, that a run or a turn became.
+func EntryOfStep(stepEvent string) string { return event.SourceID(stepEvent, "entry") }

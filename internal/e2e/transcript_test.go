@@ -224,3 +224,12 @@ func TestRecordedTranscriptsIngestOnceAndProposeNoJunk(t *testing.T) {
 		assert.NotEqual(t, "promotion", p.Kind, p.Diff)
 	}
 }
+
+func TestAPurgedTurnLeavesNoWordsBehind(t *testing.T) {
+	t.Parallel()
+	s := newWorkspace(t)
+	ls := eventLine{"type": "run", "command": "ls"}
+	s.ingestEvents(eventLine{"type": "user", "text": "No, the door code is walnut"}, ls, ls, ls, ls)
+	s.hone("forget", "--purge", s.entries()[0].ID)
+	assert.NotContains(t, s.git("log", "-p", "hone/ledger"), "walnut")
+}

@@ -17,6 +17,7 @@ import (
 const (
 	foreign   capture.Omission = "prompts of other agents, or of other people in a group"
 	scheduled capture.Omission = "steps of cron jobs and heartbeats"
+	stepless  capture.Omission = "transcripts with no call or turn to record"
 	tooOld    capture.Omission = "conversations before the period"
 	elsewhere capture.Omission = "conversations in folders of other workspaces"
 )

@@ -126,6 +126,9 @@ func (j *job) readTranscript(s source, lines *textfile.Lines, m mark) error {
 			}
 		}
 	}
+	if m.Steps == 0 {
+		j.feed.Intake.Omit(stepless, 1)
+	}
 	m.Size, m.Modified = s.size, s.modified
 	keep()
 	return nil

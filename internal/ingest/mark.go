@@ -19,7 +19,7 @@ type mark struct {
 	Reader *transcript.Reader
 	Steps  int
 
-	// Position is in a file. Size and Modified are set if that was the end, and all of it could be read.
+	// Position is in a file. Size and Modified are set if that was its end.
 	Position textfile.Position
 	Size     int64
 	Modified time.Time

@@ -54,7 +54,7 @@ func (l *Lines) All() iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
 		for l.again || l.err == nil {
 			if !l.again && !l.next() {
-				if !yield(nil, problem.Refused("the line is over the limit of %d MB", MaxLineBytes>>20).Next("shorten its output")) {
+				if !yield(nil, problem.Refused("the line is over the limit of %d MB", MaxLineBytes>>20).Next("shorten the output or image in it")) {
 					return
 				}
 				continue

@@ -57,7 +57,7 @@ func (r *Reader) claudeUser(line claudeLine) {
 		r.emit(call)
 		// A refusal is nothing in itself, but what the user typed with it is a turn like any other.
 		if reason := refusalReason(call.Output); b.IsError && reason != "" {
-			r.Before = call.Action.String()
+			r.Before = call.String()
 			r.prompt(b.ToolUseID, reason, false)
 		}
 	}

@@ -42,7 +42,7 @@ type codexItem struct {
 	Arguments json.RawMessage    `json:"arguments"`
 	Action    json.RawMessage    `json:"action"`
 	Status    string             `json:"status"`
-	ExitCode  *int               `json:"exit_code"`
+	ExitCode  status             `json:"exit_code"`
 	Printed   string             `json:"aggregated_output"`
 	Stderr    string             `json:"stderr"`
 	Changes   map[string]present `json:"changes"`
@@ -134,8 +134,8 @@ func (r *Reader) codexFinished(item codexItem) {
 		call.Action = action
 	}
 	call.Exit, call.Output, call.Declined = exitOf(item.Status == "failed"), output, item.Status == "declined"
-	if item.ExitCode != nil {
-		call.Exit = *item.ExitCode
+	if item.ExitCode.given {
+		call.Exit = item.ExitCode.code
 	}
 	r.emit(call)
 }
@@ -145,7 +145,7 @@ func (r *Reader) codexOutput(id, output string) {
 	call, found := r.finish(id)
 	result := codexResultOf(output)
 	if found && call.Tool == "write_stdin" {
-		if result.exit == nil {
+		if !result.exit.given {
 			return
 		}
 		call, found = r.finishProcess(call.Input)
@@ -156,8 +156,8 @@ func (r *Reader) codexOutput(id, output string) {
 	case result.process != "":
 		r.leaveRunning(call, result.process)
 		return
-	case result.exit != nil:
-		call.Exit = *result.exit
+	case result.exit.given:
+		call.Exit = result.exit.code
 	default: // A command that gives no status did not run.
 		first, _, _ := strings.Cut(output, "\n")
 		call.Exit = exitOf(call.Command != "" || strings.HasPrefix(first, "apply_patch verification failed") ||
@@ -168,7 +168,7 @@ func (r *Reader) codexOutput(id, output string) {
 }
 
 type codexResult struct {
-	exit            *int
+	exit            status
 	process, output string
 }
 
@@ -176,10 +176,10 @@ func codexResultOf(text string) codexResult {
 	var wrapped struct {
 		Output   string `json:"output"`
 		Metadata struct {
-			ExitCode *int `json:"exit_code"`
+			ExitCode status `json:"exit_code"`
 		} `json:"metadata"`
 	}
-	if decode([]byte(text), &wrapped) == nil && wrapped.Metadata.ExitCode != nil {
+	if decode([]byte(text), &wrapped) == nil && wrapped.Metadata.ExitCode.given {
 		return codexResult{exit: wrapped.Metadata.ExitCode, output: wrapped.Output}
 	}
 	head, output, found := strings.Cut(text, "\nOutput:")
@@ -192,7 +192,7 @@ func codexResultOf(text string) codexResult {
 		switch exit, err := strconv.Atoi(number); {
 		case err != nil:
 		case strings.HasPrefix(line, "Exit code: "), strings.HasPrefix(line, "Process exited with code "):
-			result.exit = &exit
+			result.exit = status{exit, true}
 		case strings.HasPrefix(line, "Process running with session ID "):
 			result.process = number
 		}

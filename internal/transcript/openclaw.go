@@ -40,7 +40,7 @@ type openClawMessage struct {
 	IsError    bool    `json:"isError"`
 	Details    struct {
 		Status   string `json:"status"`
-		ExitCode *int   `json:"exitCode"`
+		ExitCode status `json:"exitCode"`
 		Process  string `json:"sessionId"`
 	} `json:"details"`
 	Provenance struct {
@@ -103,7 +103,7 @@ func (r *Reader) openClawResult(m openClawMessage) {
 	case call.Command != "" && details.Status == "running":
 		r.leaveRunning(call, details.Process)
 		return
-	case call.Tool == "process" && details.ExitCode != nil:
+	case call.Tool == "process" && details.ExitCode.given:
 		if running, found := r.finishProcess(details.Process); found {
 			call = running
 		}
@@ -111,8 +111,8 @@ func (r *Reader) openClawResult(m openClawMessage) {
 	call.Output = m.Content.text()
 	call.Exit = exitOf(m.IsError || details.Status == "error" || details.Status == "failed")
 	call.Declined = details.Status == "blocked" || strings.HasPrefix(details.Status, "approval-")
-	if details.ExitCode != nil && (*details.ExitCode != 0 || call.Exit == 0) {
-		call.Exit = *details.ExitCode
+	if details.ExitCode.given && (details.ExitCode.code != 0 || call.Exit == 0) {
+		call.Exit = details.ExitCode.code
 	} else if exit, _, found := step.CutExit(step.WithoutOwn(call.Output)); found && call.Command != "" && strings.Contains(call.Output, "(Command exited with code ") {
 		call.Exit = exit
 	}

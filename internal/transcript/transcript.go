@@ -8,8 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"hone/internal/step"
 	"hone/internal/textfile"
@@ -110,6 +112,9 @@ func NewReader(format Format, session string) *Reader {
 // Read takes the next line. Types of line that it does not know hold nothing.
 func (r *Reader) Read(line []byte) (found Found, err error) {
 	r.found = Found{}
+	if !utf8.Valid(line) {
+		line = []byte(textfile.Repair(string(line)))
+	}
 	switch r.Format {
 	case ClaudeCode:
 		err = r.claudeCode(line)
@@ -124,7 +129,7 @@ func (r *Reader) Read(line []byte) (found Found, err error) {
 // decode passes over fields of an unexpected type, since hosts change their formats without notice.
 func decode(line []byte, into any) error {
 	if !bytes.HasPrefix(line, []byte("{")) {
-		return errors.New("not a JSON object")
+		return errors.New("not a JSON object; a transcript has one on each line")
 	}
 	err := json.Unmarshal(line, into)
 	if _, onlyType := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !onlyType {
@@ -147,6 +152,18 @@ func (s *stamp) UnmarshalJSON(data []byte) error {
 	if s.Year() < 2000 || s.Year() > 9999 {
 		s.Time = time.Time{}
 	}
+	return nil
+}
+
+// status is an exit code, as a number or as text.
+type status struct {
+	code  int
+	given bool
+}
+
+func (s *status) UnmarshalJSON(data []byte) error {
+	number, err := strconv.ParseFloat(strings.Trim(string(data), `"`), 64)
+	s.code, s.given = int(number), err == nil
 	return nil
 }
 

@@ -53,7 +53,7 @@ const openClawSample = `{"type":"session","id":"s","cwd":"/w"}
 {"type":"message","message":{"role":"toolResult","toolCallId":"a","isError":false,"content":[{"type":"text","text":"broken\n\n(Command exited with code 2)"}],"details":{"status":"completed","exitCode":2}}}
 {"type":"message","message":{"role":"toolResult","toolCallId":"b","isError":true,"content":[{"type":"text","text":"no"}],"details":{"status":"blocked"}}}
 {"type":"message","message":{"role":"toolResult","toolCallId":"c","content":[],"details":{"status":"running","sessionId":"calm-otter"}}}
-{"type":"message","message":{"role":"toolResult","toolCallId":"d","content":[{"type":"text","text":"slow"}],"details":{"exitCode":3,"sessionId":"calm-otter"}}}
+{"type":"message","message":{"role":"toolResult","toolCallId":"d","content":[{"type":"text","text":"slow"}],"details":{"exitCode":"3.0","sessionId":"calm-otter"}}}
 {"type":"reset","id":"r","parentId":"x"}`
 
 func told(t *testing.T, sample string, want Format) (lines []string) {
