@@ -160,6 +160,7 @@ func TestOpenClawsStoreIsReadAndLeftAlone(t *testing.T) {
 	for _, session := range []string{"own", "cron", "helper", "club"} {
 		insert(session, message(`"role":"user","content":"No, never do that, `+session+`"`), nil)
 	}
+	insert("club", message(`"role":"user","content":"hello","__openclaw":{"senderIsOwner":false}`), nil)
 	insert("own", nil, []byte("not zstd"))
 	insert("own", message(`"role":"assistant","content":[{"type":"toolCall","id":"a","name":"exec","arguments":{"command":"npm install"}}]`), nil)
 	live := ask[intake](s, "ingest", "--host", "openclaw")

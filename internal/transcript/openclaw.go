@@ -55,6 +55,7 @@ type openClawMessage struct {
 func (r *Reader) SetKey(key string) {
 	r.Delegated = step.Delegated(key)
 	r.Unattended = step.Unattended(key) && !r.Delegated
+	r.Main = strings.Count(key, ":") == 2 && strings.HasSuffix(key, ":main")
 	r.Group = strings.Contains(key, ":group:") || strings.Contains(key, ":channel:")
 }
 
@@ -84,7 +85,7 @@ func (r *Reader) openClaw(text []byte) error {
 		r.openClawResult(m)
 	case m.Role == "user":
 		owner := m.Marks.SenderIsOwner
-		stranger := owner == nil && r.Group || owner != nil && !*owner
+		stranger := owner == nil && r.Group || owner != nil && !*owner && !r.Main
 		r.prompt(e.ID, m.Content.text(), stranger || m.Provenance.Kind != "" && m.Provenance.Kind != "external_user")
 	}
 	return nil

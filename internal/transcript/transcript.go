@@ -84,6 +84,8 @@ type Reader struct {
 	Scheduled bool
 	// Delegated means that the prompts come from another agent, Unattended from a schedule, and Group from anyone in a chat.
 	Delegated, Unattended, Group bool
+	// Main means that the conversation is the owner's own, whether or not OpenClaw marks them as such.
+	Main bool
 
 	// said counts like turns. It is nil in a reader that was resumed.
 	said  map[string]int
