@@ -16,6 +16,7 @@ import (
 	"hone/internal/capture"
 	"hone/internal/cycle"
 	"hone/internal/ingest"
+	"hone/internal/movein"
 	"hone/internal/problem"
 	"hone/internal/review"
 	"hone/internal/transcript"
@@ -61,6 +62,9 @@ func (c *call) ingestRequest() (request ingest.Request, err error) {
 }
 
 func runIngest(c *call) error {
+	if c.NArg() == 1 && movein.IsTaskSummary(c.arg(0)) {
+		return c.importCandidates(c.Args().Slice())
+	}
 	request, err := c.ingestRequest()
 	if err != nil {
 		return err
