@@ -105,6 +105,7 @@ func TestATranscriptIsResumedWhereverItWasCut(t *testing.T) {
 	s.write("../chat.jsonl", "\ufeffnot JSON\r\n"+strings.ReplaceAll(whole, "\n", "\r\n"))
 	rewritten := ask[intake](s, "ingest", "../chat.jsonl")
 	assert.Equal(t, []int{0, 4, 1}, []int{rewritten.Added, rewritten.Known, len(rewritten.Skipped)})
+	assert.Contains(t, s.exec(whole, binary, "ingest", "/dev/stdin").stdout, "0 added, 4 already known, 0 skipped", "a pipe can be read only once")
 }
 
 func TestAHookAndATranscriptCountOnce(t *testing.T) {

@@ -131,7 +131,7 @@ func Scrubber(w *workspace.Workspace, purges ...ledger.Purge) ledger.Edit {
 			}
 		}
 		switch e.Type {
-		case event.Run:
+		case event.Run, event.Turn:
 			return redactedAgain[session.Activity](w, e, line)
 		case event.EntryAdded, event.EntryRevised:
 			return redactedAgain[entry.Entry](w, e, line)
@@ -151,7 +151,7 @@ func without(purge ledger.Purge, e *event.Event, line []byte) []byte {
 		return nil // a damaged copy
 	case e.Type.Family() == event.Proposals && slices.Contains(purge.Proposals, e.Subject):
 		return nil
-	case e.Type == event.Run && bytes.Contains(line, []byte(purge.Event)):
+	case e.Type == event.Run && bytes.Contains(line, []byte(purge.Event)), e.Type == event.Turn && capture.EntryOfStep(e.ID) == purge.Event:
 		run, _ := event.Payload[session.Activity](*e)
 		run.Command, run.Tool, run.Input, run.Purpose, run.Failure = "", "", "", "", ""
 		e.Data = event.New(e.Type, "", e.Origin, run).Data
