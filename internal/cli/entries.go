@@ -129,7 +129,7 @@ func (c *call) printEntry(e capture.Row) {
 		{"Area", e.Area}, {"Tags", list(e.Tags)}, {"Files", list(e.Files)}, {"See also", list(e.SeeAlso)},
 		{"Complexity", e.Complexity}, {"Frequency", e.Frequency}, {"Features", list(e.RelatedFeatures)},
 		{"Pattern", e.Pattern}, {"Key", e.PatternKey}, {"Label", e.Label}, {"First seen", date(e.FirstSeen)}, {"Last seen", date(e.LastSeen)},
-		{"Promoted to", e.PromotedTo}, {"Old ids", list(e.Aliases)},
+		{"Promoted to", e.PromotedTo}, {"Old ids", list(e.Aliases)}, {"By", e.By}, {"Taken from", e.From},
 	} {
 		c.field(field[0], field[1])
 	}

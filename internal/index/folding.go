@@ -114,7 +114,7 @@ func (u *update) foldEntries() {
 	}
 	f.saveTallies()
 	f.saveCues(f.cues.added)
-	u.finishBuilding(entryIndexes)
+	u.ifBuilding(entryIndexes)
 	f.regroup()
 	f.refileCues()
 }

@@ -99,9 +99,12 @@ func (x *Index) orInMemory(write func() error) error {
 	return x.create("file::memory:")
 }
 
+// unfinished ends the name of an index that is being built.
+const unfinished = ".new"
+
 func (x *Index) rebuild() error {
 	x.Close()
-	for _, suffix := range []string{"", "-wal", "-shm", "-journal"} {
+	for _, suffix := range []string{"", "-wal", "-shm", "-journal", unfinished, unfinished + "-wal", unfinished + "-shm", unfinished + "-journal"} {
 		if err := durable.Remove(x.path + suffix); err != nil {
 			return err
 		}
@@ -112,13 +115,24 @@ func (x *Index) rebuild() error {
 	if err := os.MkdirAll(filepath.Dir(x.path), 0o777); err != nil {
 		return err
 	}
-	return x.create(x.address("rwc") + "&_pragma=journal_mode(wal)")
+	// A build under another name needs no journal, which would have it write everything twice.
+	err := x.create((&Index{path: x.path + unfinished}).address("rwc") + "&_pragma=journal_mode(off)")
+	if err == nil {
+		_, err = x.db.Exec(`PRAGMA journal_mode = wal`)
+	}
+	if x.Close(); err != nil {
+		return errors.Join(err, durable.Remove(x.path+unfinished))
+	}
+	if err := os.Rename(x.path+unfinished, x.path); err != nil {
+		return err
+	}
+	return x.open()
 }
 
 func (x *Index) address(mode string) string {
 	path := "/" + strings.TrimPrefix(filepath.ToSlash(x.path), "/")
 	return "file:" + (&url.URL{Path: path}).EscapedPath() + "?mode=" + mode +
-		"&_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=synchronous(off)"
+		"&_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=synchronous(off)&_pragma=cache_size(-8000)"
 }
 
 func (x *Index) connect(address string) (err error) {

@@ -23,7 +23,7 @@ func (u *update) noteActivity(id string, kind event.Type, a session.Activity, us
 
 func (u *update) dropActivity(id string, a session.Activity) {
 	u.touchStream(a)
-	u.finishBuilding(activityByEvent)
+	u.ifBuilding(activityByEvent)
 	u.exec(`DELETE FROM activity WHERE event = ?`, id)
 }
 

@@ -56,11 +56,12 @@ func (x *Index) update(tips ledger.Tips, read func(ledger.Reader) error) error {
 	err := x.transact(func(u *update) error {
 		u.reached, u.building = x.progress, x.progress.Version == 0
 		u.reached.Version, u.reached.Tips = version, tips
+		u.ifBuilding(`PRAGMA cache_size = -48000`)
 		u.entries, u.streams, u.patterns = map[string]place{}, map[string]int64{}, map[string]bool{}
 		if err := u.takeAll(read); err != nil {
 			return err
 		}
-		u.finishBuilding(eventIndexes)
+		u.ifBuilding(eventIndexes)
 		u.foldEntries()
 		u.splitSessions()
 		u.revisePatterns()
@@ -87,9 +88,9 @@ func (x *Index) transact(work func(*update) error) error {
 	return tx.Commit()
 }
 
-func (u *update) finishBuilding(indexes string) {
+func (u *update) ifBuilding(statements string) {
 	if u.building && u.err == nil {
-		_, u.err = u.tx.Exec(indexes)
+		_, u.err = u.tx.Exec(statements)
 	}
 }
 

@@ -82,10 +82,18 @@ func ProgramName(word string) string {
 // among reports whether word is in a space-separated list. Unlike a map, a
 // list costs nothing at start-up.
 func among(word, list string) bool {
-	for candidate := range strings.SplitSeq(list, " ") {
-		if candidate == word {
-			return word != ""
-		}
+	if word == "" || strings.Contains(word, " ") {
+		return false
 	}
-	return false
+	for from := 0; ; {
+		at := strings.Index(list[from:], word)
+		if at < 0 {
+			return false
+		}
+		start, end := from+at, from+at+len(word)
+		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
+			return true
+		}
+		from = start + 1
+	}
 }
