@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -45,11 +46,13 @@ type randomLife struct {
 
 func (l *randomLife) answers() (all string) {
 	for _, question := range [][]string{
-		{"status"}, {"patterns", "--all"}, {"context", "--budget", "99999"}, {"check", "npm install && python3 app.py"}, {"verify"}, {"cycle", "--dry-run"},
+		{"status"}, {"patterns", "--all"}, {"context", "--budget", "99999"}, {"check", "npm install && python3 app.py"}, {"verify"},
 	} {
 		all += l.hone(append(question, "--json")...)
 	}
-	return all
+	// The report's other parts count what a step had to look at, which is more in a fresh index.
+	report := ask[map[string]json.RawMessage](l.sandbox, "cycle", "--dry-run")
+	return fmt.Sprintf("%s%s\n%s\n%s\n%s\n%s", all, report["proposed"], report["skipped"], report["verification"], report["aged"], report["blind_spots"])
 }
 
 // attempt runs a command that may well be refused.
