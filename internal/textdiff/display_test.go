@@ -31,7 +31,8 @@ func TestWordsMarksWhatChanged(t *testing.T) {
 	} {
 		bare := strings.NewReplacer("[", "", "]", "")
 		was, now := Words(bare.Replace(c[0]), bare.Replace(c[1]))
-		assert.Equal(t, c, [2]string{bracketed(was), bracketed(now)})
+		assert.Equal(t, c[0], bracketed(was))
+		assert.Equal(t, c[1], bracketed(now))
 	}
 }
 
