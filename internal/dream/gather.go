@@ -101,10 +101,10 @@ func (h *harvest) readLog(log dailyLog, notes []keeper.Note, secrets []secret.Fi
 			continue
 		}
 		h.add(note, source, log.day, entry.FromAgent)
-		switch {
-		case note.Reason == "":
+		switch note.Reason {
+		case "":
 			run = note
-		case note.Reason == run.Reason:
+		case run.Reason:
 			h.skipped[len(h.skipped)-1].Source = place(log.name, run.First, note.Last)
 		default:
 			h.skipped, run = append(h.skipped, Skip{Source: source, Reason: string(note.Reason), Noise: true}), note

@@ -96,7 +96,7 @@ func readLog(w *workspace.Workspace, name string) (string, error) {
 		content = []byte(strings.NewReplacer("\r\n", "\n", "\r", " ").Replace(text))
 	}
 	text := textfile.Decode(content)
-	if strings.Contains(text, "\x00") {
+	if strings.Count(text, "\x00")*20 > len(text) {
 		return "", problem.Refused("it is binary")
 	}
 	return journal.WithoutDigests(text), nil

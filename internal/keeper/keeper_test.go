@@ -92,6 +92,7 @@ func TestWhatIsKeptMakesSenseAlone(t *testing.T) {
 		"- Never deploy the billing\n  service on Fridays":                                   {rule},
 		"user: may I?\nassistant: You must never do so:\n- Always ask first here\n\n" + rule: {rule},
 		"## Lessons\n- **Small steps work** — Each one is easier for agents to check":        nil,
+		"\x1b[32m-\u00a0" + rule + "\x1b[0m\x00":                                             {rule},
 		"System: all good\n- " + rule:                                                        {rule},
 		"```\nAlways pass the flag to it\n\n## Later\n" + rule:                               {rule},
 		"## REM Sleep\n- Always drink tea before meetings\n## Work\n" + rule + " <!-- x -->": {rule},

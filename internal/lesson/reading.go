@@ -75,7 +75,9 @@ func Sentences(paragraph string) []string { return splitSentences(paragraph) }
 func Tidy(sentences ...string) string {
 	whole := make([]string, len(sentences))
 	for i, sentence := range sentences {
-		whole[i] = terminated(capitalised(sentence))
+		if whole[i] = capitalised(sentence); strings.TrimRight(sentence, terminators) == sentence {
+			whole[i] = terminated(whole[i])
+		}
 	}
 	return joined(whole...)
 }

@@ -2,7 +2,6 @@ package preference
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -198,7 +197,7 @@ func noteDisplaced(d *review.Desk, p *change.Proposal) {
 	case review.IsNested(held):
 		p.Warnings = append(p.Warnings, fmt.Sprintf("%s holds an object or a list under %q, which stays, so this value is not mirrored", review.Mirror, key))
 	case held != nil && !owned && len(d.W.Secrets.Find(key+": "+string(held))) == 0:
-		p.Setting.Displaced = json.RawMessage(slices.Clone(held))
+		p.Setting.Displaced = slices.Clone(held)
 	}
 }
 
