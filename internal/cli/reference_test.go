@@ -9,20 +9,30 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"github.com/urfave/cli/v2"
+
+	"hone/internal/config"
 )
 
-var update = flag.Bool("update", false, "rewrite the generated part of docs/commands.md")
+var update = flag.Bool("update", false, "rewrite the generated parts of the manual")
 
 const generatedMark = "<!-- The rest is generated: go test ./internal/cli -update -->\n"
 
-func TestTheCommandReferenceIsCurrent(t *testing.T) {
-	const path = "../../docs/commands.md"
+// requireCurrent checks the generated part of a page of the manual.
+func requireCurrent(t *testing.T, name, generated string) {
+	t.Helper()
+	path := "../../docs/" + name
 	page, err := os.ReadFile(path)
 	require.NoError(t, err)
 	written, _, _ := strings.Cut(string(page), generatedMark)
+	if want := written + generatedMark + generated; *update {
+		require.NoError(t, os.WriteFile(path, []byte(want), 0o666))
+	} else if want != string(page) {
+		t.Errorf("docs/%s is out of date: run go test ./internal/cli -update", name)
+	}
+}
 
+func TestTheCommandReferenceIsCurrent(t *testing.T) {
 	var want strings.Builder
-	want.WriteString(written + generatedMark)
 	for _, g := range groups() {
 		_, title, _ := strings.Cut(g.title, " ")
 		fmt.Fprintf(&want, "\n## %s\n", title)
@@ -30,11 +40,30 @@ func TestTheCommandReferenceIsCurrent(t *testing.T) {
 			describe(&want, "hone", c)
 		}
 	}
-	if *update {
-		page = []byte(want.String())
-		require.NoError(t, os.WriteFile(path, page, 0o666))
+	requireCurrent(t, "commands.md", want.String())
+}
+
+func TestTheListOfSettingsIsCurrent(t *testing.T) {
+	var want strings.Builder
+	want.WriteString("\n| Key | Default | Meaning |\n|---|---|---|\n")
+	for _, key := range new(config.Default()).Keys() {
+		fmt.Fprintf(&want, "| `%s` | %s | %s |\n", key.Name, cut(key.String(), 40), key.Help)
 	}
-	require.Equal(t, want.String(), string(page), "run go test ./internal/cli -update")
+	requireCurrent(t, "configuration.md", want.String())
+}
+
+func TestEveryCommandHasAnExample(t *testing.T) {
+	var visit func([]command)
+	visit = func(commands []command) {
+		for _, c := range commands {
+			if visit(c.subcommands); c.run != nil && c.example == "" {
+				t.Errorf("%s has no example", c.name)
+			}
+		}
+	}
+	for _, g := range groups() {
+		visit(g.commands)
+	}
 }
 
 func describe(page *strings.Builder, parent string, c command) {
