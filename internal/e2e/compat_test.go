@@ -117,6 +117,8 @@ func TestCandidatesFromTwoTasksMakeAProposal(t *testing.T) {
 			"      - pattern_key: harden.input_validation\n        pass: harden\n        suggested_rule: Validate request sizes before parsing them.\n"
 		r := s.exec(summary, binary, "compat", "simplify_and_harden")
 		require.Zero(t, r.code, r)
+		s.write("../summary.yaml", summary)
+		assert.Equal(t, 1, ask[capture.Intake](s, "ingest", "../summary.yaml").Known)
 	}
 	assert.Len(t, ask[[]capture.Row](s, "list"), 3)
 	assert.Contains(t, s.old("learn.py|--propose"), "Validate request sizes")
