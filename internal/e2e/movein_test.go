@@ -132,7 +132,7 @@ func TestInitOffersToImportAndAnOldRuleCanBeReverted(t *testing.T) {
 	s.hone("cycle")
 	s.hone("revert", rule.ID, "--yes")
 	assert.Equal(t, "# Tools\n\n## Known Gotchas\n- Mine\n", s.read("TOOLS.md"))
-	assert.Equal(t, oldTrail, s.read("memory/.learning-trail.json"))
+	assert.Equal(t, oldTrail, s.read("memory/.learning-trail.json")) //nolint:testifylint // Every byte must stay.
 	s.requireImportAddsNothing(".")
 
 	quiet := s.in("../second")
