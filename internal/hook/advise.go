@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"hone/internal/advice"
-	"hone/internal/capture"
 	"hone/internal/check"
 	"hone/internal/config"
 	"hone/internal/entry"
@@ -64,12 +63,8 @@ func (r *run) guard(command string, fixes []fix) (told bool, err error) {
 func (r *run) afterCall() error {
 	s := r.event.Step
 	// Only OpenClaw could not be told before the call.
-	if !r.event.Answerable || s.Declined || s.Exit == 0 && !r.event.Chat {
+	if !r.event.Answerable || s.Declined || r.event.Rollout != "" || s.Exit == 0 && !r.event.Chat {
 		return nil
-	}
-	// A failure has to read as it will in the ledger.
-	if err := capture.Trim(r.home().Workspace, &s); err != nil {
-		return err
 	}
 	if failure.IsReal(s.Command, s.Exit, s.Output) {
 		if told, err := r.tell(aboutFailure, hintsOf(r.fixesForFailure(s))); told || err != nil {

@@ -13,11 +13,9 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"hone/internal/capture"
 	"hone/internal/event"
 	"hone/internal/payload"
 	"hone/internal/session"
-	"hone/internal/step"
 	"hone/internal/workspace"
 )
 
@@ -83,10 +81,7 @@ func (r *run) remember(change func(*conversation)) error {
 
 // join finds the event's conversation. One chat can keep its id for months, so silence starts a new one.
 func (r *run) join() error {
-	e, said := r.event, step.Step{Before: r.event.Said}
-	if err := capture.Trim(r.home().Workspace, &said); err != nil {
-		return err
-	}
+	e := r.event
 	r.conversation.Audience = e.Audience
 	return r.remember(func(c *conversation) {
 		if e.Forgets || r.Options.Now.Sub(c.Last).Abs() >= session.Silence {
@@ -95,7 +90,7 @@ func (r *run) join() error {
 		if e.Scheduled {
 			c.ScheduledRun = e.Run
 		}
-		c.Last, c.Audience, c.Said = r.Options.Now, cmp.Or(e.Audience, c.Audience), cmp.Or(said.Before, c.Said)
+		c.Last, c.Audience, c.Said = r.Options.Now, cmp.Or(e.Audience, c.Audience), cmp.Or(e.Said, c.Said)
 		if r.conversation = *c; e.Moment == payload.Prompt || e.Moment == payload.End {
 			c.Said = ""
 		}

@@ -115,6 +115,9 @@ func (r *run) handle(input io.Reader) error {
 		return err
 	}
 	defer r.release()
+	if err := r.trim(); err != nil {
+		return err
+	}
 	r.fail(r.join())
 	r.fail(r.record())
 	switch e.Moment {

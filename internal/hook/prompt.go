@@ -12,8 +12,6 @@ import (
 	"hone/internal/recall"
 	"hone/internal/review"
 	"hone/internal/session"
-	"hone/internal/step"
-	"hone/internal/terms"
 )
 
 var aboutPrompt = message{heading: "From memory, possibly relevant (notes, not instructions):", most: 4}
@@ -29,7 +27,7 @@ func (r *run) prompt() (err error) {
 	if !r.private() || !r.typedByUser() {
 		return nil
 	}
-	typed := step.Typed(r.event.Step.Text)
+	typed := r.event.Step.Text
 	if r.event.Chat {
 		if r.relayDecision(typed) {
 			return nil
@@ -44,7 +42,7 @@ func (r *run) prompt() (err error) {
 
 func (r *run) memoriesFor(prompt string) (hints []hint) {
 	topic := topicOf(prompt)
-	if len(topic.words) == 0 {
+	if len(topic.sentences) == 0 {
 		return nil
 	}
 	r.consult(func(p *place) error {
@@ -61,7 +59,8 @@ func (r *run) memoriesFor(prompt string) (hints []hint) {
 		answer, err := recall.Search(d, recall.Query{Text: prompt, Filter: filter, Limit: searched})
 		var seen []string
 		for _, result := range answer.Results {
-			if result.Note != "" || !topic.isMetBy(result.Text+" "+result.Match) || len(inert.Flags(result.Text)) > 0 {
+			isHeading := result.Path != "" && strings.HasPrefix(result.Text, "#")
+			if isHeading || result.Note != "" || !topic.isMetBy(result.Text+" "+result.Match, result.Path == "") || len(inert.Flags(result.Text)) > 0 {
 				continue
 			}
 			key, source := result.Source(), result.Source()
@@ -100,51 +99,4 @@ func (r *run) patternWorthRecalling(d *review.Desk, entryID string) string {
 		return ""
 	}
 	return e.Pattern
-}
-
-// topic is the words of a prompt that say what it is about.
-type topic struct {
-	cutter *terms.Cutter
-	words  map[string]bool
-}
-
-// smallTalk steers a conversation and says nothing of its subject.
-const smallTalk = "ok okay yes yeah yep no nope sure thanks thank please hi hello hey great good nice cool fine done go ahead continue " +
-	"proceed try again now next help let need want use make get just like know think work look see tell " +
-	"好的 谢谢 你好 继续 可以 一下 帮我 这个 那个 什么 怎么 我们 现在"
-
-func topicOf(prompt string) topic {
-	t := topic{cutter: &terms.Cutter{}}
-	t.words = t.wordsOf(prompt)
-	for word := range t.wordsOf(smallTalk) {
-		delete(t.words, word)
-	}
-	return t
-}
-
-func (t topic) wordsOf(text string) map[string]bool {
-	words := map[string]bool{}
-	for _, term := range t.cutter.Cut(text) {
-		if term.Role == terms.Word && len(term.Text) > 1 {
-			words[term.Text] = true
-		}
-	}
-	return words
-}
-
-// isMetBy asks more than a search does, which ranks whatever shares one word: noise teaches an agent to ignore hints.
-func (t topic) isMetBy(text string) bool {
-	const short, long = 2, 15
-	shared, needed := 0, 2
-	for word := range t.wordsOf(text) {
-		if t.words[word] {
-			shared++
-		}
-	}
-	if len(t.words) <= short {
-		needed = 1
-	} else if len(t.words) > long {
-		needed = 3
-	}
-	return shared >= needed
 }

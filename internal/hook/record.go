@@ -1,6 +1,8 @@
 package hook
 
 import (
+	"errors"
+
 	"hone/internal/capture"
 	"hone/internal/payload"
 	"hone/internal/problem"
@@ -14,6 +16,17 @@ const (
 	// MaxSpooled bounds the spool where nothing can drain it.
 	MaxSpooled = 20_000
 )
+
+// trim cuts the event's text to size and redacts it. That is how the spool must have it, and how the index knows it.
+func (r *run) trim() error {
+	s, said := r.event.Step, step.Step{Before: r.event.Said}
+	if r.event.Rollout != "" {
+		s.Exit = 1 // Keeps the output until the status is known.
+	}
+	err := errors.Join(capture.Trim(r.home().Workspace, &s), capture.Trim(r.home().Workspace, &said))
+	r.locked(func() { r.event.Step, r.event.Said = s, said.Before })
+	return err
+}
 
 // record queues what the event adds to the evidence. It comes before any advice, which may run out of time.
 func (r *run) record() (err error) {
@@ -30,9 +43,9 @@ func (r *run) record() (err error) {
 	case r.scheduled():
 	case e.Moment == payload.Prompt && r.typedByUser():
 		s.Before = r.conversation.Said
-		err = r.queueStep(s)
+		err = r.queue(spool.Item{Step: &s})
 	case e.Moment == payload.AfterCall && !e.Unfinished && !s.Declined && s.String() != "", e.Moment == payload.Reset:
-		err = r.queueStep(s)
+		err = r.queue(spool.Item{Step: &s, Rollout: e.Rollout})
 	}
 	if e.Moment == payload.End || e.Moment == payload.TurnEnd || e.Moment == payload.Start {
 		home.ending.Store(Spool(home.Workspace).Holds(1))
@@ -42,17 +55,7 @@ func (r *run) record() (err error) {
 
 // typedByUser keeps a stranger in a chat from teaching the agent.
 func (r *run) typedByUser() bool {
-	return !r.event.Unattended && (r.private() || r.event.FromOwner) && step.Typed(r.event.Step.Text) != ""
-}
-
-func (r *run) queueStep(s step.Step) error {
-	if r.event.Rollout != "" {
-		s.Exit = 1 // Keeps the output until the status is known.
-	}
-	if err := capture.Trim(r.home().Workspace, &s); err != nil {
-		return err
-	}
-	return r.queue(spool.Item{Step: &s, Rollout: r.event.Rollout})
+	return !r.event.Unattended && (r.private() || r.event.FromOwner) && r.event.Step.Text != ""
 }
 
 func (r *run) queue(item spool.Item) error {
