@@ -41,7 +41,7 @@ type run struct {
 	// conversation is as it was when the event arrived.
 	conversation conversation
 
-	// mutex guards the rest, and places. Only the working goroutine writes them.
+	// mutex guards the rest, and places. The working goroutine reads without it what only it writes.
 	mutex sync.Mutex
 	event payload.Event
 	// guidance comes before what is said, and is outside its budget.
@@ -70,13 +70,14 @@ func (c Call) Answer(input io.Reader, output io.Writer) {
 	case <-time.After(c.Limit):
 		r.overrun()
 	}
-	r.mutex.Lock() // Never released, so that work which is late can claim to have said nothing more.
-	faults := append(r.faults, payload.Write(output, c.Host, r.event, payload.Answer{Text: enclose(slices.Concat(r.guidance, r.said)), Stop: r.stop}))
+	r.mutex.Lock() // Never released, so that late work stops at its next word.
+	answer := payload.Answer{Text: enclose(slices.Concat(r.guidance, r.said)), Stop: r.stop}
+	r.faults = append(r.faults, payload.Write(output, c.Host, r.event, answer))
 	dir := ""
 	for _, p := range slices.Backward(r.places) {
-		dir, faults = p.Dir, append(faults, c.startFlush(p))
+		dir, r.faults = p.Dir, append(r.faults, c.startFlush(p))
 	}
-	for _, err := range faults {
+	for _, err := range r.faults {
 		c.NoteFault(dir, r.event.Name, err)
 	}
 }

@@ -85,6 +85,7 @@ func Init(request Request, options workspace.Options) (result Result, err error)
 	if err := w.Lock(func() error { return create(w, content, isNew, request.NewLedger, &result) }); err != nil {
 		return result, err
 	}
+	_ = w.Index.Refresh() // A hook will not build the index. The next command reports whatever is wrong with it.
 	if isShared(repo, settings) {
 		result.Warnings = append(result.Warnings, fmt.Sprintf(
 			"`git push --all` or `--mirror` would publish the ledger branch %s, which holds your words and tool output; push branches by name", settings.Ledger))
