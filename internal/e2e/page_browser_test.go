@@ -74,7 +74,7 @@ func decideOnThePage(b browserTab, s *sandbox) {
 	assert.NoFileExists(t, s.path("TOOLS.md"))
 	b.follow("#approve")
 	assert.Contains(t, s.read("TOOLS.md"), "- "+tabsRule+" Never use spaces.\n")
-	assert.Contains(t, s.fails(3, "approve", second.ID), "edited")
+	assert.Contains(t, s.fails(3, "approve", second.ID), "has changed since it was shown")
 
 	b.visit(page.url + "proposals/" + third.ID)
 	b.press("r")
