@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +14,7 @@ import (
 
 	"hone/internal/event"
 	"hone/internal/payload"
+	"hone/internal/problem"
 	"hone/internal/session"
 	"hone/internal/workspace"
 )
@@ -49,7 +49,7 @@ func rewrite[T any](r *run, change func(*T), name ...string) error {
 	patience, cancel := context.WithTimeout(context.Background(), r.Limit/4)
 	defer cancel()
 	if _, err := lock.TryLockContext(patience, time.Millisecond); err != nil {
-		return fmt.Errorf("lock %s: %w", lock.Path(), err)
+		return problem.Failed("could not take %s in time: %w", lock.Path(), err).Next("if it goes on, end the `hone hook` process that is stuck")
 	}
 	defer lock.Close()
 	var state T
