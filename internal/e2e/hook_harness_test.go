@@ -28,10 +28,10 @@ func hookedWorkspace(t *testing.T) *sandbox {
 	return newWorkspace(t).with("HONE_HOOK_TIMEOUT=1m", "HONE_HOOK_BACKGROUND=off")
 }
 
-func (s *sandbox) logNpmFix(flags ...string) string {
+func (s *sandbox) logNpmFix() string {
 	s.t.Helper()
 	args := []string{"log", "error", "npm install failed", "--command", "npm install", "--output", hookNpmFailure, "--fix", hookNpmFix}
-	return ask[struct{ ID string }](s, append(args, flags...)...).ID
+	return ask[struct{ ID string }](s, args...).ID
 }
 
 // hookReply is an answer to any host.
