@@ -13,6 +13,7 @@ import (
 	"hone/internal/capture"
 	"hone/internal/entry"
 	"hone/internal/problem"
+	"hone/internal/retract"
 	"hone/internal/review"
 	"hone/internal/workspace"
 )
@@ -37,7 +38,7 @@ func entryCommands() []command {
 				&cli.StringFlag{Name: "notes", Aliases: []string{"note"}, Usage: "what was done"},
 			}},
 		{name: "forget", args: "ID", summary: "hide an entry from every list and count", example: "forget ERR-20261225-7K3Q9F", run: runForget,
-			flags: []cli.Flag{toggle("purge", "also rewrite the ledger's history without it, and run git gc --prune=now")}},
+			flags: []cli.Flag{toggle("purge", "also rewrite the ledger and hone's unpushed commits without it, and run git gc --prune=now")}},
 		{name: "patterns", summary: "list the entries that are the same lesson", example: "patterns --all", run: runPatterns,
 			flags: []cli.Flag{toggle("all", "patterns of one occurrence too")}},
 	}
@@ -189,23 +190,29 @@ func runForget(c *call) error {
 	if workspace.IsPatternID(c.arg(0)) {
 		return problem.Usage("forget takes an entry, not a pattern").Next("list its entries with `hone show %s`", c.arg(0))
 	}
-	return c.decide(func(d *review.Desk) (err error) {
-		var result review.Forgotten
+	return c.decide(func(d *review.Desk) error {
+		forget := retract.Forget
 		if c.Bool("purge") {
-			result, err = d.Purge(c.arg(0))
-		} else {
-			result, _, err = d.Forget(c.arg(0))
+			forget = retract.Purge
 		}
+		result, err := forget(d, c.arg(0))
 		if err != nil {
 			return err
 		}
 		return c.result(result, func() {
-			if result.Purged {
+			switch {
+			case len(result.InHistory) > 0:
+				c.sayIn(yellow, "Purged %s from this clone's ledger, but other commits still quote it.", result.ID)
+			case result.Purged:
 				c.say("Purged %s from this clone's ledger and its history.", result.ID)
-			} else {
+			default:
 				c.say("Forgot %s. It is hidden, not erased; for a secret, add --purge.", result.ID)
 			}
 			c.field("Withdrawn", strings.Join(result.Withdrawn, ", "))
+			c.field("Struck from", strings.Join(result.Edited, ", "))
+			if result.Rewritten > 0 {
+				c.field("Rewritten", review.Plural(result.Rewritten, "commit")+" of hone's on this branch")
+			}
 			for _, advice := range result.Advice {
 				c.say("  - %s", advice)
 			}

@@ -70,7 +70,7 @@ func TestSessionSummaryJoinsTheLedgerAndTheAgentsWords(t *testing.T) {
 	assert.Equal(t, "# 2026-03-02", strings.TrimSpace(journal.WithoutDigests(log)))
 	s.passDays(1)
 	assert.Empty(t, ask[cycle.Report](s, "cycle").Journal.Summaries.Written, "the agent has summarised it")
-	assert.Contains(t, s.hone("forget", s.entries()[0].ID), summary.Path+" quotes it")
+	assert.Contains(t, s.hone("forget", s.entries()[0].ID), summary.Path)
 }
 
 func TestCycleSummarisesEndedSessionsOnce(t *testing.T) {

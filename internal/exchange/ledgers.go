@@ -133,7 +133,7 @@ func (s *session) comparePurges(news ledgerNews) error {
 			switch {
 			case len(p.stale) == 0 || !quotes:
 			case record.Applied == nil:
-				purge.Proposals = append(purge.Proposals, record.ID)
+				purge.Take(record.ID, record.Rejected != nil)
 			case record.Kind != change.Revert:
 				s.report.note("%s was purged, but change %s rests on it; if its wording holds the secret, so does the branch's history", purge.Entry, record.ID)
 			}

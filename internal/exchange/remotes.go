@@ -38,6 +38,17 @@ func hasSentTo(w *workspace.Workspace, remote gitrepo.Remote) bool {
 	return slices.Contains(readContacts(w)[w.Config.Ledger].SentTo, remote.PushURL)
 }
 
+// SentUntracked names an address that the workspace was pushed to and of which git keeps no remote-tracking branches, or is "".
+func SentUntracked(w *workspace.Workspace) string {
+	remotes, _ := w.Repo.Remotes() // Without them, every address counts.
+	for _, address := range readContacts(w)[w.Config.Ledger].SentTo {
+		if !slices.ContainsFunc(remotes, func(m gitrepo.Remote) bool { return m.PushURL == address }) {
+			return gitrepo.WithoutCredentials(address)
+		}
+	}
+	return ""
+}
+
 func remember(w *workspace.Workspace, remote gitrepo.Remote, synced bool) error {
 	return w.Lock(func() error {
 		all := readContacts(w)

@@ -93,7 +93,7 @@ func (s *Sections) addTasks(tasks []*procedure.Task) {
 			others = append(others, task.Calls...)
 			continue
 		}
-		line := clip(inert.Rule(task.Request), itemLength/2)
+		line := requestLine(task.Request)
 		// What an earlier task left failing, a later one may have mended.
 		if reason := task.Unfinished(); reason != "" && i == len(tasks)-1 {
 			s.Open = append(s.Open, line+" (unfinished: "+inert.Rule(reason)+")")

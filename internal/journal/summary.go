@@ -45,8 +45,10 @@ type Summary struct {
 }
 
 const (
-	coverageFormat = "<!-- hone:session %s %s %q -->"
-	nothing        = "None."
+	coverageMark     = "<!-- hone:session "
+	coverageFormat   = coverageMark + "%s %s %q -->"
+	digestItemLength = 160
+	nothing          = "None."
 )
 
 // Markdown is the text of the summary's file.
@@ -73,7 +75,7 @@ func (s *Summary) digest() string {
 		{"Tasks", &s.Tasks}, {"Feedback", &s.Feedback}, {"Learned", &s.Learnings}, {"Open", &s.Open}, {"Skills", &s.Skills},
 	} {
 		if items := *part.items; len(items) > 0 && bullets < most {
-			line := "- " + part.heading + ": " + clip(items[0], 160)
+			line := "- " + part.heading + ": " + clip(items[0], digestItemLength)
 			if len(items) > 1 {
 				line += fmt.Sprintf(" (and %d more)", len(items)-1)
 			}
@@ -106,7 +108,7 @@ func parseSummary(name, text string) Summary {
 	for line := range strings.Lines(text) {
 		var from, until string
 		switch line = strings.TrimSpace(line); {
-		case strings.HasPrefix(line, "<!-- hone:session "):
+		case strings.HasPrefix(line, coverageMark):
 			if _, err := fmt.Sscanf(line, coverageFormat, &from, &until, &s.Session); err == nil {
 				s.From, _ = time.Parse(time.RFC3339Nano, from)
 				s.Until, _ = time.Parse(time.RFC3339Nano, until)

@@ -141,6 +141,15 @@ type Purge struct {
 	Entry string `json:"entry"`
 	// Proposals quoted the entry, and went with it.
 	Proposals []string `json:"proposals"`
+	// Rejected names those of them that stay without their words, so that the rejection holds.
+	Rejected []string `json:"rejected,omitempty"`
+}
+
+// Take adds a proposal to those that go with the entry.
+func (p *Purge) Take(id string, rejected bool) {
+	if p.Proposals = append(p.Proposals, id); rejected {
+		p.Rejected = append(p.Rejected, id)
+	}
 }
 
 // Purges returns the purges that a copy has had, by name.

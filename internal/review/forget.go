@@ -11,8 +11,10 @@ import (
 	"hone/internal/entry"
 	"hone/internal/event"
 	"hone/internal/gitrepo"
+	"hone/internal/graph"
 	"hone/internal/history"
 	"hone/internal/ledger"
+	"hone/internal/score"
 	"hone/internal/session"
 	"hone/internal/workspace"
 )
@@ -64,12 +66,15 @@ func (d *Desk) Purge(id string) (Forgotten, error) {
 	}
 	// Proposals that never became commits may quote it, in the ledger and on their branches.
 	quoting := slices.Concat(d.citing[record.ID], d.dreamtFrom(record.ID)).Where(func(r *change.Record) bool { return r.Applied == nil })
+	quoting = append(quoting, d.Book.Where(func(r *change.Record) bool {
+		return r.Applied == nil && !slices.Contains(quoting, r) && len(d.W.Secrets.Find(r.Text+"\n"+r.Motivation)) > 0
+	})...)
 	purge := ledger.Purge{Event: record.Event, Entry: record.ID, Proposals: []string{}}
 	for _, proposal := range quoting {
 		if proposal.Open() {
 			result.Withdrawn = append(result.Withdrawn, proposal.ID)
 		}
-		purge.Proposals = append(purge.Proposals, proposal.ID)
+		purge.Take(proposal.ID, proposal.Rejected != nil)
 	}
 	if err := DropBranches(d.W, purge.Proposals); err != nil {
 		return result, err
@@ -83,6 +88,15 @@ func (d *Desk) Purge(id string) (Forgotten, error) {
 	}
 	if err := d.W.Index.Rebuild(); err != nil {
 		return result, err
+	}
+	if err := d.load(); err != nil {
+		return result, err
+	}
+	// A proposal's branch holds on to the commit that it was made on, which may have been rewritten.
+	if d.W.Editor.Settled() == nil {
+		if err := d.syncBranches(); err != nil {
+			return result, err
+		}
 	}
 	if err := d.W.Repo.DropUnreachable(); err != nil {
 		return result, err
@@ -137,6 +151,14 @@ func Scrubber(w *workspace.Workspace, purges ...ledger.Purge) ledger.Edit {
 			return redactedAgain[entry.Entry](w, e, line)
 		case event.EntryAmended:
 			return redactedAgain[entry.Amendment](w, e, line)
+		case event.ProposalRejected:
+			return redactedAgain[change.Closing](w, e, line)
+		case event.ChangeJudged:
+			return redactedAgain[change.Finding](w, e, line)
+		case event.Scored:
+			return redactedAgain[score.Score](w, e, line)
+		case event.NodeAdded:
+			return redactedAgain[graph.Note](w, e, line)
 		}
 		return line
 	}
@@ -149,15 +171,33 @@ func without(purge ledger.Purge, e *event.Event, line []byte) []byte {
 		return nil
 	case e.ID == "" && (bytes.Contains(line, []byte(purge.Event)) || bytes.Contains(line, []byte(purge.Entry))):
 		return nil // a damaged copy
+	case e.Type == event.ProposalOpened && slices.Contains(purge.Rejected, e.Subject):
+		proposal, _ := event.Payload[change.Proposal](*e)
+		return withPayload(e, wordless(proposal, purge.Entry))
+	case e.Type == event.ProposalRejected && slices.Contains(purge.Rejected, e.Subject):
+		return withPayload(e, change.Closing{})
 	case e.Type.Family() == event.Proposals && slices.Contains(purge.Proposals, e.Subject):
 		return nil
 	case e.Type == event.Run && bytes.Contains(line, []byte(purge.Event)), e.Type == event.Turn && capture.EntryOfStep(e.ID) == purge.Event:
 		run, _ := event.Payload[session.Activity](*e)
 		run.Command, run.Tool, run.Input, run.Purpose, run.Failure = "", "", "", "", ""
-		e.Data = event.New(e.Type, "", e.Origin, run).Data
-		return bytes.TrimSpace(e.Line())
+		return withPayload(e, run)
 	}
 	return line
+}
+
+// wordless is as much of a rejected proposal as keeps it from being made again.
+func wordless(p change.Proposal, entryID string) change.Proposal {
+	items := slices.DeleteFunc(p.Items, func(item change.Item) bool { return slices.Contains(item.Sources, entryID) })
+	return change.Proposal{
+		ID: p.ID, Kind: p.Kind, Trigger: p.Trigger, Target: p.Target, Text: "(purged)", Evidence: p.Evidence, Origin: p.Origin,
+		Project: p.Project, Risk: p.Risk, Effort: p.Effort, Impact: p.Impact, Reverts: p.Reverts, GraceDays: p.GraceDays, Items: items,
+	}
+}
+
+func withPayload(e *event.Event, payload any) []byte {
+	e.Data = event.New(e.Type, "", e.Origin, payload).Data
+	return bytes.TrimSpace(e.Line())
 }
 
 // redactedAgain applies today's patterns to a line, which stays as it is unless they find something.
@@ -169,8 +209,7 @@ func redactedAgain[T any](w *workspace.Workspace, e event.Event, line []byte) []
 	if changed, err := capture.RedactAgain(w, &payload); !changed || err != nil {
 		return line
 	}
-	e.Data = event.New(e.Type, "", e.Origin, payload).Data
-	return bytes.TrimSpace(e.Line())
+	return withPayload(&e, payload)
 }
 
 func (d *Desk) purgeAdvice(record *entry.Record, oldTips map[string]gitrepo.Hash) (advice []string) {

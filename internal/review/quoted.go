@@ -9,7 +9,7 @@ import (
 	"hone/internal/entry"
 )
 
-// quotedAdvice names the summaries and daily logs that cite an entry. They are the user's files, so forgetting does not edit them.
+// quotedAdvice names the summaries and daily logs that still cite an entry, in text that hone did not write and so does not edit.
 func (d *Desk) quotedAdvice(record *entry.Record) (advice []string) {
 	files := os.DirFS(d.W.Dir)
 	// A summary is filed under the day on which its session ended, in the user's time zone.
