@@ -92,12 +92,29 @@ func Read(w *workspace.Workspace, book change.Book) (*Reader, error) {
 			r.makers[id] = append(r.makers[id], commit)
 		}
 		for _, hash := range reverted {
-			if _, newer := r.reverters[hash]; !newer && len(hash) >= 7 {
+			if other, twin := r.reverters[hash]; len(hash) >= 7 && (!twin || r.newestFirst(commit, other) < 0) {
 				r.reverters[hash] = commit
 			}
 		}
 	}
+	for _, twins := range r.makers {
+		slices.SortFunc(twins, r.newestFirst)
+	}
 	return r, err
+}
+
+// newestFirst orders commits that make one change alike on every clone. The order of the log depends on how the clone came by them.
+func (r *Reader) newestFirst(a, b gitrepo.Commit) int {
+	if order := b.When.Compare(a.When); order != 0 || a.Hash == b.Hash {
+		return order
+	}
+	switch base, _ := r.w.Repo.MergeBase(a.Hash, b.Hash); base {
+	case a.Hash:
+		return 1
+	case b.Hash:
+		return -1
+	}
+	return cmp.Compare(a.Hash, b.Hash)
 }
 
 // Standing says what became of a change. For a proposal that is still open, it
