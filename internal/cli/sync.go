@@ -35,15 +35,11 @@ func (c *call) gitMayPrompt() bool {
 	return !c.asJSON && isFile && term.IsTerminal(int(input.Fd()))
 }
 
-func (c *call) exchangeRequest(remote string) exchange.Request {
-	return exchange.Request{Remote: remote, Attended: c.gitMayPrompt(), Announce: func(remote string, cargo exchange.Cargo) {
-		fmt.Fprintln(c.App.ErrWriter, inert.Terminal("hone: first push to "+remote+": sending "+cargo.Disclosure()+"."))
-	}}
-}
-
 func runSync(c *call) error {
-	request := c.exchangeRequest(c.arg(0))
-	request.Keep = choice(c, "keep", merge.Choices())
+	request := exchange.Request{Remote: c.arg(0), Keep: choice(c, "keep", merge.Choices()), Attended: c.gitMayPrompt()}
+	request.Announce = func(remote string, cargo exchange.Cargo) {
+		fmt.Fprintln(c.App.ErrWriter, inert.Terminal("hone: first push to "+remote+": sending "+cargo.Disclosure()+"."))
+	}
 	return c.use(func(w *workspace.Workspace) error {
 		report, err := exchange.Sync(w, request)
 		if report == nil || (err != nil && !report.Eventful()) {
@@ -120,9 +116,8 @@ func runExport(c *call) error {
 	if handled, err := c.exportFormatted(); handled {
 		return err
 	}
-	request := c.exchangeRequest(c.arg(0))
 	return c.use(func(w *workspace.Workspace) error {
-		report, err := exchange.Export(w, request)
+		report, err := exchange.Export(w, exchange.Request{Remote: c.arg(0), Attended: c.gitMayPrompt()})
 		if err != nil {
 			return err
 		}
@@ -170,7 +165,7 @@ func runMigrate(c *call) error {
 // importFromGit runs an import from a repository or a bundle, and reports whether the source is one.
 func (c *call) importFromGit(source string) (handled bool, err error) {
 	err = c.use(func(w *workspace.Workspace) error {
-		imported, err := exchange.Import(w, c.exchangeRequest(source))
+		imported, err := exchange.Import(w, exchange.Request{Remote: source, Attended: c.gitMayPrompt()})
 		if handled = imported != nil; err != nil || !handled {
 			return err
 		}

@@ -94,13 +94,12 @@ func syncLevel(machines ...*sandbox) (reports []syncReport) {
 	for _, s := range slices.Concat(machines, machines[:len(machines)-1]) {
 		reports = append(reports, s.sync())
 	}
-	now := slices.MaxFunc(machines, func(a, b *sandbox) int { return a.now.Compare(b.now) }).now
-	for _, s := range machines {
-		s.now = now
+	level := func(s *sandbox) string {
+		return s.git("rev-parse", "HEAD", "hone/ledger") + s.git("status", "--porcelain")
 	}
-	want := machines[0].sharedState()
+	want := level(machines[0])
 	for _, s := range machines[1:] {
-		require.Equal(t, want, s.sharedState())
+		require.Equal(t, want, level(s))
 	}
 	return reports
 }

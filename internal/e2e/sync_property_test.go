@@ -73,7 +73,16 @@ func (r *syncTrial) act(s *sandbox) {
 }
 
 func (r *syncTrial) check(t *testing.T) {
+	for _, s := range r.machines {
+		s.now = r.clock
+	}
 	s := r.machines[0]
+	state := s.sharedState()
+	for _, other := range r.machines[1:] {
+		for part, got := range other.sharedState() {
+			require.Equal(t, state[part], got, part)
+		}
+	}
 	assert.Len(t, s.entries(), r.logged)
 	assert.Empty(t, s.git("status", "--porcelain"))
 	assert.Empty(t, s.exec("", "git", "grep", "-E", "^(<{7}|={7}|>{7})").stdout)

@@ -75,6 +75,26 @@ func TestSyncOverHTTPRetriesALostRace(t *testing.T) {
 	assert.Len(t, a.changes(), 2)
 }
 
+func TestSyncFromSeveralProcessesAtOnce(t *testing.T) {
+	t.Parallel()
+	if !*soak {
+		t.Skip("needs -soak")
+	}
+	a, b, hub := syncPair(t)
+	c := a.stockClone(hub)
+	a.addRule(syncPnpm)
+	b.addRule(syncTabs)
+	c.addRule(syncDeploy)
+	var group sync.WaitGroup
+	for _, s := range []*sandbox{a, a, b, c} {
+		group.Go(func() { r := s.try("sync"); assert.Zero(t, r.code, "%s", r) })
+	}
+	group.Wait()
+	a.sync()
+	assert.Equal(t, 3, strings.Count(a.read("AGENTS.md"), "\n- "))
+	assert.Len(t, a.entries(), 3)
+}
+
 func TestSyncLosesNothingToABadRemote(t *testing.T) {
 	t.Parallel()
 	a, b, hub := syncPair(t)

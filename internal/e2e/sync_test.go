@@ -108,7 +108,6 @@ func TestSyncStaleCloneUndoesNoDecision(t *testing.T) {
 	a.hone("revert", a.addRule(syncPnpm).ID, "--yes")
 	b.addRule(syncPnpm)
 	a.git("revert", "--no-edit", a.addRule(syncTabs).Commit)
-	a.changes()
 	b.addRule("Always indent every Makefile recipe using a real tab.")
 
 	entry := a.entries()[slices.IndexFunc(a.entries(), func(e entryRow) bool { return strings.HasPrefix(e.Text, "Rotate") })].ID

@@ -159,6 +159,9 @@ func choose(w *workspace.Workspace, given string) (gitrepo.Remote, error) {
 			return m, err
 		}
 	}
+	if exported := readContacts(w)[w.Config.Ledger].SentTo; len(remotes) == 0 && len(exported) == 1 {
+		return at(exported[0])
+	}
 	if len(remotes) > 0 {
 		return remote, problem.Usage("this repository has several remotes: %s", strings.Join(names, ", ")).Next("name one: hone sync %s", names[0])
 	}

@@ -86,17 +86,19 @@ func (s *session) push(updates []gitrepo.Update) (refused map[string]string, err
 func (s *session) explainRefusal(refused map[string]string) error {
 	now, err := s.w.Repo.List(s.remote)
 	var reasons []string
+	hint := "mend what the remote reports, then try again"
 	for _, branch := range slices.Sorted(maps.Keys(refused)) {
-		if (err == nil && now.Branches[branch] != s.listing.Branches[branch]) || strings.Contains(refused[branch], "cannot lock ref") {
+		reason := refused[branch]
+		if (err == nil && now.Branches[branch] != s.listing.Branches[branch]) || strings.Contains(reason, "cannot lock ref") {
 			return errRaced
 		}
-		reasons = append(reasons, branch+" "+refused[branch])
+		if strings.Contains(reason, "currently checked out") {
+			reason = "because it is checked out there"
+			hint = "run `hone sync` from that work tree instead, or share through a bare repository, which `hone export PATH` creates"
+		}
+		reasons = append(reasons, branch+" "+reason)
 	}
-	hint := "nothing was lost; mend what the remote reports, then try again"
-	if strings.Contains(reasons[len(reasons)-1], "checked out") {
-		hint = "nothing was lost; run `hone sync` from that work tree instead, or share through a bare repository, which `hone export PATH` creates"
-	}
-	return problem.Failed("%s refused %s", s.remote, strings.Join(reasons, "; ")).Next("%s", hint)
+	return problem.Failed("%s refused %s", s.remote, strings.Join(reasons, "; ")).Next("nothing was lost; %s", hint)
 }
 
 // purgedBranches deletes the remote's branches that quote a purged entry. Fetching them left litter here.
