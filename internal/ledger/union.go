@@ -128,7 +128,11 @@ func (l *Ledger) unite(batch *gitrepo.Batch, file gitrepo.FileChange) (gitrepo.F
 	if err != nil || bytes.HasPrefix(theirs, ours) {
 		return file.To, err
 	}
-	// Two machines write to one segment if a folder was copied with its .git.
+	// Two machines write to one segment if a folder was copied with its .git. Their order
+	// of the lines stands if it has them all, or the two would go on merging for ever.
+	if len(linesBeyond(theirs, ours)) == 0 {
+		return file.To, nil
+	}
 	return blob(batch, appendLines(ours, linesBeyond(ours, theirs))), nil
 }
 
