@@ -226,18 +226,44 @@ func asksOnly(c shell.Call) bool {
 		})
 	}
 	words := append([]string{c.Sub}, c.Operands()...)
+	job := jobOf(c)
 	return among(c.Program, "ping dig nslookup nc lsof ss netstat pgrep journalctl pg_isready ffprobe free uptime") ||
-		strings.Contains(c.Program, "smoke") || strings.Contains(c.Program, "health") ||
+		strings.Contains(c.Program, "smoke") || strings.Contains(c.Program, "health") || among(job, "smoke smoketest smoke-test healthcheck health-check") ||
 		slices.ContainsFunc(words[:min(len(words), 3)], func(word string) bool {
 			return among(word, "status ps logs ls list describe is-active view") || (word == "get" && !among(c.Program, "go dart flutter"))
 		})
 }
 
-// clearsAway reports whether a call destroys something, as no procedure should do just in case.
-func (c *Call) clearsAway() bool {
+// tidies reports whether a call removes leftovers, and so may fail because there are none.
+func (c *Call) tidies() bool {
 	return slices.ContainsFunc(c.work, func(p shell.Call) bool {
 		return among(p.Program, "rm kill pkill killall fuser") || among(p.Sub, "rm rmi reset clean delete prune") || hasArg(p, "prune clean")
 	})
+}
+
+// clearsAway reports whether a call destroys or overrides something, as no procedure should do just in case.
+func (c *Call) clearsAway() bool {
+	return c.tidies() || slices.ContainsFunc(c.work, func(p shell.Call) bool {
+		return among(p.Program, "rmdir unlink shred truncate dropdb") || slices.ContainsFunc(append(p.Operands(), p.Sub), destroys) ||
+			hasArg(p, "--force -force --volumes") && !among(jobOf(p), "install add") || slices.ContainsFunc(p.Args, dropsData)
+	})
+}
+
+// destroys reports whether a subcommand or task, such as "db:reset" or "delete-stack", undoes or removes something.
+func destroys(word string) bool {
+	return word == "force-unlock" || !strings.ContainsAny(word, "/. =") && slices.ContainsFunc(plainWords(word), func(part string) bool {
+		return among(part, "rm rmi reset clean delete prune purge destroy drop uninstall rollback undo down flush flushall flushdb kill terminate")
+	})
+}
+
+func dropsData(arg string) bool {
+	verb, rest, _ := strings.Cut(strings.ToLower(strings.TrimSpace(arg)), " ")
+	return rest != "" && among(verb, "drop delete truncate")
+}
+
+// forcesPush reports whether a call overwrites a remote's history.
+func (c *Call) forcesPush() bool {
+	return slices.ContainsFunc(c.work, func(p shell.Call) bool { return p.Name() == "git push" && hasArg(p, "-f --force --force-with-lease") })
 }
 
 // keepsRunning reports whether a command does not end by itself.

@@ -149,7 +149,7 @@ func (p *Procedure) name(model *run, group []*run) {
 			p.Requests = distinct(append(p.Requests, goal))
 		}
 	}
-	verb, object := jobByCommands(model, p.Project)
+	verb, object := jobByCommands(model, cmp.Or(p.Project, model.folder()))
 	if len(p.Requests) == 0 {
 		p.Goal = strings.TrimSpace(verb + " " + object)
 		p.Name = p.Goal
@@ -158,7 +158,7 @@ func (p *Procedure) name(model *run, group []*run) {
 	p.Goal = p.Requests[0]
 	verb = requestedVerb(p.Goal)
 	words := slices.DeleteFunc(plainWords(p.Goal), func(word string) bool {
-		return word == verb || among(word, "the a an our my this that these it new latest current of for s")
+		return word == verb || among(word, "the a an our my this that these it new latest current version of for s")
 	})
 	if len(words) == 0 || (len(words) == 1 && words[0] == "up") {
 		words = append(words, object)
@@ -171,6 +171,14 @@ func (p *Procedure) name(model *run, group []*run) {
 		words = words[:len(words)-1]
 	}
 	p.Name = verb + " " + strings.Join(words, " ")
+}
+
+// folder names the project of a run that the host gave none for: the folder that its first step goes to.
+func (r *run) folder() string {
+	if len(r.steps) == 0 || !strings.Contains(r.steps[0].dir, "/") {
+		return ""
+	}
+	return strings.Join(plainWords(shell.BaseName(r.steps[0].dir)), "-")
 }
 
 // jobByCommands guesses the job from its most telling step.
@@ -194,7 +202,7 @@ func jobByCommands(r *run, project string) (verb, object string) {
 	}
 	for _, job := range []struct{ verb, signs, also string }{
 		{"deploy", "deploy kubectl helm fly flyctl vercel netlify wrangler serverless", ""},
-		{"deploy", "scp rsync push", "systemctl pm2 supervisorctl service docker"},
+		{"deploy", "scp rsync push", "systemctl pm2 supervisorctl service docker nginx caddy"},
 		{"release", "release publish twine goreleaser tag", ""}, {"restore", "restore pg_restore", ""},
 		{"back up", "backup pg_dump mysqldump mongodump restic borg", ""}, {"migrate", "migrate alembic flyway", ""},
 		{"provision", "terraform tofu ansible-playbook pulumi", ""}, {"renew certificates", "certbot", ""},

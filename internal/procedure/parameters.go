@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 )
 
 // Parameter is a part of the commands that differs from one run to the next. The commands read it as a shell variable.
@@ -71,6 +72,7 @@ func generalise(calls []*Call, others []*run, request string) ([]string, []Param
 	}
 	if len(others) == 0 {
 		g.findVersion(request)
+		g.findDate()
 	}
 	lines := make([]string, len(calls))
 	for i, call := range calls {
@@ -78,7 +80,11 @@ func generalise(calls []*Call, others []*run, request string) ([]string, []Param
 		lines[i] = call.line
 		slices.SortFunc(g.blanks[i], func(a, b blank) int { return b.from - a.from })
 		for _, b := range g.blanks[i] {
-			lines[i] = lines[i][:b.from] + expansion(call.line[:b.from], b.name) + lines[i][b.to:]
+			variable, rest := expansion(call.line[:b.from], b.name), lines[i][b.to:]
+			if strings.HasSuffix(variable, "'") && strings.HasPrefix(rest, "'") { // Nothing is left to quote.
+				variable, rest = strings.TrimSuffix(variable, "'"), rest[1:]
+			}
+			lines[i] = lines[i][:b.from] + variable + rest
 		}
 	}
 	return lines, slices.DeleteFunc(g.parameters, func(p Parameter) bool {
@@ -141,6 +147,20 @@ func (g *generaliser) findVersion(request string) {
 					g.fill(i, value, name)
 				}
 				return
+			}
+		}
+	}
+}
+
+// findDate takes the day of the run, where it stands in a name, to be different next time.
+func (g *generaliser) findDate() {
+	for i, call := range g.calls {
+		for _, layout := range []string{time.DateOnly, "20060102"} {
+			// The agent's clock may be in another time zone.
+			for _, shift := range []int{0, -1, 1} {
+				if value := call.At.AddDate(0, 0, shift).Format(layout); len(occurrences(call.line, value)) > 0 {
+					g.fill(i, value, g.parameter(value, Parameter{Name: "DATE", Seen: []string{value}}))
+				}
 			}
 		}
 	}

@@ -31,7 +31,7 @@ type Step struct {
 	Command string
 	// Apart means that the command changes folder, and the next does not expect it to have.
 	Apart bool
-	// Manual means that a script could not run it.
+	// Manual means that it has no place in a script.
 	Manual bool
 }
 
@@ -149,6 +149,7 @@ func (p *Procedure) lay(calls []*Call, lines []string, steps int) {
 			step.Says = p.withVariables(step.Says)
 		}
 		if i >= steps {
+			step.Manual = step.Manual || slices.Contains(calls[:steps], call) // A script has run it already.
 			p.Checks = append(p.Checks, step)
 			continue
 		}

@@ -45,6 +45,33 @@ func only(t *testing.T, script string) Found {
 	return found[0]
 }
 
+func TestAWayPastOneFailureIsNotMadeAHabit(t *testing.T) {
+	found := only(t, `
+		> deploy the stack
+		terraform init
+		! terraform plan -out=tfplan # Error acquiring the state lock
+		terraform force-unlock -force 6f1c2a9e
+		terraform plan -out=tfplan
+		terraform apply tfplan
+		ssh web 'ln -sfn /srv/20260302'
+		npm run smoke
+		! git push origin live # rejected
+		git push --force origin live`)
+	assert.Equal(t, []string{
+		"terraform init", "terraform plan -out=tfplan", "terraform apply tfplan", `ssh web 'ln -sfn /srv/'"$DATE"`, "npm run smoke", "git push origin live",
+	}, Commands(found.Steps))
+	assert.Equal(t, []string{"npm run smoke"}, Commands(found.Checks))
+	require.Len(t, found.Pitfalls, 2)
+	assert.Equal(t, []string{"terraform force-unlock -force 6f1c2a9e"}, found.Pitfalls[0].Fixes)
+	assert.Equal(t, "git push --force origin live", found.Pitfalls[1].Worked)
+}
+
+func TestARetriedStepKeepsItsFirstPurpose(t *testing.T) {
+	task := play("! docker push shop # denied\ndocker login\ndocker push shop")[0]
+	task.Calls[0].Purpose, task.Calls[2].Purpose = "Push the image", "Try again"
+	assert.Equal(t, "Push the image", boilDown(task).steps[1].Purpose)
+}
+
 func TestComplexTaskKeepsWhatWouldBeDoneAgain(t *testing.T) {
 	found := only(t, `
 		> Could you please ship the shop 2.1.0, thanks

@@ -59,7 +59,7 @@ func boilDown(task *Task) *run {
 		switch {
 		case call.Failed, troubled[call] && call.clearsAway():
 		case isStep && !r.hasJustDone(call):
-			r.steps = append(r.steps, call)
+			r.steps = append(r.steps, r.asFirstTried(i))
 		case !isStep && i > first && !troubled[call] && call.role == codeEdit && call.writes() != "":
 			r.edited = distinct(append(r.edited, call.writes()))
 		}
@@ -68,8 +68,43 @@ func boilDown(task *Task) *run {
 	if len(r.checks) == 0 {
 		r.addChecks(calls[last+1:], (*Call).glances)
 	}
+	if len(r.checks) == 0 {
+		r.addChecks(lastProbes(r.steps), func(*Call) bool { return true })
+	}
 	r.setKeys()
 	return r
+}
+
+// lastProbes finds the checks of a task that went on to tag, log or tidy up once it had seen the result.
+func lastProbes(steps []*Call) []*Call {
+	end := len(steps)
+	for end > 0 && (steps[end-1].role == everyday || steps[end-1].role == special && among(steps[end-1].main().Program, "git gh")) {
+		end--
+	}
+	start := end
+	for start > 0 && steps[start-1].role == probe {
+		start--
+	}
+	return steps[start:end]
+}
+
+// asFirstTried returns a call that got past a failure as it should be made next time: for its first purpose
+// ("Push the image", not "Retry the push"), and without force.
+func (r *run) asFirstTried(at int) *Call {
+	call := *r.task.Calls[at]
+	for i, tried := range r.task.Calls[:at] {
+		if !tried.Failed || tried.key() != call.key() || r.task.recovery(i) != at {
+			continue
+		}
+		if call.forcesPush() && !tried.forcesPush() {
+			return tried
+		}
+		if tried.same(&call) || strings.Contains(strings.ToLower(call.Purpose), "retry") {
+			call.Purpose = tried.Purpose
+			return &call
+		}
+	}
+	return r.task.Calls[at]
 }
 
 // feeds reports whether a call writes a file that a later special step needs.

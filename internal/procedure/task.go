@@ -117,7 +117,7 @@ func (t *Task) Unfinished() string {
 	}
 	for i, call := range t.Calls {
 		// A probe may well fail before the work; after it, it says that the work did not take.
-		if call.Failed && (call.counts() || (call.role == probe && i > lastAction)) && t.recovery(i) < 0 && !call.clearsAway() && !call.Edits() {
+		if call.Failed && (call.counts() || (call.role == probe && i > lastAction)) && t.recovery(i) < 0 && !call.tidies() && !call.Edits() {
 			return "`" + call.key() + "` failed and never worked"
 		}
 	}

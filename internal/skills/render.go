@@ -10,6 +10,7 @@ import (
 	"hone/internal/inert"
 	"hone/internal/procedure"
 	"hone/internal/recall"
+	"hone/internal/shell"
 )
 
 // scriptPath is where a skill's script lies in its folder.
@@ -132,15 +133,33 @@ func renderChecks(p *procedure.Procedure) string {
 		case check.Command == "":
 			lines = append(lines, "- "+sentence(check.Says))
 		case says == "":
-			lines = append(lines, "- "+code(check.Command)+" succeeds.")
+			lines = append(lines, "- "+code(check.Command)+expected(check.Command))
 		default:
-			lines = append(lines, "- "+says+": "+code(check.Command)+" succeeds.")
+			lines = append(lines, "- "+says+": "+code(check.Command)+expected(check.Command))
 		}
 	}
 	if commands := procedure.Commands(p.Steps); len(lines) == 0 && len(commands) > 0 {
 		return noChecks + code(commands[len(commands)-1]) + "."
 	}
 	return strings.Join(lines, "\n")
+}
+
+// expected says what to look for. Some checks exit with 0 whatever they find.
+func expected(check string) string {
+	calls := shell.Calls(check)
+	if len(calls) != 1 {
+		return " succeeds."
+	}
+	failsOnError := func(arg string) bool {
+		return strings.HasPrefix(arg, "--fail") || strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.Contains(arg, "f")
+	}
+	switch call := calls[0]; {
+	case call.Program == "curl" && !slices.ContainsFunc(call.Args, failsOnError):
+		return " gets a normal answer, not an HTTP error."
+	case call.Program == "journalctl" || call.Sub == "logs" || slices.Contains(call.Args, "logs"):
+		return " shows no new errors."
+	}
+	return " succeeds."
 }
 
 // script returns a shell script of the steps and checks, or "" unless every step is a command that can run unattended.
