@@ -18,7 +18,7 @@ import (
 
 const (
 	// method must rise whenever terms, documents or the built-in secret rules change.
-	method = 1
+	method = 2
 
 	maxFileBytes = 4 << 20
 	// A file that changed this recently could change again with no new timestamp, on the coarsest file systems.
@@ -127,6 +127,9 @@ func (s *syncer) syncFile(f file) bool {
 		if reason != "" {
 			s.skipped = append(s.skipped, Skip{f.name, reason})
 			return false
+		}
+		if f.name == review.Mirror {
+			content = withoutMirrored(content, s.desk.Settings())
 		}
 		written := f.info.ModTime().UTC().Truncate(24 * time.Hour)
 		if now.Content = digest(sha256.Sum256(content), f.kind, written.Unix()); now.Content != old.Content {
