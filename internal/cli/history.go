@@ -13,6 +13,7 @@ import (
 	"hone/internal/gitrepo"
 	"hone/internal/problem"
 	"hone/internal/review"
+	"hone/internal/verdict"
 )
 
 func historyCommands() []command {
@@ -37,7 +38,7 @@ func runChanges(c *call) error {
 		rows := [][]string{{"ID", "COMMIT", "DATE", "STATUS", "VERDICT", "TARGET", "TEXT"}}
 		for i, s := range d.Changes {
 			v := review.ViewChange(s)
-			views[i], rows = v, append(rows, []string{v.ID, v.Commit.Short(), date(v.At), standing(v), string(v.Verdict), v.Target, brief(v.Text)})
+			views[i], rows = v, append(rows, []string{v.ID, v.Commit.Short(), date(v.At), standing(v), verdictWords(v), v.Target, brief(v.Text)})
 		}
 		return c.result(views, func() {
 			if len(views) == 0 {
@@ -47,6 +48,16 @@ func runChanges(c *call) error {
 			c.table(rows)
 		})
 	})
+}
+
+const unmeasured = "not measured"
+
+// verdictWords keeps a person from waiting for a verdict that will never come.
+func verdictWords(v review.ChangeView) string {
+	if v.Verdict == verdict.Pending && !v.Kind.Measured() {
+		return unmeasured
+	}
+	return string(v.Verdict)
 }
 
 func standing(v review.ChangeView) string {
@@ -67,7 +78,11 @@ func standing(v review.ChangeView) string {
 }
 
 func (c *call) printChange(v review.ChangeView) {
-	c.sayIn(bold, "%s  %s in %s (%s; verdict %s)", v.ID, v.Kind, v.Target, standing(v), v.Verdict)
+	judged := verdictWords(v)
+	if judged != unmeasured {
+		judged = "verdict " + judged
+	}
+	c.sayIn(bold, "%s  %s in %s (%s; %s)", v.ID, v.Kind, v.Target, standing(v), judged)
 	c.field("Commit", string(v.Commit)+" on "+date(v.At))
 	c.field("Once", gitrepo.Hash(v.ApprovedCommit).Short())
 	c.field("Approved by", v.ApprovedBy)

@@ -66,17 +66,28 @@ func runPrefList(c *call) error {
 	return c.look(func(d *review.Desk) error {
 		list := preference.List(d, c.String("person"))
 		return c.result(list, func() {
-			if len(list) == 0 {
-				c.say("No preference is set. Set one: hone pref set KEY VALUE")
-				return
+			c.printPreferences(list)
+			if rules := preference.Rules(d); len(rules) > 0 && c.String("person") == "" {
+				c.say("")
+				c.say("Rules in USER.md, which have no key (to remove one: hone revert ID):")
+				for _, rule := range rules {
+					c.say("  %s  %s", rule.ID, brief(rule.Text))
+				}
 			}
-			rows := [][]string{{"KEY", "VALUE", "COMMIT", "SINCE", "PERSON"}}
-			for _, p := range list {
-				rows = append(rows, []string{p.Key, p.Value, p.Commit.Short(), date(p.At), p.Person})
-			}
-			c.table(rows)
 		})
 	})
+}
+
+func (c *call) printPreferences(list []preference.Preference) {
+	if len(list) == 0 {
+		c.say("No preference is set. Set one: hone pref set KEY VALUE")
+		return
+	}
+	rows := [][]string{{"KEY", "VALUE", "COMMIT", "SINCE", "PERSON"}}
+	for _, p := range list {
+		rows = append(rows, []string{p.Key, p.Value, p.Commit.Short(), date(p.At), p.Person})
+	}
+	c.table(rows)
 }
 
 func runPrefHistory(c *call) error {

@@ -36,6 +36,9 @@ func TestPrefStockRevertRestoresTheEarlierValue(t *testing.T) {
 	recalled := s.hone("recall", "package manager")
 	assert.Contains(t, recalled, "pnpm")
 	assert.NotContains(t, strings.ReplaceAll(recalled, "pnpm", ""), "npm")
+	assert.NotContains(t, recalled, "preferences.json", "the mirror only repeats it")
+	assert.Contains(t, s.hone("recall", "theme"), "preferences.json")
+	assert.NotContains(t, s.hone("changes")+s.hone("verify"), "pending")
 
 	s.git("revert", "--no-edit", set.Commit)
 	assert.NotContains(t, s.hone("recall", "package manager"), "pnpm")
@@ -45,6 +48,16 @@ func TestPrefStockRevertRestoresTheEarlierValue(t *testing.T) {
 	require.Len(t, updates, 2)
 	assert.Equal(t, []string{"active", "reverted"}, []string{updates[0].Status, updates[1].Status})
 	assert.True(t, ask[prefRow](s, "pref", "set", "package_manager", "npm").Unchanged)
+}
+
+func TestPrefListNamesTheRulesInUserMD(t *testing.T) {
+	t.Parallel()
+	s := newWorkspace(t)
+	logged := ask[prefRow](s, "log", "correction", "Give the short answer first")
+	rule := ask[prefRow](s, "promote", logged.ID, "--target", "USER.md")
+	s.hone("approve", rule.ID)
+	assert.Contains(t, s.hone("pref", "list"), rule.ID+"  Give the short answer first")
+	assert.Empty(t, prefValues(s, "list"))
 }
 
 func TestPrefUnsetIsACommitToo(t *testing.T) {

@@ -72,6 +72,16 @@ func List(d *review.Desk, person string) []Preference {
 	return list
 }
 
+// Rules returns the rules in force in USER.md. They say what the user prefers too, but have no key.
+func Rules(d *review.Desk) (rules []review.ChangeView) {
+	for _, s := range d.Changes {
+		if path, _, isRule := s.Rule(); isRule && path == change.User && s.Setting == nil && s.Status == history.Active {
+			rules = append(rules, review.ViewChange(s))
+		}
+	}
+	return rules
+}
+
 // Get returns a person's value for a key. With no person it is one's own, or else the latest that anyone set.
 func Get(d *review.Desk, key, person string) (Preference, error) {
 	asked := whose(d, key, person)

@@ -84,14 +84,14 @@ func (v *Verifier) Reports() ([]Report, error) {
 func (v *Verifier) Report(s history.Standing) (Report, error) {
 	last := s.Finding()
 	r := Report{ChangeView: review.ViewChange(s), Before: last.Before, After: last.After, Confidence: last.Confidence, Observational: true, standing: s}
+	if !s.Measured() {
+		r.Explanation = "Preferences, dreams and skills stay until someone changes them."
+		return r, nil
+	}
 	if s.Status != history.Active {
 		if r.Explanation = fmt.Sprintf("It is %s, so it is no longer measured.", s.Status); last.Verdict != verdict.Pending {
 			r.Explanation = recall(last) + " " + r.Explanation
 		}
-		return r, nil
-	}
-	if !s.Measured() {
-		r.Explanation = "Preferences and dreams are not measured."
 		return r, nil
 	}
 	seen, err := v.sight(s)
