@@ -25,6 +25,8 @@ const (
 	workTitles = `implementation|features|feature|changes|changelog|results|result|testing|tests|usage|rationale|criteria|impact|
 		components|baseline|stats|metrics|deliverables|output|benefits|highlights|requirements|spec|steps|problem|error|symptom|fix|fixes|
 		功能|特点|特性|实现|亮点|成果|统计|测试|用法|输出|优势|需求|步骤|修改内容|新增|日期|现象|报错`
+	// storyLabels tell what went wrong that day, even under a heading that announces lessons.
+	storyLabels  = `symptom|symptoms|impact|what happened|tried|attempt|attempted|frequency|status|现象|影响|尝试|频率|报错|状态`
 	statusTitles = `status|heartbeat|heartbeats|cron|health|healthcheck|check|checks|monitoring|progress|done|completed|weather|mood|
 		状态|心跳|巡检|检查|进度|进展|完成|定时任务|天气|心情`
 	// idleTitles name a time or a kind of log, which says nothing of what the lines below are about.
@@ -44,7 +46,7 @@ const (
 	wishes      = `wants|expects|asked|asks|told me|said|says|requested|requires|made clear|made it clear|reminded me|corrected me|instructed|
 		要求|希望|想要|说|让我|叫我|强调|嘱咐|交代|指出|纠正|嫌`
 	// errands follow "wants" when one thing is wanted, not a way of doing things.
-	errands = `a|an|the|to|me|us|it|this|that|these|those|help|some|more|another|one|two|three|his|her|their|my|info|details|out|in`
+	errands = `a|an|the|to|me|us|it|this|that|these|those|help|some|more|another|one|two|three|his|her|their|my|changes|updates|edits|feedback|input|info|details|out|in`
 
 	resolutions = `decided|decision is|decision was|agreed that|agreed to|agreed on|we agreed|settled on|going with|went with|chose|opted for|
 		opted to|standardised on|standardized on|standardising on|standardizing on|standardise on|standardize on|sticking with|
@@ -70,7 +72,7 @@ const (
 	duties = `must|mustnt|has to be|have to be|needs to be|need to be|should always|should never|not allowed|forbidden|mandatory|off limits|
 		必须|务必|一定要|不得|不许|不准|不允许|都要|都得|要先|得先|前先|不要`
 	limits      = `只能|才能|才会|才行|不能|不可以`
-	falseDuties = `dont have|do not have|do not know|dont know|dont think|dont see|dont forget the|不要紧|不要了|能不能|要不要|不能复现|不能确定|只能等|不用了|别的|别人`
+	falseDuties = `dont have|do not have|do not know|dont know|dont think|dont see|dont forget the|不要紧|不要了|不要忘了|别忘了|能不能|要不要|不能复现|不能确定|只能等|不用了|别的|别人`
 	// occasions say when an order applies, or why.
 	occasions    = `before|whenever|when|instead of|rather than|or|so|because|not|之前|前先|时先|时要|时用|而不是|所以`
 	prohibitions = `dont|do not|avoid|prefer|only use|不要|别|不用|避免|优先`
@@ -83,23 +85,30 @@ const (
 		doesnt work with|does not work with|doesnt work on|does not work on|fails if|fails when|fails unless|fails without|fails on|fails with|breaks|
 		hangs if|hangs when|hangs on|crashes if|crashes when|crashes on|times out after|times out if|times out on|rejects|ignores|truncates|strips|
 		overwrites|caches|drops|requires|wont work|will fail|case sensitive|incompatible|expire after|expires after|or else|otherwise|unless|
+		lags|throttles|rate limits|not automatically|doesnt automatically|not persist|doesnt persist|not survive|doesnt survive|not preserve|
+		doesnt preserve|not inherit|doesnt inherit|not expand|doesnt expand|not shared|isnt shared|arent shared|no longer supports|no longer accepts|
+		不跨|不共享|不会自动|不会保留|不继承|无法通过|
 		静默|只支持|仅支持|不支持|只接受|只认|不兼容|否则|不然|会导致|会报错|会失败|会被|会丢|会超时|会覆盖|就会|区分大小写|需要加|要加|才生效`
 	whereabouts = `lives in|lives at|lives on|lives under|live in|live at|live on|live under|is hosted|are hosted|is stored|are stored|is kept|are kept|
 		is located|are located|is based in|runs on|run on port|listens on|belongs to|is owned by|is managed by|is maintained by|is handled by|owns|
 		is responsible for|is in charge of|reports to|works at|works as|works for|works from|point of contact|contact for|contact is|source of truth|
 		birthday|anniversary|allergic|allergy|vegetarian|vegan|intolerant|timezone is|time zone is|name is|is called|is named|address is|limit is|
 		limited to|is capped|are capped|caps at|read only|is behind|sits behind|default branch|reachable only|only reachable|
-		部署在|托管在|存放在|保存在|放在|位于|住在|跑在|地址是|地址为|端口是|端口为|路径是|时区是|联系人|负责|生日|纪念日|过敏|吃素|不吃|名叫|名字是|上限|最多|限制为|限流|有效期|为准`
+		部署在|托管在|存放在|保存在|都存在|放在|位于|住在|跑在|地址是|地址为|端口是|端口为|路径是|时区是|联系人|负责|生日|纪念日|过敏|吃素|不吃|名叫|名字是|上限|最多|限制为|限流|有效期|为准`
 	fixtures = `production|prod|staging|server|database|db|repo|repository|project|app|site|account|cluster|bucket|domain|network|router|nas|laptop|
-		machine|api|backend|frontend|sandbox|company|office|team|stack|` + family + `|生产|线上|服务器|数据库|仓库|项目|公司|团队|域名|集群|前端|后端|家里|测试环境`
+		machine|api|fiscal year|financial year|budget|contract|lease|subscription|backend|frontend|sandbox|company|office|team|stack|` + family + `|生产|线上|服务器|数据库|仓库|项目|公司|团队|域名|集群|前端|后端|家里|测试环境`
 	family = `partner|wife|husband|son|daughter|mother|father|sister|brother|dog|cat`
 	// arrangements are verbs that say how something is set up, which is seldom news for only a day.
 	arrangements = `uses|runs|hosts|stores|keeps|serves|listens|resets|rotates|renews|depends|relies|authenticates|follows|speaks|defaults|
-		closes|opens|bills|charges|deploys|ships|sits|points|routes|使用|采用|基于|部署|托管|库在|用的是|截止`
+		starts|ends|closes|opens|bills|charges|deploys|ships|sits|points|routes|使用|采用|基于|部署|托管|库在|用的是|截止`
+	// habits follow a name to say what someone does as a matter of course.
+	habits = `signs|approves|manages|leads|oversees|teaches|drinks|eats|drives|commutes|speaks|avoids|works`
+	// refusals follow a name and "doesn't".
+	refusals      = `read|eat|drink|drive|speak|use|take|do|answer|check|trust|travel`
 	constructions = `written in|built with|built on|deployed on|deployed to|deployed via|deployed with|served by|served from|backed by|backed up|
 		powered by|pinned to|registered with|registered at|billed|mounted at|mounted on|configured in|defined in|generated from|generated by|shared with`
 	rhythms = `every|each|per|daily|weekly|monthly|nightly|annually|yearly|quarterly|weekdays|weekends|mondays|tuesdays|wednesdays|thursdays|
-		fridays|saturdays|sundays|usually|typically|at most|at least|only|always|never|每天|每周|每月|每年|每季|每晚|每个|每分钟|工作日|通常|一般|固定|默认|至少`
+		fridays|saturdays|sundays|mornings|afternoons|evenings|nights|usually|typically|at most|at least|only|always|never|每天|每周|每月|每年|每季|每晚|每个|每分钟|工作日|通常|一般|固定|默认|至少`
 	presentVerbs = `is|are|isnt|arent|has|have|does|doesnt|dont|do|can|cant|cannot|use|go|need|take|run|come|get|expire|happen|require|stay|
 		是|在|有|会|要|用|走|由|为|需|不`
 )
@@ -108,18 +117,18 @@ const (
 const (
 	passing = `today|todays|tonight|tomorrow|yesterday|this morning|this afternoon|this evening|this week|this weekend|this sprint|this time|this run|
 		this session|next week|last night|last week|last run|next run|right now|just now|for now|at the moment|currently|so far|still|yet|again|later|
-		soon|asap|eod|overnight|temporarily|in progress|than usual|by monday|by tuesday|by wednesday|by thursday|by friday|by noon|until the|
-		今天|今日|今晚|今早|明天|明日|明早|后天|昨天|昨日|昨晚|本周|这周|下周|上周|本次|这次|刚才|刚刚|目前|当前|暂时|暂无|暂不|正在|还没|尚未|仍在|稍后|待会|尽快|一下|预计|先别`
+		soon|asap|eod|overnight|temporarily|in progress|than usual|by monday|by tuesday|by wednesday|by thursday|by friday|by noon|time slot|called off|one more|is in a meeting|
+		今天|今日|今晚|今早|明天|明日|明早|后天|昨天|昨日|昨晚|本周|这周|下周|上周|本次|这次|刚才|刚刚|目前|当前|暂时|暂无|暂不|正在|还没|尚未|仍在|稍后|待会|尽快|一下|预计|先别|赶在|下班前`
 	days       = `on monday|on tuesday|on wednesday|on thursday|on friday|on saturday|on sunday|for monday|for tuesday|for wednesday|for thursday|for friday`
 	planStarts = `todo|to do|need to|needs|i need to|we need to|will|ill|i will|going to|plan to|planning|next|should|i should|we should|could|
-		want to|i want to|lets|remember to|remind|dont forget to|must|try|look into|investigate|follow up|waiting|working on|continue|finish|consider|
+		want to|i want to|lets|remember to|remind|dont forget to|must|try|look into|investigate|follow up|waiting|wait for|wait until|working on|continue|finish|consider|
 		待|需要|计划|准备|打算|下一步|接下来|继续|考虑|尝试|记得|等待|希望|可以`
 	hedges = `maybe|might|perhaps|probably|possibly|likely|seems|seem|not sure|unclear|thinking about|considering|wondering|hopefully|i think|i feel|
 		i guess|i always feel|at some point|someday|must have|would be nice|可能|也许|或许|似乎|好像|大概|感觉|不确定|考虑|有空`
 	states = `heartbeat|heartbeat ok|is up|is down|are up|are down|is ok|all ok|is fine|are fine|looks fine|looks good|all good|all clear|healthy|is running|
-		are running|is green|is red|is done|is ready|is complete|is empty|is blocked|is broken|is back|is live|is happy|are passing|all passing|tests passing|tests passed|all passed|check passed|checks passed|tests pass|
+		are running|is green|is red|is done|is ready|is complete|is empty|is blocked|is broken|is expired|has expired|is deployed to staging|is merged|is in review|is cancelled|is canceled|is away|is off|is back|is live|is happy|are passing|all passing|tests passing|tests passed|all passed|check passed|checks passed|tests pass|
 		succeeded|successfully|completed|works now|uptime|nothing|no new|no changes|no issues|no errors|no action|unread|regressions|as always|as usual|
-		as expected|no reply|runs normally|on schedule|心跳|正常|通过了|测试通过|全部通过|成功|完成|无异常|无新|无待|无需处理|进度|运行中`
+		as expected|no reply|runs normally|on schedule|心跳|正常|通过了|测试通过|全部通过|成功|完成|无异常|无新|封新邮件|封未读|无待|无需处理|进度|运行中`
 	doneStarts = `已|完成|修复|更新|新增|添加|创建|提交|推送|部署了|发送|整理|检查|查看|查了|帮|讨论|开始|运行了|执行|测试了|重启|重新|实现|优化|删除了|收到|回复|上线|处理|阅读|分析|研究|生成|安装`
 	doneMarks  = `已经|已把|已将|已回复|已发|已修|已更新|已保存|已写|已记录|已推|已上线|已完成|了一`
 
@@ -129,6 +138,21 @@ const (
 	pleasantries = `mind|ending|nice|good|fun|great|worth|a|an|the|on|happy|glad|something|before|again`
 	platitudes   = `is valuable|is important|is key|is a win|is crucial|is essential|is good|is great|is hard|is simple|is useful|more useful|pays off|
 		很重要|的重要性|是关键|很有用|很有价值`
+	// virtues are what everyone resolves to have more of.
+	virtues = `thorough|thoroughly|careful|carefully|patient|patience|diligent|mindful|attentive|proactive|communicate|communication|double check|
+		my work|your work|things simple|it simple|do better|try harder|my best|your best|plan ahead|keep learning|assumptions|properly|
+		细心|仔细|耐心|认真|细致|及时|用心|努力|沟通|更系统|持续学习|持续改进|加强|确保|提高效率|举一反三`
+	// grumbles follow "is always" in a complaint.
+	grumbles = `slow|late|busy|down|broken|flaky|annoying|tired|noisy|messy|painful|hard|tricky|so|such|too`
+	jests    = `lol|lmao|haha|ugh|sigh|as always|of course|oops|should have|should always have|哈哈|唉`
+	// ephemera are subjects that are gone in a day, whatever is said of them.
+	ephemera = `the pr|the mr|the pull request|the fix is in|the fix is deployed|the fix is merged|the ticket|the meeting|the call|the draft|the parcel|
+		the upload|the download|快递|外卖|会议改|报告保存|文件放`
+	// checks are what fails while work is going on.
+	checks   = `ci|build|the build|test|tests|the test|the tests|test suite|the test suite|lint|pipeline|the pipeline|the job|deploy|the deploy`
+	failures = `fails on|fail on|fails with|hangs on|crashes on|times out on|breaks`
+	// gauges have a value that is read off, not set.
+	gauges = `is on version|is on the latest|is at version|负载|使用率|连接数|余额|温度|数量`
 	// reportStarts begin the lines of a change report, which have no subject.
 	reportStarts = `adds|fixes a|fixes the|solves|replaces|enables|removes|builds on|provides|improves|supports|allows|gives|reduces|makes|支持`
 	reportWords  = `now calls|now returns|now supports|now handles|now rejects|now works|now shows|now validates|this use case`
@@ -143,7 +167,7 @@ const (
 	groundedStarts = `it is safe|it is better|it takes|it turns out|this repo|this project|this machine|this workspace|this server|there is no|there are no|
 		这台|这个项目|这个仓库|其他`
 	danglingWords = `the above|see above|see below|as follows|the following|this one|that one|this issue|this bug|this approach|this way|option a|option b|
-		option 1|option 2|do that|do this|do it|上述|如下|以下|以上|这个问题|该问题|这种|这样|方案a|方案b`
+		option 1|option 2|do that|do this|do it|上述|如下|以下|以上|这个问题|该问题|这种|这样|此方案|该方案|此方法|该方法|此原则|该原则|此规则|该规则|方案a|方案b`
 	blanks = `none|n a|nothing|no new|no decisions|no lessons|tbd|无|暂无|没有|今日无`
 	// valueWords come before a figure that is a value, not a name as in "worker 2".
 	valueWords = `is|are|at|on|to|after|for|every|是|为|在|最多`

@@ -17,7 +17,9 @@ type sentence struct {
 	words []string
 	label title
 	// field means that it has some other label, as the rows of a report do.
-	field      bool
+	field bool
+	// recounts means that its label makes it part of an incident's story.
+	recounts   bool
 	imperative bool
 
 	category Category
@@ -31,6 +33,7 @@ func sentenceOf(text string, label title) sentence {
 		text = "TIL: " + strings.TrimPrefix(rest, "that ")
 	}
 	if name, rest := cutLabel(text); name != "" {
+		s.recounts = lesson.Read(name).Length() <= 2 && lesson.Read(name).Ends(storyLabels)
 		switch t := titleOf(name); {
 		case t.weight > 0:
 			// A label that says whose preference it is stays.
@@ -100,6 +103,10 @@ func (s *sentence) substance() int {
 		return 0
 	case s.category == Decision && s.Has(choices), s.category == Preference:
 		return 18
+	case s.category == Lesson && s.Length() < 8 && !s.isSpecific() && !s.isOrder() && !s.Has(quirks+"|"+occasions):
+		return 0 // "Hard problems take time" names nothing to act on.
+	case s.category == Decision && s.isOrder() && s.isSpecific():
+		return 18
 	case s.category != Decision && states && s.Length() >= 5 && (!s.Has("was|were|wasnt|werent|already") || s.isOrder()):
 		return 18
 	}
@@ -121,6 +128,10 @@ func (s *sentence) unfit() Reason {
 		return Code
 	case lesson.IsQuestion(s.text):
 		return Plan
+	case s.recounts || s.Has(jests) || s.isFleeting():
+		return Status
+	case s.isPiety():
+		return Unremarkable
 	case s.Starts(blanks) && !s.Has(duties+"|"+standing+"|"+quirks+"|无论"):
 		return Status
 	}
@@ -145,6 +156,7 @@ func (s *sentence) weighAgainst(isAnnounced bool) {
 		penalty int
 	}{
 		{s.Has(passing) || (s.Has(days) && !s.Has(rhythms)), Status, excused(timeless, 32)},
+		{s.Has("until the"), Status, excused(timeless || isAnnounced && s.isSpecific(), 32)},
 		{s.Starts(planStarts) && !s.Starts("next time"), Plan, excused(lasting || (isAnnounced && s.Has(conditions)), 32)},
 		{s.Has("will be|will fix|will do|will check|is going to|are going to|plans to|将于|即将") && !reported, Plan, 15},
 		{s.Has(hedges), Plan, 30},

@@ -3,6 +3,7 @@ package keeper
 import (
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"hone/internal/lesson"
@@ -25,8 +26,9 @@ func (s *sentence) preferenceSignals() []signal {
 	wished := s.Has(wishes) && s.hasPerson()
 	return []signal{
 		{s.Has(tastes) && !s.Has(compliments) && (s.hasPerson() || s.Starts(tastes)), Preference, 66},
-		{wished && (s.isStanding() || s.Has("not to|to stop|no more|不要|别再|不许|必须|都|每")), Preference, 62},
+		{wished && !s.Has(falseDuties) && s.Length() >= 4 && (s.isStanding() || s.Has("not to|to stop|no more|不要|别再|别给|别用|别发|不许|必须|都|每")), Preference, 62},
 		{s.wantsAWay(), Preference, 56},
+		{s.quotesABan(), Preference, 56},
 		{wished && s.Has("to use|to keep|to write|to avoid|to ask|to check with") && s.Has(generalities), Preference, 54},
 		{wished && s.Has(conditions) && s.Has("wants|expects|要求|希望|嫌"), Preference, 50},
 		{wished, Preference, 22},
@@ -44,7 +46,7 @@ func (s *sentence) decisionSignals() []signal {
 	return []signal{
 		{resolved && (!errand || s.Has(generalities) || s.Has(grounds)), Decision, 56},
 		{resolved, Decision, 42},
-		{s.Has(switches) && s.Has(grounds), Decision, 54},
+		{s.Has(switches) && s.Has(grounds) && !s.isExpedient(), Decision, 54},
 		{s.Starts("we|well|我们") && s.Has("instead of|rather than|而不是") && !s.isNarrative(), Decision, 52},
 		{s.Has("from now on|going forward|from here on|starting today|今后|从现在起|从今天起"), Decision, 61},
 	}
@@ -58,7 +60,7 @@ func (s *sentence) lessonSignals() []signal {
 		{duty, Lesson, 44},
 		{duty && (s.isSpecific() || s.Has(generalities+"|before|first|when|if|not|never|stay|go|use|前|先|时|不要|必须|不得")), Lesson, 51},
 		{s.Starts(prohibitions) && s.Length() >= 5 && !s.Has(falseDuties), Lesson, 52},
-		{s.Has(discoveries) && present, Lesson, 44},
+		{s.Has(discoveries) && present && !s.Has("了"), Lesson, 44},
 		{s.Has(discoveries) && present && !s.Has("was|were|had|了") && (conditional || !s.Has("发现")), Lesson, 54},
 		{s.Has(quirks) && present && !s.field, Lesson, 50},
 		{order && conditional && s.Length() >= 6, Lesson, 42},
@@ -76,6 +78,8 @@ func (s *sentence) factSignals() []signal {
 		{recurs && (specific || s.Has("every|each|每")), Fact, 50},
 		{present && s.Length() >= 7 && s.explains(), Fact, 50},
 		{present && s.Length() >= 5 && s.describesFixture(), Fact, 50},
+		{!s.field && s.Length() >= 5 && s.describesAHabit(), Fact, 50},
+		{present && pattern().naming.MatchString(s.text), Fact, 50},
 		{present && s.Length() >= 6 && specific, Fact, 38},
 		{present && s.Length() >= 5, Fact, 26},
 	}
@@ -85,13 +89,13 @@ func (s *sentence) factSignals() []signal {
 func (s *sentence) describesFixture() bool {
 	opening := lesson.Read(strings.Join(s.words[:min(len(s.words), 4)], " "))
 	if s.words[0][0] >= utf8.RuneSelf {
-		return opening.Has(fixtures) && s.Has(arrangements) && !s.Has("了")
+		return opening.Has(fixtures) && (s.Has(arrangements) || s.Has("是") && s.isSpecific()) && !s.Has("了")
 	}
 	for i, word := range s.words[:min(len(s.words)-1, 7)] {
 		switch subject := lesson.Read(strings.Join(s.words[:i], " ")); {
 		case i == 0:
 		case among(word, arrangements):
-			return s.isSpecific() || subject.Has(fixtures+"|"+people)
+			return s.isSpecific() && !among(word, "starts|ends") || subject.Has(fixtures+"|"+people)
 		case among(word, "is|are"):
 			rest := lesson.Read(strings.Join(s.words[i+1:], " "))
 			return rest.Starts(constructions) || subject.Has(fixtures) && (rest.Starts("a|an|in|on|at|under|the") && s.isSpecific() || subject.Has(family))
@@ -102,12 +106,31 @@ func (s *sentence) describesFixture() bool {
 	return false
 }
 
+// describesAHabit reports whether a sentence starts with a name and says what that person does, or never does.
+func (s *sentence) describesAHabit() bool {
+	if first, _ := utf8.DecodeRuneInString(s.text); !unicode.IsUpper(first) || s.Starts(fixtures+"|"+danglingStarts+"|everything|nothing") {
+		return false
+	}
+	if s.words[1] == "works" {
+		return among(s.words[2], "remotely|nights|weekends|part|mornings")
+	}
+	return among(s.words[1], habits) || s.words[1] == "doesnt" && among(s.words[2], refusals)
+}
+
+// quotesABan reports whether a sentence is someone's own words, telling the agent to give something up.
+func (s *sentence) quotesABan() bool {
+	speaker, words := cutLabel(s.text)
+	said := lesson.Read(words)
+	return lesson.Read(speaker).Has(people) && said.Length() >= 4 && !said.Has("it|that|this|worry|"+falseDuties) &&
+		(said.Starts("dont|do not|please dont|no more|不要|别再") || said.Starts("stop|please stop") && strings.HasSuffix(wordAfter(said, "stop"), "ing"))
+}
+
 // explains reports whether a statement goes on to what follows from it, or to what one might wrongly think.
 func (s *sentence) explains() bool {
 	for _, joint := range []string{", so ", ", not ", ", which ", "; ", "，所以", "，不是", "，而不是"} {
 		if before, after, found := strings.Cut(s.text, joint); found {
 			first, second := sentenceOf(before, title{}), sentenceOf(after, title{})
-			return first.isPresent() && !first.isNarrative() && !second.isNarrative() && (joint != "; " || second.isPresent() || second.isOrder())
+			return first.isPresent() && !first.isNarrative() && !second.isNarrative() && !second.Starts("i|im|ill|我") && (joint != "; " || second.isPresent() || second.isOrder())
 		}
 	}
 	return s.Has("needs") && s.Has("to|before|first|on|for|or") && s.isSpecific()
@@ -134,7 +157,7 @@ func (s *sentence) isOrder() bool {
 
 // isStanding reports whether a sentence says how things always are, or are always to be done.
 func (s *sentence) isStanding() bool {
-	if s.Has(standing) && !s.Has("以后再|点以后") {
+	if s.Has(standing) && !s.Has("以后再|点以后|以后有") && !s.Ends("happened") {
 		return true
 	}
 	for i, word := range s.words[:max(len(s.words)-1, 0)] {
@@ -142,7 +165,10 @@ func (s *sentence) isStanding() bool {
 			continue
 		}
 		next, before := s.words[i+1], s.words[max(i-1, 0)]
-		passive := among(before, "is|are|be|must|should|and") && i > 0
+		passive := i > 0 && (among(before, "is|are|be|must|should") || before == "and" && !s.isNarrative())
+		if passive && among(next, grumbles) {
+			continue
+		}
 		if !among(next, pleasantries) && !among(before, "i|as|has|have|had|was|were|ive") && (passive || !isPast(next)) && !strings.Contains(s.text, "lways-") {
 			return !s.field || !strings.HasSuffix(next, "s")
 		}
@@ -160,7 +186,7 @@ func (s *sentence) isPresent() bool {
 		if among(word, "is|are") && len(next) > 5 && strings.HasSuffix(next, "ing") {
 			return false
 		}
-		thirdPerson := len(word) > 3 && strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "ss") && !isPast(next) &&
+		thirdPerson := len(word) > 3 && strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "ss") && !isPast(next) && !among(next, "and|of") &&
 			!among(s.words[i-1], "the|a|an|of|for|to|in|on|with|all|some|new|two|three|and")
 		if thirdPerson || among(word, presentVerbs) || among(word, arrangements) {
 			return true
@@ -171,8 +197,12 @@ func (s *sentence) isPresent() bool {
 
 // isNarrative reports whether a sentence tells of something that was done.
 func (s *sentence) isNarrative() bool {
-	if s.Starts(doneStarts) && !s.Has("前|时|后|要") || s.Has(doneMarks) || s.Ends("了") {
+	if s.Starts(doneStarts) && !s.Has("前|时|后|要") || s.Has(doneMarks) || s.Ends("了") && !s.Has("除非|如果|要是|否则|不然") {
 		return true
+	}
+	// The first word of "Protected methods need..." only looks like a verb.
+	if len(s.words) > 3 && among(s.words[2], "need|needs|must|require|requires|cannot|cant") && !among(s.words[1], "it|we|i|they|he|she|user") {
+		return false
 	}
 	for i, word := range s.words[:min(len(s.words), 5)] {
 		if among(word, "is|are|be|get|gets|if|when|before|after|wants|prefers|likes|expects|needs|must|never|always|dont|not") || i > 0 && among(word, arrangements) {
@@ -189,7 +219,34 @@ func (s *sentence) isNarrative() bool {
 func (s *sentence) isPlatitude() bool {
 	headline, _ := cutLabel(s.text)
 	praises := lesson.Read(headline).Ends("works|work|works well|matters|matter|helps|help|wins|value|flexibility|clarity")
-	return s.Has(platitudes) || (praises && !s.isOrder() && !s.Has("codespan|cause|causes|because|fails|breaks|unless"))
+	// A maxim may only lead in to the point: "Order matters a lot, switching the mode resets the model".
+	return s.Has(platitudes) && !s.Has(quirks) || (praises && !s.isOrder() && !s.Has("codespan|cause|causes|because|fails|breaks|unless"))
+}
+
+// isFleeting reports whether a sentence is about something that will be over by tomorrow, though it is worded like a fact.
+func (s *sentence) isFleeting() bool {
+	if s.label.category != "" || s.Has(rhythms+"|"+standing+"|if|when|unless|without|before") {
+		return false
+	}
+	return s.Starts(ephemera) || s.Has(gauges) && !s.Has(whereabouts) || s.Starts(checks) && s.Has(failures) && !s.Has("so|because|codespan")
+}
+
+// isExpedient tells "switched branches because main was dirty" from a change of tools: its reason is over, or it names nothing.
+func (s *sentence) isExpedient() bool {
+	for _, joint := range []string{" because ", " since "} {
+		if change, reason, found := strings.Cut(s.text, joint); found {
+			why := sentenceOf(reason, title{})
+			return !pattern().specific.MatchString(change) && why.isNarrative()
+		}
+	}
+	return !s.isSpecific() && s.Length() < 7
+}
+
+// isPiety reports whether a sentence only resolves to do better, as "Always test thoroughly" does.
+func (s *sentence) isPiety() bool {
+	const longest = 13
+	return s.Has(virtues) && s.Length() <= longest && !s.isSpecific() && s.label.category != Preference && s.label.category != Decision &&
+		!s.Has("careful with|careful when|before|"+tastes+"|"+whereabouts+"|wants|expects|要求|希望|前|统一|一律")
 }
 
 // isHeadless reports whether a sentence leaves its subject to the heading, as "Runs on port 8080" does.
