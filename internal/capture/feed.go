@@ -99,6 +99,9 @@ func (f *Feed) unknown(part []reading) (fresh []*reading, err error) {
 	for i := range part {
 		r := &part[i]
 		known, err := f.W.Index.Knows(r.source)
+		for i := 0; i < len(r.formerly) && !known && err == nil; i++ {
+			known, err = f.W.Index.Knows(r.formerly[i])
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -92,6 +92,10 @@ func (i *Intake) FirstFailure() Skip {
 func (f *Feed) AddLines(name string, lines *textfile.Lines, tick func()) error {
 	// Identical lines in one source are separate occurrences, told apart by their count.
 	repeats := map[string]int{}
+	counted := func(source string) string {
+		repeats[source]++
+		return event.SourceID("line", source, strconv.Itoa(repeats[source]))
+	}
 	for text, err := range lines.All() {
 		if err != nil && problem.ClassOf(err) != problem.Refusal {
 			return ReadFailure(name, err)
@@ -104,8 +108,10 @@ func (f *Feed) AddLines(name string, lines *textfile.Lines, tick func()) error {
 			f.Intake.reject(fmt.Sprintf("%s:%d", name, lines.Number), err)
 			continue
 		}
-		repeats[r.source]++
-		r.source = event.SourceID("line", r.source, strconv.Itoa(repeats[r.source]))
+		r.source = counted(r.source)
+		for i, source := range r.formerly {
+			r.formerly[i] = counted(source)
+		}
 		if f.add(r, min(len(text), workspace.MaxTextBytes)); f.Full() {
 			if err := f.Commit(); err != nil {
 				return err

@@ -77,17 +77,22 @@ func CheckLine(w *workspace.Workspace, text []byte) error {
 	return err
 }
 
-func readLine(w *workspace.Workspace, text []byte) (r reading, err error) {
-	l, err := parseLine(text)
-	if err != nil {
-		return r, err
+func cleanLine(w *workspace.Workspace, text []byte) (l line, err error) {
+	if l, err = parseLine(text); err != nil {
+		return l, err
 	}
 	l.Output, l.Command = shorten(w, l.Output), shorten(w, l.Command)
 	if l.Type == "user" && len(l.Text) > workspace.MaxTextBytes {
 		l.Text = shorten(w, l.Text) // a pasted log; the turn still counts
 	}
+	err = w.Clean(&l)
+	return l, err
+}
+
+func readLine(w *workspace.Workspace, text []byte) (r reading, err error) {
 	// The source is taken after redaction, so that its hash says nothing of a secret.
-	if err := w.Clean(&l); err != nil {
+	l, err := cleanLine(w, text)
+	if err != nil {
 		return r, err
 	}
 	s, err := l.step(w)
@@ -102,14 +107,27 @@ func readLine(w *workspace.Workspace, text []byte) (r reading, err error) {
 			err = admit(w, r.entry)
 		}
 	}
-	r.source = l.source()
+	r.source, r.formerly = l.source(), formerSources(w, l, text)
 	return r, err
 }
 
-// source lists its fields by name: a field added later must not change the id of a line that was read before.
-func (l line) source() string {
-	return event.SourceID(l.Type, string(l.At), string(l.Session), l.Project, l.Kind, l.Text, l.Command, l.Tool,
-		string(l.Exit), l.Output, l.Fix, l.Details, l.PatternKey)
+// formerSources are those that a line had before the patterns that redact it were added.
+func formerSources(w *workspace.Workspace, l line, text []byte) (sources []string) {
+	for _, scanner := range w.Secrets.Earlier(strings.Join(l.identity(), "\n")) {
+		then, err := cleanLine(&workspace.Workspace{Secrets: scanner}, text)
+		if source := then.source(); err == nil && source != l.source() && !slices.Contains(sources, source) {
+			sources = append(sources, source)
+		}
+	}
+	return sources
+}
+
+func (l line) source() string { return event.SourceID(l.identity()...) }
+
+// identity lists its fields by name: a field added later must not change the id of a line that was read before.
+func (l line) identity() []string {
+	return []string{l.Type, string(l.At), string(l.Session), l.Project, l.Kind, l.Text, l.Command, l.Tool,
+		string(l.Exit), l.Output, l.Fix, l.Details, l.PatternKey}
 }
 
 // step is what the line says happened. It has no Kind for a log line.

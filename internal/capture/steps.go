@@ -36,6 +36,8 @@ const (
 // reading is what one step or line adds to the ledger.
 type reading struct {
 	source string // the id of its event
+	// formerly holds the ids that it had under fewer secret patterns. They are looked up, and never stored.
+	formerly []string
 	// step has no Kind for a line that only logs an entry.
 	step  step.Step
 	entry *entry.Entry

@@ -54,6 +54,8 @@ type Advice struct {
 	Pattern  string    `json:"pattern,omitempty"`
 	Project  string    `json:"project,omitempty"` // "" for a global lesson
 	Rule     bool      `json:"rule"`
+	// Workspace is the personal one's folder, if the lesson is from there and a project was asked.
+	Workspace string `json:"workspace,omitempty"`
 
 	// File holds the rule, Origin is that of its wording, and WordedBy is the entry that Fix came from, if any.
 	File     string       `json:"-"`
@@ -220,14 +222,16 @@ func (a Advice) sentence() string {
 
 // include adds a lesson to those found. Of two that contradict each other, only the one that prevails stays.
 func include(found []Advice, next Advice) []Advice {
-	// Two failures may well need opposite fixes, so only stated guidance is weighed.
-	opposes := func(a Advice) bool {
-		return (a.Failures == 0 || next.Failures == 0) && wording.Contradicts(wording.Of(a.Fix), wording.Of(next.Fix))
-	}
+	opposes := func(a Advice) bool { return a.opposes(next) }
 	if slices.ContainsFunc(found, func(a Advice) bool { return a.Text == next.Text || opposes(a) && !next.prevails(a) }) {
 		return found
 	}
 	return append(slices.DeleteFunc(found, opposes), next)
+}
+
+// opposes weighs only stated guidance, since two failures may well need opposite fixes.
+func (a Advice) opposes(other Advice) bool {
+	return (a.Failures == 0 || other.Failures == 0) && wording.Contradicts(wording.Of(a.Fix), wording.Of(other.Fix))
 }
 
 // prevails puts a project's own lesson before a global one, then a rule before an entry, then the later before the earlier.

@@ -25,18 +25,16 @@ func runCheck(c *call) error {
 		if !c.IsSet("project") {
 			query.Project = check.ProjectAt(w, ".")
 		}
-		checker, err := check.Open(w)
-		if err != nil {
-			return err
-		}
-		found, more, err := checker.Run(query)
+		found, more, err := check.Ask(w, query)
 		if err != nil {
 			return err
 		}
 		return c.result(found, func() {
 			for _, one := range found {
 				source := one.ID
-				if one.Project != "" && query.Project == "" {
+				if one.Workspace != "" {
+					source += ", in the personal workspace"
+				} else if one.Project != "" && query.Project == "" {
 					source += ", in " + one.Project
 				}
 				c.say("- %s [%s]", one.Text, source)

@@ -11,7 +11,6 @@ import (
 	"hone/internal/event"
 	"hone/internal/inert"
 	"hone/internal/problem"
-	"hone/internal/review"
 	"hone/internal/runner"
 	"hone/internal/shell"
 	"hone/internal/step"
@@ -49,11 +48,11 @@ func runAndRecord(c *call) error {
 	ran := step.Step{Kind: step.Call, ID: event.RandomID(), At: c.options.Now, Session: c.session(), Project: c.String("project")}
 	ran.Command = shell.Join(words)
 	report := ranCommand{Advice: []check.Advice{}}
-	trouble := c.look(func(d *review.Desk) error {
+	trouble := c.use(func(w *workspace.Workspace) error {
 		if !c.IsSet("project") {
-			ran.Project = check.ProjectAt(d.W, ".")
+			ran.Project = check.ProjectAt(w, ".")
 		}
-		found, _, err := check.Run(d, check.Query{Command: ran.Command, Project: ran.Project, Limit: runAdviceLimit})
+		found, _, err := check.Ask(w, check.Query{Command: ran.Command, Project: ran.Project, Limit: runAdviceLimit})
 		report.Advice = append(report.Advice, found...)
 		return err
 	})

@@ -147,6 +147,12 @@ func runStatus(c *call) error {
 			if s.ClaimsDue > 0 {
 				c.field("Claims", fmt.Sprint(s.ClaimsDue, " due"))
 			}
+			if s.Spooled > 0 {
+				c.field("Hooks", review.Plural(s.Spooled, "item")+" not yet in the ledger")
+			}
+			if s.UnsyncedSince != nil {
+				c.field("Unsynced", "since "+date(*s.UnsyncedSince))
+			}
 			if s.LastCycle != nil {
 				c.field("Last cycle", date(*s.LastCycle))
 			}

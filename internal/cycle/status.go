@@ -6,8 +6,10 @@ import (
 	"hone/internal/claim"
 	"hone/internal/entry"
 	"hone/internal/history"
+	"hone/internal/hook"
 	"hone/internal/review"
 	"hone/internal/verdict"
+	"hone/internal/workspace"
 )
 
 // Status is where a workspace stands between cycles.
@@ -27,6 +29,10 @@ type Status struct {
 	Verdicts  map[verdict.Verdict]int `json:"verdicts"` // of the active changes
 	ClaimsDue int                     `json:"claims_due"`
 	LastCycle *time.Time              `json:"last_cycle"`
+	// Spooled counts what hooks recorded and the ledger does not have yet.
+	Spooled int `json:"spooled"`
+	// UnsyncedSince is the date of the remote's ledger, if this one is days ahead of it.
+	UnsyncedSince *time.Time `json:"unsynced_since"`
 	// Next is the most useful command to run now.
 	Next string `json:"next"`
 }
@@ -50,12 +56,37 @@ func StatusOf(d *review.Desk) (*Status, error) {
 	if err := s.countEntries(d); err != nil {
 		return nil, err
 	}
+	spooled, _ := hook.Spool(w).Waiting() // doctor reports a spool that cannot be read.
+	s.Spooled, s.UnsyncedSince = len(spooled), unsyncedSince(w)
 	local, err := w.Local()
 	if last, ran := local.LastCycle[w.Config.Ledger]; ran {
 		s.LastCycle = &last
 	}
 	s.Next = s.next()
 	return s, err
+}
+
+// unsyncedSince allows for a nightly cycle, before which being ahead is no news.
+func unsyncedSince(w *workspace.Workspace) *time.Time {
+	const usual = 48 * time.Hour
+	tips, _ := w.Ledger.Tips() // The desk has just read them.
+	own := tips[w.Ledger.Ref()]
+	if delete(tips, w.Ledger.Ref()); own == "" || len(tips) == 0 {
+		return nil
+	}
+	var latest time.Time
+	for _, tip := range tips {
+		if tip == own {
+			return nil
+		}
+		if commit, err := w.Repo.ReadCommit(tip); err == nil && commit.When.After(latest) {
+			latest = commit.When
+		}
+	}
+	if commit, err := w.Repo.ReadCommit(own); err != nil || commit.When.Sub(latest) < usual {
+		return nil
+	}
+	return &latest
 }
 
 func (s *Status) countEntries(d *review.Desk) error {
@@ -91,8 +122,10 @@ func (s *Status) next() string {
 	switch {
 	case s.Proposals > 0:
 		return "hone review"
-	case s.Ready > 0:
+	case s.Ready > 0, s.Spooled > 0:
 		return "hone cycle"
+	case s.UnsyncedSince != nil:
+		return "hone sync"
 	case s.ClaimsDue > 0:
 		return "hone claim due"
 	case s.Entries == 0:

@@ -68,10 +68,14 @@ func (e *exam) ledger() (findings []Finding, err error) {
 	if err := e.w.Index.Refresh(); err != nil {
 		return []Finding{failed(Problem, err)}, nil
 	}
-	damage, err := e.w.Index.Damage()
+	damage, accepted, err := e.w.Damage()
 	for _, d := range damage {
-		remedy := fmt.Sprintf("the line is skipped and kept; see it with `git show %s:%s`, and log again what it held", e.w.Config.Ledger, d.Path)
-		findings = append(findings, found(Problem, remedy, "damaged line %s", d))
+		remedy := fmt.Sprintf("the line is skipped and kept; see it with `git show %s:%s`, log again what it held, and accept the loss with `hone doctor --fix`",
+			e.w.Config.Ledger, d.Path)
+		findings = append(findings, found(Problem, remedy, "damaged line %s", d).fixedBy(func() error { return e.w.Accept(d) }))
+	}
+	for _, d := range accepted {
+		findings = append(findings, found(Warning, "", "damaged line %s; its loss was accepted", d))
 	}
 	return findings, err
 }

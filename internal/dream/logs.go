@@ -70,8 +70,12 @@ func windowOf(w *workspace.Workspace, days int) (win window, err error) {
 	year, month, day := w.Now.Date()
 	win.since = time.Date(year, month, day-min(cmp.Or(days, w.Config.DreamDays), century), 0, 0, 0, 0, w.Now.Location())
 	logs, err := listLogs(w)
-	first := win.since.Format(time.DateOnly)
+	// Another time zone may be a day ahead. A log that is dated later than that holds plans.
+	first, last := win.since.Format(time.DateOnly), w.Now.AddDate(0, 0, 1).Format(time.DateOnly)
 	for _, log := range logs {
+		if log.day > last {
+			break
+		}
 		if log.day >= first {
 			win.logs = append(win.logs, log)
 		} else {

@@ -92,6 +92,9 @@ func TestDamagedLedgerLineIsSkippedAndReported(t *testing.T) {
 	assert.Equal(t, []string{"before", "after"}, s.listedTexts())
 	assert.Contains(t, s.try("list").stderr, segment+":2")
 	assert.Contains(t, s.fails(1, "doctor"), segment+":2")
+	s.hone("doctor", "--fix")
+	assert.Contains(t, s.hone("doctor"), segment+":2")
+	assert.Empty(t, s.try("list").stderr)
 }
 
 func TestDamagedIndexRebuilds(t *testing.T) {

@@ -126,11 +126,7 @@ type checkInput struct {
 }
 
 func checkTool(w *workspace.Workspace, in checkInput) (any, error) {
-	checker, err := check.Open(w)
-	if err != nil {
-		return nil, err
-	}
-	lessons, more, err := checker.Run(check.Query{Command: in.Command, Project: project(w, in.Project), Limit: check.DefaultLimit})
+	lessons, more, err := check.Ask(w, check.Query{Command: in.Command, Project: project(w, in.Project), Limit: check.DefaultLimit})
 	return struct {
 		Lessons []check.Advice `json:"lessons"`
 		More    bool           `json:"more"`

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"hone/internal/journal"
 	"hone/internal/secret"
 	"hone/internal/slot"
 	"hone/internal/textfile"
@@ -17,7 +18,8 @@ func fileDocuments(f file, content []byte, written time.Time, secrets *secret.Sc
 	if isBinary(text) {
 		return nil, "it is binary"
 	}
-	text = redactInPlace(text, secrets)
+	// An entry answers for itself, and only it knows whether it still holds.
+	text = redactInPlace(journal.WithoutEchoes(f.name, text), secrets)
 	lines := strings.Split(text, "\n")
 	whole := document{Kind: f.kind, Path: f.name, Line: 1, At: dateOf(f.name, lines)}
 	if whole.Undated = whole.At.IsZero() || f.kind != Memory; whole.Undated {

@@ -12,6 +12,8 @@ import (
 
 const (
 	markerOpen = "[REDACTED:"
+	// custom is the kind of what a user's pattern finds.
+	custom = "custom"
 	// maxPasses bounds Redact, where one replacement can lay bare the edge of another secret.
 	maxPasses = 8
 )
@@ -45,6 +47,17 @@ func New(patterns, exceptions []string) (*Scanner, error) {
 		return nil, fmt.Errorf("secret exception %w", err)
 	}
 	return &s, nil
+}
+
+// Earlier returns the scanner as it was before each of the user's patterns was added, if one of them has redacted the text.
+func (s *Scanner) Earlier(text string) (scanners []*Scanner) {
+	if len(s.patterns) == 0 || !strings.Contains(text, markerOpen+custom) {
+		return nil
+	}
+	for count := range s.patterns {
+		scanners = append(scanners, &Scanner{s.patterns[:count], s.exceptions})
+	}
+	return scanners
 }
 
 // Compile reads a user's patterns or exceptions.
@@ -102,7 +115,7 @@ func (s *Scanner) scan(text string) []match {
 		findInCommands(view.text), findLabelled(view.text))
 	for _, re := range s.patterns {
 		for _, at := range re.FindAllStringIndex(view.text, -1) {
-			found = append(found, match{at[0], at[1], "custom"})
+			found = append(found, match{at[0], at[1], custom})
 		}
 	}
 	found = s.withoutExceptions(view.text, found)

@@ -21,7 +21,9 @@ type Local struct {
 	LastCycle map[string]time.Time `json:"last_cycle"`
 	// Commands holds the user's own commands and their timeouts, by ledger and setting.
 	Commands map[string]map[string]string `json:"commands,omitempty"`
-	Signer   Signer                       `json:"signer,omitzero"`
+	// Accepted holds the damaged ledger lines that the user knows of.
+	Accepted []string `json:"accepted_damage,omitempty"`
+	Signer   Signer   `json:"signer,omitzero"`
 
 	saved bool
 }

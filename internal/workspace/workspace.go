@@ -134,7 +134,7 @@ func (w *Workspace) Read() error {
 	if err := w.Index.Refresh(); err != nil {
 		return err
 	}
-	damage, err := w.Index.Damage()
+	damage, _, err := w.Damage()
 	if len(damage) > 0 {
 		w.Warn("skipped a damaged ledger line, " + damage[0].String() + "; `hone doctor` lists them all")
 	}
