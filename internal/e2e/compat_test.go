@@ -75,10 +75,10 @@ func TestTheOldLogsAndSkills(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t)
 	s.old("log_error.py|--command|npm install sharp|--error|permission denied|--fix|use pnpm")
-	s.old("log_correction.py|--topic|code style|--wrong|double quotes|--correct|single quotes")
+	s.old("log_correction.py|--topic|date format|--wrong|month first|--correct|year first")
 	s.old("log_best_practice.py|--category|git|--practice|Rebase before pushing|--reason|linear history")
 	assert.Contains(t, s.old("check_memory.py|--command|npm install"), "use pnpm")
-	assert.Contains(t, s.old("check_memory.py|--command|fix the code style of app.py"), "single quotes")
+	assert.Contains(t, s.old("check_memory.py|--command|fix the date format of app.py"), "year first")
 
 	s.old("generate_skill.py|--name|month-end|--trigger|invoice run|--desc|Run the invoice batch|--files|tools/run.py|--notes|Needs the VPN")
 	assert.Contains(t, s.old("skillgen.py|--list"), "month-end")
