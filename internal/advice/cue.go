@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"hone/internal/clip"
 	"hone/internal/entry"
 	"hone/internal/pattern"
 	"hone/internal/shell"
@@ -80,7 +81,7 @@ func Cues(e *entry.Entry) []Cue {
 func CuesIn(text string) []Cue { return cuesOf(mentions(text)) }
 
 func mentions(text string) []shell.Mention {
-	return shell.Mentions(strings.ToValidUTF8(text[:min(len(text), scannedBytes)], ""))
+	return shell.Mentions(clip.Bytes(text, scannedBytes))
 }
 
 func cuesOf(mentions []shell.Mention) (cues []Cue) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"hone/internal/clip"
 	"hone/internal/entry"
 	"hone/internal/inert"
 	"hone/internal/lesson"
@@ -56,9 +57,5 @@ func Wordings(records []*entry.Record) (wordings []Wording) {
 // Brief makes one line of a text, short enough to read before every command.
 func Brief(text string) string {
 	const longest = 400
-	runes := []rune(inert.Line(strings.ToValidUTF8(text[:min(len(text), 16*longest)], "")))
-	if len(runes) > longest {
-		runes = append(runes[:longest-1], '…')
-	}
-	return string(runes)
+	return clip.Runes(inert.Line(clip.Bytes(text, 16*longest)), longest)
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
+	"hone/internal/clip"
 	"hone/internal/inert"
 	"hone/internal/textdiff"
 )
@@ -157,7 +158,7 @@ func brief(text string) string { return cut(text, 72) }
 
 // cut shortens text to one line of so many columns.
 func cut(text string, width int) string {
-	text = inert.Line(strings.ToValidUTF8(text[:min(len(text), 16*width)], ""))
+	text = inert.Line(clip.Bytes(text, 16*width))
 	for graphemes, used := uniseg.NewGraphemes(text), 0; graphemes.Next(); {
 		if used += graphemes.Width(); used > width {
 			start, _ := graphemes.Positions()

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"hone/internal/change"
+	"hone/internal/clip"
 	"hone/internal/inert"
 	"hone/internal/review"
 )
@@ -83,11 +84,7 @@ func waitingLine(p review.ProposalView) string {
 
 // quote shortens captured text, and keeps it from making a tag, a link, a picture or a call to everyone in the chat.
 func quote(text string) string {
-	runes := []rune(inert.Line(text))
-	if len(runes) > quotedLength {
-		runes = append(runes[:quotedLength-1], '…')
-	}
-	text = string(runes)
+	text = clip.Runes(inert.Line(text), quotedLength)
 	if strings.Count(text, "`")%2 == 1 {
 		text = strings.ReplaceAll(text, "`", "'")
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"hone/internal/clip"
 	"hone/internal/shell"
 )
 
@@ -59,10 +60,10 @@ func invocation(c shell.Call) string {
 			continue
 		}
 		if strings.ContainsAny(arg, " \n") {
-			return c.Name() + " " + shorten(strings.Join(strings.Fields(arg), " "))
+			return c.Name() + " " + clip.Runes(strings.Join(strings.Fields(arg), " "), maxHeadlineRunes)
 		}
 		if !strings.Contains(arg, "=") {
-			return c.Name() + " " + shorten(baseName(arg))
+			return c.Name() + " " + clip.Runes(baseName(arg), maxHeadlineRunes)
 		}
 	}
 	return c.Name()

@@ -5,6 +5,7 @@ package failure
 import (
 	"strings"
 
+	"hone/internal/clip"
 	"hone/internal/shell"
 )
 
@@ -35,7 +36,7 @@ func Diagnose(command, output string) Diagnosis {
 	r.cause, r.at = rootCause(r.lines)
 	d := Diagnosis{
 		Recognised: r.cause.rank >= rankMentioned,
-		Headline:   shorten(r.cause.shown),
+		Headline:   clip.Runes(r.cause.shown, maxHeadlineRunes),
 		Label:      labelOf(r.cause),
 	}
 	if known, ok := r.knownFailure(); ok {
@@ -104,12 +105,4 @@ func isInformative(words []string) bool {
 		}
 	}
 	return false
-}
-
-func shorten(s string) string {
-	runes := []rune(s)
-	if len(runes) > maxHeadlineRunes {
-		runes = append(runes[:maxHeadlineRunes-1], '…')
-	}
-	return string(runes)
 }

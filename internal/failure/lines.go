@@ -1,6 +1,10 @@
 package failure
 
-import "strings"
+import (
+	"strings"
+
+	"hone/internal/clip"
+)
 
 const (
 	// Causes are near one end of a long output, so its middle is not read.
@@ -24,7 +28,7 @@ func readLines(output string) []line {
 	output = StripEscapes(output)
 	lines := make([]line, 0, strings.Count(output, "\n")+1)
 	for raw := range strings.FieldsFuncSeq(output, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		raw = strings.ToValidUTF8(raw[:min(len(raw), maxLineBytes)], "")
+		raw = clip.Bytes(raw, maxLineBytes)
 		l := line{shown: strings.TrimSpace(raw), text: straightenQuotes(raw)}
 		l.undecorate()
 		if l.text != "" {

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
+	"hone/internal/clip"
 	"hone/internal/wording"
 )
 
@@ -29,7 +29,7 @@ type wordIndex struct {
 }
 
 func opening(text string) string {
-	return strings.ToValidUTF8(text[:min(len(text), comparedBytes)], "")
+	return clip.Bytes(text, comparedBytes)
 }
 
 func (g *Graph) index() *wordIndex {

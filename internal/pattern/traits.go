@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"strings"
 
+	"hone/internal/clip"
 	"hone/internal/entry"
 	"hone/internal/failure"
 	"hone/internal/shell"
@@ -36,7 +37,7 @@ func TraitsOf(record *entry.Record) Traits {
 	if traits.Key != "" && record.Alone {
 		return traits
 	}
-	traits.Text = strings.ToValidUTF8(record.Text[:min(len(record.Text), comparedBytes)], "")
+	traits.Text = clip.Bytes(record.Text, comparedBytes)
 	switch record.Kind {
 	case entry.Error:
 		traits.Family = "error"
