@@ -7,6 +7,7 @@ import (
 
 	"hone/internal/advice"
 	"hone/internal/change"
+	"hone/internal/clip"
 	"hone/internal/entry"
 	"hone/internal/inert"
 	"hone/internal/recall"
@@ -36,7 +37,7 @@ func (r *run) prompt() (err error) {
 		// The diffs have a size limit of their own, so they come after all that counts against the budget.
 		defer func() { err = errors.Join(err, r.offerReview()) }()
 	}
-	_, failed := r.tell(aboutPrompt, r.memoriesFor(strings.ToValidUTF8(typed[:min(len(typed), askedBytes)], "")))
+	_, failed := r.tell(aboutPrompt, r.memoriesFor(clip.Bytes(typed, askedBytes)))
 	return errors.Join(err, failed)
 }
 
