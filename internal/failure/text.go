@@ -1,24 +1,13 @@
 package failure
 
-import "strings"
+import (
+	"strings"
+
+	"hone/internal/wordlist"
+)
 
 // Word lists are space-separated strings and phrase lists are |-separated:
 // unlike maps and regular expressions, they cost nothing at start-up.
-
-func among(word, list string) bool {
-	for word != "" {
-		i := strings.Index(list, word)
-		if i < 0 {
-			break
-		}
-		end := i + len(word)
-		if (i == 0 || list[i-1] == ' ') && (end == len(list) || list[end] == ' ') {
-			return !strings.Contains(word, " ")
-		}
-		_, list, _ = strings.Cut(list[i:], " ")
-	}
-	return false
-}
 
 func anyPhrase(s, phrases string, match func(s, phrase string) bool) bool {
 	for phrase := range strings.SplitSeq(phrases, "|") {
@@ -80,3 +69,5 @@ func trimPunctuation(word string) string {
 }
 
 func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
+
+func among(word, list string) bool { return wordlist.Has(list, word) }

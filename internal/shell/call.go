@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"hone/internal/wordlist"
 )
 
 // Call is one program run by a command line.
@@ -79,21 +81,4 @@ func ProgramName(word string) string {
 	return name
 }
 
-// among reports whether word is in a space-separated list. Unlike a map, a
-// list costs nothing at start-up.
-func among(word, list string) bool {
-	if word == "" || strings.Contains(word, " ") {
-		return false
-	}
-	for from := 0; ; {
-		at := strings.Index(list[from:], word)
-		if at < 0 {
-			return false
-		}
-		start, end := from+at, from+at+len(word)
-		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
-			return true
-		}
-		from = start + 1
-	}
-}
+func among(word, list string) bool { return wordlist.Has(list, word) }

@@ -1,0 +1,23 @@
+// Package wordlist looks words up in lists that are plain strings. Unlike a map,
+// a string costs nothing at start-up.
+package wordlist
+
+import "strings"
+
+// Has reports whether word is in a space-separated list.
+func Has(list, word string) bool {
+	if word == "" || strings.Contains(word, " ") {
+		return false
+	}
+	for from := 0; ; {
+		at := strings.Index(list[from:], word)
+		if at < 0 {
+			return false
+		}
+		start, end := from+at, from+at+len(word)
+		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
+			return true
+		}
+		from = start + 1
+	}
+}
