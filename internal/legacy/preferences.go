@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"hone/internal/entry"
+	"hone/internal/wordlist"
 )
 
 // Preference is one thing that the user wants.
@@ -36,8 +37,8 @@ func (c *Contents) addPreferences(path []string, value any) {
 		}
 		for _, key := range slices.Sorted(maps.Keys(value)) {
 			switch word := squashed(key); {
-			case isBookkeeping(word), len(path) == 0 && (strings.IndexAny(key, "_$") == 0 || isOneOf(word, "version schemaversion meta metadata")):
-			case len(path) == 0 && isOneOf(word, "preferences userpreferences prefs"):
+			case isBookkeeping(word), len(path) == 0 && (strings.IndexAny(key, "_$") == 0 || wordlist.Has("version schemaversion meta metadata", word)):
+			case len(path) == 0 && wordlist.Has("preferences userpreferences prefs", word):
 				c.addPreferences(nil, value[key])
 			default:
 				c.addPreferences(append(slices.Clip(path), key), value[key])
@@ -67,7 +68,7 @@ func statement(fields map[string]any) (names []string, said any) {
 	// These may as well be the subjects of preferences, as in {"text": "plain", "length": "short"}.
 	said = r.value("text", "content", "rule")
 	for key := range fields {
-		if word := squashed(key); !r.read[key] && !isBookkeeping(word) && !isOneOf(word, "id source confidence reason date count priority") {
+		if word := squashed(key); !r.read[key] && !isBookkeeping(word) && !wordlist.Has("id source confidence reason date count priority", word) {
 			return nil, nil
 		}
 	}
@@ -76,10 +77,8 @@ func statement(fields map[string]any) (names []string, said any) {
 
 func squashed(key string) string { return strings.ToLower(strings.ReplaceAll(key, "_", "")) }
 
-func isOneOf(word, words string) bool { return slices.Contains(strings.Fields(words), word) }
-
 func isBookkeeping(word string) bool {
-	return isOneOf(word, "updated updatedat lastupdated lastupdate lastmodified created createdat timestamp")
+	return wordlist.Has("updated updatedat lastupdated lastupdate lastmodified created createdat timestamp", word)
 }
 
 // addPreference makes up a key from the value where there is none, or where it is taken.

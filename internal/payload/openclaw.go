@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"hone/internal/step"
+	"hone/internal/wordlist"
 )
 
 // openClawPayload is one callback of OpenClaw's plugin API, as hone's plugin passes it on.
@@ -52,7 +53,7 @@ func (p *openClawPayload) event() Event {
 	}
 	e := Event{
 		Name: p.Hook, Home: p.Ctx.WorkspaceDir, Run: cmp.Or(p.Ctx.RunID, p.Event.RunID), Audience: p.audience(key), Chat: true,
-		Scheduled: key[0] == "cron" || among(p.Ctx.Trigger, "cron heartbeat") || key[len(key)-1] == "heartbeat",
+		Scheduled: key[0] == "cron" || wordlist.Has("cron heartbeat", p.Ctx.Trigger) || key[len(key)-1] == "heartbeat",
 		Step: step.Step{
 			Session: cmp.Or(p.Ctx.SessionID, p.Event.SessionID, p.Ctx.SessionKey, p.Event.SessionKey),
 			Dir:     cmp.Or(p.Event.Result.Details.Cwd, p.Event.Cwd, p.Ctx.WorkspaceDir),
@@ -64,8 +65,8 @@ func (p *openClawPayload) event() Event {
 	case "before_prompt_build":
 		e.Moment, e.Answerable, e.Said = Prompt, true, p.lastSaid()
 		e.Step.Kind, e.Step.Text = step.Turn, string(p.Event.Prompt)
-		e.Unattended = e.Scheduled || step.Unattended(strings.Join(key, ":")) || !among(cmp.Or(p.Ctx.Trigger, "user"), "user manual") ||
-			!among(cmp.Or(p.Ctx.InputProvenance.Kind, "user"), "user external_user")
+		e.Unattended = e.Scheduled || step.Unattended(strings.Join(key, ":")) || !wordlist.Has("user manual", cmp.Or(p.Ctx.Trigger, "user")) ||
+			!wordlist.Has("user external_user", cmp.Or(p.Ctx.InputProvenance.Kind, "user"))
 		e.FromOwner = *cmp.Or(p.senderIsOwner(), new(false))
 	case "before_tool_call": // Its answer can stop the call, but cannot advise.
 		e.Moment = BeforeCall
@@ -84,14 +85,12 @@ func (p *openClawPayload) event() Event {
 	return e
 }
 
-func among(word, words string) bool { return slices.Contains(strings.Fields(words), word) }
-
 // inGroup also looks at the chat, since a group can be routed into the main session.
 func (p *openClawPayload) inGroup(key []string) bool {
 	const manyReaders = "group channel room"
 	onTelegram, onWhatsApp := strings.HasPrefix(strings.TrimPrefix(p.Ctx.ChatID, "telegram:"), "-"), strings.HasSuffix(p.Ctx.ChatID, "@g.us")
-	return onTelegram || onWhatsApp || among(strings.ToLower(p.Ctx.ChatType), manyReaders) ||
-		slices.ContainsFunc(key, func(part string) bool { return among(part, manyReaders) })
+	return onTelegram || onWhatsApp || wordlist.Has(manyReaders, strings.ToLower(p.Ctx.ChatType)) ||
+		slices.ContainsFunc(key, func(part string) bool { return wordlist.Has(manyReaders, part) })
 }
 
 func (p *openClawPayload) senderIsOwner() *bool {
@@ -101,14 +100,14 @@ func (p *openClawPayload) senderIsOwner() *bool {
 // audience reads a session key such as main, telegram:group:123 or telegram:direct:456.
 // What a job or a sub-agent writes may be posted anywhere.
 func (p *openClawPayload) audience(key []string) Audience {
-	if p.inGroup(key) || among(key[0], "cron subagent hook acp global unknown") {
+	if p.inGroup(key) || wordlist.Has("cron subagent hook acp global unknown", key[0]) {
 		return Shared
 	}
 	owner := p.senderIsOwner()
 	if owner == nil && p.Hook != "before_prompt_build" {
 		return "" // The turn's prompt settled it.
 	}
-	if owner == nil && (len(key) == 1 && key[0] != "" || among(key[0], "main explicit dashboard")) {
+	if owner == nil && (len(key) == 1 && key[0] != "" || wordlist.Has("main explicit dashboard", key[0])) {
 		return Owner // It is no channel's chat with one peer: OpenClaw loads MEMORY.md here itself.
 	}
 	for _, message := range slices.Backward(p.Event.Messages) {
