@@ -10,6 +10,7 @@ import (
 
 	"hone/internal/inert"
 	"hone/internal/movein"
+	"hone/internal/shell"
 )
 
 // offerImports tells a new workspace's user of older data and, at a terminal, asks whether to import it.
@@ -47,5 +48,5 @@ func shellWord(path string) string {
 	if !strings.ContainsAny(path, " \t\"'$`&|;<>()*?[]#!") {
 		return path
 	}
-	return "'" + strings.ReplaceAll(inert.Line(path), "'", `'\''`) + "'"
+	return shell.Quote(inert.Line(path))
 }

@@ -22,12 +22,15 @@ func Calls(line string) []Call {
 	return callsAt(line, 0)
 }
 
+// Quote makes any text one word for a POSIX shell.
+func Quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
+
 // Join makes a line of words that a shell has split already. A single word is taken to be a whole line.
 func Join(words []string) string {
 	quoted := slices.Clone(words)
 	for i, word := range words {
 		if len(words) > 1 && strings.ContainsAny(word, " \t\n'\"") {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+			quoted[i] = Quote(word)
 		}
 	}
 	return strings.Join(quoted, " ")
