@@ -8,10 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"strings"
 
 	"hone/internal/durable"
 	"hone/internal/problem"
+	"hone/internal/shell"
 )
 
 const shimMark = "Written by `hone compat install`."
@@ -77,7 +77,7 @@ func (s Shims) Install() (shims []Shim, err error) {
 
 func (s Shims) content(name string) []byte {
 	if filepath.Ext(name) == ".sh" {
-		return fmt.Appendf(nil, shellShim, shimMark, "'"+strings.ReplaceAll(s.Binary, "'", `'\''`)+"'", name)
+		return fmt.Appendf(nil, shellShim, shimMark, shell.Quote(s.Binary), name)
 	}
 	return fmt.Appendf(nil, pythonShim, shimMark, strconv.QuoteToASCII(s.Binary), strconv.QuoteToASCII(s.Workspace), strconv.Quote(name))
 }
