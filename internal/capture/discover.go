@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"hone/internal/config"
+	"hone/internal/fspath"
 	"hone/internal/learnings"
 	"hone/internal/problem"
 	"hone/internal/workspace"
@@ -66,17 +67,12 @@ func findFolders(root string, depth int) (folders []string) {
 			return nil
 		case item.Name() == ".git" || item.Name() == "node_modules" || strings.Count(path[len(root):], string(filepath.Separator)) > depth:
 			return fs.SkipDir
-		case depth == ShallowSearch && (exists(filepath.Join(path, config.Path)) || exists(filepath.Join(path, ".git"))):
+		case depth == ShallowSearch && (fspath.Exists(filepath.Join(path, config.Path)) || fspath.Exists(filepath.Join(path, ".git"))):
 			return fs.SkipDir // another workspace's or project's lessons come in only on request
 		}
 		return nil
 	})
 	return folders
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // Describe names a log for the ledger, and the project whose lessons it holds if that is not the workspace.
@@ -85,7 +81,7 @@ func Describe(w *workspace.Workspace, path string) (name, project string) {
 		return filepath.ToSlash(inside), ""
 	}
 	owner := filepath.Dir(filepath.Dir(path))
-	if filepath.Base(filepath.Dir(path)) == learningsFolder && !exists(filepath.Join(owner, "SOUL.md")) {
+	if filepath.Base(filepath.Dir(path)) == learningsFolder && !fspath.Exists(filepath.Join(owner, "SOUL.md")) {
 		project = filepath.Base(owner)
 	}
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, home+string(filepath.Separator)) {
