@@ -7,11 +7,12 @@ import (
 	"path/filepath"
 
 	"hone/internal/durable"
+	"hone/internal/fspath"
 )
 
 // IsBare reports whether a folder is a repository with no work tree.
 func IsBare(dir string) bool {
-	return exists(filepath.Join(dir, "HEAD")) && exists(filepath.Join(dir, "objects")) && exists(filepath.Join(dir, "refs"))
+	return fspath.Exists(filepath.Join(dir, "HEAD")) && fspath.Exists(filepath.Join(dir, "objects")) && fspath.Exists(filepath.Join(dir, "refs"))
 }
 
 // IsBundle reports whether a file is a git bundle.

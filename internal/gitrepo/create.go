@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"hone/internal/durable"
+	"hone/internal/fspath"
 )
 
 const nurseryPrefix = ".hone-init-"
@@ -14,7 +15,7 @@ const nurseryPrefix = ".hone-init-"
 // it to one side, since an interrupted `git init` leaves a .git that git rejects.
 func Create(dir string) (*Repo, error) {
 	gitDir := filepath.Join(dir, ".git")
-	if exists(gitDir) {
+	if fspath.Exists(gitDir) {
 		// Only git can tell whether what is there can be completed.
 		if err := initialise(dir); err != nil {
 			return nil, err
@@ -30,7 +31,7 @@ func Create(dir string) (*Repo, error) {
 		err = durable.Rename(filepath.Join(nursery, ".git"), gitDir)
 	}
 	// Failing because another hone got there first is no failure.
-	if err != nil && !exists(gitDir) {
+	if err != nil && !fspath.Exists(gitDir) {
 		return nil, err
 	}
 	items, _ := os.ReadDir(dir)

@@ -10,16 +10,11 @@ import (
 	"time"
 
 	"hone/internal/durable"
+	"hone/internal/fspath"
 	"hone/internal/problem"
 )
 
 const lockPoll = 4 * time.Millisecond
-
-func sameFile(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
-}
 
 // fileLock is git's own lock on one of its files, PATH.lock. It is made as a
 // hard link to a claim in the scratch folder, which proves after a crash that
@@ -37,7 +32,7 @@ func (r *Repo) claimOn(lock string) string {
 }
 
 func (r *Repo) removeIfOwn(lock string) error {
-	if !sameFile(lock, r.claimOn(lock)) {
+	if !fspath.Same(lock, r.claimOn(lock)) {
 		return nil
 	}
 	return durable.Remove(lock)
@@ -125,7 +120,7 @@ func (r *Repo) lockFiles() []string {
 		}
 		return nil
 	})
-	return slices.DeleteFunc(locks, func(path string) bool { return !exists(path) })
+	return slices.DeleteFunc(locks, func(path string) bool { return !fspath.Exists(path) })
 }
 
 // ForeignLocks lists git's lock files with their ages. Call it under Lock, when none is hone's.

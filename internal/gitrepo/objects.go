@@ -18,6 +18,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/format/objfile"
 
 	"hone/internal/durable"
+	"hone/internal/fspath"
 )
 
 // ErrMissingObject means that the repository does not have an object.
@@ -238,14 +239,14 @@ func (r *Repo) writeLoose(hash Hash, packed []byte) error {
 // inFolder runs create with dir in place. `git gc` removes empty folders at any moment.
 func inFolder(dir string, create func() error) (err error) {
 	for range 10 {
-		if err = nil; !exists(dir) {
+		if err = nil; !fspath.Exists(dir) {
 			err = os.MkdirAll(dir, 0o777)
 			durable.SyncDir(filepath.Dir(dir))
 		}
 		if err == nil {
 			err = create()
 		}
-		if !errors.Is(err, os.ErrNotExist) && (err == nil || exists(dir)) {
+		if !errors.Is(err, os.ErrNotExist) && (err == nil || fspath.Exists(dir)) {
 			return err
 		}
 	}

@@ -14,6 +14,7 @@ import (
 
 	gitconfig "github.com/go-git/go-git/v5/plumbing/format/config"
 
+	"hone/internal/fspath"
 	"hone/internal/problem"
 )
 
@@ -78,7 +79,7 @@ func (r *Repo) gitDirs() []string {
 // WorkTree opens the work tree at root, and reports false if that is not, or no longer, one of this repository's.
 func (r *Repo) WorkTree(root string) (*Repo, bool) {
 	other, err := Discover(root)
-	if err != nil || other.Root != root || !sameFile(other.CommonDir, r.CommonDir) {
+	if err != nil || other.Root != root || !fspath.Same(other.CommonDir, r.CommonDir) {
 		return nil, false
 	}
 	other.Wait = r.Wait
@@ -116,7 +117,7 @@ func (r *Repo) CheckFormat() error {
 func (r *Repo) PrivateDir() string { return filepath.Join(r.CommonDir, "hone") }
 
 // Shallow reports whether the clone lacks part of its history.
-func (r *Repo) Shallow() bool { return exists(filepath.Join(r.CommonDir, "shallow")) }
+func (r *Repo) Shallow() bool { return fspath.Exists(filepath.Join(r.CommonDir, "shallow")) }
 
 // Operation names the git operation that is under way, if any, and how to end it.
 func (r *Repo) Operation() (name, ending string) {
@@ -129,7 +130,7 @@ func (r *Repo) Operation() (name, ending string) {
 		{"sequencer", "cherry-pick or revert", "git cherry-pick --continue or --abort"},
 		{"BISECT_LOG", "bisect", "git bisect reset"},
 	} {
-		if exists(filepath.Join(r.GitDir, sign.file)) {
+		if fspath.Exists(filepath.Join(r.GitDir, sign.file)) {
 			return sign.name, sign.ending
 		}
 	}
@@ -142,9 +143,4 @@ func (r *Repo) Close() {
 		r.reader.close()
 		r.reader = nil
 	}
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -78,12 +78,6 @@ func (r *Repo) StoredAs(path string, content []byte) (Hash, error) {
 	return Hash(strings.TrimSpace(out)), err
 }
 
-// Tracked lists the paths in the index.
-func (r *Repo) Tracked() ([]string, error) {
-	out, err := r.git("ls-files", "-z")
-	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 }), err
-}
-
 // Staging is git's lock on the user's index, and a draft of the index that
 // replaces it on Install. While it is held no git command can start a commit.
 type Staging struct {
