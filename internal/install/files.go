@@ -148,8 +148,3 @@ func (d *draft) write() error {
 	}
 	return os.Chmod(d.path, mode) // The umask may have taken bits away.
 }
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}

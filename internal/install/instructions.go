@@ -9,6 +9,7 @@ import (
 
 	"hone/internal/change"
 	"hone/internal/config"
+	"hone/internal/fspath"
 	"hone/internal/personal"
 	"hone/internal/problem"
 )
@@ -22,7 +23,7 @@ func (p *Plan) linkInstructions(previous string) error {
 	var lines []string
 	if p.Host == config.ClaudeCode {
 		for _, name := range personal.Files() {
-			if file := filepath.Join(p.Workspace, name); !personal.SameFile(file, path) {
+			if file := filepath.Join(p.Workspace, name); !fspath.Same(file, path) {
 				lines = append(lines, "@"+strings.ReplaceAll(filepath.ToSlash(file), " ", `\ `))
 			}
 		}
@@ -31,9 +32,9 @@ func (p *Plan) linkInstructions(previous string) error {
 	// Codex has no imports. A symbolic link does as well, where the user has no file to lose.
 	target, _ := os.Readlink(path)
 	switch {
-	case target == rules || personal.SameFile(path, rules):
+	case target == rules || fspath.Same(path, rules):
 		return nil
-	case runtime.GOOS != "windows" && (!exists(path) || (previous != "" && target == filepath.Join(previous, change.Agents))):
+	case runtime.GOOS != "windows" && (!fspath.Exists(path) || (previous != "" && target == filepath.Join(previous, change.Agents))):
 		p.do("link", path, "to "+rules+", so that Codex loads it in every project", func() error {
 			if now, _ := os.Readlink(path); now != "" && now == target {
 				_ = os.Remove(path) // If it stays, making the new one fails and says so.

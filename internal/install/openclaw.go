@@ -14,6 +14,7 @@ import (
 
 	"hone/internal/change"
 	"hone/internal/config"
+	"hone/internal/fspath"
 	"hone/internal/jsonedit"
 	"hone/internal/personal"
 	"hone/internal/workspace"
@@ -76,7 +77,7 @@ func (p *Plan) leaveOpenClaw(claw *settings, pluginDir string) error {
 		claw.remove("plugins", "load", "paths", at)
 	}
 	claw.remove("plugins", "entries", pluginID)
-	if exists(pluginDir) {
+	if fspath.Exists(pluginDir) {
 		p.todo("Unload the plugin: openclaw gateway restart")
 	}
 	return cmp.Or(claw.err, p.providePlugin(pluginDir, nil))
@@ -202,7 +203,7 @@ func (p *Plan) adviseOnOpenClaw(claw *settings, served agent, limit int) {
 	if most := cmp.Or(served.number(claw, "bootstrapTotalMaxChars"), clawTotalCap); total > most {
 		p.todo("The guidance files come to %d characters and OpenClaw loads %d in all. Shorten them, or raise agents.defaults.bootstrapTotalMaxChars.", total, most)
 	}
-	if exists(filepath.Join(p.Workspace, change.Tools)) {
+	if fspath.Exists(filepath.Join(p.Workspace, change.Tools)) {
 		p.note("OpenClaw no longer loads TOOLS.md, so rules about tools go in AGENTS.md.")
 	}
 	if slices.ContainsFunc(p.drafts, (*draft).changed) {

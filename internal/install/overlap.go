@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"hone/internal/config"
+	"hone/internal/fspath"
 	"hone/internal/jsonedit"
 	"hone/internal/textfile"
 )
@@ -64,7 +65,7 @@ func (p *Plan) switchBackOn(s *settings) {
 		}
 	}
 	for _, file := range p.receipt.Shelved {
-		if exists(file+shelvedSuffix) && !exists(file) {
+		if fspath.Exists(file+shelvedSuffix) && !fspath.Exists(file) {
 			p.do("rename", file+shelvedSuffix, "back to SKILL.md", func() error { return os.Rename(file+shelvedSuffix, file) })
 		}
 	}
@@ -152,7 +153,7 @@ func (p *Plan) findOlderSkills(s *settings, dirs []string) {
 }
 
 func (p *Plan) shelve(file string) {
-	if exists(file + shelvedSuffix) {
+	if fspath.Exists(file + shelvedSuffix) {
 		p.todo("%s was not switched off, as %s is in the way. Delete one of them.", file, file+shelvedSuffix)
 		return
 	}

@@ -12,8 +12,10 @@ import (
 	"strings"
 
 	"hone/internal/config"
+	"hone/internal/fspath"
 	"hone/internal/personal"
 	"hone/internal/problem"
+	"hone/internal/shell"
 	"hone/internal/workspace"
 	"hone/templates"
 )
@@ -115,7 +117,7 @@ func (p *Plan) advise() {
 		}
 		return
 	}
-	if !exists(p.home) {
+	if !fspath.Exists(p.home) {
 		p.note("%s does not exist yet, so %s may not be installed for this user.", p.home, p.Host)
 	}
 	if strings.Contains(p.Binary, "go-build") {
@@ -179,7 +181,7 @@ func binaryPath() (string, error) {
 	if err != nil {
 		return "", problem.Failed("cannot find hone's own path: %w", err).Next("run it by its full path")
 	}
-	if found, err := exec.LookPath("hone"); err == nil && personal.SameFile(found, running) {
+	if found, err := exec.LookPath("hone"); err == nil && fspath.Same(found, running) {
 		return filepath.Abs(found)
 	}
 	return running, nil
@@ -194,5 +196,5 @@ func quote(word string) string {
 	case runtime.GOOS == "windows":
 		return `"` + word + `"`
 	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return shell.Quote(word)
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"hone/internal/fspath"
 	"hone/internal/jsonedit"
 	"hone/internal/problem"
 )
@@ -111,7 +112,7 @@ func (s *settings) search(from place, rest []string, hops int) place {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(filepath.Dir(from.file.path), path)
 		}
-		if !exists(path) {
+		if !fspath.Exists(path) {
 			s.fail(from.file.path, fmt.Errorf("it includes %s, which is missing", path))
 		}
 		file, root := s.read(path)

@@ -10,6 +10,7 @@ import (
 
 	"hone/internal/change"
 	"hone/internal/config"
+	"hone/internal/fspath"
 	"hone/internal/gitrepo"
 	"hone/internal/guidance"
 	"hone/internal/personal"
@@ -46,7 +47,7 @@ func (p *Plan) choosePersonal() string {
 			if dir == p.request.Dir {
 				p.note("%s belongs to a project or to OpenClaw, so it cannot be the workspace for every project.", dir)
 			}
-		case dir != "" && (dir == p.request.Dir || exists(dir)):
+		case dir != "" && (dir == p.request.Dir || fspath.Exists(dir)):
 			return realPath(dir)
 		}
 	}
@@ -72,10 +73,10 @@ func (p *Plan) prepareWorkspace(limits caps) error {
 	p.receipt.Workspace, p.receipt.Binary, p.receipt.Cap = p.Workspace, p.Binary, limits.file
 
 	rules := filepath.Join(p.Workspace, change.Agents)
-	if p.Host != config.OpenClaw && !exists(rules) {
+	if p.Host != config.OpenClaw && !fspath.Exists(rules) {
 		p.do("create", rules, "where approved rules go, committed", func() error { return p.inWorkspace(startRules) })
 	}
-	if registered := workspace.PersonalDir(); registered != p.Workspace && (p.Host != config.OpenClaw || !exists(registered)) {
+	if registered := workspace.PersonalDir(); registered != p.Workspace && (p.Host != config.OpenClaw || !fspath.Exists(registered)) {
 		p.do("run", p.Workspace, "use this workspace in every folder that has none of its own", func() error {
 			return p.inWorkspace((*workspace.Workspace).MakePersonal)
 		})
@@ -99,7 +100,7 @@ func (p *Plan) configure(current config.Config, limits caps, isNew bool) {
 	if current.Host != p.Host && (current.Host == config.Generic || p.Host == config.OpenClaw) {
 		wanted = append(wanted, [2]string{"host", p.Host})
 	}
-	if isNew && p.Host == config.OpenClaw && exists(p.Workspace) {
+	if isNew && p.Host == config.OpenClaw && fspath.Exists(p.Workspace) {
 		// Scripts that the agent left there would make it pass for a code project.
 		wanted = append(wanted, [2]string{"kind", config.Personal})
 	}
@@ -140,7 +141,7 @@ func (p *Plan) configure(current config.Config, limits caps, isNew bool) {
 
 func (p *Plan) initWorkspace() error {
 	// A new folder gets its own repository, or hone would commit to one that holds the user's dotfiles.
-	if !exists(p.Workspace) {
+	if !fspath.Exists(p.Workspace) {
 		if err := os.MkdirAll(p.Workspace, 0o700); err != nil {
 			return err
 		}

@@ -14,6 +14,7 @@ import (
 
 	"hone/internal/change"
 	"hone/internal/config"
+	"hone/internal/fspath"
 	"hone/internal/textfile"
 	"hone/internal/workspace"
 )
@@ -76,7 +77,7 @@ func unloaded(dir string, settings *config.Config, loaded string) string {
 	var parts []string
 	for _, name := range Files() {
 		path := filepath.Join(dir, name)
-		if text := strings.TrimSpace(head(path, settings.Cap(name))); text != "" && !SameFile(path, loaded) {
+		if text := strings.TrimSpace(head(path, settings.Cap(name))); text != "" && !fspath.Same(path, loaded) {
 			parts = append(parts, fmt.Sprintf("The user's standing guidance, from %s:\n\n%s", path, text))
 		}
 	}
@@ -93,13 +94,6 @@ func head(path string, characters int) string {
 	content, _ := io.ReadAll(io.LimitReader(file, 4*int64(characters)))
 	text := []rune(textfile.Decode(content))
 	return string(text[:min(len(text), characters)])
-}
-
-// SameFile reports whether two paths lead to one file or folder.
-func SameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
 // SkillLinks lists the links in the host's skills folder that lead into the workspace in dir.
@@ -125,12 +119,12 @@ func LinkSkills(host, dir string) (err error) {
 	items, _ := os.ReadDir(filepath.Join(dir, "skills"))
 	for _, item := range items {
 		skill, link := filepath.Join(dir, "skills", item.Name()), filepath.Join(SkillsDir(host), item.Name())
-		if !isSkill(skill) || SameFile(skill, link) {
+		if !isSkill(skill) || fspath.Same(skill, link) {
 			continue
 		}
 		failure := cmp.Or(os.MkdirAll(SkillsDir(host), 0o777), os.Symlink(skill, link))
 		if errors.Is(failure, fs.ErrExist) {
-			if SameFile(skill, link) {
+			if fspath.Same(skill, link) {
 				continue // Another session got there first.
 			}
 			failure = fmt.Errorf("%s does not load the skill %s, as %s has its name: rename one", host, skill, link)
