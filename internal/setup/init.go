@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"hone/internal/config"
+	"hone/internal/fspath"
 	"hone/internal/gitrepo"
 	"hone/internal/guidance"
 	"hone/internal/ledger"
@@ -210,10 +211,7 @@ func checkBranchName(repo *gitrepo.Repo) error {
 	return nil
 }
 
-func has(dir, name string) bool {
-	_, err := os.Lstat(filepath.Join(dir, name))
-	return err == nil
-}
+func has(dir, name string) bool { return fspath.Exists(filepath.Join(dir, name)) }
 
 // isCodeProject tells a repository of code from an agent's own folder of notes.
 func isCodeProject(dir string) bool {
