@@ -8,6 +8,7 @@ import (
 
 	"hone/internal/change"
 	"hone/internal/gitrepo"
+	"hone/internal/merge"
 )
 
 const (
@@ -40,7 +41,7 @@ func (p *Plan) Commits(batch *gitrepo.Batch, by Authorship) (tip gitrepo.Hash, e
 		if file.adopted != nil {
 			adopted[file.Path] = stored(batch, file.adopted, file.Mode)
 		}
-		if !same(file.arranged, file.committed) && !same(file.arranged, file.adopted) {
+		if !merge.Same(file.arranged, file.committed) && !merge.Same(file.arranged, file.adopted) {
 			arranged[file.Path] = stored(batch, file.arranged, file.Mode)
 		}
 		changed[file.Path] = stored(batch, file.result, file.Mode)
@@ -85,7 +86,7 @@ func (e *Editor) EditedSince(name string, moment time.Time) (bool, error) {
 	}
 	info, err := os.Stat(filepath.Join(e.Dir, name))
 	saved := err == nil && info.ModTime().After(moment)
-	if saved && !same(withLF(v.disk), withLF(v.committed)) {
+	if saved && !merge.Same(withLF(v.disk), withLF(v.committed)) {
 		return true, nil
 	}
 	commits, err := e.Repo.Log(head.Commit, "", gitrepo.Query{Path: e.RepoPath(name), Limit: commitsLookedAt})

@@ -72,17 +72,15 @@ func (o *operation) explain(err error) error {
 	return nil
 }
 
-func same(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
-
 func (o *operation) merge(version []byte) ([]byte, error) {
 	base, to := o.Base, o.To
 	if crlf := []byte("\r\n"); bytes.Contains(version, crlf) && !bytes.Contains(base, crlf) && !bytes.Contains(to, crlf) {
 		base, to = withCRLF(base), withCRLF(to) // core.autocrlf
 	}
 	switch {
-	case same(version, o.To) || same(version, to):
+	case merge.Same(version, o.To) || merge.Same(version, to):
 		return version, nil
-	case same(version, base):
+	case merge.Same(version, base):
 		return to, nil
 	case o.Carry:
 		return o.carry(version)

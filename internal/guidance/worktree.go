@@ -8,6 +8,7 @@ import (
 
 	"hone/internal/durable"
 	"hone/internal/gitrepo"
+	"hone/internal/merge"
 )
 
 // draft is a file's next content, written beside it and waiting to be renamed over it.
@@ -68,7 +69,7 @@ func prepare(repo *gitrepo.Repo, staging *gitrepo.Staging, batch *gitrepo.Batch,
 }
 
 func (d *draft) write() error {
-	if d.unchanged = same(d.from, d.to); d.unchanged {
+	if d.unchanged = merge.Same(d.from, d.to); d.unchanged {
 		return nil
 	}
 	mode := fs.FileMode(0o666)
@@ -95,9 +96,9 @@ func (d *draft) install() error {
 			return errors.Join(err, durable.Remove(draftPath(d.path)))
 		}
 		switch {
-		case same(current, d.from) && d.to == nil:
+		case merge.Same(current, d.from) && d.to == nil:
 			return errors.Join(durable.Remove(draftPath(d.path)), durable.Remove(d.path))
-		case same(current, d.from):
+		case merge.Same(current, d.from):
 			return durable.Rename(draftPath(d.path), d.path)
 		}
 		d.from = current
