@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -15,6 +14,7 @@ import (
 
 	"hone/internal/clip"
 	"hone/internal/inert"
+	"hone/internal/jsonedit"
 	"hone/internal/textdiff"
 )
 
@@ -54,20 +54,19 @@ func (p *printer) result(value any, forPeople func()) error {
 		forPeople()
 		return nil
 	}
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(value)
+	encoded, err := jsonedit.Encode(value, "  ")
+	if err != nil {
+		return err
+	}
 	// The encoder escapes only the first 32 controls, and a terminal acts on the others too.
-	for _, r := range encoded.String() {
+	for _, r := range string(encoded) + "\n" {
 		if r > '~' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
 			fmt.Fprintf(&p.pending, `\u%04x`, r)
 		} else {
 			p.pending.WriteRune(r)
 		}
 	}
-	return err
+	return nil
 }
 
 func (p *printer) say(format string, args ...any) { p.sayIn(plain, format, args...) }

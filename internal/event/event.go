@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"hone/internal/entry"
+	"hone/internal/jsonedit"
 )
 
 // Event is one immutable line of the ledger.
@@ -51,14 +52,12 @@ func SourceID(parts ...string) string {
 func (e Event) Line() []byte { return append(marshal(e), '\n') }
 
 func marshal(value any) []byte {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
+	text, err := jsonedit.Encode(value, "")
+	if err != nil {
 		// Payloads are plain structs, and their times were checked on the way in.
 		panic(fmt.Sprintf("encode %T: %v", value, err))
 	}
-	return bytes.TrimSuffix(text.Bytes(), []byte("\n"))
+	return text
 }
 
 // Parse reads a ledger line. Types and fields that it does not know are not errors.

@@ -70,12 +70,3 @@ func (o *Object) Set(key string, value json.RawMessage) (err error) {
 	}
 	return err
 }
-
-// Quote returns text as a JSON string, with no more escapes than it needs.
-func Quote(text string) json.RawMessage {
-	var quoted bytes.Buffer
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // A string always encodes.
-	return bytes.TrimSpace(quoted.Bytes())
-}
