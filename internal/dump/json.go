@@ -1,8 +1,6 @@
 package dump
 
 import (
-	"bytes"
-	"encoding/json"
 	"time"
 
 	"hone/internal/atlas"
@@ -11,6 +9,7 @@ import (
 	"hone/internal/event"
 	"hone/internal/fold"
 	"hone/internal/graph"
+	"hone/internal/jsonedit"
 	"hone/internal/preference"
 	"hone/internal/review"
 	"hone/internal/score"
@@ -96,10 +95,6 @@ func everything(d *review.Desk, records []*entry.Record) (_ []byte, err error) {
 }
 
 func indented(value any) ([]byte, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(value)
-	return text.Bytes(), err
+	text, err := jsonedit.Encode(value, "  ")
+	return append(text, '\n'), err
 }

@@ -2,7 +2,6 @@ package legacy
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
@@ -11,6 +10,7 @@ import (
 
 	"hone/internal/entry"
 	"hone/internal/event"
+	"hone/internal/jsonedit"
 	"hone/internal/learnings"
 	"hone/internal/textfile"
 )
@@ -60,11 +60,8 @@ func (r Reader) redacted(key string, value any) any {
 }
 
 func compact(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // It was decoded from JSON.
-	return strings.TrimSpace(text.String())
+	text, _ := jsonedit.Encode(value, "") // It was decoded from JSON.
+	return string(text)
 }
 
 func textOf(value any) string {
