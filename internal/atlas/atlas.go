@@ -110,7 +110,7 @@ func (a *Atlas) Query(selector string, depth int) (*graph.Graph, error) {
 	case selector == "" || selector == "all":
 		return a.graph, nil
 	case field == "type":
-		kind, err := entry.Choose("node type", cmp.Or(value, "(none)"), graph.NodeTypes)
+		kind, err := entry.Require("node type", value, graph.NodeTypes)
 		return a.graph.Around(func(n *graph.Node) bool { return n.Type == kind }, depth), err
 	case field == "tag":
 		return a.graph.Around(func(n *graph.Node) bool {

@@ -46,7 +46,7 @@ func (a *Atlas) linkEvents(kind event.Type, edges ...graph.Edge) (events []event
 
 // Add records a node and, with autoLink, its edges to the nodes that share its words.
 func (a *Atlas) Add(note graph.Note, autoLink bool) (none Outcome, err error) {
-	if note.Type, err = entry.Choose("node type", cmp.Or(strings.TrimSpace(string(note.Type)), "(none)"), graph.NodeTypes); err != nil {
+	if note.Type, err = entry.Require("node type", string(note.Type), graph.NodeTypes); err != nil {
 		return none, err
 	}
 	if err := a.d.W.Clean(&note); err != nil {

@@ -1,6 +1,7 @@
 package entry
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -92,4 +93,21 @@ func Choose[T ~string](what, text string, choices []T) (T, error) {
 		}
 	}
 	return "", problem.Usage("unknown %s %.40q", what, text).Next("use one of: %s", strings.Join(names, ", "))
+}
+
+// Require is Choose for a word that must be given.
+func Require[T ~string](what, text string, choices []T) (T, error) {
+	return Choose(what, cmp.Or(strings.TrimSpace(text), "(none)"), choices)
+}
+
+// ChooseEach is Choose for a list of words.
+func ChooseEach[T ~string](what string, words []string, choices []T) (chosen []T, err error) {
+	for _, word := range words {
+		one, err := Choose(what, word, choices)
+		if err != nil {
+			return nil, err
+		}
+		chosen = append(chosen, one)
+	}
+	return chosen, nil
 }
