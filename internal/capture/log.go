@@ -92,7 +92,7 @@ func (n Note) entry(now time.Time) (e entry.Entry, err error) {
 		Complexity: n.Complexity, Frequency: n.Frequency, RelatedFeatures: n.RelatedFeatures,
 		Area: n.Area, Source: n.Source, PatternKey: n.PatternKey, Tags: n.Tags, Files: n.Files, SeeAlso: n.SeeAlso,
 	}
-	if e.Kind, err = entry.Choose("kind", cmp.Or(strings.TrimSpace(n.Kind), "(none)"), entry.Kinds); err != nil {
+	if e.Kind, err = entry.Require("kind", n.Kind, entry.Kinds); err != nil {
 		return e, err
 	}
 	if strings.TrimSpace(n.Text) == "" {
