@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"hone/internal/claim"
-	"hone/internal/history"
 	"hone/internal/recall"
 	"hone/internal/review"
 	"hone/internal/verify"
@@ -20,6 +19,7 @@ type gatherer struct {
 	// told holds the patterns that have their line, so that none has two.
 	told    map[string]bool
 	claimed map[string]bool // entries
+	rules   []string        // those in force, in lower case
 	skipped []recall.Skip
 
 	urgent, verifications, claims, proposals, needsLesson, ready, watchlist, memories, skills, recent Section
@@ -31,10 +31,16 @@ func (g *gatherer) inProject(project string) bool {
 
 func (g *gatherer) repeatsRule(text string) bool {
 	const shortest = 12 // A shorter rule may be part of any text by chance.
+	if g.rules == nil {
+		g.rules = []string{}
+		for _, s := range g.desk.Active() {
+			if len(s.Text) >= shortest {
+				g.rules = append(g.rules, strings.ToLower(strings.TrimRight(s.Text, ".。")))
+			}
+		}
+	}
 	text = strings.ToLower(text)
-	return slices.ContainsFunc(g.desk.Changes, func(s history.Standing) bool {
-		return s.Status == history.Active && len(s.Text) >= shortest && strings.Contains(text, strings.ToLower(strings.TrimRight(s.Text, ".。")))
-	})
+	return slices.ContainsFunc(g.rules, func(rule string) bool { return strings.Contains(text, rule) })
 }
 
 // gatherVerifications goes by the ledger's verdicts. Measuring is the work of `verify` and the cycle.

@@ -1,6 +1,7 @@
 package briefing
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -42,18 +43,16 @@ func (g *gatherer) gatherTopic() error {
 	}
 	query := recall.Query{Text: g.Topic, Related: keywordsFor(g.Topic, topics), Limit: mostItems}
 	query.Project, query.Global = g.Project, true
-	if err := g.recallInto(&g.memories, query, recall.Entry, recall.Memory); err != nil {
-		return err
-	}
-	return g.recallInto(&g.skills, query, recall.Skill)
-}
-
-func (g *gatherer) recallInto(section *Section, query recall.Query, kinds ...recall.Kind) error {
-	query.Kinds = kinds
-	answer, err := recall.Search(g.desk, query)
+	memories, skills := query, query
+	memories.Kinds, skills.Kinds = []recall.Kind{recall.Entry, recall.Memory}, []recall.Kind{recall.Skill}
+	answers, err := recall.SearchAll(g.desk, memories, skills)
 	if err != nil {
 		return err
 	}
+	return errors.Join(g.recallInto(&g.memories, answers[0]), g.recallInto(&g.skills, answers[1]))
+}
+
+func (g *gatherer) recallInto(section *Section, answer recall.Answer) error {
 	g.skipped, section.Omitted = answer.Skipped, answer.Matches-len(answer.Results)
 	for _, result := range answer.Results {
 		item := Item{Path: result.Path, Line: result.Line, Text: short(result.Text)}

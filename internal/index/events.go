@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"hone/internal/change"
 	"hone/internal/event"
-	"hone/internal/fold"
 	"hone/internal/ledger"
 )
 
@@ -22,25 +20,6 @@ func scanEvent(rows *sql.Rows) (event.Event, error) {
 // Events returns every event of some families, in no order.
 func (x *Index) Events(families ...event.Family) ([]event.Event, error) {
 	return ask(x, scanEvent, `SELECT line FROM events WHERE family IN (SELECT value FROM json_each(?))`, string(encode(families)))
-}
-
-// Book returns every proposal with the decisions made about it. The records are the caller's own.
-func (x *Index) Book() (change.Book, error) {
-	const key = "book"
-	type stamped struct {
-		Decisions int64
-		Book      change.Book
-	}
-	if kept, found := Unpack[stamped](x, key); found && kept.Decisions == x.progress.Decisions {
-		return kept.Book, nil
-	}
-	events, err := x.Events(event.Proposals, event.Changes)
-	if err != nil {
-		return nil, err
-	}
-	book := fold.Changes(events)
-	Pack(x, key, stamped{x.progress.Decisions, book})
-	return book, nil
 }
 
 // Knows reports whether the ledger has an event, or had it until it was purged.

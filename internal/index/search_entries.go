@@ -3,6 +3,7 @@ package index
 import (
 	"database/sql"
 	"encoding/json"
+	"maps"
 	"slices"
 
 	"hone/internal/entry"
@@ -42,15 +43,29 @@ func (s *Search) FollowEntries(describe func(*entry.Record) Document) error {
 	if err != nil {
 		return err
 	}
+	// One batch is described while the one before it is stored.
+	described := func() map[string]Document { return nil }
+	store := func(documents map[string]Document) {
+		for _, id := range slices.Sorted(maps.Keys(documents)) {
+			s.Replace(source+"/"+id, documents[id])
+		}
+	}
 	for events := range slices.Chunk(changed, batch) {
 		records, err := x.records(`event IN (SELECT value FROM json_each(?))`, string(encode(events)))
+		ready := described()
 		if err != nil || s.Failed() {
 			return err
 		}
-		for _, record := range records {
-			s.Replace(source+"/"+record.Event, describe(record))
-		}
+		described = inBackground(func() map[string]Document {
+			documents := make(map[string]Document, len(records))
+			for _, record := range records {
+				documents[record.Event] = describe(record)
+			}
+			return documents
+		})
+		store(ready)
 	}
+	store(described())
 	s.Stamp(source, string(encode(last[0])))
 	return nil
 }

@@ -2,6 +2,7 @@ package index
 
 import (
 	"database/sql"
+	"slices"
 	"strings"
 	"time"
 
@@ -36,11 +37,18 @@ func (u *update) splitSessions() {
 			return mark, err
 		}, `SELECT at, type = ?3 FROM activity WHERE stream = ?1
 			AND at >= coalesce((SELECT max(at) FROM activity WHERE stream = ?1 AND at < ?2), ?2)`, stream, from, string(event.Reset))
-		u.exec(`DELETE FROM sessions WHERE stream = ? AND start >= ?`, stream, from)
+		var starts []int64
 		for _, start := range session.Split(stream, marks).Starts {
 			if start.UnixMicro() >= from {
-				u.exec(`INSERT INTO sessions VALUES (?, ?)`, stream, start.UnixMicro())
+				starts = append(starts, start.UnixMicro())
 			}
+		}
+		if slices.Equal(starts, rowsOf(u, scanValue[int64], `SELECT start FROM sessions WHERE stream = ? AND start >= ? ORDER BY start`, stream, from)) {
+			continue
+		}
+		u.exec(`DELETE FROM sessions WHERE stream = ? AND start >= ?`, stream, from)
+		for _, start := range starts {
+			u.exec(`INSERT INTO sessions VALUES (?, ?)`, stream, start)
 		}
 		if u.building {
 			continue

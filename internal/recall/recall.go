@@ -79,23 +79,37 @@ const (
 )
 
 // Search brings the search index up to date and answers a query, best first.
-func Search(d *review.Desk, q Query) (answer Answer, err error) {
-	cutter := &terms.Cutter{}
-	err = d.W.Index.Search(edition(d), func(search *index.Search) error {
+func Search(d *review.Desk, q Query) (Answer, error) {
+	answers, err := SearchAll(d, q)
+	return answers[0], err
+}
+
+// SearchAll answers several queries for little more than the cost of one.
+func SearchAll(d *review.Desk, queries ...Query) ([]Answer, error) {
+	cutter, answers := &terms.Cutter{}, make([]Answer, len(queries))
+	err := d.W.Index.Search(edition(d), func(search *index.Search) error {
 		syncing := &syncer{desk: d, search: search, cutter: cutter}
 		if err := syncing.sync(); err != nil {
 			return err
 		}
-		answer = Answer{Results: []Result{}}
+		var skipped []Skip
 		for _, skip := range syncing.skipped {
-			answer.Skipped = append(answer.Skipped, Skip{d.W.Secrets.Redact(skip.Source), skip.Reason})
+			skipped = append(skipped, Skip{Source: d.W.Secrets.Redact(skip.Source), Reason: skip.Reason})
 		}
-		return answer.fill(d, newRanker(search, cutter), q)
+		r := newRanker(search, cutter)
+		for i, q := range queries {
+			answers[i] = Answer{Results: []Result{}, Skipped: skipped}
+			if err := answers[i].fill(d, r, q); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
-	return answer, err
+	return answers, err
 }
 
 func (a *Answer) fill(d *review.Desk, r *ranker, q Query) error {
+	r.restart()
 	r.ask(q.Text, 1)
 	r.askID(q.Text)
 	for _, word := range q.Related {

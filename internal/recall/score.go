@@ -65,11 +65,11 @@ type ranker struct {
 	meanLength  float64
 	lengthOf    []int32
 	wholeScores []float64 // by document number
+	columns     map[string][]int64
 }
 
 func newRanker(search *index.Search, cutter *terms.Cutter) *ranker {
-	r := &ranker{search: search, cutter: cutter, places: map[string]int{}, neighbours: map[[2]int]bool{}}
-	r.wholeScores = make([]float64, search.Size())
+	r := &ranker{search: search, cutter: cutter, columns: map[string][]int64{}, wholeScores: make([]float64, search.Size())}
 	r.lengthOf = make([]int32, len(r.wholeScores))
 	var total int64
 	for number, length := range r.postings(lengthColumn) {
@@ -79,13 +79,22 @@ func newRanker(search *index.Search, cutter *terms.Cutter) *ranker {
 	return r
 }
 
+// restart forgets the last query, and keeps what was read of the index.
+func (r *ranker) restart() {
+	r.terms, r.places, r.neighbours = nil, map[string]int{}, map[[2]int]bool{}
+	clear(r.wholeScores)
+}
+
 // column returns a term's value by document number.
 func (r *ranker) column(term string) []int64 {
-	values := make([]int64, len(r.wholeScores))
-	for number, value := range r.postings(term) {
-		values[number] = value
+	if r.columns[term] == nil {
+		values := make([]int64, len(r.wholeScores))
+		for number, value := range r.postings(term) {
+			values[number] = value
+		}
+		r.columns[term] = values
 	}
-	return values
+	return r.columns[term]
 }
 
 // having returns, by document number, whether a document has any of some facets.

@@ -87,7 +87,7 @@ func (d *Desk) heldByEntries(p pattern.Pattern) Pass {
 		return pass(Blocked, "it is a feature request, not a lesson")
 	}
 	for _, record := range p.Entries {
-		if (record.Status == entry.Promoted || record.PromotedTo != "") && len(d.citing[record.ID]) == 0 {
+		if (record.Status == entry.Promoted || record.PromotedTo != "") && len(d.citing(record.ID)) == 0 {
 			return pass(Covered, "%s is marked as promoted", record.ID)
 		}
 		for _, claim := range record.Claims {
@@ -149,7 +149,7 @@ func (d *Desk) heldByDecisions(p pattern.Pattern) (unspent pattern.Pattern, trie
 		held = pass(Systemic, "it has outlived %d rules, so it needs a systemic fix (a script, a check, a change to the project), not another rule", outlived)
 	}
 	return p.Where(func(r *entry.Record) bool {
-		return len(tried) == 0 || (r.Counter > spentCounter && !r.LastOccurred().Before(spentUntil) && len(d.citing[r.ID].Where(wasDecided)) == 0)
+		return len(tried) == 0 || (r.Counter > spentCounter && !r.LastOccurred().Before(spentUntil) && len(d.citing(r.ID).Where(wasDecided)) == 0)
 	}), tried, held
 }
 

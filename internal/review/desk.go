@@ -29,7 +29,7 @@ type Desk struct {
 	history   *history.Reader
 	standings map[string]*history.Standing
 	numbers   map[string]int
-	citing    map[string]change.Book     // by the id of an entry given as evidence
+	citations map[string]change.Book     // by the id of an entry given as evidence
 	holders   map[string][]string        // the patterns behind each proposal
 	profiles  map[string]wording.Profile // by text
 	prose     map[string]prose           // by folder
@@ -103,16 +103,10 @@ func (d *Desk) load() error {
 	if d.history, err = history.Read(d.W, d.Book); err != nil {
 		return err
 	}
-	d.citing, d.holders, d.standings = map[string]change.Book{}, nil, nil
+	d.citations, d.holders, d.standings = nil, nil, nil
 	var ids []string
 	for _, record := range d.Book {
 		ids = append(ids, record.ID)
-		for _, id := range record.Evidence {
-			// A dream decides nothing about a pattern: dropping or keeping a note is no verdict on a rule.
-			if record.Kind != change.Dream {
-				d.citing[id] = append(d.citing[id], record)
-			}
-		}
 		if record.IsChange() {
 			standing, err := d.history.Standing(record)
 			if err != nil {
@@ -123,6 +117,20 @@ func (d *Desk) load() error {
 	}
 	d.numbers, err = d.W.Numbers(ids)
 	return err
+}
+
+// citing returns the proposals that give an entry as evidence.
+func (d *Desk) citing(entryID string) change.Book {
+	if d.citations == nil {
+		d.citations = map[string]change.Book{}
+		// A dream decides nothing about a pattern: dropping or keeping a note is no verdict on a rule.
+		for _, record := range d.Book.Where(func(r *change.Record) bool { return r.Kind != change.Dream }) {
+			for _, id := range record.Evidence {
+				d.citations[id] = append(d.citations[id], record)
+			}
+		}
+	}
+	return d.citations[entryID]
 }
 
 // Record commits decisions to the ledger, and reads the desk afresh. Call it inside Work.

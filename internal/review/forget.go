@@ -39,7 +39,7 @@ func (d *Desk) Forget(id string) (result Forgotten, record *entry.Record, err er
 	if !record.Forgotten {
 		events = append(events, d.Decision(event.EntryForgotten, record.Event, nil))
 	}
-	for _, citing := range slices.Concat(d.citing[record.ID], d.dreamtFrom(record.ID)) {
+	for _, citing := range slices.Concat(d.citing(record.ID), d.dreamtFrom(record.ID)) {
 		rests := restsOn(citing, record)
 		if s, _ := d.Standing(citing.ID); rests && s.Status == history.Active {
 			result.Advice = append(result.Advice, fmt.Sprintf("rule %s in %s came from it and stays; to remove it run `hone revert %[1]s`", s.ID, s.Target))
@@ -65,7 +65,7 @@ func (d *Desk) Purge(id string) (Forgotten, error) {
 		return result, err
 	}
 	// Proposals that never became commits may quote it, in the ledger and on their branches.
-	quoting := slices.Concat(d.citing[record.ID], d.dreamtFrom(record.ID)).Where(func(r *change.Record) bool { return r.Applied == nil })
+	quoting := slices.Concat(d.citing(record.ID), d.dreamtFrom(record.ID)).Where(func(r *change.Record) bool { return r.Applied == nil })
 	quoting = append(quoting, d.Book.Where(func(r *change.Record) bool {
 		return r.Applied == nil && !slices.Contains(quoting, r) && len(d.W.Secrets.Find(r.Text+"\n"+r.Motivation)) > 0
 	})...)
@@ -221,7 +221,7 @@ func (d *Desk) purgeAdvice(record *entry.Record, oldTips map[string]gitrepo.Hash
 				"; remove that, then run `git reflog expire --expire-unreachable=now --all` and `git gc --prune=now`"}
 		}
 	}
-	if slices.ContainsFunc(d.citing[record.ID], func(r *change.Record) bool { return r.IsChange() }) {
+	if slices.ContainsFunc(d.citing(record.ID), func(r *change.Record) bool { return r.IsChange() }) {
 		advice = append(advice, "a rule was committed from this entry; if its wording holds the secret, so do your branch's history and the ledger's copy of that rule")
 	}
 	return append(advice,

@@ -67,7 +67,7 @@ func (d *Desk) BestLessons(files []string) ([]Suggestion, error) {
 }
 
 func (d *Desk) isProposed(record *entry.Record) bool {
-	for _, citing := range d.citing[record.ID] {
+	for _, citing := range d.citing(record.ID) {
 		if citing.Open() {
 			return true
 		}

@@ -121,7 +121,7 @@ func (d *Desk) open(p *change.Proposal, before ...event.Event) (*change.Record, 
 func (d *Desk) about(p pattern.Pattern) change.Book {
 	cited := map[*change.Record]bool{}
 	for _, record := range p.Entries {
-		for _, citing := range d.citing[record.ID] {
+		for _, citing := range d.citing(record.ID) {
 			cited[citing] = true
 		}
 	}
