@@ -82,6 +82,9 @@ func (s *sentence) judge(in section) {
 		}
 		s.worth = max(s.worth*2/3, s.substance())
 	}
+	if over.against == Status && s.Has(limitations) && s.isSpecific() {
+		over = title{}
+	}
 	s.worth += over.weight
 	s.against = over.against
 	if s.label.weight > 0 {
@@ -97,13 +100,13 @@ func (s *sentence) substance() int {
 	switch {
 	case s.isPlatitude():
 		return 0
-	case s.label.category != "" && (s.Length() >= 4 || states):
+	case s.label.category != "" && (s.Length() >= 4 || states || s.isSpecific()):
 		return 18
 	case s.Length() < 4:
 		return 0
 	case s.category == Decision && s.Has(choices), s.category == Preference:
 		return 18
-	case s.category == Lesson && s.Length() < 8 && !s.isSpecific() && !s.isOrder() && !s.Has(quirks+"|"+occasions):
+	case s.category == Lesson && s.Length() < 8 && !s.isSpecific() && !s.isOrder() && !s.Has(quirks+"|"+occasions+"|first|先"):
 		return 0 // "Hard problems take time" names nothing to act on.
 	case s.category == Decision && s.isOrder() && s.isSpecific():
 		return 18
@@ -128,7 +131,7 @@ func (s *sentence) unfit() Reason {
 		return Code
 	case lesson.IsQuestion(s.text):
 		return Plan
-	case s.recounts || s.Has(jests) || s.isFleeting():
+	case s.recounts || pattern().commit.MatchString(s.text) || s.Has(jests) || s.isFleeting():
 		return Status
 	case s.isPiety():
 		return Unremarkable
@@ -141,7 +144,7 @@ func (s *sentence) unfit() Reason {
 func (s *sentence) weighAgainst(isAnnounced bool) {
 	lasting := s.isStanding()
 	// These tell of an event, but the event is the decision, the discovery or the instruction.
-	reported := lasting || s.Has(resolutions+"|"+discoveries) || (s.worth >= Threshold && s.Has(wishes+"|"+switches+"|"+tastes))
+	reported := lasting || s.Has(resolutions+"|"+discoveries) || (s.worth >= Threshold && s.Has(wishes+"|"+switches+"|"+tastes+"|mentioned"))
 	timeless := s.Has("starting today|as of today|learned today|decided today|today i learned|从今天起") || (lasting && !s.Has("tomorrow|tonight|明天|今晚"))
 	excused := func(when bool, penalty int) int {
 		if when {

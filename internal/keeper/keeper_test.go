@@ -62,8 +62,16 @@ func TestHeldOutLogs(t *testing.T) {
 }
 
 func TestNoiseHoldsNoKeeper(t *testing.T) {
-	_, kept, _, _ := score(t, "noise.txt")
-	assert.Zero(t, kept)
+	for _, fixture := range []string{"noise.txt", "cued-noise.txt"} {
+		_, kept, _, _ := score(t, fixture)
+		assert.Zero(t, kept, fixture)
+	}
+}
+
+func TestLogsInManyStyles(t *testing.T) {
+	right, kept, found, planted := score(t, "styles.txt")
+	assert.GreaterOrEqual(t, right*100, kept*90)
+	assert.GreaterOrEqual(t, found*100, planted*85)
 }
 
 func TestKeepersThatNothingAnnounces(t *testing.T) {
@@ -93,6 +101,8 @@ func TestWhatIsKeptMakesSenseAlone(t *testing.T) {
 		"user: may I?\nassistant: You must never do so:\n- Always ask first here\n\n" + rule: {rule},
 		"## Lessons\n- **Small steps work** — Each one is easier for agents to check":        nil,
 		"\x1b[32m-\u00a0" + rule + "\x1b[0m\x00":                                             {rule},
+		"## Lessons\n- Always test thoroughly\n- Symptom: every upload silently fails":       nil,
+		"- `4edc056` — Generate on click only, not when the tab opens":                       nil,
 		"System: all good\n- " + rule:                                                        {rule},
 		"```\nAlways pass the flag to it\n\n## Later\n" + rule:                               {rule},
 		"## REM Sleep\n- Always drink tea before meetings\n## Work\n" + rule + " <!-- x -->": {rule},

@@ -56,7 +56,7 @@ func names(p lesson.Prose, cues string) bool {
 	if p.Ends(cues) {
 		return true
 	}
-	for _, joint := range []string{" and ", " from ", " for ", " of ", " on ", " about ", " made ", " taken ", " today ", " this ", " to ", " 与 ", " 和 ", " 及 ", " 总 结 ", " 记 录 "} {
+	for _, joint := range []string{" and ", " from ", " for ", " of ", " on ", " about ", " made ", " taken ", " today ", " this ", " to ", " 与 ", " 和 ", " 及 ", " 总 结 ", " 记 录 ", " 更 新 "} {
 		if head, _, found := strings.Cut(p.Spaced(), joint); found && lesson.Read(head).Ends(cues) {
 			return true
 		}

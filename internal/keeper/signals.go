@@ -30,7 +30,7 @@ func (s *sentence) preferenceSignals() []signal {
 		{s.wantsAWay(), Preference, 56},
 		{s.quotesABan(), Preference, 56},
 		{wished && s.Has("to use|to keep|to write|to avoid|to ask|to check with") && s.Has(generalities), Preference, 54},
-		{wished && s.Has(conditions) && s.Has("wants|expects|要求|希望|嫌"), Preference, 50},
+		{wished && s.Has(conditions) && s.Has("wants|expects|要求|希望|嫌") && (!s.Has("wants to") || s.Has("wants to be|wants to know|wants to see|wants to review|wants to approve")), Preference, 50},
 		{wished, Preference, 22},
 	}
 }
@@ -48,7 +48,7 @@ func (s *sentence) decisionSignals() []signal {
 		{resolved, Decision, 42},
 		{s.Has(switches) && s.Has(grounds) && !s.isExpedient(), Decision, 54},
 		{s.Starts("we|well|我们") && s.Has("instead of|rather than|而不是") && !s.isNarrative(), Decision, 52},
-		{s.Has("from now on|going forward|from here on|starting today|今后|从现在起|从今天起"), Decision, 61},
+		{s.Has("from now on|going forward|from here on|starting today|今后|从现在起|从今天起") && !s.Has("forward with"), Decision, 61},
 	}
 }
 
@@ -61,7 +61,7 @@ func (s *sentence) lessonSignals() []signal {
 		{duty && (s.isSpecific() || s.Has(generalities+"|before|first|when|if|not|never|stay|go|use|前|先|时|不要|必须|不得")), Lesson, 51},
 		{s.Starts(prohibitions) && s.Length() >= 5 && !s.Has(falseDuties), Lesson, 52},
 		{s.Has(discoveries) && present && !s.Has("了"), Lesson, 44},
-		{s.Has(discoveries) && present && !s.Has("was|were|had|了") && (conditional || !s.Has("发现")), Lesson, 54},
+		{s.Has(discoveries) && present && (!s.Has("was|were|had|了") || s.Has("was that")) && (conditional || !s.Has("发现")) && !s.Has("用户发现"), Lesson, 54},
 		{s.Has(quirks) && present && !s.field, Lesson, 50},
 		{order && conditional && s.Length() >= 6, Lesson, 42},
 		{order && s.Has(occasions) && s.Length() >= 6, Lesson, 50},
@@ -73,9 +73,9 @@ func (s *sentence) factSignals() []signal {
 	present, specific := s.isPresent() && !s.field, s.isSpecific()
 	recurs := present && s.Has(rhythms) && s.Length() >= 6
 	return []signal{
-		{s.Has(whereabouts) && s.Length() >= 3, Fact, 52},
+		{s.Has(whereabouts) && s.Length() >= 3 || s.Has("limit is") && specific, Fact, 52},
 		{recurs, Fact, 44},
-		{recurs && (specific || s.Has("every|each|每")), Fact, 50},
+		{recurs && (specific || s.Has("every|each|每|只在周")), Fact, 50},
 		{present && s.Length() >= 7 && s.explains(), Fact, 50},
 		{present && s.Length() >= 5 && s.describesFixture(), Fact, 50},
 		{!s.field && s.Length() >= 5 && s.describesAHabit(), Fact, 50},
@@ -130,7 +130,14 @@ func (s *sentence) explains() bool {
 	for _, joint := range []string{", so ", ", not ", ", which ", "; ", "，所以", "，不是", "，而不是"} {
 		if before, after, found := strings.Cut(s.text, joint); found {
 			first, second := sentenceOf(before, title{}), sentenceOf(after, title{})
-			return first.isPresent() && !first.isNarrative() && !second.isNarrative() && !second.Starts("i|im|ill|我") && (joint != "; " || second.isPresent() || second.isOrder())
+			return second.Length() >= 3 && first.isPresent() && !first.isNarrative() && !second.isNarrative() && !second.Starts("i|im|ill|我") && (joint != "; " || second.isPresent() || second.isOrder())
+		}
+	}
+	// How something is, and then what to do about it: "The proxy drops uploads, use the VPN".
+	if before, after, found := strings.Cut(s.text, ", "); found && s.isSpecific() {
+		first, second := sentenceOf(before, title{}), sentenceOf(after, title{})
+		if first.Length() >= 4 && first.isPresent() && !first.isNarrative() && !first.isOrder() && second.Starts("use|avoid|prefer|pass") {
+			return true
 		}
 	}
 	return s.Has("needs") && s.Has("to|before|first|on|for|or") && s.isSpecific()
@@ -157,7 +164,7 @@ func (s *sentence) isOrder() bool {
 
 // isStanding reports whether a sentence says how things always are, or are always to be done.
 func (s *sentence) isStanding() bool {
-	if s.Has(standing) && !s.Has("以后再|点以后|以后有") && !s.Ends("happened") {
+	if s.Has(standing) && !s.Has("以后再|点以后|以后有|time slot|forward with") && !s.Ends("happened") {
 		return true
 	}
 	for i, word := range s.words[:max(len(s.words)-1, 0)] {
@@ -197,7 +204,7 @@ func (s *sentence) isPresent() bool {
 
 // isNarrative reports whether a sentence tells of something that was done.
 func (s *sentence) isNarrative() bool {
-	if s.Starts(doneStarts) && !s.Has("前|时|后|要") || s.Has(doneMarks) || s.Ends("了") && !s.Has("除非|如果|要是|否则|不然") {
+	if s.Starts(doneStarts) && !s.Has("前|时|后|要") || s.Has(doneMarks) || s.Ends("了") && !s.Has("除非|如果|要是|否则|不然|地址是|端口是|路径是|时区是") {
 		return true
 	}
 	// The first word of "Protected methods need..." only looks like a verb.
