@@ -71,3 +71,20 @@ func TestStatusNamesALedgerThatIsDaysAhead(t *testing.T) {
 	s.hone("log", "insight", "later")
 	assert.Regexp(t, `(?s)Unsynced +since 2026-03-02.*Next: hone sync`, s.hone("status"))
 }
+
+func TestAnEditThatASnapshotTookCanStillBeRecorded(t *testing.T) {
+	t.Parallel()
+	s := newWorkspace(t)
+	before := s.read("AGENTS.md")
+	s.write("AGENTS.md", before+"- Use pnpm.\n")
+	s.write("SOUL.md", "Be brief.\n")
+	s.write("memory/"+secretToken+".md", "Held back\n")
+	s.hone("cycle")
+	s.hone("record-change", "AGENTS.md", "Named the installer", "npm kept failing")
+	s.fails(3, "record-change", "AGENTS.md", "Again", "It is recorded")
+	s.fails(3, "record-change", "SOUL.md", "Whole", "It was only tracked")
+	s.hone("revert", "1", "--yes")
+	assert.Equal(t, before, s.read("AGENTS.md"))
+	assert.Equal(t, "Be brief.\n", s.read("SOUL.md"))
+	assert.Empty(t, s.placesWithTheSecret())
+}

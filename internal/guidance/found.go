@@ -97,6 +97,8 @@ func (e *Editor) obstacle(u gitrepo.Unsaved, attribute string) string {
 	switch {
 	case u.Ignored:
 		return "git ignores it"
+	case u.Committed.Hash == "" && len(e.Secrets.Find(u.Path)) > 0:
+		return "its name looks like a secret; rename it, or add it to secrets.exceptions"
 	case u.Conflicted:
 		return "it has unresolved merge conflicts"
 	case u.Diverged:

@@ -61,6 +61,9 @@ func (e *Editor) Resolve(target string) (string, error) {
 	if strings.ContainsFunc(name, func(c rune) bool { return c < ' ' || c == 0x7f }) {
 		return "", problem.Refused("the name %q holds a control character", target).Next("choose a file such as AGENTS.md")
 	}
+	if len(e.Secrets.Find(name)) > 0 {
+		return "", problem.Refused("the name %s holds what looks like a secret", e.Secrets.Redact(name)).Next("choose another, or add it to secrets.exceptions")
+	}
 	for dir := filepath.Dir(full); dir != e.Dir; dir = filepath.Dir(dir) {
 		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
 			return "", problem.Refused("%s belongs to another repository, at %s", target, dir).Next("run `hone init` there")

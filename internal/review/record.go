@@ -45,7 +45,9 @@ func (d *Desk) RecordChange(edit HandEdit) (outcome Outcome, err error) {
 		p.Evidence = cite(found, "")
 	}
 	path, before, after, err := d.uncommitted(edit.File)
-	if err != nil {
+	if errors.Is(err, ErrNoEdit) {
+		return d.recordSnapshotted(p, edit.File, err)
+	} else if err != nil {
 		return outcome, err
 	}
 	if err := d.AddPatch(&p, path, before, after); err != nil {
