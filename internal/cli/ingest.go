@@ -3,15 +3,11 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"maps"
-	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"hone/internal/capture"
 	"hone/internal/cycle"
@@ -104,40 +100,5 @@ func (c *call) printIngest(report ingestReport, proposing bool) {
 		c.say("No lesson has recurred often enough to propose; `hone patterns` shows how near each is.")
 	case report.Entries > 0:
 		c.say("Next: hone cycle")
-	}
-}
-
-// byteMeter shows how far long reading has come: in place on a terminal, and as an occasional line in a log.
-type byteMeter struct {
-	out             io.Writer
-	terminal, shown bool
-	every           time.Duration
-	last            time.Time
-}
-
-func newByteMeter(out io.Writer) *byteMeter {
-	m := &byteMeter{out: out, every: 5 * time.Second, last: time.Now()}
-	if file, isFile := out.(*os.File); isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" {
-		m.terminal, m.every = true, 200*time.Millisecond
-	}
-	return m
-}
-
-func (m *byteMeter) show(done, total int64) {
-	if total == 0 || time.Since(m.last) < m.every {
-		return
-	}
-	m.last, m.shown = time.Now(), true
-	line := fmt.Sprintf("Reading: %d%% of %.1f MB", 100*done/total, float64(total)/(1<<20))
-	if m.terminal {
-		fmt.Fprint(m.out, "\r\x1b[K"+line)
-	} else {
-		fmt.Fprintln(m.out, line)
-	}
-}
-
-func (m *byteMeter) clear() {
-	if m.terminal && m.shown {
-		fmt.Fprint(m.out, "\r\x1b[K")
 	}
 }

@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -78,16 +76,7 @@ func (c *call) installQuestions() func(question string) bool {
 	if !c.canAsk() || c.Bool("yes") || c.Bool("dry-run") {
 		return nil
 	}
-	answers := bufio.NewReader(c.App.Reader)
-	return func(question string) bool {
-		c.say("%s [y/N] ", question)
-		c.pending.Truncate(c.pending.Len() - len("\n"))
-		if c.flush() != nil {
-			return false
-		}
-		answer, _ := answers.ReadString('\n')
-		return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
-	}
+	return c.askYes
 }
 
 func offerInstallExtras(plan *install.Plan, request install.Request, agrees func(string) bool) install.Request {

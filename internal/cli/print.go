@@ -15,6 +15,7 @@ import (
 	"hone/internal/clip"
 	"hone/internal/inert"
 	"hone/internal/jsonedit"
+	"hone/internal/shell"
 	"hone/internal/textdiff"
 )
 
@@ -39,7 +40,7 @@ type printer struct {
 }
 
 func newPrinter(destination io.Writer, asJSON bool) *printer {
-	colour := terminalOf(destination) != nil && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	colour := drawsOn(destination) && os.Getenv("NO_COLOR") == ""
 	return &printer{destination: destination, asJSON: asJSON, colour: colour}
 }
 
@@ -172,4 +173,12 @@ func date(at time.Time) string {
 		return ""
 	}
 	return at.Format(time.DateOnly)
+}
+
+// shellWord quotes a path if a shell would split or expand it.
+func shellWord(path string) string {
+	if !strings.ContainsAny(path, " \t\"'$`&|;<>()*?[]#!") {
+		return path
+	}
+	return shell.Quote(inert.Line(path))
 }

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"runtime"
+	"slices"
 	"strings"
 
 	"golang.org/x/term"
@@ -27,6 +28,9 @@ func terminalOf(stream any) *os.File {
 	return nil
 }
 
+// drawsOn reports whether output goes to a terminal that takes escape sequences.
+func drawsOn(out io.Writer) bool { return terminalOf(out) != nil && os.Getenv("TERM") != "dumb" }
+
 // canAsk reports whether a person is there to read a question and answer it.
 func (c *call) canAsk() bool {
 	return !c.asJSON && terminalOf(c.App.Reader) != nil && terminalOf(c.App.Writer) != nil
@@ -34,7 +38,7 @@ func (c *call) canAsk() bool {
 
 // finish writes what is left of the output, through a pager if it would run off the screen.
 func (c *call) finish() error {
-	if !c.canAsk() || os.Getenv("TERM") == "dumb" {
+	if !c.canAsk() || !drawsOn(c.App.Writer) {
 		return c.flush()
 	}
 	_, height, err := term.GetSize(int(terminalOf(c.App.Writer).Fd()))
@@ -148,4 +152,10 @@ func (c *call) askEditor(text, advice string) (edited string, err error) {
 	content, err := os.ReadFile(file.Name())
 	edited, _, _ = strings.Cut(textfile.Decode(content), scissors)
 	return strings.TrimSpace(edited), err
+}
+
+// askYes asks a question. Anything but a yes, the end of input included, is a no.
+func (c *call) askYes(question string) bool {
+	answer, _ := c.askLine(question + " [y/N] ")
+	return slices.Contains([]string{"y", "yes"}, strings.ToLower(answer))
 }

@@ -9,7 +9,6 @@ import (
 	"syscall"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"hone/internal/problem"
 	"hone/internal/web"
@@ -64,7 +63,7 @@ func runUI(c *call) error {
 	if err != nil {
 		return err
 	}
-	if !c.Bool("no-open") && !c.asJSON && term.IsTerminal(int(os.Stdout.Fd())) {
+	if !c.Bool("no-open") && !c.asJSON && terminalOf(c.App.Writer) != nil {
 		c.launchBrowser(server.LaunchURL())
 	}
 	return server.Serve(stopped)
