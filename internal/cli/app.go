@@ -49,19 +49,6 @@ func groups() []group {
 	}
 }
 
-func text(name, usage string) cli.Flag { return &cli.StringFlag{Name: name, Usage: usage} }
-func texts(name, usage string) cli.Flag {
-	return &cli.StringSliceFlag{Name: name, Usage: usage + " (may be repeated)"}
-}
-func toggle(name, usage string) cli.Flag {
-	return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
-}
-func dryRun() cli.Flag { return toggle("dry-run", "show what would happen, and write nothing") }
-
-func commonFlags() []cli.Flag {
-	return []cli.Flag{text("C", "use the workspace in `DIR`"), toggle("json", "print one JSON value")}
-}
-
 // Run runs one command line and returns its exit code.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) (code int) {
 	if callsHook(args) {

@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
-	"hone/internal/entry"
 	"hone/internal/inert"
 	"hone/internal/problem"
 	"hone/internal/review"
@@ -119,47 +117,3 @@ func (c *call) decide(work func(*review.Desk) error) error {
 func (c *call) arg(i int) string { return c.Args().Get(i) }
 
 func (c *call) session() string { return cmp.Or(c.String("session"), os.Getenv("HONE_SESSION")) }
-
-// optional returns a flag's value only if it was given, so that "" can clear a field.
-func (c *call) optional(name string) *string {
-	if c.IsSet(name) {
-		return new(c.String(name))
-	}
-	return nil
-}
-
-// list returns a repeated flag's values, each of which may itself be a list with commas.
-func (c *call) list(name string) (values []string) {
-	for value := range strings.SplitSeq(strings.Join(c.StringSlice(name), ","), ",") {
-		if value = strings.TrimSpace(value); value != "" {
-			values = append(values, value)
-		}
-	}
-	return values
-}
-
-// choice reads a flag that takes one of a set of words. A wrong one stops the command before it opens the workspace.
-func choice[T ~string](c *call, name string, choices []T) T {
-	value, err := entry.Choose(name, c.String(name), choices)
-	c.badFlag = cmp.Or(c.badFlag, err)
-	return value
-}
-
-func optionalChoice[T ~string](c *call, name string, choices []T) *T {
-	if value := choice(c, name, choices); value != "" {
-		return &value
-	}
-	return nil
-}
-
-func choiceFlag[T ~string](name string, choices []T) cli.Flag {
-	return text(name, "one of: "+join(choices))
-}
-
-func join[T ~string](values []T) string {
-	words := make([]string, len(values))
-	for i, value := range values {
-		words[i] = string(value)
-	}
-	return strings.Join(words, ", ")
-}

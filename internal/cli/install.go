@@ -1,9 +1,6 @@
 package cli
 
 import (
-	"cmp"
-	"strings"
-
 	"github.com/urfave/cli/v2"
 
 	"hone/internal/entry"
@@ -26,16 +23,10 @@ func installCommands() []command {
 
 func (c *call) installRequest(remove bool) (request install.Request, err error) {
 	request = install.Request{Remove: remove, Dir: c.namedWorkspace(), Nightly: choice(c, "nightly", install.Schedulers())}
-	if request.Host, err = entry.Choose("host", cmp.Or(strings.TrimSpace(c.arg(0)), "(none)"), install.Hosts()); err != nil {
+	if request.Host, err = entry.Require("host", c.arg(0), install.Hosts()); err != nil {
 		return request, err
 	}
-	for _, word := range c.list("switch-off") {
-		feature, err := entry.Choose("feature", word, install.Features())
-		if err != nil {
-			return request, err
-		}
-		request.SwitchOff = append(request.SwitchOff, feature)
-	}
+	request.SwitchOff = choices(c, "switch-off", "feature", install.Features())
 	return request, c.badFlag
 }
 

@@ -182,3 +182,11 @@ func shellWord(path string) string {
 	}
 	return shell.Quote(inert.Line(path))
 }
+
+func join[T ~string](values []T) string {
+	words := make([]string, len(values))
+	for i, value := range values {
+		words[i] = string(value)
+	}
+	return strings.Join(words, ", ")
+}

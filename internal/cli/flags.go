@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"hone/internal/entry"
+)
+
+func text(name, usage string) cli.Flag { return &cli.StringFlag{Name: name, Usage: usage} }
+
+func texts(name, usage string) cli.Flag {
+	return &cli.StringSliceFlag{Name: name, Usage: usage + " (may be repeated)"}
+}
+
+func toggle(name, usage string) cli.Flag {
+	return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
+}
+
+func dryRun() cli.Flag { return toggle("dry-run", "show what would happen, and write nothing") }
+
+func commonFlags() []cli.Flag {
+	return []cli.Flag{text("C", "use the workspace in `DIR`"), toggle("json", "print one JSON value")}
+}
+
+func choiceFlag[T ~string](name string, choices []T) cli.Flag {
+	return text(name, "one of: "+join(choices))
+}
+
+// optional returns a flag's value only if it was given, so that "" can clear a field.
+func (c *call) optional(name string) *string {
+	if c.IsSet(name) {
+		return new(c.String(name))
+	}
+	return nil
+}
+
+// list returns a repeated flag's values, each of which may itself be a list with commas.
+func (c *call) list(name string) (values []string) {
+	for value := range strings.SplitSeq(strings.Join(c.StringSlice(name), ","), ",") {
+		if value = strings.TrimSpace(value); value != "" {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// choice reads a flag that takes one of a set of words. A wrong one stops the command before it opens the workspace.
+func choice[T ~string](c *call, name string, choices []T) T {
+	value, err := entry.Choose(name, c.String(name), choices)
+	c.badFlag = cmp.Or(c.badFlag, err)
+	return value
+}
+
+func optionalChoice[T ~string](c *call, name string, choices []T) *T {
+	if value := choice(c, name, choices); value != "" {
+		return &value
+	}
+	return nil
+}
+
+// choices is choice for a flag that may be repeated.
+func choices[T ~string](c *call, name, what string, among []T) []T {
+	values, err := entry.ChooseEach(what, c.list(name), among)
+	c.badFlag = cmp.Or(c.badFlag, err)
+	return values
+}
