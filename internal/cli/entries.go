@@ -44,12 +44,6 @@ func entryCommands() []command {
 	}
 }
 
-func (c *call) moment(name string) time.Time {
-	at, err := capture.ParseTime(c.String(name), time.Time{})
-	c.badFlag = cmp.Or(c.badFlag, err)
-	return at
-}
-
 func rowsOf(records []*entry.Record) []capture.Row {
 	rows := make([]capture.Row, len(records))
 	for i, record := range records {

@@ -3,9 +3,11 @@ package cli
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"hone/internal/capture"
 	"hone/internal/entry"
 )
 
@@ -66,4 +68,10 @@ func choices[T ~string](c *call, name, what string, among []T) []T {
 	values, err := entry.ChooseEach(what, c.list(name), among)
 	c.badFlag = cmp.Or(c.badFlag, err)
 	return values
+}
+
+func (c *call) moment(name string) time.Time {
+	at, err := capture.ParseTime(c.String(name), time.Time{})
+	c.badFlag = cmp.Or(c.badFlag, err)
+	return at
 }
