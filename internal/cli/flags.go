@@ -9,6 +9,8 @@ import (
 
 	"hone/internal/capture"
 	"hone/internal/entry"
+	"hone/internal/problem"
+	"hone/internal/textfile"
 )
 
 func text(name, usage string) cli.Flag { return &cli.StringFlag{Name: name, Usage: usage} }
@@ -74,4 +76,24 @@ func (c *call) moment(name string) time.Time {
 	at, err := capture.ParseTime(c.String(name), time.Time{})
 	c.badFlag = cmp.Or(c.badFlag, err)
 	return at
+}
+
+// atLeast refuses a number that was given and is too small.
+func (c *call) atLeast(flag string, least int) error {
+	if c.IsSet(flag) && c.Int(flag) < least {
+		return problem.Usage("--%s cannot be %d", flag, c.Int(flag)).Next("give %d or more", least)
+	}
+	return nil
+}
+
+// timeFlag reads a flag that holds a date or a time.
+func (c *call) timeFlag(flag string, otherwise time.Time) (time.Time, error) {
+	if c.String(flag) == "" {
+		return otherwise, nil
+	}
+	at, ok := textfile.ParseTime(c.String(flag))
+	if !ok {
+		return at, problem.Usage("cannot read --%s %.40q", flag, c.String(flag)).Next("write it as 2026-03-02 or 2026-03-02T09:00")
+	}
+	return at, nil
 }

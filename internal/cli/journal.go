@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"io"
 	"strings"
 	"time"
 
@@ -10,9 +9,7 @@ import (
 	"hone/internal/cycle"
 	"hone/internal/guidance"
 	"hone/internal/journal"
-	"hone/internal/problem"
 	"hone/internal/review"
-	"hone/internal/textfile"
 	"hone/internal/workspace"
 )
 
@@ -48,24 +45,6 @@ func journalCommands() []command {
 			flags: []cli.Flag{dryRun()},
 		},
 	}
-}
-
-// timeFlag reads a flag that holds a date or a time.
-func (c *call) timeFlag(flag string, otherwise time.Time) (time.Time, error) {
-	if c.String(flag) == "" {
-		return otherwise, nil
-	}
-	at, ok := textfile.ParseTime(c.String(flag))
-	if !ok {
-		return at, problem.Usage("cannot read --%s %.40q", flag, c.String(flag)).Next("write it as 2026-03-02 or 2026-03-02T09:00")
-	}
-	return at, nil
-}
-
-// readText reads enough of a long input for the limit on text to refuse it, even in UTF-16.
-func readText(from io.Reader) (string, error) {
-	content, err := io.ReadAll(io.LimitReader(from, 4*workspace.MaxTextBytes))
-	return textfile.Decode(content), err
 }
 
 func runNote(c *call) error {

@@ -2,14 +2,12 @@ package cli
 
 import (
 	"cmp"
-	"os"
 	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"hone/internal/change"
-	"hone/internal/problem"
 	"hone/internal/review"
 	"hone/internal/skills"
 )
@@ -59,14 +57,6 @@ func skillCommands() []command {
 		},
 	}
 	return []command{group}
-}
-
-// atLeast refuses a number that was given and is too small.
-func (c *call) atLeast(flag string, least int) error {
-	if c.IsSet(flag) && c.Int(flag) < least {
-		return problem.Usage("--%s cannot be %d", flag, c.Int(flag)).Next("give %d or more", least)
-	}
-	return nil
 }
 
 func runSkillSuggest(c *call) error {
@@ -124,24 +114,6 @@ func runSkillNew(c *call) (err error) {
 			}
 		})
 	})
-}
-
-func (c *call) readDocument(name string) (text string, err error) {
-	if name == "-" {
-		text, err = readText(c.App.Reader)
-	} else if file, openErr := os.Open(name); openErr != nil {
-		err = openErr
-	} else {
-		defer file.Close()
-		text, err = readText(file)
-	}
-	if err != nil {
-		return "", problem.Failed("cannot read the document: %w", err).Next("give the path of a SKILL.md")
-	}
-	if strings.TrimSpace(text) == "" {
-		return "", problem.Usage("the document %s is empty", name).Next("give the path of a SKILL.md")
-	}
-	return text, nil
 }
 
 func lastUse(skill *skills.Skill) string {
