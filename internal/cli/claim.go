@@ -2,8 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 
@@ -70,20 +68,6 @@ func runClaim(c *call) error {
 		}
 		return c.printUpdated(updated)
 	})
-}
-
-// watchedPath reads a name as guidancePath does, but the file may also be in a project outside the workspace.
-func watchedPath(d *review.Desk, name string) string {
-	name = guidancePath(d, name)
-	if _, err := os.Stat(filepath.Join(d.W.Dir, name)); err == nil {
-		return name
-	}
-	if full, err := filepath.Abs(name); err == nil {
-		if _, err := os.Stat(full); err == nil {
-			return full
-		}
-	}
-	return name
 }
 
 func (c *call) printUpdated(updated claim.Updated) error {

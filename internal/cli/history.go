@@ -2,8 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -90,18 +88,6 @@ func (c *call) printChange(v review.ChangeView) {
 	c.field("Hypothesis", v.Hypothesis)
 	c.field("Reverted by", v.RevertCommit)
 	c.field("Replaced by", v.SupersededBy)
-}
-
-// guidancePath reads a file's name from the current folder if it is there and inside the workspace, and else from the workspace.
-func guidancePath(d *review.Desk, name string) string {
-	if full, err := filepath.Abs(name); err == nil {
-		if inside, err := d.W.Editor.Resolve(full); err == nil {
-			if _, err := os.Stat(full); err == nil {
-				return inside
-			}
-		}
-	}
-	return name
 }
 
 func runWhy(c *call) error {

@@ -3,9 +3,11 @@ package cli
 import (
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"hone/internal/problem"
+	"hone/internal/review"
 	"hone/internal/textfile"
 	"hone/internal/workspace"
 )
@@ -32,4 +34,30 @@ func (c *call) readDocument(name string) (text string, err error) {
 		return "", problem.Usage("the document %s is empty", name).Next("give the path of a SKILL.md")
 	}
 	return text, nil
+}
+
+// guidancePath reads a file's name from the current folder if it is there and inside the workspace, and else from the workspace.
+func guidancePath(d *review.Desk, name string) string {
+	if full, err := filepath.Abs(name); err == nil {
+		if inside, err := d.W.Editor.Resolve(full); err == nil {
+			if _, err := os.Stat(full); err == nil {
+				return inside
+			}
+		}
+	}
+	return name
+}
+
+// watchedPath reads a name as guidancePath does, but the file may also be in a project outside the workspace.
+func watchedPath(d *review.Desk, name string) string {
+	name = guidancePath(d, name)
+	if _, err := os.Stat(filepath.Join(d.W.Dir, name)); err == nil {
+		return name
+	}
+	if full, err := filepath.Abs(name); err == nil {
+		if _, err := os.Stat(full); err == nil {
+			return full
+		}
+	}
+	return name
 }
