@@ -2,23 +2,14 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"hone/internal/config"
-	"hone/internal/cycle"
-	"hone/internal/doctor"
 	"hone/internal/movein"
-	"hone/internal/problem"
-	"hone/internal/review"
 	"hone/internal/setup"
 	"hone/internal/version"
-	"hone/internal/workspace"
 )
 
 func setupCommands() []command {
@@ -72,115 +63,6 @@ func runInit(c *call) error {
 		}
 	})
 	return cmp.Or(err, offerErr)
-}
-
-func (c *call) printSetting(w *workspace.Workspace, forPeople func(config.Key)) error {
-	keys, err := setup.Keys(w)
-	if err != nil {
-		return err
-	}
-	at := slices.IndexFunc(keys, func(key config.Key) bool { return key.Name == c.arg(0) })
-	if at < 0 {
-		return config.Settable(c.arg(0))
-	}
-	return c.result(keys[at], func() { forPeople(keys[at]) })
-}
-
-func runConfigGet(c *call) error {
-	return c.use(func(w *workspace.Workspace) error {
-		return c.printSetting(w, func(key config.Key) { c.say("%s", key) })
-	})
-}
-
-func runConfigSet(c *call) error {
-	return c.use(func(w *workspace.Workspace) error {
-		warning, err := setup.Set(w, c.arg(0), c.arg(1))
-		if err != nil {
-			return err
-		}
-		if warning != "" {
-			w.Warn(warning)
-		}
-		return c.printSetting(w, func(key config.Key) { c.say("%s: %s", key.Name, key) })
-	})
-}
-
-func runConfigList(c *call) error {
-	return c.use(func(w *workspace.Workspace) error {
-		keys, err := setup.Keys(w)
-		if err != nil {
-			return err
-		}
-		return c.result(keys, func() {
-			rows := [][]string{{"KEY", "VALUE", "MEANING"}}
-			for _, key := range keys {
-				rows = append(rows, []string{key.Name, cut(key.String(), 24), key.Help})
-			}
-			c.table(rows)
-		})
-	})
-}
-
-// tally writes counts as "2 active, 1 reverted".
-func tally[K ~string](counts map[K]int) string {
-	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, fmt.Sprint(counts[name], " ", name))
-	}
-	return strings.Join(parts, ", ")
-}
-
-func runStatus(c *call) error {
-	return c.look(func(d *review.Desk) error {
-		s, err := cycle.StatusOf(d)
-		if err != nil {
-			return err
-		}
-		return c.result(s, func() {
-			c.sayIn(bold, "%s, on %s (apply: %s)", s.Workspace, cmp.Or(s.Branch, "a detached HEAD"), s.Apply)
-			c.field("Entries", cmp.Or(tally(s.Kinds), "none"))
-			c.field("Open", fmt.Sprintf("%d, of which %d critical", s.Pending, s.Urgent))
-			c.field("Patterns", fmt.Sprintf("%d recurring, %d ready to propose", s.Recurring, s.Ready))
-			c.field("Proposals", fmt.Sprint(s.Proposals, " waiting"))
-			c.field("Changes", cmp.Or(tally(s.Changes), "none"))
-			c.field("Verdicts", tally(s.Verdicts))
-			if s.ClaimsDue > 0 {
-				c.field("Claims", fmt.Sprint(s.ClaimsDue, " due"))
-			}
-			if s.Spooled > 0 {
-				c.field("Hooks", review.Plural(s.Spooled, "item")+" not yet in the ledger")
-			}
-			if s.UnsyncedSince != nil {
-				c.field("Unsynced", "since "+date(*s.UnsyncedSince))
-			}
-			if s.LastCycle != nil {
-				c.field("Last cycle", date(*s.LastCycle))
-			}
-			c.say("Next: %s", s.Next)
-		})
-	})
-}
-
-func runDoctor(c *call) error {
-	var findings []doctor.Finding
-	if w, err := c.open(c.namedWorkspace()); err != nil {
-		findings = doctor.Unopened(err)
-	} else {
-		findings = doctor.Run(w, c.Bool("fix"))
-	}
-	colours := map[doctor.Level]style{doctor.Problem: red, doctor.Warning: yellow, doctor.Unchecked: yellow, doctor.Fixed: green}
-	err := c.result(findings, func() {
-		for _, f := range findings {
-			c.sayIn(colours[f.Status], "%-9s %-10s %s", f.Status, f.Check, f.Detail)
-			if f.Remedy != "" {
-				c.say("%-20s remedy: %s", "", f.Remedy)
-			}
-		}
-	})
-	if problems := slices.DeleteFunc(findings, func(f doctor.Finding) bool { return f.Status != doctor.Problem }); len(problems) > 0 {
-		return problem.Failed("doctor found %s; the first: %s", review.Plural(len(problems), "problem"), problems[0].Detail).Next("%s", problems[0].Remedy)
-	}
-	return err
 }
 
 func runVersion(c *call) error {
