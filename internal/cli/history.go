@@ -123,17 +123,15 @@ func runWhy(c *call) error {
 
 func runRevert(c *call) error {
 	return c.decide(func(d *review.Desk) error {
-		if err := d.MayApprove(c.via()); err != nil && c.Bool("yes") {
-			return err
+		undo := review.Undo{Trigger: change.Requested, Reason: c.String("reason"), Force: c.Bool("force")}
+		if c.Bool("yes") {
+			return c.report(d.RevertNow(c.arg(0), undo, c.via()))
 		}
-		record, err := d.Revert(c.arg(0), review.Undo{Trigger: change.Requested, Reason: c.String("reason"), Force: c.Bool("force")})
+		record, err := d.Revert(c.arg(0), undo)
 		if err != nil {
 			return err
 		}
-		if !c.Bool("yes") {
-			return c.showProposal(d, record)
-		}
-		return c.report(d.Approve(record.ID, c.via()))
+		return c.showProposal(d, record)
 	})
 }
 

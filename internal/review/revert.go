@@ -84,7 +84,15 @@ func (d *Desk) RevertAsPreviewed(s history.Standing, undo Undo, revision string,
 	if preview.Revision != revision {
 		return Outcome{}, problem.Refused("the revert of %s has changed since it was shown", s.ID).Next("nothing was changed; look at it again")
 	}
-	record, err := d.Revert(s.ID, undo)
+	return d.RevertNow(s.ID, undo, via)
+}
+
+// RevertNow proposes a revert and approves it. If it may not be approved, nothing is proposed.
+func (d *Desk) RevertNow(id string, undo Undo, via change.Via) (Outcome, error) {
+	if err := d.MayApprove(via); err != nil {
+		return Outcome{}, err
+	}
+	record, err := d.Revert(id, undo)
 	if err != nil {
 		return Outcome{}, err
 	}
