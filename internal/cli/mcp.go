@@ -1,11 +1,10 @@
 package cli
 
 import (
-	"cmp"
 	"os"
-	"runtime/debug"
 
 	"hone/internal/mcpserver"
+	"hone/internal/version"
 	"hone/internal/workspace"
 )
 
@@ -21,8 +20,6 @@ func runMCP(c *call) error {
 		}
 		return workspace.Open(c.namedWorkspace(), c.options)
 	}}
-	if build, known := debug.ReadBuildInfo(); known {
-		options.Version = cmp.Or(build.Main.Version, "(devel)")
-	}
+	options.Version = version.Current().Version
 	return mcpserver.Serve(c.Context.Context, options, c.App.Reader, c.App.Writer)
 }
