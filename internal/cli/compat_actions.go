@@ -11,7 +11,6 @@ import (
 	"hone/internal/capture"
 	"hone/internal/change"
 	"hone/internal/compat"
-	"hone/internal/cycle"
 	"hone/internal/dump"
 	"hone/internal/movein"
 	"hone/internal/problem"
@@ -31,13 +30,7 @@ func compatActions() map[compat.Action]func(*call, []string) error {
 }
 
 func (c *call) cycleSteps(names []string) error {
-	return c.use(func(w *workspace.Workspace) error {
-		report, err := cycle.Run(w, append(names, "report")...)
-		if err != nil {
-			return err
-		}
-		return cmp.Or(c.result(report, func() { c.printCycle(report) }), cycleFailure(report))
-	})
+	return c.cycle(append(names, "report")...)
 }
 
 func (c *call) printTrail([]string) error {

@@ -16,8 +16,13 @@ func runCycle(c *call) error {
 	if c.Bool("all") {
 		return runEveryCycle(c)
 	}
+	return c.cycle()
+}
+
+// cycle runs the named steps, or all of them.
+func (c *call) cycle(steps ...string) error {
 	return c.use(func(w *workspace.Workspace) error {
-		report, err := cycle.Run(w)
+		report, err := cycle.Run(w, steps...)
 		if err != nil {
 			return err
 		}
