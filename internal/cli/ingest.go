@@ -19,15 +19,13 @@ import (
 	"hone/internal/workspace"
 )
 
-const historyDays = 30
-
 func ingestCommand() command {
 	return command{
 		name: "ingest", args: "[PATH...]", run: runIngest, example: "ingest --host claude-code",
 		summary: "learn from Claude Code, Codex and OpenClaw transcripts, or from event lines; - is standard input",
 		flags: []cli.Flag{
 			text("host", "find the past conversations of `HOST` ("+join(transcript.Hosts())+"), and open the proposals that they support"),
-			&cli.IntFlag{Name: "days", Usage: "read only the conversations of the last `N` days; 0 is all", DefaultText: fmt.Sprintf("%d with --host alone, else all", historyDays)},
+			&cli.IntFlag{Name: "days", Usage: "read only the conversations of the last `N` days; 0 is all", DefaultText: fmt.Sprintf("%d with --host alone, else all", ingest.HistoryDays)},
 		},
 	}
 }
@@ -49,7 +47,7 @@ func (c *call) ingestRequest() (request ingest.Request, err error) {
 	case days < 0:
 		return request, problem.Usage("--days cannot be negative").Next("give --days 0 for all")
 	case len(request.Paths) == 0 && !c.IsSet("days"):
-		days = historyDays
+		days = ingest.HistoryDays
 	}
 	if days > 0 {
 		request.Since = c.options.Now.AddDate(0, 0, -days)

@@ -25,6 +25,9 @@ const (
 // Stdin is the path that stands for Request.Input.
 const Stdin = "-"
 
+// HistoryDays is how far back a host's history is read unless a number is asked for.
+const HistoryDays = 30
+
 // Request says what to read.
 type Request struct {
 	// Paths are files or folders. With none, the history of Host is found.
