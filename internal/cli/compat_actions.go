@@ -12,6 +12,7 @@ import (
 	"hone/internal/change"
 	"hone/internal/compat"
 	"hone/internal/dump"
+	"hone/internal/journal"
 	"hone/internal/movein"
 	"hone/internal/problem"
 	"hone/internal/recall"
@@ -98,7 +99,7 @@ func (c *call) checkMemory(args []string) error {
 func (c *call) collect(args []string) error {
 	hours, _ := strconv.Atoi(args[1]) // The translation has checked it.
 	return c.read(func(w *workspace.Workspace) error {
-		found, err := compat.Gather(w, hours, args[0] == "failed")
+		found, err := journal.Lately(w, hours, args[0] == "failed")
 		if err != nil {
 			return err
 		}
@@ -171,7 +172,7 @@ func (c *call) importCandidates(args []string) error {
 }
 
 func (c *call) scaffoldSkill(args []string) error {
-	made, err := compat.WriteOutline(args[0], args[1], c.Bool("dry-run"))
+	made, err := skills.WriteOutline(args[0], args[1], c.Bool("dry-run"))
 	if err != nil {
 		return err
 	}

@@ -1,10 +1,6 @@
 package compat
 
 import (
-	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -12,13 +8,10 @@ import (
 	"hone/internal/capture"
 	"hone/internal/change"
 	"hone/internal/check"
-	"hone/internal/durable"
 	"hone/internal/entry"
-	"hone/internal/journal"
 	"hone/internal/problem"
 	"hone/internal/recall"
 	"hone/internal/review"
-	"hone/internal/textfile"
 	"hone/internal/workspace"
 )
 
@@ -58,91 +51,4 @@ func Memories(d *review.Desk, command string) ([]check.Advice, error) {
 		}
 	}
 	return found, err
-}
-
-// Collected is what happened lately.
-type Collected struct {
-	Since   time.Time     `json:"since"`
-	Entries []capture.Row `json:"entries"`
-	Logs    []DailyLog    `json:"logs"`
-}
-
-// DailyLog is one day's file under memory/.
-type DailyLog struct {
-	Path string `json:"path"`
-	Text string `json:"text"`
-}
-
-// Gather returns the entries and daily logs of the last hours, or only the errors among them.
-func Gather(w *workspace.Workspace, hours int, onlyFailed bool) (Collected, error) {
-	found := Collected{Since: w.Now.Add(-time.Duration(hours) * time.Hour), Entries: []capture.Row{}, Logs: []DailyLog{}}
-	filter := capture.Filter{Since: found.Since}
-	if onlyFailed {
-		filter.Kind = entry.Error
-	}
-	records, err := capture.List(w, filter)
-	for _, record := range records {
-		found.Entries = append(found.Entries, capture.RowOf(record))
-	}
-	for day := found.Since; err == nil && !onlyFailed && journal.DailyLog(day) <= journal.DailyLog(w.Now); day = day.AddDate(0, 0, 1) {
-		var content []byte
-		if content, err = w.Editor.OnDisk(journal.DailyLog(day)); content != nil {
-			found.Logs = append(found.Logs, DailyLog{journal.DailyLog(day), w.Secrets.Redact(textfile.Decode(content))})
-		}
-	}
-	return found, err
-}
-
-const outline = `---
-name: %s
-description: "TODO: what this skill does, and when to use it"
----
-
-# %s
-
-## Procedure
-
-1. TODO: the steps, in order
-
-## Pitfalls
-
-- TODO: what went wrong before
-
-## Verification
-
-- TODO: how to tell that it worked
-
-## Source
-
-- TODO: the id of the entry that it came from
-`
-
-// Outline is an empty skill, for its author to fill in.
-type Outline struct {
-	Path   string `json:"path"`
-	Text   string `json:"text"`
-	DryRun bool   `json:"dry_run,omitempty"`
-}
-
-// WriteOutline starts a skill in a folder below the current one.
-func WriteOutline(name, folder string, dryRun bool) (Outline, error) {
-	words := strings.Split(name, "-")
-	if slices.Contains(words, "") || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" {
-		return Outline{}, problem.Usage("%.40q is not a skill's name", name).Next("use lower-case letters and digits, joined by hyphens")
-	}
-	if !filepath.IsLocal(folder) || slices.Contains(strings.Split(filepath.ToSlash(folder), "/"), "..") {
-		return Outline{}, problem.Usage("--output-dir must lie below the current folder").Next("give a relative path without ..")
-	}
-	title := strings.ToUpper(name[:1]) + strings.Join(words, " ")[1:]
-	made := Outline{filepath.Join(folder, name, "SKILL.md"), fmt.Sprintf(outline, name, title), dryRun}
-	if _, err := os.Lstat(filepath.Dir(made.Path)); !errors.Is(err, os.ErrNotExist) {
-		return made, problem.Failed("%s exists already", filepath.Dir(made.Path)).Next("choose another name")
-	}
-	if dryRun {
-		return made, nil
-	}
-	if err := os.MkdirAll(filepath.Dir(made.Path), 0o777); err != nil {
-		return made, err
-	}
-	return made, durable.Create(made.Path, []byte(made.Text), 0o666)
 }
