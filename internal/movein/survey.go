@@ -17,8 +17,8 @@ type Find struct {
 	Holds  []string `json:"holds"`
 }
 
-// LogsDir is where Self-Improving Agent v2 keeps its logs, whatever the workspace, or "".
-func LogsDir() string {
+// logsDir is where Self-Improving Agent v2 keeps its logs, whatever the workspace, or "".
+func logsDir() string {
 	home, err := os.UserHomeDir()
 	if err != nil {
 		return ""
@@ -30,7 +30,7 @@ func LogsDir() string {
 func Survey(dir string, personal bool) []Find {
 	places := []string{dir}
 	if personal {
-		places = append(places, workspace.OpenClawDir(), os.Getenv("OPENCLAW_WORKSPACE"), LogsDir())
+		places = append(places, workspace.OpenClawDir(), os.Getenv("OPENCLAW_WORKSPACE"), logsDir())
 	}
 	finds := []Find{}
 	for _, place := range places {

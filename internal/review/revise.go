@@ -23,8 +23,8 @@ type Amendment struct {
 	Via      change.Via
 }
 
-// RevisionOf names what an open proposal would do. It changes whenever the added or removed lines do.
-func RevisionOf(r *change.Record) string { return event.SourceID(r.ID, r.Digest)[:12] }
+// revisionOf names what an open proposal would do. It changes whenever the added or removed lines do.
+func revisionOf(r *change.Record) string { return event.SourceID(r.ID, r.Digest)[:12] }
 
 // Viewed returns an open proposal, provided that it is at a revision; "" accepts any.
 func (d *Desk) Viewed(id, revision string) (*change.Record, error) {
@@ -39,8 +39,8 @@ func (d *Desk) Viewed(id, revision string) (*change.Record, error) {
 	if err := d.mustBeOpen(record); err != nil {
 		return nil, err
 	}
-	if revision != "" && revision != RevisionOf(record) {
-		return nil, problem.Refused("%s has changed since it was shown: it is at revision %s, not %.20s", d.Name(record), RevisionOf(record), revision).
+	if revision != "" && revision != revisionOf(record) {
+		return nil, problem.Refused("%s has changed since it was shown: it is at revision %s, not %.20s", d.Name(record), revisionOf(record), revision).
 			Next("nothing was changed; look at it again with `hone diff %s`", record.ID)
 	}
 	return record, nil

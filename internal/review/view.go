@@ -55,7 +55,7 @@ func (d *Desk) View(r *change.Record) ProposalView {
 		Text: r.Text, Diff: r.Patch, Motivation: r.Motivation, Hypothesis: r.Hypothesis, Evidence: append([]string{}, r.Evidence...),
 		Origin: r.Origin, WordedBy: r.WordedBy, Project: r.Project, Risk: r.Risk, Effort: r.Effort, Impact: r.Impact,
 		Replaces: r.Replaces, Reverts: r.Reverts, Warnings: append([]string{}, r.Warnings...), Notes: []string{},
-		Revises: r.Revises, Revision: RevisionOf(r),
+		Revises: r.Revises, Revision: revisionOf(r),
 	}
 	view.Items = d.ViewItems(r)
 	switch {
