@@ -107,20 +107,6 @@ type crashState struct {
 	Open             int
 }
 
-func crashDisk(s *sandbox) map[string]string {
-	files := map[string]string{}
-	require.NoError(s.t, filepath.WalkDir(s.dir, func(path string, item fs.DirEntry, err error) error {
-		if err == nil && item.Name() == ".git" {
-			return fs.SkipDir
-		}
-		if err == nil && !item.IsDir() {
-			files[path[len(s.dir)+1:]] = s.read(path)
-		}
-		return err
-	}))
-	return files
-}
-
 // crashLook asks hone first, which is all the recovery that there is.
 func crashLook(s *sandbox) (state crashState) {
 	s.t.Helper()
@@ -128,7 +114,7 @@ func crashLook(s *sandbox) (state crashState) {
 		state.Entries = append(state.Entries, e.Text+": "+e.Status)
 	}
 	slices.Sort(state.Entries)
-	state.Head, state.Index, state.Disk = s.git("ls-tree", "-r", "HEAD"), s.git("ls-files", "--stage"), crashDisk(s)
+	state.Head, state.Index, state.Disk = s.git("ls-tree", "-r", "HEAD"), s.git("ls-files", "--stage"), s.workFiles()
 	for _, c := range s.changes() {
 		state.Changes = append(state.Changes, c.Target+": "+c.Status)
 	}
@@ -161,7 +147,7 @@ func (scene crashScene) rehearse(t *testing.T) *crashTrial {
 	c := &crashTrial{crashScene: scene}
 	c.original, c.args = scene.prepare(t)
 	s := crashCopy(t, c.original)
-	if c.before.Disk = crashDisk(s); !c.isInit() {
+	if c.before.Disk = s.workFiles(); !c.isInit() {
 		c.before = crashLook(c.original)
 	}
 	r := s.with("HONE_FAULT=list:1").try(c.args...)

@@ -3,7 +3,6 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -39,28 +38,9 @@ echo "no crontab for you" >&2; exit 1`)
 	return s.with("PATH=" + strings.Join(path, string(os.PathListSeparator)))
 }
 
-func (s *sandbox) writeProgram(name, script string) {
-	s.write(name, "#!/bin/sh\n"+script+"\n")
-	require.NoError(s.t, os.Chmod(s.path(name), 0o755))
-}
-
 func newInstallHome(t *testing.T) *sandbox {
 	s := withStandInCrontab(newFolder(t))
 	return s.in("..").with("HONE_HOOK_TIMEOUT=10s", "HONE_HOOK_BACKGROUND=off")
-}
-
-// filesUnder reads every file and link in a folder.
-func (s *sandbox) filesUnder(dir string) map[string]string {
-	files := map[string]string{}
-	_ = filepath.WalkDir(s.path(dir), func(path string, item fs.DirEntry, err error) error {
-		if target, notLink := os.Readlink(path); notLink == nil {
-			files[path] = "-> " + target
-		} else if err == nil && !item.IsDir() {
-			files[path] = s.read(path)
-		}
-		return nil
-	})
-	return files
 }
 
 // hookCommands lists each event's commands in a host's settings.

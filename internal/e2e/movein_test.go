@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"bytes"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -48,16 +47,6 @@ func (s *sandbox) writeOldWorkspace(dir string) {
 	}
 }
 
-func filesBelow(t *testing.T, dir string) map[string]string {
-	files := map[string]string{}
-	require.NoError(t, filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
-		content, _ := os.ReadFile(path)
-		files[path] = string(content)
-		return err
-	}))
-	return files
-}
-
 func (s *sandbox) requireImportAddsNothing(source string) {
 	s.t.Helper()
 	before := s.git("rev-parse", "hone/ledger")
@@ -69,7 +58,7 @@ func TestMovingInFromAnotherFolder(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t).with("TZ=UTC")
 	s.writeOldWorkspace("../old")
-	source, head, ledger := filesBelow(t, s.path("../old")), s.git("rev-parse", "HEAD"), s.git("rev-parse", "hone/ledger")
+	source, head, ledger := s.filesUnder("../old"), s.git("rev-parse", "HEAD"), s.git("rev-parse", "hone/ledger")
 	rehearsed := ask[movein.Report](s, "import", "../old", "--dry-run")
 	assert.Equal(t, ledger, s.git("rev-parse", "hone/ledger"))
 	assert.NoDirExists(t, s.path("memory"))
@@ -82,7 +71,7 @@ func TestMovingInFromAnotherFolder(t *testing.T) {
 	}
 	assert.Equal(t, map[string]int{"entry": 2, "change": 2, "score": 1, "graph node": 2, "graph edge": 1, "memory file": 1, "rule": 2, "preference": 1, "skill": 1}, added)
 	assert.Equal(t, head, s.git("rev-parse", "HEAD"), "guidance waits for approval")
-	assert.Equal(t, source, filesBelow(t, s.path("../old")))
+	assert.Equal(t, source, s.filesUnder("../old"))
 
 	first := ask[[]capture.Row](s, "list")[0]
 	assert.Equal(t, []any{4, "2026-02-10", "2026-02-20"}, []any{first.Recurrence, first.At.Format("2006-01-02"), first.LastSeen.Format("2006-01-02")})

@@ -121,12 +121,12 @@ func TestRepositoryInTheMiddleOfSomething(t *testing.T) {
 			t.Parallel()
 			s := crashCopy(t, original)
 			s.exec("", "git", strings.Fields(c.begin)...)
-			head, index, disk := s.git("rev-parse", "HEAD", "main"), s.git("ls-files", "--stage"), crashDisk(s)
+			head, index, disk := s.git("rev-parse", "HEAD", "main"), s.git("ls-files", "--stage"), s.workFiles()
 			s.hone("log", "learning", "Capture goes on")
 			s.hone("cycle")
 			assert.Contains(t, s.fails(3, "approve", id), c.reason)
 			assert.Contains(t, s.fails(3, "revert", rule.ID, "--yes"), c.reason)
-			assert.Equal(t, []any{head, index, disk}, []any{s.git("rev-parse", "HEAD", "main"), s.git("ls-files", "--stage"), crashDisk(s)})
+			assert.Equal(t, []any{head, index, disk}, []any{s.git("rev-parse", "HEAD", "main"), s.git("ls-files", "--stage"), s.workFiles()})
 			s.git(strings.Fields(c.end)...)
 			s.approve(id)
 			assert.Len(t, s.entries(), 3)
@@ -163,12 +163,12 @@ func TestRepositoryTargetsThatGitCannotTakeAreRefused(t *testing.T) {
 	s.commit(".gitattributes", "LOCKED.md filter=crypt\n")
 	s.git("sparse-checkout", "set", "--cone", ".hone")
 	s.write("PRIVATE.md", "Mine.\n")
-	id, refs, disk := ask[logged](s, "log", "learning", crashRule).ID, s.git("show-ref"), crashDisk(s)
+	id, refs, disk := ask[logged](s, "log", "learning", crashRule).ID, s.git("show-ref"), s.workFiles()
 	for target, reason := range map[string]string{"PRIVATE.md": "ignored by git", "far/RULES.md": "sparse checkout", "LOCKED.md": "filter=crypt"} {
 		assert.Contains(t, s.fails(3, "promote", id, "--text", crashRule, "--target", target), reason)
 	}
 	assert.Equal(t, refs, s.git("show-ref"))
-	assert.Equal(t, disk, crashDisk(s))
+	assert.Equal(t, disk, s.workFiles())
 }
 
 func TestRepositoryKeepsAStagedTruncation(t *testing.T) {

@@ -2,9 +2,7 @@ package e2e
 
 import (
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -36,22 +34,6 @@ func (s *sandbox) placeOf(file, text string) string {
 	before, _, found := strings.Cut(s.read(file), text)
 	require.True(s.t, found, "%s lacks %q", file, text)
 	return fmt.Sprint(file, ":", strings.Count(before, "\n")+1)
-}
-
-// footprint is everything that a refusal or a dry run must leave alone.
-func (s *sandbox) footprint() map[string]string {
-	s.t.Helper()
-	all := map[string]string{"refs": s.git("for-each-ref"), "index": s.git("ls-files", "--stage"), "objects": s.git("count-objects")}
-	require.NoError(s.t, filepath.WalkDir(s.dir, func(path string, item fs.DirEntry, err error) error {
-		if err == nil && item.Name() == ".git" {
-			return filepath.SkipDir
-		}
-		if err == nil && !item.IsDir() {
-			all[path] = s.read(path)
-		}
-		return err
-	}))
-	return all
 }
 
 func TestMainLoop(t *testing.T) {

@@ -40,12 +40,6 @@ func serveGit(t *testing.T, root string, beforePush func()) *httptest.Server {
 	return server
 }
 
-func (s *sandbox) gitHook(path, script string) {
-	s.t.Helper()
-	s.write(path, "#!/bin/sh\n"+script+"\n")
-	require.NoError(s.t, os.Chmod(s.path(path), 0o755))
-}
-
 func closedPort(t *testing.T) string {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -107,10 +101,10 @@ func TestSyncLosesNothingToABadRemote(t *testing.T) {
 	assert.NotContains(t, unreachable, "opensesame")
 	a.git("remote", "set-url", "origin", hub)
 
-	a.gitHook(hub+"/hooks/pre-receive", "echo closed for repairs; exit 1")
+	a.writeProgram(hub+"/hooks/pre-receive", "echo closed for repairs; exit 1")
 	assert.Contains(t, a.fails(1, "sync"), "closed for repairs")
 	require.NoError(t, os.Remove(hub+"/hooks/pre-receive"))
-	a.gitHook(".git/hooks/pre-push", "echo not from here >&2; exit 1")
+	a.writeProgram(".git/hooks/pre-push", "echo not from here >&2; exit 1")
 	assert.Contains(t, a.fails(1, "sync"), "not from here")
 	require.NoError(t, os.Remove(a.path(".git/hooks/pre-push")))
 
