@@ -119,7 +119,7 @@ func (c *call) askLine(prompt string) (string, error) {
 		switch next, err := readByte(c.App.Reader); {
 		case err != nil:
 			return "", io.EOF
-		case next == '\n' || next == '\r':
+		case next == '\n' || next == '\r' && runtime.GOOS != "windows": // There a \n follows, and would answer the next question.
 			return strings.TrimSpace(string(line)), nil
 		default:
 			line = append(line, next)
