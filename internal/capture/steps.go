@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"hone/internal/clip"
 	"hone/internal/detect"
 	"hone/internal/entry"
 	"hone/internal/event"
@@ -80,7 +81,7 @@ func firstBytes(w *workspace.Workspace, text string, size int) string {
 		return text
 	}
 	text = w.Secrets.Redact(shorten(w, text))
-	return strings.ToValidUTF8(text[:min(len(text), size-len("…"))], "") + "…"
+	return clip.Bytes(text, size-len("…")) + "…"
 }
 
 func lastBytes(w *workspace.Workspace, text string, size int) string {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"hone/internal/clip"
 	"hone/internal/lesson"
 )
 
@@ -100,7 +101,7 @@ func ReadStatement(text string, category Category) Note {
 // notes returns the keepers in a passage, or else one note that says why there is none.
 func (p passage) notes(in section) (notes []Note) {
 	const longestRead = 8000
-	text, emoji := undecorated(strings.ToValidUTF8(p.text[:min(len(p.text), longestRead)], ""))
+	text, emoji := undecorated(clip.Bytes(p.text, longestRead))
 	var marked title
 	switch {
 	case strings.Contains(emoji, "💡"):
