@@ -11,6 +11,7 @@ import (
 
 	"hone/internal/shell"
 	"hone/internal/step"
+	"hone/internal/wordlist"
 )
 
 // Call is one tool call of a task.
@@ -277,10 +278,6 @@ func hasArg(c shell.Call, list string) bool {
 	return slices.ContainsFunc(c.Args, func(arg string) bool { return among(arg, list) })
 }
 
-func among(word, list string) bool {
-	return word != "" && strings.Contains(" "+list+" ", " "+word+" ") && !strings.Contains(word, " ")
-}
-
 // Keys says what a list of commands does, without the ones that only look, for comparing procedures.
 func Keys(commands []string) (keys []string) {
 	for _, command := range commands {
@@ -304,3 +301,5 @@ func Substantial(commands []string) bool {
 	}
 	return count >= 3 || (count == 2 && notable)
 }
+
+func among(word, list string) bool { return wordlist.Has(list, word) }
