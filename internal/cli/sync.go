@@ -3,12 +3,10 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"hone/internal/capture"
 	"hone/internal/exchange"
@@ -31,8 +29,7 @@ func syncCommands() []command {
 
 // gitMayPrompt reports whether someone is there to type a password.
 func (c *call) gitMayPrompt() bool {
-	input, isFile := c.App.Reader.(*os.File)
-	return !c.asJSON && isFile && term.IsTerminal(int(input.Fd()))
+	return !c.asJSON && terminalOf(c.App.Reader) != nil
 }
 
 func runSync(c *call) error {
