@@ -76,8 +76,6 @@ func runLog(c *call) error {
 	})
 }
 
-func (c *call) sayDryRun() { c.say("That was a dry run; nothing was written.") }
-
 func runDetect(c *call) error {
 	found := struct {
 		Kinds []detect.Kind `json:"kinds"`

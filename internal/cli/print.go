@@ -190,3 +190,13 @@ func join[T ~string](values []T) string {
 	}
 	return strings.Join(words, ", ")
 }
+
+func (c *call) sayDryRun() { c.say("That was a dry run; nothing was written.") }
+
+// tense picks the wording for what was done or, in a dry run, would be.
+func (c *call) tense(done, planned string) string {
+	if c.Bool("dry-run") {
+		return planned
+	}
+	return done
+}

@@ -52,14 +52,6 @@ func runSync(c *call) error {
 	})
 }
 
-// tense picks the wording for what was done or, in a dry run, would be.
-func (c *call) tense(done, planned string) string {
-	if c.Bool("dry-run") {
-		return planned
-	}
-	return done
-}
-
 func (c *call) printExchange(r *exchange.Report) {
 	c.printSnapshot(r.Snapshot)
 	if !r.Received.Empty() {
