@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"hone/internal/capture"
 	"hone/internal/recall"
 	"hone/internal/review"
 )
@@ -38,9 +39,9 @@ type Section struct {
 
 // Briefing is what an agent should read now.
 type Briefing struct {
-	Sections []Section     `json:"sections"`
-	Omitted  int           `json:"omitted"`
-	Skipped  []recall.Skip `json:"-"`
+	Sections []Section      `json:"sections"`
+	Omitted  int            `json:"omitted"`
+	Skipped  []capture.Skip `json:"-"`
 
 	// terse leaves out the sections that have no items, and so the detail of what was omitted.
 	terse bool

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"hone/internal/capture"
 	"hone/internal/claim"
-	"hone/internal/recall"
 	"hone/internal/review"
 	"hone/internal/verify"
 )
@@ -20,7 +20,7 @@ type gatherer struct {
 	told    map[string]bool
 	claimed map[string]bool // entries
 	rules   []string        // those in force, in lower case
-	skipped []recall.Skip
+	skipped []capture.Skip
 
 	urgent, verifications, claims, proposals, needsLesson, ready, watchlist, memories, skills, recent Section
 }

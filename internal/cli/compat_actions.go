@@ -71,8 +71,8 @@ func (c *call) buildIndex([]string) error {
 			return err
 		}
 		return c.result(struct {
-			Skipped []recall.Skip `json:"skipped"`
-		}{append([]recall.Skip{}, answer.Skipped...)}, func() {
+			Skipped []capture.Skip `json:"skipped"`
+		}{append([]capture.Skip{}, answer.Skipped...)}, func() {
 			c.warnOfUnsearched(answer.Skipped)
 			c.say("The search index is up to date. hone keeps it so by itself.")
 		})

@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hone/internal/briefing"
+	"hone/internal/capture"
 	"hone/internal/entry"
 	"hone/internal/inert"
 	"hone/internal/problem"
@@ -69,7 +70,7 @@ func runRecall(c *call) error {
 }
 
 // warnOfUnsearched names only a few files unless asked to explain, since a folder of pictures would be listed on every search.
-func (c *call) warnOfUnsearched(skipped []recall.Skip) {
+func (c *call) warnOfUnsearched(skipped []capture.Skip) {
 	const named = 5
 	for i, skip := range skipped {
 		if i == named && !c.Bool("explain") {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"hone/internal/capture"
 	"hone/internal/change"
 	"hone/internal/review"
 	"hone/internal/skills"
@@ -73,7 +74,7 @@ func runSkillSuggest(c *call) error {
 				c.printProposal(view)
 				c.say("")
 			}
-			printSome(c, suggested.Skipped, func(skip skills.Skip) { c.say("Passed over %s: %s", skip.Source, skip.Reason) })
+			printSome(c, suggested.Skipped, func(skip capture.Skip) { c.say("Passed over %s: %s", skip.Source, skip.Reason) })
 			switch {
 			case len(suggested.Proposals) == 0:
 				c.say("There is no skill to suggest. --days looks further back, and `hone skill new` makes one to order.")

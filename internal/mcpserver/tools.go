@@ -116,7 +116,7 @@ func recallTool(d *review.Desk, in recallInput) (_ any, err error) {
 	return struct {
 		Results []recall.Result `json:"results"`
 		Matches int             `json:"matches"`
-		Skipped []recall.Skip   `json:"skipped,omitempty"`
+		Skipped []capture.Skip  `json:"skipped,omitempty"`
 	}{answer.Results, answer.Matches, answer.Skipped[:min(len(answer.Skipped), defaultResults)]}, err
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"hone/internal/capture"
 	"hone/internal/history"
 	"hone/internal/index"
 	"hone/internal/review"
@@ -66,7 +67,7 @@ type Answer struct {
 	Results []Result
 	// Matches counts all that matched, whatever the limit.
 	Matches int
-	Skipped []Skip
+	Skipped []capture.Skip
 }
 
 const (
@@ -92,9 +93,9 @@ func SearchAll(d *review.Desk, queries ...Query) ([]Answer, error) {
 		if err := syncing.sync(); err != nil {
 			return err
 		}
-		var skipped []Skip
+		var skipped []capture.Skip
 		for _, skip := range syncing.skipped {
-			skipped = append(skipped, Skip{Source: d.W.Secrets.Redact(skip.Source), Reason: skip.Reason})
+			skipped = append(skipped, capture.Skip{Source: d.W.Secrets.Redact(skip.Source), Reason: skip.Reason})
 		}
 		r := newRanker(search, cutter)
 		for i, q := range queries {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"hone/internal/capture"
 	"hone/internal/entry"
 	"hone/internal/history"
 	"hone/internal/index"
@@ -44,7 +45,7 @@ type syncer struct {
 	search  *index.Search
 	cutter  *terms.Cutter
 	stamps  map[string]string
-	skipped []Skip
+	skipped []capture.Skip
 }
 
 func (s *syncer) sync() error {
@@ -125,7 +126,7 @@ func (s *syncer) syncFile(f file) bool {
 		}
 		content, reason := s.read(f)
 		if reason != "" {
-			s.skipped = append(s.skipped, Skip{f.name, reason})
+			s.skipped = append(s.skipped, capture.Skip{Source: f.name, Reason: reason})
 			return false
 		}
 		if f.name == review.Mirror {
@@ -141,7 +142,7 @@ func (s *syncer) syncFile(f file) bool {
 		}
 	}
 	if now.Skipped != "" {
-		s.skipped = append(s.skipped, Skip{f.name, now.Skipped})
+		s.skipped = append(s.skipped, capture.Skip{Source: f.name, Reason: now.Skipped})
 	}
 	return true
 }

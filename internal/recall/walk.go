@@ -9,17 +9,12 @@ import (
 	"slices"
 	"strings"
 
+	"hone/internal/capture"
 	"hone/internal/change"
 	"hone/internal/guidance"
 	"hone/internal/review"
 	"hone/internal/workspace"
 )
-
-// Skip is a file that is not searched, and why.
-type Skip struct {
-	Source string `json:"source"`
-	Reason string `json:"reason"`
-}
 
 // file is a file to search.
 type file struct {
@@ -35,10 +30,10 @@ type walker struct {
 	seen    map[string]bool
 	links   []file
 	files   []file
-	skipped []Skip
+	skipped []capture.Skip
 }
 
-func listFiles(d *review.Desk) ([]file, []Skip) {
+func listFiles(d *review.Desk) ([]file, []capture.Skip) {
 	w := &walker{dir: d.W.Dir, seen: map[string]bool{}}
 	for _, name := range slices.Concat(change.GuidanceFiles, []string{"CLAUDE.md", "IDENTITY.md"}) {
 		w.visitRoot(name, Guidance)
@@ -60,7 +55,7 @@ func listFiles(d *review.Desk) ([]file, []Skip) {
 }
 
 func (w *walker) skip(name, reason string) {
-	if skip := (Skip{name, reason}); !slices.Contains(w.skipped, skip) {
+	if skip := (capture.Skip{Source: name, Reason: reason}); !slices.Contains(w.skipped, skip) {
 		w.skipped = append(w.skipped, skip)
 	}
 }

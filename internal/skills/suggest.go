@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"hone/internal/capture"
 	"hone/internal/change"
 	"hone/internal/guidance"
 	"hone/internal/history"
@@ -24,16 +25,10 @@ type Search struct {
 	Repeats int
 }
 
-// Skip is a task or a draft that led to no proposal.
-type Skip struct {
-	Source string `json:"source"`
-	Reason string `json:"reason"`
-}
-
 // Suggested is what a search for skills came to.
 type Suggested struct {
 	Proposals []review.ProposalView `json:"proposals"`
-	Skipped   []Skip                `json:"skipped"`
+	Skipped   []capture.Skip        `json:"skipped"`
 	DryRun    bool                  `json:"dry_run,omitempty"`
 }
 
@@ -67,7 +62,7 @@ func Suggest(d *review.Desk, search Search) (Suggested, error) {
 }
 
 func newSuggester(d *review.Desk, search Search) *suggester {
-	return &suggester{desk: d, Search: search, Suggested: Suggested{[]review.ProposalView{}, []Skip{}, d.W.Rehearsing()}}
+	return &suggester{desk: d, Search: search, Suggested: Suggested{[]review.ProposalView{}, []capture.Skip{}, d.W.Rehearsing()}}
 }
 
 // searched is what the cycle's last search stood on. While it holds, another would find the same.
@@ -104,7 +99,7 @@ func (s *suggester) waiting() int {
 }
 
 func (s *suggester) skip(source, format string, args ...any) {
-	s.Skipped = append(s.Skipped, Skip{source, fmt.Sprintf(format, args...)})
+	s.Skipped = append(s.Skipped, capture.Skip{Source: source, Reason: fmt.Sprintf(format, args...)})
 }
 
 func (s *suggester) run() error {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"hone/internal/capture"
 	"hone/internal/change"
 	"hone/internal/entry"
 	"hone/internal/recall"
@@ -79,7 +80,7 @@ type searchPage struct {
 	Query   string
 	Hits    []hit
 	Matches int
-	Skipped []recall.Skip
+	Skipped []capture.Skip
 }
 
 // hit is a result, and the part of the site that shows it; a file has none.
