@@ -1,14 +1,10 @@
 package exchange
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,9 +15,6 @@ import (
 	"hone/internal/merge"
 	"hone/internal/problem"
 	"hone/internal/secret"
-	"hone/internal/slot"
-	"hone/internal/textdiff"
-	"hone/internal/workspace"
 	"hone/templates"
 )
 
@@ -255,108 +248,4 @@ func (m *merger) check() (err error) {
 		return nil
 	}
 	return m.w.Editor.CheckAdvance(m.Advance)
-}
-
-// list adds a merge, which may be nil, to a report.
-func (b *branchMerge) list(report *Report) {
-	if b == nil {
-		return
-	}
-	report.Received.Commits += len(b.commits)
-	for _, commit := range b.commits {
-		report.Commits = append(report.Commits, Commit{commit.Hash, commit.Author.Name, commit.Subject()})
-	}
-	for _, file := range b.Changes {
-		incoming := Incoming{Path: file.Path, Guidance: isGuidance(file.Path)}
-		before, beforeIsText := b.text(file.From)
-		if after, isText := b.text(file.To); isText && beforeIsText {
-			incoming.Diff = textdiff.Unified(file.Path, before, after)
-		}
-		report.Incoming = append(report.Incoming, incoming)
-	}
-	for _, moved := range slices.Concat(b.renumbered, b.displaced) {
-		report.note("both clones wrote %s, so this one's is now %s", moved.From, moved.To)
-	}
-}
-
-func (b *branchMerge) text(file gitrepo.File) (content []byte, isText bool) {
-	if !file.Ordinary() {
-		return nil, file.Hash == ""
-	}
-	content, err := b.Batch.Blob(file.Hash)
-	return content, err == nil && len(content) <= guidance.MaxFileBytes && bytes.IndexByte(content, 0) < 0
-}
-
-func isGuidance(name string) bool {
-	return name == config.Path || (path.Dir(name) == "." && guidance.IsProse(name)) || isSkillFile(name)
-}
-
-func isSkillFile(name string) bool {
-	return slices.ContainsFunc(config.SkillFolders(), func(folder string) bool { return strings.HasPrefix(name, folder+"/") })
-}
-
-// advance moves the branch to the merge. The caller holds the lock.
-func (s *session) advance(merged *branchMerge) error {
-	if merged != nil {
-		if err := s.moveDisplaced(merged.displaced); err != nil {
-			return err
-		}
-		merged.Vacated = nil
-		if err := s.w.Editor.Advance(merged.Advance); err != nil {
-			return err
-		}
-		merged.list(s.report)
-		if err := s.reloadSettings(); err != nil {
-			return err
-		}
-	}
-	if s.ownsBranch && s.theirBranch() != "" {
-		return s.track(s.target, s.theirBranch())
-	}
-	return nil
-}
-
-func (s *session) reloadSettings() error {
-	content, err := workspace.ReadConfig(s.w.Dir)
-	if content == nil {
-		return err
-	}
-	settings, err := config.Parse(content)
-	if err != nil {
-		return err
-	}
-	scanner, err := secret.New(settings.SecretPatterns, settings.SecretExceptions)
-	if err == nil {
-		s.w.Config, s.w.Secrets, s.w.Editor.Secrets = settings, scanner, scanner
-	}
-	return err
-}
-
-// slotReader reads slots as they are in a commit, or as a merge into it would leave them.
-func (s *session) slotReader(commit gitrepo.Hash, merged *branchMerge) func(name, id string) string {
-	parsed := map[string]*slot.File{}
-	return func(name, id string) string {
-		if _, read := parsed[name]; !read {
-			_, content, _ := s.w.Repo.ReadFile(commit, s.w.Editor.RepoPath(name))
-			if merged != nil {
-				if file, changed := merged.files[name]; changed {
-					content, _ = merged.text(file)
-				}
-			}
-			parsed[name], _ = slot.Parse(content)
-		}
-		if parsed[name] == nil {
-			return ""
-		}
-		found, _ := parsed[name].Find(id)
-		return found.Body
-	}
-}
-
-func (s *session) blockSize(name string) int {
-	content, _ := os.ReadFile(filepath.Join(s.w.Dir, name))
-	if file, err := slot.Parse(content); err == nil {
-		return file.BlockSize()
-	}
-	return 0
 }
