@@ -25,7 +25,7 @@ type Cloned struct {
 
 // Clone is `git clone`, after which it checks that a workspace came and registers it. If none did, it leaves nothing behind.
 func Clone(address, dir string, attended bool, options workspace.Options) (cloned Cloned, err error) {
-	remote, err := at(address)
+	remote, err := remoteAt(address)
 	if err != nil {
 		return cloned, err
 	}
@@ -66,7 +66,7 @@ func settleIn(repo *gitrepo.Repo, source gitrepo.Remote, options workspace.Optio
 		return cloned, err
 	}
 	defer w.Close()
-	origin, err := resolve(w, "origin")
+	origin, err := resolveRemote(w, "origin")
 	if err != nil {
 		return cloned, err
 	}
@@ -93,7 +93,7 @@ func settleIn(repo *gitrepo.Repo, source gitrepo.Remote, options workspace.Optio
 	if failed := w.Register(); failed != nil {
 		w.Warn("`hone cycle --all` will not cover this workspace: " + failed.Error())
 	}
-	return cloned, cmp.Or(err, remember(w, origin, true))
+	return cloned, cmp.Or(err, noteContact(w, origin, true))
 }
 
 // findWorkspace checks out the branch that has the workspace, even if the remote's HEAD names another or none.

@@ -19,7 +19,7 @@ import (
 // Export pushes the workspace to the request's remote, or writes it to a bundle. It takes nothing in.
 // A path that does not exist yet becomes a bare repository.
 func Export(w *workspace.Workspace, request Request) (*Report, error) {
-	remote, err := resolve(w, request.Remote)
+	remote, err := resolveRemote(w, request.Remote)
 	if err != nil {
 		return nil, err
 	}
@@ -119,7 +119,7 @@ func (s *session) exportRepository(path string) error {
 			return err
 		}
 	}
-	return remember(s.w, s.remote, false)
+	return noteContact(s.w, s.remote, false)
 }
 
 // prepareFolder makes a bare repository of a path that is missing or empty.

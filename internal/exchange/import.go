@@ -74,7 +74,7 @@ func gitSource(w *workspace.Workspace, source string) (remote gitrepo.Remote, is
 		isGit = gitrepo.IsBundle(path) || gitrepo.IsBare(path) || (exists(filepath.Join(path, ".git")) && exists(filepath.Join(path, config.Path)))
 		return gitrepo.Remote{URL: path, PushURL: path}, isGit && !isOwnRepository(w, path), err
 	}
-	remote, err = resolve(w, source)
+	remote, err = resolveRemote(w, source)
 	return remote, remote.Name != "" || isURL(source), err
 }
 

@@ -49,7 +49,7 @@ func SentUntracked(w *workspace.Workspace) string {
 	return ""
 }
 
-func remember(w *workspace.Workspace, remote gitrepo.Remote, synced bool) error {
+func noteContact(w *workspace.Workspace, remote gitrepo.Remote, synced bool) error {
 	return w.Lock(func() error {
 		all := readContacts(w)
 		known := all[w.Config.Ledger]
@@ -89,8 +89,8 @@ func localPath(root string, remote gitrepo.Remote) string {
 	}
 }
 
-// at makes a remote of an address, or of a path from the current folder.
-func at(address string) (remote gitrepo.Remote, err error) {
+// remoteAt makes a remote of an address, or of a path from the current folder.
+func remoteAt(address string) (remote gitrepo.Remote, err error) {
 	if strings.TrimSpace(address) == "" || strings.HasPrefix(address, "-") {
 		return remote, problem.Usage("%q is no remote, address or path", address).Next("give one such as origin, git@host:me/agent.git or ../backup.git")
 	}
@@ -100,8 +100,8 @@ func at(address string) (remote gitrepo.Remote, err error) {
 	return gitrepo.Remote{URL: address, PushURL: address}, err
 }
 
-// resolve finds the configured remote with a name or an address, or else stands for the address itself.
-func resolve(w *workspace.Workspace, given string) (gitrepo.Remote, error) {
+// resolveRemote finds the configured remote with a name or an address, or else stands for the address itself.
+func resolveRemote(w *workspace.Workspace, given string) (gitrepo.Remote, error) {
 	remotes, err := w.Repo.Remotes()
 	if err != nil {
 		return gitrepo.Remote{}, err
@@ -109,7 +109,7 @@ func resolve(w *workspace.Workspace, given string) (gitrepo.Remote, error) {
 	if i := slices.IndexFunc(remotes, func(m gitrepo.Remote) bool { return m.Name == given }); i >= 0 {
 		return remotes[i], nil
 	}
-	remote, err := at(given)
+	remote, err := remoteAt(given)
 	for _, m := range remotes {
 		if (m.URL == remote.URL || localPath(w.Repo.Root, m) == remote.URL) && m.PushURL == m.URL && err == nil {
 			return m, nil
@@ -138,10 +138,10 @@ func Usual(w *workspace.Workspace) (gitrepo.Remote, bool, error) {
 	return gitrepo.Remote{}, false, nil
 }
 
-// choose returns the remote that was named, or else the obvious one.
-func choose(w *workspace.Workspace, given string) (gitrepo.Remote, error) {
+// chooseRemote returns the remote that was named, or else the obvious one.
+func chooseRemote(w *workspace.Workspace, given string) (gitrepo.Remote, error) {
 	if given != "" {
-		remote, err := resolve(w, given)
+		remote, err := resolveRemote(w, given)
 		if path := localPath(w.Repo.Root, remote); err == nil && remote.Name == "" && path != "" && !exists(path) && !exists(path+".git") {
 			err = problem.Failed("there is no remote or repository %s", given).
 				Next("add one with `git remote add NAME URL`, or create one with `hone export PATH`")
@@ -160,7 +160,7 @@ func choose(w *workspace.Workspace, given string) (gitrepo.Remote, error) {
 		}
 	}
 	if exported := readContacts(w)[w.Config.Ledger].SentTo; len(remotes) == 0 && len(exported) == 1 {
-		return at(exported[0])
+		return remoteAt(exported[0])
 	}
 	if len(remotes) > 0 {
 		return remote, problem.Usage("this repository has several remotes: %s", strings.Join(names, ", ")).Next("name one: hone sync %s", names[0])
@@ -169,6 +169,7 @@ func choose(w *workspace.Workspace, given string) (gitrepo.Remote, error) {
 		Next("name a private repository: hone sync URL; or add one with `git remote add origin URL`, then run `hone sync origin`"))
 }
 
+// exists follows links, as git will. fspath.Exists does not.
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil

@@ -54,7 +54,7 @@ func newSession(w *workspace.Workspace, remote gitrepo.Remote, request Request) 
 
 // Sync fetches, merges and pushes. The report is nil only if the remote was never reached for.
 func Sync(w *workspace.Workspace, request Request) (*Report, error) {
-	remote, err := choose(w, request.Remote)
+	remote, err := chooseRemote(w, request.Remote)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +107,7 @@ func (s *session) round(first bool) error {
 	if err := s.send(); err != nil || s.w.Rehearsing() {
 		return err
 	}
-	return remember(s.w, s.remote, true)
+	return noteContact(s.w, s.remote, true)
 }
 
 func (s *session) theirLedger() gitrepo.Hash { return s.listing.Branches[s.w.Config.Ledger] }
