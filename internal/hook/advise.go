@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"hone/internal/advice"
+	"hone/internal/change"
 	"hone/internal/check"
 	"hone/internal/config"
 	"hone/internal/entry"
@@ -139,7 +140,7 @@ func (r *run) tellable(p *place, lessons ...check.Advice) (fixes []fix) {
 
 // isImpersonal reports whether others may hear a lesson: it is not from MEMORY.md or USER.md, nor in the user's words.
 func isImpersonal(p *place, a check.Advice) bool {
-	if slices.Contains([]string{"MEMORY.md", "USER.md"}, path.Base(a.File)) || a.Origin == entry.FromUser {
+	if slices.Contains([]string{change.Memory, change.User}, path.Base(a.File)) || a.Origin == entry.FromUser {
 		return false
 	}
 	// In any entry that is not about a failure, an agent often writes down what the user said.
