@@ -240,14 +240,20 @@ func (b *batch) revise(record *entry.Record, e *entry.Entry, result *Imported) e
 		result.Known++
 		return err
 	}
+	if known {
+		id = ""
+	}
+	b.addRevision(record, e, id)
+	result.Updated++
+	return err
+}
+
+// addRevision puts e in the place of a record. With no id, the event gets a random one.
+func (b *batch) addRevision(record *entry.Record, e *entry.Entry, id string) {
 	if e.ID, e.Project = record.ID, cmp.Or(record.Project, e.Project); e.Imported.Undated {
 		e.At = record.At
 	}
 	revision := event.New(event.EntryRevised, record.Event, entry.FromImport, e)
-	if !known {
-		revision.ID = id
-	}
+	revision.ID = cmp.Or(id, revision.ID)
 	b.events = append(b.events, revision)
-	result.Updated++
-	return err
 }

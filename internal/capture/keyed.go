@@ -83,12 +83,7 @@ func (b *batch) reviseKeyed(record *entry.Record, e *entry.Entry, result *Import
 		result.Known++
 		return err
 	}
-	if e.ID, e.Project = record.ID, cmp.Or(record.Project, e.Project); e.Imported.Undated {
-		e.At = record.At
-	}
-	revision := event.New(event.EntryRevised, record.Event, entry.FromImport, e)
-	revision.ID = id
-	b.events = append(b.events, revision)
+	b.addRevision(record, e, id)
 	result.Updated++
 	return err
 }
