@@ -10,6 +10,9 @@ import (
 	"hone/internal/review"
 )
 
+// DefaultBudget is how many characters a briefing may take unless a number is asked for.
+const DefaultBudget = 4000
+
 // Request says what a briefing is for.
 type Request struct {
 	// Topic is the name of a configured topic, or any text.

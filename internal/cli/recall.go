@@ -11,7 +11,6 @@ import (
 
 	"hone/internal/briefing"
 	"hone/internal/capture"
-	"hone/internal/entry"
 	"hone/internal/inert"
 	"hone/internal/problem"
 	"hone/internal/recall"
@@ -22,7 +21,7 @@ func recallCommands() []command {
 	return []command{
 		{name: "recall", args: "QUERY...", summary: "search entries, rules, skills, guidance and memory/", example: `recall "pnpm workspace" --kind error`,
 			run: runRecall, flags: []cli.Flag{
-				&cli.IntFlag{Name: "limit", Value: 10, Usage: "at most `N` results"},
+				&cli.IntFlag{Name: "limit", Value: recall.DefaultLimit, Usage: "at most `N` results"},
 				texts("kind", "only one of: "+join(recall.Kinds())), text("area", "only this area"), text("project", "only this project"),
 				text("since", "from this `DATE` on"), text("until", "up to this `DATE`"),
 				toggle("all", "also what was forgotten, reverted, superseded, contradicted or retired, marked as such"),
@@ -31,26 +30,20 @@ func recallCommands() []command {
 		{name: "context", summary: "print what an agent should read now, within a budget", example: "context --topic browser --budget 2000",
 			run: runContext, flags: []cli.Flag{
 				text("topic", "add memories and skills for this configured topic, or for any `TEXT`"),
-				&cli.IntFlag{Name: "budget", Value: 4000, Usage: "print at most so many `CHARS`"},
+				&cli.IntFlag{Name: "budget", Value: briefing.DefaultBudget, Usage: "print at most so many `CHARS`"},
 				text("project", "leave out what belongs to other projects"), dryRun(),
 			}},
 	}
 }
 
 func runRecall(c *call) error {
-	query := recall.Query{Text: strings.Join(c.Args().Slice(), " "), Limit: c.Int("limit"), Filter: recall.Filter{
+	query := recall.Query{Text: strings.Join(c.Args().Slice(), " "), Limit: c.Int("limit"), Explain: c.Bool("explain"), Filter: recall.Filter{
 		Area: c.String("area"), Project: c.String("project"), Since: c.moment("since"), Until: c.moment("until"), All: c.Bool("all"),
 	}}
 	if wholeDay := !strings.Contains(c.String("until"), ":"); wholeDay && !query.Until.IsZero() {
 		query.Until = query.Until.AddDate(0, 0, 1)
 	}
-	for _, word := range c.list("kind") {
-		kind, err := entry.Choose("kind", word, recall.Kinds())
-		if err != nil {
-			return err
-		}
-		query.Kinds = append(query.Kinds, kind)
-	}
+	query.Kinds = choices(c, "kind", "kind", recall.Kinds())
 	if query.Limit < 1 {
 		return problem.Usage("--limit must be at least 1").Next("see `hone recall --help`")
 	}
@@ -60,11 +53,6 @@ func runRecall(c *call) error {
 			return err
 		}
 		c.warnOfUnsearched(answer.Skipped)
-		if !c.Bool("explain") {
-			for i := range answer.Results {
-				answer.Results[i].Explain = nil
-			}
-		}
 		return c.result(answer.Results, func() { c.printAnswer(answer) })
 	})
 }

@@ -17,8 +17,6 @@ import (
 	"hone/internal/workspace"
 )
 
-const defaultResults, defaultBudget = 10, 4000
-
 func (s *server) addTools() {
 	addTool(s, "log", "Record a correction, an error with its fix, or something learned. A repeated lesson becomes a proposed rule.", records, s.log)
 	addTool(s, "recall", "Search past lessons, rules, preferences, skills and notes, best match first.", reads, looking(recallTool))
@@ -99,25 +97,18 @@ type recallInput struct {
 
 func recallTool(d *review.Desk, in recallInput) (_ any, err error) {
 	query := recall.Query{Text: in.Query, Filter: recall.Filter{Project: in.Project}}
-	if query.Limit, err = atLeastOne("limit", in.Limit, defaultResults); err != nil {
+	if query.Limit, err = atLeastOne("limit", in.Limit, recall.DefaultLimit); err != nil {
 		return nil, err
 	}
-	for _, word := range in.Kinds {
-		kind, err := entry.Choose("kind", word, recall.Kinds())
-		if err != nil {
-			return nil, err
-		}
-		query.Kinds = append(query.Kinds, kind)
+	if query.Kinds, err = entry.ChooseEach("kind", in.Kinds, recall.Kinds()); err != nil {
+		return nil, err
 	}
 	answer, err := recall.Search(d, query)
-	for i := range answer.Results {
-		answer.Results[i].Explain = nil
-	}
 	return struct {
 		Results []recall.Result `json:"results"`
 		Matches int             `json:"matches"`
 		Skipped []capture.Skip  `json:"skipped,omitempty"`
-	}{answer.Results, answer.Matches, answer.Skipped[:min(len(answer.Skipped), defaultResults)]}, err
+	}{answer.Results, answer.Matches, answer.Skipped[:min(len(answer.Skipped), recall.DefaultLimit)]}, err
 }
 
 type checkInput struct {
@@ -140,7 +131,7 @@ type contextInput struct {
 }
 
 func contextTool(d *review.Desk, in contextInput) (any, error) {
-	budget, err := atLeastOne("budget", in.Budget, defaultBudget)
+	budget, err := atLeastOne("budget", in.Budget, briefing.DefaultBudget)
 	if err != nil {
 		return nil, err
 	}

@@ -16,6 +16,9 @@ import (
 	"hone/internal/terms"
 )
 
+// DefaultLimit is how many results are given unless a number is asked for.
+const DefaultLimit = 10
+
 // Query is what to look for. It has no syntax.
 type Query struct {
 	Text string
@@ -23,6 +26,8 @@ type Query struct {
 	Related []string
 	Filter
 	Limit int
+	// Explain asks how each score came about.
+	Explain bool
 }
 
 // Result is one entry, rule or file.
@@ -134,7 +139,11 @@ func (a *Answer) fill(d *review.Desk, r *ranker, q Query) error {
 	}
 	slices.SortFunc(read, func(a, b *candidate) int { return byRank(&a.match, &b.match) })
 	for _, c := range read[:min(len(read), q.Limit)] {
-		a.Results = append(a.Results, r.result(c, formerRule(d, c.ID)))
+		result := r.result(c, formerRule(d, c.ID))
+		if !q.Explain {
+			result.Explain = nil
+		}
+		a.Results = append(a.Results, result)
 	}
 	return nil
 }
