@@ -85,11 +85,12 @@ func wordingSource(p review.ProposalView) string {
 }
 
 func (c *call) sayHowToDecide(p review.ProposalView) {
-	if c.Bool("dry-run") {
+	switch {
+	case c.Bool("dry-run"):
 		c.sayDryRun()
-	} else if p.State == "open" && p.Stale == "" && len(p.Items) > 1 {
+	case p.State == "open" && p.Stale == "" && len(p.Items) > 1:
 		c.say("Next: hone approve %d (--drop N leaves an item out), or hone reject %[1]d", p.Number)
-	} else if p.State == "open" && p.Stale == "" {
+	case p.State == "open" && p.Stale == "":
 		c.say("Next: hone approve %d, or hone reject %[1]d", p.Number)
 	}
 }
