@@ -89,8 +89,8 @@ func culpritCall(e *entry.Entry) shell.Call {
 func culprit(e *entry.Entry) string {
 	name := e.Tool
 	if call := culpritCall(e); call.Program != "" {
-		// A rule about one script is no rule about its interpreter.
-		if name = call.Name(); call.Sub == "" && call.Target() != "" && path.Ext(call.Target()) != "" && !strings.ContainsAny(call.Target(), " \n(") {
+		// A rule about one script or task is no rule about what runs it.
+		if name = typedName(call); call.Target() != "" && !strings.ContainsAny(call.Target(), " \n(") && namesItsTask(call) {
 			name += " " + call.Target()
 		}
 	}
@@ -98,6 +98,12 @@ func culprit(e *entry.Entry) string {
 		return ""
 	}
 	return inCode(name)
+}
+
+func typedName(c shell.Call) string { return strings.TrimSpace(c.Typed + " " + c.Sub) }
+
+func namesItsTask(c shell.Call) bool {
+	return c.Sub == "" && path.Ext(c.Target()) != "" || slices.Contains([]string{"npm", "pnpm", "yarn", "bun", "npx", "bunx", "make", "just"}, c.Program)
 }
 
 // verbFor says "use" of a command that takes the failed one's place, and "run" of one that repairs something.

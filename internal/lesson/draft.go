@@ -132,7 +132,7 @@ func fromCommands(e *entry.Entry, summary statement, commands []string) (draft, 
 	case repeats:
 		return draft{}, false
 	case failed != "":
-		d.text = "When " + failed + " fails, " + verbFor(e.Command, commands[0]) + " " + spelled + "."
+		d.text = "When " + failed + " fails" + symptom(e, commands) + ", " + verbFor(e.Command, commands[0]) + " " + spelled + "."
 	case isSummary(e, summary):
 		d.text = followedBy(summary.sentences[0], "run "+spelled)
 		d.quality -= notesPenalty

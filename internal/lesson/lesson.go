@@ -34,7 +34,7 @@ const repeatGain = 0.35
 // needs a lesson.
 func Candidates(entries []*entry.Entry) []Lesson {
 	stated := map[string][]Lesson{}
-	for _, e := range entries {
+	for _, e := range generalised(entries) {
 		seen := map[string]bool{}
 		for _, d := range drafts(e) {
 			key := plain(d.text)

@@ -18,6 +18,8 @@ const (
 	ReachSteps = 20
 	// mostRepairs is how many commands can still be told apart from other work.
 	mostRepairs = 3
+	// timedOut is the status of a command that `timeout` stopped.
+	timedOut = 124
 )
 
 // Outcome is what became of a failure.
@@ -78,6 +80,8 @@ func neighbours(steps []step.Step, at, direction int) (near []int) {
 type interlude struct {
 	// commands may have repaired something.
 	commands []string
+	// moves are the `cd` commands, which last into the next call.
+	moves []string
 	// edited and spoken mean that a file or a person may have done it instead.
 	edited, spoken bool
 }
@@ -99,10 +103,13 @@ func (a attempt) follow(steps []step.Step, after []int) Sequel {
 			if worked(next) {
 				return a.afterReplacement(since, next, i)
 			}
-		case changesFiles(next):
+		case changesFiles(next) && !strings.HasPrefix(a.Label, "vcs."), next.Edits():
 			since.edited = true
 		case a.mayBeRepairedBy(next) && worked(next):
 			since.commands = append(since.commands, next.Command)
+		case strings.HasPrefix(next.Command, "cd "):
+			move, _, _ := strings.Cut(strings.ReplaceAll(next.Command, ";", " &&"), " &&")
+			since.moves = append(since.moves, move)
 		}
 	}
 	return Sequel{}
@@ -111,7 +118,10 @@ func (a attempt) follow(steps []step.Step, after []int) Sequel {
 func (a attempt) afterRetry(since interlude, by int) Sequel {
 	repairs := a.aimed(since.commands)
 	if len(repairs) == 0 && !since.edited && !a.isRemote() && len(since.commands) < mostRepairs {
-		repairs = since.commands
+		repairs = a.plausible(since.commands)
+	}
+	if len(repairs) == 0 && len(since.moves) == 1 && a.mayBeInWrongFolder() {
+		repairs = []string{since.moves[0] + " && " + a.Command}
 	}
 	switch fix := a.worded(repairs); {
 	case fix != "":
@@ -123,6 +133,10 @@ func (a attempt) afterRetry(since interlude, by int) Sequel {
 }
 
 func (a attempt) afterReplacement(since interlude, next step.Step, by int) Sequel {
+	// A network that is back, or a longer wait, lets any spelling of the command through.
+	if a.isRemote() && !a.addressesNetwork(next.Command) || a.Exit == timedOut {
+		return Sequel{Outcome: Transient, By: by}
+	}
 	if fix := a.worded(append(a.aimed(since.commands), next.Command)); fix != "" {
 		return Sequel{Recovered, fix, by}
 	}
@@ -134,8 +148,16 @@ func (a attempt) isRemote() bool {
 	return among(a.Label, "net.timeout net.dns-failure net.connection-reset api.rate-limit api.server-error")
 }
 
+func (a attempt) mayBeInWrongFolder() bool {
+	return !a.isLooking() && !strings.HasPrefix(a.Command, "cd ") &&
+		among(a.Label, "config.missing-manifest config.missing-script build.missing-target fs.no-such-file vcs.not-a-repository deps.module-not-found")
+}
+
 // worked looks behind a status of zero that may be a filter's.
 func worked(s step.Step) bool {
+	if mentions(s.Command, "|| echo", "|| true", "|| :") {
+		return false
+	}
 	if !s.Masked() {
 		return true
 	}
@@ -145,3 +167,7 @@ func worked(s step.Step) bool {
 }
 
 func among(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
+
+func mentions(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}

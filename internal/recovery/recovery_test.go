@@ -66,6 +66,10 @@ func TestWhatWorkedBecomesTheFix(t *testing.T) {
 		"sh build.sh --target web":            {failed("sh build.sh", "error: missing required option --target"), ok("sh build.sh --target web")},
 		"TZ=UTC pytest":                       {edit("cart.py"), failed("pytest", assertion), ok("TZ=UTC pytest")},
 		"cd api && go build ./...":            {failed("go build ./...", "go: go.mod file not found in current directory or any parent directory"), ok("cd api && go build ./...")},
+		"cd core && cargo build":              {failed("cargo build", "error: could not find `Cargo.toml` in `/app`"), ok("cd core && ls"), ok("cargo build")},
+		"git fetch --depth 1":                 {failed("git fetch", "fatal: connection timed out"), ok("git fetch --depth 1")},
+		"rm -rf node_modules":                 {failed("npm ci", "npm error code ENOTEMPTY"), ok("rm -rf node_modules"), ok("npm ci")},
+		"TOKEN=... make release":              {failed("make release", "TOKEN is not set"), ok("TOKEN=[REDACTED:token] make release")},
 		"grep -rn needle src":                 {failed("rg needle src", "bash: rg: command not found"), ok("grep -rn needle src")},
 		"Use `python3` in place of `python`.": {failed("python"+script, "bash: python: command not found"), ok("python3" + script)},
 	} {
@@ -85,11 +89,15 @@ func TestOtherOutcomes(t *testing.T) {
 	}{
 		"a retry":                  {Transient, []step.Step{failed("git fetch", noHost), failed("git fetch", noHost), ok("sleep 5 && git fetch")}},
 		"a retry after other work": {Transient, []step.Step{failed("git fetch", noHost), ok("make docs"), ok("git fetch")}},
+		"a retry in other words":   {Transient, []step.Step{failed("git push", noHost), ok("git push origin main")}},
+		"a quieter retry":          {Transient, []step.Step{failed("make docs", "Error 1"), ok("make docs --silent")}},
 		"a flaky test":             {Transient, []step.Step{failed("pytest", assertion), ok("pytest")}},
 		"a tool":                   {Transient, []step.Step{limited, search}},
 
 		"a test, then an edit":    {Work, []step.Step{failed("pytest", assertion), edit("cart.py"), ok("pytest")}},
 		"an edit, then a test":    {Work, []step.Step{edit("cart.py"), failed("pytest", assertion)}},
+		"changes put aside":       {Work, []step.Step{failed("pytest", assertion), ok("git stash"), ok("pytest")}},
+		"new snapshots":           {Work, []step.Step{failed("npx jest", "Tests: 1 failed, 3 passed"), ok("npx jest -u")}},
 		"an edit by sed":          {Work, []step.Step{failed("go build", "./a.go:3:2: undefined: x"), ok("sed -i s/x/y/ a.go")}},
 		"a hook that type-checks": {Work, []step.Step{failed("git commit -m x", "a.ts(1,2): error TS2322: Type 'a' is not assignable to type 'b'."), edit("a.ts")}},
 
@@ -103,11 +111,26 @@ func TestOtherOutcomes(t *testing.T) {
 		"another message":             {Open, []step.Step{failed("git commit -m one", "error: gpg failed to sign the data"), ok("git commit --no-verify -m one")}},
 		"a forced push":               {Open, []step.Step{failed("git push", " ! [rejected] main -> main (fetch first)"), ok("git push --force")}},
 		"a failure behind a pipe":     {Open, []step.Step{failed("npm install", protocol), printing(ok("npm install 2>&1 | tail"), protocol)}},
+		"a chore in between":          {Open, []step.Step{failed("pytest", assertion), ok("mkdir shots"), ok("pytest")}},
+		"a swallowed status":          {Open, []step.Step{failed("make lint", "Error 1"), ok("make lint || echo failed")}},
 		"a filter":                    {Open, []step.Step{failed("npm install", protocol), ok("npm install | grep -v error")}},
 		"the user stepped in":         {Open, []step.Step{failed("gh pr list", "HTTP 401: Bad credentials"), {Kind: step.Turn}, ok("gh pr list")}},
 		"after a reset":               {Open, []step.Step{failed("npm install", protocol), {Kind: step.Reset}, ok("pnpm install")}},
 		"too late":                    {Open, []step.Step{failed("npm install", protocol), late}},
 	} {
 		assert.Equal(t, c.want, judged(c.steps...).Outcome, name)
+	}
+}
+
+func TestWhatDestroysOrSkipsACheckIsNoFix(t *testing.T) {
+	const refused = "error: refused"
+	for command, other := range map[string]string{
+		"git branch -d old": "git branch -D old", "git commit -m x": "HUSKY=0 git commit -m x", "mvn package": "mvn package -DskipTests",
+		"npm install": "npm install --force", "rm -r /srv/data": "sudo rm -r /srv/data", "npm ci": "NODE_TLS_REJECT_UNAUTHORIZED=0 npm ci",
+	} {
+		assert.Equal(t, Sequel{}, judged(failed(command, refused), ok(other)), other)
+	}
+	for _, repair := range []string{"git checkout -- .", "git clean -fd", "kill -9 4101", "git config http.sslVerify false", "docker compose down -v", "rm notes.txt"} {
+		assert.Empty(t, judged(failed("git pull", refused), ok(repair), ok("git pull")).Fix, repair)
 	}
 }

@@ -24,7 +24,22 @@ func (a attempt) isRepeatedBy(next step.Step) bool {
 	if a.Command == "" {
 		return next.Command == "" && next.Tool == a.Tool && (next.Input == a.Input || a.isRemote())
 	}
-	return slices.Equal(strings.Fields(bare(next.Command)), strings.Fields(bare(a.Command)))
+	return slices.Equal(essence(next.Command), essence(a.Command))
+}
+
+// essence is the words of a command, less the flags that only say how much it prints.
+func essence(command string) []string {
+	return slices.DeleteFunc(strings.Fields(bare(command)), func(word string) bool {
+		return among(word, "-q -qq --quiet --silent -v -vv -vvv --verbose --no-progress --no-color")
+	})
+}
+
+// addressesNetwork reports whether a command differs from the failed one in how it reaches the other end.
+func (a attempt) addressesNetwork(command string) bool {
+	return slices.ContainsFunc(strings.Fields(command), func(word string) bool {
+		return !strings.Contains(a.Command, word) &&
+			mentions(strings.ToLower(word), "://", "git@", "proxy", "mirror", "registry", "index-url", "timeout", "max-time", "retr", "offline", "depth", "ipv4", "http1")
+	})
 }
 
 // isReplacedBy reports whether a step does the failed command's job in another way.
@@ -33,10 +48,15 @@ func (a attempt) isReplacedBy(next step.Step) bool {
 		return false
 	}
 	// Looking for a file in the wrong place, and then in another, is exploring.
-	if a.Culprit.Routine() && !among(a.Label, "shell.command-not-found shell.invalid-option fs.permission-denied") {
+	if a.isLooking() {
 		return false
 	}
-	return !bypasses(next.Command) && slices.ContainsFunc(shell.Significant(next.Command), a.isDoneBy)
+	return !isUnsafe(next.Command) && slices.ContainsFunc(shell.Significant(next.Command), a.isDoneBy)
+}
+
+// isLooking reports whether the failed command only looked for something, and could have been run.
+func (a attempt) isLooking() bool {
+	return a.Culprit.Routine() && !among(a.Label, "shell.command-not-found shell.invalid-option fs.permission-denied net.connection-refused")
 }
 
 // isRunDifferentlyBy tells a new environment for the same tests from a choice of fewer tests.
@@ -124,29 +144,29 @@ func trimAlike[T comparable](a, b []T) (restOfA, restOfB []T) {
 	return a, b
 }
 
-// bypasses reports whether a command gets past a safeguard, which works but is nothing to teach.
-func bypasses(command string) bool {
-	return slices.ContainsFunc(shell.Calls(command), func(c shell.Call) bool {
-		return slices.ContainsFunc(c.Args, func(arg string) bool {
-			return among(arg, "--no-verify --insecure --no-check-certificate --passWithNoTests") || c.Program == "curl" && arg == "-k" ||
-				c.Program == "git" && among(arg, "--force -f --hard") || c.Program == "chmod" && arg == "777"
-		})
-	})
-}
-
 // mayBeRepairedBy reports whether a step changes something that the failed command could depend on.
 func (a attempt) mayBeRepairedBy(next step.Step) bool {
-	if a.Command == "" {
+	// What was looked for and then made, as in `ls out`, `mkdir out`, was never broken.
+	if a.Command == "" || a.isLooking() {
 		return false
 	}
 	return slices.ContainsFunc(shell.Calls(next.Command), func(c shell.Call) bool {
 		looks := c.Routine() || isTest(c) || among(c.Program, "sed awk jq curl ping lsof ss netstat pgrep dig nslookup man") ||
 			among(c.Program, "python node") && (len(c.Args) == 0 || among(c.Args[0], "- -c -e"))
-		return among(c.Program, "export source . unset") || !looks && (a.Culprit.Program == "git" || !isSaving(c))
+		return among(c.Program, "export source . unset") || !looks && (a.Culprit.Program == "git" && c.Sub != "add" || !isSaving(c))
 	})
 }
 
 func isSaving(c shell.Call) bool { return c.Program == "git" && among(c.Sub, "add commit push") }
+
+// plausible drops the chores that are done in passing, and cannot have mended this failure.
+func (a attempt) plausible(commands []string) []string {
+	return slices.DeleteFunc(slices.Clone(commands), func(command string) bool {
+		return !slices.ContainsFunc(shell.Significant(command), func(c shell.Call) bool {
+			return !among(c.Program, "mkdir touch mv open code") || strings.HasPrefix(a.Label, "fs.")
+		})
+	})
+}
 
 // aimed keeps the commands that are plainly meant for this failure.
 func (a attempt) aimed(commands []string) []string {

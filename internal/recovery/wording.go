@@ -14,13 +14,13 @@ const longestFix = 160
 func (a attempt) worded(commands []string) string {
 	var lines []string
 	for _, command := range commands {
-		if command = a.withoutSameFolder(bare(command)); !slices.Contains(lines, command) {
+		if command = withoutSecrets(a.withoutSameFolder(bare(command))); !slices.Contains(lines, command) {
 			lines = append(lines, command)
 		}
 	}
 	unfit := func(line string) bool { return len(line) > longestFix || strings.ContainsAny(line, "\n`") }
 	switch {
-	case len(lines) == 0 || len(lines) > mostRepairs || slices.ContainsFunc(lines, bypasses):
+	case len(lines) == 0 || len(lines) > mostRepairs || slices.ContainsFunc(lines, isUnsafe):
 		return ""
 	case len(lines) == 1 && unfit(lines[0]):
 		return a.difference(lines[0])
@@ -30,6 +30,17 @@ func (a attempt) worded(commands []string) string {
 		return strings.Join(lines, "\n")
 	}
 	return "Run `" + strings.Join(lines, "`, then `") + "`."
+}
+
+// withoutSecrets keeps the name of a variable whose value was redacted, and so cannot be typed.
+func withoutSecrets(command string) string {
+	words := strings.Split(command, " ")
+	for i, word := range words {
+		if name, value, _ := strings.Cut(word, "="); strings.Contains(value, "[REDACTED") && !mentions(name, `"`, "'") && strings.Count(value, `"`)%2 == 0 {
+			words[i] = name + "=..."
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 // difference says in what few words a long command differs from the one that failed.

@@ -33,8 +33,7 @@ func (a attempt) mayBeInCode() bool {
 }
 
 func reportsTests(output string) bool {
-	return slices.ContainsFunc([]string{"--- FAIL", "FAILED ", " failed, ", " failed in ", " failing", "not ok ", "Tests: ", "test result: FAILED"},
-		func(mark string) bool { return strings.Contains(output, mark) })
+	return mentions(output, "--- FAIL", "FAILED ", " failed, ", " failed in ", " failing", "not ok ", "Tests: ", "Tests run: ", "test result: FAILED")
 }
 
 // isCheck reports whether a call tests, lints or compiles.
@@ -61,9 +60,11 @@ func changesFiles(s step.Step) bool {
 		switch c.Program {
 		case "sed", "perl":
 			return slices.ContainsFunc(c.Args, func(arg string) bool { return strings.HasPrefix(arg, "-i") || arg == "-pi" || arg == "--in-place" })
+		case "git":
+			return among(c.Sub, "apply restore") || c.Sub == "stash" && !hasArg(c, "list show") || c.Sub == "checkout" && hasArg(c, "-- .")
 		case "cat", "tee":
 			return strings.Contains(s.Command, "<<") && !strings.Contains(s.Command, "$(cat")
 		}
-		return among(c.Program, "apply_patch patch") || c.Name() == "git apply"
+		return among(c.Program, "apply_patch patch") || isTest(c) && hasArg(c, "--fix --write -u --updateSnapshot --update-snapshots --snapshot-update")
 	})
 }
