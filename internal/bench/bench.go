@@ -73,9 +73,13 @@ func measureSize(options Options, entries int, out io.Writer) error {
 		if place.err != nil || small.err != nil {
 			break
 		}
+		target := "none"
+		if c.target > 0 {
+			target = fmt.Sprint(c.target)
+		}
 		typical, g := summarise(costs), summarise(baselines).wall
-		fmt.Fprintf(out, "| %s | %s | %s | %s | %.1f | %g | %d MB |\n",
-			c.name, rounded(typical.wall), rounded(typical.cpu), rounded(g), float64(typical.wall)/float64(g), c.target, typical.memory>>20)
+		fmt.Fprintf(out, "| %s | %s | %s | %s | %.1f | %s | %d MB |\n",
+			c.name, rounded(typical.wall), rounded(typical.cpu), rounded(g), float64(typical.wall)/float64(g), target, typical.memory>>20)
 	}
 	if small.err != nil {
 		return small.err

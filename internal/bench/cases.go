@@ -11,7 +11,7 @@ import (
 // benchCase is one row of the table. Its run prepares what it needs, and returns the cost of the command alone.
 type benchCase struct {
 	name   string
-	target float64 // in G
+	target float64 // in G; 0 for none
 	run    func(number int) cost
 	// rarer divides the number of runs, for what is slow.
 	rarer int
@@ -35,7 +35,7 @@ func cases(p *place) []benchCase {
 	proposal := func() string { return p.proposeNew("Rotate the " + s.name(s.IntN(100_000), "-") + " weekly.") }
 	return []benchCase{
 		{"`cycle` with nothing new", 25, warmed(plain("cycle")), 3},
-		{"`cycle` a day later", 25, func(int) cost {
+		{"`cycle` a day later", 0, func(int) cost {
 			p.now = p.now.AddDate(0, 0, 1)
 			return p.hone("cycle")
 		}, 5},
@@ -47,7 +47,7 @@ func cases(p *place) []benchCase {
 		{"`hook` after a command", 1, hook("PostToolUse", call+`,"tool_response":{"stdout":"ok","stderr":""}`), 1},
 		{"`hook` on a prompt", 4, hook("UserPromptSubmit", `"prompt":"why is the invoice queue slow?"`), 1},
 		{"`log`", 1.5, warmed(log), 1},
-		{"`status` after a `log`", 1.5, func(number int) cost { log(number); return p.hone("status") }, 1},
+		{"`status` after a `log`", 0, func(number int) cost { log(number); return p.hone("status") }, 1},
 		{"`approve`", 8, func(int) cost { return p.hone("approve", proposal()) }, 3},
 		{"`revert`", 8, func(int) cost {
 			id := proposal()
@@ -58,6 +58,8 @@ func cases(p *place) []benchCase {
 			p.keep(os.RemoveAll(filepath.Join(p.dir, ".git", "hone", "index")))
 			return p.hone("check", "ls")
 		}, 15},
+		{"The first `status` after that", 0, plain("status"), 100},
+		{"The first `recall` after that", 0, plain("recall", "invoice"), 100},
 	}
 }
 

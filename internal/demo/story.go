@@ -121,7 +121,7 @@ func (s *stage) memoryGrows() {
 	})
 	for i, note := range []string{
 		"Heartbeat OK, nothing new.",
-		"Decision: prices are stored in whole cents, because floats lost money on refunds.",
+		"Decision: Prices are stored in whole cents, because floats lost money on refunds.",
 		"Ran the checkout tests, all green.",
 		"Lesson: the payment sandbox rejects cards that expire in the current month.",
 		"TODO: look at the banner tomorrow.",
