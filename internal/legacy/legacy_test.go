@@ -155,6 +155,15 @@ func TestTheStoreFoldsSecondRowsAndLeavesOutSamples(t *testing.T) {
 	assert.Len(t, c.Skipped, 2)
 }
 
+func TestTheStoreLeavesOutSampleRecoveries(t *testing.T) {
+	c := read(Store, `[
+		{"timestamp": "2026-03-15T09:00:00", "recovery_method": "automatic_recovery"},
+		{"timestamp": "2026-03-27T09:00:00", "recovery_method": "automatic_recovery"}]`)
+	require.Len(t, c.Entries, 1)
+	assert.Equal(t, 27, c.Entries[0].At.Local().Day())
+	assert.Len(t, c.Skipped, 1)
+}
+
 func TestPreferencesOfAnyShape(t *testing.T) {
 	for text, want := range map[string][]Preference{
 		`{"tone": "direct", "version": 2, "updated_at": "2026-01-01", "emoji": false,}`:    {{"emoji", "false"}, {"tone", "direct"}},

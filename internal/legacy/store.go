@@ -45,7 +45,12 @@ func (r Reader) store(text string, c *Contents) {
 
 // isSample recognises the author's own trials, which every clone of the package has.
 func isSample(r *row) bool {
-	return strings.HasPrefix(textOf(r.fields["timestamp"]), "2026-03") && strings.HasPrefix(textOf(r.fields["error_message"]), "Test error:")
+	written := textOf(r.fields["timestamp"])
+	// Every recovery reads the same, so only their day tells the trials from a user's.
+	if textOf(r.fields["recovery_method"]) == "automatic_recovery" {
+		return strings.HasPrefix(written, "2026-03-15")
+	}
+	return strings.HasPrefix(written, "2026-03") && strings.HasPrefix(textOf(r.fields["error_message"]), "Test error:")
 }
 
 func storedError(r *row) {
