@@ -74,7 +74,7 @@ func (c *call) printImport(report *movein.Report) {
 	if len(report.Lessons) > 0 {
 		c.sayIn(bold, "\nThe best lessons that no guidance has yet:")
 	} else if report.Added+report.Updated+report.Known > 0 {
-		c.say("No lesson to offer: none of these entries states one that guidance and the open proposals lack, or ten wait already.")
+		c.say("No lesson to offer beyond what is in guidance or waiting. `hone list` shows the entries, and `hone promote ID --text T` words a rule for one.")
 	}
 	for i, lesson := range report.Lessons {
 		c.say("%2d. %s\n    from %s", i+1, lesson.Text, lesson.Entry)

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"time"
@@ -19,6 +20,8 @@ import (
 	"hone/internal/review"
 	"hone/internal/workspace"
 )
+
+const sourceHint = "give a folder, a backup zip or one file of an older system"
 
 // Request says what to import.
 type Request struct {
@@ -119,8 +122,10 @@ func Run(w *workspace.Workspace, request Request) (*Report, error) {
 		if m.source, err = inputSource(request.Input); err != nil {
 			return nil, err
 		}
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, problem.Failed("cannot import %s: there is no such file or folder", request.Source).Next(sourceHint)
 	case err != nil:
-		return nil, problem.Failed("cannot import: %w", err).Next("give a folder, a backup zip or one file of an older system")
+		return nil, problem.Failed("cannot import: %w", err).Next(sourceHint)
 	case isFolder(place):
 		m.source, logs.Source = folderSource(place, capture.DeepSearch), place
 	case isZip(place):
