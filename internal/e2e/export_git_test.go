@@ -103,6 +103,20 @@ func TestImportFromSomeoneElseOnlyProposes(t *testing.T) {
 	assert.Empty(t, s.proposals())
 }
 
+func TestImportFromATeamProposesOneValueForAKey(t *testing.T) {
+	t.Parallel()
+	team := newWorkspace(t)
+	team.with("GIT_AUTHOR_NAME=First", "GIT_AUTHOR_EMAIL=first@example.com").hone("pref", "set", "shell", "fish")
+	team.later(5).with("GIT_AUTHOR_NAME=Second", "GIT_AUTHOR_EMAIL=second@example.com").hone("pref", "set", "shell", "zsh")
+
+	s := newWorkspace(t)
+	first := s.hone("import", team.dir)
+	assert.Contains(t, first, "shell: zsh")
+	assert.Contains(t, first, "First's shell is left out")
+	assert.NotContains(t, first, "fish")
+	assert.NotContains(t, s.hone("import", team.dir), "Proposed")
+}
+
 func TestImportOfOnesOwnBundleMerges(t *testing.T) {
 	t.Parallel()
 	a, b, hub := syncPair(t, func(s *sandbox) { s.hone("log", "learning", syncDeploy) })

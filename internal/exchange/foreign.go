@@ -116,7 +116,13 @@ func (f *foreign) propose(d *review.Desk, book change.Book, result *Imported) er
 		result.skip("guidance", f.name+" has no branch beside its ledger")
 		return nil
 	}
-	for _, applied := range book.Where((*change.Record).IsChange) {
+	changes := book.Where((*change.Record).IsChange)
+	outdated := f.outdatedPreferences(changes)
+	for _, applied := range changes {
+		if later := outdated[applied.ID]; later != nil {
+			result.skip(applied.ID, inert.Line(applied.Setting.Name()+"'s "+applied.Setting.Key+" is left out for "+later.Setting.Name()+"'s, which is later"))
+			continue
+		}
 		for _, record := range append(change.Book{applied}, applied.Parts...) {
 			opened, passedOver, err := f.offer(d, record)
 			switch {
@@ -138,6 +144,22 @@ func (f *foreign) propose(d *review.Desk, book change.Book, result *Imported) er
 		}
 	}
 	return nil
+}
+
+// outdatedPreferences maps the id of a preference to a later one for its key. There each person
+// has their own value; here they would all be the importer's, and withdraw one another.
+func (f *foreign) outdatedPreferences(changes change.Book) map[string]*change.Record {
+	inForce := changes.Where(func(r *change.Record) bool { return r.Setting != nil && f.body(r) != "" })
+	slices.SortStableFunc(inForce, func(a, b *change.Record) int { return a.Applied.At.Compare(b.Applied.At) })
+	latest, outdated := map[string]*change.Record{}, map[string]*change.Record{}
+	for _, record := range slices.Backward(inForce) {
+		if key := change.FoldKey(record.Setting.Key); latest[key] == nil {
+			latest[key] = record
+		} else {
+			outdated[record.ID] = latest[key]
+		}
+	}
+	return outdated
 }
 
 func hasProseBeyond(theirs, ours []byte) bool {
