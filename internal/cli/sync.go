@@ -37,16 +37,19 @@ func runSync(c *call) error {
 	request.Announce = func(remote string, cargo exchange.Cargo) {
 		fmt.Fprintln(c.App.ErrWriter, inert.Terminal("hone: first push to "+remote+": sending "+cargo.Disclosure()+"."))
 	}
+	c.options.FetchesLedger = true
 	return c.use(func(w *workspace.Workspace) error {
 		report, err := exchange.Sync(w, request)
 		if report == nil || (err != nil && !report.Eventful()) {
 			return err
 		}
 		return cmp.Or(c.result(report, func() {
-			if c.printExchange(report); report.DryRun {
-				c.sayDryRun()
-			} else if err == nil && report.Received.Empty() && report.Sent.Empty() && !report.FirstPush {
+			c.printExchange(report)
+			if err == nil && report.Received.Empty() && report.Sent.Empty() && len(report.Snapshot.Files) == 0 && !report.FirstPush {
 				c.say("Already level with %s.", report.Remote)
+			}
+			if report.DryRun {
+				c.sayDryRun()
 			}
 		}), err)
 	})

@@ -257,6 +257,39 @@ func TestSyncMergesAFolderThatWasCopiedWithItsGitDirectory(t *testing.T) {
 	assert.Len(t, b.entries(), 3)
 }
 
+func TestSyncDryRunInACloneWithoutTheLedger(t *testing.T) {
+	t.Parallel()
+	a := newWorkspace(t)
+	a.addRule(syncPnpm)
+	hub := a.syncHub()
+	a.sync("origin")
+	b := newFolder(t)
+	b.git("clone", "-q", "--single-branch", hub, ".")
+	refs := b.git("for-each-ref")
+
+	planned := b.sync("--dry-run")
+	assert.Equal(t, refs, b.git("for-each-ref"))
+	assert.Equal(t, 1, planned.Received.Entries)
+	assert.Equal(t, planned.Received, b.sync().Received)
+	assert.Contains(t, b.hone("sync", "--dry-run"), "Already level")
+}
+
+func TestSyncDoesNotClaimAJoinThatAConflictStopped(t *testing.T) {
+	t.Parallel()
+	a, b := newWorkspace(t), newWorkspace(t).later(60)
+	a.commit("SOUL.md", "Be brief.\n")
+	hub := a.syncHub()
+	a.sync("origin")
+	b.git("checkout", "-q", "--orphan", "apart")
+	b.commit("SOUL.md", "Be thorough.\n")
+	b.git("branch", "-M", "main")
+
+	stopped := b.try("sync", hub).String()
+	assert.Contains(t, stopped, "conflict")
+	assert.NotContains(t, stopped, "joined")
+	assert.Contains(t, b.hone("sync", hub, "--keep", "mine"), "joined")
+}
+
 func TestSyncJoinsWorkspacesThatBeganApart(t *testing.T) {
 	t.Parallel()
 	a := newWorkspace(t)

@@ -27,6 +27,8 @@ type branchMerge struct {
 	settings config.Config
 	// renumbered are committed summaries that make way, and displaced uncommitted ones.
 	renumbered, displaced []merge.Renumbering
+	// joins says that the two histories have no commit in common.
+	joins bool
 }
 
 // merger holds what is the same for every file of one merge.
@@ -48,7 +50,8 @@ func (s *session) planMerge(book change.Book) (*branchMerge, error) {
 	if err != nil || base == theirs {
 		return nil, err
 	}
-	if base == "" && ours != "" {
+	joins := base == "" && ours != ""
+	if joins {
 		if err := s.checkJoin(theirs); err != nil {
 			return nil, err
 		}
@@ -56,6 +59,7 @@ func (s *session) planMerge(book change.Book) (*branchMerge, error) {
 	m := &merger{session: s, base: base, theirs: theirs, branchMerge: &branchMerge{
 		Advance: guidance.Advance{From: s.head, To: theirs, Batch: repo.NewBatch(), Reason: "hone sync: " + s.remote.String()},
 		files:   map[string]gitrepo.File{},
+		joins:   joins,
 	}}
 	if err := m.mergeFiles(book); err != nil {
 		return nil, err
@@ -98,7 +102,6 @@ func (s *session) checkJoin(theirs gitrepo.Hash) error {
 		return problem.Refused("the branch %s of %s is another project, with no history in common", s.target, s.remote).
 			Next("nothing was changed; use an empty repository, or take its lessons as proposals with `hone import`")
 	}
-	s.report.note("the two histories began apart, and are now joined")
 	return nil
 }
 

@@ -17,6 +17,9 @@ func (b *branchMerge) list(report *Report) {
 	if b == nil {
 		return
 	}
+	if b.joins {
+		report.note("the two histories began apart, and are joined by this sync")
+	}
 	report.Received.Commits += len(b.commits)
 	for _, commit := range b.commits {
 		report.Commits = append(report.Commits, Commit{commit.Hash, commit.Author.Name, commit.Subject()})

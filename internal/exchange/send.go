@@ -55,7 +55,7 @@ func (s *session) outgoing() (updates []gitrepo.Update, cargo map[string]*Cargo,
 	if err != nil {
 		return nil, nil, err
 	}
-	if tip := book.Base(tips); tip != s.theirLedger() {
+	if tip := book.Base(tips); tip != "" && tip != s.theirLedger() {
 		updates, cargo[book.Branch] = append(updates, gitrepo.Update{Branch: book.Branch, To: tip}), &Cargo{}
 		if err := book.Between(s.theirLedger(), tip, cargo[book.Branch].count); err != nil {
 			return nil, nil, err

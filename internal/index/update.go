@@ -46,6 +46,19 @@ func (x *Index) Rehearse() error {
 	return cmp.Or(err, x.connect(x.address("rw")))
 }
 
+// RehearseEmpty starts a rehearsal with no events, for a clone that has no ledger yet.
+func (x *Index) RehearseEmpty() error {
+	x.Close()
+	x.inMemory = true
+	if err := x.create("file::memory:"); err != nil {
+		return err
+	}
+	if err := x.Pretend(nil); err != nil {
+		return err
+	}
+	return x.Rehearse()
+}
+
 // Pretend takes events into a rehearsal.
 func (x *Index) Pretend(events []event.Event) error {
 	return x.update(x.progress.Tips, func(take ledger.Reader) error { return take(events, nil) })

@@ -25,6 +25,8 @@ type Options struct {
 	Wait time.Duration
 	// Warn tells the user of something that does not stop the command.
 	Warn func(message string)
+	// FetchesLedger marks a command that brings the ledger, so that its dry run needs none.
+	FetchesLedger bool
 }
 
 // Workspace is an open workspace.
@@ -101,6 +103,12 @@ func (w *Workspace) Lock(work func() error) error {
 
 // Rehearse starts a dry run. From here on events go to a private copy of the index, and nothing is locked or written.
 func (w *Workspace) Rehearse() error {
+	if w.FetchesLedger {
+		if tips, err := w.Ledger.Tips(); err == nil && len(tips) == 0 {
+			w.rehearsing = true
+			return w.Index.RehearseEmpty()
+		}
+	}
 	if err := w.Read(); err != nil {
 		return err
 	}
