@@ -60,7 +60,12 @@ func (c *call) quoteEvidence(ids []string, quoted int) string {
 			quotes = append(quotes, fmt.Sprintf("and %d earlier", len(evidence)-i))
 			break
 		}
-		quotes = append(quotes, fmt.Sprintf("%s  %s  %s: “%s”", date(e.At), e.ID, e.Origin, cut(cmp.Or(e.Text, e.Title), 64)))
+		source, quote := fmt.Sprintf("%s  %s  %s:", date(e.At), e.ID, e.Origin), "“"+cut(cmp.Or(e.Text, e.Title), 63)+"”"
+		if c.fitsField(source + " " + quote) {
+			quotes = append(quotes, source+" "+quote)
+		} else {
+			quotes = append(quotes, source, quote)
+		}
 	}
 	return strings.Join(quotes, "\n")
 }

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rivo/uniseg"
 	"golang.org/x/term"
 
 	"hone/internal/problem"
@@ -30,6 +31,17 @@ func terminalOf(stream any) *os.File {
 
 // drawsOn reports whether output goes to a terminal that takes escape sequences.
 func drawsOn(out io.Writer) bool { return terminalOf(out) != nil && os.Getenv("TERM") != "dumb" }
+
+// fitsField reports whether the terminal, if there is one, shows a field's value without breaking the line.
+func (c *call) fitsField(value string) bool {
+	const labelWidth = 14
+	screen := terminalOf(c.App.Writer)
+	if screen == nil {
+		return true
+	}
+	width, _, err := term.GetSize(int(screen.Fd()))
+	return err != nil || width == 0 || labelWidth+uniseg.StringWidth(value) <= width
+}
 
 // canAsk reports whether a person is there to read a question and answer it.
 func (c *call) canAsk() bool {
