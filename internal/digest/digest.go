@@ -82,7 +82,7 @@ func (g *Digest) addChanges(d *review.Desk) {
 		switch s.Status {
 		case history.Active:
 			if !view.At.Before(g.Since) && view.Via != change.ByGit && view.Via != change.ByImport {
-				learned = append(learned, view)
+				learned = append(learned, lessonsIn(s)...)
 			}
 			if found := s.Finding(); found.Verdict == verdict.Effective && !found.At.Before(g.Since) {
 				worked = append(worked, Success{view, found.Before, found.After, found.Evidence})
@@ -100,6 +100,19 @@ func (g *Digest) addChanges(d *review.Desk) {
 	slices.SortStableFunc(learned, func(a, b review.ChangeView) int { return b.At.Compare(a.At) })
 	slices.SortStableFunc(reverted, func(a, b Reversal) int { return b.RevertedAt.Compare(a.RevertedAt) })
 	g.Learned, g.Worked, g.Reverted = sectionOf(learned), sectionOf(worked), sectionOf(reverted)
+}
+
+// lessonsIn lists a dream's items in force, since its own text only counts them, or else the change itself.
+func lessonsIn(s history.Standing) (views []review.ChangeView) {
+	for _, item := range s.Items {
+		if item.Status == history.Active {
+			views = append(views, review.ViewChange(item))
+		}
+	}
+	if len(views) == 0 {
+		return []review.ChangeView{review.ViewChange(s)}
+	}
+	return views
 }
 
 func reversalOf(d *review.Desk, s history.Standing) Reversal {

@@ -45,6 +45,14 @@ func TestReportSumsUpAPeriodAndStartsTheClockOfARevert(t *testing.T) {
 	}
 }
 
+func TestReportQuotesWhatADreamKept(t *testing.T) {
+	t.Parallel()
+	s := newWorkspace(t)
+	logDay(s, dreamReview)
+	dreamAndApprove(s)
+	assert.Contains(t, s.hone("report"), "**Learned (1)**\n- "+dreamReview)
+}
+
 func TestReportStaysShortAndInert(t *testing.T) {
 	s := newWorkspace(t)
 	var lines []loopLine
