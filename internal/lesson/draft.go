@@ -66,7 +66,7 @@ func summaryOf(e *entry.Entry) statement {
 }
 
 func fromSummary(e *entry.Entry, s statement) (draft, bool) {
-	if s.mood == noise || pointsElsewhere(s) {
+	if s.mood == noise || pointsElsewhere(s) || (isImported(e) && s.isLabel()) {
 		return draft{}, false
 	}
 	if e.Kind == entry.Error && (!isImported(e) || e.Fix == "" || s.mood != instruction || !isSummary(e, s) || proseOf(s.text()).has(pastEvents)) {

@@ -131,6 +131,15 @@ func TestLoggedLessons(t *testing.T) {
 	}
 }
 
+func TestAnImportedHeadingIsNoLesson(t *testing.T) {
+	for text, isLesson := range map[string]bool{
+		"q": false, "部署流程": false, "数据库连接配置": false, "Docker build cache": false, "Git workflow notes": false,
+		"Use tabs": true, "Tests need Docker": true, "Staging rejects large uploads": true, "The v2 endpoint is gone": true, "旧接口已经停用": true,
+	} {
+		assert.Equal(t, isLesson, best(entry.Entry{Kind: entry.Learning, Origin: entry.FromImport, Text: text}) != "", text)
+	}
+}
+
 func TestImportedEntries(t *testing.T) {
 	const rule = "Never write two reports to one folder."
 	for name, c := range map[string]struct {

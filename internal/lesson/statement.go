@@ -2,6 +2,7 @@ package lesson
 
 import (
 	"slices"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -55,6 +56,21 @@ func statementOf(field string) statement {
 		return statement{}
 	}
 	return s
+}
+
+// isLabel reports whether a statement only names a topic, as a heading does: "Build cache notes".
+func (s statement) isLabel() bool {
+	const shortestClaim, longestLabel = 3, 4 // words
+	const predicates cues = `has|have|can|cannot|not|no|only|是|了|不|没|有|要|会|能|只|已|需|在|为|支持|导致`
+	p := proseOf(s.text())
+	if s.mood == instruction || p.length() > longestLabel {
+		return false
+	}
+	words := strings.Fields(p.spaced)
+	// Before the last word, a final s marks a verb or its plural subject.
+	inflected := slices.ContainsFunc(words[:max(len(words)-1, 0)], func(word string) bool { return strings.HasSuffix(word, "s") })
+	claims := inflected || p.has(finiteVerbs) || p.has(predicates) || slices.ContainsFunc(words, isPastVerb)
+	return p.length() < shortestClaim || !claims
 }
 
 func fits(text string) bool { return utf8.RuneCountInString(text) < usualLength }
