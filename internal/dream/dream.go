@@ -59,8 +59,8 @@ type Result struct {
 	NewestLog string `json:"newest_log,omitempty"`
 }
 
-// Nothing is the result of a dream that did not run.
-func Nothing() Result {
+// noResult is the result of a dream that did not run.
+func noResult() Result {
 	return Result{State: None, Preferences: []review.ProposalView{}, Skipped: []Skip{}}
 }
 
@@ -68,7 +68,7 @@ func Nothing() Result {
 func Run(w *workspace.Workspace, request Request) (result Result, err error) {
 	if request.Answer == nil {
 		if request.Answer, err = Consult(w, request); err != nil {
-			return Nothing(), err
+			return noResult(), err
 		}
 	}
 	err = review.Work(w, func(d *review.Desk) error {
@@ -87,7 +87,7 @@ func unchanged(w *workspace.Workspace, win window) bool {
 
 // Propose opens a dream, or updates the one that is open. Call it inside review.Work.
 func Propose(d *review.Desk, request Request) (Result, error) {
-	result := Nothing()
+	result := noResult()
 	win, err := windowOf(d.W, request.Days)
 	if err != nil {
 		return result, err

@@ -69,7 +69,7 @@ func Load(host string) (text string, err error) {
 	if host == config.Codex {
 		text = unloaded(dir, &settings, Instructions(host))
 	}
-	return text, LinkSkills(host, dir)
+	return text, linkSkills(host, dir)
 }
 
 // unloaded stands in for the imports that Codex lacks.
@@ -108,9 +108,9 @@ func SkillLinks(host, dir string) (links []string) {
 	return links
 }
 
-// LinkSkills gives each skill of the workspace in dir a link in the host's folder,
+// linkSkills gives each skill of the workspace in dir a link in the host's folder,
 // and takes away the links of skills that were reverted.
-func LinkSkills(host, dir string) (err error) {
+func linkSkills(host, dir string) (err error) {
 	for _, link := range SkillLinks(host, dir) {
 		if !isSkill(link) {
 			err = errors.Join(err, os.Remove(link))

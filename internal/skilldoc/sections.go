@@ -16,8 +16,8 @@ const (
 	Sources      = "Sources"
 )
 
-// Headings lists them in their order.
-func Headings() []string {
+// orderedHeadings lists them in their order.
+func orderedHeadings() []string {
 	return []string{Parameters, Procedure, Files, Notes, Pitfalls, Verification, Sources}
 }
 
@@ -62,7 +62,7 @@ func (d *Document) SetSection(heading, content string) {
 	start, _, end, found := d.find(heading)
 	if !found {
 		start = len(d.Body)
-		for _, later := range slices.Backward(Headings()[slices.Index(Headings(), heading)+1:]) {
+		for _, later := range slices.Backward(orderedHeadings()[slices.Index(orderedHeadings(), heading)+1:]) {
 			if at, _, _, found := d.find(later); found {
 				start = min(start, at)
 			}
