@@ -22,27 +22,49 @@ const (
 // Kinds lists what a turn holds, in the order of the constants. It is never nil.
 func Kinds(userTurn string) []Kind {
 	userTurn = abridge(userTurn, maxTurn)
-	own := ownSentences(userTurn)
-	spoken := []*language{english()}
-	if slices.ContainsFunc(own, func(s sentence) bool { return strings.ContainsFunc(s.text, isHan) }) {
-		spoken = append(spoken, chinese())
-	}
-	for _, l := range spoken {
-		own = l.withoutIdioms(own)
-	}
+	heard := hear(userTurn)
 	kinds := []Kind{}
-	add := func(kind Kind, holds func(*language, []sentence) bool) {
-		if slices.ContainsFunc(spoken, func(l *language) bool { return holds(l, own) }) {
-			kinds = append(kinds, kind)
-		}
+	if heard.corrects(weights) {
+		kinds = append(kinds, Correction)
 	}
-	add(Correction, (*language).corrects)
-	add(Feature, (*language).wishes)
-	add(KnowledgeGap, (*language).informs)
+	if heard.holds((*language).wishes) {
+		kinds = append(kinds, Feature)
+	}
+	if heard.holds((*language).informs) {
+		kinds = append(kinds, KnowledgeGap)
+	}
 	if errorOutput().matches(userTurn) {
 		kinds = append(kinds, Error)
 	}
 	return kinds
+}
+
+// speech is what the user says in their own voice.
+type speech struct {
+	sentences []sentence
+	// literal is the same without idioms.
+	literal []sentence
+	spoken  []*language
+}
+
+func hear(userTurn string) speech {
+	s := speech{sentences: ownSentences(userTurn), spoken: []*language{english()}}
+	if slices.ContainsFunc(s.sentences, func(s sentence) bool { return strings.ContainsFunc(s.text, isHan) }) {
+		s.spoken = append(s.spoken, chinese())
+	}
+	s.literal = s.sentences
+	for _, l := range s.spoken {
+		s.literal = l.withoutIdioms(s.literal)
+	}
+	return s
+}
+
+func (s speech) holds(test func(*language, []sentence) bool) bool {
+	return slices.ContainsFunc(s.spoken, func(l *language) bool { return test(l, s.literal) })
+}
+
+func (s speech) corrects(m model) bool {
+	return s.holds((*language).corrects) || s.isShort() && m.score(s.features()) >= threshold
 }
 
 // errorOutput matches what programs print when they fail, not talk about errors.

@@ -35,6 +35,8 @@ func TestTurnsThatHoldAKind(t *testing.T) {
 			"你订的是经济舱，我要商务舱",
 			"拜托，密钥不能放进仓库",
 			"别再加表情了",
+			"the timetable you sent is outdated",
+			"我刚写的那段被你覆盖了",
 		},
 		Feature: {
 			"I wish you could read my calendar",
@@ -104,6 +106,9 @@ func TestOrdinaryTurnsHoldNothing(t *testing.T) {
 		"把“不对，你搞错了”翻译成英文",
 		"这两个有什么区别",
 		"这个以后再说",
+		"the manual says you should never unplug it",
+		"快递员送错楼了",
+		"怎么让风扇别那么吵",
 	} {
 		assert.Equal(t, []Kind{}, Kinds(turn), turn)
 	}

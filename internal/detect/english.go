@@ -26,29 +26,35 @@ var english = sync.OnceValue(func() *language {
 			`\b(never ?mind|never (heard|seen|been|thought|knew|had|tried|used)|always (wanted|wondered|been|happy|good|nice))\b`,
 			`\b`+enNot+` (worry|mind|know|care|remember|understand|hesitate|sweat|get me wrong|think|see|have)\b`,
 			`\b(nothing( is|'s)?|not|isn't|weren't|wasn't) wrong\b`,
-			`\bnot (bad|a bad|necessary|important|sure|yet|urgent|now|only|just|a (big deal|problem)|your fault)\b`,
+			`\bnot (bad|too bad|so bad|a bad|necessary|important|sure|yet|urgent|now|only|just|a (big deal|problem)|your fault)\b`,
 			`\byou (didn't|did not|haven't|never) ((have|need) to|\w+ (anything|a thing))\b`,
 			`\b(exactly|just|precisely|that's|that is) what i (meant|said|asked for|wanted)\b`,
 			`\b(as|like) you (said|suggested|mentioned|described|recommended|proposed|asked)\b`,
 			`\byou (mentioned|suggested|recommended|proposed|asked|explained|described)\b`,
+			`\b(no(pe)?|nah), (no (other|more|further)|i'm (fine|good|ok)|all (good|set|done))\b`, `\blong time no\b`, `\bwrong (number|window|chat)\b`, `\bi said (yes|no|hi)\b`, `\bi meant to (ask|tell|mention|do)\b`, `\bthan (i|we) (expected|wanted|needed)\b`,
 			`\boh no\b`, `^(no|nope|nah), (but|never been|not really|i (haven't|didn't|don't)(\W*$|,| \w+ (it|them) yet))`,
 			`\b`+enNot+` (ever )?(be (afraid|scared|shy|sorry|sad)|give up|quit)\b`, `\bnever (give up|know|happen)\b`,
 			`\bno (need|changes? needed|objections?)\b`,
 			`\bno (\w+ )?(errors?|issues?|changes?|questions?|complaints|comments?$|results?|warnings?|failures?|conflicts?|plans?|updates?|news|thoughts|preferences?|ideas?|bugs?|regressions?|matches)\b`,
 			`\bno(pe)?, (still|same|it's still|it still|it (doesn'?t|didn'?t|does not|did not) (work|help)|that's (all|everything|it)|i (can|will|'ll|am|was just)|i'll|we're (good|done)|continue|carry on|keep going|proceed)\b`,
 			`\bwhat('s| is| was| went| could be| might be) wrong( here| with (the|my|this|it)\b|$)`, `\bsomething('s| is| went| was| seems) wrong\b`,
+			`\b`+enNot+` (change|touch) a thing\b`, `\byou (didn'?t|did not) even (need|have to|break a sweat)\b`, `^no way\b`,
+			`\b(next time|whenever|every time|any ?time) i('m| am| go| visit| see| try)\b`, `\bi (never|always) (forget|get|mix|lose|struggle|wonder)\b`,
 			`\b`+enNot+` forget\b`, `\bwe `+enNot+` (need|have) to\b`,
 		),
 		ownSlip: anyOf(
 			`\bmy (bad|mistake|fault|typo|error)\b`, `\b(oops|whoops|scratch that)\b`, `\bsorry,? i (meant|said|mean)\b`,
 			`\bi (was|am|got (it|that|this)|had (it|that)) (wrong|mistaken)\b`, `\byou('re| are| were) right\b`,
 			`\bi (misspoke|misread|mistyped|misremembered|forgot|messed up|mixed|made a (mistake|typo)|changed my mind|stand corrected)\b`,
-			`\bi \w+ (you |it |in |to |at )?the wrong\b`, `\bon second thoughts?\b`,
+			`\bi \w+ (you |it |in |to |at )?the wrong\b`, `\bon second thoughts?\b`, `^turns out\b`, `\bi should(n'?t| not)? have\b`,
 		),
 		supposing: anyOf(
 			`\b(if|whether|unless|in case|suppose|not sure|(checks?|verify|asserts?|ensures?) that)\b[^,]*`,
 			`\bwhen (the|a|an|it|its|they|their|there|something|someone)\b[^,]*`,
-			`\b(he|she|they|someone|(my|the|our|a) \w+) (said|says|told me|thinks|wrote|claims|keeps saying)\b.*`,
+			`\b(he|she|they|someone|(my|the|our|a) \w+) (said|says?|told me|tells me|thinks|wrote|claims?|keeps saying|insists|warns|recommends?)\b.*`,
+			`\b(users|customers|people|docs) (say|report|complain|keep)\b.*`, `\b(i (read|heard)|according to|is it true)\b.*`,
+			`^(tell|remind|text) (him|her|them|\w{3,} (that|the|to|i|we|it))\b.*`, `^(list|name|give me \w+) (things|ways|reasons)\b.*`,
+			`\b(the|my|our) (client|customer|boss|manager|designer|landlord|teacher|wife|husband) (wants|asked|prefers|would like)\b.*`,
 		),
 		reproach: anyOf(
 			`\bhow many times (do|have|must|did) i\b`, `\b(didn'?t|haven'?t) i (just |already )?(say|said|tell|told|ask)`,
@@ -60,6 +66,8 @@ var english = sync.OnceValue(func() *language {
 			`\bwhy (do|are|did) you (keep|still|always|ignore)\b`, `\bwhy (the \w+|on earth) (did|do|are|would) you\b`,
 			`\b(can|could|would|will) you (please )?(stop \w+ing|not)\b`,
 			`\bwhy('d| did| have| do| would) you (just |even |go and )?(remov|delet|chang|add|creat|modif|touch|edit|revert|skip|stop|renam|overwr|rewr|commit|push|hard-?cod|put|mak|made|say|said|ignor|assum|mov|drop|comment|disabl|run|ran|send|sent|forg|lie|give|gave|tell|told|wr[io]t|install|replac|break|broke|leave|left|do (that|this|it))`,
+			`\bwhere('d| did) you (get|come up with)\b`, `^(seriously|really|wait|what)\b.*\byou (just )?(removed|deleted|pushed|skipped|disabled|hard-?coded)\b`,
+			`\b(would you mind|appreciate it if you)\b.*\b(not|stop\w*|before|always|every|any|each|first)\b`, `^since when (do|did|are|is) (we|you|i|it)\b`,
 			`\byou never (gave|ran|sent|made|wrote|did|\w+ed)\b`,
 			`\bwhy (didn'?t|did not|haven'?t|aren'?t|won'?t) you\b`, `\bwhy (did|are|have) you not\b`, `\bwhy are you (not )?\w+ing\b`, `\bhow come? you\b`,
 			`\b(weren'?t|aren'?t) you (supposed|meant)\b`, `\b(didn'?t|haven'?t) we (just |already )?(agree|say|said|decide|discuss)`,
@@ -82,6 +90,11 @@ var english = sync.OnceValue(func() *language {
 			enClause+`(whenever|every time|any ?time) (you|i)\b[^,]*, (please |always |`+enNot+`|`+enAction+`)`,
 			enClause+enAction+`.* (next time|in (the )?future)$`,
 			enClause+`remember(:| that\b)`, enClause+`(call me|address me as) \S+( ?,|$)`,
+			`\b(make (it|that|this) a (habit|rule|point)|get in(to)? the habit|(that|this|same) (goes|applies) (for|to) (all|every|any))`,
+			enClause+`default to \w`, `\b(for|in|with) (everything|anything) (you|i|we|on|in)\b`, `\bbefore (telling me|you (tell me|say|call it|claim))\b`,
+			`\b(when|whenever|any ?time|every time) you (suggest|recommend|book|order|draft|write|schedule|plan|send|reply|answer|summari[sz]e|commit|open|quote|give)\b`,
+			enClause+`(no need to|you `+enNot+` (need|have) to)\b.*\b(every|each) (time|single|reply|message)`,
+			enClause+`(less|fewer) \w+( \w+)?,? (please|pls|plz)\b`, `^(one|no|only|max) \w+( \w+)? per \w+(,? please|,? max)?$`,
 			`\bi (\w+ly |much |always )?prefer\b`, `\bi('d| would) (rather|prefer) (that )?you\b`,
 			`\bi (hate|dislike|`+enNot+` (like|want)) (it when |when |how )?you\b`,
 		),
@@ -97,7 +110,15 @@ var english = sync.OnceValue(func() *language {
 			`\b(you|your|that's|this is|it's)\b[^,]*\bthe wrong \w+`,
 			`\b(doesn'?t|does not) answer (my|the)\b`, `\b(isn't|is not|'s not) (a fix|acceptable|allowed|an option)\b`,
 			`^(for the )?(second|third|fourth|fifth|last|\d+(nd|rd|th)) time( now| today)?[,:]`,
+			`(n'?t|\bnot) (how|the way|where|what) we \w`, `\b(is|are|that's|it's) (just |basically )?(cheating|a cop-?out|a band-?aid|not (a (real |proper )?(fix|solution)|ok|okay|acceptable))\b`,
+			`^(that's|thats|that is|those are|this is) (the|my|our|an?) (old|outdated|other|previous|deprecated|legacy) \w`, `^(that's|those are|these are|this is) last \w+'s\b`,
+			`^`+enClause+`(it'?s|it is) (spel(led|t)|pronounced)\b`, `^(\S+ ){1,3}is a (she|he|woman|man)`+enEnd,
+			`\bwe('ve| have)? (talked|spoke|been|went) (about|over|through) this\b`, `\b(it|that|this) should(n'?t| not)?('ve| have) (been|gone|stayed|used)\b`,
 			// What the agent did.
+			`\byou('ve| have)? (got|have) [^,]*\b(swapped|reversed|backwards|flipped|mixed up|wrong)\b`, `\byou (can'?t|cannot|mustn'?t) (put|commit|push|use|store|send|skip|delete|hard-?code)\b`,
+			`\byou (gave|sent|wrote|linked|used|added|made|cited|quoted|picked|suggested)( me)? (404s|(is|are|was|were) (dead|broken|empty|outdated|missing|deprecated|closed)|(does|do|did|is|are)(n'?t| not)|fails|crashes)`,
+			`\b(still|broke|broken|fails|failing|crashes|stopped)\b.*\b(after|since) your \w`, `\b(worked|was fine|was working) (\w+ )?(before|until) your?\b`,
+			`\byour (last |new )?\w+ (broke|breaks|skips|ignores|misses|missed|omits|leaves out|left out|deleted|removed|introduced|(does|did)(n'?t| not))\b`,
 			`\byou('re| are| were)( \w+ly)? (wrong|mistaken|missing|forgetting|confusing|ignoring|overthinking|overcomplicating|not (listening|supposed|following))`,
 			`\byou('ve| have)?( just| \w+ly| also| still)? (forgot|forgotten|missed|broke|broken|ignored|misunderstood|misread|misspelled|skipped|overwrote|left out|mixed up|messed|screwed|fucked|ruined|butchered|assumed|invented|lied|made (that|it|this) up|hallucinated|keep \w+ing)\b`,
 			`\byou (still )?(didn'?t|did not|haven'?t|have not|never `+enDid+`|shouldn'?t|should not|should have|should've|were supposed|weren't supposed)\b`,
@@ -116,9 +137,14 @@ var english = sync.OnceValue(func() *language {
 			`^no (\w+ ){0,2}\w+(s|ing)(,? please)?$`, `^i (want|need|wanted|asked) [^,]+,? not \w+`, `^`+enClause+`(stop|wrong)(,|$)`, `\b(over-?engineer\w*|over-?complicat\w*|overkill)\b`,
 			`\b(is|are)( not|n'?t) [^,]+, (it'?s|it is|they'?re|they are) `,
 			enClause+`(go|change|switch|revert|roll) (it |that |this )?back to (the (old|previous|original)|how|what)\b`, `\b(bring|put) back\b`,
+			// How things are done, or have changed.
+			`\b(go|goes|live|lives|belongs?|are|is|use|do)\b.* around here$`, `^[^,]*\w by default(,|$)`, `\bbelongs? (in|under|to)\b.*\b(not|never)\b`,
+			`\bwe('ve| have)? (dropped|ditched|stopped using|moved (off|away|to)|switched (to|from|off)|migrated (to|off|from)|no longer use)\b.*\b(now|ago|anymore|last (week|month|year))\b`,
+			`^(i'm|i am) (a )?(vegetarian|vegan|allergic|lactose|colou?r-?blind|dyslexic|gluten)[^,]*(,| so) (so )?(please )?(no|never|don'?t|skip|avoid|leave|keep|remember|only|always)\b`,
+			`^`+enClause+`you('re| are) (editing|looking|using|reading|changing|running|testing|calling|pointing|mixing|querying)\b`,
 			// This, not that.
 			`\b(use|uses|it's|its|is|are|be|goes|go|in|on|want|need|with)\b[^,]+, not [^,]+(,|$)`,
-			`\bshould( not|n'?t)? (be|have been)\b.* (not|instead)\b`, `^\S+( \S+){0,2}, not \S+( \S+){0,2}$`,
+			`\bshould( not|n'?t)? (be|have been)\b.* (not|instead)\b`, `^\S+( \S+){0,2}, not \S+( \S+){0,2}$`, `\d\w* not (the )?\d`,
 			enClause+`use\b.* (instead|rather than)\b`, `\bwe `+enNot+` (use|do|commit|push|put|allow)\b`,
 			// Stop, undo, too much.
 			enClause+`(stop|quit) (\w+ing\b|that\b|it\b|with\b)`, `^`+enClause+enNot+` `+enAction,
@@ -133,7 +159,7 @@ var english = sync.OnceValue(func() *language {
 		),
 		approval: anyOf(
 			`\b(thanks|thank you|thx|great|perfect|nice|awesome|excellent|brilliant|amazing|wonderful|fantastic|congrats|proud|glad|appreciate|love (it|this|that)|lgtm|well done|nailed)\b`,
-			`\b(good (job|work|catch|call|point|idea)|(looks|sounds|all) (good|right|fine)|works now)\b`, `^(yes|yep|yeah|cool)\b`,
+			`\b(good (job|work|catch|call|point|idea)|(looks|sounds|all) (good|right|fine)|works now)\b`, `^(yes|yep|yeah|cool|wow|yay|haha|lol)\b`, `\b(you did it|all green|saved (me|my)|lifesaver|made my day|genius)\b`,
 			`\bi (think|guess|suppose|wonder)\b`,
 		),
 		hints: englishHints(),
@@ -169,9 +195,10 @@ func englishHints() []cue {
 		anyOf(enClause+`you('ve| have)?( just| also| only| \w+ly)? `+enDid, `^(that's|that is|that was|those are) (the|my|our|an?|last|from|for)\b`),
 		// A norm.
 		anyOf(`\byou (need to|should|have to)\b`, `\b(has to|have to|must|supposed to|meant to|should(n't| not)? (be|stay|go|have|return)|needs? to stay|belongs? in)\b`,
-			enHere),
+			enHere, `\b(from the start|the whole point|every single|each and every)\b`),
 		// Something else was wanted.
-		anyOf(`\b(instead|rather than|anymore|any more|i wanted|i needed|the other one)\b`, `^actually\b`, `, no \w+`),
+		anyOf(`\b(instead|rather than|anymore|any more|i wanted|i needed|the other one)\b`, `^actually\b`, `, no \w+`,
+			`\b(i|we) (wanted|needed|expected|asked)\b`, `\bthe other \w+$`),
 	}
 }
 
@@ -182,7 +209,7 @@ func englishMoods() []cue {
 		// Denial.
 		anyOf(`\b(not|never|no|nobody|cannot)\b`, `n't\b`, `\b(dont|doesnt|isnt|didnt|cant)\b`),
 		// A complaint.
-		anyOf(`\b(wrong|incorrect|mistake|useless|pointless|unreadable|unacceptable|sloppy|lazy|annoying|overkill|nonsense|hack|mess|unnecessary)\b`,
+		anyOf(`\b(wrong|incorrect|mistake|useless|pointless|unreadable|unacceptable|sloppy|lazy|annoying|overkill|nonsense|hack|mess|unnecessary|impossible|cheating|made[ -]up|stale)\b`,
 			`\b(way|far|much|is|are|'s) too \w+`),
 	}
 }

@@ -29,6 +29,13 @@ type score struct{ turns, labelled, flagged, agreed int }
 func (s *score) add(t *testing.T, turn string, labelled bool) {
 	t.Helper()
 	flagged := slices.Contains(Kinds(turn), Correction)
+	s.count(flagged, labelled)
+	if flagged != labelled {
+		t.Logf("labelled %t: %.120q", labelled, turn)
+	}
+}
+
+func (s *score) count(flagged, labelled bool) {
 	s.turns++
 	if labelled {
 		s.labelled++
@@ -38,9 +45,6 @@ func (s *score) add(t *testing.T, turn string, labelled bool) {
 	}
 	if flagged && labelled {
 		s.agreed++
-	}
-	if flagged != labelled {
-		t.Logf("labelled %t: %.120q", labelled, turn)
 	}
 }
 

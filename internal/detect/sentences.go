@@ -42,7 +42,8 @@ var marks = sync.OnceValue(func() syntax {
 		end:      regexp.MustCompile(`[.;]+(\s|$)|[?!。\n]+`),
 		question: anyOf(`^(is|are|was|were|does|did|should|shall|would|could|can|will|do) (i|we|you|it|this|that|there|the) `,
 			`^(what|why|how|when|where|which|who)('s| (is|are|was|do|does|did|should|would|can))\b`,
-			`(吗|对不对|是不是|对吧)$`),
+			`^(how to|any (idea|way|tips))\b`,
+			`(吗|对不对|是不是|对吧|怎么办|怎么回事|[咋怎]么?样)$`, `^(请问|如何|怎样|怎么(才|让|能|把|样|设置))`),
 	}
 })
 
