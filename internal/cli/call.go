@@ -23,6 +23,8 @@ type call struct {
 	opened  *workspace.Workspace
 	// badFlag is the first flag value that could not be read.
 	badFlag error
+	// flushFirst has the hooks' queued steps recorded when the workspace is opened.
+	flushFirst bool
 }
 
 func (c command) invoke(ctx *cli.Context) error {
@@ -82,6 +84,9 @@ func (c *call) closeWorkspace() {
 // use runs work on the workspace.
 func (c *call) use(work func(*workspace.Workspace) error) error {
 	w, err := c.open(c.namedWorkspace())
+	if err == nil && c.flushFirst {
+		w, err = c.flushed(w)
+	}
 	if err != nil {
 		return err
 	}

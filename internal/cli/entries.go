@@ -20,7 +20,7 @@ import (
 
 func entryCommands() []command {
 	return []command{
-		{name: "list", summary: "list entries, oldest first", example: "list --kind error --status pending", run: runList, flags: []cli.Flag{
+		{name: "list", summary: "list entries, oldest first", example: "list --kind error --status pending", run: afterFlush(runList), flags: []cli.Flag{
 			choiceFlag("kind", entry.Kinds), choiceFlag("status", entry.Statuses), choiceFlag("priority", entry.Priorities),
 			text("area", "only this area"), text("tag", "only this tag"), text("project", "only this project"), text("session", "only this session"),
 			&cli.StringFlag{Name: "pattern", Aliases: []string{"pattern-key"}, Usage: "only this pattern id, key or label"},
@@ -39,7 +39,7 @@ func entryCommands() []command {
 			}},
 		{name: "forget", args: "ID", summary: "hide an entry from every list and count", example: "forget ERR-20261225-7K3Q9F", run: runForget,
 			flags: []cli.Flag{toggle("purge", "also rewrite the ledger and hone's unpushed commits without it, and run git gc --prune=now")}},
-		{name: "patterns", summary: "list the entries that are the same lesson", example: "patterns --all", run: runPatterns,
+		{name: "patterns", summary: "list the entries that are the same lesson", example: "patterns --all", run: afterFlush(runPatterns),
 			flags: []cli.Flag{toggle("all", "patterns of one occurrence too")}},
 	}
 }

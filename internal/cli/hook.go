@@ -44,7 +44,7 @@ func runHook(c *call) error {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	call := hook.Call{
 		Host: c.arg(0), Workspace: c.namedWorkspace(), Options: c.options,
-		Limit: hook.DefaultLimit, Background: os.Getenv("HONE_HOOK_BACKGROUND") != "off",
+		Limit: hook.DefaultLimit, Background: flushesUnasked(),
 	}
 	if c.Bool("flush") {
 		return runFlush(c, call)
@@ -83,6 +83,33 @@ func runFlush(c *call, call hook.Call) error {
 	})
 	call.NoteFault(dir, "flush", err)
 	return nil
+}
+
+func flushesUnasked() bool { return os.Getenv("HONE_HOOK_BACKGROUND") != "off" }
+
+// afterFlush makes a command's answer include the turn that is under way, or has only just ended.
+func afterFlush(run func(*call) error) func(*call) error {
+	return func(c *call) error {
+		c.flushFirst = flushesUnasked()
+		return run(c)
+	}
+}
+
+// flushed opens the workspace anew once its spool is empty. If it cannot be emptied, the command goes on without it.
+func (c *call) flushed(w *workspace.Workspace) (*workspace.Workspace, error) {
+	c.flushFirst = false
+	if waiting, _ := hook.Spool(w).Waiting(); len(waiting) == 0 {
+		return w, nil
+	}
+	report, err := cycle.Flush(w)
+	for _, skip := range report.Drained.Skipped {
+		w.Warn("a queued step was left out: " + skip.Reason)
+	}
+	if err != nil {
+		w.Warn("the steps that hooks have queued may be missing here: " + err.Error())
+	}
+	c.closeWorkspace()
+	return c.open(w.Dir)
 }
 
 func (c *call) printDrained(r *cycle.Report) {

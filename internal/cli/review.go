@@ -19,7 +19,7 @@ func reviewCommands() []command {
 				text("text", "the rule's wording"), text("target", "the `FILE` that it goes in"), toggle("global", "do not limit it to the project where it was learned"),
 				text("replace", "take out the rule with this `ID` in the same commit"), toggle("keep-both", "keep a rule that this one repeats or contradicts"), dryRun(),
 			}},
-		{name: "proposals", summary: "show the open proposals with their diffs, most worthwhile first", example: "proposals", run: runProposals},
+		{name: "proposals", summary: "show the open proposals with their diffs, most worthwhile first", example: "proposals", run: afterFlush(runProposals)},
 		{name: "diff", args: "ID", summary: "show one proposal, by number or id", example: "diff 1", run: runDiff},
 		{name: "review", args: "[ID...]", summary: "step through the open proposals, one key each; with no terminal, print them", example: "review", run: runReview},
 		{name: "approve", args: "ID...", summary: "commit proposals, as they are or with an edit", run: runApprove, flags: amendmentFlags(),

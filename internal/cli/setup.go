@@ -23,7 +23,7 @@ func setupCommands() []command {
 			{name: "set", args: "KEY VALUE", summary: "change one setting, and commit it", example: "config set promote.occurrences 2", run: runConfigSet},
 			{name: "list", summary: "print every setting", example: "config list", run: runConfigList},
 		}},
-		{name: "status", summary: "show what the workspace holds, and what to do next", example: "status", run: runStatus},
+		{name: "status", summary: "show what the workspace holds, and what to do next", example: "status", run: afterFlush(runStatus)},
 		{name: "doctor", summary: "check the workspace, and say how to mend it", example: "doctor --fix", run: runDoctor,
 			flags: []cli.Flag{toggle("fix", "apply the remedies that are safe")}},
 		demoCommand(),

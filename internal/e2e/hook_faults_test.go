@@ -132,6 +132,14 @@ func TestHookFlushesALongTurnInTheBackground(t *testing.T) {
 	assert.Equal(t, 64, s.hookedEvents("session.run"))
 }
 
+func TestListIncludesATurnThatHasNotEnded(t *testing.T) {
+	t.Parallel()
+	s := hookedWorkspace(t)
+	s.claudeSession("a").after("make", 2, "make: *** No rule to make target 'all'.  Stop.")
+	assert.Contains(t, s.with("HONE_HOOK_BACKGROUND=").hone("list"), "No rule to make target")
+	assert.Empty(t, s.spooled())
+}
+
 func TestHookRedactsBeforeItWrites(t *testing.T) {
 	t.Parallel()
 	s := hookedWorkspace(t)
