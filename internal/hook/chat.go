@@ -11,6 +11,7 @@ import (
 
 	"hone/internal/change"
 	"hone/internal/config"
+	"hone/internal/inert"
 	"hone/internal/recall"
 	"hone/internal/review"
 	"hone/internal/spool"
@@ -97,10 +98,7 @@ func (r *run) describe(p *change.Record, number int) string {
 		}
 		notes = append(notes, "It applies by itself from "+due.Format(time.DateOnly)+" unless it is skipped.")
 	}
-	fence := "```"
-	for strings.Contains(p.Patch, fence) {
-		fence += "`"
-	}
+	fence := inert.Fence(p.Patch)
 	return fmt.Sprintf("\n#%d: %s, %s. %s\n%sdiff\n%s\n%[5]s\n", number, p.Kind, p.Target,
 		recall.Clip(strings.Join(notes, " "), 600), fence, strings.TrimRight(p.Patch, "\n"))
 }

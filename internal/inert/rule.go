@@ -89,3 +89,12 @@ func (runs runsByLength) spanEnd(s string, at int) int {
 }
 
 func leadingBackticks(s string) int { return len(s) - len(strings.TrimLeft(s, "`")) }
+
+// Fence returns a code fence that no run of backticks in a text can close.
+func Fence(text string) string {
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fence
+}

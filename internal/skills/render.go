@@ -47,10 +47,7 @@ func sentence(text string) string {
 
 // codeBlock is indented to belong to a list item. Its fence is longer than any in the command.
 func codeBlock(command, indent string) string {
-	fence := "```"
-	for strings.Contains(command, fence) {
-		fence += "`"
-	}
+	fence := inert.Fence(command)
 	return indent + strings.ReplaceAll(fence+"sh\n"+inert.Terminal(command)+"\n"+fence, "\n", "\n"+indent)
 }
 
