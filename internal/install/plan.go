@@ -16,12 +16,10 @@ import (
 	"hone/internal/personal"
 	"hone/internal/problem"
 	"hone/internal/shell"
+	"hone/internal/skilldoc"
 	"hone/internal/workspace"
 	"hone/templates"
 )
-
-// skillName is descriptive because Codex may list a skill without its description.
-const skillName = "hone-lessons"
 
 // Hosts lists the hosts that hone installs into.
 func Hosts() []string { return []string{config.OpenClaw, config.ClaudeCode, config.Codex} }
@@ -172,7 +170,7 @@ func (p *Plan) todo(format string, args ...any) {
 
 func (p *Plan) provideSkill(skillsDir, where string) error {
 	text := strings.NewReplacer("{{hone}}", quote(p.Binary), "{{where}}", where).Replace(templates.Skill)
-	return p.provide(filepath.Join(skillsDir, skillName, "SKILL.md"), "the skill that teaches the agent to use hone", []byte(text))
+	return p.provide(filepath.Join(skillsDir, skilldoc.OwnName, "SKILL.md"), "the skill that teaches the agent to use hone", []byte(text))
 }
 
 // binaryPath prefers the name on PATH, which a package manager keeps while it moves the file behind it.

@@ -12,6 +12,10 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
+// OwnName is the skill through which hosts learn of hone itself. It is descriptive
+// because Codex may list a skill without its description.
+const OwnName = "hone-lessons"
+
 // FileName is the file that makes a folder a skill.
 const FileName = "SKILL.md"
 

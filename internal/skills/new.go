@@ -48,7 +48,7 @@ func New(d *review.Desk, request Request) (*change.Record, error) {
 	}
 	request.addTo(dr, d.W.Now)
 	name := skilldoc.Slug(cmp.Or(request.Name, dr.Name, nameFrom(dr.description)))
-	if name == "" || name == installed {
+	if name == "" || name == skilldoc.OwnName {
 		return nil, problem.Usage("the skill needs a name of its own, in Latin letters").Next("give one: hone skill new deploy-shop ...")
 	}
 	skills := onDisk(d.W)

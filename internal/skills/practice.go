@@ -15,6 +15,7 @@ import (
 	"hone/internal/review"
 	"hone/internal/skilldoc"
 	"hone/internal/verdict"
+	"hone/internal/wordlist"
 )
 
 // draftFromEntries drafts a skill from the entry of a pattern that spells out the most steps.
@@ -76,7 +77,7 @@ func stepsOf(record *entry.Record) (steps []procedure.Step) {
 func nameFrom(text string) string {
 	const mostWords = 5
 	words := slices.DeleteFunc(strings.Split(skilldoc.Slug(text), "-"), func(word string) bool {
-		return slices.Contains(strings.Fields("a an the always first of for to and or in on with is are it this that by when"), word)
+		return wordlist.Has("a an the always first of for to and or in on with is are it this that by when", word)
 	})
 	return strings.Join(words[:min(len(words), mostWords)], "-")
 }

@@ -24,9 +24,6 @@ import (
 	"hone/internal/wording"
 )
 
-// installed is the skill through which hosts learn of hone itself.
-const installed = "hone-lessons"
-
 // place is a skill that exists, or that a proposal would have made.
 type place struct {
 	// path is that of its SKILL.md.
@@ -80,7 +77,7 @@ func gist(description string) string {
 func freePath(folder, name string, all []place) string {
 	const roomForNumber = 4
 	free := name
-	for n := 2; free == installed || slices.ContainsFunc(all, func(p place) bool { return p.name() == free }); n++ {
+	for n := 2; free == skilldoc.OwnName || slices.ContainsFunc(all, func(p place) bool { return p.name() == free }); n++ {
 		free = fmt.Sprint(strings.TrimRight(name[:min(len(name), skilldoc.MaxName-roomForNumber)], "-"), "-", n)
 	}
 	return path.Join(folder, free, skilldoc.FileName)
