@@ -107,7 +107,7 @@ func TestCommandLineJSONAlwaysHasItsFields(t *testing.T) {
 		assert.JSONEq(t, "[]", s.hone(command, "--json"))
 	}
 	assert.JSONEq(t, `{"kinds":[]}`, s.hone("detect", "thanks", "--json"))
-	assert.JSONEq(t, `{"added":0,"known":0,"skipped":[]}`, s.hone("ingest", "-", "--json"))
+	assert.JSONEq(t, `{"added":0,"known":0,"proposed":[],"skipped":[]}`, s.hone("ingest", "-", "--json"))
 	s.hone("log", "insight", "bare")
 	row := ask[[]map[string]json.RawMessage](s, "list")[0]
 	for _, field := range []string{"id", "kind", "text", "status", "priority", "at", "session", "pattern", "command"} {

@@ -97,6 +97,14 @@ func TestSecretsFollowTheUsersPatterns(t *testing.T) {
 	assert.Equal(t, []string{"[REDACTED:custom] and PASSWORD=demo-4821x"}, s.listedTexts())
 }
 
+func TestASecretIsNotTakenAsASetting(t *testing.T) {
+	t.Parallel()
+	s := newWorkspace(t)
+	s.fails(3, "config", "set", "secrets.patterns", secretToken)
+	s.hone("config", "set", "secrets.patterns", "token=[a-z0-9]{20}")
+	assert.Empty(t, s.placesWithTheSecret())
+}
+
 func TestPurgeLeavesNoTrace(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t)

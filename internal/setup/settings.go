@@ -3,6 +3,7 @@ package setup
 import (
 	"errors"
 	"path/filepath"
+	"strings"
 
 	"hone/internal/config"
 	"hone/internal/durable"
@@ -25,6 +26,10 @@ func Set(w *workspace.Workspace, name, value string) (warning string, err error)
 	}
 	if err := config.Settable(name); err != nil {
 		return "", err
+	}
+	if found := w.Secrets.Find(value); len(found) > 0 && !describesSecrets(name, value) {
+		return "", problem.Refused("the value looks like a secret (%s), and %s is committed", found[0].Kind, config.Path).
+			Next("nothing was changed; give the shape of a secret, never its value")
 	}
 	err = w.Lock(func() error {
 		content, err := workspace.ReadConfig(w.Dir)
@@ -52,6 +57,11 @@ func Set(w *workspace.Workspace, name, value string) (warning string, err error)
 		return err
 	})
 	return warning, err
+}
+
+// describesSecrets reports whether a setting may look like a secret: an exception, or a pattern that is no literal.
+func describesSecrets(name, value string) bool {
+	return name == "secrets.exceptions" || name == "secrets.patterns" && strings.ContainsAny(value, `[\*+{`)
 }
 
 func writeConfig(dir string, content []byte) error {
