@@ -111,7 +111,7 @@ func verbFor(failed, fix string) string {
 	for _, old := range shell.Significant(failed) {
 		for _, call := range shell.Significant(fix) {
 			words := append([]string{call.Program, call.Sub}, call.Args...)
-			if old.Name() == call.Name() || (old.Program != call.Program && slices.Contains(words, old.Program)) ||
+			if old.Name() == call.Name() || (old.Program != call.Program && call.Sub != "install" && slices.Contains(words, old.Program)) ||
 				(old.Sub != "" && slices.Contains(words, old.Sub)) || (len(old.Args) > 0 && slices.Equal(old.Args, call.Args)) {
 				return "use"
 			}

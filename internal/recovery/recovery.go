@@ -117,7 +117,8 @@ func (a attempt) follow(steps []step.Step, after []int) Sequel {
 
 func (a attempt) afterRetry(since interlude, by int) Sequel {
 	repairs := a.aimed(since.commands)
-	if len(repairs) == 0 && !since.edited && !a.isRemote() && len(since.commands) < mostRepairs {
+	if len(repairs) == 0 && !since.edited && !a.isRemote() && len(since.commands) < mostRepairs &&
+		!among(a.Label, "runtime.type-error runtime.undefined-name") {
 		repairs = a.plausible(since.commands)
 	}
 	if len(repairs) == 0 && len(since.moves) == 1 && a.mayBeInWrongFolder() {

@@ -68,6 +68,7 @@ func TestWhatWorkedBecomesTheFix(t *testing.T) {
 		"cd api && go build ./...":            {failed("go build ./...", "go: go.mod file not found in current directory or any parent directory"), ok("cd api && go build ./...")},
 		"cd core && cargo build":              {failed("cargo build", "error: could not find `Cargo.toml` in `/app`"), ok("cd core && ls"), ok("cargo build")},
 		"git fetch --depth 1":                 {failed("git fetch", "fatal: connection timed out"), ok("git fetch --depth 1")},
+		"go test -tags integration ./db":      {failed("go test ./db", "build constraints exclude all Go files in /app/db"), ok("go test -tags integration ./db")},
 		"rm -rf node_modules":                 {failed("npm ci", "npm error code ENOTEMPTY"), ok("rm -rf node_modules"), ok("npm ci")},
 		"TOKEN=... make release":              {failed("make release", "TOKEN is not set"), ok("TOKEN=[REDACTED:token] make release")},
 		"grep -rn needle src":                 {failed("rg needle src", "bash: rg: command not found"), ok("grep -rn needle src")},
@@ -101,22 +102,27 @@ func TestOtherOutcomes(t *testing.T) {
 		"an edit by sed":          {Work, []step.Step{failed("go build", "./a.go:3:2: undefined: x"), ok("sed -i s/x/y/ a.go")}},
 		"a hook that type-checks": {Work, []step.Step{failed("git commit -m x", "a.ts(1,2): error TS2322: Type 'a' is not assignable to type 'b'."), edit("a.ts")}},
 
-		"a missing module amid edits": {Open, []step.Step{edit("app.py"), failed("python app.py", noYAML)}},
-		"an unrelated command":        {Open, []step.Step{failed("npm install", protocol), ok("git status"), ok("npm run lint")}},
-		"another package":             {Open, []step.Step{failed("pip install foo", "ERROR: No matching distribution found for foo"), ok("pip install requests")}},
-		"another file":                {Open, []step.Step{failed("cat a.txt", "cat: a.txt: No such file or directory"), ok("cat docs/a.txt")}},
-		"fewer tests":                 {Open, []step.Step{failed("pytest", assertion), ok("pytest tests/test_user.py")}},
-		"asking for help":             {Open, []step.Step{failed("terraform apply", "Error: No configuration files"), ok("terraform apply --help")}},
-		"a dry run":                   {Open, []step.Step{failed("npm publish", "npm error code E403"), ok("npm publish --dry-run")}},
-		"another message":             {Open, []step.Step{failed("git commit -m one", "error: gpg failed to sign the data"), ok("git commit --no-verify -m one")}},
-		"a forced push":               {Open, []step.Step{failed("git push", " ! [rejected] main -> main (fetch first)"), ok("git push --force")}},
-		"a failure behind a pipe":     {Open, []step.Step{failed("npm install", protocol), printing(ok("npm install 2>&1 | tail"), protocol)}},
-		"a chore in between":          {Open, []step.Step{failed("pytest", assertion), ok("mkdir shots"), ok("pytest")}},
-		"a swallowed status":          {Open, []step.Step{failed("make lint", "Error 1"), ok("make lint || echo failed")}},
-		"a filter":                    {Open, []step.Step{failed("npm install", protocol), ok("npm install | grep -v error")}},
-		"the user stepped in":         {Open, []step.Step{failed("gh pr list", "HTTP 401: Bad credentials"), {Kind: step.Turn}, ok("gh pr list")}},
-		"after a reset":               {Open, []step.Step{failed("npm install", protocol), {Kind: step.Reset}, ok("pnpm install")}},
-		"too late":                    {Open, []step.Step{failed("npm install", protocol), late}},
+		"a missing module amid edits":  {Open, []step.Step{edit("app.py"), failed("python app.py", noYAML)}},
+		"an unrelated command":         {Open, []step.Step{failed("npm install", protocol), ok("git status"), ok("npm run lint")}},
+		"another package":              {Open, []step.Step{failed("pip install foo", "ERROR: No matching distribution found for foo"), ok("pip install requests")}},
+		"another file":                 {Open, []step.Step{failed("cat a.txt", "cat: a.txt: No such file or directory"), ok("cat docs/a.txt")}},
+		"fewer tests":                  {Open, []step.Step{failed("pytest", assertion), ok("pytest tests/test_user.py")}},
+		"asking for help":              {Open, []step.Step{failed("terraform apply", "Error: No configuration files"), ok("terraform apply --help")}},
+		"a dry run":                    {Open, []step.Step{failed("npm publish", "npm error code E403"), ok("npm publish --dry-run")}},
+		"another message":              {Open, []step.Step{failed("git commit -m one", "error: gpg failed to sign the data"), ok("git commit --no-verify -m one")}},
+		"a forced push":                {Open, []step.Step{failed("git push", " ! [rejected] main -> main (fetch first)"), ok("git push --force")}},
+		"a failure behind a pipe":      {Open, []step.Step{failed("npm install", protocol), printing(ok("npm install 2>&1 | tail"), protocol)}},
+		"a chore in between":           {Open, []step.Step{failed("pytest", assertion), ok("mkdir shots"), ok("pytest")}},
+		"a swallowed status":           {Open, []step.Step{failed("make lint", "Error 1"), ok("make lint || echo failed")}},
+		"less data":                    {Open, []step.Step{failed("python job.py", "KeyError: 'id'"), ok("python job.py --limit 1")}},
+		"a status no longer asked for": {Open, []step.Step{failed("curl -f localhost/a", "curl: (22) The requested URL returned error: 404"), ok("curl localhost/a")}},
+		"another use of the file":      {Open, []step.Step{failed("black a.py", "bash: black: command not found"), ok("python a.py")}},
+		"a protected file":             {Open, []step.Step{failed("cat /etc/key", "cat: /etc/key: Permission denied"), ok("sudo cat /etc/key")}},
+		"a silenced rule":              {Open, []step.Step{failed("eslint src", "1 problem"), ok("eslint src --rule semi:off")}},
+		"a filter":                     {Open, []step.Step{failed("npm install", protocol), ok("npm install | grep -v error")}},
+		"the user stepped in":          {Open, []step.Step{failed("gh pr list", "HTTP 401: Bad credentials"), {Kind: step.Turn}, ok("gh pr list")}},
+		"after a reset":                {Open, []step.Step{failed("npm install", protocol), {Kind: step.Reset}, ok("pnpm install")}},
+		"too late":                     {Open, []step.Step{failed("npm install", protocol), late}},
 	} {
 		assert.Equal(t, c.want, judged(c.steps...).Outcome, name)
 	}
@@ -130,7 +136,7 @@ func TestWhatDestroysOrSkipsACheckIsNoFix(t *testing.T) {
 	} {
 		assert.Equal(t, Sequel{}, judged(failed(command, refused), ok(other)), other)
 	}
-	for _, repair := range []string{"git checkout -- .", "git clean -fd", "kill -9 4101", "git config http.sslVerify false", "docker compose down -v", "rm notes.txt"} {
+	for _, repair := range []string{"git checkout -- .", "git clean -fd", "kill -9 4101", "pkill node", "git config http.sslVerify false", "docker compose down -v", "rm notes.txt"} {
 		assert.Empty(t, judged(failed("git pull", refused), ok(repair), ok("git pull")).Fix, repair)
 	}
 }

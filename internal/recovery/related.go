@@ -56,7 +56,9 @@ func (a attempt) isReplacedBy(next step.Step) bool {
 
 // isLooking reports whether the failed command only looked for something, and could have been run.
 func (a attempt) isLooking() bool {
-	return a.Culprit.Routine() && !among(a.Label, "shell.command-not-found shell.invalid-option fs.permission-denied net.connection-refused")
+	// A file that may not be read is no reason to teach `sudo cat`.
+	unreachable := a.Culprit.Sub != "" && among(a.Label, "fs.permission-denied net.connection-refused")
+	return a.Culprit.Routine() && !unreachable && !among(a.Label, "shell.command-not-found shell.invalid-option")
 }
 
 // isRunDifferentlyBy tells a new environment for the same tests from a choice of fewer tests.
@@ -66,16 +68,21 @@ func (a attempt) isRunDifferentlyBy(next step.Step) bool {
 
 func (a attempt) isDoneBy(c shell.Call) bool {
 	old := a.Culprit
-	rehearses := slices.ContainsFunc(c.Args, func(arg string) bool { return among(arg, "--help --version --dry-run --collect-only --list") })
+	rehearses := slices.ContainsFunc(c.Args, func(arg string) bool { return among(arg, "--help --version --dry-run --collect-only --list") }) ||
+		c.Program == "make" && hasArg(c, "-n")
 	if rehearses || c.Routine() && !old.Routine() {
 		return false
 	}
 	wanted, given := jobOf(old), jobOf(c)
-	lost := slices.DeleteFunc(slices.Clone(wanted), func(word string) bool { return slices.Contains(given, word) })
+	lost := without(wanted, given)
 	switch {
 	case old.Program == c.Program && len(lost) == 0:
+		if a.asksLessBy(c) {
+			return false
+		}
 		// Going on to a part of the job is no way to do all of it.
-		return len(given) == len(wanted) || !slices.ContainsFunc(a.calls, isCheck) || !a.mayBeInCode() || a.asksFor(c)
+		return len(given) == len(wanted) || !slices.ContainsFunc(a.calls, isCheck) || !a.mayBeInCode() || a.asksFor(c) ||
+			!a.isInCode() && !reportsTests(a.Output) && !isLinter(c) && a.addsOnlyOptions(c)
 	case old.Program == c.Program:
 		return len(lost) == 1 && len(given) == len(wanted) && a.isCorrected(lost[0], given[slices.Index(wanted, lost[0])])
 	case len(lost) > 0:
@@ -85,7 +92,34 @@ func (a attempt) isDoneBy(c shell.Call) bool {
 	case areSiblings(old.Program, c.Program) || strings.ReplaceAll(old.Program, "-", " ") == c.Name():
 		return len(wanted) > 0 || old.Program == "rg" || len(given) <= 1
 	}
-	return a.Label == "shell.command-not-found" && len(wanted) > 0 && len(given) == len(wanted) && !c.Routine() && !isCheck(c)
+	return a.Label == "shell.command-not-found" && len(wanted) > 0 && len(given) == len(wanted) && !c.Routine() && !isCheck(c) &&
+		(c.Target() == "" || isMisspelt(old.Program, c.Program)) // Running a file does not format or lint it.
+}
+
+// asksLessBy reports whether a call of the same program passes only because it does less, or minds less.
+func (a attempt) asksLessBy(c shell.Call) bool {
+	added, dropped := without(c.Args, a.Culprit.Args), without(a.Culprit.Args, c.Args)
+	if len(added) == 0 && len(dropped) > 0 {
+		return a.Label != "shell.invalid-option" && !mentions(a.Output, dropped...)
+	}
+	return slices.ContainsFunc(added, func(arg string) bool {
+		flag, _, _ := strings.Cut(arg, "=")
+		narrows := among(flag, "--limit --deselect --ignore --exclude --skip --only --no-deps --audit-level --max-warnings --exit-zero") ||
+			isCheck(c) && among(flag, "-p --package -k -t -run --grep")
+		return narrows && !strings.Contains(a.Output, " "+flag)
+	})
+}
+
+// addsOnlyOptions reports whether each new word of a call is a flag or its value, as in `--target web`.
+func (a attempt) addsOnlyOptions(c shell.Call) bool {
+	return !slices.ContainsFunc(without(c.Operands(), a.Culprit.Args), func(word string) bool {
+		at := slices.Index(c.Args, word)
+		return at == 0 || !strings.HasPrefix(c.Args[at-1], "-") || len(c.Args[at-1]) < 3
+	})
+}
+
+func without(words, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(others, word) })
 }
 
 // asksFor reports whether the error names a flag that a call adds, or only says how the command is used.

@@ -25,19 +25,20 @@ func bypasses(c shell.Call) bool {
 		c.Program == "git" && hasArg(c, "-f --force-with-lease") || c.Program == "gh" && hasArg(c, "--admin")
 }
 
-// destroys reports whether a call throws away work or data, or ends a process by its number.
+// destroys reports whether a call throws away work or data, or ends processes that may be anyone's.
 func destroys(c shell.Call) bool {
 	switch c.Program {
 	case "git":
-		return among(c.Sub, "clean restore") || hasArg(c, "--hard -D") || c.Sub == "checkout" && hasArg(c, "-- . --ours --theirs") || c.Sub == "stash" && hasArg(c, "drop clear")
+		return among(c.Sub, "clean restore") || hasArg(c, "--hard -D") || c.Sub == "checkout" && hasArg(c, "-- . --ours --theirs") ||
+			hasArg(c, "-Xtheirs -Xours theirs ours") || c.Sub == "stash" && hasArg(c, "drop clear")
 	case "rm":
 		return slices.ContainsFunc(c.Operands(), func(path string) bool { return !isRebuilt(path) })
 	case "kill":
 		return len(c.Args) > 0 && strings.Trim(c.Args[len(c.Args)-1], "0123456789") == ""
 	case "docker", "docker-compose", "podman":
-		return hasArg(c, "prune") || (c.Sub == "down" || hasArg(c, "down")) && hasArg(c, "-v --volumes") || c.Sub == "volume" && hasArg(c, "rm")
+		return c.Sub == "rm" || hasArg(c, "prune") || (c.Sub == "down" || hasArg(c, "down")) && hasArg(c, "-v --volumes") || c.Sub == "volume" && hasArg(c, "rm")
 	}
-	return among(c.Program, "dropdb truncate") || among(c.Sub, "destroy delete db:drop db:reset") || hasArg(c, "reset flush flushall FLUSHALL db:drop db:reset")
+	return among(c.Program, "dropdb truncate pkill killall") || among(c.Sub, "destroy delete db:drop db:reset") || hasArg(c, "reset flush flushall FLUSHALL db:drop db:reset")
 }
 
 // isRebuilt reports whether a path holds only what a tool makes again.

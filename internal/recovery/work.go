@@ -44,8 +44,12 @@ func isCheck(c shell.Call) bool {
 
 // isTest reports whether a call judges code and changes nothing.
 func isTest(c shell.Call) bool {
-	return runs(c, "test tests check lint typecheck vet clippy verify e2e pytest unittest tox nox jest vitest mocha playwright cypress rspec phpunit ctest "+
-		"ruff mypy pyright ty flake8 pylint eslint biome golangci-lint staticcheck shellcheck rubocop pre-commit") && c.Program != "test"
+	return isLinter(c) ||
+		runs(c, "test tests check verify e2e pytest unittest tox nox jest vitest mocha playwright cypress rspec phpunit ctest") && c.Program != "test"
+}
+
+func isLinter(c shell.Call) bool {
+	return runs(c, "lint typecheck vet clippy ruff mypy pyright ty flake8 pylint eslint biome golangci-lint staticcheck shellcheck rubocop prettier pre-commit")
 }
 
 // runs reports whether the program, its subcommand or its task is one of some names, as in `npm run test:unit`.
