@@ -9,6 +9,7 @@ import (
 	"hone/internal/failure"
 	"hone/internal/shell"
 	"hone/internal/step"
+	"hone/internal/wordlist"
 )
 
 const (
@@ -167,8 +168,8 @@ func worked(s step.Step) bool {
 	return !hides && !strings.HasSuffix(s.Command, "&") && !failure.Diagnose(s.Command, s.Output).Recognised
 }
 
-func among(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
-
 func mentions(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
+
+func among(word, list string) bool { return wordlist.Has(list, word) }
