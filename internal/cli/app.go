@@ -67,16 +67,16 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) (code int) {
 		DisableSliceFlagSeparator: true, ExitErrHandler: func(*cli.Context, error) {},
 	}
 	var all []command
-	for _, g := range groups() {
-		for _, c := range g.commands {
-			all, app.Commands = append(all, c), append(app.Commands, c.build(g.title))
-		}
+	grouped := groups()
+	for _, g := range grouped {
+		all = append(all, g.commands...)
 	}
 	if len(args) > 0 && args[0] == completeVerb {
 		return complete(all, args[1:], stdout)
 	}
 	ordered, err := flagsFirst(all, args)
 	if err == nil {
+		app.Commands = needed(grouped, ordered[0])
 		err = app.Run(append([]string{"hone"}, ordered...))
 	}
 	if err == nil {
@@ -87,6 +87,18 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) (code int) {
 	}
 	fmt.Fprintf(stderr, "hone: %s\nnext: %s\n", inert.Terminal(err.Error()), inert.Terminal(nextStep(err)))
 	return int(problem.ClassOf(err))
+}
+
+// needed builds only the command that was named, since every call pays for it. The general help needs them all.
+func needed(grouped []group, first string) (built []*cli.Command) {
+	for _, g := range grouped {
+		for _, c := range g.commands {
+			if first == "--help" || c.isCalled(first) {
+				built = append(built, c.build(g.title))
+			}
+		}
+	}
+	return built
 }
 
 func nextStep(err error) string {

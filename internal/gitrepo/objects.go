@@ -3,6 +3,7 @@ package gitrepo
 import (
 	"bufio"
 	"bytes"
+	"compress/zlib"
 	"errors"
 	"fmt"
 	"io"
@@ -55,7 +56,33 @@ func (r *Repo) loosePath(hash Hash) string {
 
 // read takes a loose object itself and leaves the rest to git: go-git loads
 // every pack index to read one object, and cannot see some packs at all.
+// recentObjects spares a command from inflating the same few commits and trees again and again.
+type recentObjects map[Hash]rawObject
+
+func (r *Repo) remember(hash Hash, object rawObject) {
+	const largest, most = 64 << 10, 32
+	if r.recent == nil || len(r.recent) == most {
+		r.recent = recentObjects{}
+	}
+	if len(object.content) <= largest {
+		r.recent[hash] = object.clone()
+	}
+}
+
+func (o rawObject) clone() rawObject { return rawObject{o.kind, append([]byte{}, o.content...)} }
+
 func (r *Repo) read(hash Hash) (rawObject, error) {
+	if object, found := r.recent[hash]; found {
+		return object.clone(), nil
+	}
+	object, err := r.readStored(hash)
+	if err == nil {
+		r.remember(hash, object)
+	}
+	return object, err
+}
+
+func (r *Repo) readStored(hash Hash) (rawObject, error) {
 	if object, err := readLoose(r.loosePath(hash)); err == nil {
 		return object, nil
 	}
@@ -101,7 +128,7 @@ func (r *Repo) Blob(hash Hash) ([]byte, error) {
 
 // Has reports whether the repository holds an object.
 func (r *Repo) Has(hash Hash) bool {
-	_, err := r.read(hash)
+	_, err := r.readStored(hash)
 	return err == nil
 }
 
@@ -190,9 +217,11 @@ func (b *Batch) Flush() error {
 		first error
 	)
 	slots := make(chan struct{}, parallelSyncs)
+	// This is git's own level for loose objects, and needs a fraction of the memory.
+	compressor, _ := zlib.NewWriterLevel(nil, zlib.BestSpeed)
 	for hash, object := range b.objects {
 		// Compressing here lets every object reuse one compressor's memory.
-		packed, err := compress(object)
+		packed, err := compress(compressor, object)
 		slots <- struct{}{}
 		group.Go(func() {
 			if err == nil {
@@ -207,18 +236,21 @@ func (b *Batch) Flush() error {
 		})
 	}
 	group.Wait()
+	for hash, object := range b.objects {
+		if first == nil {
+			b.repo.remember(hash, object)
+		}
+	}
 	clear(b.objects)
 	return first
 }
 
-func compress(object rawObject) ([]byte, error) {
+func compress(compressor *zlib.Writer, object rawObject) ([]byte, error) {
 	var packed bytes.Buffer
-	writer := objfile.NewWriter(&packed)
-	if err := writer.WriteHeader(object.kind, int64(len(object.content))); err != nil {
-		return nil, err
-	}
-	_, err := writer.Write(object.content)
-	err = errors.Join(err, writer.Close())
+	compressor.Reset(&packed)
+	_, headerErr := fmt.Fprintf(compressor, "%s %d\x00", object.kind, len(object.content))
+	_, err := compressor.Write(object.content)
+	err = errors.Join(headerErr, err, compressor.Close())
 	return packed.Bytes(), err
 }
 

@@ -30,6 +30,7 @@ type Repo struct {
 	Wait time.Duration
 
 	reader  *objectReader
+	recent  recentObjects
 	signals signalHold
 }
 
@@ -139,6 +140,7 @@ func (r *Repo) Operation() (name, ending string) {
 
 // Close ends the git process that reads packed objects, if one was started.
 func (r *Repo) Close() {
+	r.recent = nil
 	if r.reader != nil {
 		r.reader.close()
 		r.reader = nil

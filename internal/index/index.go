@@ -132,7 +132,7 @@ func (x *Index) rebuild() error {
 func (x *Index) address(mode string) string {
 	path := "/" + strings.TrimPrefix(filepath.ToSlash(x.path), "/")
 	return "file:" + (&url.URL{Path: path}).EscapedPath() + "?mode=" + mode +
-		"&_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=synchronous(off)&_pragma=cache_size(-8000)"
+		"&_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=synchronous(off)&_pragma=cache_size(-256)"
 }
 
 func (x *Index) connect(address string) (err error) {

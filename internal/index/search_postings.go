@@ -81,6 +81,9 @@ func (s *Search) Replace(source string, documents ...Document) {
 }
 
 func (s *Search) flush() {
+	if len(s.pending) > 1000 {
+		s.store.exec(`PRAGMA cache_size = -16000`)
+	}
 	for _, term := range slices.Sorted(maps.Keys(s.pending)) {
 		edit, blocks := s.pending[term], map[int][]Posting{}
 		for number := range edit.removed {

@@ -69,7 +69,6 @@ func (x *Index) update(tips ledger.Tips, read func(ledger.Reader) error) error {
 	err := x.transact(func(u *update) error {
 		u.reached, u.building = x.progress, x.progress.Version == 0
 		u.reached.Version, u.reached.Tips = version, tips
-		u.ifBuilding(`PRAGMA cache_size = -48000`)
 		u.entries, u.streams, u.patterns = map[string]place{}, map[string]int64{}, map[string]bool{}
 		if err := u.takeAll(read); err != nil {
 			return err

@@ -25,7 +25,7 @@ func Terminal(s string) string {
 		switch {
 		case unicode.IsControl(r) && r != '\n' && r != '\t':
 			fmt.Fprintf(&out, `\x%02x`, r)
-		case isHidden(runes, i):
+		case r > unicode.MaxASCII && isHidden(runes, i):
 			fmt.Fprintf(&out, "<%U>", r)
 		default:
 			out.WriteRune(r)

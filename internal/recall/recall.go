@@ -150,15 +150,19 @@ func (a *Answer) fill(d *review.Desk, r *ranker, q Query) error {
 
 // byRank breaks ties by what documents are, newest first, and never by the order in which they were indexed.
 func byRank(a, b *match) int {
-	return cmp.Or(cmp.Compare(b.why.score(), a.why.score()), cmp.Compare(b.at, a.at), cmp.Compare(a.identity, b.identity))
+	if order := cmp.Or(cmp.Compare(b.why.score(), a.why.score()), cmp.Compare(b.at, a.at)); order != 0 || a.number == b.number {
+		return order
+	}
+	return cmp.Compare(a.identities()[a.number], b.identities()[b.number])
 }
 
 // best ranks the selected documents that have any of the query's terms, without reading them, and counts them.
 func (r *ranker) best(s *selector, query string, limit int) (best []*match, count int) {
-	identities, wordings, rules := r.column(identityColumn), r.column(wordingColumn), r.having(kindFacet(Rule))
+	identities := func() []int64 { return r.column(identityColumn) }
+	wordings, rules := r.column(wordingColumn), r.having(kindFacet(Rule))
 	dateScore := r.dateScorer(query, s.times)
 	matchOf := func(number int) match {
-		m := match{number: number, at: s.times[number], identity: identities[number]}
+		m := match{number: number, at: s.times[number], identities: identities}
 		m.why = Explanation{Document: r.wholeScores[number], Date: dateScore(m.at), Factor: 1}
 		switch {
 		case s.isWithdrawn(number):

@@ -39,9 +39,11 @@ type queryTerm struct {
 
 // match is a document that has some of the query's terms.
 type match struct {
-	number       int
-	at, identity int64
-	why          Explanation
+	number int
+	at     int64
+	// identities is read only if there is a tie.
+	identities func() []int64
+	why        Explanation
 }
 
 // candidate is a match that was promising enough to be read.

@@ -3,6 +3,7 @@ package shell
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -56,12 +57,17 @@ func callsAt(line string, depth int) []Call {
 	return calls
 }
 
+// A parser is costly to make, and an index is built from a few hundred thousand lines.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
 // parseCommands returns the words of each simple command in line.
 func parseCommands(line string) (commands [][]string, ok bool) {
 	if len(line) > maxParsedBytes || strings.Count(line, "(")+strings.Count(line, "{") > maxParsedBrackets {
 		return nil, false
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	file, err := parser.Parse(strings.NewReader(line), "")
 	if err != nil {
 		return nil, false
 	}
