@@ -19,9 +19,9 @@ var steps atomic.Int64
 // "deny:N" denies that one write. "panic:N" panics there. "list:1" only names each write.
 func Step(op, path string) error {
 	mode, number, _ := strings.Cut(os.Getenv("HONE_FAULT"), ":")
-	at, err := strconv.ParseInt(number, 10, 64)
+	at, _ := strconv.ParseInt(number, 10, 64) // With no number it is 0, and there is no fault.
 	step := steps.Add(1)
-	if err != nil || step < at || (step > at && (mode == "deny" || mode == "term")) {
+	if at < 1 || step < at || (step > at && (mode == "deny" || mode == "term")) {
 		return nil
 	}
 	fmt.Fprintf(os.Stderr, "fault injected at %s %s\n", op, path)
