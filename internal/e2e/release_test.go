@@ -25,7 +25,7 @@ func TestInstalledBinariesRunTheMainJob(t *testing.T) {
 		printed, err := command.CombinedOutput()
 		require.NoError(t, err, "%s", printed)
 	}
-	build("install", "./cmd/hone")
+	build("install", "-buildvcs=true", "./cmd/hone") // The default, which a machine may have turned off.
 	build("run", "./cmd/release", "-version", "v9.9.9", "-platforms", runtime.GOOS+"/"+runtime.GOARCH, "-out", s.dir)
 	folder := "hone_v9.9.9_" + runtime.GOOS + "_" + runtime.GOARCH
 	require.Zero(t, s.exec("", "tar", "xzf", folder+".tar.gz").code)

@@ -87,7 +87,7 @@ func compile(system, architecture, version string) (member, error) {
 	defer os.RemoveAll(dir)
 	path := filepath.Join(dir, "hone")
 	if _, err := output([]string{"CGO_ENABLED=0", "GOOS=" + system, "GOARCH=" + architecture},
-		"go", "build", "-trimpath", "-ldflags", "-s -w -X hone/internal/version.named="+version, "-o", path, "./cmd/hone"); err != nil {
+		"go", "build", "-buildvcs=true", "-trimpath", "-ldflags", "-s -w -X hone/internal/version.named="+version, "-o", path, "./cmd/hone"); err != nil {
 		return member{}, err
 	}
 	content, err := os.ReadFile(path)
