@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"database/sql"
 	"time"
-
-	"hone/internal/packed"
 )
 
 // Marks tell whether the index has changed in a way that matters to something worked out from it.
@@ -72,7 +70,7 @@ func (x *Index) CountFindings(topic string, tags uint, except []string) (int, er
 func (x *Index) KeepFindings(topic string, was, basis any, findings []Finding) {
 	// They can be worked out again, so failing to keep them is no error.
 	_ = x.transact(func(u *update) error {
-		if stored := rowsOf(u, scanValue[[]byte], `SELECT value FROM kept WHERE key = ?`, topic); len(stored) > 0 && !bytes.Equal(stored[0], encode(was)) {
+		if stored := rowsOf(u, scanValue[[]byte], readKept, topic); len(stored) > 0 && !bytes.Equal(stored[0], encode(was)) {
 			return nil
 		}
 		for _, f := range findings {
@@ -82,32 +80,7 @@ func (x *Index) KeepFindings(topic string, was, basis any, findings []Finding) {
 			}
 			u.exec(`INSERT OR REPLACE INTO findings VALUES (?, ?, ?, ?, ?, ?)`, topic, f.Pattern, f.Since.UnixMicro(), f.Until.UnixMicro(), int64(f.Tags), f.Value)
 		}
-		u.exec(`INSERT OR REPLACE INTO kept VALUES (?, ?)`, topic, encode(basis))
+		u.exec(writeKept, topic, encode(basis))
 		return nil
 	})
 }
-
-// Remember returns what work gave when it last ran under a key, if the stamp is still the same.
-func Remember[T any](x *Index, key, stamp string, work func() (T, error)) (T, error) {
-	var memo struct {
-		Stamp string
-		Value T
-	}
-	if x.Cached(key, &memo) && memo.Stamp == stamp {
-		return memo.Value, nil
-	}
-	value, err := work()
-	if memo.Stamp, memo.Value = stamp, value; err == nil {
-		x.Cache(key, memo)
-	}
-	return value, err
-}
-
-// Unpack is Cached for a large value that Pack stored.
-func Unpack[T any](x *Index, key string) (value T, found bool) {
-	value, err := packed.Decode[T](x.CachedBytes(key))
-	return value, err == nil
-}
-
-// Pack is Cache for a large value. See package packed for what it may hold.
-func Pack[T any](x *Index, key string, value T) { x.CacheBytes(key, packed.Encode(value)) }

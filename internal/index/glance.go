@@ -29,21 +29,6 @@ func impatient(address string) string {
 	return strings.Replace(address, "busy_timeout(10000)", "busy_timeout(10)", 1)
 }
 
-// CachedBytes is Cached for a value that is too large to decode, and returns nil if there is none.
-func (x *Index) CachedBytes(key string) (value []byte) {
-	if x.db == nil || x.db.QueryRow(`SELECT value FROM kept WHERE key = ?`, key).Scan(&value) != nil {
-		return nil
-	}
-	return value
-}
-
-// CacheBytes keeps a value for CachedBytes, if it can.
-func (x *Index) CacheBytes(key string, value []byte) {
-	if x.db != nil {
-		_, _ = x.db.Exec(`INSERT OR REPLACE INTO kept VALUES (?, ?)`, key, value)
-	}
-}
-
 // PatternLike returns the pattern that a failure would join, or "" if it is new.
 func (x *Index) PatternLike(traits pattern.Traits) (string, error) {
 	for _, mark := range traits.Seeks {

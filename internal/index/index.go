@@ -166,20 +166,6 @@ func (x *Index) open() error {
 	return nil
 }
 
-// Cached reads a value that Cache stored, and reports whether there was one.
-func (x *Index) Cached(key string, value any) bool {
-	var stored []byte
-	return x.db != nil && x.db.QueryRow(`SELECT value FROM kept WHERE key = ?`, key).Scan(&stored) == nil &&
-		json.Unmarshal(stored, value) == nil
-}
-
-// Cache keeps a value that can be worked out again, so failing to keep it is no error.
-func (x *Index) Cache(key string, value any) {
-	if x.db != nil {
-		_, _ = x.db.Exec(`INSERT OR REPLACE INTO kept VALUES (?, ?)`, key, encode(value))
-	}
-}
-
 func encode(value any) []byte {
 	encoded, _ := json.Marshal(value) // Only plain structs are stored.
 	return encoded

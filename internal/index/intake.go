@@ -60,7 +60,8 @@ func (u *update) takeAll(read func(ledger.Reader) error) error {
 	for next := range segments {
 		// A small cache is quicker for a small change, since fresh memory is slow to touch.
 		if taken++; taken == 4 {
-			u.exec(map[bool]string{true: `PRAGMA cache_size = -64000`, false: `PRAGMA cache_size = -16000`}[u.building])
+			u.exec(`PRAGMA cache_size = -16000`)
+			u.ifBuilding(`PRAGMA cache_size = -64000`)
 		}
 		for _, d := range next.damage {
 			u.exec(`INSERT OR REPLACE INTO damage VALUES (?, ?, ?)`, d.Path, d.Line, d.Reason)

@@ -77,7 +77,7 @@ func (x *Index) update(tips ledger.Tips, read func(ledger.Reader) error) error {
 		u.foldEntries()
 		u.splitSessions()
 		u.revisePatterns()
-		u.exec(`INSERT OR REPLACE INTO kept VALUES (?, ?)`, progressKey, encode(u.reached))
+		u.exec(writeKept, progressKey, encode(u.reached))
 		reached = u.reached
 		return nil
 	})
