@@ -69,8 +69,12 @@ func runVersion(c *call) error {
 	build := version.Current()
 	return c.result(build, func() {
 		c.say("hone %s, storage format %d, built with %s for %s", build.Version, build.Format, build.Go, build.Platform)
-		if build.Commit != "" {
-			c.say("from commit %.10s of %s%s", build.Commit, build.Date, map[bool]string{true: ", with uncommitted changes"}[build.Modified])
+		switch {
+		case build.Commit == "":
+		case build.Modified:
+			c.say("from commit %.10s of %s, with uncommitted changes", build.Commit, build.Date)
+		default:
+			c.say("from commit %.10s of %s", build.Commit, build.Date)
 		}
 	})
 }

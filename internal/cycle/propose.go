@@ -29,24 +29,27 @@ func propose(d *review.Desk, report *Report) error {
 	}
 	waiting := len(d.Open())
 	for _, o := range candidates {
-		if o.Hold == "" && waiting >= mostWaiting && !o.Critical {
-			o.Pass = review.Pass{Hold: review.Blocked, Reason: "it is ready, but " + review.Plural(waiting, "proposal") + " are waiting; review those first"}
-		} else if o.Hold == "" {
-			opened, held, failure := offer(d, o.Pattern)
-			if o.Pass = held; failure != nil {
-				err, o.Pass = cmp.Or(err, failure), review.Pass{Hold: review.Blocked, Reason: problem.Explain(failure)}
-			} else if held.Hold == "" {
-				report.Proposed, waiting = append(report.Proposed, d.View(opened)), waiting+1
-				continue
-			}
+		opened, held, failure := offer(d, o, waiting)
+		if failure != nil {
+			err, held = cmp.Or(err, failure), review.Pass{Hold: review.Blocked, Reason: problem.Explain(failure)}
 		}
-		report.Skipped = append(report.Skipped, PassedOver{o.Pattern, o.Text, o.Pass})
+		if held.Hold != "" {
+			report.Skipped = append(report.Skipped, PassedOver{o.Pattern, o.Text, held})
+			continue
+		}
+		report.Proposed, waiting = append(report.Proposed, d.View(opened)), waiting+1
 	}
 	return err
 }
 
-func offer(d *review.Desk, id string) (*change.Record, review.Pass, error) {
-	p, _, err := d.W.Pattern(id)
+func offer(d *review.Desk, o outlook, waiting int) (*change.Record, review.Pass, error) {
+	if o.Hold != "" {
+		return nil, o.Pass, nil
+	}
+	if waiting >= mostWaiting && !o.Critical {
+		return nil, review.Pass{Hold: review.Blocked, Reason: "it is ready, but " + review.Plural(waiting, "proposal") + " are waiting; review those first"}, nil
+	}
+	p, _, err := d.W.Pattern(o.Pattern)
 	if err != nil {
 		return nil, review.Pass{}, err
 	}
