@@ -37,7 +37,6 @@ func Diagnose(command, output string) Diagnosis {
 	d := Diagnosis{
 		Recognised: r.cause.rank >= rankMentioned,
 		Headline:   clip.Runes(r.cause.shown, maxHeadlineRunes),
-		Label:      labelOf(r.cause),
 	}
 	if known, ok := r.knownFailure(); ok {
 		d.Recognised, d.Label = true, known.label
@@ -45,6 +44,7 @@ func Diagnose(command, output string) Diagnosis {
 		d.Culprit = r.culprit(known.name, d.Label)
 		return d
 	}
+	d.Label = labelOf(r.cause)
 	d.Culprit = r.culprit("", d.Label)
 	d.Signature = r.signature(d)
 	return d

@@ -3,6 +3,7 @@ package failure
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"hone/internal/shell"
 )
@@ -64,6 +65,26 @@ var knownWordings = [...]wordings{
 	{"go-unused-import", "build.compile-error", "imported and not used"},
 }
 
+type knownForm struct {
+	*wordings
+	form  string
+	pairs pairs // of the longer side of the name
+}
+
+// knownForms is split once, because every failure is checked against it.
+var knownForms = sync.OnceValue(func() (all []knownForm) {
+	for i := range knownWordings {
+		for form := range strings.SplitSeq(knownWordings[i].forms, "|") {
+			fixed, after, _ := strings.Cut(form, "%")
+			if len(after) > len(fixed) {
+				fixed = after
+			}
+			all = append(all, knownForm{&knownWordings[i], form, pairsOf(fixed)})
+		}
+	}
+	return all
+})
+
 func (r report) knownFailure() (known, bool) {
 	for _, recognise := range [...]func(report) (known, bool){report.byWording, report.byShell, report.byMissingFile, report.byNPMCode} {
 		if k, ok := recognise(r); ok {
@@ -82,11 +103,13 @@ func (r report) byWording() (known, bool) {
 		text = r.cause.message
 	}
 	folded := lower(text)
-	for _, w := range knownWordings {
-		for form := range strings.SplitSeq(w.forms, "|") {
-			if name, ok := matchForm(text, folded, form); ok && !strings.HasSuffix(name, `\r`) {
-				return known{w.kind, normaliseName(w.kind, name), w.label}, true
-			}
+	present := pairsOf(folded)
+	for _, w := range knownForms() {
+		if !present.hasAll(w.pairs) {
+			continue
+		}
+		if name, ok := matchForm(text, folded, w.form); ok && !strings.HasSuffix(name, `\r`) {
+			return known{w.kind, normaliseName(w.kind, name), w.label}, true
 		}
 	}
 	if name := firstWord(r.cause.message); r.cause.reporter == "KeyError" && isVariableName(name) {

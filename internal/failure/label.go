@@ -57,22 +57,26 @@ var symptoms = [...]struct{ label, phrases string }{
 	{"runtime.crash", "segmentation fault|core dumped"},
 }
 
-type symptom struct{ phrase, label string }
+type symptom struct {
+	phrase, label string
+	pairs         pairs
+}
 
 // symptomPhrases is split once, because most lines of output are checked against it.
 var symptomPhrases = sync.OnceValue(func() []symptom {
 	var all []symptom
 	for _, s := range symptoms {
 		for phrase := range strings.SplitSeq(s.phrases, "|") {
-			all = append(all, symptom{phrase, s.label})
+			all = append(all, symptom{phrase, s.label, pairsOf(phrase)})
 		}
 	}
 	return all
 })
 
 func symptomOf(folded string) string {
+	present := pairsOf(folded)
 	for _, s := range symptomPhrases() {
-		if strings.Contains(folded, s.phrase) {
+		if present.hasAll(s.pairs) && strings.Contains(folded, s.phrase) {
 			return s.label
 		}
 	}

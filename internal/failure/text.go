@@ -28,13 +28,19 @@ func equalsAny(s, phrases string) bool {
 
 // lower folds ASCII only, so that offsets in the result hold in s.
 func lower(s string) string {
-	b := []byte(s)
-	for i, c := range b {
-		if isUpper(c) {
-			b[i] = c + 'a' - 'A'
+	var folded []byte
+	for i := range len(s) {
+		if isUpper(s[i]) {
+			if folded == nil {
+				folded = []byte(s)
+			}
+			folded[i] += 'a' - 'A'
 		}
 	}
-	return string(b)
+	if folded == nil {
+		return s
+	}
+	return string(folded)
 }
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }

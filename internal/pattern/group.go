@@ -2,7 +2,6 @@ package pattern
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"hone/internal/entry"
@@ -124,18 +123,11 @@ func (g *Grouper) placeText(id, eventID string, traits Traits) string {
 	return id
 }
 
+// closest returns the example that is most alike in wording, if any is the same lesson.
 func (g *Grouper) closest(traits Traits, profile wording.Profile) (best Memo) {
-	// A shared term counts for more the fewer examples have it.
-	shared := map[string]int{}
-	for _, term := range profile.Terms() {
-		examples := g.memos(traits.Family + " " + term)
-		for _, filed := range examples {
-			shared[filed.Example] += 2*examplesPerTerm - len(examples)
-		}
-	}
-	keys := slices.SortedFunc(maps.Keys(shared), func(a, b string) int { return cmp.Or(shared[b]-shared[a], cmp.Compare(a, b)) })
 	bestScore := 0.0
-	for _, key := range keys[:min(len(keys), examplesCompared)] {
+	for _, near := range g.candidates(traits.Family, profile) {
+		key := near.key
 		example := g.memo(key)
 		if example.Program != "" && traits.Program != "" && example.Program != traits.Program {
 			continue
@@ -143,8 +135,42 @@ func (g *Grouper) closest(traits Traits, profile wording.Profile) (best Memo) {
 		if _, known := g.profiles[key]; !known {
 			g.profiles[key] = wording.Of(example.Text)
 		}
-		if score := wording.Similarity(profile, g.profiles[key]); score >= wording.Same && score > bestScore {
+		if score := wording.Sameness(profile, g.profiles[key]); score > bestScore {
 			best, bestScore = example, score
+		}
+	}
+	return best
+}
+
+// candidate is an example, and the weight of the terms that it shares with a text.
+type candidate struct {
+	key    string
+	shared int
+}
+
+func (c candidate) compare(other candidate) int {
+	if c.shared != other.shared {
+		return other.shared - c.shared
+	}
+	return cmp.Compare(c.key, other.key)
+}
+
+// candidates returns the few examples that share most with a text, best first.
+func (g *Grouper) candidates(family string, profile wording.Profile) []candidate {
+	shared := make(map[string]int, examplesPerTerm*len(profile.Terms()))
+	for _, term := range profile.Terms() {
+		examples := g.memos(family + " " + term)
+		for _, filed := range examples {
+			// A term counts for more the fewer examples have it.
+			shared[filed.Example] += 2*examplesPerTerm - len(examples)
+		}
+	}
+	best := make([]candidate, 0, examplesCompared+1)
+	for key, weight := range shared {
+		next := candidate{key, weight}
+		if len(best) < examplesCompared || next.compare(best[len(best)-1]) < 0 {
+			at, _ := slices.BinarySearchFunc(best, next, candidate.compare)
+			best = slices.Insert(best, at, next)[:min(len(best)+1, examplesCompared)]
 		}
 	}
 	return best

@@ -33,11 +33,11 @@ func (c Call) Name() string {
 // such as cd, echo or a trailing head. If there is nothing else, it returns the
 // scaffolding.
 func Significant(line string) []Call {
-	all := Calls(line)
-	if work := slices.DeleteFunc(slices.Clone(all), isScaffolding); len(work) > 0 {
-		return work
+	calls := Calls(line)
+	if len(calls) > 1 && slices.ContainsFunc(calls, func(c Call) bool { return !isScaffolding(c) }) {
+		return slices.DeleteFunc(calls, isScaffolding)
 	}
-	return all
+	return calls
 }
 
 func isScaffolding(c Call) bool {

@@ -3,6 +3,7 @@ package shell
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -46,12 +47,16 @@ func Mentions(text string) (mentions []Mention) {
 	return narrowed(mentions, all)
 }
 
+// inEnglish puts English for the Chinese words that say whether a program is to be used.
+var inEnglish = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("’", "'", "不要", " not ", "别用", " not ", "不用", " not ", "不是", " not ", "禁止", " not ",
+		"使用", " use ", "用", " use ", "\n", " . ")
+})
+
 // proseTokens splits text into words. The end of a clause, and a run of another script, become ".".
 func proseTokens(text string) (words []string) {
-	text = strings.NewReplacer("’", "'", "不要", " not ", "别用", " not ", "不用", " not ", "不是", " not ", "禁止", " not ",
-		"使用", " use ", "用", " use ", "\n", " . ").Replace(text)
 	var spaced strings.Builder
-	for _, r := range text {
+	for _, r := range inEnglish().Replace(text) {
 		if r > unicode.MaxLatin1 || r == ',' || r == ';' || r == '(' || r == ')' {
 			spaced.WriteString(" . ")
 		} else {
@@ -131,8 +136,29 @@ func rejectedAfter(words []string) bool {
 	return false
 }
 
+// narrowed gives each tool that is named alone the subcommands that the words speak of.
 func narrowed(mentions []Mention, words []string) (all []Mention) {
-	var subs []string
+	alone := func(m Mention) bool { return m.Sub == "" && !m.Rejected && among(m.Program, toolsWithSubcommands) }
+	if !slices.ContainsFunc(mentions, alone) {
+		return mentions
+	}
+	subs := subcommandsIn(words)
+	for _, m := range mentions {
+		if !alone(m) || len(subs) == 0 {
+			all = append(all, m)
+			continue
+		}
+		for _, sub := range subs {
+			if m.Sub = canonicalSub(m.Program, sub); !m.Routine() {
+				all = append(all, m)
+			}
+		}
+	}
+	return all
+}
+
+// subcommandsIn finds subcommands in any form of the verb: "pushes", "force-pushed", "rebasing".
+func subcommandsIn(words []string) (subs []string) {
 	for _, word := range words {
 		word = strings.TrimPrefix(strings.ToLower(word), "force-")
 		for _, ending := range []string{"", "s", "es", "ing", "ting", "ed"} {
@@ -145,16 +171,5 @@ func narrowed(mentions []Mention, words []string) (all []Mention) {
 			}
 		}
 	}
-	for _, m := range mentions {
-		if m.Sub != "" || m.Rejected || len(subs) == 0 || !among(m.Program, toolsWithSubcommands) {
-			all = append(all, m)
-			continue
-		}
-		for _, sub := range subs {
-			if m.Sub = canonicalSub(m.Program, sub); !m.Routine() {
-				all = append(all, m)
-			}
-		}
-	}
-	return all
+	return subs
 }

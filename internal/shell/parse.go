@@ -38,7 +38,10 @@ func Join(words []string) string {
 }
 
 func callsAt(line string, depth int) []Call {
-	commands, ok := parseCommands(line)
+	commands, ok := plainCommands(line)
+	if !ok {
+		commands, ok = parseCommands(line)
+	}
 	if !ok {
 		commands = splitCommands(line)
 	}
@@ -55,6 +58,29 @@ func callsAt(line string, depth int) []Call {
 		calls = append(calls, newCall(words))
 	}
 	return calls
+}
+
+// plainCommands does the work of parseCommands, at a fraction of its cost, for a line of bare words and "&&". Most lines are that.
+func plainCommands(line string) (commands [][]string, ok bool) {
+	// These start a clause that has a syntax of its own.
+	const reserved = "if then elif else fi while until do done for in case esac select function time coproc let " +
+		"declare local export readonly typeset nameref"
+	for command := range strings.SplitSeq(line, " && ") {
+		if strings.ContainsFunc(command, mayBeSyntax) {
+			return nil, false
+		}
+		words := strings.Fields(command)
+		if len(words) == 0 || strings.Contains(words[0], "=") || among(words[0], reserved) {
+			return nil, false
+		}
+		commands = append(commands, words)
+	}
+	return commands, true
+}
+
+func mayBeSyntax(r rune) bool {
+	alphanumeric := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+	return !alphanumeric && !strings.ContainsRune(" -./_=:@,+", r)
 }
 
 // A parser is costly to make, and an index is built from a few hundred thousand lines.

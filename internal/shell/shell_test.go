@@ -81,3 +81,18 @@ func FuzzCalls(f *testing.F) {
 		assert.Equal(t, LooksLikeCommand(line), LooksLikeCommand(" "+line))
 	})
 }
+
+func FuzzPlainLinesReadAsTheParserReadsThem(f *testing.F) {
+	for _, line := range []string{
+		"cd /srv/app && npm i @acme/ui@1.2 --tag=next", "A=1 make", "a+=1 make", "export A=1", "time make", "let a=1", "a &&  && b", "a && ", " ls  -l ", "",
+		"if a", "a && done", "a & b", "function f", "coproc make", "in a", "@test a", "declare -x a",
+	} {
+		f.Add(line)
+	}
+	f.Fuzz(func(t *testing.T, line string) {
+		if plain, ok := plainCommands(line); ok && len(line) <= maxParsedBytes {
+			parsed, _ := parseCommands(line)
+			assert.Equal(t, parsed, plain)
+		}
+	})
+}

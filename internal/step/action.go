@@ -3,10 +3,10 @@ package step
 import (
 	"cmp"
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"hone/internal/shell"
+	"hone/internal/wordlist"
 )
 
 // Action is what a tool call was asked to do.
@@ -84,5 +84,5 @@ func (a Action) Edits() bool {
 func (a Action) String() string { return cmp.Or(a.Command, strings.TrimSpace(a.Tool+" "+a.Input)) }
 
 func named(name, names string) bool {
-	return slices.Contains(strings.Fields(names), strings.ToLower(name))
+	return wordlist.Has(names, strings.ToLower(name))
 }

@@ -7,6 +7,7 @@ package wording
 
 import (
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -92,7 +93,7 @@ func indexTerms(mentions []mention) []string {
 }
 
 func (p Profile) find(term string) (concept, bool) {
-	i, ok := slices.BinarySearchFunc(p.concepts, term, func(c concept, t string) int { return strings.Compare(c.term, t) })
+	i, ok := sort.Find(len(p.concepts), func(i int) int { return strings.Compare(term, p.concepts[i].term) })
 	if !ok {
 		return concept{}, false
 	}

@@ -13,7 +13,12 @@ const minorShare = 0.25
 
 // Similarity says how far two texts give the same advice, from 0 to 1. It is
 // symmetric, and 0 for opposite advice or for texts that name different things.
-func Similarity(a, b Profile) float64 {
+func Similarity(a, b Profile) float64 { return similarity(a, b, 0) }
+
+// Sameness is the Similarity of texts that are the Same, and 0 for any others, which it is quicker to dismiss.
+func Sameness(a, b Profile) float64 { return similarity(a, b, Same) }
+
+func similarity(a, b Profile, least float64) float64 {
 	if !shareTerm(a.terms, b.terms) {
 		return 0
 	}
@@ -21,16 +26,19 @@ func Similarity(a, b Profile) float64 {
 		return 1
 	}
 	left, right := overlapOf(a, b), overlapOf(b, a)
-	if left.sharedTerms == 0 || (left.extraName && right.extraName) || disagree(a, b) ||
-		substituted(a, b) || renamed(a, b) {
+	if left.sharedTerms == 0 || (left.extraName && right.extraName) {
 		return 0
 	}
 	shared, extra := (left.shared+right.shared)/2, left.extra+right.extra
+	score := 2 * shared / (2*shared + extra)
 	if left.extraTerms > 0 && right.extraTerms > 0 {
 		// Each says something the other does not, which is worse than one saying more.
-		return shared / (shared + extra)
+		score = shared / (shared + extra)
 	}
-	return 2 * shared / (2*shared + extra)
+	if score < least || renamed(a, b) || substituted(a, b) || disagree(a, b) {
+		return 0
+	}
+	return score
 }
 
 // overlap weighs one text's terms against another's.
