@@ -173,8 +173,10 @@ func (f *File) bytes() []byte {
 }
 
 func ending(line []byte) string {
-	if bytes.HasSuffix(line, []byte("\r\n")) {
-		return "\r\n"
+	for _, eol := range []string{"\r\n", "\r"} {
+		if bytes.HasSuffix(line, []byte(eol)) {
+			return eol
+		}
 	}
 	return "\n"
 }

@@ -56,7 +56,7 @@ type File struct {
 // Parse finds the block and its slots. Marker-like text in a code fence is ordinary text.
 func Parse(content []byte) (*File, error) {
 	content, bom := bytes.CutPrefix(content, []byte(byteOrderMark))
-	file := &File{bom: bom, lines: slices.Collect(bytes.Lines(content))}
+	file := &File{bom: bom, lines: splitLines(content)}
 	file.fenced = make([]bool, len(file.lines))
 	// A fence with no closer means that none as long closes later, which keeps the scan linear.
 	neverClosed := map[byte]int{}
@@ -84,6 +84,21 @@ func Parse(content []byte) (*File, error) {
 		}
 	}
 	return file, nil
+}
+
+// splitLines cuts content as git does, at LF. If an editor saved the block with a bare CR after each line, those end lines too.
+func splitLines(content []byte) (lines [][]byte) {
+	_, after, _ := bytes.Cut(content, []byte(beginMarker+"\r"))
+	if len(after) == 0 || bytes.HasPrefix(bytes.TrimLeft(after, "\r"), []byte("\n")) {
+		return slices.Collect(bytes.Lines(content))
+	}
+	start := 0
+	for i, c := range content {
+		if rest := content[i+1:]; c == '\n' || len(rest) == 0 || c == '\r' && rest[0] != '\n' {
+			lines, start = append(lines, content[start:i+1]), i+1
+		}
+	}
+	return lines
 }
 
 // text is a line without the white space that editors add or drop. A line

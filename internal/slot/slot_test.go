@@ -22,6 +22,8 @@ func pair(id, body string) string {
 }
 func crlf(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
 
+func cr(text string) string { return strings.ReplaceAll(text, "\n", "\r") }
+
 func add(content []byte, id, body string, within int) ([]byte, error) {
 	arranged, err := slot.Arrange(content, slot.Layout{Reserve: []string{id}, Within: within})
 	if err != nil {
@@ -45,6 +47,9 @@ func TestAddingARule(t *testing.T) {
 		"markers as code":       {"    <!-- hone:begin -->\n", "    <!-- hone:begin -->\n\n" + block, 0},
 		"unclosed fence":        {"# T\n```\ncode\n", "# T\n\n" + block + "\n```\ncode\n", 0},
 		"an existing block":     {begin + pair("j1", "- Old.\n") + end + "after", begin + pair("j1", "- Old.\n") + pair("k1", "- Rule.\n") + end + "after", 0},
+		"a block saved with CR": {cr("# T\n" + begin + pair("j1", "- Old.\n") + end), cr("# T\n" + begin + pair("j1", "- Old.\n") + pair("k1", "- Rule.\n") + end), 0},
+		"LF after such a block": {cr(begin+end) + "more\n", cr(block) + "more\n", 0},
+		"a stray CR":            {"a\rb\n", "a\rb\n\n" + block, 0},
 		"near the top":          {"---\na: b\n---\n# T\nIntro.\n\n## S\n", "---\na: b\n---\n# T\nIntro.\n\n" + block + "\n## S\n", 500},
 		"top, after a BOM":      {"\xef\xbb\xbftext\n", "\xef\xbb\xbf" + block + "\ntext\n", 500},
 		"above another tool's":  {"# T\n<!-- x:start -->\n## Theirs\n", "# T\n\n" + block + "\n<!-- x:start -->\n## Theirs\n", 500},
@@ -128,7 +133,7 @@ func isSubsequence(part, whole []byte) bool {
 }
 
 func FuzzEditing(f *testing.F) {
-	for _, seed := range []string{"", "# T\r\ntext", "\xef\xbb\xbf---\n---\n", "```\n" + block, "~~~\n```\n~~~\n", block + block, begin + end, "- ```\n  x\n  ```\n\xff"} {
+	for _, seed := range []string{"", "# T\r\ntext", "\xef\xbb\xbf---\n---\n", "```\n" + block, "~~~\n```\n~~~\n", block + block, cr(block), cr(block) + "\n", begin + end, "- ```\n  x\n  ```\n\xff"} {
 		f.Add([]byte(seed), false)
 		f.Add([]byte(seed), true)
 	}
