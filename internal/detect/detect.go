@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"hone/internal/failure"
 )
 
 // Kind is something worth recording that a turn holds.
@@ -21,7 +23,7 @@ const (
 
 // Kinds lists what a turn holds, in the order of the constants. It is never nil.
 func Kinds(userTurn string) []Kind {
-	userTurn = abridge(userTurn, maxTurn)
+	userTurn = failure.StripEscapes(abridge(userTurn, maxTurn))
 	heard := hear(userTurn)
 	kinds := []Kind{}
 	if heard.corrects(weights) {

@@ -130,3 +130,9 @@ func FuzzKinds(f *testing.F) {
 		assert.Subset(t, []Kind{Correction, Feature, KnowledgeGap, Error}, kinds)
 	})
 }
+
+func TestColourHidesNothing(t *testing.T) {
+	assert.Equal(t, []Kind{Correction}, Kinds("\x1b[31mNo, use the blue template.\x1b[0m"))
+	assert.Equal(t, []Kind{Error}, Kinds("\x1b[1;31merror\x1b[0m: linking failed"))
+	assert.True(t, AsksToRemember("\x1b[1mRemember this\x1b[0m"))
+}

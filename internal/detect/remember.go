@@ -2,8 +2,11 @@ package detect
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
+
+	"hone/internal/failure"
 )
 
 // The words must end their clause or name a procedure: "remember this: I use tabs" states a preference.
@@ -23,14 +26,9 @@ var rememberWording = sync.OnceValue(func() *regexp.Regexp {
 
 // AsksToRemember reports whether a user's turn asks for the work just done to be kept as a procedure.
 func AsksToRemember(text string) bool {
-	text = strings.ToLower(strings.TrimSpace(text))
+	text = strings.ToLower(strings.TrimSpace(failure.StripEscapes(text)))
 	mentions := func(words ...string) bool {
-		for _, word := range words {
-			if strings.Contains(text, word) {
-				return true
-			}
-		}
-		return false
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 	}
 	// Most turns are settled without compiling the expression.
 	return mentions("remember", "memori", "skill", "记", "保存", "技能") &&

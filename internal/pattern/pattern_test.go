@@ -62,6 +62,7 @@ func TestGrouping(t *testing.T) {
 		"a generic key groups nothing":      {"ab", []entry.Entry{keyed(noYaml, "runtime.error"), keyed(noRequests, "runtime.error")}},
 		"reworded corrections":              {"aab", []entry.Entry{said("Use pnpm, not npm"), said("I told you to use pnpm instead of npm"), said("Use uv, not pip")}},
 		"reworded in Chinese":               {"aab", []entry.Entry{said("请用中文回复"), said("以后都用中文回答"), said("提交前先跑测试")}},
+		"in colour":                         {"aa", []entry.Entry{said("Use pnpm, not npm"), said("Use \x1b[1mpnpm\x1b[0m, not npm")}},
 		"opposite advice":                   {"ab", []entry.Entry{said("Use pnpm, not npm"), said("Use npm, not pnpm")}},
 		"one command and one remedy":        {"aa", []entry.Entry{described("it broke", "npm install", "pnpm install"), described("no luck again", "cd x && npm i", "pnpm install")}},
 		"the same words from two programs":  {"ab", []entry.Entry{described("it broke", "npm install", ""), described("it broke", "cargo build", "")}},

@@ -37,7 +37,8 @@ func TraitsOf(record *entry.Record) Traits {
 	if traits.Key != "" && record.Alone {
 		return traits
 	}
-	traits.Text = clip.Bytes(record.Text, comparedBytes)
+	text := failure.StripEscapes(record.Text)
+	traits.Text = clip.Bytes(text, comparedBytes)
 	switch record.Kind {
 	case entry.Error:
 		traits.Family = "error"
@@ -50,7 +51,7 @@ func TraitsOf(record *entry.Record) Traits {
 	if traits.Text == "" {
 		return traits
 	}
-	if same := mark("text", traits.Family, traits.Program, record.Text); traits.Diagnosed {
+	if same := mark("text", traits.Family, traits.Program, text); traits.Diagnosed {
 		traits.Offers = append(traits.Offers, same)
 	} else {
 		traits.Seeks = append(traits.Seeks, same)
