@@ -52,7 +52,7 @@ func (r report) isVoiceOf(program, label string) bool {
 // invocation names a call closely enough to tell unrelated ones apart: programs
 // that run something else are named with what they run.
 func invocation(c shell.Call) string {
-	if !among(c.Program, "python node bash sh zsh ruby perl php java make just npx bunx uvx") && !among(c.Sub, "run exec") {
+	if !c.IsRunner() {
 		return c.Name()
 	}
 	for i, arg := range c.Args {

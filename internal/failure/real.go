@@ -70,9 +70,6 @@ func stoppedByUser(lines []line) bool {
 
 // answersNo reports whether exit is how c gives a negative answer.
 func answersNo(c shell.Call, exit int) bool {
-	has := func(flags string) bool {
-		return slices.ContainsFunc(c.Args, func(arg string) bool { return among(arg, flags) })
-	}
 	switch {
 	case among(c.Program, "grep egrep fgrep zgrep rg ag ack"):
 		return exit == 1 || exit == exitXargsChild
@@ -86,12 +83,12 @@ func answersNo(c shell.Call, exit int) bool {
 		return false
 	case c.Program == "git":
 		return among(c.Sub, "diff diff-index diff-files diff-tree grep check-ignore merge-base show-ref") ||
-			c.Sub == "config" && (has("--get --get-all --get-regexp get") || len(c.Args) <= 2) ||
-			among(c.Sub, "rev-parse symbolic-ref") && has("-q --quiet") || c.Sub == "cat-file" && has("-e")
+			c.Sub == "config" && (c.HasArg("--get --get-all --get-regexp get") || len(c.Args) <= 2) ||
+			among(c.Sub, "rev-parse symbolic-ref") && c.HasArg("-q --quiet") || c.Sub == "cat-file" && c.HasArg("-e")
 	case c.Program == "jq":
-		return has("-e --exit-status -er -re")
+		return c.HasArg("-e --exit-status -er -re")
 	case c.Program == "nc":
-		return has("-z")
+		return c.HasArg("-z")
 	}
 	return c.Sub == "outdated" || among(c.Program, "diff colordiff cmp expr test [ [[ type hash pgrep pkill pidof lsof fuser printenv")
 }

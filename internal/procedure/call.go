@@ -177,19 +177,19 @@ func programRole(c shell.Call) role {
 		return setting
 	case c.Program == "hone", runsInlineCode(c), among(c.Program, "code open vim nano xdg-open man"):
 		return aside
-	case among(c.Program, "sed perl") && slices.ContainsFunc(c.Args, func(arg string) bool { return among(arg, "-i -pi -i.bak --in-place") }):
+	case among(c.Program, "sed perl") && c.HasArg("-i -pi -i.bak --in-place"):
 		return fileRole(c.Args[len(c.Args)-1])
 	case among(c.Program, "sed awk jq yq xargs"):
 		return aside
-	case c.Sub == "version" && len(c.Args) > 0 && !hasArg(c, "--client --short --json"):
+	case c.Sub == "version" && len(c.Args) > 0 && !c.HasArg("--client --short --json"):
 		return special // It sets the version.
-	case hasArg(c, "--help"), c.Routine() && (c.Sub == "" || c.Program == "git") && !hasArg(c, "--version"):
+	case c.HasArg("--help"), c.Routine() && (c.Sub == "" || c.Program == "git") && !c.HasArg("--version"):
 		return aside
 	case c.Routine(), asksOnly(c):
 		return probe
 	case among(job, "test tests pytest jest vitest mocha rspec phpunit tox unittest lint check typecheck type-check vet clippy fmt format "+
 		"eslint prettier ruff black flake8 pylint mypy pyright ty tsc tsgo biome gofmt golangci-lint shellcheck validate verify"),
-		hasArg(c, "--dry-run") || (c.Program == "nginx" && hasArg(c, "-t")):
+		c.HasArg("--dry-run") || (c.Program == "nginx" && c.HasArg("-t")):
 		return gate
 	case among(job, "build dev start compile clean make") && !among(c.Program, "docker podman systemctl service packer"),
 		among(c.Program, "mkdir cp mv rm rmdir touch chmod ln kill pkill"),
@@ -211,14 +211,14 @@ func jobOf(c shell.Call) string {
 }
 
 func runsInlineCode(c shell.Call) bool {
-	interprets := among(c.Program, "python node ruby perl php deno bun") || hasArg(c, "python python3 node tsx")
-	return interprets && !hasArg(c, "-i -pi -i.bak") && (hasArg(c, "-c -e -p -") || len(c.Args) == 0 && c.Sub == "")
+	interprets := among(c.Program, "python node ruby perl php deno bun") || c.HasArg("python python3 node tsx")
+	return interprets && !c.HasArg("-i -pi -i.bak") && (c.HasArg("-c -e -p -") || len(c.Args) == 0 && c.Sub == "")
 }
 
 func asksOnly(c shell.Call) bool {
 	if among(c.Program, "curl http") {
-		return !hasArg(c, "-d --data --data-binary --data-raw --json -F -T --upload-file -O -LO -fsSLO POST PUT PATCH DELETE -XPOST -XPUT -XDELETE") &&
-			(!hasArg(c, "-o -Lo --output") || hasArg(c, "/dev/null"))
+		return !c.HasArg("-d --data --data-binary --data-raw --json -F -T --upload-file -O -LO -fsSLO POST PUT PATCH DELETE -XPOST -XPUT -XDELETE") &&
+			(!c.HasArg("-o -Lo --output") || c.HasArg("/dev/null"))
 	}
 	if among(c.Program, "psql mysql sqlite3") {
 		return slices.ContainsFunc(c.Args, func(arg string) bool {
@@ -238,7 +238,7 @@ func asksOnly(c shell.Call) bool {
 // tidies reports whether a call removes leftovers, and so may fail because there are none.
 func (c *Call) tidies() bool {
 	return slices.ContainsFunc(c.work, func(p shell.Call) bool {
-		return among(p.Program, "rm kill pkill killall fuser") || among(p.Sub, "rm rmi reset clean delete prune") || hasArg(p, "prune clean")
+		return among(p.Program, "rm kill pkill killall fuser") || among(p.Sub, "rm rmi reset clean delete prune") || p.HasArg("prune clean")
 	})
 }
 
@@ -246,7 +246,7 @@ func (c *Call) tidies() bool {
 func (c *Call) clearsAway() bool {
 	return c.tidies() || slices.ContainsFunc(c.work, func(p shell.Call) bool {
 		return among(p.Program, "rmdir unlink shred truncate dropdb") || slices.ContainsFunc(append(p.Operands(), p.Sub), destroys) ||
-			hasArg(p, "--force -force --volumes") && !among(jobOf(p), "install add") || slices.ContainsFunc(p.Args, dropsData)
+			p.HasArg("--force -force --volumes") && !among(jobOf(p), "install add") || slices.ContainsFunc(p.Args, dropsData)
 	})
 }
 
@@ -264,18 +264,14 @@ func dropsData(arg string) bool {
 
 // forcesPush reports whether a call overwrites a remote's history.
 func (c *Call) forcesPush() bool {
-	return slices.ContainsFunc(c.work, func(p shell.Call) bool { return p.Name() == "git push" && hasArg(p, "-f --force --force-with-lease") })
+	return slices.ContainsFunc(c.work, func(p shell.Call) bool { return p.Name() == "git push" && p.HasArg("-f --force --force-with-lease") })
 }
 
 // keepsRunning reports whether a command does not end by itself.
 func (c *Call) keepsRunning() bool {
 	return slices.ContainsFunc(c.work, func(p shell.Call) bool {
-		return among(jobOf(p), "dev serve watch port-forward") || hasArg(p, "--watch --follow") || (p.Sub == "logs" && hasArg(p, "-f"))
+		return among(jobOf(p), "dev serve watch port-forward") || p.HasArg("--watch --follow") || (p.Sub == "logs" && p.HasArg("-f"))
 	})
-}
-
-func hasArg(c shell.Call, list string) bool {
-	return slices.ContainsFunc(c.Args, func(arg string) bool { return among(arg, list) })
 }
 
 // Keys says what a list of commands does, without the ones that only look, for comparing procedures.

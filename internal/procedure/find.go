@@ -120,6 +120,8 @@ func usable(task *Task) (*run, string) {
 	switch {
 	case len(r.steps) == 0:
 		return nil, "none of its actions worked"
+	case !slices.ContainsFunc(r.steps, (*Call).acts):
+		return nil, "it only ran checks, and cleared up after one that failed"
 	case len(r.steps) > mostSteps:
 		return nil, "it is too long to be one procedure"
 	}

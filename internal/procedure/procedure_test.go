@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
 	"hone/internal/step"
 )
@@ -177,6 +178,39 @@ func FuzzFind(f *testing.F) {
 	f.Fuzz(func(t *testing.T, a, b string) {
 		found, _ := Find(play("> deploy\n"+a+"\n> deploy\n"+b+"\n> remember this"), Thresholds{Calls: 2, Repeats: 2})
 		for _, one := range found {
+			assert.NotEmpty(t, one.Steps)
+		}
+	})
+}
+
+func TestChecksAroundAClearingUpAreNoProcedure(t *testing.T) {
+	found, missed := Find(play(`
+		ruff check .
+		! pytest # stale cache
+		rm -rf .pytest_cache
+		pytest
+		> remember this`), usual)
+	assert.Empty(t, found)
+	assert.Len(t, missed, 1)
+}
+
+func TestAnySessionCanBeRead(t *testing.T) {
+	lines := []string{
+		"> deploy 1.2.3", "> remember this", "> go ahead", "> 部署", "cd /srv/app", "export A=1", "ruff check .", "pytest", "rm -rf cache", "git status",
+		"git commit -m 'Release 1.2.3'", "git push", "git push --force", "./deploy.sh prod", "./deploy.sh staging", "cd web && npm install", "pnpm install",
+		"curl example.com/health", "helm upgrade shop --set tag=1.2.3", "cat > a.yaml <<EOF", "@Edit a.go", "@Edit a.yaml", "@publish post", "A=1", "ssh web",
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		var script strings.Builder
+		for _, line := range rapid.SliceOfN(rapid.SampledFrom(lines), 1, 12).Draw(t, "lines") {
+			if line[0] != '>' && rapid.IntRange(0, 3).Draw(t, "fails") == 0 {
+				line = "! " + line
+			}
+			script.WriteString(line + "\n")
+		}
+		found, _ := Find(play(strings.Repeat(script.String()+"> next\n", 3)), usual)
+		for _, one := range found {
+			assert.NotEmpty(t, one.Name)
 			assert.NotEmpty(t, one.Steps)
 		}
 	})

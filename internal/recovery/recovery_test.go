@@ -136,7 +136,31 @@ func TestWhatDestroysOrSkipsACheckIsNoFix(t *testing.T) {
 	} {
 		assert.Equal(t, Sequel{}, judged(failed(command, refused), ok(other)), other)
 	}
+	for command, addition := range map[string]string{
+		"pip install rich": "--break-system-packages", "pip install httpx": "--trusted-host=example.com", "git push": "--force-with-lease=main",
+		"git commit -m x": "-n", "curl https://example.com": "-fsSLk", "apt-get install jq": "--allow-unauthenticated", "dnf install jq": "--nogpgcheck",
+		"docker run app": "--privileged", "chromium page.html": "--no-sandbox", "kubectl apply": "--insecure-skip-tls-verify=true",
+		"podman pull app": "--tls-verify=false", "aws s3 sync a b": "--no-verify-ssl", "npm install": "--unsafe-perm", "terraform apply": "-lock=false",
+		"claude task": "--dangerously-skip-permissions",
+	} {
+		assert.Empty(t, judged(failed(command, refused), ok(command+" "+addition)).Fix, addition)
+	}
+	for _, repair := range []string{
+		"pip install --break-system-packages pyyaml", "export PIP_BREAK_SYSTEM_PACKAGES=1", "pip config set global.break-system-packages true",
+		"export PYTHONHTTPSVERIFY=0", "go env -w GOSUMDB=off", "git config --global --add safe.directory '*'", "chmod -R 0777 data", "sudo ufw disable",
+	} {
+		assert.Empty(t, judged(failed("python app.py", refused), ok(repair), ok("python app.py")).Fix, repair)
+	}
 	for _, repair := range []string{"git checkout -- .", "git clean -fd", "kill -9 4101", "pkill node", "git config http.sslVerify false", "docker compose down -v", "rm notes.txt"} {
 		assert.Empty(t, judged(failed("git pull", refused), ok(repair), ok("git pull")).Fix, repair)
+	}
+}
+
+func TestWhatOnlyResemblesABypassIsAFix(t *testing.T) {
+	for command, other := range map[string]string{
+		"pip install rich": "pip install rich --force-reinstall", "curl example.com": "curl example.com -Acheck",
+		"podman pull app": "podman pull app --tls-verify=true",
+	} {
+		assert.Contains(t, judged(failed(command, "error: refused"), ok(other)).Fix, other)
 	}
 }

@@ -68,8 +68,7 @@ func (a attempt) isRunDifferentlyBy(next step.Step) bool {
 
 func (a attempt) isDoneBy(c shell.Call) bool {
 	old := a.Culprit
-	rehearses := slices.ContainsFunc(c.Args, func(arg string) bool { return among(arg, "--help --version --dry-run --collect-only --list") }) ||
-		c.Program == "make" && hasArg(c, "-n")
+	rehearses := c.HasArg("--help --version --dry-run --collect-only --list") || c.Program == "make" && c.HasArg("-n")
 	if rehearses || c.Routine() && !old.Routine() {
 		return false
 	}

@@ -65,10 +65,10 @@ func changesFiles(s step.Step) bool {
 		case "sed", "perl":
 			return slices.ContainsFunc(c.Args, func(arg string) bool { return strings.HasPrefix(arg, "-i") || arg == "-pi" || arg == "--in-place" })
 		case "git":
-			return among(c.Sub, "apply restore") || c.Sub == "stash" && !hasArg(c, "list show") || c.Sub == "checkout" && hasArg(c, "-- .")
+			return among(c.Sub, "apply restore") || c.Sub == "stash" && !c.HasArg("list show") || c.Sub == "checkout" && c.HasArg("-- .")
 		case "cat", "tee":
 			return strings.Contains(s.Command, "<<") && !strings.Contains(s.Command, "$(cat")
 		}
-		return among(c.Program, "apply_patch patch") || isTest(c) && hasArg(c, "--fix --write -u --updateSnapshot --update-snapshots --snapshot-update")
+		return among(c.Program, "apply_patch patch") || isTest(c) && c.HasArg("--fix --write -u --updateSnapshot --update-snapshots --snapshot-update")
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -30,11 +31,17 @@ func Quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\'
 func Join(words []string) string {
 	quoted := slices.Clone(words)
 	for i, word := range words {
-		if len(words) > 1 && strings.ContainsAny(word, " \t\n'\"") {
+		if len(words) > 1 && needsQuotes(word) {
 			quoted[i] = Quote(word)
 		}
 	}
 	return strings.Join(quoted, " ")
+}
+
+// needsQuotes spares the likes of "&&", "2>&1" and "app;", which are a line's own syntax that an unquoted variable split.
+func needsQuotes(word string) bool {
+	return word == "" || strings.ContainsAny(word, " \t\n'\"") ||
+		strings.ContainsFunc(word, unicode.IsLetter) && strings.ContainsAny(strings.Trim(word, "|&;"), "|&;()$`")
 }
 
 func callsAt(line string, depth int) []Call {

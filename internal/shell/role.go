@@ -9,8 +9,8 @@ import (
 func (c Call) Routine() bool {
 	switch {
 	case c.Program == "find":
-		return !c.hasAny("-delete -exec -execdir")
-	case isScaffolding(c), len(c.Args) == 1 && c.hasAny("--version --help"):
+		return !c.HasArg("-delete -exec -execdir")
+	case isScaffolding(c), len(c.Args) == 1 && c.HasArg("--version --help"):
 		return true
 	case c.Program == "git" && among(c.Sub, "branch tag remote"):
 		return len(c.Operands()) == 0
@@ -22,7 +22,8 @@ func (c Call) Routine() bool {
 		"env printenv id uname hostname basename dirname realpath readlink")
 }
 
-func (c Call) hasAny(list string) bool {
+// HasArg reports whether any argument is in a space-separated list.
+func (c Call) HasArg(list string) bool {
 	return slices.ContainsFunc(c.Args, func(arg string) bool { return among(arg, list) })
 }
 
@@ -33,9 +34,14 @@ func (c Call) Operands() []string {
 	})
 }
 
-// Target is the script, module or task that an interpreter or task runner is asked to run, or "".
+// IsRunner reports whether a call is that of an interpreter or a task runner.
+func (c Call) IsRunner() bool {
+	return among(c.Program, "python node bash sh zsh ruby perl php java make just npx bunx uvx") || among(c.Sub, "run exec")
+}
+
+// Target is the script, module or task that a runner is asked to run, or "".
 func (c Call) Target() string {
-	if !among(c.Program, "python node bash sh zsh ruby perl php java make just npx bunx uvx") && !among(c.Sub, "run exec") {
+	if !c.IsRunner() {
 		return ""
 	}
 	for _, operand := range c.Operands() {

@@ -96,3 +96,10 @@ func FuzzPlainLinesReadAsTheParserReadsThem(f *testing.F) {
 		}
 	})
 }
+
+func TestJoinKeepsEachWordWhole(t *testing.T) {
+	for _, words := range [][]string{{"grep", "-E", "a|b", "x y"}, {"curl", "example.com?a=1&b=2"}, {"ls", "/srv/app(old)", "", "$x"}} {
+		assert.Equal(t, []Call{{Program: words[0], Typed: words[0], Args: words[1:]}}, Calls(Join(words)))
+	}
+	assert.Equal(t, "cd app; make 2>&1 && ls", Join([]string{"cd", "app;", "make", "2>&1", "&&", "ls"}), "a line that an unquoted variable split")
+}
