@@ -61,6 +61,10 @@ func backup(d *review.Desk, records []*entry.Record) ([]byte, error) {
 			return nil, err
 		}
 	}
+	// The older system's own backups have the same members, and must not be replaced.
+	if err := archive.SetComment(exportMark); err != nil {
+		return nil, err
+	}
 	err = archive.Close()
 	return packed.Bytes(), err
 }

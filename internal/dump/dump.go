@@ -14,7 +14,6 @@ import (
 	"hone/internal/durable"
 	"hone/internal/entry"
 	"hone/internal/learnings"
-	"hone/internal/legacy"
 	"hone/internal/problem"
 	"hone/internal/review"
 )
@@ -40,6 +39,9 @@ type Written struct {
 	Entries int      `json:"entries"`
 	DryRun  bool     `json:"dry_run,omitempty"`
 }
+
+// exportMark opens an exported log, and is the comment that ends a zip.
+const exportMark = "Exported by hone."
 
 type output struct {
 	path    string
@@ -94,10 +96,14 @@ func Write(d *review.Desk, format Format, destination string) (written Written, 
 			err = durable.Replace(o.path, o.content, 0o666)
 		}
 		if err != nil {
-			return written, problem.Failed("cannot write %s: %w", o.path, err).Next("choose a place that you can write to")
+			return written, cannotWrite(o.path, err)
 		}
 	}
 	return written, nil
+}
+
+func cannotWrite(path string, err error) error {
+	return problem.Failed("cannot write %s: %w", path, err).Next("choose a place that you can write to")
 }
 
 func mayReplace(format Format, path string) error {
@@ -110,27 +116,30 @@ func mayReplace(format Format, path string) error {
 	}
 	old, err := os.ReadFile(path)
 	if err != nil {
-		return problem.Failed("cannot write %s: %w", path, err).Next("choose a place that you can write to")
+		return cannotWrite(path, err)
 	}
-	isExport := false
-	switch start := old[:min(len(old), 100)]; format {
-	case Learnings:
-		parsed := learnings.Parse(path, old)
-		isExport = bytes.Contains(start, []byte(logMark)) && !slices.ContainsFunc(parsed.Entries, func(e entry.Entry) bool { return e.Imported.Key == "" })
-	case Report:
-		isExport = bytes.HasPrefix(start, []byte(reportTitle))
-	case JSON:
-		isExport = bytes.Contains(start, []byte(`"hone_export"`))
-	case Zip:
-		isExport = bytes.HasPrefix(start, []byte("PK")) && bytes.Contains(old, []byte(legacy.TrailName))
-	}
-	if len(old) > 0 && !isExport {
+	if len(old) > 0 && !isExport(format, path, old) {
 		return problem.Refused("%s holds text that no export wrote", path).Next("nothing was written; choose another place, or move that file away")
 	}
 	return nil
 }
 
-const logMark = "Exported by hone."
+func isExport(format Format, path string, content []byte) bool {
+	const openingBytes = 100
+	opening := content[:min(len(content), openingBytes)]
+	switch format {
+	case Learnings:
+		addedSince := func(e entry.Entry) bool { return e.Imported.Key == "" }
+		return bytes.Contains(opening, []byte(exportMark)) && !slices.ContainsFunc(learnings.Parse(path, content).Entries, addedSince)
+	case Report:
+		return bytes.HasPrefix(opening, []byte(reportTitle))
+	case JSON:
+		return bytes.Contains(opening, []byte(`"hone_export"`))
+	case Zip:
+		return bytes.HasPrefix(opening, []byte("PK")) && bytes.HasSuffix(content, []byte(exportMark))
+	}
+	return false
+}
 
 func logs(folder string, records []*entry.Record) (outputs []output) {
 	if filepath.Base(folder) != ".learnings" {
@@ -138,7 +147,7 @@ func logs(folder string, records []*entry.Record) (outputs []output) {
 	}
 	for _, log := range learnings.Logs() {
 		var text strings.Builder
-		text.WriteString("# " + log.Title + "\n\n" + logMark + "\n\n---\n\n")
+		text.WriteString("# " + log.Title + "\n\n" + exportMark + "\n\n---\n\n")
 		for _, record := range records {
 			if learnings.LogOf(record.Kind) == log {
 				text.WriteString(learnings.Format(&record.Entry, capture.KeyOf(record)))
