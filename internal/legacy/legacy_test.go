@@ -205,3 +205,9 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestOnlyALaterVersionOfTheTrailIsWarnedOf(t *testing.T) {
+	for version, warnings := range map[string]int{`2`: 0, `3`: 0, `"3.0"`: 0, `4`: 1, `10`: 1, `"3.2.2"`: 1} {
+		assert.Len(t, read(Trail, `{"version": `+version+`, "entries": []}`).Warnings, warnings, version)
+	}
+}

@@ -3,6 +3,7 @@ package legacy
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -12,13 +13,13 @@ import (
 )
 
 // trailVersion is the last version of the trail that is known.
-const trailVersion = "3"
+const trailVersion = 3
 
 // trail reads self-improvement-llm's .learning-trail.json, and hone's own JSON export, which has the same outline.
 func (r Reader) trail(text string, c *Contents) {
 	found := scanObject(text, c)
-	if version := found["version"]; len(version) > 0 && strings.TrimSuffix(textOf(version[0].value), ".0") > trailVersion {
-		c.warn(version[0].line, "version %.10s is later than any that hone knows; it was read as version %s", textOf(version[0].value), trailVersion)
+	if version := found["version"]; len(version) > 0 && isLater(textOf(version[0].value)) {
+		c.warn(version[0].line, "version %.10s is later than any that hone knows; it was read as version %d", textOf(version[0].value), trailVersion)
 	}
 	for _, row := range r.rows(slices.Concat(found[""], found["entries"], found["learnings"]), c) {
 		if !exportedEntry(row) {
@@ -47,6 +48,13 @@ func (r Reader) trail(text string, c *Contents) {
 		trailScore(row)
 	}
 	trailGraph(r.rows(found["graph.nodes"], c), r.rows(found["graph.edges"], c), c)
+}
+
+// isLater reports whether a version, such as 4 or 3.2.2, comes after trailVersion.
+func isLater(version string) bool {
+	major, minor, _ := strings.Cut(version, ".")
+	number, _ := strconv.Atoi(strings.TrimPrefix(major, "v"))
+	return number > trailVersion || number == trailVersion && strings.Trim(minor, "0.") != ""
 }
 
 func trailEntry(r *row) {
