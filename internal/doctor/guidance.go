@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"hone/internal/change"
 	"hone/internal/history"
 	"hone/internal/inert"
 	"hone/internal/slot"
@@ -104,7 +105,7 @@ func (e *exam) rule(s history.Standing) Finding {
 	case s.Uncommitted:
 		return found(Warning, "commit "+path, "%s is on disk but has vanished from HEAD", name)
 	case s.ByHand:
-		return found(Warning, "if that was not meant: hone promote "+strings.Join(s.Evidence[:min(len(s.Evidence), 1)], ""), "%s vanished in commit %s, which is no revert", name, s.Removal.Short())
+		return found(Warning, "if that was not meant: "+howToRestore(s, path), "%s vanished in commit %s, which is no revert", name, s.Removal.Short())
 	case active && revertedBy != "" && e.hasCommit(revertedBy):
 		return found(Warning, "if that was not meant: hone revert "+s.ID, "%s was reverted and came back", name)
 	case !active && onDisk.Body != "" && e.w.Editor.Settled() == nil: // a merge brings rules to disk before HEAD has them
@@ -113,6 +114,14 @@ func (e *exam) rule(s history.Standing) Finding {
 		return found(Warning, "nothing, if that was meant; hone will not revert it by itself", "%s was edited by hand%s", name, flagged(onDisk.Body))
 	}
 	return Finding{}
+}
+
+// howToRestore is the command that brings back a rule which a commit took out. A preference or a dream's item has no entry to promote.
+func howToRestore(s history.Standing, path string) string {
+	if s.Kind == change.Promotion && len(s.Evidence) > 0 {
+		return "hone promote " + s.Evidence[0]
+	}
+	return fmt.Sprintf("git checkout -p %s~ -- %s", s.Removal.Short(), path)
 }
 
 func flagged(text string) string {
