@@ -2,6 +2,7 @@
 package compat
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path"
@@ -105,7 +106,7 @@ func (s script) plan(args []string, now time.Time) (plan Plan, err error) {
 	}
 	if err == nil {
 		l.now = now
-		plan = Plan{Workspace: l.value("-C") + l.value("--workspace"), JSON: l.has("--json"), DryRun: l.has("--dry-run")}
+		plan = Plan{Workspace: cmp.Or(l.value("-C"), l.value("--workspace")), JSON: l.has("--json"), DryRun: l.has("--dry-run")}
 		plan.Steps, err = s.translate(l)
 	}
 	if err != nil {

@@ -53,3 +53,9 @@ func TestWrongLinesNameTheirFault(t *testing.T) {
 		assert.Equal(t, problem.Misuse, problem.ClassOf(err), line)
 	}
 }
+
+func TestTwoNamesForTheWorkspaceAreNotJoined(t *testing.T) {
+	plan, err := Translate([]string{"review", "--workspace", "old", "-C", "new"}, time.Time{})
+	require.NoError(t, err)
+	assert.Equal(t, "new", plan.Workspace)
+}

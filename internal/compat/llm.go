@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"hone/internal/config"
 	"hone/internal/entry"
 	"hone/internal/legacy"
 )
@@ -64,7 +65,7 @@ func learnActions() []learnAction {
 		{"--score", "ACCURACY USEFULNESS EFFICIENCY TONE PROACTIVENESS [NOTE]", command("score")},
 		{"--trends", "[DAYS]", command("trends")},
 		{"--build-index", "", action(BuildIndex)},
-		{"--query-memory", "TOPIC", flagged("context", "topic")},
+		{"--query-memory", "TOPIC", queryMemory},
 		{"--graph-node", "TYPE CONTENT [SOURCE]", command("graph add")},
 		{"--graph-edge", "FROM TO [TYPE]", command("graph link")},
 		{"--graph-query", "[SELECTOR]", command("graph query")},
@@ -93,6 +94,18 @@ func learn() script {
 		return hone("status", nil), nil
 	}
 	return s
+}
+
+// queryMemory searches for a topic and, if it is one of the old script's, for its keywords. Those are hone's default topics.
+func queryMemory(_ *line, values []string) []Step {
+	words := values
+	topics, _ := config.ParseTopics(config.Default().Topics) // The defaults are well formed.
+	for _, topic := range topics {
+		if strings.EqualFold(topic.Name, values[0]) {
+			words = slices.Concat(values, topic.Keywords)
+		}
+	}
+	return hone("recall", []string{"kind", "entry,memory"}, words...)
 }
 
 func logLearning(l *line, values []string) []Step {
