@@ -40,8 +40,10 @@ func Amend(w *workspace.Workspace, id string, amendment entry.Amendment) (amende
 		if err != nil {
 			return err
 		}
-		if amended = p.Entries; named != nil {
-			amended, amendment.Alone = []*entry.Record{named}, amendment.PatternKey != nil && len(p.Entries) > 1
+		amended = p.Entries
+		if named != nil {
+			amended = []*entry.Record{named}
+			amendment.Alone = amendment.PatternKey != nil && len(p.Entries) > 1
 		}
 		amendment.SeeAlso = linked(w, amendment.SeeAlso)
 		var events []event.Event

@@ -7,14 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"hone/internal/change"
 	"hone/internal/config"
 	"hone/internal/fspath"
 	"hone/internal/learnings"
 	"hone/internal/problem"
 	"hone/internal/workspace"
 )
-
-const learningsFolder = ".learnings"
 
 // How many folders down to look: when asked to import, and in every cycle.
 const (
@@ -39,14 +38,14 @@ func findLogs(source string, depth int, intake *Intake) (logs []string, err erro
 	for _, folder := range folders {
 		items, err := os.ReadDir(folder)
 		if err != nil {
-			intake.reject(folder, err)
+			intake.Reject(folder, err)
 		}
 		for _, item := range items {
 			switch path := filepath.Join(folder, item.Name()); {
 			case learnings.IsLog(item.Name()) && !item.IsDir():
 				logs = append(logs, path)
 			case item.Name() != ".gitkeep":
-				intake.skip(path, "not one of the three logs; to read it, import it by name")
+				intake.Pass(path, "not one of the three logs; to read it, import it by name")
 			}
 		}
 	}
@@ -58,14 +57,15 @@ func findFolders(root string, depth int) (folders []string) {
 		switch {
 		case item == nil:
 			return nil
-		case item.Name() == learningsFolder:
-			if folders = append(folders, path); !item.IsDir() {
+		case item.Name() == learnings.Folder:
+			folders = append(folders, path)
+			if !item.IsDir() {
 				return nil // a link to the folder
 			}
 			return fs.SkipDir
 		case !item.IsDir() || path == root:
 			return nil
-		case item.Name() == ".git" || item.Name() == "node_modules" || strings.Count(path[len(root):], string(filepath.Separator)) > depth:
+		case BeyondSearch(root, path, depth):
 			return fs.SkipDir
 		case depth == ShallowSearch && (fspath.Exists(filepath.Join(path, config.Path)) || fspath.Exists(filepath.Join(path, ".git"))):
 			return fs.SkipDir // another workspace's or project's lessons come in only on request
@@ -75,13 +75,19 @@ func findFolders(root string, depth int) (folders []string) {
 	return folders
 }
 
+// BeyondSearch reports whether a search from root stays out of a folder below it.
+func BeyondSearch(root, folder string, depth int) bool {
+	name := filepath.Base(folder)
+	return name == ".git" || name == "node_modules" || strings.Count(folder[len(root):], string(filepath.Separator)) > depth
+}
+
 // Describe names a log for the ledger, and the project whose lessons it holds if that is not the workspace.
 func Describe(w *workspace.Workspace, path string) (name, project string) {
 	if inside, err := filepath.Rel(w.Dir, path); err == nil && filepath.IsLocal(inside) {
 		return filepath.ToSlash(inside), ""
 	}
 	owner := filepath.Dir(filepath.Dir(path))
-	if filepath.Base(filepath.Dir(path)) == learningsFolder && !fspath.Exists(filepath.Join(owner, "SOUL.md")) {
+	if filepath.Base(filepath.Dir(path)) == learnings.Folder && !fspath.Exists(filepath.Join(owner, change.Soul)) {
 		project = filepath.Base(owner)
 	}
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, home+string(filepath.Separator)) {

@@ -50,7 +50,8 @@ func (f *Feed) Add(s step.Step) (kept bool) {
 		f.Intake.Reject("a step of the conversation "+f.W.Secrets.Redact(s.Session), err)
 		return false
 	}
-	if r.source = s.EventID(); s.Kind != step.Call {
+	r.source = s.EventID()
+	if s.Kind != step.Call {
 		r.likeness = s.Likeness()
 	}
 	f.add(r, len(s.Command)+len(s.Output)+len(s.Text))
@@ -87,7 +88,9 @@ func (f *Feed) Commit() error {
 		if _, err := f.W.Append(fmt.Sprintf("Record %d steps", len(fresh)), append(b.events, settled.amendments...)...); err != nil {
 			return err
 		}
-		f.Intake.Added, f.Intake.Known, f.Intake.Entries = f.Intake.Added+len(fresh), f.Intake.Known+len(part)-len(fresh), f.Intake.Entries+entries
+		f.Intake.Added += len(fresh)
+		f.Intake.Known += len(part) - len(fresh)
+		f.Intake.Entries += entries
 		f.notify(fresh, settled.recoveries)
 		return nil
 	})
@@ -98,10 +101,7 @@ func (f *Feed) unknown(part []reading) (fresh []*reading, err error) {
 	taken, alike := map[string]bool{}, map[string][]time.Time{}
 	for i := range part {
 		r := &part[i]
-		known, err := f.W.Index.Knows(r.source)
-		for i := 0; i < len(r.formerly) && !known && err == nil; i++ {
-			known, err = f.W.Index.Knows(r.formerly[i])
-		}
+		known, err := knowsAny(f.W, append([]string{r.source}, r.formerly...)...)
 		if err != nil {
 			return nil, err
 		}

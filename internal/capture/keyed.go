@@ -2,6 +2,7 @@ package capture
 
 import (
 	"cmp"
+	"time"
 
 	"hone/internal/entry"
 	"hone/internal/event"
@@ -22,7 +23,8 @@ func keyedID(e *entry.Entry) string { return event.SourceID("row", e.Imported.Ke
 func (b *batch) addKeyed(entries []*entry.Entry, known []*entry.Record, result *Imported) (rest []*entry.Entry, unkeyed []*entry.Record, err error) {
 	records := map[string]*entry.Record{}
 	for _, record := range known {
-		if records[record.Event] = record; record.Imported.Key == "" {
+		records[record.Event] = record
+		if record.Imported.Key == "" {
 			unkeyed = append(unkeyed, record)
 		}
 	}
@@ -44,24 +46,13 @@ func (b *batch) addKeyed(entries []*entry.Entry, known []*entry.Record, result *
 		case record != nil:
 			err = b.reviseKeyed(record, e, result)
 		default:
-			err = b.addUnlessKnown(e, result)
+			err = b.addUnlessKnown(keyedID(e), e, []string{keyedID(e), e.Imported.Key}, result)
 		}
 		if err != nil {
 			return nil, nil, err
 		}
 	}
 	return rest, unkeyed, nil
-}
-
-func (b *batch) addUnlessKnown(e *entry.Entry, result *Imported) error {
-	for _, id := range []string{keyedID(e), e.Imported.Key} {
-		if known, err := b.w.Index.Knows(id); known || err != nil {
-			result.Known++
-			return err
-		}
-	}
-	result.Added++
-	return b.addEntry(keyedID(e), e)
 }
 
 // hasMovedOn reports whether a row is surely a later state of another.
@@ -72,7 +63,7 @@ func hasMovedOn(e, from *entry.Entry) bool {
 	return from.Status.Open() && !e.Status.Open()
 }
 
-func lastDay(e *entry.Entry) string { return e.LastSeen.Format("20060102") }
+func lastDay(e *entry.Entry) string { return e.LastSeen.Format(time.DateOnly) }
 
 func (b *batch) reviseKeyed(record *entry.Record, e *entry.Entry, result *Imported) error {
 	id := event.SourceID("revision", record.Event, e.Imported.Raw)

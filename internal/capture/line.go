@@ -12,34 +12,11 @@ import (
 
 	"hone/internal/entry"
 	"hone/internal/event"
+	"hone/internal/problem"
 	"hone/internal/step"
 	"hone/internal/textfile"
 	"hone/internal/workspace"
 )
-
-// Word is text that a writer may have given as a number.
-type Word string
-
-// UnmarshalJSON reads a string, a number or null.
-func (w *Word) UnmarshalJSON(data []byte) error {
-	var number json.Number
-	if data[0] != '"' && json.Unmarshal(data, &number) == nil {
-		*w = Word(number)
-		return nil
-	}
-	return json.Unmarshal(data, (*string)(w))
-}
-
-// Words is a list that a writer may have given as its only item.
-type Words []string
-
-// UnmarshalJSON reads a list of strings, or one string.
-func (w *Words) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		data = slices.Concat([]byte("["), data, []byte("]"))
-	}
-	return json.Unmarshal(data, (*[]string)(w))
-}
 
 // line is one of hone's own event lines. A log line may spell its fields as the flags of `log` do.
 type line struct {
@@ -156,4 +133,43 @@ func (l line) step(w *workspace.Workspace) (s step.Step, err error) {
 		return s, fmt.Errorf("the type %.40q is not run, user, log or reset", l.Type)
 	}
 	return s, nil
+}
+
+// AddLines takes the rest of a source as hone's own event lines. It commits as it fills, and calls tick at each line.
+func (f *Feed) AddLines(name string, lines *textfile.Lines, tick func()) error {
+	// Identical lines in one source are separate occurrences, told apart by their count.
+	repeats := map[string]int{}
+	counted := func(source string) string {
+		repeats[source]++
+		return event.SourceID("line", source, strconv.Itoa(repeats[source]))
+	}
+	for text, err := range lines.All() {
+		if err != nil && problem.ClassOf(err) != problem.Refusal {
+			return ReadFailure(name, err)
+		}
+		var r reading
+		if err == nil {
+			r, err = readLine(f.W, text)
+		}
+		if err != nil {
+			f.Intake.Reject(fmt.Sprintf("%s:%d", name, lines.Number), err)
+			continue
+		}
+		r.source = counted(r.source)
+		for i, source := range r.formerly {
+			r.formerly[i] = counted(source)
+		}
+		if f.add(r, min(len(text), workspace.MaxTextBytes)); f.Full() {
+			if err := f.Commit(); err != nil {
+				return err
+			}
+		}
+		tick()
+	}
+	return nil
+}
+
+// ReadFailure is the error for a source that broke off.
+func ReadFailure(name string, err error) error {
+	return problem.Failed("read %s: %w", name, err).Next("run it again; what was read is not added twice")
 }

@@ -33,14 +33,27 @@ func List(w *workspace.Workspace, filter Filter) ([]*entry.Record, error) {
 }
 
 func (f Filter) selects(r *entry.Record) bool {
-	is := func(want string, have ...string) bool {
-		return want == "" || slices.ContainsFunc(have, func(value string) bool { return strings.EqualFold(strings.TrimSpace(value), want) })
-	}
-	return is(string(f.Kind), string(r.Kind)) && is(string(f.Status), string(r.Status)) && is(string(f.Priority), string(r.Priority)) &&
-		is(f.Area, append(strings.Split(r.Area, ","), r.Area)...) && is(f.Tag, r.Tags...) && is(f.Project, r.Project) && is(f.Session, r.Session) &&
-		(is(f.Pattern, r.PatternKey, r.Label) || strings.HasPrefix(r.Pattern, strings.ToUpper(f.Pattern))) &&
-		(f.Text == "" || strings.Contains(strings.ToLower(r.Title+"\n"+r.Text+"\n"+r.Details+"\n"+r.Fix+"\n"+r.Command), strings.ToLower(f.Text))) &&
+	areas := append(strings.Split(r.Area, ","), r.Area)
+	return allows(string(f.Kind), string(r.Kind)) &&
+		allows(string(f.Status), string(r.Status)) &&
+		allows(string(f.Priority), string(r.Priority)) &&
+		allows(f.Area, areas...) &&
+		allows(f.Tag, r.Tags...) &&
+		allows(f.Project, r.Project) &&
+		allows(f.Session, r.Session) &&
+		(allows(f.Pattern, r.PatternKey, r.Label) || strings.HasPrefix(r.Pattern, strings.ToUpper(f.Pattern))) &&
+		(f.Text == "" || mentions(r, f.Text)) &&
 		!r.At.Before(f.Since) && (f.Until.IsZero() || !r.At.After(f.Until))
+}
+
+// allows reports whether nothing is wanted, or one of the values is what is wanted.
+func allows(wanted string, values ...string) bool {
+	return wanted == "" || slices.ContainsFunc(values, func(value string) bool { return strings.EqualFold(strings.TrimSpace(value), wanted) })
+}
+
+func mentions(r *entry.Record, text string) bool {
+	said := strings.Join([]string{r.Title, r.Text, r.Details, r.Fix, r.Command}, "\n")
+	return strings.Contains(strings.ToLower(said), strings.ToLower(text))
 }
 
 // Row is an entry as front ends show it: the fields that scripts rely on are always there.
@@ -60,5 +73,8 @@ type Row struct {
 
 // RowOf shows a record.
 func RowOf(r *entry.Record) Row {
-	return Row{r.Entry, r.Session, r.Command, append([]string{}, r.Aliases...), r.Pattern, r.Stale(), r.Occurrences(), r.Forgotten, r.By}
+	return Row{
+		Entry: r.Entry, Session: r.Session, Command: r.Command, Aliases: append([]string{}, r.Aliases...),
+		Pattern: r.Pattern, Stale: r.Stale(), Recurrence: r.Occurrences(), Forgotten: r.Forgotten, By: r.By,
+	}
 }

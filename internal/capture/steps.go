@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"hone/internal/clip"
 	"hone/internal/detect"
 	"hone/internal/entry"
 	"hone/internal/event"
@@ -67,29 +66,13 @@ func Trim(w *workspace.Workspace, s *step.Step) error {
 	if s.Exit == 0 {
 		s.Output = lastBytes(w, s.Output, keptSuccess)
 	}
-	s.Input, s.Purpose, s.Before = firstBytes(w, s.Input, keptLabel), firstBytes(w, s.Purpose, keptLabel), lastBytes(w, step.WithoutOwn(s.Before), keptContext)
+	s.Input, s.Purpose = firstBytes(w, s.Input, keptLabel), firstBytes(w, s.Purpose, keptLabel)
+	s.Before = lastBytes(w, step.WithoutOwn(s.Before), keptContext)
 	// The host makes this id, which may look like a token. Only its hash is stored in the ledger.
 	id := s.ID
 	err := w.Clean(s)
 	s.ID = id
 	return err
-}
-
-// firstBytes and lastBytes redact before they cut, so that no half of a secret is left.
-func firstBytes(w *workspace.Workspace, text string, size int) string {
-	if len(text) <= size {
-		return text
-	}
-	text = w.Secrets.Redact(shorten(w, text))
-	return clip.Bytes(text, size-len("…")) + "…"
-}
-
-func lastBytes(w *workspace.Workspace, text string, size int) string {
-	if len(text) <= size {
-		return text
-	}
-	text = w.Secrets.Redact(shorten(w, text))
-	return "…" + strings.ToValidUTF8(text[max(len(text)-size+len("…"), 0):], "")
 }
 
 // omissionOf says why a trimmed step is not to be recorded, or returns "".
@@ -129,7 +112,8 @@ func readStep(w *workspace.Workspace, s step.Step, note Note) (r reading, err er
 	if err != nil {
 		return r, err
 	}
-	if r.entry = &e; s.Kind == step.Call {
+	r.entry = &e
+	if s.Kind == step.Call {
 		e.Exit = new(s.Exit)
 	}
 	return r, admit(w, r.entry)

@@ -29,16 +29,6 @@ func importMarks(e *entry.Entry) []string {
 	return marks
 }
 
-// seenBefore reports whether an entry with no record was purged, or is an earlier wording of one that has since changed.
-func seenBefore(w *workspace.Workspace, e *entry.Entry) (bool, error) {
-	for _, mark := range importMarks(e) {
-		if known, err := w.Index.Knows(mark); known || err != nil {
-			return known, err
-		}
-	}
-	return false, nil
-}
-
 // WasPurged reports whether an entry that is in the ledger had been purged from it, as after a fetch of the old history.
 func WasPurged(w *workspace.Workspace, record *entry.Record) (bool, error) {
 	if !record.Forgotten {

@@ -1,54 +1,19 @@
 package compat
 
 import (
-	"slices"
-	"strings"
-	"time"
-
-	"hone/internal/capture"
 	"hone/internal/change"
 	"hone/internal/check"
-	"hone/internal/entry"
-	"hone/internal/problem"
-	"hone/internal/recall"
+	"hone/internal/movein"
 	"hone/internal/review"
 	"hone/internal/workspace"
 )
 
-// Principle logs a principle and proposes it for MEMORY.md.
+// Principle is the action AddPrinciple.
 func Principle(w *workspace.Workspace, text string, show func(*review.Desk, *change.Record) error) error {
-	logged, err := capture.Log(w, capture.Note{Kind: string(entry.Insight), Text: text, Tags: capture.Words{"principle"}})
-	if err != nil {
-		return err
-	}
-	return review.Work(w, func(d *review.Desk) error {
-		record, err := d.Promote(review.Promotion{ID: logged.ID, Text: text, Target: change.Memory, Global: true})
-		if err != nil {
-			return err
-		}
-		return show(d, record)
-	})
+	return movein.ProposePrinciple(w, text, show)
 }
 
-// Memories returns the lessons about a command and then, as the old script did, the corrections whose topic it mentions.
+// Memories is the action CheckMemory.
 func Memories(d *review.Desk, command string) ([]check.Advice, error) {
-	found, _, err := check.Run(d, check.Query{Command: command, Project: check.ProjectAt(d.W, "."), Limit: check.DefaultLimit})
-	if err != nil {
-		return nil, err
-	}
-	const candidates = 50
-	corrections := recall.Filter{Kinds: []recall.Kind{recall.Kind(entry.Correction), recall.Kind(entry.KnowledgeGap)}}
-	answer, err := recall.Search(d, recall.Query{Text: command, Limit: candidates, Filter: corrections})
-	if problem.ClassOf(err) == problem.Misuse {
-		return found, nil // The command has no word to search for.
-	}
-	for _, result := range answer.Results {
-		topic, _, hasTopic := strings.Cut(strings.Replace(result.Text, "：", ": ", 1), ": ")
-		given := slices.ContainsFunc(found, func(a check.Advice) bool { return a.ID == result.ID || a.Text == result.Text })
-		if hasTopic && !given && len(found) < check.DefaultLimit && strings.Contains(strings.ToLower(command), strings.ToLower(topic)) {
-			seen, _ := time.Parse(time.DateOnly, result.Date)
-			found = append(found, check.Advice{ID: result.ID, Text: result.Text, Fix: result.Text, Score: result.Score, LastSeen: seen, Project: result.Project})
-		}
-	}
-	return found, err
+	return movein.CheckMemory(d, command)
 }

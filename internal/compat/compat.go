@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"hone/internal/entry"
 	"hone/internal/problem"
 )
 
@@ -115,7 +116,7 @@ func (s script) plan(args []string, now time.Time) (plan Plan, err error) {
 	return plan, nil
 }
 
-// hone is a command of one or more words, with its flags and arguments. A flag with no value is left out.
+// hone is a command of one or more words, with its arguments. flags alternates names and values; one with no value is left out.
 func hone(command string, flags []string, args ...string) []Step {
 	words := strings.Fields(command)
 	for pair := range slices.Chunk(flags, 2) {
@@ -127,3 +128,12 @@ func hone(command string, flags []string, args ...string) []Step {
 }
 
 func act(action Action, args ...string) []Step { return []Step{{Action: action, Args: args}} }
+
+// log is the command that logs an entry.
+func log(e entry.Entry) []Step {
+	return hone("log", []string{
+		"title", e.Title, "details", e.Details, "context", e.Context, "cause", e.Cause, "fix", e.Fix, "command", e.Command, "output", e.Output,
+		"area", e.Area, "source", e.Source, "priority", string(e.Priority), "pattern-key", e.PatternKey, "tag", strings.Join(e.Tags, ","),
+		"see-also", strings.Join(e.SeeAlso, ","),
+	}, string(e.Kind), e.Text)
+}

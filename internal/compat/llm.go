@@ -121,32 +121,35 @@ func logLearning(l *line, values []string) []Step {
 	return log(e)
 }
 
-func log(e entry.Entry) []Step {
-	return hone("log", []string{
-		"title", e.Title, "details", e.Details, "context", e.Context, "cause", e.Cause, "fix", e.Fix, "command", e.Command, "output", e.Output,
-		"area", e.Area, "source", e.Source, "priority", string(e.Priority), "pattern-key", e.PatternKey, "tag", strings.Join(e.Tags, ","),
-		"see-also", strings.Join(e.SeeAlso, ","),
-	}, string(e.Kind), e.Text)
+// logTask is reflect.py's --log TASK [OUTCOME [ERROR...]].
+func logTask(values []string) []Step {
+	task, outcome, remarks := values[0], "success", []string(nil)
+	if len(values) > 1 {
+		outcome, remarks = values[1], values[2:]
+	}
+	if outcome == "success" {
+		return hone("note", nil, strings.Join(append([]string{task}, remarks...), "\n"))
+	}
+	// The old cycle made an entry of each failure in the day's log.
+	message := cmp.Or(strings.Join(remarks, " "), outcome)
+	failure := entry.Entry{Kind: entry.Error, Text: task + ": " + message, Output: message}
+	return append(hone("note", []string{"title", "Failed: " + task}, "Error: "+message), log(failure)...)
 }
 
 func reflection(l *line) ([]Step, error) {
-	switch told := l.values["--log"]; {
+	switch {
 	case l.has("--detect"):
 		return hone("detect", nil, l.value("--detect")), nil
-	case len(told) == 1 || len(told) > 1 && told[1] == "success":
-		return hone("note", nil, strings.Join(append([]string{told[0]}, told[min(len(told), 2):]...), "\n")), nil
-	case len(told) > 1:
-		// The old cycle made an entry of each failure in the day's log.
-		message := cmp.Or(strings.Join(told[2:], " "), told[1])
-		failure := entry.Entry{Kind: entry.Error, Text: told[0] + ": " + message, Output: message}
-		return append(hone("note", []string{"title", "Failed: " + told[0]}, "Error: "+message), log(failure)...), nil
+	case l.has("--log"):
+		return logTask(l.values["--log"]), nil
 	}
 	which, hours := cmp.Or(l.value("--collect"), "recent"), cmp.Or(l.value("--hours"), "48")
 	if !slices.Contains([]string{"recent", "failed", "all"}, which) {
 		return nil, fmt.Errorf("--collect takes recent, failed or all, not %.40q", which)
 	}
-	if count, err := strconv.Atoi(hours); err != nil || count < 1 || count > 1e5 {
-		return nil, fmt.Errorf("--hours must be a whole number from 1 to 100000, not %.40q", hours)
+	const mostHours = 100000
+	if count, err := strconv.Atoi(hours); err != nil || count < 1 || count > mostHours {
+		return nil, fmt.Errorf("--hours must be a whole number from 1 to %d, not %.40q", mostHours, hours)
 	}
 	return act(Collect, which, hours), nil
 }

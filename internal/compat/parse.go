@@ -59,16 +59,30 @@ func (s script) spelledOut(given string, options map[string]arity) (string, erro
 	return "", fmt.Errorf("unknown flag %.40s", given)
 }
 
+// takeValues adds to a flag's values those that open args, and returns the arguments after them.
+func takeValues(values, args []string, want arity, options map[string]arity) (taken, rest []string) {
+	for len(args) > 0 && len(values) < want.most {
+		// A value that must be there may start with a dash, as an error message can.
+		if _, isOption := options[args[0]]; isOption || len(values) >= want.least && looksLikeFlag(args[0]) {
+			break
+		}
+		values, args = append(values, args[0]), args[1:]
+	}
+	return values, args
+}
+
 func (s script) parse(args []string) (*line, error) {
 	options := map[string]arity{"--help": {}, "--json": {}, "-C": {1, 1}}
 	maps.Copy(options, s.options)
 	l := &line{values: map[string][]string{}}
 	for len(args) > 0 {
 		arg := args[0]
-		if args = args[1:]; arg == "--" {
-			l.operands, args = append(l.operands, args...), nil
-			continue
-		} else if !looksLikeFlag(arg) {
+		args = args[1:]
+		if arg == "--" {
+			l.operands = append(l.operands, args...)
+			break
+		}
+		if !looksLikeFlag(arg) {
 			l.operands = append(l.operands, arg)
 			continue
 		}
@@ -81,13 +95,7 @@ func (s script) parse(args []string) (*line, error) {
 		if hasValue {
 			values = append(values, attached)
 		}
-		for ; len(args) > 0 && len(values) < want.most; args = args[1:] {
-			// A value that must be there may start with a dash, as an error message can.
-			if _, isOption := options[args[0]]; isOption || len(values) >= want.least && looksLikeFlag(args[0]) {
-				break
-			}
-			values = append(values, args[0])
-		}
+		values, args = takeValues(values, args, want, options)
 		if len(values) < want.least || len(values) > want.most {
 			return nil, fmt.Errorf("%s takes %d value(s), not %d", flag, want.least, len(values))
 		}

@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"hone/internal/durable"
+	"hone/internal/fspath"
 	"hone/internal/problem"
 	"hone/internal/shell"
 )
@@ -112,9 +113,9 @@ func (s Shims) write(name string) (Shim, error) {
 }
 
 func unusedName(wanted string) string {
-	for name, number := wanted, 2; ; name, number = wanted+strconv.Itoa(number), number+1 {
-		if _, err := os.Lstat(name); err != nil {
-			return name
-		}
+	name := wanted
+	for number := 2; fspath.Exists(name); number++ {
+		name = wanted + strconv.Itoa(number)
 	}
+	return name
 }

@@ -142,8 +142,8 @@ func isExport(format Format, path string, content []byte) bool {
 }
 
 func logs(folder string, records []*entry.Record) (outputs []output) {
-	if filepath.Base(folder) != ".learnings" {
-		folder = filepath.Join(folder, ".learnings")
+	if filepath.Base(folder) != learnings.Folder {
+		folder = filepath.Join(folder, learnings.Folder)
 	}
 	for _, log := range learnings.Logs() {
 		var text strings.Builder

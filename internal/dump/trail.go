@@ -8,6 +8,7 @@ import (
 	"hone/internal/entry"
 	"hone/internal/graph"
 	"hone/internal/history"
+	"hone/internal/legacy"
 	"hone/internal/review"
 	"hone/internal/score"
 	"hone/internal/verdict"
@@ -110,7 +111,7 @@ func unlessEmpty(text string) *string {
 }
 
 func trailOf(d *review.Desk, records []*entry.Record) (*Trail, error) {
-	t := &Trail{Version: 3, Entries: []trailEntry{}, Changes: []trailChange{}, Watchlist: []struct{}{}, Principles: []string{}, Scores: []trailScore{}}
+	t := &Trail{Version: legacy.TrailVersion, Entries: []trailEntry{}, Changes: []trailChange{}, Watchlist: []struct{}{}, Principles: []string{}, Scores: []trailScore{}}
 	local, localErr := d.W.Local()
 	scores, scoresErr := scoresOf(d)
 	added, graphErr := addedGraph(d)

@@ -14,6 +14,9 @@ import (
 	"hone/internal/textfile"
 )
 
+// Folder is the name of the folder that holds the logs.
+const Folder = ".learnings"
+
 // Skip is a remark about one line of a log. Lines count from 1.
 type Skip struct {
 	Line   int

@@ -55,11 +55,18 @@ type Change struct {
 	// Promotion means that Text is the rule itself. Otherwise it may only describe the edit.
 	Promotion bool
 	Verified  bool
-	// Outcome is as written. "auto_reverted" is only a label: the text was left in its file.
+	// Outcome is as written.
 	Outcome    string
 	RevertedAt time.Time
 	Evidence   []string
 }
+
+// The outcomes of a change that did not last.
+const (
+	Reverted = "reverted"
+	// GivenUp is only a label: the text was left in its file.
+	GivenUp = "auto_reverted"
+)
 
 // Score is a rated conversation.
 type Score struct {

@@ -12,7 +12,7 @@ import (
 // logs reads one of the JSONL logs of Self-Improving Agent v2. A row with no known type takes that of its file.
 func (r Reader) logs(name, text string, c *Contents) {
 	// One edition adds a row for each repeat, with a count that sticks at 2. Another keeps one row and a true count.
-	type repeats struct{ rows, highest, last int }
+	type repeats struct{ rows, highestCount, lastEntry int }
 	groups := map[string]*repeats{}
 	for _, row := range r.rows(scanRows(text, c), c) {
 		e, subject, known := logEntry(KindOf(row.text("type"), strings.TrimSuffix(name, "s.jsonl")), row)
@@ -25,15 +25,15 @@ func (r Reader) logs(name, text string, c *Contents) {
 			e.FirstSeen, e.LastSeen = e.At, row.parseTime(last)
 		}
 		count, before := row.count("count"), len(c.Entries)
-		row.value("usage_count")
+		row.ignore("usage_count")
 		if row.add(e, "log", subject, cmp.Or(first, last)); len(c.Entries) > before {
 			group := cmp.Or(groups[subject], &repeats{})
-			groups[subject] = &repeats{group.rows + 1, max(group.highest, count), before}
+			groups[subject] = &repeats{group.rows + 1, max(group.highestCount, count), before}
 		}
 	}
 	for _, group := range groups {
-		if group.highest > group.rows {
-			c.Entries[group.last].Recurrence = group.highest - group.rows + 1
+		if group.highestCount > group.rows {
+			c.Entries[group.lastEntry].Recurrence = group.highestCount - group.rows + 1
 		}
 	}
 }
@@ -104,9 +104,10 @@ func Correction(kind entry.Kind, topic, wrong, right string) entry.Entry {
 
 // isTerm tells the name of a thing, which "use" can go before, from a sentence.
 func isTerm(text string) bool {
+	const mostWords, mostHan = 4, 6
 	words := strings.Fields(strings.ToLower(text))
 	verbs := []string{"use", "used", "using", "always", "never", "do", "don't", "prefer", "avoid", "run", "ran", "keep", "ask", "be", "write", "reply", "answer", "check"}
-	if len(words) == 0 || len(words) > 4 || slices.Contains(verbs, words[0]) || strings.ContainsAny(text, "\n，。；") {
+	if len(words) == 0 || len(words) > mostWords || slices.Contains(verbs, words[0]) || strings.ContainsAny(text, "\n，。；") {
 		return false
 	}
 	han := 0
@@ -115,5 +116,5 @@ func isTerm(text string) bool {
 			han++
 		}
 	}
-	return han <= 6 && !strings.ContainsAny(text, "用要先应")
+	return han <= mostHan && !strings.ContainsAny(text, "用要先应")
 }

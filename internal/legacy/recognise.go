@@ -61,8 +61,9 @@ var jsonKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`
 func FormatOf(content []byte) Format {
 	text := textfile.Decode(content)
 	first := newScanner(text, nil).next()
+	const openingBytes = 8 << 10
 	keys := map[string]bool{}
-	for _, match := range jsonKey().FindAllStringSubmatch(text[:min(len(text), 8<<10)], -1) {
+	for _, match := range jsonKey().FindAllStringSubmatch(text[:min(len(text), openingBytes)], -1) {
 		keys[match[1]] = true
 	}
 	switch isObject, isArray := first == '{', first == '['; {

@@ -100,6 +100,9 @@ func (r *row) value(keys ...string) any {
 	return nil
 }
 
+// ignore marks a key as read, so that it is not kept.
+func (r *row) ignore(key string) { r.read[key] = true }
+
 func (r *row) text(keys ...string) string { return textOf(r.value(keys...)) }
 
 func (r *row) flag(key string) bool { return strings.EqualFold(r.text(key), "true") }
@@ -133,11 +136,13 @@ func (r *row) child(key string) *row {
 func (r *row) time(keys ...string) time.Time { return r.parseTime(r.text(keys...)) }
 
 func (r *row) parseTime(text string) time.Time {
-	if seconds, err := strconv.ParseFloat(text, 64); err == nil && seconds >= 1e9 && seconds < 4e12 {
-		if seconds < 1e12 {
-			seconds *= 1000
+	// A number is seconds or milliseconds since 1970, from 2001 on.
+	const firstSecond, firstMilli, lastMilli = 1e9, 1e12, 4e12
+	if number, err := strconv.ParseFloat(text, 64); err == nil && number >= firstSecond && number < lastMilli {
+		if number < firstMilli {
+			number *= 1000
 		}
-		return time.UnixMilli(int64(seconds)).In(r.zone)
+		return time.UnixMilli(int64(number)).In(r.zone)
 	}
 	at, ok := textfile.ParseTime(text)
 	if !ok || at.Year() < 1970 {
@@ -177,26 +182,40 @@ func (r *row) add(e entry.Entry, identity ...string) {
 	e.Tags, e.Files = append(e.Tags, r.list("tags")...), append(e.Files, r.list("related_files", "files")...)
 	e.Area, e.Source = cmp.Or(e.Area, r.text("area")), cmp.Or(e.Source, r.text("source"))
 	e.PatternKey, e.SeeAlso = r.text("pattern_key"), r.list("see_also")
-	e.Priority = learnings.PriorityOf(r.text("priority", "severity"))
-	if r.read["priority"] = e.Priority != ""; e.Priority == "" {
-		e.Priority = entry.Medium
-	}
-	switch written := e.Imported.Status; written {
+	e.Priority, e.Status = r.priority(), r.status()
+	e.Imported.Extra = r.unread()
+	r.contents.Entries = append(r.contents.Entries, e)
+}
+
+// priority leaves a word that it does not know unread, so that it is kept.
+func (r *row) priority() entry.Priority {
+	priority := learnings.PriorityOf(r.text("priority", "severity"))
+	r.read["priority"] = priority != ""
+	return cmp.Or(priority, entry.Medium)
+}
+
+func (r *row) status() entry.Status {
+	written := r.text("status")
+	switch written {
 	case "", "watch":
-		e.Status = entry.Pending
-	case "reverted", "auto_reverted":
-		e.Status = entry.WontFix
-	default:
-		if e.Status = learnings.StatusOf(written); e.Status == entry.Unknown {
-			r.contents.warn(r.line, "status %.40q is not one that hone knows; it was read as unknown", written)
-		}
+		return entry.Pending
+	case Reverted, GivenUp:
+		return entry.WontFix
 	}
+	status := learnings.StatusOf(written)
+	if status == entry.Unknown {
+		r.contents.warn(r.line, "status %.40q is not one that hone knows; it was read as unknown", written)
+	}
+	return status
+}
+
+func (r *row) unread() (fields []entry.Field) {
 	for _, key := range slices.Sorted(maps.Keys(r.fields)) {
 		if value := textOf(r.fields[key]); value != "" && !r.read[key] {
-			e.Imported.Extra = append(e.Imported.Extra, entry.Field{Name: key, Value: strings.ReplaceAll(value, "\n", ", ")})
+			fields = append(fields, entry.Field{Name: key, Value: strings.ReplaceAll(value, "\n", ", ")})
 		}
 	}
-	r.contents.Entries = append(r.contents.Entries, e)
+	return fields
 }
 
 func firstLine(text string) string {

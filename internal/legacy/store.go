@@ -58,7 +58,7 @@ func storedError(r *row) {
 	e := entry.Entry{Kind: entry.Error, Text: cmp.Or(firstLine(message), class), Title: class, At: r.parseTime(written), Source: "error"}
 	context := r.child("context")
 	if e.Output = context.text("traceback"); len(context.fields) == 1 && e.Output != "" {
-		r.value("context")
+		r.ignore("context")
 	}
 	// With no exception in flight, Python's traceback is this.
 	if e.Output == "" || e.Output == "NoneType: None" {
@@ -90,7 +90,8 @@ func storedLearning(r *row) {
 	if title != "" {
 		e.Title, e.Details = title, content
 	}
-	if r.read["type"] = e.Kind != entry.Learning; id == "" {
+	r.read["type"] = e.Kind != entry.Learning // A type that names no kind is kept.
+	if id == "" {
 		r.add(e, "learning", written, e.Text)
 		return
 	}

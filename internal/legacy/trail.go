@@ -12,14 +12,14 @@ import (
 	"hone/internal/score"
 )
 
-// trailVersion is the last version of the trail that is known.
-const trailVersion = 3
+// TrailVersion is the last version of the trail that is known.
+const TrailVersion = 3
 
 // trail reads self-improvement-llm's .learning-trail.json, and hone's own JSON export, which has the same outline.
 func (r Reader) trail(text string, c *Contents) {
 	found := scanObject(text, c)
 	if version := found["version"]; len(version) > 0 && isLater(textOf(version[0].value)) {
-		c.warn(version[0].line, "version %.10s is later than any that hone knows; it was read as version %d", textOf(version[0].value), trailVersion)
+		c.warn(version[0].line, "version %.10s is later than any that hone knows; it was read as version %d", textOf(version[0].value), TrailVersion)
 	}
 	for _, row := range r.rows(slices.Concat(found[""], found["entries"], found["learnings"]), c) {
 		if !exportedEntry(row) {
@@ -34,15 +34,7 @@ func (r Reader) trail(text string, c *Contents) {
 		trailChange(row)
 	}
 	for _, one := range found["principles"] {
-		value := r.redacted("", one.value)
-		if fields, isObject := value.(map[string]any); isObject {
-			value = cmp.Or(textOf(fields["principle"]), textOf(fields["text"]), textOf(fields["content"]))
-		}
-		if text := textOf(value); text == "" {
-			c.fail(one.line, "a principle with no text")
-		} else if !slices.Contains(c.Principles, text) {
-			c.Principles = append(c.Principles, text)
-		}
+		r.principle(one, c)
 	}
 	for _, row := range r.rows(found["scores"], c) {
 		trailScore(row)
@@ -50,11 +42,24 @@ func (r Reader) trail(text string, c *Contents) {
 	trailGraph(r.rows(found["graph.nodes"], c), r.rows(found["graph.edges"], c), c)
 }
 
-// isLater reports whether a version, such as 4 or 3.2.2, comes after trailVersion.
+// isLater reports whether a version, such as 4 or 3.2.2, comes after TrailVersion.
 func isLater(version string) bool {
 	major, minor, _ := strings.Cut(version, ".")
 	number, _ := strconv.Atoi(strings.TrimPrefix(major, "v"))
-	return number > trailVersion || number == trailVersion && strings.Trim(minor, "0.") != ""
+	return number > TrailVersion || number == TrailVersion && strings.Trim(minor, "0.") != ""
+}
+
+// principle reads a text, or an object that holds one.
+func (r Reader) principle(one item, c *Contents) {
+	value := r.redacted("", one.value)
+	if fields, isObject := value.(map[string]any); isObject {
+		value = cmp.Or(textOf(fields["principle"]), textOf(fields["text"]), textOf(fields["content"]))
+	}
+	if text := textOf(value); text == "" {
+		c.fail(one.line, "a principle with no text")
+	} else if !slices.Contains(c.Principles, text) {
+		c.Principles = append(c.Principles, text)
+	}
 }
 
 func trailEntry(r *row) {

@@ -11,12 +11,9 @@ import (
 	"hone/internal/change"
 	"hone/internal/entry"
 	"hone/internal/event"
-	"hone/internal/guidance"
 	"hone/internal/inert"
 	"hone/internal/legacy"
-	"hone/internal/problem"
 	"hone/internal/review"
-	"hone/internal/slot"
 	"hone/internal/textdiff"
 	"hone/internal/textfile"
 	"hone/internal/verdict"
@@ -75,18 +72,6 @@ func lineOf(lines []string, text string) int {
 
 func linesOf(content []byte) []string { return slices.Collect(strings.Lines(string(content))) }
 
-// wasInForce goes by the guidance beside the trail where there is any, since the trail's labels are not to be trusted.
-func (m *move) wasInForce(r *reading, old legacy.Change) bool {
-	if old.Outcome != "" && old.Outcome != "auto_reverted" && !old.Verified {
-		return false
-	}
-	content, err := m.source.read(path.Join(path.Dir(path.Dir(r.path)), path.Base(old.Target)))
-	if err != nil {
-		return old.Promotion && old.Outcome != "auto_reverted"
-	}
-	return lineOf(linesOf([]byte(textfile.Decode(content))), old.Text) >= 0
-}
-
 func (m *move) recordChanges(d *review.Desk, r *reading, evidence map[string][]string) error {
 	var events []event.Event
 	book := slices.Clone(d.Book)
@@ -99,33 +84,40 @@ func (m *move) recordChanges(d *review.Desk, r *reading, evidence map[string][]s
 		}
 		p, err := m.recorded(old, book)
 		if err != nil {
-			m.report.Fail(r.at(old.Line), err)
+			m.report.Reject(r.at(old.Line), err)
 			continue
 		}
 		if len(p.Edits[0].Hunks) > 0 {
 			p.Evidence = evidence[old.Entry]
 		}
 		book = append(book, &change.Record{Proposal: *p})
-		at := cmp.Or(old.At, m.w.Now)
-		told := []event.Event{
-			event.New(event.ProposalOpened, p.ID, entry.FromImport, p),
-			event.New(event.ProposalApplied, p.ID, entry.FromImport, change.Approval{Via: change.ByImport, Committed: at}),
-		}
-		told[1].By = "self-improvement-llm"
-		if old.Outcome == "reverted" {
-			told = append(told, event.New(event.ChangeUndone, p.ID, entry.FromImport, change.Undoing{Committed: cmp.Or(old.RevertedAt, at)}))
-		} else if old.Verified {
-			finding := change.Finding{Verdict: verdict.Effective, Evidence: cmp.Or(strings.Join(old.Evidence, "; "), "Marked as verified in the learning trail.")}
-			told = append(told, event.New(event.ChangeJudged, p.ID, entry.FromImport, finding))
-		}
-		for i := range told {
-			told[i].ID = event.SourceID(old.Key, string(told[i].Type))
-		}
-		told[0].ID = old.Key
-		events = append(events, told...)
+		events = append(events, m.historyOf(old, p)...)
 		m.report.Changes.Added++
 	}
 	return d.Record("Import the trail's changes", events...)
+}
+
+// historyOf tells what became of an old change, under ids that are the same on every import.
+func (m *move) historyOf(old legacy.Change, p *change.Proposal) []event.Event {
+	later := func(kind event.Type, payload any) event.Event {
+		e := event.New(kind, p.ID, entry.FromImport, payload)
+		e.ID = event.SourceID(old.Key, string(kind))
+		return e
+	}
+	at := cmp.Or(old.At, m.w.Now)
+	opened := event.New(event.ProposalOpened, p.ID, entry.FromImport, p)
+	opened.ID = old.Key
+	applied := later(event.ProposalApplied, change.Approval{Via: change.ByImport, Committed: at})
+	applied.By = "self-improvement-llm"
+	events := []event.Event{opened, applied}
+	switch {
+	case old.Outcome == legacy.Reverted:
+		events = append(events, later(event.ChangeUndone, change.Undoing{Committed: cmp.Or(old.RevertedAt, at)}))
+	case old.Verified:
+		evidence := cmp.Or(strings.Join(old.Evidence, "; "), "Marked as verified in the learning trail.")
+		events = append(events, later(event.ChangeJudged, change.Finding{Verdict: verdict.Effective, Evidence: evidence}))
+	}
+	return events
 }
 
 // recorded describes an old change. Where the workspace has its line, that line is the patch, so hone can revert it.
@@ -148,7 +140,7 @@ func (m *move) recorded(old legacy.Change, book change.Book) (*change.Proposal, 
 	owned := slices.ContainsFunc(book, func(other *change.Record) bool {
 		return other.Text == p.Text && len(other.Edits) > 0 && len(other.Edits[0].Hunks)+len(other.Edits[0].Slots) > 0
 	})
-	if at := lineOf(lines, old.Text); at >= 0 && old.Outcome != "reverted" && !owned && m.w.Secrets.Redact(lines[at]) == lines[at] {
+	if at := lineOf(lines, old.Text); at >= 0 && old.Outcome != legacy.Reverted && !owned && m.w.Secrets.Redact(lines[at]) == lines[at] {
 		// The lines around it are the user's own, and may hold anything.
 		p.Edits[0].Hunks = []textdiff.Hunk{{Line: at + 1, Added: []byte(lines[at])}}
 		p.Patch = textdiff.Unified(target, []byte{}, []byte(lines[at]))
@@ -177,61 +169,4 @@ func provenance(old legacy.Change) string {
 		text += fmt.Sprintf(", marked %.40s", inert.Line(old.Outcome))
 	}
 	return text + "."
-}
-
-func (m *move) offerRule(d *review.Desk, r *reading, old legacy.Change, evidence []string) {
-	m.offer(d, r.at(old.Line), &m.report.Rules, event.SourceID("rule", old.Text), func() (*change.Record, error) {
-		target, err := m.target(old.Target)
-		if err != nil {
-			return nil, err
-		}
-		if !slices.Contains(change.GuidanceFiles, path.Base(target)) || !guidance.IsProse(target) {
-			return nil, problem.Refused("%s is not a guidance file, so its rule was not proposed", target)
-		}
-		p := &change.Proposal{
-			Kind: change.Promotion, Trigger: change.Import, Origin: entry.FromImport, Impact: change.Medium, Target: target, Evidence: evidence,
-			Text: strings.TrimPrefix(inert.Rule(old.Text), "- "), Motivation: provenance(old), Hypothesis: inert.Line(old.Hypothesis), Warnings: inert.Flags(old.Text),
-		}
-		if m.hasRule(d, old.Text, p.Text) {
-			return nil, nil
-		}
-		if old.Outcome == "auto_reverted" {
-			p.Warnings = append(p.Warnings, "the older system gave up on it for want of evidence, but left it in the file")
-		}
-		p.ID = d.Book.UnusedID(m.w.Config.Ledger, *p)
-		p.Edits = []change.Edit{{Path: target, Slots: []slot.Edit{{ID: p.ID, To: change.Bullet(p.Text)}}}}
-		return d.Submit(p)
-	})
-}
-
-func (m *move) hasRule(d *review.Desk, written, asRule string) bool {
-	return slices.ContainsFunc(d.Book, func(r *change.Record) bool { return r.Kind == change.Promotion && r.Text == asRule }) ||
-		slices.ContainsFunc(d.GuidanceFiles(), func(name string) bool {
-			content, _ := m.w.Editor.OnDisk(name)
-			return lineOf(linesOf(content), written) >= 0
-		})
-}
-
-// offer opens a proposal once: one that was rejected or reverted does not come back with the next import.
-// open returns nil if the workspace has that guidance already.
-func (m *move) offer(d *review.Desk, place string, tally *Tally, id string, open func() (*change.Record, error)) {
-	known, err := m.w.Index.Knows(id)
-	var record *change.Record
-	if err == nil && !known {
-		record, err = open()
-	}
-	if err == nil && record != nil {
-		mark := event.New(event.Offered, record.ID, entry.FromImport, nil)
-		mark.ID = id
-		_, err = d.W.Append("Note the import of "+record.ID, mark)
-	}
-	switch {
-	case err != nil:
-		m.report.Fail(place, err)
-	case record == nil:
-		tally.Known++
-	default:
-		tally.Added++
-		m.report.Proposals = append(m.report.Proposals, Opened{record.ID, record.Target, record.Text})
-	}
 }

@@ -1,10 +1,10 @@
 // Package movein brings in all that the older systems stored. Evidence goes to the
-// ledger and guidance becomes proposals. The source is only ever read.
+// ledger and guidance becomes proposals. The source is only ever read. It also does
+// the little that their scripts did and no command of hone's does.
 package movein
 
 import (
 	"archive/zip"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -14,7 +14,9 @@ import (
 	"time"
 
 	"hone/internal/capture"
+	"hone/internal/change"
 	"hone/internal/entry"
+	"hone/internal/event"
 	"hone/internal/legacy"
 	"hone/internal/problem"
 	"hone/internal/review"
@@ -144,7 +146,7 @@ func Run(w *workspace.Workspace, request Request) (*Report, error) {
 	if err := logs.AddTo(&m.report.Imported, w); err != nil {
 		return nil, err
 	}
-	err = review.Work(w, m.settle)
+	err = review.Work(w, m.bringTheRest)
 	if err == nil && len(m.report.Files)+len(m.report.Skipped)+len(m.report.Counts()) == 0 {
 		return nil, problem.Failed("there is no .learnings folder, and no file of an older system, at or below %s", request.Source).
 			Next("give the folder that holds .learnings/, memory/.learning-trail.json, errors.jsonl or learnings/errors.json")
@@ -167,14 +169,14 @@ func (m *move) read() (rows []entry.Entry) {
 		r := &reading{file: f, name: m.nameOf(f.path)}
 		content, err := m.source.read(f.path)
 		if err != nil {
-			m.report.Fail(r.name, err)
+			m.report.Reject(r.name, err)
 			continue
 		}
 		r.Contents = m.reader().Read(f.format, f.path, content)
 		m.readings, m.report.Files = append(m.readings, r), append(m.report.Files, r.name)
 		for _, remark := range r.Skipped {
 			if remark.Failed {
-				m.report.Fail(r.at(remark.Line), errors.New(remark.Reason))
+				m.report.Reject(r.at(remark.Line), errors.New(remark.Reason))
 			} else {
 				m.report.Pass(r.at(remark.Line), remark.Reason)
 			}
@@ -190,10 +192,16 @@ func (m *move) read() (rows []entry.Entry) {
 	return rows
 }
 
-// settle does all that comes after the entries.
-func (m *move) settle(d *review.Desk) (err error) {
+// bringTheRest imports all but the entries, which have to be there first.
+func (m *move) bringTheRest(d *review.Desk) (err error) {
 	m.copyNotes()
-	if err := cmp.Or(m.addFigures(), m.addChanges(d), m.offerSkills(d)); err != nil {
+	if err := m.addScoresAndGraph(); err != nil {
+		return err
+	}
+	if err := m.addChanges(d); err != nil {
+		return err
+	}
+	if err := m.offerSkills(d); err != nil {
 		return err
 	}
 	m.offerPreferences(d)
@@ -201,4 +209,28 @@ func (m *move) settle(d *review.Desk) (err error) {
 		err = d.ProposeLessons(m.report.Lessons)
 	}
 	return err
+}
+
+// offer opens a proposal once: one that was rejected or reverted does not come back with the next import.
+// open returns nil if the workspace has that guidance already.
+func (m *move) offer(d *review.Desk, place string, tally *Tally, id string, open func() (*change.Record, error)) {
+	known, err := m.w.Index.Knows(id)
+	var record *change.Record
+	if err == nil && !known {
+		record, err = open()
+	}
+	if err == nil && record != nil {
+		mark := event.New(event.Offered, record.ID, entry.FromImport, nil)
+		mark.ID = id
+		_, err = d.W.Append("Note the import of "+record.ID, mark)
+	}
+	switch {
+	case err != nil:
+		m.report.Reject(place, err)
+	case record == nil:
+		tally.Known++
+	default:
+		tally.Added++
+		m.report.Proposals = append(m.report.Proposals, Opened{record.ID, record.Target, record.Text})
+	}
 }

@@ -45,7 +45,7 @@ func (m *move) copyNotes() {
 		case m.source.place(folder) == filepath.Join(m.w.Dir, "memory"), path.Base(rest) == "meta.json":
 		case strings.EqualFold(path.Ext(rest), ".md") && (inner == "." || inner == "sessions"):
 			if err := m.copyNote(member, "memory/"+rest); err != nil {
-				m.report.Fail(m.nameOf(member), err)
+				m.report.Reject(m.nameOf(member), err)
 			}
 		case inner == ".dreams" || inner == "agents":
 			derived[folder+"/"+inner] = true
@@ -64,11 +64,11 @@ func (m *move) copyNotes() {
 // passOverGuidance names the guidance files beside a trail, which are their user's own to merge.
 func (m *move) passOverGuidance() {
 	for _, f := range m.source.files {
+		if f.format != legacy.Trail || path.Base(path.Dir(f.path)) != "memory" {
+			continue
+		}
 		for _, name := range change.GuidanceFiles {
-			member := path.Join(path.Dir(path.Dir(f.path)), name)
-			if f.format != legacy.Trail || path.Base(path.Dir(f.path)) != "memory" {
-				break
-			}
+			member := f.besideMemory(name)
 			ours, _ := m.w.Editor.OnDisk(name)
 			if theirs, err := m.source.read(member); err == nil && !bytes.Equal(ours, theirs) {
 				m.report.Pass(m.nameOf(member), "only the rules that the trail names are proposed; copy the rest by hand if you want it")

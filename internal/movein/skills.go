@@ -27,14 +27,8 @@ type foundSkill struct {
 func (m *move) gatherSkills() (all []*foundSkill) {
 	for _, r := range m.readings {
 		for _, skill := range r.Skills {
-			// From a registry or a draft, this is the folder that holds memory/.
-			top := path.Dir(path.Dir(path.Dir(r.path)))
-			file := path.Join(top, "skills-generated", skill.Name, "SKILL.md")
-			if r.format == legacy.Draft {
-				file = path.Join(path.Dir(top), "skills", skill.Name, "SKILL.md")
-			}
-			if r.format == legacy.Registry && !strings.ContainsAny(skill.Name, `/\.`) || strings.Contains(r.path, "/.skill-drafts/") {
-				skill.Document = cmp.Or(m.documentAt(file), skill.Document)
+			if installed := installedAt(r.file, skill.Name); installed != "" {
+				skill.Document = cmp.Or(m.documentAt(installed), skill.Document)
 			}
 			at := slices.IndexFunc(all, func(other *foundSkill) bool { return other.Name == skill.Name })
 			switch {
@@ -49,6 +43,18 @@ func (m *move) gatherSkills() (all []*foundSkill) {
 		}
 	}
 	return all
+}
+
+// installedAt is where the older system installs a skill that a registry or a draft names, or "".
+func installedAt(f file, name string) string {
+	threeUp := path.Dir(path.Dir(path.Dir(f.path)))
+	switch {
+	case f.format == legacy.Registry && !strings.ContainsAny(name, `/\.`): // memory/self-improving/skills_registry.json
+		return path.Join(threeUp, "skills-generated", name, skilldoc.FileName)
+	case f.format == legacy.Draft && strings.Contains(f.path, "/.skill-drafts/"): // memory/.skill-drafts/NAME/SKILL.md
+		return path.Join(path.Dir(threeUp), "skills", name, skilldoc.FileName)
+	}
+	return ""
 }
 
 func (m *move) documentAt(file string) string {

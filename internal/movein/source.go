@@ -42,6 +42,9 @@ type file struct {
 	format legacy.Format
 }
 
+// besideMemory is the path of a name at the top of the workspace whose memory/ folder holds f.
+func (f file) besideMemory(name string) string { return path.Join(path.Dir(path.Dir(f.path)), name) }
+
 func (s *source) add(path string, anyFolder bool) {
 	if format := legacy.FormatAt(path, anyFolder); format != "" {
 		s.files = append(s.files, file{path, format})
@@ -94,7 +97,7 @@ func folderSource(root string, depth int) *source {
 		case item == nil || place == root:
 		case !item.IsDir():
 			s.add(filepath.ToSlash(place), filepath.Dir(place) == root && (s.isMemory || fitsItsName(place)))
-		case item.Name() == ".git" || item.Name() == "node_modules" || strings.Count(place[len(root):], string(filepath.Separator)) > depth:
+		case capture.BeyondSearch(root, place, depth):
 			return fs.SkipDir
 		}
 		return nil
@@ -115,7 +118,8 @@ func head(place string) []byte {
 		return nil
 	}
 	defer reader.Close()
-	content, _ := io.ReadAll(io.LimitReader(reader, 256<<10))
+	const headBytes = 256 << 10
+	content, _ := io.ReadAll(io.LimitReader(reader, headBytes))
 	return content
 }
 
@@ -180,12 +184,12 @@ func zipSource(place string, archive *zip.Reader, result *capture.Imported) *sou
 		shown := filepath.Base(place) + ": " + member.Name
 		switch clean := path.Clean(name); {
 		case path.IsAbs(name) || strings.ContainsAny(name, ":\x00") || slices.Contains(strings.Split(name, "/"), ".."):
-			result.Fail(shown, problem.Refused("refused an unsafe path, which could lead out of the workspace"))
+			result.Reject(shown, problem.Refused("refused an unsafe path, which could lead out of the workspace"))
 		case member.Mode().IsDir() || strings.HasPrefix(clean, "__MACOSX/") || path.Base(clean) == ".DS_Store":
 		case !member.Mode().IsRegular():
-			result.Fail(shown, problem.Refused("refused an unsafe member: a link or a device"))
+			result.Reject(shown, problem.Refused("refused an unsafe member: a link or a device"))
 		case member.UncompressedSize64 > maxFileBytes:
-			result.Fail(shown, problem.Refused("refused a member that is too large: over the limit of %d MB", maxFileBytes>>20))
+			result.Reject(shown, problem.Refused("refused a member that is too large: over the limit of %d MB", maxFileBytes>>20))
 		case members[clean] != nil:
 			result.Pass(shown, "a second member of that name")
 		default:

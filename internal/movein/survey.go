@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"hone/internal/capture"
+	"hone/internal/learnings"
 	"hone/internal/workspace"
 )
 
@@ -43,7 +44,7 @@ func Survey(dir string, personal bool) []Find {
 		}
 		var holds []string
 		if capture.HasLogs(found) {
-			holds = append(holds, ".learnings")
+			holds = append(holds, learnings.Folder)
 		}
 		for _, f := range folderSource(found, capture.ShallowSearch).files {
 			if !slices.Contains(holds, string(f.format)) {

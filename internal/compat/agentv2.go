@@ -2,26 +2,12 @@ package compat
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
 	"hone/internal/entry"
 	"hone/internal/learnings"
 	"hone/internal/legacy"
 )
-
-// valued reads flags that take one value each out of a usage line.
-func valued(name, usage string, translate func(*line) ([]Step, error)) script {
-	s := script{name: name, usage: usage, translate: translate, options: map[string]arity{}}
-	for _, word := range strings.Fields(usage) {
-		if flag := strings.TrimPrefix(word, "["); strings.HasPrefix(flag, "--") {
-			s.options[flag] = arity{1, 1}
-		}
-	}
-	return s
-}
 
 // logScripts are those of Self-Improving Agent v2.
 func logScripts() []script {
@@ -58,6 +44,17 @@ func logScripts() []script {
 	}
 }
 
+// valued reads flags that take one value each out of a usage line.
+func valued(name, usage string, translate func(*line) ([]Step, error)) script {
+	s := script{name: name, usage: usage, translate: translate, options: map[string]arity{}}
+	for _, word := range strings.Fields(usage) {
+		if flag := strings.TrimPrefix(word, "["); strings.HasPrefix(flag, "--") {
+			s.options[flag] = arity{1, 1}
+		}
+	}
+	return s
+}
+
 func checkMemory(l *line) ([]Step, error) {
 	if !l.has("--query") {
 		return act(CheckMemory, l.value("--command")), l.require("--command")
@@ -75,72 +72,4 @@ func generateSkill(l *line) ([]Step, error) {
 		flags = append(flags, "note", l.value("--desc")) // A skill needs a body.
 	}
 	return hone("skill new", flags, l.value("--name")), l.require("--name")
-}
-
-func extractSkill() script {
-	return script{
-		name: "extract-skill.sh", usage: "NAME [--dry-run] [--output-dir DIR]", operands: 1, options: map[string]arity{"--dry-run": {}, "--output-dir": {1, 1}},
-		translate: func(l *line) ([]Step, error) {
-			if len(l.operands) == 0 {
-				return nil, errors.New("the skill's name is missing")
-			}
-			return act(Scaffold, l.operands[0], cmp.Or(l.value("--output-dir"), "skills")), nil
-		},
-	}
-}
-
-func candidates() script {
-	return script{
-		name: "simplify_and_harden", usage: "[FILE] [--dry-run]\n\nFILE is a task summary in YAML, JSON or Markdown; the default is standard input.",
-		operands: 1, options: map[string]arity{"--dry-run": {}},
-		translate: func(l *line) ([]Step, error) { return act(Candidates, append(l.operands, "-")[0]), nil },
-	}
-}
-
-func improverCommands() []string {
-	return []string{"run", "learn", "learn-errors", "learn-recoveries", "review", "export"}
-}
-
-func onlyImproverFlags(args []string) bool {
-	l, err := improver().parse(args)
-	return err == nil && len(l.operands) == 0
-}
-
-// improver is the command line of self-improver.
-func improver() script {
-	return script{
-		name: "self_improving_agent", usage: strings.Join(improverCommands(), " | ") + " [--workspace PATH] [--verbose]",
-		operands: 1, options: map[string]arity{"--workspace": {1, 1}, "--verbose": {}}, translate: improve,
-	}
-}
-
-func improve(l *line) ([]Step, error) {
-	learnFrom := func(kind entry.Kind) []Step {
-		conversations := hone("ingest", []string{"host", "openclaw", "days", "2"})
-		conversations[0].Optional = true // There may be none on this machine.
-		steps := slices.Concat(act(ImportOwn), conversations, act(CycleSteps, "drain", "import", "propose"))
-		if l.has("--verbose") || l.has("--json") {
-			return append(steps, hone("list", []string{"kind", string(kind)})...)
-		}
-		return append(steps, hone("list", []string{"kind", string(kind), "limit", "10"})...)
-	}
-	switch command := append(l.operands, "")[0]; command {
-	case "run":
-		return slices.Concat(act(ImportOwn), hone("cycle", nil), hone("context", nil)), nil
-	case "learn":
-		return learnFrom(""), nil
-	case "learn-errors":
-		return learnFrom(entry.Error), nil
-	case "learn-recoveries":
-		return learnFrom(entry.Recovery), nil
-	case "review":
-		if l.has("--verbose") && !l.has("--json") {
-			return hone("export", []string{"format", "report"}, "-"), nil
-		}
-		return hone("list", nil), nil
-	case "export":
-		return hone("export", []string{"format", "report"}, "learnings_export.md"), nil
-	default:
-		return nil, fmt.Errorf("the command is %.40q; give one of %s", command, strings.Join(improverCommands(), ", "))
-	}
 }

@@ -10,8 +10,7 @@ import (
 	"hone/internal/score"
 )
 
-// addFigures adds the scores and the graph.
-func (m *move) addFigures() error {
+func (m *move) addScoresAndGraph() error {
 	past, err := m.w.Index.Events(event.Graph, event.Scores)
 	if err != nil {
 		return err
@@ -32,7 +31,7 @@ func (m *move) addFigures() error {
 		if known[id] || known[mark] {
 			tally.Known++
 		} else if err := m.w.Clean(payload); err != nil {
-			m.report.Fail(r.name, err)
+			m.report.Reject(r.name, err)
 		} else {
 			e := event.New(kind, subject, entry.FromImport, payload)
 			e.ID, known[id] = id, true
