@@ -176,7 +176,8 @@ func (m *merger) ours(name string) (gitrepo.File, []byte, error) {
 }
 
 func (m *merger) put(name string, content []byte, mode gitrepo.Mode) {
-	if m.files[name] = (gitrepo.File{}); content != nil {
+	m.files[name] = gitrepo.File{}
+	if content != nil {
 		m.files[name] = gitrepo.File{Hash: m.Batch.AddBlob(content), Mode: mode}
 	}
 }
@@ -186,17 +187,8 @@ func (m *merger) mergeFile(file gitrepo.FileChange) error {
 	if err != nil || our == file.To {
 		return err
 	}
-	versions := m.template
-	versions.Name, versions.Ours = file.Path, ourContent
-	for _, side := range []gitrepo.File{file.From, our, file.To} {
-		if side.Hash == "" || side.Ordinary() {
-			continue
-		}
-		if our == file.From || m.Keep == merge.Theirs {
-			m.files[file.Path] = file.To
-		} else if m.Keep != merge.Mine {
-			m.conflicts = append(m.conflicts, file.Path+", which is a link or a folder on one side")
-		}
+	if isSpecial(file.From) || isSpecial(our) || isSpecial(file.To) {
+		m.takeWhole(file, our)
 		return nil
 	}
 	_, base, baseErr := m.w.Repo.ReadFile(m.base, file.Path)
@@ -204,8 +196,10 @@ func (m *merger) mergeFile(file gitrepo.FileChange) error {
 	if err := errors.Join(baseErr, theirErr); err != nil {
 		return err
 	}
+	versions := m.template
+	versions.Name, versions.Base, versions.Ours, versions.Theirs = file.Path, base, ourContent, theirs
 	// Settings that were made apart both began as the template.
-	if versions.Base, versions.Theirs = base, theirs; base == nil && ourContent != nil && file.Path == config.Path {
+	if base == nil && ourContent != nil && file.Path == config.Path {
 		versions.Base = templates.Config
 	}
 	content, err := versions.Merge()
@@ -219,6 +213,17 @@ func (m *merger) mergeFile(file gitrepo.FileChange) error {
 	}
 	m.put(file.Path, content, mode)
 	return err
+}
+
+// isSpecial reports whether a path holds a link or a folder, which has no lines to merge.
+func isSpecial(file gitrepo.File) bool { return file.Hash != "" && !file.Ordinary() }
+
+func (m *merger) takeWhole(file gitrepo.FileChange, our gitrepo.File) {
+	if our == file.From || m.Keep == merge.Theirs {
+		m.files[file.Path] = file.To
+	} else if m.Keep != merge.Mine {
+		m.conflicts = append(m.conflicts, file.Path+", which is a link or a folder on one side")
+	}
 }
 
 // check lists the changes, and refuses a merge that would break the settings or lose uncommitted work.

@@ -43,20 +43,26 @@ func Clone(address, dir string, attended bool, options workspace.Options) (clone
 		return cloned, err
 	}
 	defer repo.Close()
-	if cloned, err = settleIn(repo, remote, options); err != nil {
+	if cloned, err = openClone(repo, remote, options); err != nil {
 		repo.Close()
-		items, _ := os.ReadDir(dir)
-		for _, item := range items {
-			_ = os.RemoveAll(filepath.Join(dir, item.Name()))
-		}
-		if !existed {
-			_ = os.Remove(dir)
-		}
+		discardClone(dir, existed)
 	}
 	return cloned, err
 }
 
-func settleIn(repo *gitrepo.Repo, source gitrepo.Remote, options workspace.Options) (cloned Cloned, err error) {
+// discardClone leaves a folder as it was: empty, or not there.
+func discardClone(dir string, existed bool) {
+	items, _ := os.ReadDir(dir)
+	for _, item := range items {
+		_ = os.RemoveAll(filepath.Join(dir, item.Name()))
+	}
+	if !existed {
+		_ = os.Remove(dir)
+	}
+}
+
+// openClone gives a new clone its own ledger branch, and registers its workspace.
+func openClone(repo *gitrepo.Repo, source gitrepo.Remote, options workspace.Options) (cloned Cloned, err error) {
 	dir, branch, err := findWorkspace(repo, source)
 	if err != nil {
 		return cloned, err
@@ -102,14 +108,14 @@ func findWorkspace(repo *gitrepo.Repo, source gitrepo.Remote) (dir, branch strin
 	if err != nil {
 		return "", "", err
 	}
-	book, tip := ledgerIn(repo, listing, config.Default().Ledger)
+	theirs, tip := ledgerIn(repo, listing, config.Default().Ledger)
 	if tip == "" {
 		return "", "", problem.Failed("%s holds no hone ledger", source).Next("send it there with `hone export` or `hone sync`; for any other repository, use `git clone` and `hone init`")
 	}
-	if listing.Branches[book.Branch] == "" {
+	if listing.Branches[theirs.Branch] == "" {
 		return "", "", problem.Failed("%s is itself a clone that has no ledger branch of its own yet", source).Next("clone its remote, or run `hone sync` in it first")
 	}
-	manifest, err := book.Check(tip, source.String())
+	manifest, err := theirs.Check(tip, source.String())
 	if err != nil {
 		return "", "", err
 	}

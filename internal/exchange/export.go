@@ -12,7 +12,6 @@ import (
 	"hone/internal/gitrepo"
 	"hone/internal/guidance"
 	"hone/internal/problem"
-	"hone/internal/review"
 	"hone/internal/workspace"
 )
 
@@ -55,7 +54,7 @@ func (s *session) gather() error {
 		if err := s.mergeLedger(news, nil); err != nil {
 			return err
 		}
-		return review.Work(s.w, func(*review.Desk) error { return nil })
+		return s.rebaseProposals()
 	})
 }
 
@@ -152,7 +151,8 @@ func (s *session) checkNotBehind() error {
 	if s.head, err = s.w.Repo.Head(); err != nil {
 		return err
 	}
-	if (s.theirLedger() != "" && !s.contains(news.since, s.theirLedger())) || (s.ownsBranch && s.theirBranch() != "" && !s.contains(s.head.Commit, s.theirBranch())) {
+	ledgerBehind := s.theirLedger() != "" && !s.contains(news.since, s.theirLedger())
+	if ledgerBehind || s.ownsBranch && s.theirBranch() != "" && !s.contains(s.head.Commit, s.theirBranch()) {
 		return s.behind()
 	}
 	return nil

@@ -36,7 +36,7 @@ func (f *foreign) adopt(w *workspace.Workspace, result *Imported) error {
 	var entries, decisions []event.Event
 	err := f.ledger.Between("", f.tip, func(events []event.Event, damage []ledger.Damage) error {
 		for _, line := range damage {
-			result.skip(line.Path, "a damaged line: "+line.Reason)
+			result.Pass(line.Path, "a damaged line: "+line.Reason)
 		}
 		for _, e := range events {
 			if e.Type.Family() == event.Entries {
@@ -54,10 +54,6 @@ func (f *foreign) adopt(w *workspace.Workspace, result *Imported) error {
 		return err
 	}
 	return review.Work(w, func(d *review.Desk) error { return f.propose(d, fold.Changes(decisions), result) })
-}
-
-func (i *Imported) skip(source, reason string) {
-	i.Skipped = append(i.Skipped, capture.Skip{Source: source, Reason: reason})
 }
 
 func (f *foreign) addEntries(w *workspace.Workspace, records []*entry.Record, result *Imported) error {
@@ -80,13 +76,14 @@ func (f *foreign) addEntries(w *workspace.Workspace, records []*entry.Record, re
 		}
 		taken.From = f.name
 		if _, err := capture.RedactAgain(w, &taken); err != nil {
-			result.skip(record.ID, err.Error())
+			result.Pass(record.ID, err.Error())
 			continue
 		}
 		// Under the id that it has there, it counts once however else it arrives.
 		added := event.New(event.EntryAdded, "", entry.FromImport, taken)
 		added.ID, added.By = record.Event, w.Secrets.Redact(record.By)
-		events, result.Added = append(events, added), result.Added+1
+		events = append(events, added)
+		result.Added++
 	}
 	_, err := w.Append("Import another workspace's entries", events...)
 	return err
@@ -113,14 +110,14 @@ func (f *foreign) body(record *change.Record) string {
 
 func (f *foreign) propose(d *review.Desk, book change.Book, result *Imported) error {
 	if f.head == "" {
-		result.skip("guidance", f.name+" has no branch beside its ledger")
+		result.Pass("guidance", f.name+" has no branch beside its ledger")
 		return nil
 	}
 	changes := book.Where((*change.Record).IsChange)
 	outdated := f.outdatedPreferences(changes)
 	for _, applied := range changes {
 		if later := outdated[applied.ID]; later != nil {
-			result.skip(applied.ID, inert.Line(applied.Setting.Name()+"'s "+applied.Setting.Key+" is left out for "+later.Setting.Name()+"'s, which is later"))
+			result.Pass(applied.ID, inert.Line(applied.Setting.Name()+"'s "+applied.Setting.Key+" is left out for "+later.Setting.Name()+"'s, which is later"))
 			continue
 		}
 		for _, record := range append(change.Book{applied}, applied.Parts...) {
@@ -129,9 +126,9 @@ func (f *foreign) propose(d *review.Desk, book change.Book, result *Imported) er
 			case err != nil && problem.ClassOf(err) == problem.Failure:
 				return err
 			case err != nil:
-				result.skip(record.ID, err.Error())
+				result.Pass(record.ID, err.Error())
 			case passedOver != "":
-				result.skip(record.ID, passedOver)
+				result.Pass(record.ID, passedOver)
 			case opened != nil:
 				result.Proposed = append(result.Proposed, d.View(opened))
 			}
@@ -140,7 +137,7 @@ func (f *foreign) propose(d *review.Desk, book change.Book, result *Imported) er
 	for _, name := range change.GuidanceFiles {
 		own, _ := d.W.Editor.OnDisk(name)
 		if hasProseBeyond(f.read(name), own) {
-			result.skip(name, "its hand-written text is not imported")
+			result.Pass(name, "its hand-written text is not imported")
 		}
 	}
 	return nil

@@ -66,6 +66,11 @@ func (s *session) receive() error {
 	if err := s.snapshot(); err != nil || s.report.Snapshot.Commit == before {
 		return err
 	}
+	return s.rebaseProposals()
+}
+
+// rebaseProposals puts each open proposal's branch on top of HEAD, as review.Work does after any work.
+func (s *session) rebaseProposals() error {
 	return review.Work(s.w, func(*review.Desk) error { return nil })
 }
 

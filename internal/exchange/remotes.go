@@ -2,7 +2,6 @@ package exchange
 
 import (
 	"cmp"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,64 +11,6 @@ import (
 	"hone/internal/problem"
 	"hone/internal/workspace"
 )
-
-// contacts is where this clone has sent a ledger. It is never synced.
-type contacts struct {
-	// Last is the name or address of the remote that it last synced with.
-	Last string `json:"last,omitempty"`
-	// SentTo holds the addresses that it has pushed to.
-	SentTo []string `json:"sent_to"`
-}
-
-func contactsPath(w *workspace.Workspace) string {
-	return filepath.Join(w.Repo.PrivateDir(), "remotes.json")
-}
-
-// readContacts returns them by ledger. Without the file a remote only has to be named again.
-func readContacts(w *workspace.Workspace) map[string]contacts {
-	var all map[string]contacts
-	if content, err := os.ReadFile(contactsPath(w)); err != nil || json.Unmarshal(content, &all) != nil || all == nil {
-		return map[string]contacts{}
-	}
-	return all
-}
-
-func hasSentTo(w *workspace.Workspace, remote gitrepo.Remote) bool {
-	return slices.Contains(readContacts(w)[w.Config.Ledger].SentTo, remote.PushURL)
-}
-
-// SentUntracked names an address that the workspace was pushed to and of which git keeps no remote-tracking branches, or is "".
-func SentUntracked(w *workspace.Workspace) string {
-	remotes, _ := w.Repo.Remotes() // Without them, every address counts.
-	for _, address := range readContacts(w)[w.Config.Ledger].SentTo {
-		if !slices.ContainsFunc(remotes, func(m gitrepo.Remote) bool { return m.PushURL == address }) {
-			return gitrepo.WithoutCredentials(address)
-		}
-	}
-	return ""
-}
-
-func noteContact(w *workspace.Workspace, remote gitrepo.Remote, synced bool) error {
-	return w.Lock(func() error {
-		all := readContacts(w)
-		known := all[w.Config.Ledger]
-		last, isNew := known.Last, !slices.Contains(known.SentTo, remote.PushURL)
-		if synced {
-			known.Last = cmp.Or(remote.Name, remote.URL)
-		}
-		if isNew {
-			known.SentTo = append(known.SentTo, remote.PushURL)
-		} else if last == known.Last {
-			return nil
-		}
-		all[w.Config.Ledger] = known
-		content, err := json.MarshalIndent(all, "", "  ")
-		if err != nil {
-			return err
-		}
-		return w.Repo.Replace(contactsPath(w), append(content, '\n'), 0o600) // An address may hold a password.
-	})
-}
 
 // isURL tells an address from a path as git does: a colon comes before any slash.
 func isURL(address string) bool {
@@ -125,8 +66,9 @@ func Usual(w *workspace.Workspace) (gitrepo.Remote, bool, error) {
 		return gitrepo.Remote{}, false, err
 	}
 	known := readContacts(w)[w.Config.Ledger]
-	rank := func(m gitrepo.Remote) int { return -slices.Index([]string{"origin", known.Last}, m.Name) }
-	slices.SortStableFunc(remotes, func(a, b gitrepo.Remote) int { return rank(a) - rank(b) })
+	// The one that was last synced with comes first, then origin.
+	preference := func(m gitrepo.Remote) int { return slices.Index([]string{"origin", known.Last}, m.Name) }
+	slices.SortStableFunc(remotes, func(a, b gitrepo.Remote) int { return preference(b) - preference(a) })
 	for _, m := range remotes {
 		if tip, _ := w.Repo.Ref(m.Tracking(w.Config.Ledger)); tip != "" || m.Name == known.Last || slices.Contains(known.SentTo, m.PushURL) {
 			return m, true, nil

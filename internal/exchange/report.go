@@ -1,4 +1,3 @@
-// Package exchange moves a workspace between repositories with plain git: sync, export, clone and import.
 package exchange
 
 import (

@@ -50,14 +50,14 @@ func total(cargo map[string]*Cargo) (sum Cargo) {
 // outgoing lists what the remote lacks, with the cargo of each branch.
 func (s *session) outgoing() (updates []gitrepo.Update, cargo map[string]*Cargo, err error) {
 	cargo = map[string]*Cargo{}
-	book := s.w.Ledger
-	tips, err := book.Tips()
+	tips, err := s.w.Ledger.Tips()
 	if err != nil {
 		return nil, nil, err
 	}
-	if tip := book.Base(tips); tip != "" && tip != s.theirLedger() {
-		updates, cargo[book.Branch] = append(updates, gitrepo.Update{Branch: book.Branch, To: tip}), &Cargo{}
-		if err := book.Between(s.theirLedger(), tip, cargo[book.Branch].count); err != nil {
+	if tip := s.w.Ledger.Base(tips); tip != "" && tip != s.theirLedger() {
+		branch := s.w.Ledger.Branch
+		updates, cargo[branch] = append(updates, gitrepo.Update{Branch: branch, To: tip}), &Cargo{}
+		if err := s.w.Ledger.Between(s.theirLedger(), tip, cargo[branch].count); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -99,29 +99,6 @@ func (s *session) explainRefusal(refused map[string]string) error {
 		reasons = append(reasons, branch+" "+reason)
 	}
 	return problem.Failed("%s refused %s", s.remote, strings.Join(reasons, "; ")).Next("nothing was lost; %s", hint)
-}
-
-// purgedBranches deletes the remote's branches that quote a purged entry. Fetching them left litter here.
-func (s *session) purgedBranches() (deletions []gitrepo.Update) {
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(s.purging.dropped))) {
-		if tip := s.listing.Branches[review.Branch(id)]; tip != "" {
-			deletions, s.purging.litter = append(deletions, gitrepo.Update{Branch: review.Branch(id), Replaces: tip}), true
-		}
-	}
-	return deletions
-}
-
-// refuseStaleRemote leaves the forced push to the user. Its lease fails if anyone has pushed since this clone took their events in.
-func (s *session) refuseStaleRemote() error {
-	if _, err := s.push(s.purgedBranches()); err != nil {
-		return err
-	}
-	refusal := problem.Refused("the ledger on %s is from before a purge, so it still holds what was purged, and hone never forces a ledger", s.remote)
-	if s.w.Rehearsing() {
-		return refusal.Next("run `hone sync` to keep what is new there; it then says how to replace it")
-	}
-	return refusal.Next("what was new there is now here, so replace it and sync again: git push --force-with-lease=%[1]s:%[2]s %[3]s %[1]s",
-		s.w.Config.Ledger, s.theirLedger(), s.remote)
 }
 
 // sendProposals shows the open proposals on the remote, and takes the closed ones down. None of it is needed for a clone to know them.

@@ -12,17 +12,17 @@ import (
 	"hone/internal/problem"
 )
 
-// isHones reports whether a branch is a ledger or shows a proposal.
-func isHones(branch string) bool {
+// isHoneBranch reports whether a branch is a ledger or shows a proposal.
+func isHoneBranch(branch string) bool {
 	return strings.HasPrefix(branch, guidance.ProposalBranches) || strings.HasPrefix(branch, config.Default().Ledger)
 }
 
 // mainBranch is the branch that a clone of a remote should check out, or "".
 func mainBranch(listing gitrepo.Listing) string {
-	if listing.Branches[listing.Head] != "" && !isHones(listing.Head) {
+	if listing.Branches[listing.Head] != "" && !isHoneBranch(listing.Head) {
 		return listing.Head
 	}
-	others := slices.DeleteFunc(slices.Collect(maps.Keys(listing.Branches)), isHones)
+	others := slices.DeleteFunc(slices.Collect(maps.Keys(listing.Branches)), isHoneBranch)
 	for _, usual := range []string{"main", "master", "trunk"} {
 		if slices.Contains(others, usual) {
 			return usual
@@ -116,44 +116,4 @@ func (s *session) onMainBranch() bool {
 		local.Branches[strings.TrimPrefix(ref, gitrepo.Heads)] = tip
 	}
 	return mainBranch(local) == s.head.Branch()
-}
-
-// checkConsent keeps the ledger from going anywhere new unless the user named the place.
-func (s *session) checkConsent() error {
-	tips, err := s.w.Ledger.Tips()
-	if err != nil {
-		return err
-	}
-	if len(tips) == 0 && s.theirLedger() == "" {
-		return s.w.Ledger.Missing()
-	}
-	ours := s.w.Ledger.Base(tips)
-	shared, err := s.sharesLedger(ours)
-	if err != nil {
-		return err
-	}
-	s.report.FirstPush = !shared || (s.remote.PushURL != s.remote.URL && !hasSentTo(s.w, s.remote))
-	if !s.report.FirstPush || s.Remote != "" || s.w.Rehearsing() {
-		return nil
-	}
-	var cargo Cargo
-	if err := s.w.Ledger.Between(s.theirLedger(), ours, cargo.count); err != nil {
-		return err
-	}
-	return problem.Refused("%s (%s) does not have this ledger, and would get %s", s.remote, gitrepo.WithoutCredentials(s.remote.PushURL), cargo.Disclosure()).
-		Next("nothing was sent; if everyone who can read it may read that, name it: hone sync %s", s.remote)
-}
-
-// sharesLedger reports whether the remote's ledger is a copy of ours, and not one that began apart.
-func (s *session) sharesLedger(ours gitrepo.Hash) (bool, error) {
-	if ours == "" || s.theirLedger() == "" || hasSentTo(s.w, s.remote) {
-		return s.theirLedger() != "", nil
-	}
-	// A ledger that was cloned while it was empty shares only its first commit.
-	if tracked, _ := s.w.Repo.Ref(s.remote.Tracking(s.w.Config.Ledger)); tracked != "" {
-		if base, err := s.w.Repo.MergeBase(ours, s.theirLedger()); base != "" || err != nil {
-			return base != "", err
-		}
-	}
-	return s.w.Ledger.ShareAWriter(ours, s.w.Ledger, s.theirLedger())
 }

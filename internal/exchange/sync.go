@@ -1,3 +1,4 @@
+// Package exchange moves a workspace between repositories with plain git: sync, export, clone and import.
 package exchange
 
 import (
@@ -52,7 +53,7 @@ func newSession(w *workspace.Workspace, remote gitrepo.Remote, request Request) 
 	return &session{Request: request, w: w, remote: remote, report: newReport(remote, w.Rehearsing())}, nil
 }
 
-// Sync fetches, merges and pushes. The report is nil only if the remote was never reached for.
+// Sync fetches, merges and pushes. The report is nil only if it failed before trying the remote.
 func Sync(w *workspace.Workspace, request Request) (*Report, error) {
 	remote, err := chooseRemote(w, request.Remote)
 	if err != nil {
@@ -75,7 +76,7 @@ func Sync(w *workspace.Workspace, request Request) (*Report, error) {
 var errRaced = errors.New("raced")
 
 func (s *session) run() (err error) {
-	const attempts = 8
+	const attempts, backoff = 8, 100 * time.Millisecond
 	defer func() { err = cmp.Or(err, s.dropPurged()) }()
 	for attempt := 1; ; attempt++ {
 		if err = s.round(attempt == 1); !errors.Is(err, errRaced) && !errors.Is(err, gitrepo.ErrRefMoved) {
@@ -84,7 +85,7 @@ func (s *session) run() (err error) {
 		if attempt == attempts {
 			return problem.Failed("%s kept changing during %d attempts", s.remote, attempts).Next("nothing was lost; try again")
 		}
-		time.Sleep(rand.N(time.Duration(attempt) * 100 * time.Millisecond))
+		time.Sleep(rand.N(time.Duration(attempt) * backoff))
 	}
 }
 
