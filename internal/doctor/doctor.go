@@ -96,7 +96,8 @@ func Run(w *workspace.Workspace, fix bool) (findings []Finding) {
 			results = []Finding{found(OK, "", "%s", check.healthy)}
 		}
 		for _, result := range results {
-			if result.Check = check.name; fix && result.Fixable {
+			result.Check = check.name
+			if fix && result.Fixable {
 				result.mend()
 			}
 			findings = append(findings, result)

@@ -10,9 +10,11 @@ import (
 	"hone/internal/review"
 )
 
+const dayAndTime = "2006-01-02 at 15:04"
+
 func (e *exam) hooks() (findings []Finding, err error) {
 	const (
-		recentDays, quietDays = 7, 14
+		recentDays = 7
 		// A turn seldom lasts longer, and its end starts a flush.
 		longWait = time.Hour
 	)
@@ -36,7 +38,7 @@ func (e *exam) hooks() (findings []Finding, err error) {
 		findings = append(findings, backlog)
 	}
 	if last := hook.LastRun(w); !last.IsZero() {
-		lastRun := found(OK, "", "the last hook ran on %s", last.In(w.Now.Location()).Format("2006-01-02 at 15:04"))
+		lastRun := found(OK, "", "the last hook ran on %s", last.In(w.Now.Location()).Format(dayAndTime))
 		if last.Before(w.Now.AddDate(0, 0, -quietDays)) {
 			lastRun.Status, lastRun.Remedy = Warning, "if the agent has been in use since, run `hone install HOST` again"
 		}
@@ -54,7 +56,7 @@ func hookFaults(dir string, since time.Time) (findings []Finding) {
 		faults = slices.DeleteFunc(faults, func(f hook.Fault) bool { return f.Error == last.Error })
 		finding := found(Warning, cmp.Or(last.Next, "mend that")+"; `hone doctor --fix` then clears this report",
 			"%s of %s failed, last on %s (%s): %s", review.Plural(before-len(faults), "hook"), last.Host,
-			last.At.Format("2006-01-02 at 15:04"), cmp.Or(last.Event, "unknown event"), last.Error)
+			last.At.Format(dayAndTime), cmp.Or(last.Event, "unknown event"), last.Error)
 		finding.Check = "hooks"
 		findings = append(findings, finding)
 	}

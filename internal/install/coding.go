@@ -1,7 +1,6 @@
 package install
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"os"
@@ -22,22 +21,7 @@ const (
 	codexCap = 32 << 10
 	// claudeCap is where Claude Code starts to warn of a long file. It cuts nothing.
 	claudeCap = 40000
-	// hookSeconds is far more than a hook takes. Codex allows SessionEnd less.
-	hookSeconds, endSeconds = 5, 3
 )
-
-type hookGroup struct {
-	Matcher string        `json:"matcher,omitempty"`
-	Hooks   []hookHandler `json:"hooks"`
-}
-
-type hookHandler struct {
-	Type    string `json:"type"`
-	Command string `json:"command"`
-	Timeout int    `json:"timeout"`
-	// ContextLimit is in tokens, and only Codex knows it. Zero is no limit.
-	ContextLimit *int `json:"additionalContextLimit,omitempty"`
-}
 
 // codingAgent plans for Claude Code or Codex, which share a format for hooks.
 func (p *Plan) codingAgent() error {
@@ -81,9 +65,9 @@ func (p *Plan) leaveCodingAgent(hooks *settings) error {
 	p.Workspace = cmp.Or(p.receipt.Workspace, workspace.PersonalDir())
 	shifted := false
 	for _, event := range hooks.get("hooks").Children() {
-		for _, path := range slices.Backward(p.ownHooks(hooks, event.Key)) {
-			shifted = shifted || path[2] != strconv.Itoa(len(event.Children())-1)
-			p.removeHook(hooks, path)
+		for _, own := range slices.Backward(p.ownHooks(hooks, event.Key)) {
+			shifted = shifted || own.group != strconv.Itoa(len(event.Children())-1)
+			removeHook(hooks, own)
 		}
 	}
 	if shifted && p.Host == config.Codex {
@@ -98,68 +82,6 @@ func (p *Plan) unlinkSkills(dir string) {
 	for _, link := range personal.SkillLinks(p.Host, dir) {
 		p.do("remove", link, "the link to a learned skill", func() error { return os.Remove(link) })
 	}
-}
-
-func (p *Plan) addHooks(hooks *settings) {
-	events := []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop", "SessionEnd"}
-	command := quote(p.Binary) + " hook " + p.Host
-	for _, event := range events {
-		group := hookGroup{Hooks: []hookHandler{{Type: "command", Command: command, Timeout: hookSeconds}}}
-		switch {
-		case event == "PostToolUseFailure" && p.Host == config.Codex:
-			continue
-		case event == "SessionStart" && p.Host == config.Codex:
-			// This hook carries guidance files, each within its cap, and Codex would cut their middle out at 2,500 tokens.
-			group.Hooks[0].ContextLimit = new(0)
-		case event == "PreToolUse":
-			group.Matcher = "Bash"
-		case event == "SessionEnd":
-			group.Hooks[0].Timeout = endSeconds
-		}
-		// Codex trusts hooks by position, so hone's goes last and is then updated where it stands.
-		own := p.ownHooks(hooks, event)
-		if len(own) == 0 {
-			hooks.add(group, "hooks", event)
-		}
-		for _, path := range own {
-			if path = append(path, "command"); hooks.get(path...).Text() != command {
-				hooks.set(command, path...)
-			}
-		}
-	}
-	// Codex cannot read past a byte order mark.
-	if file, _ := hooks.read(hooks.path); file != nil && p.Host == config.Codex {
-		file.after = bytes.TrimPrefix(file.after, []byte(byteOrderMark))
-	}
-}
-
-// hooksWhere returns the paths of an event's handlers whose command passes a test.
-func hooksWhere(hooks *settings, event string, test func(command string) bool) (paths [][]string) {
-	for _, group := range hooks.get("hooks", event).Children() {
-		for _, handler := range group.Get("hooks").Children() {
-			if test(handler.Get("command").Text()) {
-				paths = append(paths, []string{"hooks", event, group.Key, "hooks", handler.Key})
-			}
-		}
-	}
-	return paths
-}
-
-// ownHooks finds hone's handlers, wherever the binary was. A line that does more than call hone is the user's.
-func (p *Plan) ownHooks(hooks *settings, event string) [][]string {
-	program := regexp.MustCompile(`^('[^']*/hone[^/']*'|"[^"]*/hone[^/"]*"|([^\s;&|]*/)?hone[^\s/;&|]*)$`)
-	return hooksWhere(hooks, event, func(command string) bool {
-		word, callsHook := strings.CutSuffix(command, " hook "+p.Host)
-		return callsHook && (word == quote(p.Binary) || word == quote(p.receipt.Binary) || program.MatchString(word))
-	})
-}
-
-// removeHook takes the handler's group too if it has no other, since a matcher alone is of no use.
-func (p *Plan) removeHook(hooks *settings, path []string) {
-	if len(hooks.get(path[:4]...).Children()) == 1 {
-		path = path[:3]
-	}
-	hooks.remove(path...)
 }
 
 func (p *Plan) codexConfig() string {
@@ -193,7 +115,7 @@ func (p *Plan) adviseOnCodingAgent(hooks *settings) {
 		p.todo("Switch the hooks feature on in %s: while it is off, hone sees nothing.", filepath.Join(p.home, "config.toml"))
 	}
 	start := p.ownHooks(hooks, "SessionStart")[0]
-	if file.changed() || !strings.Contains(p.codexConfig(), fmt.Sprintf("hooks.json:session_start:%s:%s", start[2], start[4])) {
+	if file.changed() || !strings.Contains(p.codexConfig(), fmt.Sprintf("hooks.json:session_start:%s:%s", start.group, start.handler)) {
 		p.todo("Start Codex, type /hooks, and trust hone's hooks. Until they are trusted Codex skips them without a warning.")
 	}
 	if !strings.Contains(p.codexConfig(), "mcp_servers.hone") {

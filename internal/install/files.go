@@ -70,9 +70,10 @@ func (d *draft) text() []byte {
 	return d.after
 }
 
-// settle takes the result of an edit. A file that is left with nothing but blank goes.
-func (d *draft) settle(content []byte, blank string) {
-	if d.after = content; strings.TrimSpace(string(content)) == blank && !d.linked {
+// setOrRemove takes the result of an edit. A file that is left with nothing but blank goes.
+func (d *draft) setOrRemove(content []byte, blank string) {
+	d.after = content
+	if strings.TrimSpace(string(content)) == blank && !d.linked {
 		d.after = nil
 	}
 }
@@ -83,7 +84,8 @@ func (p *Plan) provide(path, purpose string, content []byte) error {
 	if err != nil {
 		return err
 	}
-	if d.own, d.after = true, content; p.request.Remove {
+	d.own, d.after = true, content
+	if p.request.Remove {
 		d.after = nil
 	}
 	return nil

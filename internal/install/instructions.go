@@ -84,7 +84,7 @@ func (p *Plan) setBlock(path string, lines []string) error {
 	block := begin + newline + strings.Join(lines, newline) + newline + end
 	switch {
 	case lines == nil && hasBegin:
-		file.settle([]byte(withoutBlock(before, after, newline)), "")
+		file.setOrRemove([]byte(withoutBlock(before, after, newline)), "")
 	case lines == nil:
 	case hasBegin:
 		file.after = []byte(before + block + after)

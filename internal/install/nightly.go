@@ -103,7 +103,6 @@ func (p *Plan) withJob(table string) string {
 	var edited strings.Builder
 	wanted := p.Nightly == Cron
 	for line := range strings.Lines(table) {
-		fields := strings.Fields(line)
 		switch {
 		case !strings.HasSuffix(strings.TrimSpace(line), cronMark):
 			edited.WriteString(line)
@@ -111,10 +110,7 @@ func (p *Plan) withJob(table string) string {
 			edited.WriteString(line)
 			wanted = false
 		case wanted:
-			if fields = fields[:min(len(fields), len(strings.Fields(nightlyAt)))]; line[0] == '@' {
-				fields = fields[:1]
-			}
-			edited.WriteString(strings.Join(fields, " ") + " " + p.cronLine())
+			edited.WriteString(scheduleOf(line) + " " + p.cronLine())
 			wanted = false
 		}
 	}
@@ -128,6 +124,15 @@ func (p *Plan) withJob(table string) string {
 		edited.WriteString(nightlyAt + " " + p.cronLine())
 	}
 	return edited.String()
+}
+
+// scheduleOf is the start of a crontab line that says when it runs: five fields, or a word such as @daily.
+func scheduleOf(line string) string {
+	fields := strings.Fields(line)
+	if line[0] == '@' {
+		return fields[0]
+	}
+	return strings.Join(fields[:min(len(fields), len(strings.Fields(nightlyAt)))], " ")
 }
 
 func (p *Plan) editCrontab() error {

@@ -192,10 +192,10 @@ func (p *Plan) adviseOnOpenClaw(claw *settings, served agent, limit int) {
 	if served.setting(claw, "contextInjection").Text() == "never" {
 		p.todo("contextInjection is \"never\" in %s, so OpenClaw loads no approved rule. Set it to \"always\".", claw.path)
 	}
-	total := 0
+	total, loaded := 0, config.Config{FileCap: limit, UserFileCap: min(limit, clawUserCap)}
 	for _, name := range []string{change.Agents, change.Soul, "IDENTITY.md", change.User, change.Memory} {
 		content, _ := readFile(filepath.Join(p.Workspace, name))
-		size, most := utf8.RuneCount(content), (&config.Config{FileCap: limit, UserFileCap: min(limit, clawUserCap)}).Cap(name)
+		size, most := utf8.RuneCount(content), loaded.Cap(name)
 		if total += min(size, most); size > most {
 			p.note("%s has %d characters and OpenClaw loads %d, so hone's rules go near its top.", name, size, most)
 		}

@@ -12,6 +12,7 @@ import (
 	"hone/internal/config"
 	"hone/internal/fspath"
 	"hone/internal/jsonedit"
+	"hone/internal/skilldoc"
 	"hone/internal/textfile"
 )
 
@@ -104,7 +105,7 @@ func olderSkillsIn(dirs []string) (found []olderSkill) {
 	for _, dir := range dirs {
 		items, _ := os.ReadDir(dir)
 		for _, item := range items {
-			skill := olderSkill{item.Name(), filepath.Join(dir, item.Name(), "SKILL.md")}
+			skill := olderSkill{item.Name(), filepath.Join(dir, item.Name(), skilldoc.FileName)}
 			content, _ := readFile(skill.file)
 			if name := nameLine.FindStringSubmatch(textfile.Decode(content)); name != nil {
 				skill.name = name[1]

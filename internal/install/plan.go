@@ -170,7 +170,7 @@ func (p *Plan) todo(format string, args ...any) {
 
 func (p *Plan) provideSkill(skillsDir, where string) error {
 	text := strings.NewReplacer("{{hone}}", quote(p.Binary), "{{where}}", where).Replace(templates.Skill)
-	return p.provide(filepath.Join(skillsDir, skilldoc.OwnName, "SKILL.md"), "the skill that teaches the agent to use hone", []byte(text))
+	return p.provide(filepath.Join(skillsDir, skilldoc.OwnName, skilldoc.FileName), "the skill that teaches the agent to use hone", []byte(text))
 }
 
 // binaryPath prefers the name on PATH, which a package manager keeps while it moves the file behind it.

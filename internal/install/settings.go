@@ -137,7 +137,7 @@ func (s *settings) edit(path []string, change func(text []byte, path []string) (
 	case s.json5:
 		at.file.after = edited
 	default:
-		at.file.settle(edited, "{}")
+		at.file.setOrRemove(edited, "{}")
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -69,7 +70,7 @@ func (p *Plan) prepareWorkspace(limits caps) error {
 	} else if !isRegistered(p.Workspace) {
 		p.do("run", p.Workspace, "register the workspace, so that `hone cycle --all` covers it", p.initWorkspace)
 	}
-	p.configure(current, limits, content == nil)
+	p.configure(p.wantedSettings(current, limits, content == nil))
 	p.receipt.Workspace, p.receipt.Binary, p.receipt.Cap = p.Workspace, p.Binary, limits.file
 
 	rules := filepath.Join(p.Workspace, change.Agents)
@@ -86,27 +87,24 @@ func (p *Plan) prepareWorkspace(limits caps) error {
 
 func isRegistered(dir string) bool {
 	all, _ := workspace.Registered()
-	for _, one := range all {
-		if one.Dir == dir {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(all, func(r workspace.Registration) bool { return r.Dir == dir })
 }
 
-// configure sets the caps, but keeps a lower one that the user or another host chose.
-func (p *Plan) configure(current config.Config, limits caps, isNew bool) {
-	var wanted [][2]string
+// assignment is a value for one of the workspace's settings.
+type assignment struct{ key, value string }
+
+// wantedSettings names the host and sets the caps, but keeps a lower cap that the user or another host chose.
+func (p *Plan) wantedSettings(current config.Config, limits caps, isNew bool) (wanted []assignment) {
 	if current.Host != p.Host && (current.Host == config.Generic || p.Host == config.OpenClaw) {
-		wanted = append(wanted, [2]string{"host", p.Host})
+		wanted = append(wanted, assignment{"host", p.Host})
 	}
 	if isNew && p.Host == config.OpenClaw && fspath.Exists(p.Workspace) {
 		// Scripts that the agent left there would make it pass for a code project.
-		wanted = append(wanted, [2]string{"kind", config.Personal})
+		wanted = append(wanted, assignment{"kind", config.Personal})
 	}
 	setCap := func(key string, now, unset, limit int) {
 		if now != limit && (now > limit || now == unset || now == p.receipt.Cap) {
-			wanted = append(wanted, [2]string{key, strconv.Itoa(limit)})
+			wanted = append(wanted, assignment{key, strconv.Itoa(limit)})
 		}
 	}
 	for _, other := range p.receipts.Installs {
@@ -116,17 +114,21 @@ func (p *Plan) configure(current config.Config, limits caps, isNew bool) {
 	}
 	setCap("budget.file_cap", current.FileCap, config.Default().FileCap, limits.file)
 	setCap("budget.user_cap", current.UserFileCap, config.Default().UserFileCap, limits.user)
+	return wanted
+}
+
+func (p *Plan) configure(wanted []assignment) {
 	if len(wanted) == 0 {
 		return
 	}
 	var words []string
 	for _, setting := range wanted {
-		words = append(words, setting[0]+": "+setting[1])
+		words = append(words, setting.key+": "+setting.value)
 	}
 	p.do("edit", filepath.Join(p.Workspace, config.Path), strings.Join(words, ", "), func() error {
 		return p.inWorkspace(func(w *workspace.Workspace) error {
 			for _, setting := range wanted {
-				warning, err := setup.Set(w, setting[0], setting[1])
+				warning, err := setup.Set(w, setting.key, setting.value)
 				if err != nil {
 					return err
 				}

@@ -46,15 +46,9 @@ func Init(request Request, options workspace.Options) (result Result, err error)
 			}
 		}()
 	}
-	if err := os.MkdirAll(filepath.Clean(request.Dir), 0o777); err != nil {
-		return result, problem.Failed("cannot create the workspace: %w", err).Next("choose a folder that you can write to")
-	}
-	dir, err := workspace.RealPath(request.Dir)
+	dir, err := makeFolder(request.Dir)
 	if err != nil {
 		return result, err
-	}
-	if slices.Contains(strings.Split(filepath.ToSlash(dir), "/"), ".git") || (has(dir, "HEAD") && has(dir, "objects") && has(dir, "refs")) {
-		return result, problem.Refused("%s is a bare repository or inside a git directory", dir).Next("choose a folder of a work tree")
 	}
 	repo, err := repositoryFor(dir)
 	if err != nil {
@@ -87,17 +81,37 @@ func Init(request Request, options workspace.Options) (result Result, err error)
 		return result, err
 	}
 	_ = w.Index.Refresh() // A hook will not build the index. The next command reports whatever is wrong with it.
-	if isShared(repo, settings) {
-		result.Warnings = append(result.Warnings, fmt.Sprintf(
-			"`git push --all` or `--mirror` would publish the ledger branch %s, which holds your words and tool output; push branches by name", settings.Ledger))
-	}
-	if request.Auto && settings.Apply != config.Auto {
-		result.Warnings = append(result.Warnings, "the settings were left as they are; to change them run `hone config set apply auto`")
-	}
+	result.Warnings = append(result.Warnings, cautions(repo, settings, request)...)
 	if err := w.Register(); err != nil {
 		result.Warnings = append(result.Warnings, "`hone cycle --all` will not cover this workspace: "+err.Error())
 	}
 	return result, nil
+}
+
+// makeFolder creates a folder if it is missing, and returns its real path if it can be a workspace.
+func makeFolder(given string) (string, error) {
+	if err := os.MkdirAll(filepath.Clean(given), 0o777); err != nil {
+		return "", problem.Failed("cannot create the workspace: %w", err).Next("choose a folder that you can write to")
+	}
+	dir, err := workspace.RealPath(given)
+	if err != nil {
+		return "", err
+	}
+	if slices.Contains(strings.Split(filepath.ToSlash(dir), "/"), ".git") || (has(dir, "HEAD") && has(dir, "objects") && has(dir, "refs")) {
+		return "", problem.Refused("%s is a bare repository or inside a git directory", dir).Next("choose a folder of a work tree")
+	}
+	return dir, nil
+}
+
+func cautions(repo *gitrepo.Repo, settings config.Config, request Request) (warnings []string) {
+	if isShared(repo, settings) {
+		warnings = append(warnings, fmt.Sprintf(
+			"`git push --all` or `--mirror` would publish the ledger branch %s, which holds your words and tool output; push branches by name", settings.Ledger))
+	}
+	if request.Auto && settings.Apply != config.Auto {
+		warnings = append(warnings, "the settings were left as they are; to change them run `hone config set apply auto`")
+	}
+	return warnings
 }
 
 // repositoryFor returns the repository that holds dir. It makes one if there is none, or if that
@@ -169,19 +183,20 @@ func newConfig(repo *gitrepo.Repo, dir string, auto bool) (content []byte, err e
 	if err != nil {
 		return nil, err
 	}
-	values := [][2]string{{"ledger", branch}}
+	type setting struct{ key, value string }
+	settings := []setting{{"ledger", branch}}
 	if isCodeProject(dir) {
-		values = append(values, [2]string{"kind", config.Project})
+		settings = append(settings, setting{"kind", config.Project})
 	}
 	if openClaw, _ := workspace.RealPath(workspace.OpenClawDir()); openClaw == dir || has(dir, ".openclaw/workspace-state.json") {
-		values = append(values, [2]string{"host", config.OpenClaw})
+		settings = append(settings, setting{"host", config.OpenClaw})
 	}
 	if auto {
-		values = append(values, [2]string{"apply", config.Auto})
+		settings = append(settings, setting{"apply", config.Auto})
 	}
 	content = templates.Config
-	for _, value := range values {
-		if content, err = config.Set(content, value[0], value[1]); err != nil {
+	for _, s := range settings {
+		if content, err = config.Set(content, s.key, s.value); err != nil {
 			return nil, err
 		}
 	}
