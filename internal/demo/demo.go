@@ -89,16 +89,18 @@ func (s *stage) run(stdin string, stdout io.Writer, words ...string) {
 	var stderr bytes.Buffer
 	command := exec.Command(program, words[1:]...)
 	command.Dir, command.Stdin, command.Stdout, command.Stderr = s.dir, strings.NewReader(stdin), stdout, &stderr
-	command.Env = append(
-		slices.DeleteFunc(os.Environ(), func(setting string) bool {
-			return strings.HasPrefix(setting, "HONE_") || strings.HasPrefix(setting, "GIT_") || strings.HasPrefix(setting, "OPENCLAW_") || strings.HasPrefix(setting, "XDG_")
-		}),
+	command.Env = append(slices.DeleteFunc(os.Environ(), isUsersOwn),
 		"HOME="+s.home, "USERPROFILE="+s.home, "APPDATA="+s.home, "GIT_CONFIG_NOSYSTEM=1", "GIT_PAGER=cat",
 		"HONE_WORKSPACE="+s.dir, "HONE_NOW="+now, "GIT_AUTHOR_DATE="+now, "GIT_COMMITTER_DATE="+now)
 	if err := command.Run(); err != nil {
 		s.err = problem.Failed("the demo stopped at `%s`: %w: %s", strings.Join(words, " "), err, strings.TrimSpace(stderr.String())).
 			Next("check that git is installed; what was done so far is in %s", s.dir)
 	}
+}
+
+// isUsersOwn reports whether a variable of the environment could lead the demo to the user's own files.
+func isUsersOwn(variable string) bool {
+	return slices.ContainsFunc([]string{"HONE_", "GIT_", "OPENCLAW_", "XDG_"}, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
 }
 
 // show runs a command in view, and do runs one out of view.

@@ -43,8 +43,10 @@ func migrateFails() happening {
 // live feeds in two sessions a day, as a host's hooks would. Each has the user in it.
 func (s *stage) live(from, to int, work func(session int) []happening) {
 	var lines strings.Builder
+	// Both are over before the day's commands run.
+	offsets := [2]time.Duration{-9 * time.Hour, -2 * time.Hour}
 	for session := 2 * from; session < 2*(to+1); session++ {
-		began := s.start.AddDate(0, 0, session/2).Add(time.Duration(session%2*7-9) * time.Hour)
+		began := s.start.AddDate(0, 0, session/2).Add(offsets[session%2])
 		for i, h := range append([]happening{{Type: "user", Text: "Carry on with the checkout page."}}, work(session)...) {
 			h.At, h.Session = began.Add(time.Duration(i)*time.Minute).Format(time.RFC3339), fmt.Sprint("chat-", session)
 			line, _ := json.Marshal(h) // It is a plain struct.

@@ -106,8 +106,9 @@ func (p commandPayload) outcome(host string, e *Event) {
 
 // statedExit reads the status that a host put at the start of an output, or is 0.
 func statedExit(output string) (exit int) {
+	const openingBytes = 60
 	for _, format := range []string{"Exit code %d", "Exit code: %d", "Error: Exit code %d", "Command failed with exit code %d"} {
-		if _, err := fmt.Sscanf(output[:min(len(output), 60)], format, &exit); err == nil {
+		if _, err := fmt.Sscanf(output[:min(len(output), openingBytes)], format, &exit); err == nil {
 			break
 		}
 	}
@@ -124,7 +125,8 @@ type commandAnswer struct {
 }
 
 func commandAnswerOf(e Event, a Answer) (answer commandAnswer) {
-	if answer.Output.Event = e.Name; a.Stop {
+	answer.Output.Event = e.Name
+	if a.Stop {
 		answer.Output.Decision, answer.Output.Reason = "deny", a.Text
 	} else {
 		answer.Output.Context = a.Text

@@ -13,8 +13,8 @@ import (
 	"hone/internal/textfile"
 )
 
-// MaxBytes bounds one payload.
-const MaxBytes = 16 << 20
+// maxBytes bounds one payload.
+const maxBytes = 16 << 20
 
 // Moment is the point of a conversation at which a hook is called.
 type Moment string
@@ -113,7 +113,7 @@ func lacks(field string) error {
 }
 
 func decode(input io.Reader, into any) error {
-	limited := &io.LimitedReader{R: input, N: MaxBytes}
+	limited := &io.LimitedReader{R: input, N: maxBytes}
 	err := json.NewDecoder(textfile.NewReader(limited)).Decode(into)
 	// A host may give one field a new type in any release; the others are still read.
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); err == nil || ok && wrong.Field != "" {
@@ -121,7 +121,7 @@ func decode(input io.Reader, into any) error {
 	}
 	switch {
 	case limited.N == 0:
-		return problem.Refused("the payload is over the limit of %d MB", MaxBytes>>20).Next("`hone ingest --host HOST` reads the step from the transcript")
+		return problem.Refused("the payload is over the limit of %d MB", maxBytes>>20).Next("`hone ingest --host HOST` reads the step from the transcript")
 	case errors.Is(err, io.EOF):
 		return problem.Usage("there is no payload").Next(reinstall)
 	}

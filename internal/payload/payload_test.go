@@ -73,7 +73,7 @@ func TestAudience(t *testing.T) {
 
 func TestReadTakesAByteOrderMarkAndRefusesTooMuch(t *testing.T) {
 	assert.Equal(t, "你好", read(t, "codex", "\ufeff{\r\n\"hook_event_name\":\"UserPromptSubmit\",\"prompt\":\"你好\"}").Step.Text)
-	_, err := Read("codex", strings.NewReader(`{"prompt":"`+strings.Repeat("a", MaxBytes)))
+	_, err := Read("codex", strings.NewReader(`{"prompt":"`+strings.Repeat("a", maxBytes)))
 	assert.ErrorContains(t, err, "over the limit")
 }
 

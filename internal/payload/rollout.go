@@ -22,7 +22,8 @@ func ExitInRollout(path, call string, within int64) (exit int, found bool) {
 		return 0, false
 	}
 	defer file.Close()
-	for size := int64(64 << 10); ; size *= 8 {
+	const firstRead, growth = 64 << 10, 8
+	for size := int64(firstRead); ; size *= growth {
 		tail := make([]byte, min(size, within, info.Size()))
 		read, _ := file.ReadAt(tail, info.Size()-int64(len(tail)))
 		if exit, found = lastExit(tail[:read], call); found || size >= min(within, info.Size()) {

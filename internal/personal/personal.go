@@ -11,10 +11,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"hone/internal/change"
 	"hone/internal/config"
 	"hone/internal/fspath"
+	"hone/internal/skilldoc"
 	"hone/internal/textfile"
 	"hone/internal/workspace"
 )
@@ -91,7 +93,7 @@ func head(path string, characters int) string {
 		return ""
 	}
 	defer file.Close()
-	content, _ := io.ReadAll(io.LimitReader(file, 4*int64(characters)))
+	content, _ := io.ReadAll(io.LimitReader(file, utf8.UTFMax*int64(characters)))
 	text := []rune(textfile.Decode(content))
 	return string(text[:min(len(text), characters)])
 }
@@ -135,6 +137,6 @@ func linkSkills(host, dir string) (err error) {
 }
 
 func isSkill(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, "SKILL.md"))
+	_, err := os.Stat(filepath.Join(dir, skilldoc.FileName))
 	return err == nil
 }

@@ -70,13 +70,17 @@ func Run(words []string, streams Streams) Result {
 			for _, p := range pumps {
 				p.finish()
 			}
-			exit := command.ProcessState.ExitCode()
-			if status, known := command.ProcessState.Sys().(syscall.WaitStatus); known && status.Signaled() {
-				exit = exitSignalled + int(status.Signal())
-			}
+			exit := exitOf(command.ProcessState)
 			return Result{Exit: exit, Output: printed.String(), Stopped: stopped && exit != 0}
 		}
 	}
+}
+
+func exitOf(state *os.ProcessState) int {
+	if status, known := state.Sys().(syscall.WaitStatus); known && status.Signaled() {
+		return exitSignalled + int(status.Signal())
+	}
+	return state.ExitCode()
 }
 
 func prepare(words []string) *exec.Cmd {

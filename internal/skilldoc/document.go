@@ -70,19 +70,27 @@ func Parse(text string) *Document {
 		case "allowed-tools":
 			d.AllowedTools = strings.ReplaceAll(flatten(value), separator, " ")
 		case "metadata":
-			for i := 0; value.Kind == yaml.MappingNode && i+1 < len(value.Content); i += 2 {
-				var kept any = flatten(value.Content[i+1])
-				if value.Content[i+1].Kind == yaml.MappingNode {
-					_ = value.Content[i+1].Decode(&kept) // What cannot be decoded stays flattened.
-				}
-				d.set(value.Content[i].Value, kept)
-			}
+			d.readMetadata(value)
 		default:
 			d.set(key, flatten(value))
 		}
 	}
 	d.parsed = d.text()
 	return d
+}
+
+func (f *Front) readMetadata(mapping *yaml.Node) {
+	if mapping.Kind != yaml.MappingNode {
+		return
+	}
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		key, value := pair[0], pair[1]
+		var kept any = flatten(value)
+		if value.Kind == yaml.MappingNode {
+			_ = value.Decode(&kept) // What cannot be decoded stays flattened.
+		}
+		f.set(key.Value, kept)
+	}
 }
 
 // frontOf returns what stands between the opening lines of dashes, and the length of it all with them.
@@ -192,13 +200,13 @@ func (f *Front) AutoTrigger() bool {
 	return !strings.EqualFold(f.get(autoTriggerKey), "false") && f.get("disable-model-invocation") != "true"
 }
 
-// SetAutoTrigger sets that.
+// SetAutoTrigger says whether the skill may be recommended unasked.
 func (f *Front) SetAutoTrigger(on bool) { f.set(autoTriggerKey, fmt.Sprint(on)) }
 
 // Created is the day on which the skill was made, as it is written, or "".
 func (f *Front) Created() string { return f.get(createdKey) }
 
-// SetCreated sets that.
+// SetCreated records the day on which the skill was made.
 func (f *Front) SetCreated(day string) { f.set(createdKey, day) }
 
 // Problems says how the front matter of a skill in some folder breaks the specification.

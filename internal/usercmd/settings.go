@@ -82,12 +82,22 @@ func Set(w *workspace.Workspace, name, value string) error {
 		if err != nil {
 			return err
 		}
-		if local.Commands[w.Config.Ledger] == nil {
-			local.Commands[w.Config.Ledger] = map[string]string{}
+		commands := local.Commands[w.Config.Ledger]
+		if commands == nil {
+			commands = map[string]string{}
+			local.Commands[w.Config.Ledger] = commands
 		}
-		if local.Commands[w.Config.Ledger][name] = value; value == "" {
-			delete(local.Commands[w.Config.Ledger], name)
+		if value == "" {
+			delete(commands, name)
+		} else {
+			commands[name] = value
 		}
 		return w.SaveLocal(local)
 	})
+}
+
+// IsSet reports whether the user has named a command.
+func IsSet(w *workspace.Workspace, name Name) bool {
+	all, err := values(w)
+	return err == nil && all[name] != ""
 }
