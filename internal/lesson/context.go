@@ -23,13 +23,13 @@ func standsAlone(fix statement, e *entry.Entry) bool {
 	if dangles(fix.sentences[0]) || fix.mood == narration {
 		return false
 	}
-	p := proseOf(fix.text())
-	if p.starts(retries) && !p.has("when|if") {
+	p := Read(fix.text())
+	if p.Starts(retries) && !p.Has("when|if") {
 		return false
 	}
 	program := culpritCall(e).Program
-	return p.has(scopes) || p.starts(conditions) || p.length() >= selfExplaining ||
-		(program != "" && p.length() > 4 && strings.Contains(plain(fix.text()), plain(program)))
+	return p.Has(scopes) || p.Starts(conditions) || p.Length() >= selfExplaining ||
+		(program != "" && p.Length() > 4 && strings.Contains(plain(fix.text()), plain(program)))
 }
 
 // inContext puts what failed, or else the entry's summary, in front of a fix.
@@ -48,7 +48,7 @@ func inContext(e *entry.Entry, summary, fix statement) (string, bool) {
 		return joined(summary.text(), capitalised(text)), true
 	case failed != "" && isChinese(text):
 		return failed + " 失败时，" + text, true
-	case failed != "" && proseOf(text).starts(imperatives):
+	case failed != "" && Read(text).Starts(imperatives):
 		return "When " + failed + " fails, " + continuing(text), true
 	case failed != "":
 		return "When " + failed + " fails: " + continuing(text), true
@@ -73,9 +73,9 @@ func isSummary(e *entry.Entry, s statement) bool {
 
 // readsAsFailure catches output that has no telltale shape, such as "Cannot find module 'x'".
 func readsAsFailure(text string) bool {
-	p := proseOf(text)
-	return p.starts("cannot|could not|couldnt|unable to|failed to|no module named|无法|找不到") ||
-		(p.length() < selfExplaining && !p.has("needs|need|requires|means") && failure.Diagnose("", withoutCode(text, "")).Recognised)
+	p := Read(text)
+	return p.Starts("cannot|could not|couldnt|unable to|failed to|no module named|无法|找不到") ||
+		(p.Length() < selfExplaining && !p.Has("needs|need|requires|means") && failure.Diagnose("", withoutCode(text, "")).Recognised)
 }
 
 func culpritCall(e *entry.Entry) shell.Call {

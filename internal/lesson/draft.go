@@ -69,7 +69,7 @@ func fromSummary(e *entry.Entry, s statement) (draft, bool) {
 	if s.mood == noise || pointsElsewhere(s) || (isImported(e) && s.isLabel()) {
 		return draft{}, false
 	}
-	if e.Kind == entry.Error && (!isImported(e) || e.Fix == "" || s.mood != instruction || !isSummary(e, s) || proseOf(s.text()).has(pastEvents)) {
+	if e.Kind == entry.Error && (!isImported(e) || e.Fix == "" || s.mood != instruction || !isSummary(e, s) || Read(s.text()).Has(pastEvents)) {
 		return draft{}, false
 	}
 	d := draft{s.text(), quality(s), s.sentences}
@@ -83,8 +83,8 @@ func fromSummary(e *entry.Entry, s statement) (draft, bool) {
 // pointsElsewhere reports whether a statement means nothing outside its conversation: "that's the wrong file".
 func pointsElsewhere(s statement) bool {
 	const enough = 7 // words, which then tend to name their subject after all
-	p := proseOf(s.text())
-	return p.length() < enough && (startsWithPronoun(p) || p.has(danglingWords))
+	p := Read(s.text())
+	return p.Length() < enough && (startsWithPronoun(p) || p.Has(danglingWords))
 }
 
 func fromFix(e *entry.Entry, summary statement) (draft, bool) {
@@ -113,8 +113,8 @@ func fromFix(e *entry.Entry, summary statement) (draft, bool) {
 
 // isBareRetry tells "retry the command" from "retry with --legacy-peer-deps".
 func isBareRetry(fix statement) bool {
-	p := proseOf(fix.text())
-	return p.starts(retries) && p.length() <= 4 && !p.has("with|using|as|after|without|codespan")
+	p := Read(fix.text())
+	return p.Starts(retries) && p.Length() <= 4 && !p.Has("with|using|as|after|without|codespan")
 }
 
 func fromCommands(e *entry.Entry, summary statement, commands []string) (draft, bool) {

@@ -63,8 +63,8 @@ func withoutReproach(sentence string) string {
 	if i < 0 {
 		return sentence
 	}
-	opening, rest := proseOf(sentence[:i]), withoutChatter(strings.TrimLeft(sentence[i:], ",;，；— "))
-	if p := proseOf(rest); (isComplaint(opening) || opening.starts(questionStarts)) && (p.starts(imperatives) || p.has(obligations)) {
+	opening, rest := Read(sentence[:i]), withoutChatter(strings.TrimLeft(sentence[i:], ",;，；— "))
+	if p := Read(rest); (isComplaint(opening) || opening.Starts(questionStarts)) && (p.Starts(imperatives) || p.Has(obligations)) {
 		return rest
 	}
 	return sentence

@@ -45,7 +45,7 @@ func Candidates(entries []*entry.Entry) []Lesson {
 					Topic:   TopicOf(d.text, []*entry.Entry{e}),
 					Origin:  originOf(e, d),
 					Entry:   e.ID,
-					Quality: min(max(d.quality+priorityBonus*float64(e.Priority.Rank()), 0.05), 0.98),
+					Quality: min(max(d.quality+priorityBonus*float64(e.Priority.Rank()), lowestQuality), highestQuality),
 				})
 			}
 		}

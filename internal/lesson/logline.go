@@ -26,9 +26,9 @@ var logShape = sync.OnceValue(func() *regexp.Regexp {
 	}, "|"))
 })
 
-// isLog reports whether a line has the shape of a program's output. A sentence
+// IsLogLine reports whether a line has the shape of a program's output. A sentence
 // that merely quotes an error does not.
-func isLog(line string) bool {
+func IsLogLine(line string) bool {
 	if inner, ok := strings.CutPrefix(line, "`"); ok && strings.Index(inner, "`") == len(inner)-1 {
 		line = strings.TrimSuffix(inner, "`")
 	}

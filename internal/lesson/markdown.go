@@ -51,7 +51,7 @@ func commandsIn(fieldLines []string) []string {
 		if quoted = quoted && strings.Index(inner, "`") == len(inner)-1 && inner != ""; quoted {
 			line = strings.TrimSuffix(inner, "`")
 		}
-		if isLog(line) || !shell.LooksLikeCommand(line) || len(commands) == mostCommands {
+		if IsLogLine(line) || !shell.LooksLikeCommand(line) || len(commands) == mostCommands {
 			return nil
 		}
 		commands = append(commands, strings.TrimPrefix(line, "$ "))
@@ -89,7 +89,7 @@ func passages(fieldLines []string) []string {
 	extend := func(separator, text string) { out[len(out)-1] += separator + text }
 	for i := 0; i < len(fieldLines); i++ {
 		text, isItem := cutBullet(fieldLines[i])
-		text = withoutEmphasis(text)
+		text = WithoutEmphasis(text)
 		introduced := len(out) > 0 && introduces(out[len(out)-1])
 		switch {
 		case isFence(text):
@@ -104,13 +104,13 @@ func passages(fieldLines []string) []string {
 			}
 			wrapping, listing = false, false
 			continue
-		case text == "" || text[0] == '|' || strings.HasPrefix(strings.TrimLeft(text, "#"), " ") || isLog(text):
+		case text == "" || text[0] == '|' || strings.HasPrefix(strings.TrimLeft(text, "#"), " ") || IsLogLine(text):
 			wrapping = false
 			continue
 		case introduced:
 			extend(" ", text)
 			listing = isItem
-		case isItem && listing && !proseOf(text).starts(conditions):
+		case isItem && listing && !Read(text).Starts(conditions):
 			out[len(out)-1] = unterminated(out[len(out)-1])
 			extend("; ", text)
 		case !isItem && wrapping:
@@ -124,8 +124,8 @@ func passages(fieldLines []string) []string {
 	return out
 }
 
-// withoutEmphasis drops bold markers, but not the "**" of a glob.
-func withoutEmphasis(text string) string {
+// WithoutEmphasis drops bold markers, but not the "**" of a glob.
+func WithoutEmphasis(text string) string {
 	if strings.Count(text, "**")%2 != 0 || strings.Contains(text, "**/") || strings.Contains(text, "/**") ||
 		strings.Count(withoutCode(text, ""), "**") != strings.Count(text, "**") {
 		return text
@@ -133,8 +133,8 @@ func withoutEmphasis(text string) string {
 	return strings.ReplaceAll(text, "**", "")
 }
 
-// splitSentences cuts a passage after each full stop that is outside code, brackets and quotes.
-func splitSentences(passage string) []string {
+// Sentences cuts a passage after each full stop that is outside code, brackets and quotes.
+func Sentences(passage string) []string {
 	var out []string
 	var inSpan, inQuote bool
 	start, depth := 0, 0

@@ -19,24 +19,29 @@ const (
 )
 
 func moodOf(sentence string) mood {
-	p := proseOf(sentence)
+	p := Read(sentence)
 	switch {
-	case isEmpty(sentence), isLog(sentence), introduces(sentence), isQuestion(sentence, p), isPlaceholder(sentence, p):
+	case isEmpty(sentence), IsLogLine(sentence), introduces(sentence), IsQuestion(sentence), isPlaceholder(sentence, p):
 		return noise
-	case p.starts(imperatives) && !startsWithNoun(sentence), p.starts(conditions) && commandsLater(sentence):
+	case p.Starts(imperatives) && !startsWithNoun(sentence), p.Starts(conditions) && commandsLater(sentence):
 		return instruction
 	case isComplaint(p):
 		return noise
-	case p.has(pastEvents) || isPastVerb(firstWord(p)) || (p.starts("i|we") && secondWordIsPast(p)):
+	case p.Has(pastEvents) || IsPastVerb(firstWord(p)) || (p.Starts("i|we") && secondWordIsPast(p)):
 		if commandsLater(sentence) {
 			return instruction
 		}
 		return narration
-	case p.has(obligations) || commandsLater(sentence):
+	case p.Has(obligations) || commandsLater(sentence):
 		return instruction
 	default:
 		return fact
 	}
+}
+
+// IsOrder reports whether a sentence, or a later clause of it, is in the imperative.
+func IsOrder(sentence string) bool {
+	return (Read(sentence).Starts(imperatives) && !startsWithNoun(sentence)) || commandsLater(sentence)
 }
 
 // startsWithNoun tells "Release checks failed" from "Release locks when a job failed".
@@ -45,17 +50,17 @@ func startsWithNoun(sentence string) bool {
 	if end := strings.IndexAny(sentence, ",;:"); end >= 0 {
 		clause = sentence[:end]
 	}
-	p := proseOf(clause)
-	if !p.starts(nounsOrVerbs) {
+	p := Read(clause)
+	if !p.Starts(nounsOrVerbs) {
 		return false
 	}
 	previous := ""
 	for word := range strings.FieldsSeq(p.spaced) {
-		this := prose{spaced: " " + word + " "}
-		if this.has(subordinators) {
+		this := Prose{" " + word + " "}
+		if this.Has(subordinators) {
 			return false
 		}
-		if this.has(finiteVerbs) && previous != "the" {
+		if this.Has(finiteVerbs) && previous != "the" {
 			return true
 		}
 		previous = word
@@ -71,37 +76,38 @@ func commandsLater(sentence string) bool {
 		for _, link := range []string{"so ", "then ", "explicitly ", "first "} {
 			clause = strings.TrimPrefix(clause, link)
 		}
-		return proseOf(clause).starts(imperatives)
+		return Read(clause).Starts(imperatives)
 	})
 }
 
-func firstWord(p prose) string {
+func firstWord(p Prose) string {
 	word, _, _ := strings.Cut(p.spaced[1:], " ")
 	return word
 }
 
-func secondWordIsPast(p prose) bool {
+func secondWordIsPast(p Prose) bool {
 	words := strings.Fields(p.spaced)
-	return len(words) > 1 && isPastVerb(words[1])
+	return len(words) > 1 && IsPastVerb(words[1])
 }
 
-// isPastVerb leaves out participles that usually describe a noun: "generated files".
-func isPastVerb(word string) bool {
+// IsPastVerb reports whether a lower-case word is a regular past tense. It leaves out participles that usually describe a noun: "generated files".
+func IsPastVerb(word string) bool {
 	const adjectives = " generated shared nested signed cached pinned installed staged untracked unused scheduled compiled named "
 	return word == "reran" || (len(word) > 3 && strings.HasSuffix(word, "ed") && !strings.HasSuffix(word, "eed") &&
 		!strings.Contains(adjectives, " "+word+" "))
 }
 
-func isQuestion(sentence string, p prose) bool {
-	end := strings.TrimRight(sentence, "!！. ")
+// IsQuestion reports whether a sentence asks something.
+func IsQuestion(sentence string) bool {
+	end, p := strings.TrimRight(sentence, "!！. "), Read(sentence)
 	return strings.HasSuffix(end, "?") || strings.HasSuffix(end, "？") ||
-		p.starts(questionStarts) || p.has(questionWords) || p.ends(questionEnds)
+		p.Starts(questionStarts) || p.Has(questionWords) || p.Ends(questionEnds)
 }
 
-func isPlaceholder(sentence string, p prose) bool {
+func isPlaceholder(sentence string, p Prose) bool {
 	bare := unterminated(sentence)
 	bracketed := len(bare) > 1 && slices.Contains([]string{"[]", "<>", "{}"}, bare[:1]+bare[len(bare)-1:])
-	return bracketed || p.starts(enquiries) || p.starts(placeholders) || p.starts(undoings)
+	return bracketed || p.Starts(enquiries) || p.Starts(placeholders) || p.Starts(undoings)
 }
 
 var emptyTerms = sync.OnceValue(func() []string {
@@ -115,9 +121,9 @@ var emptyTerms = sync.OnceValue(func() []string {
 
 // isEmpty reports whether a sentence names nothing: "that's wrong", "try again".
 func isEmpty(sentence string) bool {
-	terms, p := wording.Of(sentence).Terms(), proseOf(sentence)
+	terms, p := wording.Of(sentence).Terms(), Read(sentence)
 	// "Ask first" and "stop saying sorry" are habits, however plain their words.
-	if len(terms) > 0 && (p.has("always|never|first") || (p.starts(imperatives) && p.has(manner))) {
+	if len(terms) > 0 && (p.Has("always|never|first") || (p.Starts(imperatives) && p.Has(manner))) {
 		return false
 	}
 	return !slices.ContainsFunc(terms, func(term string) bool {
@@ -129,22 +135,22 @@ func isEmpty(sentence string) bool {
 // dangles reports whether a sentence points at something outside itself.
 func dangles(sentence string) bool {
 	const short = 5 // a longer sentence usually holds what its last word refers to
-	p := proseOf(sentence)
-	return startsWithPronoun(p) || p.has(danglingWords) || (p.length() <= short && p.ends(danglingEnds))
+	p := Read(sentence)
+	return startsWithPronoun(p) || p.Has(danglingWords) || (p.Length() <= short && p.Ends(danglingEnds))
 }
 
-func startsWithPronoun(p prose) bool { return p.starts(danglingStarts) && !p.starts(impersonalStarts) }
+func startsWithPronoun(p Prose) bool { return p.Starts(danglingStarts) && !p.Starts(impersonalStarts) }
 
 // isComplaint reports whether a sentence tells the agent what it did.
-func isComplaint(p prose) bool {
-	if p.starts(conditions) || p.starts(imperatives) {
+func isComplaint(p Prose) bool {
+	if p.Starts(conditions) || p.Starts(imperatives) {
 		return false
 	}
 	words := strings.Fields(p.spaced)
 	for i := 1; i < len(words); i++ {
-		if (words[i-1] == "you" || words[i-1] == "u") && isPastVerb(words[i]) {
+		if (words[i-1] == "you" || words[i-1] == "u") && IsPastVerb(words[i]) {
 			return true
 		}
 	}
-	return p.has(complaints)
+	return p.Has(complaints)
 }

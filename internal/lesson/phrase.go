@@ -5,98 +5,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"hone/internal/failure"
 	"hone/internal/shell"
 )
-
-// plain reduces text to lower-case words, each with a space either side.
-// Apostrophes vanish, and each Chinese character is a word.
-func plain(text string) string {
-	var b strings.Builder
-	b.WriteByte(' ')
-	inWord := false
-	for _, c := range strings.ToLower(failure.StripEscapes(text)) {
-		letter := unicode.IsLetter(c) || unicode.IsDigit(c) || unicode.IsMark(c)
-		if c == '\'' || c == '’' {
-			continue
-		}
-		if inWord && (!letter || isHan(c)) {
-			b.WriteByte(' ')
-		}
-		if letter {
-			b.WriteRune(c)
-		}
-		if isHan(c) {
-			b.WriteByte(' ')
-		}
-		inWord = letter && !isHan(c)
-	}
-	if inWord {
-		b.WriteByte(' ')
-	}
-	return b.String()
-}
-
-// prose is a text prepared for matching cues: its code spans read as the word
-// "codespan", and Chinese is unspaced so that cues can be written naturally.
-type prose struct{ spaced, unspaced string }
-
-func proseOf(text string) prose {
-	spaced := plain(withoutCode(text, " codespan "))
-	return prose{spaced, strings.ReplaceAll(spaced, " ", "")}
-}
-
-// cues is a list of words and phrases separated by "|", in the form that plain gives.
-type cues string
-
-func (list cues) match(test func(cue string, chinese bool) bool) bool {
-	for cue := range strings.SplitSeq(string(list), "|") {
-		cue = strings.TrimSpace(cue)
-		if test(cue, cue[0] >= utf8.RuneSelf) {
-			return true
-		}
-	}
-	return false
-}
-
-func (p prose) has(list cues) bool {
-	return list.match(func(cue string, chinese bool) bool {
-		if chinese {
-			return strings.Contains(p.unspaced, cue)
-		}
-		return strings.Contains(p.spaced, " "+cue+" ")
-	})
-}
-
-func (p prose) starts(list cues) bool {
-	return list.match(func(cue string, chinese bool) bool {
-		if chinese {
-			return strings.HasPrefix(p.unspaced, cue)
-		}
-		return strings.HasPrefix(p.spaced, " "+cue+" ")
-	})
-}
-
-func (p prose) ends(list cues) bool {
-	return list.match(func(cue string, chinese bool) bool {
-		if chinese {
-			return strings.HasSuffix(p.unspaced, cue)
-		}
-		return strings.HasSuffix(p.spaced, " "+cue+" ")
-	})
-}
-
-// length counts words, with two Chinese characters to a word.
-func (p prose) length() int {
-	halves := 0
-	for word := range strings.FieldsSeq(p.spaced) {
-		halves += 2
-		if strings.ContainsFunc(word, isHan) {
-			halves--
-		}
-	}
-	return (halves + 1) / 2
-}
 
 func withoutCode(text, replacement string) string {
 	parts := strings.Split(text, "`")
@@ -149,13 +59,13 @@ func capitalised(text string) string {
 }
 
 func opensSentence(text string) bool {
-	p := proseOf(text)
-	return p.starts(imperatives) || p.starts(sentenceOpeners) || p.starts(conditions)
+	p := Read(text)
+	return p.Starts(imperatives) || p.Starts(sentenceOpeners) || p.Starts(conditions)
 }
 
 // continuing lowers the first letter of a sentence that now follows other words.
 func continuing(text string) string {
-	if len(text) > 1 && text[0] < utf8.RuneSelf && unicode.IsLower(rune(text[1])) && (opensSentence(text) || isPastVerb(firstWord(proseOf(text)))) {
+	if len(text) > 1 && text[0] < utf8.RuneSelf && unicode.IsLower(rune(text[1])) && (opensSentence(text) || IsPastVerb(firstWord(Read(text)))) {
 		return strings.ToLower(text[:1]) + text[1:]
 	}
 	return text
@@ -164,4 +74,15 @@ func continuing(text string) string {
 // joined puts sentences on one line; Chinese needs no space after its full stop.
 func joined(sentences ...string) string {
 	return strings.ReplaceAll(strings.Join(sentences, " "), "。 ", "。")
+}
+
+// Tidy makes whole sentences of some, on one line.
+func Tidy(sentences ...string) string {
+	whole := make([]string, len(sentences))
+	for i, sentence := range sentences {
+		if whole[i] = capitalised(sentence); strings.TrimRight(sentence, terminators) == sentence {
+			whole[i] = terminated(whole[i])
+		}
+	}
+	return joined(whole...)
 }

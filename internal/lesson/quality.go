@@ -6,6 +6,8 @@ import (
 )
 
 const (
+	// One entry never makes a wording worthless or certain.
+	lowestQuality, highestQuality = 0.05, 0.98
 	// priorityBonus is added for each level of priority; it only breaks near ties.
 	priorityBonus = 0.015
 	// leastGeneral is the quality below which a wording reads as a one-off task or a story.
@@ -18,21 +20,21 @@ const (
 // quality scores how well a statement would serve as a standing rule.
 func quality(s statement) float64 {
 	text := s.text()
-	p := proseOf(text)
+	p := Read(text)
 	score := [...]float64{narration: 0.2, fact: 0.5, instruction: 0.62}[s.mood]
 	spans := strings.Count(text, "`") / 2
 	for _, signal := range []struct {
 		present bool
 		worth   float64
 	}{
-		{s.mood == instruction && p.starts(generalStarts), 0.12},
-		{s.mood == instruction && p.has(preventives), 0.1},
+		{s.mood == instruction && p.Starts(generalStarts), 0.12},
+		{s.mood == instruction && p.Has(preventives), 0.1},
 		{spans == 1 || spans == 2, 0.02},
 		{spans > 3, -0.08},
 		{isTask(p), -0.2},
 		{endsInTask(text), -0.15},
-		{p.has(occasions), -0.2},
-		{p.has(thisOccasion), -0.4},
+		{p.Has(occasions), -0.2},
+		{p.Has(thisOccasion), -0.4},
 		{quotesPatch(text), -0.3},
 		{namesOnePlace(text), -0.1},
 		{dangles(s.sentences[0]), -0.2},
@@ -49,15 +51,15 @@ func quality(s statement) float64 {
 }
 
 // isTask reports whether an instruction asks for one edit and not for a habit.
-func isTask(p prose) bool {
-	return p.starts(taskStarts) && !p.has("always|never|every|each|whenever|before|每次")
+func isTask(p Prose) bool {
+	return p.Starts(taskStarts) && !p.Has("always|never|every|each|whenever|before|每次")
 }
 
 // endsInTask reports whether advice goes on to order an edit: "..., and add a test for it".
 func endsInTask(text string) bool {
 	_, last, found := strings.Cut(withoutCode(text, " codespan "), ", and ")
-	p := proseOf(last)
-	return found && p.starts(editStarts) && isTask(p) && !proseOf(text).starts(conditions)
+	p := Read(last)
+	return found && p.Starts(editStarts) && isTask(p) && !Read(text).Starts(conditions)
 }
 
 // quotesPatch reports whether text holds a scrap of code that trails off, which only the incident's own file explains.

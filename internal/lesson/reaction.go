@@ -14,15 +14,15 @@ const (
 		remove add check look read see file files folder line lines thing things part step place code version problem issue error instead`
 	reactionCharacters = "你我它这那个些的了是不别要再又还怎么为什样做试一次下吧啊呀呢吗错对行改回去来停继续重新把给用看太长短多少都就没有在搞弄意思文件问题请"
 	// passingOrders hold for the moment only.
-	passingOrders cues = `yet|for now|right now|this time|先别|先不|暂时|这次`
+	passingOrders = `yet|for now|right now|this time|先别|先不|暂时|这次`
 )
 
 // isReaction reports whether a user's words only answer the moment: "wrong file", "keep it", "don't commit yet".
 // People say the same ones in every conversation, so they recur without being a lesson.
 func isReaction(s statement) bool {
 	const remark = 8 // words
-	p := proseOf(s.text())
-	if p.length() <= remark && p.has(passingOrders) {
+	p := Read(s.text())
+	if p.Length() <= remark && p.Has(passingOrders) {
 		return true
 	}
 	known := strings.Fields(reactionWords)

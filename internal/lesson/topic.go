@@ -21,40 +21,40 @@ const (
 )
 
 const (
-	likes cues = `i prefer|id prefer|i like|i dont like|i dislike|i hate|i love|id rather|my preference|user prefers|user likes|
+	likes = `i prefer|id prefer|i like|i dont like|i dislike|i hate|i love|id rather|my preference|user prefers|user likes|
 		user dislikes|user hates|user preference|users preference|我喜欢|我更喜欢|我不喜欢|我偏好|我习惯|我讨厌|用户喜欢|用户偏好`
-	manner cues = `tone|apologize|apologizing|apologise|apologising|apologies|sorry|polite|sycophantic|flattery|flatter|chatty|
+	manner = `tone|apologize|apologizing|apologise|apologising|apologies|sorry|polite|sycophantic|flattery|flatter|chatty|
 		preamble|filler|small talk|be concise|be brief|be direct|be honest|be terse|be blunt|more concise|less verbose|so verbose|
 		too verbose|call me|jargon|啰嗦|废话|语气|道歉|客套|奉承|叫我`
-	replies cues = `reply|replies|replying|answer|answers|answering|respond|responses|response|speak|talk|explanations|chat|
+	replies = `reply|replies|replying|answer|answers|answering|respond|responses|response|speak|talk|explanations|chat|
 		回答|回复|说话|交流`
-	styles cues = `concise|brief|short|shorter|long|verbose|emoji|emojis|bullet|bullets|formal|casual|friendly|plain|language|
+	styles = `concise|brief|short|shorter|long|verbose|emoji|emojis|bullet|bullets|formal|casual|friendly|plain|language|
 		english|chinese|japanese|spanish|french|german|summary|markdown|简洁|简短|短|中文|英文|表情`
-	artefacts cues = `commit|commits|code|comment|comments|api|http|json|server|log|logs|readme|docs|pr|file|files|提交|代码|注释|接口|文档`
-	process   cues = `before|after|always run|first|every time|each time|whenever|之前|之后|前先|先|每次`
-	pitfalls  cues = `fails|fail|hangs|crashes|flag|silently|exits|times out|失败|报错`
+	artefacts = `commit|commits|code|comment|comments|api|http|json|server|log|logs|readme|docs|pr|file|files|提交|代码|注释|接口|文档`
+	process   = `before|after|always run|first|every time|each time|whenever|之前|之后|前先|先|每次`
+	pitfalls  = `fails|fail|hangs|crashes|flag|silently|exits|times out|失败|报错`
 )
 
 // TopicOf classifies a wording for the pattern that the entries make up.
 func TopicOf(text string, entries []*entry.Entry) Topic {
-	p := proseOf(text)
+	p := Read(text)
 	switch {
-	case p.has(likes):
+	case p.Has(likes):
 		return Preference
 	case mostly(entries, entry.Error, entry.Recovery):
 		return ToolGotcha
-	case !p.has(artefacts) && (p.has(manner) || (p.has(replies) && p.has(styles)) || p.has("emoji|emojis")):
+	case !p.Has(artefacts) && (p.Has(manner) || (p.Has(replies) && p.Has(styles)) || p.Has("emoji|emojis")):
 		return Behaviour
 	}
-	instructs := statementOf(text).mood == instruction || p.starts("no|we use") || p.has("not|instead of|rather than") && !p.has("is|are|does")
+	instructs := statementOf(text).mood == instruction || p.Starts("no|we use") || p.Has("not|instead of|rather than") && !p.Has("is|are|does")
 	switch {
-	case instructs && p.has(process):
+	case instructs && p.Has(process):
 		return Workflow
-	case namesCommand(text) && (p.has(pitfalls) || !mostly(entries, entry.Correction)):
+	case namesCommand(text) && (p.Has(pitfalls) || !mostly(entries, entry.Correction)):
 		return ToolGotcha
 	case instructs && !mostly(entries, entry.Insight):
 		return Workflow
-	case mostly(entries, entry.Correction) && !p.has("is|are|was|lives|runs on|是|在"):
+	case mostly(entries, entry.Correction) && !p.Has("is|are|was|lives|runs on|是|在"):
 		return Workflow
 	default:
 		return Principle

@@ -4,13 +4,44 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
+
+	"hone/internal/failure"
 )
 
-// Prose is a sentence prepared for matching cues. Other readers of prose share it.
-type Prose struct{ prose }
+// Prose is a sentence prepared for matching cues.
+type Prose struct{ spaced string }
 
 // Read prepares a sentence.
-func Read(sentence string) Prose { return Prose{proseOf(sentence)} }
+func Read(sentence string) Prose { return Prose{plain(withoutCode(sentence, " codespan "))} }
+
+// plain reduces text to lower-case words, each with a space either side.
+// Apostrophes vanish, and each Chinese character is a word.
+func plain(text string) string {
+	var b strings.Builder
+	b.WriteByte(' ')
+	inWord := false
+	for _, c := range strings.ToLower(failure.StripEscapes(text)) {
+		letter := unicode.IsLetter(c) || unicode.IsDigit(c) || unicode.IsMark(c)
+		if c == '\'' || c == '’' {
+			continue
+		}
+		if inWord && (!letter || isHan(c)) {
+			b.WriteByte(' ')
+		}
+		if letter {
+			b.WriteRune(c)
+		}
+		if isHan(c) {
+			b.WriteByte(' ')
+		}
+		inWord = letter && !isHan(c)
+	}
+	if inWord {
+		b.WriteByte(' ')
+	}
+	return b.String()
+}
 
 // Has reports whether one of the cues occurs. Cues are lower-case words and phrases
 // without punctuation, separated by "|". A code span reads as the word "codespan".
@@ -63,38 +94,16 @@ func (p Prose) Ends(list string) bool {
 }
 
 // Length counts words, with two Chinese characters to a word.
-func (p Prose) Length() int { return p.length() }
+func (p Prose) Length() int {
+	halves := 0
+	for word := range strings.FieldsSeq(p.spaced) {
+		halves += 2
+		if strings.ContainsFunc(word, isHan) {
+			halves--
+		}
+	}
+	return (halves + 1) / 2
+}
 
 // Spaced is the sentence as lower-case words with a space either side. Each Chinese character is a word.
 func (p Prose) Spaced() string { return p.spaced }
-
-// Sentences splits a paragraph.
-func Sentences(paragraph string) []string { return splitSentences(paragraph) }
-
-// Tidy makes whole sentences of some, on one line.
-func Tidy(sentences ...string) string {
-	whole := make([]string, len(sentences))
-	for i, sentence := range sentences {
-		if whole[i] = capitalised(sentence); strings.TrimRight(sentence, terminators) == sentence {
-			whole[i] = terminated(whole[i])
-		}
-	}
-	return joined(whole...)
-}
-
-// WithoutEmphasis removes Markdown's bold marks outside code spans.
-func WithoutEmphasis(text string) string { return withoutEmphasis(text) }
-
-// IsLogLine reports whether text is what a program printed.
-func IsLogLine(text string) bool { return isLog(text) }
-
-// IsQuestion reports whether a sentence asks something.
-func IsQuestion(sentence string) bool { return isQuestion(sentence, proseOf(sentence)) }
-
-// IsPastVerb reports whether a lower-case word is a regular past tense.
-func IsPastVerb(word string) bool { return isPastVerb(word) }
-
-// IsOrder reports whether a sentence, or a later clause of it, is in the imperative.
-func IsOrder(sentence string) bool {
-	return (proseOf(sentence).starts(imperatives) && !startsWithNoun(sentence)) || commandsLater(sentence)
-}
