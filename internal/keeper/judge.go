@@ -51,24 +51,42 @@ func sentenceOf(text string, label title) sentence {
 	return s
 }
 
-// judge scores a sentence: its strongest signal, a little for each further one, what stands over it, and what speaks against it.
+// What a sentence's parts add to its worth.
+const (
+	strongSignal   = 40 // the least worth of a signal that can support another
+	supportBonus   = 6  // for each of two further strong signals
+	labelBonus     = 8  // for a label of its own that speaks for it
+	substanceWorth = 18
+)
+
+// judge scores a sentence: what it shows itself, what stands over it, and what speaks against it.
 func (s *sentence) judge(in section) {
 	if s.against = s.unfit(); s.against != "" {
 		return
 	}
-	signals := slices.DeleteFunc(s.signals(), func(found signal) bool { return !found.present })
-	slices.SortStableFunc(signals, func(a, b signal) int { return b.worth - a.worth })
-	for i, found := range signals {
-		if i == 0 {
-			s.category, s.worth = found.category, found.worth
-		} else if i < 3 && found.worth >= 40 {
-			s.worth += 6
-		}
-	}
+	s.weighSignals()
 	if s.isHeadless() && lesson.Read(in.topic).Ends(people) && s.Length() >= 5 {
 		s.category, s.worth = cmp.Or(s.category, Fact), max(s.worth, Threshold)
 	}
-	over := in.title
+	s.weighAgainst(s.weighTitle(in.title))
+	s.category, s.against, s.worth = cmp.Or(s.category, Fact), cmp.Or(s.against, Unremarkable), min(max(s.worth, 0), 100)
+}
+
+// weighSignals takes the strongest signal, and a little for each of the next two.
+func (s *sentence) weighSignals() {
+	signals := slices.DeleteFunc(s.signals(), func(found signal) bool { return !found.present })
+	slices.SortStableFunc(signals, func(a, b signal) int { return b.worth - a.worth })
+	for i, found := range signals[:min(len(signals), 3)] {
+		if i == 0 {
+			s.category, s.worth = found.category, found.worth
+		} else if found.worth >= strongSignal {
+			s.worth += supportBonus
+		}
+	}
+}
+
+// weighTitle applies the section's title or the sentence's own label, and reports whether that announces something lasting.
+func (s *sentence) weighTitle(over title) (isAnnounced bool) {
 	if s.label.weight != 0 && (s.label.category != "" || over.category == "") {
 		over = s.label
 	}
@@ -77,10 +95,12 @@ func (s *sentence) judge(in section) {
 			s.category = over.category
 		}
 		// Being announced is most of the way, so what the sentence itself shows counts for less.
-		if s.worth < 40 {
+		if s.worth < strongSignal {
 			s.worth = 0
 		}
-		s.worth = max(s.worth*2/3, s.substance())
+		if s.worth = s.worth * 2 / 3; s.hasSubstance() {
+			s.worth = max(s.worth, substanceWorth)
+		}
 	}
 	if over.against == Status && s.Has(limitations) && s.isSpecific() {
 		over = title{}
@@ -88,32 +108,29 @@ func (s *sentence) judge(in section) {
 	s.worth += over.weight
 	s.against = over.against
 	if s.label.weight > 0 {
-		s.worth += 8
+		s.worth += labelBonus
 	}
-	s.weighAgainst(over.category != "")
-	s.category, s.against, s.worth = cmp.Or(s.category, Fact), cmp.Or(s.against, Unremarkable), min(max(s.worth, 0), 100)
+	return over.category != ""
 }
 
-// substance is what an announced sentence earns by being a statement of its kind, rather than a title, a scrap or a story.
-func (s *sentence) substance() int {
+// hasSubstance reports whether an announced sentence is a statement of its kind, rather than a title, a scrap or a story.
+func (s *sentence) hasSubstance() bool {
 	states := s.isPresent() || s.isOrder() || s.Has(conditions)
 	switch {
 	case s.isPlatitude():
-		return 0
+		return false
 	case s.label.category != "" && (s.Length() >= 4 || states || s.isSpecific()):
-		return 18
+		return true
 	case s.Length() < 4:
-		return 0
-	case s.category == Decision && s.Has(choices), s.category == Preference:
-		return 18
+		return false
+	case s.category == Preference:
+		return true
+	case s.category == Decision:
+		return s.Has(choices) || s.isOrder() && s.isSpecific()
 	case s.category == Lesson && s.Length() < 8 && !s.isSpecific() && !s.isOrder() && !s.Has(quirks+"|"+occasions+"|first|先"):
-		return 0 // "Hard problems take time" names nothing to act on.
-	case s.category == Decision && s.isOrder() && s.isSpecific():
-		return 18
-	case s.category != Decision && states && s.Length() >= 5 && (!s.Has("was|were|wasnt|werent|already") || s.isOrder()):
-		return 18
+		return false // "Hard problems take time" names nothing to act on.
 	}
-	return 0
+	return states && s.Length() >= 5 && (!s.Has("was|were|wasnt|werent|already") || s.isOrder())
 }
 
 // unfit says why a sentence could not be kept whatever it meant, or "".

@@ -102,15 +102,7 @@ func ReadStatement(text string, category Category) Note {
 func (p passage) notes(in section) (notes []Note) {
 	const longestRead = 8000
 	text, emoji := undecorated(clip.Bytes(p.text, longestRead))
-	var marked title
-	switch {
-	case strings.Contains(emoji, "💡"):
-		marked = title{category: Lesson, weight: announced - 8}
-	case strings.Contains(emoji, "📌"):
-		marked = title{category: Fact, weight: announced - 8}
-	case strings.ContainsAny(emoji, "✅❌🔄🤖✔⏳"):
-		marked = title{weight: -12, against: Status}
-	}
+	marked := titleOfEmoji(emoji)
 	var sentences []sentence
 	for _, one := range lesson.Sentences(text) {
 		s := sentenceOf(one, marked)
@@ -141,19 +133,20 @@ func (p passage) notes(in section) (notes []Note) {
 
 // around returns a sentence with the one that it leans on and those that explain it, or nil if it cannot stand.
 func around(sentences []sentence, at int) (kept []sentence, last int) {
+	const leastLeadIn, leastSequel = 26, 20 // the worth of a sentence that may go before it, and after
 	first, last := at, at
 	length := func(from, to int) int { return utf8.RuneCountInString(wordsOf(sentences[from : to+1])) }
 	if sentences[at].dangles() || sentences[at].Length() < 4 && at > 0 {
 		if first--; first < 0 || sentences[first].dangles() || length(first, at) > MaxLength {
 			return nil, at
 		}
-	} else if before := at - 1; before >= 0 && sentences[before].worth >= 26 && sentences[before].worth < Threshold &&
+	} else if before := at - 1; before >= 0 && sentences[before].worth >= leastLeadIn && sentences[before].worth < Threshold &&
 		sentences[at].label.category == "" && sentences[at].isOrder() && !sentences[before].dangles() && length(before, at) <= usualLength {
 		first = before // A fact, and then what to do about it.
 	}
 	for last+1 < len(sentences) && length(first, last+1) <= usualLength {
 		next := sentences[last+1]
-		if next.label.category != "" || next.worth < 20 || (next.worth < Threshold && next.against != Unremarkable) {
+		if next.label.category != "" || next.worth < leastSequel || (next.worth < Threshold && next.against != Unremarkable) {
 			break
 		}
 		last++

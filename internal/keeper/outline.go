@@ -60,12 +60,7 @@ type outliner struct {
 
 func outline(log string) []passage {
 	var o outliner
-	lines := strings.Split(strings.NewReplacer("\u00a0", " ", "\u3000", "  ", "\x00", "").Replace(log), "\n")
-	for i, line := range lines {
-		if strings.Contains(line, "\x1b") {
-			lines[i] = failure.StripEscapes(line)
-		}
-	}
+	lines := strings.Split(failure.StripEscapes(strings.NewReplacer("\u00a0", " ", "\u3000", "  ", "\x00", "").Replace(log)), "\n")
 	for i := 0; i < len(lines); i++ {
 		if last, form := enclosed(lines, i); form != "" {
 			if o.muted == Generated {

@@ -51,6 +51,20 @@ func titleOf(text string) title {
 	return title{}
 }
 
+// titleOfEmoji reads the emoji in front of a line as its label.
+func titleOfEmoji(emoji string) title {
+	const marked = announced - labelBonus // It gets that bonus too, and is worth no more than a heading.
+	switch {
+	case strings.Contains(emoji, "💡"):
+		return title{category: Lesson, weight: marked}
+	case strings.Contains(emoji, "📌"):
+		return title{category: Fact, weight: marked}
+	case strings.ContainsAny(emoji, "✅❌🔄🤖✔⏳"):
+		return title{weight: -12, against: Status}
+	}
+	return title{}
+}
+
 // names tells "Key decisions" and "Lessons from the outage" from a title that only holds the word, as "Rule engine" does.
 func names(p lesson.Prose, cues string) bool {
 	if p.Ends(cues) {
@@ -88,9 +102,10 @@ type section struct {
 type sections map[string]title
 
 func (known sections) of(over []string) (s section) {
+	const longestRead = 400
 	var path []string
 	for depth, line := range slices.Backward(over) {
-		text, _ := undecorated(line[:min(len(line), 400)])
+		text, _ := undecorated(line[:min(len(line), longestRead)])
 		t, seen := known[text]
 		if !seen {
 			t = headingOf(text)
