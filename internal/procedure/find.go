@@ -47,8 +47,11 @@ type Miss struct {
 	Reason string
 }
 
-// Past this many steps a task is a day's work, not one procedure.
-const mostSteps = 40
+// Past this many steps, or calls with their retries, a task is a day's work, not one procedure.
+const (
+	mostSteps = 40
+	mostCalls = 5 * mostSteps
+)
 
 // Find returns the procedures in some tasks, best first.
 func Find(tasks []*Task, limits Thresholds) (found []Found, missed []Miss) {
@@ -98,6 +101,7 @@ func Of(task *Task) (Found, string) {
 	return newFound([]*run{r}, change.Requested, "Requested."), ""
 }
 
+// usable boils a task down, or says why it can give no procedure.
 func usable(task *Task) (*run, string) {
 	if task.Remember && !task.Acted() {
 		// The checks themselves must be what the user wants kept.
@@ -110,7 +114,7 @@ func usable(task *Task) (*run, string) {
 	if !task.Acted() {
 		return nil, "it only read, edited code or ran checks"
 	}
-	if task.count((*Call).counts) > 5*mostSteps {
+	if task.count((*Call).counts) > mostCalls {
 		return nil, "it is too long to be one procedure"
 	}
 	if reason := task.Unfinished(); reason != "" {

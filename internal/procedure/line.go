@@ -43,8 +43,8 @@ func (s span) of(line string) string { return line[s.from:s.to] }
 
 // words finds the outermost words of a line, as they are written. A line that is not shell has none.
 func words(line string) (spans []span) {
-	const mostParsed = 32 << 10
-	if len(line) > mostParsed || strings.Count(line, "(")+strings.Count(line, "{") > 500 {
+	const mostParsed, mostBrackets = 32 << 10, 500 // The parser recurses.
+	if len(line) > mostParsed || strings.Count(line, "(")+strings.Count(line, "{") > mostBrackets {
 		return nil
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")

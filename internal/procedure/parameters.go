@@ -21,22 +21,9 @@ type Parameter struct {
 const redacted = "[REDACTED:"
 
 var (
-	// An atom is a version, a date or an address as a whole, a run of letters and digits, or any other character.
-	atomShape    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)v?\d+(?:[.-]\d+)+|[\pL\pN]+|.`) })
 	versionShape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^v?\d+\.\d+\.\d+$`) })
 	secretShape  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[REDACTED:[^\]]*\]`) })
 )
-
-// atomsOf cuts a text into atoms. A version's "v" is one by itself, since a tag has it and an image does not.
-func atomsOf(text string) (atoms []string) {
-	for _, atom := range atomShape().FindAllString(text, -1) {
-		if atom[0] == 'v' && strings.Contains(atom, ".") {
-			atoms, atom = append(atoms, "v"), atom[1:]
-		}
-		atoms = append(atoms, atom)
-	}
-	return atoms
-}
 
 // blank is a place in a command that a parameter fills.
 type blank struct {
@@ -77,21 +64,27 @@ func generalise(calls []*Call, others []*run, request string) ([]string, []Param
 	lines := make([]string, len(calls))
 	for i, call := range calls {
 		g.findMessage(i)
-		lines[i] = call.line
-		slices.SortFunc(g.blanks[i], func(a, b blank) int { return b.from - a.from })
-		for _, b := range g.blanks[i] {
-			variable, rest := expansion(call.line[:b.from], b.name), lines[i][b.to:]
-			if strings.HasSuffix(variable, "'") && strings.HasPrefix(rest, "'") { // Nothing is left to quote.
-				variable, rest = strings.TrimSuffix(variable, "'"), rest[1:]
-			}
-			lines[i] = lines[i][:b.from] + variable + rest
-		}
+		lines[i] = withBlanksFilled(call.line, g.blanks[i])
 	}
 	return lines, slices.DeleteFunc(g.parameters, func(p Parameter) bool {
 		return !slices.ContainsFunc(slices.Concat(g.blanks...), func(b blank) bool { return b.name == p.Name })
 	})
 }
 
+// withBlanksFilled puts a variable in each blank, from the right so that the offsets hold.
+func withBlanksFilled(line string, blanks []blank) string {
+	slices.SortFunc(blanks, func(a, b blank) int { return b.from - a.from })
+	for _, b := range blanks {
+		variable, rest := expansion(line[:b.from], b.name), line[b.to:]
+		if strings.HasSuffix(variable, "'") && strings.HasPrefix(rest, "'") { // Nothing is left to quote.
+			variable, rest = strings.TrimSuffix(variable, "'"), rest[1:]
+		}
+		line = line[:b.from] + variable + rest
+	}
+	return line
+}
+
+// parameter returns the name of the parameter with an identity, and adds it under a free name if it is new.
 func (g *generaliser) parameter(identity string, p Parameter) string {
 	if g.named[identity] == "" {
 		base := p.Name
@@ -233,12 +226,6 @@ func (g *generaliser) compareLine(call int, variants []string) (unmatched []int)
 	return unmatched
 }
 
-// difference is a part of a word in the first run, and what each run had there.
-type difference struct {
-	at     span
-	values []string
-}
-
 // differences compares the forms that one word took. It first takes out what is known to vary,
 // so that orders-0301.dump is a database and a date, not a third thing.
 func (g *generaliser) differences(forms []string) []difference {
@@ -265,46 +252,6 @@ func (g *generaliser) differences(forms []string) []difference {
 	return newDifferences(forms)
 }
 
-// newDifferences compares forms part by part if they are built alike, else as what lies between a common start and end.
-func newDifferences(forms []string) (found []difference) {
-	atoms, shortest, alike := make([][]string, len(forms)), len(forms[0]), true
-	for i, form := range forms {
-		atoms[i] = atomsOf(form)
-		shortest, alike = min(shortest, len(atoms[i])), alike && len(atoms[i]) == len(atoms[0])
-	}
-	// between is what each form has after its first head atoms and before its last tail.
-	between := func(head, tail int) (d difference) {
-		for _, form := range atoms {
-			d.values = append(d.values, strings.Join(form[head:len(form)-tail], ""))
-		}
-		from := len(strings.Join(atoms[0][:head], ""))
-		return difference{span{from, from + len(d.values[0])}, d.values}
-	}
-	agree := func(at func(form []string) string) bool {
-		return !slices.ContainsFunc(atoms, func(form []string) bool { return at(form) != at(atoms[0]) })
-	}
-	for i := 0; alike && i < shortest; i++ {
-		if !agree(func(form []string) string { return form[i] }) {
-			found = append(found, between(i, shortest-i-1))
-			alike = !slices.ContainsFunc(found[len(found)-1].values, func(value string) bool { return len(plainWords(value)) == 0 && len(value) == 1 })
-		}
-	}
-	if !alike || len(found) > 2 {
-		head, tail := 0, 0
-		for head < shortest-1 && agree(func(form []string) string { return form[head] }) {
-			head++
-		}
-		for head+tail < shortest-1 && agree(func(form []string) string { return form[len(form)-1-tail] }) {
-			tail++
-		}
-		found = []difference{between(head, tail)}
-	}
-	// A value with shell syntax in it would not survive being a variable.
-	return slices.DeleteFunc(found, func(d difference) bool {
-		return slices.ContainsFunc(d.values, func(value string) bool { return strings.ContainsAny(value, "\"'`$*~\\\n") })
-	})
-}
-
 func distinct(values []string) (kept []string) {
 	for _, value := range values {
 		if !slices.Contains(kept, value) {
@@ -312,22 +259,4 @@ func distinct(values []string) (kept []string) {
 		}
 	}
 	return kept
-}
-
-// occurrences finds a value where it starts and ends with an atom.
-func occurrences(text, value string) (found []span) {
-	if !strings.Contains(text, value) {
-		return nil
-	}
-	bounds := []int{0}
-	for _, atom := range atomsOf(text) {
-		bounds = append(bounds, bounds[len(bounds)-1]+len(atom))
-	}
-	for _, from := range bounds {
-		overlaps := len(found) > 0 && from < found[len(found)-1].to
-		if !overlaps && value != "" && strings.HasPrefix(text[from:], value) && slices.Contains(bounds, from+len(value)) {
-			found = append(found, span{from, from + len(value)})
-		}
-	}
-	return found
 }

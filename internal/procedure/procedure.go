@@ -1,3 +1,5 @@
+// Package procedure finds the reusable procedures in what an agent was seen to do.
+// It would rather find none than junk: most tasks are one-off edits, and teach no procedure.
 package procedure
 
 import (

@@ -29,9 +29,12 @@ func StepOf(text string) Step {
 
 // readsAsCommand also takes an unknown program, where a step is expected and nothing suggests a sentence.
 func readsAsCommand(text string) bool {
+	if shell.LooksLikeCommand(text) {
+		return true
+	}
 	words := strings.Fields(text)
-	if shell.LooksLikeCommand(text) || len(words) < 2 {
-		return shell.LooksLikeCommand(text)
+	if len(words) < 2 {
+		return false
 	}
 	if among(words[0], "cd source") && len(words) == 2 || (words[0] == "export" && strings.Contains(words[1], "=")) {
 		return true
