@@ -39,7 +39,7 @@ func (l label) acceptsBelow(s string) bool {
 	case l.certainty == likely:
 		return len(s) >= 16 && isGenerated(s)
 	}
-	return isRandom(s) || contains(s, isLetter) && strings.ContainsAny(s, "0123456789!@#$%^&*") && !strings.Contains(s, "/")
+	return isRandom(s) || contains(s, isLetter) && strings.ContainsAny(s, digitsAndSigns) && !strings.Contains(s, "/")
 }
 
 // isHeading reports whether a label that ends at the offset closes a short Markdown heading or bold line.

@@ -1,6 +1,13 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+
+	"hone/internal/wordlist"
+)
+
+// digitsAndSigns are what people mix with letters to make a password.
+const digitsAndSigns = "0123456789!@#$%^&*"
 
 // accepts decides whether the value is a secret. The weaker the label and the
 // link, the more the value must look like one.
@@ -14,7 +21,7 @@ func (l label) accepts(v value, how link, after string) bool {
 	if isCode(s) && (v.quote == "" || !literal) && (!shellVariable || oneOf(s[len(s)-1], "()[]")) {
 		return false
 	}
-	mixed := consistsOf(s, isBare) && contains(s, isLetter) && strings.ContainsAny(s, "0123456789!@#$%^&*")
+	mixed := consistsOf(s, isBare) && contains(s, isLetter) && strings.ContainsAny(s, digitsAndSigns)
 	switch {
 	case l.certainty == possible:
 		// Hashes and UUIDs are the usual keys of caches and tables.
@@ -78,7 +85,7 @@ func isParticiple(s string) bool {
 
 func readsAsSentence(s string) bool {
 	for _, word := range strings.Fields(strings.ToLower(s)) {
-		if namesACredential(word) || listed(" is must be not your the a should required enter invalid ", word) {
+		if namesACredential(word) || wordlist.Has("is must be not your the a should required enter invalid", word) {
 			return true
 		}
 	}

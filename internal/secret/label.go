@@ -3,6 +3,8 @@ package secret
 import (
 	"slices"
 	"strings"
+
+	"hone/internal/wordlist"
 )
 
 // certainty is how surely a label announces a secret.
@@ -57,26 +59,26 @@ func classify(text string, from, to int) label {
 		}
 	}
 	switch {
-	case compound && listed(harmless, qualifier), qualifier == "unexpected", qualifier == "public", name == "NOPASSWD":
+	case compound && wordlist.Has(harmless, qualifier), qualifier == "unexpected", qualifier == "public", name == "NOPASSWD":
 	case hasAnySuffix(last, "password", "passphrase", "passcode", "storepass"):
 		rank("password", certain, true)
 	case last == "passwd":
 		rank("password", likely, byteAt(text, to) == '=' || compound)
-	case listed(" pass pwd pw psk sshpass ", last):
+	case wordlist.Has("pass pwd pw psk sshpass", last):
 		rank("password", likely, compound && variable || last == "sshpass" || last == "pwd" && !variable && byteAt(text, to) == '=')
 	case strings.HasSuffix(last, "secret"), last == "base" && qualifier == "key":
 		rank("secret", certain, true)
 	case strings.HasSuffix(last, "token"):
 		rank("token", likely, variable && byteAt(text, to) == '=' || strings.HasPrefix(name, "--") ||
-			listed(tokenQualifiers, qualifier) || listed(tokenQualifiers, strings.TrimSuffix(last, "token")))
+			wordlist.Has(tokenQualifiers, qualifier) || wordlist.Has(tokenQualifiers, strings.TrimSuffix(last, "token")))
 	case strings.HasSuffix(last, "key"):
-		rank("api-key", possible, listed(keyQualifiers, qualifier) || listed(keyQualifiers, strings.TrimSuffix(last, "key")))
+		rank("api-key", possible, wordlist.Has(keyQualifiers, qualifier) || wordlist.Has(keyQualifiers, strings.TrimSuffix(last, "key")))
 		if l.certainty == possible && (inQuery || variable && compound) {
 			l.certainty = likely
 		}
 	case last == "authorization", last == "cookie":
 		rank(last, likely, false)
-	case listed(" credential credentials sessionid pat ", last), inQuery && listed(" sig signature ", last):
+	case wordlist.Has("credential credentials sessionid pat", last), inQuery && wordlist.Has("sig signature", last):
 		rank("secret", likely, false)
 	case last == "auth", last == "bearer", last == "data" && qualifier == "key", inQuery && last == "code":
 		rank("token", possible, false)

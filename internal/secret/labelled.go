@@ -1,6 +1,10 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+
+	"hone/internal/wordlist"
+)
 
 // link is how a label is joined to its value.
 type link int
@@ -69,7 +73,7 @@ func (l label) secretAfter(text string, end int) (match, bool) {
 		return cookies(text, at, how)
 	case l.kind == "authorization":
 		scheme := skip(text, at, func(c byte) bool { return oneOf(c, "\"'`\\") })
-		if to := skip(text, scheme, isLetter); byteAt(text, to) == ' ' && listed(schemes, strings.ToLower(text[scheme:to])) {
+		if to := skip(text, scheme, isLetter); byteAt(text, to) == ' ' && wordlist.Has(schemes, strings.ToLower(text[scheme:to])) {
 			v := readValue(text, to+1, ",;")
 			if how == beside || !isCredential(v.text) {
 				return match{}, false

@@ -52,9 +52,6 @@ func hasAnySuffix(s string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(p string) bool { return strings.HasSuffix(s, p) })
 }
 
-// listed looks a word up in a list that has a space before and after each entry.
-func listed(list, word string) bool { return strings.Contains(list, " "+word+" ") }
-
 // occurrences yields the offset of each occurrence of needle.
 func occurrences(text, needle string) iter.Seq[int] {
 	return func(yield func(int) bool) {

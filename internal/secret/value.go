@@ -3,6 +3,8 @@ package secret
 import (
 	"slices"
 	"strings"
+
+	"hone/internal/wordlist"
 )
 
 // How much is read to judge a value, in general and if it has no quotes. The bounds keep scanning linear.
@@ -165,12 +167,12 @@ func isRandom(s string) bool {
 
 // namesACredential recognises the stand-ins of examples, as in user:password@host.
 func namesACredential(s string) bool {
-	return listed(" password passwd pass pwd pw secret token key apikey api_key api-key pat ", strings.ToLower(s))
+	return wordlist.Has("password passwd pass pwd pw secret token key apikey api_key api-key pat", strings.ToLower(s))
 }
 
 // isProse reports whether the word describes a secret or its type rather than being one.
 func isProse(word string) bool {
-	return listed(proseWords, strings.ToLower(word))
+	return wordlist.Has(proseWords, strings.ToLower(word))
 }
 
 const proseWords = " a an the this that these it its is are was be not no none null nil undefined empty blank true false" +

@@ -80,6 +80,11 @@ func (a Action) Edits() bool {
 	return named(a.Tool, "edit multiedit write notebookedit apply_patch str_replace_editor str_replace_based_edit_tool write_file edit_file")
 }
 
+// Masked reports whether a command's status may be that of a filter or a fallback, and not of its work.
+func (a Action) Masked() bool {
+	return strings.ContainsAny(a.Command, "|;\n") || strings.HasSuffix(a.Command, "&")
+}
+
 // String is the call in a line.
 func (a Action) String() string { return cmp.Or(a.Command, strings.TrimSpace(a.Tool+" "+a.Input)) }
 

@@ -2,6 +2,7 @@ package step
 
 import (
 	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -72,15 +73,6 @@ func (s Step) Slip() bool {
 	if strings.HasPrefix(output, "inputvalidationerror") {
 		return true
 	}
-	for slip := range strings.SplitSeq(slips, "|") {
-		if (s.Edits() || named(s.Tool, "read")) && strings.Contains(output, slip) {
-			return true
-		}
-	}
-	return false
-}
-
-// Masked reports whether a command's status may be that of a filter or a fallback, and not of its work.
-func (a Action) Masked() bool {
-	return strings.ContainsAny(a.Command, "|;\n") || strings.HasSuffix(a.Command, "&")
+	return (s.Edits() || named(s.Tool, "read")) &&
+		slices.ContainsFunc(strings.Split(slips, "|"), func(slip string) bool { return strings.Contains(output, slip) })
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/kljensen/snowball/english"
 	"golang.org/x/text/unicode/norm"
+
+	"hone/internal/clip"
 )
 
 // Role says how a term stands to the text that it came from.
@@ -215,5 +217,5 @@ func shorten(term string) string {
 	if len(term) <= longestTerm {
 		return term
 	}
-	return strings.ToValidUTF8(term[:longestTerm], "")
+	return clip.Bytes(term, longestTerm)
 }
