@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"hone/internal/change"
+	"hone/internal/clip"
 	"hone/internal/entry"
 	"hone/internal/event"
 	"hone/internal/index"
@@ -41,30 +42,9 @@ func gather(happenings []index.Happening) (s Sections) {
 		}
 		e := h.Entry
 		seen[e.Pattern] = e.Pattern != ""
-		add := func(items *[]string, text string) {
-			*items = append(*items, clip(inert.Rule(text), itemLength)+" ("+e.ID+")")
-		}
 		name := callName(e.Command, e.Tool)
-		switch {
-		case e.Kind == entry.Error && e.Fix != "" && e.Origin != entry.FromTool:
-			add(&s.Learnings, describe(e, name)+": "+e.Fix)
-		case e.Kind == entry.Error && e.Recovered() && e.Command != "":
-			add(&s.Learnings, "`"+clip(e.Command, itemLength/3)+"` failed, and `"+clip(e.Fix, itemLength/3)+"` worked")
-		case e.Kind == entry.Error && (!e.Status.Open() || e.Incidental() || worked[name] > i):
-		case e.Kind == entry.Error:
-			add(&s.Open, describe(e, name))
-		case e.Origin == entry.FromTool:
-			if e.Kind == entry.Recovery && name != "" {
-				add(&s.Learnings, "Found a way past a failure of `"+name+"`")
-			}
-		case e.Kind == entry.Correction:
-			add(&s.Feedback, e.Text)
-		case e.Kind == entry.Feature && e.Status.Open():
-			add(&s.Open, "Asked for: "+e.Text)
-		case e.Kind == entry.Feature:
-			add(&s.Feedback, "Asked for: "+e.Text)
-		default:
-			add(&s.Learnings, e.Text)
+		if items, text := s.itemFor(e, name, worked[name] > i); items != nil {
+			*items = append(*items, clip.Runes(inert.Rule(text), itemLength)+" ("+e.ID+")")
 		}
 	}
 	s.addTasks(Tasks(happenings))
@@ -74,6 +54,46 @@ func gather(happenings []index.Happening) (s Sections) {
 		}
 	}
 	return s
+}
+
+// itemFor words an entry and picks its section, which is nil if it is not worth a line. name is that of its command or tool.
+func (s *Sections) itemFor(e *entry.Record, name string, workedLater bool) (items *[]string, text string) {
+	switch {
+	case e.Kind == entry.Error && e.Fix != "" && e.Origin != entry.FromTool:
+		return &s.Learnings, describe(e, name) + ": " + e.Fix
+	case e.Kind == entry.Error && e.Recovered() && e.Command != "":
+		return &s.Learnings, describeRecovery(e)
+	case e.Kind == entry.Error && (!e.Status.Open() || e.Incidental() || workedLater):
+		return nil, ""
+	case e.Kind == entry.Error:
+		return &s.Open, describe(e, name)
+	case e.Origin == entry.FromTool && e.Kind == entry.Recovery && name != "":
+		return &s.Learnings, "Found a way past a failure of `" + name + "`"
+	case e.Origin == entry.FromTool:
+		return nil, ""
+	case e.Kind == entry.Correction:
+		return &s.Feedback, e.Text
+	case e.Kind == entry.Feature && e.Status.Open():
+		return &s.Open, "Asked for: " + e.Text
+	case e.Kind == entry.Feature:
+		return &s.Feedback, "Asked for: " + e.Text
+	}
+	return &s.Learnings, e.Text
+}
+
+// describeRecovery fits a fix that took the command's place, and one that only cleared its way, such as a login.
+func describeRecovery(e *entry.Record) string {
+	const commandLength = itemLength / 3
+	fix := e.Fix
+	// A fix that quotes its commands is a sentence already. Any other has one command a line.
+	if !strings.Contains(fix, "`") {
+		commands := strings.Split(fix, "\n")
+		for i, command := range commands {
+			commands[i] = "`" + clip.Runes(command, commandLength) + "`"
+		}
+		fix = strings.Join(commands, ", then ")
+	}
+	return "`" + clip.Runes(e.Command, commandLength) + "` failed. What got past it: " + fix
 }
 
 func callName(command, tool string) string { return strings.Join(pattern.Uses(command, tool), ", ") }
@@ -115,7 +135,7 @@ func tally(calls []*procedure.Call) string {
 		}
 	}
 	names := slices.SortedFunc(maps.Keys(uses), func(a, b string) int { return cmp.Or(uses[b]-uses[a], cmp.Compare(a, b)) })
-	return review.Plural(len(calls), "tool call") + ": " + clip(inert.Rule(strings.Join(names[:min(len(names), namesListed)], ", ")), itemLength/2)
+	return review.Plural(len(calls), "tool call") + ": " + clip.Runes(inert.Rule(strings.Join(names[:min(len(names), namesListed)], ", ")), itemLength/2)
 }
 
 // worthSummarising tells work from a heartbeat or a greeting.

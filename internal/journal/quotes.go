@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"hone/internal/clip"
 	"hone/internal/durable"
 	"hone/internal/entry"
 	"hone/internal/event"
@@ -44,7 +45,7 @@ func QuotesOf(w *workspace.Workspace, record *entry.Record, redact bool) (*Quote
 	return q, err
 }
 
-func requestLine(request string) string { return clip(inert.Rule(request), itemLength/2) }
+func requestLine(request string) string { return clip.Runes(inert.Rule(request), itemLength/2) }
 
 // Strike returns a file of the journal without the quotes, and whether it had any. Give it a summary before its daily log.
 func (q *Quotes) Strike(name string, content []byte) (edited []byte, changed bool) {
@@ -73,7 +74,7 @@ func (q *Quotes) Strike(name string, content []byte) (edited []byte, changed boo
 func (q *Quotes) without(item string) string {
 	starts := func(prefix string) bool { return strings.HasPrefix(item, prefix) }
 	if strings.Contains(item, q.id) || slices.ContainsFunc(q.requests, starts) || slices.ContainsFunc(q.items, starts) {
-		q.items = append(q.items, clip(item, digestItemLength))
+		q.items = append(q.items, clip.Runes(item, digestItemLength))
 		return struck
 	}
 	if q.redact {

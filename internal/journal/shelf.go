@@ -68,9 +68,8 @@ func (s *shelf) between(from, until time.Time) []string {
 // covered is how far the summaries of a session reach, or zero.
 func (s *shelf) covered(sitting Sitting) (until time.Time) {
 	for _, id := range s.between(sitting.Start(), sitting.Over) {
-		summary := s.summary(id)
-		if summary.Session == sessionName(sitting.Happenings[0].Session) && !summary.From.After(sitting.End()) && summary.Until.After(until) {
-			until = summary.Until
+		if summary := s.summary(id); summary.Session == sitting.name() {
+			until = stretch{summary.From, summary.Until}.reachInto(sitting, until)
 		}
 	}
 	return until
@@ -79,16 +78,21 @@ func (s *shelf) covered(sitting Sitting) (until time.Time) {
 // sessionName is a session's id in a form that cannot end the comment that holds it.
 func sessionName(id string) string { return strings.ReplaceAll(id, ">", "›") }
 
-// add numbers a summary and writes it, with its digest. The caller holds the lock.
-func (s *shelf) add(summary *Summary) error {
-	day, highest := summary.Until.Format(time.DateOnly), 0
-	for _, id := range s.between(summary.Until, summary.Until) {
+// nextID numbers a summary after the others of its day.
+func (s *shelf) nextID(at time.Time) string {
+	day, highest := at.Format(time.DateOnly), 0
+	for _, id := range s.between(at, at) {
 		if rest, sameDay := strings.CutPrefix(id, day+"-"); sameDay {
 			number, _ := strconv.Atoi(rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789"))])
 			highest = max(highest, number)
 		}
 	}
-	summary.ID = fmt.Sprintf("%s-%03d", day, highest+1)
+	return fmt.Sprintf("%s-%03d", day, highest+1)
+}
+
+// add numbers a summary and writes it, with its digest. The caller holds the lock.
+func (s *shelf) add(summary *Summary) error {
+	summary.ID = s.nextID(summary.Until)
 	summary.Path = summaryPath(summary.ID)
 	full, err := locate(s.w, summary.Path)
 	if err != nil {

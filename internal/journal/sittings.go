@@ -24,6 +24,13 @@ func (s Sitting) Start() time.Time { return s.Happenings[0].At }
 // End is when the last thing happened.
 func (s Sitting) End() time.Time { return s.Happenings[len(s.Happenings)-1].At }
 
+// name is the session's id as a summary gives it.
+func (s Sitting) name() string { return sessionName(s.Happenings[0].Session) }
+
+func (s Sitting) after(moment time.Time) []index.Happening {
+	return slices.DeleteFunc(slices.Clone(s.Happenings), func(h index.Happening) bool { return !h.At.After(moment) })
+}
+
 // Sittings returns the sessions of a stream from a time on, oldest first.
 func Sittings(w *workspace.Workspace, stream string, from time.Time) (sittings []Sitting, err error) {
 	happenings, err := w.Index.Happenings(stream, from)
@@ -49,40 +56,4 @@ func Sittings(w *workspace.Workspace, stream string, from time.Time) (sittings [
 		}
 	}
 	return sittings, err
-}
-
-// Bookmark is how far a step of the cycle has read the ledger, so that with nothing new it reads nothing.
-// It lives in the index; without it the step looks at the whole window again, to no further effect.
-type Bookmark struct {
-	Arrivals int64
-	// Unfinished holds the streams whose last session was still going on, and when each will be over.
-	Unfinished map[string]time.Time
-}
-
-// Advance returns the streams that have news or whose session has since ended, and moves the bookmark past them.
-func (b *Bookmark) Advance(w *workspace.Workspace, from time.Time) (streams []string, err error) {
-	arrivals, err := w.Index.Arrivals()
-	if err == nil && arrivals != b.Arrivals {
-		streams, err = w.Index.StreamsSince(b.Arrivals, from)
-	}
-	b.Arrivals = arrivals
-	for stream, over := range b.Unfinished {
-		if !over.After(w.Now) {
-			streams = append(streams, stream)
-		}
-	}
-	slices.Sort(streams)
-	streams = slices.Compact(streams)
-	for _, stream := range streams {
-		delete(b.Unfinished, stream)
-	}
-	return streams, err
-}
-
-// Await has Advance return a stream again at a later time.
-func (b *Bookmark) Await(stream string, until time.Time) {
-	if b.Unfinished == nil {
-		b.Unfinished = map[string]time.Time{}
-	}
-	b.Unfinished[stream] = until
 }

@@ -5,6 +5,8 @@ import (
 	"path"
 	"strings"
 	"time"
+
+	"hone/internal/clip"
 )
 
 // Sections are the parts of a summary, one line an item.
@@ -75,7 +77,7 @@ func (s *Summary) digest() string {
 		{"Tasks", &s.Tasks}, {"Feedback", &s.Feedback}, {"Learned", &s.Learnings}, {"Open", &s.Open}, {"Skills", &s.Skills},
 	} {
 		if items := *part.items; len(items) > 0 && bullets < most {
-			line := "- " + part.heading + ": " + clip(items[0], digestItemLength)
+			line := "- " + part.heading + ": " + clip.Runes(items[0], digestItemLength)
 			if len(items) > 1 {
 				line += fmt.Sprintf(" (and %d more)", len(items)-1)
 			}
@@ -136,11 +138,4 @@ func (s *Sections) under(heading string) *[]string {
 		}
 	}
 	return nil
-}
-
-func clip(text string, length int) string {
-	if runes := []rune(text); len(runes) > length {
-		return strings.TrimSpace(string(runes[:length-1])) + "…"
-	}
-	return text
 }

@@ -1,0 +1,56 @@
+package journal
+
+import (
+	"time"
+
+	"hone/internal/entry"
+	"hone/internal/event"
+	"hone/internal/workspace"
+)
+
+// summaryWritten is the event by which a summary that was deleted is told from one that was never written.
+// Its subject is a hash of the session's id, and its payload a stretch.
+const summaryWritten event.Type = "summary.written"
+
+// stretch is the part of a session that a summary covers.
+type stretch struct {
+	From  time.Time `json:"from"`
+	Until time.Time `json:"until"`
+}
+
+// reachInto is the later of a time and the end of the stretch, unless the stretch belongs to a later sitting.
+func (s stretch) reachInto(sitting Sitting, until time.Time) time.Time {
+	if !s.From.After(sitting.End()) && s.Until.After(until) {
+		return s.Until
+	}
+	return until
+}
+
+// writtenEvent has the same id on every machine that summarises the stretch.
+func writtenEvent(session string, covered stretch) event.Event {
+	e := event.New(summaryWritten, event.SourceID(session), entry.FromAgent, covered)
+	e.ID = event.SourceID(string(summaryWritten), session, covered.Until.UTC().Format(time.RFC3339Nano))
+	return e
+}
+
+// coverage is what the ledger says has been summarised, by the subject of its events.
+type coverage map[string][]stretch
+
+func readCoverage(w *workspace.Workspace) (coverage, error) {
+	events, err := w.Index.Events(summaryWritten.Family())
+	all := coverage{}
+	for _, e := range events {
+		if covered, err := event.Payload[stretch](e); err == nil && e.Type == summaryWritten {
+			all[e.Subject] = append(all[e.Subject], covered)
+		}
+	}
+	return all, err
+}
+
+// covered is how far a sitting was ever summarised, or zero.
+func (c coverage) covered(sitting Sitting) (until time.Time) {
+	for _, covered := range c[event.SourceID(sitting.name())] {
+		until = covered.reachInto(sitting, until)
+	}
+	return until
+}
