@@ -114,17 +114,9 @@ func (s *suggester) run() error {
 	}
 	repeats := cmp.Or(s.Repeats, w.Config.SkillRepeats)
 	found, missed := procedure.Find(all.tasks, procedure.Thresholds{Calls: w.Config.SkillSteps, Repeats: repeats})
-	var drafts []*draft
-	for _, one := range found {
-		if one.Trigger == procedure.NewTool {
-			if known, err := w.Index.WorkedBefore(one.Tool, s.from()); err != nil {
-				return err
-			} else if known {
-				s.skip(sourceOf(one.Tasks[0]), "`%s` has worked before", one.Tool)
-				continue
-			}
-		}
-		drafts = append(drafts, draftOf(one))
+	drafts, err := s.draftsOf(found)
+	if err != nil {
+		return err
 	}
 	proven, err := practices(s.desk, all, repeats)
 	if err != nil {
@@ -144,6 +136,28 @@ func (s *suggester) run() error {
 		s.skip(source, "%s", miss.Reason)
 	}
 	return nil
+}
+
+// draftsOf leaves out the procedures that are no news, or that a rule serves better.
+func (s *suggester) draftsOf(found []procedure.Found) (drafts []*draft, err error) {
+	for _, one := range found {
+		reason := leftToARule(s.desk, one)
+		if one.Trigger == procedure.NewTool {
+			known, err := s.desk.W.Index.WorkedBefore(one.Tool, s.from())
+			if err != nil {
+				return nil, err
+			}
+			if known {
+				reason = "`" + one.Tool + "` has worked before"
+			}
+		}
+		if reason != "" {
+			s.skip(sourceOf(one.Tasks[0]), "%s", reason)
+			continue
+		}
+		drafts = append(drafts, draftOf(one))
+	}
+	return drafts, nil
 }
 
 func (s *suggester) from() time.Time {
