@@ -116,6 +116,7 @@ func Run(w *workspace.Workspace, only ...string) (*Report, error) {
 	if report.Synced.Before != nil && report.Synced.Error == "" && !report.DryRun {
 		report.Synced.After = report.share(w)
 	}
+	report.dropRepeats()
 	// What guidance covers already needs nobody's attention, so it goes last.
 	slices.SortStableFunc(report.Skipped, func(a, b PassedOver) int { return a.rank() - b.rank() })
 	return report, nil

@@ -1,6 +1,8 @@
 package cycle
 
 import (
+	"slices"
+
 	"hone/internal/exchange"
 	"hone/internal/problem"
 	"hone/internal/review"
@@ -26,12 +28,31 @@ func (r *Report) share(w *workspace.Workspace) *exchange.Report {
 		return report
 	}
 	// Being offline passes by itself; a conflict needs a person.
-	if r.Synced.Error = problem.Explain(err); problem.ClassOf(err) == problem.Refusal {
+	r.Synced.Error = problem.Explain(err)
+	if problem.ClassOf(err) == problem.Refusal {
 		r.Failures = append(r.Failures, Failure{"sync", r.Synced.Error})
 	} else {
 		w.Warn("the sync failed: " + r.Synced.Error)
 	}
 	return report
+}
+
+// dropRepeats has the report say once what the first sync, the cycle's own snapshot and the second sync all met.
+func (r *Report) dropRepeats() {
+	before, after := r.Synced.Before, r.Synced.After
+	if before != nil && after != nil {
+		after.Skipped, after.Notes = without(after.Skipped, before.Skipped), without(after.Notes, before.Notes)
+		after.Snapshot.Held = without(after.Snapshot.Held, before.Snapshot.Held)
+	}
+	for _, synced := range []*exchange.Report{before, after} {
+		if synced != nil && r.Journal.Snapshot != nil {
+			synced.Snapshot.Held = without(synced.Snapshot.Held, r.Journal.Snapshot.Held)
+		}
+	}
+}
+
+func without[T comparable](list, others []T) []T {
+	return slices.DeleteFunc(list, func(item T) bool { return slices.Contains(others, item) })
 }
 
 // unlessOutOfTouch holds a step after a failed sync, since someone else may have decided otherwise meanwhile.
