@@ -92,7 +92,8 @@ func (v *Verifier) Run() (actions []Action, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if reports = append(reports, r); r.isNews {
+		reports = append(reports, r)
+		if r.isNews {
 			finding := change.Finding{Verdict: r.Verdict, Commit: string(r.Commit), Before: r.Before, After: r.After, Confidence: r.Confidence}
 			findings = append(findings, review.Observation(event.ChangeJudged, r.ID, finding))
 		}
@@ -118,7 +119,7 @@ func (v *Verifier) keptBecause(r Report) string {
 	switch {
 	case r.Pinned:
 		return "It stays, since it is pinned."
-	case slices.ContainsFunc(v.rejectedReverts(r.standing), func(revert *change.Record) bool { return answers(revert, r) }):
+	case slices.ContainsFunc(v.rejectedReverts(r.standing), func(revert *change.Record) bool { return rejectedKnowingly(revert, r) }):
 		return "It stays, since its revert was rejected."
 	}
 	return ""
@@ -128,34 +129,47 @@ func (v *Verifier) rejectedReverts(s history.Standing) change.Book {
 	return v.d.Book.RevertsOf(s.ID).Where(func(revert *change.Record) bool { return revert.Rejected != nil })
 }
 
-// answers reports whether whoever rejected a revert knew what the report says against the change.
-func answers(rejected *change.Record, r Report) bool {
+// rejectedKnowingly reports whether whoever rejected a revert knew what the report says against the change.
+func rejectedKnowingly(rejected *change.Record, r Report) bool {
 	if last := r.standing.Finding(); last.Evidence != "" && !r.isNews {
 		return rejected.Rejected.Counter > last.Counter
 	}
 	return slices.ContainsFunc(r.standing.Findings, func(f change.Finding) bool { return failed(f.Verdict) && f.Counter < rejected.Rejected.Counter })
 }
 
+// follow does what a report calls for: it opens a revert, climbs the ladder, or withdraws a revert that has lost its reason.
 func (v *Verifier) follow(r Report) ([]Action, error) {
-	s := r.standing
-	switch kept := v.keptBecause(r); {
-	case failed(r.Verdict) && kept != "" && r.isNews:
-		return []Action{{Change: s.ID, What: Held, Detail: kept}}, nil
-	case failed(r.Verdict) && kept == "":
-		grace := v.d.W.Config.GraceDays
-		if r.Verdict == verdict.Worse {
-			grace = 0
-		}
-		reason := r.Explanation
-		if r.isNews {
-			reason = fmt.Sprintf("Found %s. %s", r.Verdict, reason)
-		}
-		return v.proposeRevert(s, review.Undo{Trigger: change.Verification, Reason: reason, GraceDays: &grace}, "")
-	case r.silent && len(v.rejectedReverts(s)) == 0 && !failed(r.Verdict):
-		return v.climb(s)
-	case failed(r.Verdict) || r.silent:
-		return nil, nil
+	switch {
+	case failed(r.Verdict):
+		return v.followFailure(r)
+	case !r.silent:
+		return v.withdrawRevert(r.standing)
+	case len(v.rejectedReverts(r.standing)) == 0:
+		return v.climb(r.standing)
 	}
+	return nil, nil
+}
+
+func (v *Verifier) followFailure(r Report) ([]Action, error) {
+	if kept := v.keptBecause(r); kept != "" {
+		if !r.isNews {
+			return nil, nil
+		}
+		return []Action{{Change: r.ID, What: Held, Detail: kept}}, nil
+	}
+	grace := v.d.W.Config.GraceDays
+	if r.Verdict == verdict.Worse {
+		grace = 0
+	}
+	reason := r.Explanation
+	if r.isNews {
+		reason = fmt.Sprintf("Found %s. %s", r.Verdict, reason)
+	}
+	return v.proposeRevert(r.standing, review.Undo{Trigger: change.Verification, Reason: reason, GraceDays: &grace}, "")
+}
+
+// withdrawRevert leaves alone a revert that someone asked for.
+func (v *Verifier) withdrawRevert(s history.Standing) ([]Action, error) {
 	revert := v.openRevert(s)
 	if revert == nil || (revert.Trigger != change.NoEvidence && revert.Trigger != change.Verification) {
 		return nil, nil

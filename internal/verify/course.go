@@ -31,16 +31,14 @@ func (v *Verifier) Course(s history.Standing, periods int) (course Course, err e
 	if err != nil || seen.Opportunity == "" {
 		return course, err
 	}
-	committed, end := s.Applied.Committed, v.d.W.Now
-	if later, replaced := v.d.Standing(s.SupersededBy); replaced {
-		end = later.Applied.Committed
-	} else if s.Status == history.Reverted && s.RemovedAt.Before(end) {
-		end = s.RemovedAt
-	}
+	committed, end := s.Applied.Committed, v.inForceUntil(s)
 	visits := slices.DeleteFunc(seen.Visits, func(v visit) bool { return v.start.After(end) })
 	start := baselineStart(visits, committed, v.d.W.Config.WindowDays)
 	course.Opportunity, course.LogOnly = seen.Opportunity, count(visits, start, end).watched.Opportunities == 0
 	window := func(from, until time.Time) verdict.Window {
+		if from.Before(start) {
+			from = start
+		}
 		if course.LogOnly {
 			return count(visits, from, until).unwatched
 		}
@@ -51,12 +49,10 @@ func (v *Verifier) Course(s history.Standing, periods int) (course Course, err e
 	}
 	course.Days = max(int(end.Sub(start)/day)/periods+1, 1)
 	length := time.Duration(course.Days) * day
-	for from := committed.Add(-(committed.Sub(start) + length - 1) / length * length); from.Before(committed); from = from.Add(length) {
-		counted := from
-		if counted.Before(start) {
-			counted = start
-		}
-		if w := window(counted, from.Add(length)); w.Opportunities > 0 || len(course.Before) > 0 {
+	// The periods are laid out from the commit, so that none straddles it.
+	periodsBefore := (committed.Sub(start) + length - 1) / length
+	for from := committed.Add(-periodsBefore * length); from.Before(committed); from = from.Add(length) {
+		if w := window(from, from.Add(length)); w.Opportunities > 0 || len(course.Before) > 0 {
 			course.Before = append(course.Before, Period{from, w})
 		}
 	}
@@ -64,6 +60,17 @@ func (v *Verifier) Course(s history.Standing, periods int) (course Course, err e
 		course.After = append(course.After, Period{from, window(from, from.Add(length))})
 	}
 	return course, nil
+}
+
+// inForceUntil is when a change was replaced or reverted, or else now.
+func (v *Verifier) inForceUntil(s history.Standing) time.Time {
+	if later, replaced := v.d.Standing(s.SupersededBy); replaced {
+		return later.Applied.Committed
+	}
+	if s.Status == history.Reverted && s.RemovedAt.Before(v.d.W.Now) {
+		return s.RemovedAt
+	}
+	return v.d.W.Now
 }
 
 // Total adds periods up.

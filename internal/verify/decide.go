@@ -19,7 +19,7 @@ func (r *Report) decide(e evidence, firstCheckDays int) {
 	judgedByHand, confirmed := last.Evidence != "", lastConfirmed(r.standing.Findings)
 	after := e.since(committed)
 	unseen := after.watched.Opportunities == 0 && after.failures() == 0
-	r.show(e, committed)
+	r.setWindows(e, committed)
 
 	r.NextCheck = NextCheck(r.standing, firstCheckDays)
 	early := e.now.Before(r.NextCheck)
@@ -74,10 +74,11 @@ func lastConfirmed(findings []change.Finding) time.Time {
 	return time.Time{}
 }
 
-// show sets the windows to compare, like with like: sessions that capture watched or, if it watched none, those it did not.
-func (r *Report) show(e evidence, since time.Time) {
+// setWindows picks the windows to compare, like with like: sessions that capture watched or, if it watched none, those it did not.
+func (r *Report) setWindows(e evidence, since time.Time) {
 	after := e.since(since)
-	if r.LogOnly = e.tied && e.before.watched.Opportunities+after.watched.Opportunities == 0; r.LogOnly {
+	r.LogOnly = e.tied && e.before.watched.Opportunities+after.watched.Opportunities == 0
+	if r.LogOnly {
 		r.Before, r.After, r.UncapturedBefore, r.UncapturedAfter = e.before.unwatched, e.logged(since), 0, 0
 		return
 	}
@@ -87,7 +88,8 @@ func (r *Report) show(e evidence, since time.Time) {
 
 // judge measures the change on the sessions since a moment.
 func (r *Report) judge(e evidence, since time.Time) {
-	switch r.show(e, since); {
+	r.setWindows(e, since)
+	switch {
 	case r.LogOnly:
 		// Logging by hand can show that a failure goes on, but not that it stopped or grew.
 		if judgement := verdict.Judge(r.Before, r.After); failed(judgement.Verdict) {
@@ -146,14 +148,13 @@ func (r *Report) recheck(e evidence, last change.Finding, confirmed time.Time) {
 
 // stand keeps the verdict that the ledger has.
 func (r *Report) stand(last change.Finding) {
-	r.Verdict, r.Confidence, r.Needed, r.Explanation = last.Verdict, last.Confidence, 0, recall(last)
+	r.Verdict, r.Confidence, r.Needed, r.Explanation = last.Verdict, last.Confidence, 0, describeFinding(last)
 	if last.Evidence != "" {
 		r.JudgedBy = last.By
 	}
 }
 
-// recall words a finding that the ledger has.
-func recall(f change.Finding) string {
+func describeFinding(f change.Finding) string {
 	on := f.At.Format(time.DateOnly)
 	switch {
 	case f.Evidence != "":
@@ -195,5 +196,6 @@ func sureThat(v verdict.Verdict, confidence float64) string {
 	case verdict.Worse:
 		finding = "the rate rose"
 	}
-	return fmt.Sprintf("%.0f%% sure that %s", min(confidence*100, 99), finding)
+	const mostSure = 99 // Rounding must not claim certainty.
+	return fmt.Sprintf("%.0f%% sure that %s", min(confidence*100, mostSure), finding)
 }

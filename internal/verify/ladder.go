@@ -20,7 +20,7 @@ const (
 )
 
 // A silence longer than this is a holiday.
-const holiday = 7*24*time.Hour + 12*time.Hour
+const holiday = week + day/2
 
 // spell is a stretch of use with no holiday in it.
 type spell struct{ First, Last time.Time }
@@ -66,7 +66,7 @@ func (v *Verifier) daysOverdue(s history.Standing) (int, error) {
 	return max(int(used/day)-v.d.W.Config.VerifyAfterDays, 0), err
 }
 
-func taken(s history.Standing) (step int) {
+func stepTaken(s history.Standing) (step int) {
 	for _, reminder := range s.Reminders {
 		step = max(step, reminder.Step)
 	}
@@ -86,11 +86,11 @@ func (v *Verifier) climb(s history.Standing) (actions []Action, err error) {
 			reason += " Otherwise it applies after " + review.Plural(max(stepRevert*daysPerStep-overdue, 1), "more day") + " of use."
 		}
 		actions, err = v.proposeRevert(s, review.Undo{Trigger: change.NoEvidence, Reason: reason}, reason)
-	case step > taken(s):
+	case step > stepTaken(s):
 		actions = []Action{{Change: s.ID, What: Reminded,
 			Detail: fmt.Sprintf("Its verdict is %d days overdue, with no evidence either way. To judge it: %s", overdue, howToJudge(s))}}
 	}
-	if err != nil || step <= taken(s) {
+	if err != nil || step <= stepTaken(s) {
 		return actions, err
 	}
 	return actions, v.d.Record("Remind of "+s.ID, review.Observation(event.ChangeOverdue, s.ID, change.Reminder{Step: step}))

@@ -12,7 +12,10 @@ import (
 type visit struct {
 	start time.Time
 	// watched means that capture was on: runs, or the user's turns, were recorded whether or not anything failed.
-	watched, chance         bool
+	watched bool
+	// chance means that the failure could have occurred.
+	chance bool
+	// otherwiseFailed means that the same command failed in another way.
 	failed, otherwiseFailed bool
 }
 
@@ -29,7 +32,8 @@ func (t tally) failures() int { return t.watched.Failures + t.unwatched.Failures
 // count takes the sessions that began after from and no later than until.
 func count(visits []visit, from, until time.Time) (t tally) {
 	add := func(window *verdict.Window, failed bool) {
-		if window.Opportunities++; failed {
+		window.Opportunities++
+		if failed {
 			window.Failures++
 		}
 	}

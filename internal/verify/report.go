@@ -12,6 +12,7 @@ import (
 
 const (
 	day         = 24 * time.Hour
+	week        = 7 * day
 	recheckDays = 30
 )
 
@@ -89,8 +90,9 @@ func (v *Verifier) Report(s history.Standing) (Report, error) {
 		return r, nil
 	}
 	if s.Status != history.Active {
-		if r.Explanation = fmt.Sprintf("It is %s, so it is no longer measured.", s.Status); last.Verdict != verdict.Pending {
-			r.Explanation = recall(last) + " " + r.Explanation
+		r.Explanation = fmt.Sprintf("It is %s, so it is no longer measured.", s.Status)
+		if last.Verdict != verdict.Pending {
+			r.Explanation = describeFinding(last) + " " + r.Explanation
 		}
 		return r, nil
 	}
@@ -103,7 +105,7 @@ func (v *Verifier) Report(s history.Standing) (Report, error) {
 	r.Opportunity = seen.Opportunity
 	e.before = count(e.visits, baselineStart(e.visits, committed, e.days), committed)
 	r.Regression = verdict.Regressed(e.before.others, e.since(committed).others)
-	r.regressing = r.Regression && e.since(e.now.Add(-7*day)).others.Failures > 0
+	r.regressing = r.Regression && e.since(e.now.Add(-week)).others.Failures > 0
 	r.decide(e, v.d.W.Config.VerifyAfterDays)
 	v.foresee(&r)
 	return r, nil

@@ -63,6 +63,7 @@ func (v *Verifier) sight(s history.Standing) (sighting, error) {
 }
 
 // visitList is stored in a few bytes a visit, since an old rule has thousands.
+// Each is a varint of the time since the last, with its flags in the low bits.
 type visitList []visit
 
 func (v *visit) flags() []*bool { return []*bool{&v.watched, &v.chance, &v.failed, &v.otherwiseFailed} }
@@ -73,7 +74,8 @@ func (list visitList) MarshalText() ([]byte, error) {
 	for _, v := range list {
 		value := v.start.UnixMicro() - last
 		for _, flag := range v.flags() {
-			if value <<= 1; *flag {
+			value <<= 1
+			if *flag {
 				value |= 1
 			}
 		}

@@ -74,8 +74,10 @@ func commandsIn(advice []string) (names []string) {
 
 func subjectOf(f failure, patterns []string, ruleText, project string) subject {
 	s := subject{f, patterns, project, map[string]bool{}}
-	s.Advised = compact(slices.Concat(s.Advised, commandsIn(strings.FieldsFunc(ruleText, func(c rune) bool { return c == '`' || c == '\n' }))))
-	for word := range strings.FieldsFuncSeq(ruleText, func(c rune) bool { return c > unicode.MaxASCII || strings.ContainsRune(" \r\n`'\",.:;()", c) }) {
+	spans := strings.FieldsFunc(ruleText, func(c rune) bool { return c == '`' || c == '\n' })
+	s.Advised = compact(slices.Concat(s.Advised, commandsIn(spans)))
+	endsWord := func(c rune) bool { return c > unicode.MaxASCII || strings.ContainsRune(" \r\n`'\",.:;()", c) }
+	for word := range strings.FieldsFuncSeq(ruleText, endsWord) {
 		s.words[word] = true
 	}
 	return s
@@ -107,8 +109,13 @@ func (s subject) concerns(uses []string) bool {
 		return true // The error names no command, so any work might have met it.
 	}
 	return slices.ContainsFunc(uses, func(name string) bool {
-		program, _, _ := strings.Cut(name, " ")
-		return slices.Contains(s.Failing, name) || slices.Contains(s.Advised, name) || (s.words[program] && !slices.Contains(everydayWords, program) &&
-			!slices.ContainsFunc(s.Failing, func(failing string) bool { return strings.HasPrefix(failing+" ", program+" ") }))
+		return slices.Contains(s.Failing, name) || slices.Contains(s.Advised, name) || s.advisesInProse(name)
 	})
+}
+
+// advisesInProse reports whether the rule's words name a command's program, and it is not the one that failed.
+func (s subject) advisesInProse(command string) bool {
+	program, _, _ := strings.Cut(command, " ")
+	isFailing := func(failing string) bool { return strings.HasPrefix(failing+" ", program+" ") }
+	return s.words[program] && !slices.Contains(everydayWords, program) && !slices.ContainsFunc(s.Failing, isFailing)
 }

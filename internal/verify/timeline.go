@@ -53,43 +53,47 @@ func readTimeline(x *index.Index, until time.Time) (*timeline, error) {
 		if m.Reset {
 			return
 		}
-		compact := moment{ran: m.Ran, attended: m.Attended, failed: m.Failed, imported: m.Imported}
+		numbered := moment{ran: m.Ran, attended: m.Attended, failed: m.Failed, imported: m.Imported}
 		var isNew bool
-		if compact.session, isNew = sessions.number(m.Session.Key); isNew {
+		if numbered.session, isNew = sessions.number(m.Session.Key); isNew {
 			t.starts = append(t.starts, m.Session.Start)
 		}
-		if compact.uses, isNew = uses.number(strings.Join(m.Uses, "\n")); isNew {
+		if numbered.uses, isNew = uses.number(strings.Join(m.Uses, "\n")); isNew {
 			t.uses = append(t.uses, m.Uses)
 		}
-		compact.project, _ = t.names.number(m.Project)
-		compact.pattern, _ = t.names.number(m.Pattern)
-		t.moments = append(t.moments, compact)
+		numbered.project, _ = t.names.number(m.Project)
+		numbered.pattern, _ = t.names.number(m.Pattern)
+		t.moments = append(t.moments, numbered)
 	})
 	return t, err
 }
 
 // visits returns what each session shows of a subject, leaving out the sessions that never count.
 func (t *timeline) visits(s subject) (visits visitList, anySession bool) {
-	project, ours, concerned := t.names.lookup(s.project), make([]bool, len(t.names)), make([]bool, len(t.uses))
+	project := t.names.lookup(s.project)
+	ours := make([]bool, len(t.names)) // by pattern
 	for _, id := range s.patterns {
 		if number := t.names.lookup(id); number >= 0 {
 			ours[number] = true
 		}
 	}
+	concerned := make([]bool, len(t.uses))
 	for i, uses := range t.uses {
 		concerned[i] = s.concerns(uses)
 	}
 	all, seen := make([]visit, len(t.starts)), make([]bool, len(t.starts))
 	for _, m := range t.moments {
 		isFailure := !m.ran && ours[m.pattern]
-		if (m.imported && !isFailure) || (s.project != "" && m.project != 0 && m.project != project) {
+		elsewhere := s.project != "" && m.project != 0 && m.project != project
+		if elsewhere || (m.imported && !isFailure) {
 			continue
 		}
 		v := &all[m.session]
 		seen[m.session], v.failed = true, v.failed || isFailure
 		switch {
 		case s.AboutRuns && m.ran:
-			if v.watched = true; concerned[m.uses] {
+			v.watched = true
+			if concerned[m.uses] {
 				v.chance, v.otherwiseFailed = true, v.otherwiseFailed || (m.failed && !ours[m.pattern])
 			}
 		case !s.AboutRuns && m.attended:
@@ -97,7 +101,8 @@ func (t *timeline) visits(s subject) (visits visitList, anySession bool) {
 		}
 	}
 	for i, v := range all {
-		if anySession = anySession || seen[i]; seen[i] && (!v.watched || v.chance || v.failed) {
+		anySession = anySession || seen[i]
+		if seen[i] && (!v.watched || v.chance || v.failed) {
 			v.start = t.starts[i]
 			visits = append(visits, v)
 		}
