@@ -63,17 +63,18 @@ func blindnessOf(e *survey.Examiner, p pattern.Pattern) *blindness {
 
 func blindSpots(d *review.Desk) ([]BlindSpot, error) {
 	found, err := ranked(d, blind)
-	spots, tools := []BlindSpot{}, map[string]int{}
+	spots, placeOfTool := []BlindSpot{}, map[string]int{}
 	for _, o := range found {
-		at, counted := tools[o.Spot.Subject]
 		// Failures are counted by tool, since one that fails in a new way each time makes no pattern.
-		if o.Spot.Kind != FailingTool || !counted {
-			at, spots = len(spots), append(spots, BlindSpot{Kind: o.Spot.Kind, Subject: o.Spot.Subject, Advice: o.Spot.Advice})
-		}
 		if o.Spot.Kind == FailingTool {
-			tools[o.Spot.Subject] = at
+			if at, listed := placeOfTool[o.Spot.Subject]; listed {
+				spots[at].Count += o.Spot.Count
+				spots[at].Patterns = append(spots[at].Patterns, o.Pattern)
+				continue
+			}
+			placeOfTool[o.Spot.Subject] = len(spots)
 		}
-		spots[at].Count, spots[at].Patterns = spots[at].Count+o.Spot.Count, append(spots[at].Patterns, o.Pattern)
+		spots = append(spots, BlindSpot{Kind: o.Spot.Kind, Subject: o.Spot.Subject, Count: o.Spot.Count, Patterns: []string{o.Pattern}, Advice: o.Spot.Advice})
 	}
 	spots = slices.DeleteFunc(spots, func(s BlindSpot) bool { return s.Kind == FailingTool && s.Count < d.W.Config.Occurrences })
 	slices.SortStableFunc(spots, func(a, b BlindSpot) int { return b.Count - a.Count })

@@ -38,7 +38,7 @@ func distil(d *review.Desk, report *Report) error {
 	}
 	// An ignored or damaged MEMORY.md holds up only the dream.
 	if err != nil && problem.ClassOf(err) == problem.Refusal {
-		report.Skipped = append(report.Skipped, PassedOver{Source: "dream", Pass: review.Pass{Hold: review.Blocked, Reason: problem.Explain(err)}})
+		report.holdStep("dream", problem.Explain(err))
 		return nil
 	}
 	return err

@@ -35,7 +35,8 @@ func suggestSkills(d *review.Desk, report *Report) (err error) {
 func snapshot(d *review.Desk, report *Report) error {
 	done, changed := &report.Journal, journal.FolderChanged(d.W)
 	// Having git look at years of logs again is most of what an idle cycle would cost here.
-	if !journal.SnapshotsByItself(&d.W.Config) || (done.Snapshot != nil && changed.Equal(done.snapshotted) && len(done.Summaries.Written) == 0) {
+	nothingSinceFirst := done.Snapshot != nil && changed.Equal(done.snapshotted) && len(done.Summaries.Written) == 0
+	if nothingSinceFirst || !journal.SnapshotsByItself(&d.W.Config) {
 		return nil
 	}
 	taken, err := journal.Snapshot(d.W)

@@ -5,13 +5,23 @@ import (
 
 	"hone/internal/change"
 	"hone/internal/claim"
-	"hone/internal/config"
 	"hone/internal/problem"
 	"hone/internal/review"
+	"hone/internal/workspace"
 )
 
 // mostWaiting keeps a first cycle over years of history from opening more than anyone could review.
 const mostWaiting = 200
+
+// Propose opens the proposals that a cycle would, and does none of its other work.
+func Propose(w *workspace.Workspace) ([]review.ProposalView, error) {
+	report := newReport(w.Dir)
+	err := w.Editor.Settled()
+	if err == nil {
+		err = review.Work(w, func(d *review.Desk) error { return propose(d, report) })
+	}
+	return report.Proposed, err
+}
 
 // propose goes on past a pattern that cannot be proposed, so that one damaged file does not hold up the rest.
 func propose(d *review.Desk, report *Report) error {
@@ -20,8 +30,7 @@ func propose(d *review.Desk, report *Report) error {
 		return err
 	}
 	for _, record := range withdrawn {
-		report.Withdrawn = append(report.Withdrawn,
-			PassedOver{d.Name(record), change.Summary(record.Text), review.Pass{Hold: review.Blocked, Reason: record.Withdrawn.Reason}})
+		report.Withdrawn = append(report.Withdrawn, PassedOver{d.Name(record), change.Summary(record.Text), blocked(record.Withdrawn.Reason)})
 	}
 	candidates, err := ranked(d, candidate)
 	if err != nil {
@@ -31,7 +40,7 @@ func propose(d *review.Desk, report *Report) error {
 	for _, o := range candidates {
 		opened, held, failure := offer(d, o, waiting)
 		if failure != nil {
-			err, held = cmp.Or(err, failure), review.Pass{Hold: review.Blocked, Reason: problem.Explain(failure)}
+			err, held = cmp.Or(err, failure), blocked(problem.Explain(failure))
 		}
 		if held.Hold != "" {
 			report.Skipped = append(report.Skipped, PassedOver{o.Pattern, o.Text, held})
@@ -47,7 +56,7 @@ func offer(d *review.Desk, o outlook, waiting int) (*change.Record, review.Pass,
 		return nil, o.Pass, nil
 	}
 	if waiting >= mostWaiting && !o.Critical {
-		return nil, review.Pass{Hold: review.Blocked, Reason: "it is ready, but " + review.Plural(waiting, "proposal") + " are waiting; review those first"}, nil
+		return nil, blocked("it is ready, but " + review.Plural(waiting, "proposal") + " are waiting; review those first"), nil
 	}
 	p, _, err := d.W.Pattern(o.Pattern)
 	if err != nil {
@@ -61,27 +70,4 @@ func offer(d *review.Desk, o outlook, waiting int) (*change.Record, review.Pass,
 		wish.Lesson = revised
 	}
 	return d.Offer(wish)
-}
-
-func autoApply(d *review.Desk, report *Report) error {
-	if d.W.Config.Apply != config.Auto {
-		return nil
-	}
-	for _, record := range d.Open().Where(func(r *change.Record) bool { return r.Kind == change.Promotion || r.Unasked() }) {
-		reason, err := d.HeldForReview(record)
-		if reason == "" && err == nil {
-			var outcome review.Outcome
-			if outcome, err = d.Approve(record.ID, change.ByPolicy); err == nil {
-				report.Applied = append(report.Applied, outcome)
-				continue
-			}
-		}
-		if err != nil && problem.ClassOf(err) != problem.Refusal {
-			return err
-		} else if err != nil {
-			reason = problem.Explain(err)
-		}
-		report.Skipped = append(report.Skipped, PassedOver{record.ID, change.Summary(record.Text), review.Pass{Hold: review.Blocked, Reason: "it waits for review: " + reason}})
-	}
-	return nil
 }

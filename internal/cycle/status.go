@@ -49,7 +49,8 @@ func StatusOf(d *review.Desk) (*Status, error) {
 		Kinds: map[entry.Kind]int{}, Changes: map[history.Status]int{}, Verdicts: map[verdict.Verdict]int{},
 	}
 	for _, standing := range d.Changes {
-		if s.Changes[standing.Status]++; standing.Status == history.Active && standing.Measured() {
+		s.Changes[standing.Status]++
+		if standing.Status == history.Active && standing.Measured() {
 			s.Verdicts[standing.Finding().Verdict]++
 		}
 	}
@@ -71,7 +72,8 @@ func unsyncedSince(w *workspace.Workspace) *time.Time {
 	const usual = 48 * time.Hour
 	tips, _ := w.Ledger.Tips() // The desk has just read them.
 	own := tips[w.Ledger.Ref()]
-	if delete(tips, w.Ledger.Ref()); own == "" || len(tips) == 0 {
+	delete(tips, w.Ledger.Ref())
+	if own == "" || len(tips) == 0 {
 		return nil
 	}
 	var latest time.Time
@@ -98,7 +100,8 @@ func (s *Status) countEntries(d *review.Desk) error {
 		s.Entries += t.Count
 		s.Kinds[t.Kind] += t.Count
 		if t.Status.Open() {
-			if s.Pending += t.Count; t.Priority == entry.Critical {
+			s.Pending += t.Count
+			if t.Priority == entry.Critical {
 				s.Urgent += t.Count
 			}
 		}

@@ -5,7 +5,6 @@ import (
 
 	"hone/internal/exchange"
 	"hone/internal/problem"
-	"hone/internal/review"
 	"hone/internal/workspace"
 )
 
@@ -53,16 +52,4 @@ func (r *Report) dropRepeats() {
 
 func without[T comparable](list, others []T) []T {
 	return slices.DeleteFunc(list, func(item T) bool { return slices.Contains(others, item) })
-}
-
-// unlessOutOfTouch holds a step after a failed sync, since someone else may have decided otherwise meanwhile.
-func unlessOutOfTouch(name string, run func(*review.Desk, *Report) error) func(*review.Desk, *Report) error {
-	return func(d *review.Desk, report *Report) error {
-		if report.Synced.Error == "" {
-			return run(d, report)
-		}
-		held := review.Pass{Hold: review.Blocked, Reason: "automatic reverts are held until a sync succeeds, since someone may have rejected them"}
-		report.Skipped = append(report.Skipped, PassedOver{Source: name, Pass: held})
-		return nil
-	}
 }
