@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"hone/internal/change"
+	"hone/internal/keeper"
 	"hone/internal/problem"
 	"hone/internal/review"
 	"hone/internal/slot"
@@ -64,12 +65,15 @@ func prepare(d *review.Desk, request Request) (brief Brief, marks []string, err 
 	if err != nil {
 		return brief, nil, err
 	}
-	b, err := n.shelf()
+	b, err := n.readBlock()
 	if err != nil {
 		return brief, nil, err
 	}
 	worded, picks, doubtful := n.offers()
-	brief = Brief{instructions, change.Memory, max(b.Free+b.loose, 0), slot.PairSize + len("- \n"), viewOffers(picks), viewOffers(doubtful), viewOffers(worded), []Standing{}}
+	brief = Brief{
+		Instructions: instructions, Target: change.Memory, Room: max(b.Free+b.loose, 0), ItemCost: slot.PairSize + len("- \n"),
+		Candidates: viewOffers(picks), Doubtful: viewOffers(doubtful), Waiting: viewOffers(worded), Memory: []Standing{},
+	}
 	for _, l := range b.lines {
 		brief.Memory = append(brief.Memory, Standing{l.ID, l.item.Text})
 	}
@@ -104,7 +108,7 @@ func (n *night) offers() (worded, picks, doubtful []candidate) {
 func viewOffers(candidates []candidate) []Offer {
 	offers := make([]Offer, len(candidates))
 	for i, c := range candidates {
-		offers[i] = Offer{c.Text, c.Sources, cmp.Or(c.Category, "fact"), c.section}
+		offers[i] = Offer{c.Text, c.Sources, cmp.Or(c.Category, string(keeper.Fact)), c.section}
 	}
 	return offers
 }

@@ -92,7 +92,8 @@ func Propose(d *review.Desk, request Request) (Result, error) {
 	if err != nil {
 		return result, err
 	}
-	if result.Logs = len(win.logs); result.Logs == 0 {
+	result.Logs = len(win.logs)
+	if result.Logs == 0 {
 		result.NewestLog = win.newest
 	}
 	if request.Routine && request.Answer == nil && unchanged(d.W, win) {
@@ -121,7 +122,8 @@ func Propose(d *review.Desk, request Request) (Result, error) {
 	if err == nil {
 		err = n.submit(items, request, events, &result)
 	}
-	if result.Skipped = append(result.Skipped, n.skipped...); err == nil && request.Days == 0 && !n.unasked {
+	result.Skipped = append(result.Skipped, n.skipped...)
+	if err == nil && request.Days == 0 && !n.unasked {
 		d.W.Index.Cache(stampKey, fmt.Sprint(d.W.Index.Counter(), files))
 	}
 	return result, err
@@ -139,12 +141,13 @@ type night struct {
 
 func survey(d *review.Desk, win window, routine bool) (*night, error) {
 	var h harvest
-	if h.readLogs(d.W, win.logs); h.written || !routine {
+	h.readLogs(d.W, win.logs)
+	if h.written || !routine {
 		if err := h.readLedger(d, win.since); err != nil {
 			return nil, err
 		}
 	}
-	known, err := know(d)
+	known, err := readKnowledge(d)
 	if err != nil {
 		return nil, err
 	}

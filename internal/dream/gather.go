@@ -49,8 +49,8 @@ type harvest struct {
 }
 
 func (h *harvest) add(note keeper.Note, source, day string, origin entry.Origin) {
-	const leastDoubtful = 25
-	if note.Reason != "" && (note.Worth < leastDoubtful || len(note.Text) > 4*keeper.MaxLength) {
+	const leastDoubtful, longestDoubtful = 25, 4 * keeper.MaxLength
+	if note.Reason != "" && (note.Worth < leastDoubtful || len(note.Text) > longestDoubtful) {
 		return
 	}
 	item := change.Item{
@@ -62,7 +62,8 @@ func (h *harvest) add(note keeper.Note, source, day string, origin entry.Origin)
 		item.Text = item.Topic + ": " + item.Text
 	}
 	c := candidateOf(item)
-	if c.section = inert.Line(note.Section); note.Reason == "" {
+	c.section = inert.Line(note.Section)
+	if note.Reason == "" {
 		h.keepers = append(h.keepers, c)
 	} else {
 		h.doubtful = append(h.doubtful, c)
@@ -89,16 +90,14 @@ func (h *harvest) readLog(log dailyLog, notes []keeper.Note, secrets []secret.Fi
 	for _, note := range notes {
 		source := place(log.name, note.First, note.Last)
 		h.written = h.written || note.Reason != keeper.Generated
-		if slices.ContainsFunc(secrets, func(s secret.Finding) bool { return note.First <= s.Line && s.Line <= note.Last }) {
+		// A secret may show only in its lines, or only once their markup is gone.
+		inLines := slices.ContainsFunc(secrets, func(s secret.Finding) bool { return note.First <= s.Line && s.Line <= note.Last })
+		if inLines || (note.Reason == "" && len(scanner.Find(note.Text)) > 0) {
 			h.skipped, run = append(h.skipped, Skip{Source: source, Reason: "it holds what looks like a secret"}), keeper.Note{}
 			continue
 		}
 		if len(secrets) > 0 && scanner.Redact(note.Section) != note.Section {
 			note.Section, note.Topic = "", ""
-		}
-		if note.Reason == "" && len(scanner.Find(note.Text)) > 0 {
-			h.skipped, run = append(h.skipped, Skip{Source: source, Reason: "it holds what looks like a secret"}), keeper.Note{}
-			continue
 		}
 		h.add(note, source, log.day, entry.FromAgent)
 		switch note.Reason {
@@ -138,7 +137,8 @@ func (h *harvest) readLedger(d *review.Desk, since time.Time) error {
 		if record.Project != "" && d.W.Config.Kind == config.Personal {
 			note.Topic = "In " + record.Project
 		}
-		if h.add(note, record.ID, record.At.Format(time.DateOnly), record.Origin); note.Reason != "" {
+		h.add(note, record.ID, record.At.Format(time.DateOnly), record.Origin)
+		if note.Reason != "" {
 			h.skipped = append(h.skipped, Skip{Source: record.ID, Reason: string(note.Reason), Noise: true})
 		}
 	}

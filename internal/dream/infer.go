@@ -23,11 +23,12 @@ func inferPreferences(d *review.Desk, since time.Time, result *Result) error {
 			continue
 		}
 		for _, inferred := range preference.Infer(record.Text) {
-			isLater := func(p preference.Preference) bool { return p.At.After(record.At) }
 			if answered[inferred.Key] {
 				continue
 			}
-			if answered[inferred.Key] = true; proposed[record.ID] || slices.ContainsFunc(preference.History(d, inferred.Key, ""), isLater) {
+			answered[inferred.Key] = true
+			isLater := func(p preference.Preference) bool { return p.At.After(record.At) }
+			if proposed[record.ID] || slices.ContainsFunc(preference.History(d, inferred.Key, ""), isLater) {
 				continue
 			}
 			inferred.Origin, inferred.Evidence = record.Origin, []string{record.ID}

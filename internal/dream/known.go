@@ -35,6 +35,8 @@ type refusal struct {
 	until string
 }
 
+func (r refusal) holdsOn(day string) bool { return r.until == "" || day <= r.until }
+
 // knowledge is what guidance says, and what became of earlier dreams.
 type knowledge struct {
 	d        *review.Desk
@@ -55,7 +57,7 @@ func itemsOf(d *review.Desk) map[string]change.Item {
 	return items
 }
 
-func know(d *review.Desk) (*knowledge, error) {
+func readKnowledge(d *review.Desk) (*knowledge, error) {
 	k, items := &knowledge{d: d, passed: map[string]bool{}}, itemsOf(d)
 	for _, s := range d.Rules() {
 		item := items[s.ID]
@@ -108,13 +110,18 @@ func sharesMark(a, b change.Item) bool {
 	return slices.ContainsFunc(a.Marks, func(mark string) bool { return slices.Contains(b.Marks, mark) })
 }
 
+// onOtherTopics reports whether two items have different headings, so that neither can repeat or contradict the other.
+func onOtherTopics(a, b change.Item) bool {
+	return a.Topic != b.Topic && a.Topic != "" && b.Topic != ""
+}
+
 // settled says why a candidate's own passage needs no dreaming, or "".
 func (k *knowledge) settled(c candidate) string {
 	if at := slices.IndexFunc(k.lines, func(l line) bool { return sharesMark(c.Item, l.item) && (c.Seen <= l.item.Seen || l.Edited) }); at >= 0 {
 		return k.lines[at].Target + " has it already, as " + k.lines[at].ID
 	}
 	for _, r := range k.refusals {
-		if sharesMark(c.Item, r.item) && (r.until == "" || c.Seen <= r.until) {
+		if sharesMark(c.Item, r.item) && r.holdsOn(c.Seen) {
 			return r.reason
 		}
 	}
@@ -124,10 +131,10 @@ func (k *knowledge) settled(c candidate) string {
 	return ""
 }
 
-// said says why a candidate's words are not news, or "".
-func (k *knowledge) said(c candidate) string {
+// saidBefore says why a candidate's words are not news, or "".
+func (k *knowledge) saidBefore(c candidate) string {
 	for _, l := range k.lines {
-		if l.item.Topic != c.Topic && l.item.Topic != "" && c.Topic != "" {
+		if onOtherTopics(l.item, c.Item) {
 			continue
 		}
 		outdates := c.said.Outdates(l.said)
@@ -145,7 +152,7 @@ func (k *knowledge) said(c candidate) string {
 		if i == len(k.refused) {
 			k.refused = append(k.refused, keeper.StatementOf(r.item.Gist()))
 		}
-		if (r.until == "" || c.Seen <= r.until) && k.refused[i].Resembles(c.said) && !c.said.Outdates(k.refused[i]) {
+		if r.holdsOn(c.Seen) && k.refused[i].Resembles(c.said) && !c.said.Outdates(k.refused[i]) {
 			return r.reason
 		}
 	}

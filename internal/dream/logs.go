@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -100,7 +101,8 @@ func readLog(w *workspace.Workspace, name string) (string, error) {
 		content = []byte(strings.NewReplacer("\r\n", "\n", "\r", " ").Replace(text))
 	}
 	text := textfile.Decode(content)
-	if strings.Count(text, "\x00")*20 > len(text) {
+	const bytesPerStrayNUL = 20
+	if strings.Count(text, "\x00")*bytesPerStrayNUL > len(text) {
 		return "", problem.Refused("it is binary")
 	}
 	return journal.WithoutDigests(text), nil
@@ -112,6 +114,21 @@ func place(name string, first, last int) string {
 		return fmt.Sprintf("%s:%d-%d", name, first, last)
 	}
 	return fmt.Sprintf("%s:%d", name, first)
+}
+
+// parsePlace is the reverse of place.
+func parsePlace(source string) (name string, first, last int, ok bool) {
+	at := strings.LastIndexByte(source, ':')
+	if at < 0 {
+		return "", 0, 0, false
+	}
+	from, to, isRange := strings.Cut(source[at+1:], "-")
+	first, err := strconv.Atoi(from)
+	last = first
+	if isRange && err == nil {
+		last, err = strconv.Atoi(to)
+	}
+	return path.Clean(filepath.ToSlash(source[:at])), first, last, err == nil
 }
 
 // stamp changes whenever the files or the settings could make a dream come out differently. It costs one stat for each log in the window.
