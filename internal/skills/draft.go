@@ -54,7 +54,8 @@ func draftOf(found procedure.Found) *draft {
 		if task.Remember {
 			d.remembered = task.End()
 		}
-		if d.runs = append(d.runs, task.End()); i >= len(found.Tasks)-mostListed {
+		d.runs = append(d.runs, task.End())
+		if i >= len(found.Tasks)-mostListed {
 			d.sources = append(d.sources, sourceOf(task))
 		}
 	}
@@ -99,7 +100,8 @@ func (d *draft) describe() string {
 	if d.Project != "" && !strings.Contains(d.Goal, d.Project) {
 		text += " in " + inert.Rule(d.Project)
 	}
-	if text += "; it has the steps that worked"; len(d.Tools) > 0 {
+	text += "; it has the steps that worked"
+	if len(d.Tools) > 0 {
 		text += " (" + inert.Rule(strings.Join(d.Tools[:min(len(d.Tools), mostTools)], ", ")) + ")"
 	}
 	return text + "."
@@ -118,7 +120,8 @@ func (d *draft) newDocument(name string) *skilldoc.Document {
 		d.setProcedure(doc)
 	}
 	doc.Conform()
-	if doc.Name = name; doc.Created() == "" {
+	doc.Name = name
+	if doc.Created() == "" {
 		doc.SetCreated(d.created.Format(time.DateOnly))
 	}
 	doc.SetAutoTrigger(doc.AutoTrigger())
@@ -138,7 +141,8 @@ func (d *draft) setProcedure(doc *skilldoc.Document) {
 // addTo adds what a skill lacks, and takes nothing away.
 func (d *draft) addTo(doc *skilldoc.Document) {
 	doc.Description = cmp.Or(d.description, doc.Description)
-	if doc.AddTriggers(d.triggers...); d.autoTrigger != nil {
+	doc.AddTriggers(d.triggers...)
+	if d.autoTrigger != nil {
 		doc.SetAutoTrigger(*d.autoTrigger)
 	}
 	for _, file := range d.files {

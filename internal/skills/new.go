@@ -52,17 +52,10 @@ func New(d *review.Desk, request Request) (*change.Record, error) {
 		return nil, problem.Usage("the skill needs a name of its own, in Latin letters").Next("give one: hone skill new deploy-shop ...")
 	}
 	skills := onDisk(d.W)
-	all := places(d, skills, (*change.Record).Open)
-	target := path.Join(cmp.Or(strings.ReplaceAll(request.Folder, `\`, "/"), d.W.Config.SkillFolder()), name, skilldoc.FileName)
 	dr.Name = name
-	if at := slices.IndexFunc(all, func(p place) bool { return p.name() == name }); at >= 0 && request.Folder == "" {
-		target = all[at].path
-	} else if twin, found := twinOf(dr, all); found && !request.KeepBoth && request.Folder == "" && dr.document == nil {
-		d.W.Warn("the skill " + twin.name() + " is similar, so this updates it; --keep-both adds a second")
-		target = twin.path
-	}
+	target := request.target(d, dr, places(d, skills, (*change.Record).Open))
 	exists := slices.ContainsFunc(skills, func(s *Skill) bool { return s.Path == target })
-	if waiting := Pending(d, place{path: target}.name()); waiting != nil && waiting.Target == target {
+	if waiting := Pending(d, nameAt(target)); waiting != nil && waiting.Target == target {
 		dr.builtOn = waiting
 	} else if err := dr.mustSaySomething(); err != nil && !exists {
 		return nil, err
@@ -73,6 +66,21 @@ func New(d *review.Desk, request Request) (*change.Record, error) {
 	}
 	record, _, err := submit(d, p)
 	return record, err
+}
+
+// target is the SKILL.md that a request is for: that of a namesake or a twin, unless a folder was named.
+func (r *Request) target(d *review.Desk, dr *draft, all []place) string {
+	if r.Folder != "" {
+		return path.Join(strings.ReplaceAll(r.Folder, `\`, "/"), dr.Name, skilldoc.FileName)
+	}
+	if at := slices.IndexFunc(all, func(p place) bool { return p.name() == dr.Name }); at >= 0 {
+		return all[at].path
+	}
+	if twin, found := twinOf(dr, all); found && !r.KeepBoth && dr.document == nil {
+		d.W.Warn("the skill " + twin.name() + " is similar, so this updates it; --keep-both adds a second")
+		return twin.path
+	}
+	return path.Join(d.W.Config.SkillFolder(), dr.Name, skilldoc.FileName)
 }
 
 func (r *Request) source(d *review.Desk) (*draft, error) {
@@ -128,19 +136,21 @@ func (r *Request) addTo(dr *draft, now time.Time) {
 	dr.created = cmp.Or(r.Created, dr.created, now)
 	dr.description, dr.autoTrigger = inert.Rule(r.Description), r.AutoTrigger
 	dr.evidence = append(dr.evidence, r.Evidence...)
-	dr.files, dr.notes, dr.warnings = append(dr.files, said(r.Files)...), append(dr.notes, said(r.Notes)...), append(dr.warnings, said(r.Pitfalls)...)
-	for _, trigger := range said(r.Triggers) {
+	dr.files = append(dr.files, nonBlank(r.Files)...)
+	dr.notes = append(dr.notes, nonBlank(r.Notes)...)
+	dr.warnings = append(dr.warnings, nonBlank(r.Pitfalls)...)
+	for _, trigger := range nonBlank(r.Triggers) {
 		dr.triggers = append(dr.triggers, inert.Rule(trigger))
 	}
-	for _, text := range said(r.Steps) {
+	for _, text := range nonBlank(r.Steps) {
 		dr.Steps = append(dr.Steps, procedure.StepOf(text))
 	}
-	for _, text := range said(r.Checks) {
+	for _, text := range nonBlank(r.Checks) {
 		dr.Checks = append(dr.Checks, procedure.StepOf(text))
 	}
 }
 
-func said(texts []string) []string {
+func nonBlank(texts []string) []string {
 	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return strings.TrimSpace(text) == "" })
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"hone/internal/durable"
 	"hone/internal/problem"
+	"hone/internal/skilldoc"
 )
 
 const outlineText = `---
@@ -52,8 +53,8 @@ func WriteOutline(name, folder string, dryRun bool) (Outline, error) {
 	if !filepath.IsLocal(folder) || slices.Contains(strings.Split(filepath.ToSlash(folder), "/"), "..") {
 		return Outline{}, problem.Usage("--output-dir must lie below the current folder").Next("give a relative path without ..")
 	}
-	title := strings.ToUpper(name[:1]) + strings.Join(words, " ")[1:]
-	made := Outline{filepath.Join(folder, name, "SKILL.md"), fmt.Sprintf(outlineText, name, title), dryRun}
+	title := capitalised(strings.Join(words, " "))
+	made := Outline{filepath.Join(folder, name, skilldoc.FileName), fmt.Sprintf(outlineText, name, title), dryRun}
 	if _, err := os.Lstat(filepath.Dir(made.Path)); !errors.Is(err, os.ErrNotExist) {
 		return made, problem.Failed("%s exists already", filepath.Dir(made.Path)).Next("choose another name")
 	}

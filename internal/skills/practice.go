@@ -42,7 +42,8 @@ func draftFromEntries(p pattern.Pattern) *draft {
 		dr.Name = "run " + strings.Join(pattern.Uses(commands[len(commands)-1], ""), " ")
 	}
 	for _, record := range slices.Backward(p.Entries) {
-		if dr.runs = append(dr.runs, record.At); record != best && len(dr.evidence) < mostCited {
+		dr.runs = append(dr.runs, record.At)
+		if record != best && len(dr.evidence) < mostCited {
 			dr.evidence = append(dr.evidence, record.ID)
 		}
 	}

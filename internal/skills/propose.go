@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -19,126 +18,85 @@ import (
 	"hone/internal/procedure"
 	"hone/internal/review"
 	"hone/internal/skilldoc"
-	"hone/internal/textdiff"
 	"hone/internal/textfile"
-	"hone/internal/wording"
 )
-
-// place is a skill that exists, or that a proposal would have made.
-type place struct {
-	// path is that of its SKILL.md.
-	path string
-	doc  *skilldoc.Document
-}
-
-func (p place) name() string { return path.Base(path.Dir(p.path)) }
-
-// places lists the skills on disk, then the ones that are or were proposed, latest first.
-func places(d *review.Desk, skills []*Skill, wanted func(*change.Record) bool) (all []place) {
-	for _, skill := range skills {
-		all = append(all, place{skill.Path, skill.doc})
-	}
-	for _, r := range slices.Backward(d.Book) {
-		if r.Kind == change.Skill && wanted(r) && len(r.Edits) > 0 && r.Edits[0].Creates {
-			content, _ := textdiff.Apply(nil, r.Edits[0].Hunks)
-			all = append(all, place{r.Target, skilldoc.Parse(string(content))})
-		}
-	}
-	return all
-}
-
-// twinOf finds the skill that does what a draft does, or else says what it says.
-func twinOf(dr *draft, all []place) (place, bool) {
-	keys, said := dr.keys(), wording.Of(cmp.Or(gist(dr.description), dr.Goal))
-	for _, p := range all {
-		theirs := keysOf(p.doc)
-		// One shared command says little, unless the two are named alike as well.
-		if procedure.Alike(keys, theirs) && (len(keys) > 1 || p.name() == skilldoc.Slug(dr.Name)) {
-			return p, true
-		}
-	}
-	for _, p := range all {
-		theirs := keysOf(p.doc)
-		overlap := len(keys) == 0 || len(theirs) == 0 || slices.ContainsFunc(keys, func(key string) bool { return slices.Contains(theirs, key) })
-		if overlap && (p.name() == skilldoc.Slug(dr.Name) || wording.Similarity(said, wording.Of(gist(p.doc.Description))) >= wording.Same) {
-			return p, true
-		}
-	}
-	return place{}, false
-}
-
-// gist is the first sentence of a description, which says what the skill does.
-func gist(description string) string {
-	first, _, _ := strings.Cut(description, ". ")
-	return first
-}
-
-// freePath is where a new skill can go under its name, or under a numbered one if that is taken.
-func freePath(folder, name string, all []place) string {
-	const roomForNumber = 4
-	free := name
-	for n := 2; free == skilldoc.OwnName || slices.ContainsFunc(all, func(p place) bool { return p.name() == free }); n++ {
-		free = fmt.Sprint(strings.TrimRight(name[:min(len(name), skilldoc.MaxName-roomForNumber)], "-"), "-", n)
-	}
-	return path.Join(folder, free, skilldoc.FileName)
-}
 
 // proposal works out what a draft makes of the skill at a path. It fails with guidance.ErrNoChange if that is nothing.
 func proposal(d *review.Desk, dr *draft, target string) (*change.Proposal, error) {
-	p := &change.Proposal{
-		Kind: change.Skill, Trigger: dr.trigger, Target: target, Motivation: dr.why, Evidence: dr.evidence, Origin: dr.origin,
-		WordedBy: dr.wordedBy, Impact: change.Medium, Hypothesis: "The next such task takes fewer attempts.",
-	}
-	name, scriptFile := place{path: target}.name(), path.Join(path.Dir(target), scriptPath)
-	file, err := readFile(d, target, dr.builtOn)
+	name := nameAt(target)
+	skillFile, err := readFile(d, target, dr.builtOn)
 	if err != nil {
 		return nil, err
 	}
-	runner, err := readFile(d, scriptFile, dr.builtOn)
+	scriptFile, err := readFile(d, path.Join(path.Dir(target), scriptPath), dr.builtOn)
 	if err != nil {
 		return nil, err
-	}
-	if earlier := dr.builtOn; earlier != nil {
-		p.Evidence, p.WordedBy, p.Revises = slices.Concat(earlier.Evidence, p.Evidence), cmp.Or(p.WordedBy, earlier.WordedBy), earlier.ID
-		if earlier.Origin == entry.FromTool {
-			p.Origin = earlier.Origin
-		}
 	}
 	// A script that someone else put there stays as it is.
-	if runner.old != nil && !wroteFile(d, runner.path) {
-		dr.Steps = slices.Clone(dr.Steps)
-		for i := range dr.Steps {
-			dr.Steps[i].Manual = true
-		}
+	ownsScript := scriptFile.old == nil || wroteFile(d, scriptFile.path)
+	if !ownsScript {
+		dr.forgoScript()
 	}
-	doc, verb, rewritten := skilldoc.Parse(file.text), "Update", dr.document == nil
-	if file.text == "" || dr.document != nil {
-		dr.created = cmp.Or(createdOn(doc), dr.created)
-		doc = dr.newDocument(name)
-	} else {
-		if dr.description != "" {
-			doc.Name = name
-		}
-		rewritten = dr.update(doc, ownsProcedure(d, target, doc))
+	doc, newSteps := dr.applyTo(d, target, skillFile.text)
+	skillFile.text = doc.String()
+	if newSteps && ownsScript {
+		scriptFile.text = script(&dr.Procedure)
 	}
-	if file.text = doc.String(); rewritten && (runner.old == nil || wroteFile(d, runner.path)) {
-		runner.text = script(&dr.Procedure)
-	}
-	if file.old == nil {
-		verb = "Add"
-	}
-	if problems := doc.Problems(name); len(problems) > 0 && (file.old == nil || dr.document != nil || dr.description != "") {
+	// A skill that was invalid before may still gain a pitfall.
+	setsFrontMatter := skillFile.old == nil || dr.document != nil || dr.description != ""
+	if problems := doc.Problems(name); len(problems) > 0 && setsFrontMatter {
 		return nil, problem.Usage("the skill %s would not be valid: %s", name, problems[0]).Next("give a --description of what it does and when to use it")
 	}
-	if err := errors.Join(file.addTo(d, p), runner.addTo(d, p)); err != nil {
+	p := dr.emptyProposal(target)
+	if err := errors.Join(skillFile.addTo(d, p), scriptFile.addTo(d, p)); err != nil {
 		return nil, err
 	}
 	if len(p.Edits) == 0 {
 		return nil, problem.Refused("%w: the skill %s says all that already", guidance.ErrNoChange, name).Next("see `hone skill show %s`", name)
 	}
-	p.Text, p.Warnings = verb+" the skill "+name+": "+inert.Line(doc.Description), slices.Compact(slices.Sorted(slices.Values(p.Warnings)))
+	verb := "Update"
+	if skillFile.old == nil {
+		verb = "Add"
+	}
+	p.Text = verb + " the skill " + name + ": " + inert.Line(doc.Description)
+	p.Warnings = slices.Compact(slices.Sorted(slices.Values(p.Warnings)))
 	p.ID = d.Book.UnusedID(d.W.Config.Ledger, *p)
 	return p, nil
+}
+
+// emptyProposal has the draft's reasons and evidence, and no edits yet.
+func (d *draft) emptyProposal(target string) *change.Proposal {
+	p := &change.Proposal{
+		Kind: change.Skill, Trigger: d.trigger, Target: target, Motivation: d.why, Evidence: d.evidence, Origin: d.origin,
+		WordedBy: d.wordedBy, Impact: change.Medium, Hypothesis: "The next such task takes fewer attempts.",
+	}
+	if earlier := d.builtOn; earlier != nil {
+		p.Evidence, p.WordedBy, p.Revises = slices.Concat(earlier.Evidence, p.Evidence), cmp.Or(p.WordedBy, earlier.WordedBy), earlier.ID
+		if earlier.Origin == entry.FromTool {
+			p.Origin = earlier.Origin
+		}
+	}
+	return p
+}
+
+func (d *draft) forgoScript() {
+	d.Steps = slices.Clone(d.Steps)
+	for i := range d.Steps {
+		d.Steps[i].Manual = true
+	}
+}
+
+// applyTo returns what the draft makes of a SKILL.md, which may be empty, and whether that has the draft's steps.
+func (d *draft) applyTo(desk *review.Desk, target, text string) (doc *skilldoc.Document, newSteps bool) {
+	doc = skilldoc.Parse(text)
+	if text == "" || d.document != nil {
+		d.created = cmp.Or(createdOn(doc), d.created)
+		return d.newDocument(nameAt(target)), d.document == nil
+	}
+	if d.description != "" {
+		doc.Name = nameAt(target)
+	}
+	return doc, d.update(doc, ownsProcedure(desk, target, doc))
 }
 
 func createdOn(doc *skilldoc.Document) time.Time {
@@ -151,21 +109,28 @@ func createdOn(doc *skilldoc.Document) time.Time {
 func (d *draft) update(doc *skilldoc.Document, owned bool) (rewritten bool) {
 	before := doc.String()
 	differs := !slices.Equal(d.keys(), keysOf(doc)) || len(d.Parameters) > doc.CountItems(skilldoc.Parameters)
-	asked := procedure.Strength(d.trigger) > procedure.Strength(procedure.Remembered)
-	if rewritten = len(d.Steps) > 0 && (asked || (owned && differs && procedure.Strength(d.trigger) >= procedure.Strength(procedure.Repeated))); rewritten {
+	wellShown := procedure.Strength(d.trigger) >= procedure.Strength(procedure.Repeated)
+	rewritten = len(d.Steps) > 0 && (wasOrdered(d.trigger) || (owned && differs && wellShown))
+	if rewritten {
 		d.setProcedure(doc)
 	}
-	if d.addTo(doc); doc.String() != before {
+	d.addTo(doc)
+	if doc.String() != before {
 		d.cite(doc)
 	}
 	return rewritten
+}
+
+// wasOrdered tells a skill that was requested or imported from one that hone found by itself.
+func wasOrdered(trigger change.Trigger) bool {
+	return procedure.Strength(trigger) > procedure.Strength(procedure.Remembered)
 }
 
 // ownsProcedure reports whether every line of a skill's procedure came from hone's own drafts.
 func ownsProcedure(d *review.Desk, target string, doc *skilldoc.Document) bool {
 	var drafted []byte
 	for _, s := range d.Changes {
-		if s.Kind == change.Skill && s.Target == target && len(s.Edits) > 0 && procedure.Strength(s.Trigger) <= procedure.Strength(procedure.Remembered) {
+		if s.Kind == change.Skill && s.Target == target && len(s.Edits) > 0 && !wasOrdered(s.Trigger) {
 			for _, hunk := range s.Edits[0].Hunks {
 				drafted = append(drafted, hunk.Added...)
 			}
@@ -196,7 +161,7 @@ func improves(d *review.Desk, p *change.Proposal, waiting *change.Record) bool {
 // submit opens a proposal in place of any that is open for the skill. If that one does the same, it stays, and isNew is false.
 func submit(d *review.Desk, p *change.Proposal) (record *change.Record, isNew bool, err error) {
 	var withdrawals []event.Event
-	if waiting := Pending(d, place{path: p.Target}.name()); waiting != nil {
+	if waiting := Pending(d, nameAt(p.Target)); waiting != nil {
 		plan, err := d.W.Editor.Plan(guidance.Request{Edits: p.Edits})
 		if err != nil || (plan.Digest == waiting.Digest && d.View(waiting).Stale == "") {
 			return waiting, false, err

@@ -13,6 +13,7 @@ import (
 // topic holds, then those whose text a search found. With no topic it picks a few that have worked.
 func Recommend(skills []*Skill, topic string, found func(*Skill) bool) []*Skill {
 	const unprompted = 3
+	const loosely, closely = 1, 2
 	var cutter terms.Cutter
 	said := map[string]bool{}
 	for _, term := range cutter.Cut(topic) {
@@ -23,13 +24,13 @@ func Recommend(skills []*Skill, topic string, found func(*Skill) bool) []*Skill 
 		switch {
 		case !skill.AutoTrigger || skill.Description == "" || skill.failing():
 		case topic == "":
-			fit[skill] = min(skill.Successes, 1)
+			fit[skill] = min(skill.Successes, loosely)
 		case slices.ContainsFunc(append([]string{strings.ReplaceAll(skill.Name, "-", " ")}, skill.Triggers...), func(trigger string) bool {
 			return mostlySaid(cutter.Cut(trigger), said)
 		}):
-			fit[skill] = 2
+			fit[skill] = closely
 		case found(skill):
-			fit[skill] = 1
+			fit[skill] = loosely
 		}
 	}
 	picked := slices.DeleteFunc(slices.Clone(skills), func(s *Skill) bool { return fit[s] == 0 })
@@ -40,11 +41,13 @@ func Recommend(skills []*Skill, topic string, found func(*Skill) bool) []*Skill 
 	return picked
 }
 
+// mostlySaid reports whether two thirds of a trigger's words were said.
 func mostlySaid(trigger []terms.Term, said map[string]bool) bool {
 	words, heard := 0, 0
 	for _, term := range trigger {
 		if term.Role == terms.Word {
-			if words++; said[term.Text] {
+			words++
+			if said[term.Text] {
 				heard++
 			}
 		}
@@ -52,8 +55,11 @@ func mostlySaid(trigger []terms.Term, said map[string]bool) bool {
 	return words > 0 && 3*heard >= 2*words
 }
 
-// failing reports whether a skill has had a fair trial, and seldom worked.
-func (u Usage) failing() bool { return u.Uses >= 3 && 3*u.Successes < u.Uses }
+// failing reports whether a skill has had a fair trial, and worked in under a third of it.
+func (u Usage) failing() bool {
+	const fairTrial = 3
+	return u.Uses >= fairTrial && 3*u.Successes < u.Uses
+}
 
 // Record says in a few words how a skill has fared.
 func (u Usage) Record() string {

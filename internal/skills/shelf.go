@@ -122,7 +122,7 @@ func Show(d *review.Desk, given string) (*Skill, error) {
 }
 
 // NameOf is the name of the skill that a proposal is for.
-func NameOf(r *change.Record) string { return path.Base(path.Dir(r.Target)) }
+func NameOf(r *change.Record) string { return nameAt(r.Target) }
 
 // Pending returns the open proposal for a skill, or nil.
 func Pending(d *review.Desk, name string) *change.Record {
