@@ -31,7 +31,7 @@ func Open(d *review.Desk) (*Atlas, error) {
 	if err != nil {
 		return nil, err
 	}
-	return over(d, records)
+	return atlasOf(d, records)
 }
 
 // Around is Query for one change. It reads only the patterns that an edge could lead to, and so stays quick in a large workspace.
@@ -45,7 +45,7 @@ func Around(d *review.Desk, s history.Standing, depth int) (*graph.Graph, error)
 	if err != nil {
 		return nil, err
 	}
-	a, err := over(d, records)
+	a, err := atlasOf(d, records)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func Around(d *review.Desk, s history.Standing, depth int) (*graph.Graph, error)
 	return a.graph.Around(func(n *graph.Node) bool { return n == centre }, depth), nil
 }
 
-func over(d *review.Desk, records []*entry.Record) (*Atlas, error) {
+func atlasOf(d *review.Desk, records []*entry.Record) (*Atlas, error) {
 	a := &Atlas{d: d, records: records}
 	for _, s := range d.Active() {
 		if _, _, isRule := s.Rule(); isRule || len(s.Evidence) > 0 {

@@ -78,7 +78,8 @@ func after(text, words string) (rest string, found bool) {
 				break
 			}
 			start := end + offset
-			if end = start + len(word); word[0] > unicode.MaxASCII || !joins(start-1) && !joins(end) {
+			end = start + len(word)
+			if word[0] > unicode.MaxASCII || !joins(start-1) && !joins(end) {
 				return text[end:], true
 			}
 		}

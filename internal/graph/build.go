@@ -166,7 +166,8 @@ func (b *builder) connect(edits []linkEdit) {
 	}
 	b.Edges = make([]Edge, 0, len(origins))
 	for edge, origin := range origins {
-		if edge.Origin = origin; origin != "" {
+		if origin != "" {
+			edge.Origin = origin
 			b.Edges = append(b.Edges, edge)
 		}
 	}

@@ -21,25 +21,9 @@ type Duplicate struct {
 // Repeats of an event within one pattern are evidence, not duplicates, and neither are texts that contradict each other.
 func (g *Graph) Duplicates(threshold float64) []Duplicate {
 	x, found := g.index(), []Duplicate{}
-	weights, comparedWith := make([]float64, len(x.holders)), make([]int, len(g.Nodes))
+	search := duplicateSearch{g, threshold, make([]float64, len(x.holders)), make([]int, len(g.Nodes))}
 	for at, node := range g.Nodes {
-		x.vectors[at].spread(weights)
-		var near []likeness
-		for _, w := range x.vectors[at].rarest(threshold) {
-			older, _ := slices.BinarySearch(x.holders[w.term], at)
-			for _, other := range x.holders[w.term][max(older-holdersCompared, 0):older] {
-				if comparedWith[other] == at || !mayRepeat(node, g.Nodes[other]) {
-					continue
-				}
-				comparedWith[other] = at
-				if l := x.compare(weights, other); rounded(l.cosine) >= threshold {
-					near = append(near, l)
-				}
-			}
-		}
-		for _, w := range x.vectors[at] {
-			weights[w.term] = 0
-		}
+		near := search.olderThan(at)
 		slices.SortFunc(near, mostAlike)
 		if i := slices.IndexFunc(near, func(l likeness) bool { return !wording.Contradicts(x.profiles[at], x.profiles[l.node]) }); i >= 0 {
 			found = append(found, Duplicate{g.Nodes[near[i].node], node, rounded(near[i].cosine)})
@@ -47,6 +31,37 @@ func (g *Graph) Duplicates(threshold float64) []Duplicate {
 	}
 	slices.SortStableFunc(found, func(a, b Duplicate) int { return cmp.Compare(b.Similarity, a.Similarity) })
 	return found
+}
+
+// duplicateSearch keeps its working space from one node to the next.
+type duplicateSearch struct {
+	*Graph
+	threshold float64
+	weights   []float64 // by term; all zero between nodes
+	// comparedWith is, for each node, the last that it was set against.
+	comparedWith []int
+}
+
+// olderThan returns the earlier nodes that are as close to one as the threshold asks.
+func (s duplicateSearch) olderThan(at int) (near []likeness) {
+	x := s.index()
+	x.vectors[at].spread(s.weights)
+	for _, w := range x.vectors[at].rarest(s.threshold) {
+		older, _ := slices.BinarySearch(x.holders[w.term], at)
+		for _, other := range x.holders[w.term][max(older-holdersCompared, 0):older] {
+			if s.comparedWith[other] == at || !mayRepeat(s.Nodes[at], s.Nodes[other]) {
+				continue
+			}
+			s.comparedWith[other] = at
+			if l := x.compare(s.weights, other); rounded(l.cosine) >= s.threshold {
+				near = append(near, l)
+			}
+		}
+	}
+	for _, w := range x.vectors[at] {
+		s.weights[w.term] = 0
+	}
+	return near
 }
 
 func mayRepeat(a, b *Node) bool {
@@ -58,7 +73,8 @@ func (v vector) rarest(threshold float64) vector {
 	const slack = 1e-3 // for rounding
 	left := 1.0
 	for i, w := range v {
-		if left -= w.weight * w.weight; left < threshold*threshold-slack {
+		left -= w.weight * w.weight
+		if left < threshold*threshold-slack {
 			return v[:i+1]
 		}
 	}

@@ -48,7 +48,7 @@ func Note(w *workspace.Workspace, at time.Time, title, text string) (noted Noted
 	noted = Noted{Path: DailyLog(at), Text: text, DryRun: w.Rehearsing()}
 	err = w.Lock(func() error {
 		first, err := appendToLog(w, at, heading+"\n\n"+text+"\n")
-		noted.Line = first + 2
+		noted.Line = first + 2 // past the heading and the blank line
 		return err
 	})
 	return noted, err

@@ -34,7 +34,8 @@ func callOf(h index.Happening) procedure.Call {
 		At:     h.At, Failed: h.Exit != 0 || h.Failure != "",
 	}
 	if h.Entry != nil {
-		if call.Entry, call.Fix = h.Entry.ID, h.Entry.Fix; h.Entry.Output != "" {
+		call.Entry, call.Fix = h.Entry.ID, h.Entry.Fix
+		if h.Entry.Output != "" {
 			call.Symptom = pattern.Diagnose(&h.Entry.Entry).Headline
 		}
 	}

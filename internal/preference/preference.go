@@ -2,6 +2,7 @@
 package preference
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -48,6 +49,10 @@ func inForce(d *review.Desk, setting *change.Setting) []history.Standing {
 	return slices.DeleteFunc(d.Settings(), func(s history.Standing) bool { return s.Status != history.Active || !s.Setting.Rivals(setting) })
 }
 
+func hasKey(s history.Standing, key string) bool {
+	return change.FoldKey(s.Setting.Key) == change.FoldKey(key)
+}
+
 func isRemoval(s history.Standing) bool { return s.Setting.Value == "" }
 
 // current returns each person's values, oldest first. Where a merge has brought two, the later counts.
@@ -68,7 +73,7 @@ func List(d *review.Desk, person string) []Preference {
 			list = append(list, view(s))
 		}
 	}
-	slices.SortStableFunc(list, func(a, b Preference) int { return slices.Compare([]byte(a.Key), []byte(b.Key)) })
+	slices.SortStableFunc(list, func(a, b Preference) int { return cmp.Compare(a.Key, b.Key) })
 	return list
 }
 
@@ -85,21 +90,25 @@ func Rules(d *review.Desk) (rules []review.ChangeView) {
 // Get returns a person's value for a key. With no person it is one's own, or else the latest that anyone set.
 func Get(d *review.Desk, key, person string) (Preference, error) {
 	asked := whose(d, key, person)
-	values := slices.DeleteFunc(current(d), func(s history.Standing) bool { return change.FoldKey(s.Setting.Key) != change.FoldKey(key) })
+	values := slices.DeleteFunc(current(d), func(s history.Standing) bool { return !hasKey(s, key) })
 	if at := slices.IndexFunc(values, func(s history.Standing) bool { return s.Setting.SamePerson(asked) }); at >= 0 {
 		return view(values[at]), nil
 	}
 	if person == "" && len(values) > 0 {
 		return view(values[len(values)-1]), nil
 	}
-	return Preference{}, problem.Failed("there is no preference %.70q", key).Next("see `hone pref list`")
+	return Preference{}, notFound(key)
+}
+
+func notFound(key string) error {
+	return problem.Failed("there is no preference %.70q", key).Next("see `hone pref list`")
 }
 
 // History returns every update to a key, or with no key to all, oldest first.
 func History(d *review.Desk, key, person string) []Preference {
 	updates, asked := []Preference{}, whose(d, key, person)
 	for _, s := range d.Settings() {
-		if (key == "" || change.FoldKey(s.Setting.Key) == change.FoldKey(key)) && (person == "" || s.Setting.SamePerson(asked)) {
+		if (key == "" || hasKey(s, key)) && (person == "" || s.Setting.SamePerson(asked)) {
 			updates = append(updates, view(s))
 		}
 	}

@@ -22,8 +22,9 @@ import (
 
 // Limits, in characters. Hosts load only 4,000 of USER.md.
 const (
-	maxKey   = 64
-	maxValue = 500
+	maxKey    = 64
+	maxValue  = 500
+	maxPerson = 128
 )
 
 // Wish is a value for a key.
@@ -73,7 +74,7 @@ func Unset(d *review.Desk, wish Wish) (Update, error) {
 		if other, err := Get(d, key, ""); err == nil {
 			return Update{}, problem.Refused("%s is a preference of %s", other.Key, other.Person).Next("name them with --person")
 		}
-		return Update{}, problem.Failed("there is no preference %.70q", key).Next("see `hone pref list`")
+		return Update{}, notFound(key)
 	}
 	setting.Key = old[0].Setting.Key
 	return enact(d, setting, Wish{Motivation: "Unset on request.", Via: wish.Via}, old)
@@ -106,7 +107,8 @@ func Propose(d *review.Desk, wish Wish) (record *change.Record, passedOver strin
 	if err != nil {
 		return nil, "", err
 	}
-	if p.Trigger = change.Inference; wish.Origin == entry.FromImport {
+	p.Trigger = change.Inference
+	if wish.Origin == entry.FromImport {
 		p.Trigger = change.Import
 	}
 	record, err = d.Submit(p, withdrawals(d, p)...)
@@ -126,14 +128,15 @@ func settingFor(d *review.Desk, wish Wish) (*change.Setting, error) {
 	foreign := func(r rune) bool {
 		return !unicode.In(r, unicode.L, unicode.M, unicode.N) && !strings.ContainsRune(" _-./", r)
 	}
-	switch found := d.W.Secrets.Find(wish.Person + "\n" + key + ": " + value[:min(len(value), 8*maxValue)]); {
+	switch {
 	case change.FoldKey(key) == "" || strings.ContainsFunc(key, foreign) || utf8.RuneCountInString(key) > maxKey:
 		return nil, problem.Usage("%.70q cannot be a key", wish.Key).Next("use up to %d letters, digits, spaces and _ - . /, as in package_manager", maxKey)
 	case value == "":
 		return nil, problem.Usage("the value is empty").Next("to remove a preference, run `hone pref unset %s`", key)
-	case utf8.RuneCountInString(value) > maxValue || utf8.RuneCountInString(wish.Person) > 2*maxKey:
-		return nil, problem.Refused("the value is over %d characters, or the name over %d", maxValue, 2*maxKey).Next("shorten it: the agent reads it on every turn")
-	case len(found) > 0:
+	case utf8.RuneCountInString(value) > maxValue || utf8.RuneCountInString(wish.Person) > maxPerson:
+		return nil, problem.Refused("the value is over %d characters, or the name over %d", maxValue, maxPerson).Next("shorten it: the agent reads it on every turn")
+	}
+	if found := d.W.Secrets.Find(wish.Person + "\n" + key + ": " + value); len(found) > 0 {
 		return nil, problem.Refused("the value looks like a secret (%s), which must not be committed", found[0].Kind).
 			Next("name the place that holds it instead, or add it to secrets.exceptions")
 	}
@@ -141,7 +144,7 @@ func settingFor(d *review.Desk, wish Wish) (*change.Setting, error) {
 	setting.Value = value
 	// A key keeps its first spelling, so that the mirror has it once.
 	settings := d.Settings()
-	if at := slices.IndexFunc(settings, func(s history.Standing) bool { return change.FoldKey(s.Setting.Key) == change.FoldKey(key) }); at >= 0 {
+	if at := slices.IndexFunc(settings, func(s history.Standing) bool { return hasKey(s, key) }); at >= 0 {
 		setting.Key = settings[at].Setting.Key
 	}
 	return setting, nil

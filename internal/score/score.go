@@ -106,7 +106,8 @@ func Over(scores []Score, now time.Time, days int) Trend {
 		trend.Days = append(trend.Days, Day{date, len(byDate[date]), ratings.Mean(), ratings})
 	}
 	const noticeable = 0.25
-	switch trend.Change = rise(scores); {
+	trend.Change = rise(scores)
+	switch {
 	case trend.Change >= noticeable:
 		trend.Direction = "up"
 	case trend.Change <= -noticeable:
@@ -125,6 +126,7 @@ func average(scores []Score) (mean Ratings) {
 	return mean
 }
 
+// rise fits a line by least squares, and returns how far it climbs from the earliest score to the latest.
 func rise(scores []Score) float64 {
 	var sumX, sumY, sumXY, sumXX, first, last float64
 	for _, s := range scores {
