@@ -114,7 +114,7 @@ func lastTask(d *review.Desk, session string) (*draft, error) {
 	if err := all.read(d.W, session, time.Unix(0, 0)); err != nil {
 		return nil, err
 	}
-	reason := "the ledger has no action of it"
+	reason := "the ledger shows nothing that it did"
 	for _, task := range slices.Backward(all.tasks) {
 		if !task.Acted() {
 			continue
@@ -156,10 +156,13 @@ func nonBlank(texts []string) []string {
 
 // mustSaySomething refuses a new skill that would be a heading and nothing else.
 func (d *draft) mustSaySomething() error {
+	noSteps := d.document == nil && len(d.Steps)+len(d.files)+len(d.notes) == 0
 	switch {
 	case d.document != nil && strings.TrimSpace(d.document.Body) == "":
 		return problem.Usage("the document has no instructions").Next("write them below its front matter")
-	case d.document == nil && len(d.Steps)+len(d.files)+len(d.notes) == 0:
+	case noSteps && d.wordedBy != "":
+		return problem.Usage("the skill has no steps, since %s names none", d.wordedBy).Next("give --step for each")
+	case noSteps:
 		return problem.Usage("the skill has no steps").Next("give --step for each, or a source: --session ID, --from ID or --document FILE")
 	case d.document == nil && d.description == "" && d.Goal == "":
 		return problem.Usage("the skill has no description").Next("give a --description of what it does and when to use it")
