@@ -17,13 +17,26 @@ func cites(p *change.Proposal, entryIDs []string) bool {
 	return slices.ContainsFunc(p.Evidence, func(id string) bool { return slices.Contains(entryIDs, id) })
 }
 
-func linkedRule(d *review.Desk, entryIDs []string) (history.Standing, bool) {
-	for _, s := range slices.Backward(d.Active()) {
-		if cites(&s.Proposal, entryIDs) {
-			return s, true
+// linkedGuidance returns what is in force because of some entries, with the lines of text first and the latest first.
+// Of a dream that is only the items from those entries, and it is not a skill that merely cites one.
+func linkedGuidance(d *review.Desk, entryIDs []string) []history.Standing {
+	var lines, others []history.Standing
+	for _, s := range slices.Backward(slices.Concat(d.Items, d.Changes)) {
+		if s.Status != history.Active || !s.Promotes() || !cites(&s.Proposal, entryIDs) {
+			continue
+		}
+		if isLine(s) {
+			lines = append(lines, s)
+		} else if s.Kind != change.Dream {
+			others = append(others, s)
 		}
 	}
-	return history.Standing{}, false
+	return append(lines, others...)
+}
+
+func isLine(s history.Standing) bool {
+	_, _, isRule := s.Rule()
+	return isRule
 }
 
 // propose opens what a disposition calls for on the rule, or the waiting proposal, that came from the pattern.
@@ -32,7 +45,7 @@ func propose(d *review.Desk, p pattern.Pattern, claim entry.Claim, updated *Upda
 		return nil
 	}
 	ids := p.IDs()
-	rule, inForce := linkedRule(d, ids)
+	linked := linkedGuidance(d, ids)
 	waiting := d.Open().Where(func(r *change.Record) bool { return r.Kind == change.Promotion && cites(&r.Proposal, ids) })
 	reword := func(old *change.Proposal, replace string) (*change.Record, error) {
 		return d.Propose(review.Wish{
@@ -42,17 +55,21 @@ func propose(d *review.Desk, p pattern.Pattern, claim entry.Claim, updated *Upda
 	}
 	var opened *change.Record
 	switch {
-	case inForce && claim.Disposition == entry.Retire:
-		opened, err = d.ProposeRevert(ownRuleOnly(rule), review.Undo{Trigger: change.ClaimReview, Reason: "Its claim was retired: " + claim.Reason, Force: true})
-	case inForce:
-		opened, err = reword(&rule.Proposal, rule.ID)
+	case len(linked) > 0 && claim.Disposition == entry.Retire:
+		opened, err = d.ProposeRevert(ownRuleOnly(linked[0]), review.Undo{Trigger: change.ClaimReview, Reason: "Its claim was retired: " + claim.Reason, Force: true})
+		linked = linked[1:]
+	case len(linked) > 0 && isLine(linked[0]):
+		opened, err = reword(&linked[0].Proposal, linked[0].ID)
+		linked = linked[1:]
 	case len(waiting) > 0 && rewords(claim.Disposition):
 		opened, err = reword(&waiting[0].Proposal, waiting[0].Replaces)
-	default:
+	case len(linked) == 0:
 		updated.note("no rule in force came from this entry, so there is no guidance to change")
-		return nil
 	}
-	if err == nil {
+	for _, s := range linked {
+		updated.note("%s in %s came from this entry, and stays: edit it, or run `hone revert %[1]s`", s.ID, s.Target)
+	}
+	if opened != nil && err == nil {
 		updated.Proposal = new(d.View(opened))
 	}
 	return err
@@ -65,6 +82,19 @@ func ownRuleOnly(s history.Standing) history.Standing {
 		s.Edits = []change.Edit{{Path: path, Slots: []slot.Edit{rule}}}
 	}
 	return s
+}
+
+// Doubt says why an entry's claims forbid making guidance of it, or "".
+func Doubt(record *entry.Record) string {
+	for _, claim := range record.Claims {
+		switch {
+		case claim.Validation == entry.Contradicted || claim.Validation == entry.Unresolved:
+			return "its claim is " + string(claim.Validation)
+		case claim.Disposition == entry.Retire:
+			return "its claim was retired"
+		}
+	}
+	return ""
 }
 
 // Revised returns the wording that a review of a claim put in place of a pattern's own.

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"hone/internal/change"
+	"hone/internal/claim"
 	"hone/internal/entry"
 	"hone/internal/inert"
 	"hone/internal/journal"
@@ -68,6 +69,9 @@ func (c *checker) citeEntry(id string) (citation, error) {
 		return citation{}, cmp.Or(err, errors.New("it is neither FILE:LINE nor the id of an entry"))
 	}
 	record := records[0]
+	if doubt := claim.Doubt(record); doubt != "" {
+		return citation{}, errors.New(doubt)
+	}
 	found := citation{source: id, day: record.At.Format(time.DateOnly), text: record.Text + " " + record.Fix, marks: []string{markOf(id)}}
 	for _, known := range slices.Concat(c.waiting, c.keepers, c.doubtful) {
 		if slices.Contains(known.Sources, id) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"hone/internal/change"
+	"hone/internal/claim"
 	"hone/internal/event"
 	"hone/internal/guidance"
 	"hone/internal/review"
@@ -155,8 +156,8 @@ func survey(d *review.Desk, win window, routine bool) (*night, error) {
 	n := &night{sifter: sifter{known, h.skipped}, open: d.Book.Where(func(r *change.Record) bool { return r.Kind == change.Dream && r.Open() })}
 	for _, record := range n.open {
 		for _, item := range record.Items {
-			if n.forgotten(item) {
-				n.skipped = append(n.skipped, Skip{Source: item.Sources[0], Reason: "the entry was forgotten"})
+			if reason := n.lapsed(item); reason != "" {
+				n.skipped = append(n.skipped, Skip{Source: item.Sources[0], Reason: reason})
 			} else {
 				n.waiting = append(n.waiting, candidateOf(item))
 			}
@@ -167,14 +168,27 @@ func survey(d *review.Desk, win window, routine bool) (*night, error) {
 	return n, nil
 }
 
-func (n *night) forgotten(item change.Item) bool {
-	return slices.ContainsFunc(item.Sources, func(source string) bool {
+// lapsed says why an item that waits has lost the entry behind it, or "".
+func (n *night) lapsed(item change.Item) string {
+	for _, source := range item.Sources {
 		if _, _, _, isLog := parsePlace(source); isLog {
-			return false
+			continue
 		}
 		records, err := n.d.W.Index.EntriesCalled([]string{source})
-		return err == nil && (len(records) == 0 || records[0].Forgotten)
-	})
+		if err != nil {
+			continue
+		}
+		if len(records) == 0 || records[0].Forgotten {
+			return "the entry was forgotten"
+		}
+		if doubt := claim.Doubt(records[0]); doubt != "" {
+			return doubt
+		}
+		if note, revised := noteOf(records[0]); revised && !item.Worded && !slices.Contains(item.Marks, markOf(note.Text)) {
+			return "its claim was revised"
+		}
+	}
+	return ""
 }
 
 // submit makes items the one open dream. Without items, none stays open.

@@ -7,12 +7,14 @@ import (
 	"time"
 
 	"hone/internal/change"
+	"hone/internal/claim"
 	"hone/internal/config"
 	"hone/internal/entry"
 	"hone/internal/event"
 	"hone/internal/inert"
 	"hone/internal/keeper"
 	"hone/internal/lesson"
+	"hone/internal/pattern"
 	"hone/internal/review"
 	"hone/internal/secret"
 	"hone/internal/workspace"
@@ -122,14 +124,11 @@ func (h *harvest) readLedger(d *review.Desk, since time.Time) error {
 		if record.Origin == entry.FromTool || !record.Status.Open() || proposed[record.ID] {
 			continue
 		}
-		note := keeper.Note{Reason: keeper.Unremarkable}
-		if wordings := lesson.Candidates([]*entry.Entry{&record.Entry}); len(wordings) > 0 {
-			category := keeper.Lesson
-			if record.Kind == entry.KnowledgeGap {
-				category = keeper.Fact
-			}
-			note = keeper.ReadStatement(wordings[0].Text, category)
+		if doubt := claim.Doubt(record); doubt != "" {
+			h.skipped = append(h.skipped, Skip{Source: record.ID, Reason: doubt})
+			continue
 		}
+		note, _ := noteOf(record)
 		if strings.Contains(note.Text, "[REDACTED") {
 			h.skipped = append(h.skipped, Skip{Source: record.ID, Reason: "it held a secret"})
 			continue
@@ -144,6 +143,21 @@ func (h *harvest) readLedger(d *review.Desk, since time.Time) error {
 	}
 	slices.SortStableFunc(h.keepers, func(a, b candidate) int { return cmp.Compare(a.Seen, b.Seen) })
 	return nil
+}
+
+// noteOf reads the lesson of an entry, in the words of its claim if that was revised.
+func noteOf(record *entry.Record) (note keeper.Note, revised bool) {
+	category := keeper.Lesson
+	if record.Kind == entry.KnowledgeGap {
+		category = keeper.Fact
+	}
+	if wording, found := claim.Revised(pattern.Pattern{Entries: []*entry.Record{record}}); found {
+		return keeper.ReadStatement(wording.Text, category), true
+	}
+	if wordings := lesson.Candidates([]*entry.Entry{&record.Entry}); len(wordings) > 0 {
+		return keeper.ReadStatement(wordings[0].Text, category), false
+	}
+	return keeper.Note{Reason: keeper.Unremarkable}, false
 }
 
 // proposedEntries are those that a rule or a preference was proposed from, whatever came of it.

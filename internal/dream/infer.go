@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"hone/internal/claim"
 	"hone/internal/entry"
 	"hone/internal/preference"
 	"hone/internal/problem"
@@ -19,7 +20,7 @@ func inferPreferences(d *review.Desk, since time.Time, result *Result) error {
 	}
 	proposed, answered := proposedEntries(d), map[string]bool{}
 	for _, record := range records {
-		if record.Origin == entry.FromTool || record.Dismissed() {
+		if record.Origin == entry.FromTool || record.Dismissed() || claim.Doubt(record) != "" {
 			continue
 		}
 		for _, inferred := range preference.Infer(record.Text) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"hone/internal/change"
+	"hone/internal/claim"
 	"hone/internal/entry"
 	"hone/internal/history"
 	"hone/internal/inert"
@@ -96,6 +97,9 @@ func practices(d *review.Desk, s seen, repeats int) (drafts []*draft, err error)
 			return nil, err
 		}
 		for _, p := range patterns {
+			if slices.ContainsFunc(p.Entries, func(r *entry.Record) bool { return claim.Doubt(r) != "" }) {
+				continue
+			}
 			dr := draftFromEntries(p.Where(func(r *entry.Record) bool { return r.Kind == entry.BestPractice }))
 			if !procedure.Substantial(procedure.CommandsIn(renderSteps(dr.Steps))) {
 				continue
