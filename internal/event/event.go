@@ -48,6 +48,9 @@ func SourceID(parts ...string) string {
 	return hex.EncodeToString(sum[:12])
 }
 
+// IsDecision reports whether the event is about a proposal or a change.
+func (e Event) IsDecision() bool { return e.Type.Family() == Proposals || e.Type.Family() == Changes }
+
 // Line is the event as the ledger stores it.
 func (e Event) Line() []byte { return append(marshal(e), '\n') }
 

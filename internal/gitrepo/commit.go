@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -44,10 +45,11 @@ func (c Commit) Parent() Hash {
 
 // Identity returns the user's git identity, and false if git has no name for them.
 func (r *Repo) Identity() (Person, bool) {
+	settings := sync.OnceValue(func() map[string]string { return r.settingsLike(`^user\.(name|email)$`) })
 	clean := func(variable, key string) string {
 		value := os.Getenv(variable)
 		if value == "" {
-			value = r.Setting(key)
+			value = settings()[key]
 		}
 		return strings.Join(strings.Fields(strings.NewReplacer("<", "", ">", "").Replace(value)), " ")
 	}

@@ -90,6 +90,17 @@ func (r *Repo) Setting(key string) string {
 	return value
 }
 
+// settingsLike returns the last value of each key that matches an expression.
+func (r *Repo) settingsLike(keys string) map[string]string {
+	out, _ := r.git("config", "-z", "--get-regexp", keys) // git fails if there is none.
+	settings := map[string]string{}
+	for setting := range strings.SplitSeq(out, "\x00") {
+		key, value, _ := strings.Cut(setting, "\n")
+		settings[key] = value
+	}
+	return settings
+}
+
 // Version returns the git binary's own description of its version.
 func (r *Repo) Version() (string, error) { return r.git("version") }
 

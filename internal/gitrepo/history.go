@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"hone/internal/fspath"
 )
 
 // Query selects commits from a history.
@@ -58,10 +60,27 @@ func (r *Repo) Log(tip, since Hash, query Query) ([]Commit, error) {
 	return commits, err
 }
 
+// JustAfter returns the commits from tip back to base, newest first, if they are a few loose ones
+// in a straight line. That is how hone's own last commits are found, and it takes no git process.
+func (r *Repo) JustAfter(base, tip Hash) (commits []Commit, found bool) {
+	const most = 4
+	for base != "" && tip != "" && tip != base && len(commits) < most && fspath.Exists(r.loosePath(tip)) {
+		commit, err := r.ReadCommit(tip)
+		if err != nil || len(commit.Parents) != 1 {
+			break
+		}
+		commits, tip = append(commits, commit), commit.Parent()
+	}
+	return commits, base != "" && tip == base
+}
+
 // Contains reports whether commit is tip or one of its ancestors.
 func (r *Repo) Contains(tip, commit Hash) (bool, error) {
 	if tip == "" || commit == "" || tip == commit {
 		return tip == commit && tip != "", nil
+	}
+	if _, found := r.JustAfter(commit, tip); found && !r.Shallow() {
+		return true, nil
 	}
 	if _, err := r.read(commit); errors.Is(err, ErrMissingObject) {
 		return false, nil

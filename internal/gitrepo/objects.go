@@ -54,8 +54,6 @@ func (r *Repo) loosePath(hash Hash) string {
 	return filepath.Join(r.CommonDir, "objects", string(hash[:2]), string(hash[2:]))
 }
 
-// read takes a loose object itself and leaves the rest to git: go-git loads
-// every pack index to read one object, and cannot see some packs at all.
 // recentObjects spares a command from inflating the same few commits and trees again and again.
 type recentObjects map[Hash]rawObject
 
@@ -82,6 +80,8 @@ func (r *Repo) read(hash Hash) (rawObject, error) {
 	return object, err
 }
 
+// readStored takes a loose object itself and leaves the rest to git: go-git loads
+// every pack index to read one object, and cannot see some packs at all.
 func (r *Repo) readStored(hash Hash) (rawObject, error) {
 	if object, err := readLoose(r.loosePath(hash)); err == nil {
 		return object, nil

@@ -5,6 +5,7 @@ package guidance
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"hone/internal/background"
 	"hone/internal/config"
 	"hone/internal/gitrepo"
 	"hone/internal/problem"
@@ -142,11 +144,14 @@ func (e *Editor) versions(head gitrepo.Hash, name string) (*versions, error) {
 	if e.loaded[key] != nil {
 		return e.loaded[key], nil
 	}
+	// This and the index entry each take a git process, so they run side by side.
+	transformed := background.Try(func() (string, error) { return e.Repo.Transformed(e.RepoPath(name)) })
 	v, err := readVersions(e.Repo, head, e.RepoPath(name))
-	if err != nil {
+	attribute, attributeErr := transformed()
+	if err := cmp.Or(err, attributeErr); err != nil {
 		return nil, err
 	}
-	if err := e.checkWritable(name, v); err != nil {
+	if err := e.checkWritable(name, v, attribute); err != nil {
 		return nil, err
 	}
 	if v.committed == nil && v.disk != nil {
@@ -179,7 +184,7 @@ func readVersions(repo *gitrepo.Repo, head gitrepo.Hash, repoPath string) (v *ve
 	return v, err
 }
 
-func (e *Editor) checkWritable(name string, v *versions) error {
+func (e *Editor) checkWritable(name string, v *versions, transformedBy string) error {
 	switch tracked := v.tracked.Hash != ""; {
 	case v.entry.Conflicted:
 		return problem.Refused("%s has unresolved merge conflicts", name).Next("resolve them and `git add` the file")
@@ -191,13 +196,9 @@ func (e *Editor) checkWritable(name string, v *versions) error {
 		return problem.Refused("%s is deleted, and the deletion is not committed", name).Next("restore the file or commit its deletion")
 	case bytes.IndexByte(v.disk, 0) >= 0:
 		return problem.Refused("%s is UTF-16 or binary, which agents cannot read", name).Next("save it as UTF-8")
-	}
-	if attribute, err := e.Repo.Transformed(e.RepoPath(name)); err != nil {
-		return err
-	} else if attribute != "" {
-		return problem.Refused("git stores %s through %s, so hone cannot commit part of it", name, attribute).Next("choose another --target")
-	}
-	if v.entry.Hash != "" {
+	case transformedBy != "":
+		return problem.Refused("git stores %s through %s, so hone cannot commit part of it", name, transformedBy).Next("choose another --target")
+	case v.entry.Hash != "":
 		return nil
 	}
 	ignored, err := e.Repo.Ignored(e.RepoPath(name))

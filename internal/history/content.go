@@ -1,10 +1,13 @@
 package history
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
 	"hone/internal/change"
+	"hone/internal/gitrepo"
+	"hone/internal/index"
 	"hone/internal/slot"
 	"hone/internal/textdiff"
 )
@@ -71,8 +74,12 @@ func (r *Reader) follow(s *Standing, from string, rule slot.Edit) (string, error
 // bodyOnDisk is what a slot holds in the work tree. A file with damaged markers is not readable.
 func (r *Reader) bodyOnDisk(name, id string) (body string, readable bool) {
 	if _, read := r.onDisk[name]; !read {
-		r.onDisk[name] = nil
-		if content, err := r.w.Editor.OnDisk(name); err == nil {
+		switch content, err := r.w.Editor.OnDisk(name); {
+		case err != nil:
+			r.onDisk[name] = nil
+		case r.parsed[name] != nil && bytes.Equal(content, r.committed[name]):
+			r.onDisk[name] = r.parsed[name]
+		default:
 			r.onDisk[name], _ = slot.Parse(content)
 		}
 	}
@@ -85,10 +92,27 @@ func (r *Reader) bodyOnDisk(name, id string) (body string, readable bool) {
 
 func (r *Reader) file(name string) (content []byte, err error) {
 	if _, read := r.committed[name]; !read {
-		_, r.committed[name], err = r.w.Repo.ReadFile(r.head, r.w.Editor.RepoPath(name))
+		r.committed[name], err = r.atHead(r.w.Editor.RepoPath(name))
 		r.parsed[name], _ = slot.Parse(r.committed[name])
 	}
 	return r.committed[name], err
+}
+
+// atHead keeps a file's content in the index, since it takes a git process to read a packed object.
+func (r *Reader) atHead(path string) ([]byte, error) {
+	type version struct {
+		Commit  gitrepo.Hash
+		Content []byte
+	}
+	key := "committed " + path
+	if known, found := index.Unpack[version](r.w.Index, key); found && known.Commit == r.head {
+		return known.Content, nil
+	}
+	_, content, err := r.w.Repo.ReadFile(r.head, path)
+	if err == nil {
+		index.Pack(r.w.Index, key, version{r.head, content})
+	}
+	return content, err
 }
 
 func (r *Reader) body(name string, rule slot.Edit) (string, error) {

@@ -63,13 +63,16 @@ type Reader struct {
 	head gitrepo.Hash
 
 	reverts   change.Book
-	makers    map[string][]gitrepo.Commit // by change id, newest first
-	reverters map[string]gitrepo.Commit   // by the hash that each names
+	makers    map[string][]mention // by change id, newest first
+	reverters map[string]mention   // by the hash that each names
 	contained map[gitrepo.Hash]bool
 	committed map[string][]byte
 	parsed    map[string]*slot.File
 	onDisk    map[string]*slot.File
 }
+
+// shortestHash is the shortest abbreviation that git writes.
+const shortestHash = 7
 
 // Read scans the branch for commits that mention changes.
 func Read(w *workspace.Workspace, book change.Book) (*Reader, error) {
@@ -79,20 +82,19 @@ func Read(w *workspace.Workspace, book change.Book) (*Reader, error) {
 	}
 	r := &Reader{
 		w: w, book: book, head: head.Commit, reverts: book.Where(func(r *change.Record) bool { return r.Kind == change.Revert }),
-		makers: map[string][]gitrepo.Commit{}, reverters: map[string]gitrepo.Commit{},
+		makers: map[string][]mention{}, reverters: map[string]mention{},
 		contained: map[gitrepo.Hash]bool{}, committed: map[string][]byte{}, parsed: map[string]*slot.File{}, onDisk: map[string]*slot.File{},
 	}
 	if len(book) == 0 {
 		return r, nil
 	}
-	commits, err := r.log(gitrepo.Query{Message: change.MessagePattern})
+	commits, err := r.log(mentioning)
 	for _, commit := range commits {
-		changes, reverted := change.Mentions(commit.Message)
-		for _, id := range changes {
+		for _, id := range commit.Makes {
 			r.makers[id] = append(r.makers[id], commit)
 		}
-		for _, hash := range reverted {
-			if other, twin := r.reverters[hash]; len(hash) >= 7 && (!twin || r.newestFirst(commit, other) < 0) {
+		for _, hash := range commit.Reverts {
+			if other, twin := r.reverters[hash]; len(hash) >= shortestHash && (!twin || r.newestFirst(commit, other) < 0) {
 				r.reverters[hash] = commit
 			}
 		}
@@ -104,7 +106,7 @@ func Read(w *workspace.Workspace, book change.Book) (*Reader, error) {
 }
 
 // newestFirst orders commits that make one change alike on every clone. The order of the log depends on how the clone came by them.
-func (r *Reader) newestFirst(a, b gitrepo.Commit) int {
+func (r *Reader) newestFirst(a, b mention) int {
 	if order := b.When.Compare(a.When); order != 0 || a.Hash == b.Hash {
 		return order
 	}
@@ -155,11 +157,13 @@ func (r *Reader) Standing(record *change.Record) (s Standing, err error) {
 }
 
 // Maker returns the commit on this branch whose message names the proposal, or none.
-func (r *Reader) Maker(id string) gitrepo.Commit {
+func (r *Reader) Maker(id string) gitrepo.Hash { return r.newestNaming(id).Hash }
+
+func (r *Reader) newestNaming(id string) mention {
 	if makers := r.makers[id]; len(makers) > 0 {
 		return makers[0]
 	}
-	return gitrepo.Commit{}
+	return mention{}
 }
 
 func (r *Reader) maker(record *change.Record, present bool) (gitrepo.Hash, error) {
@@ -168,7 +172,7 @@ func (r *Reader) maker(record *change.Record, present bool) (gitrepo.Hash, error
 		approved = gitrepo.Hash(record.Applied.Commit)
 	}
 	if makers := r.makers[cmp.Or(record.PartOf, record.ID)]; len(makers) > 0 {
-		if slices.ContainsFunc(makers, func(c gitrepo.Commit) bool { return c.Hash == approved }) {
+		if slices.ContainsFunc(makers, func(c mention) bool { return c.Hash == approved }) {
 			return approved, nil
 		}
 		return makers[0].Hash, nil
@@ -192,16 +196,16 @@ func (r *Reader) maker(record *change.Record, present bool) (gitrepo.Hash, error
 	return "", err
 }
 
-func (r *Reader) revertOf(record *change.Record, maker gitrepo.Hash) gitrepo.Commit {
+func (r *Reader) revertOf(record *change.Record, maker gitrepo.Hash) mention {
 	hashes := []string{string(maker)}
 	if record.Applied != nil {
 		hashes = append(hashes, record.Applied.Commit)
 	}
-	var newest gitrepo.Commit
-	consider := func(commit gitrepo.Commit) {
+	var newest mention
+	consider := func(commit mention) {
 		// A revert by hone names one change, even of a squashed commit that holds several.
-		if ids, _ := change.Mentions(commit.Message); len(ids) == 1 {
-			if revert := r.book.Find(ids[0]); revert != nil && revert.Kind == change.Revert && revert.Reverts != record.ID && revert.Reverts != record.PartOf {
+		if len(commit.Makes) == 1 {
+			if revert := r.book.Find(commit.Makes[0]); revert != nil && revert.Kind == change.Revert && revert.Reverts != record.ID && revert.Reverts != record.PartOf {
 				return
 			}
 		}
@@ -211,11 +215,11 @@ func (r *Reader) revertOf(record *change.Record, maker gitrepo.Hash) gitrepo.Com
 	}
 	for _, revert := range r.reverts {
 		if revert.Reverts == record.ID || revert.Reverts == record.PartOf {
-			consider(r.Maker(revert.ID))
+			consider(r.newestNaming(revert.ID))
 		}
 	}
 	for _, hash := range hashes {
-		for length := 7; length <= len(hash) && len(r.reverters) > 0; length++ {
+		for length := shortestHash; length <= len(hash) && len(r.reverters) > 0; length++ {
 			if commit, found := r.reverters[hash[:length]]; found {
 				consider(commit)
 			}

@@ -10,7 +10,7 @@ import (
 
 // dream settles a dream, which is in force while any of its items is.
 func (r *Reader) dream(record *change.Record) (s Standing, err error) {
-	s = Standing{Record: record, Status: Absent, Commit: r.Maker(record.ID).Hash}
+	s = Standing{Record: record, Status: Absent, Commit: r.Maker(record.ID)}
 	if record.Applied == nil {
 		if s.Commit == "" && record.Open() {
 			s.Commit, err = r.squashedDream(record)

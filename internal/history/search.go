@@ -2,7 +2,9 @@ package history
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"time"
 
 	"hone/internal/change"
 	"hone/internal/gitrepo"
@@ -11,11 +13,28 @@ import (
 	"hone/internal/textdiff"
 )
 
+// mention is a commit, with all that its message says of changes.
+type mention struct {
+	Hash gitrepo.Hash
+	When time.Time
+	// Makes holds ids of changes, and Reverts hashes of commits, which may be short.
+	Makes, Reverts []string
+}
+
+func mentionsOf(commits []gitrepo.Commit) []mention {
+	mentions := make([]mention, len(commits))
+	for i, commit := range commits {
+		mentions[i] = mention{Hash: commit.Hash, When: commit.When.UTC()}
+		mentions[i].Makes, mentions[i].Reverts = change.Mentions(commit.Message)
+	}
+	return mentions
+}
+
 // log answers a query from the cache, and asks git only about commits that came since.
-func (r *Reader) log(query gitrepo.Query) ([]gitrepo.Commit, error) {
+func (r *Reader) log(query gitrepo.Query) ([]mention, error) {
 	type answer struct {
 		Tip     gitrepo.Hash
-		Commits []gitrepo.Commit
+		Commits []mention
 	}
 	key := fmt.Sprintf("log %v %t", query, r.w.Repo.Shallow())
 	known, found := index.Unpack[answer](r.w.Index, key)
@@ -27,13 +46,26 @@ func (r *Reader) log(query gitrepo.Query) ([]gitrepo.Commit, error) {
 	} else if !extends {
 		known.Tip, known.Commits = "", nil
 	}
-	newer, err := r.w.Repo.Log(r.head, known.Tip, query)
+	newer, err := r.since(known.Tip, query)
 	if err != nil {
 		return nil, err
 	}
 	known.Tip, known.Commits = r.head, append(newer, known.Commits...)
 	index.Pack(r.w.Index, key, known)
 	return known.Commits, nil
+}
+
+// mentioning is the query for every commit that speaks of a change.
+var mentioning = gitrepo.Query{Message: change.MessagePattern}
+
+func (r *Reader) since(tip gitrepo.Hash, query gitrepo.Query) ([]mention, error) {
+	if query == mentioning {
+		if commits, found := r.w.Repo.JustAfter(tip, r.head); found {
+			return slices.DeleteFunc(mentionsOf(commits), func(m mention) bool { return len(m.Makes)+len(m.Reverts) == 0 }), nil
+		}
+	}
+	commits, err := r.w.Repo.Log(r.head, tip, query)
+	return mentionsOf(commits), err
 }
 
 func (r *Reader) contains(commit gitrepo.Hash) (has bool, err error) {
@@ -44,7 +76,7 @@ func (r *Reader) contains(commit gitrepo.Hash) (has bool, err error) {
 }
 
 // touches returns the commits that added or removed the change's text, newest first.
-func (r *Reader) touches(record *change.Record) ([]gitrepo.Commit, error) {
+func (r *Reader) touches(record *change.Record) ([]mention, error) {
 	path, rule, _ := record.Rule()
 	text := rule.To
 	for _, edit := range record.Edits {

@@ -52,7 +52,11 @@ func Remember[T any](x *Index, key, stamp string, work func() (T, error)) (T, er
 
 // Unpack is Cached for a large value that Pack stored.
 func Unpack[T any](x *Index, key string) (value T, found bool) {
-	value, err := packed.Decode[T](x.CachedBytes(key))
+	var stored string // As text, it is copied once on its way here.
+	if x.db == nil || x.db.QueryRow(`SELECT CAST(value AS TEXT) FROM kept WHERE key = ?`, key).Scan(&stored) != nil {
+		return value, false
+	}
+	value, err := packed.Decode[T](stored)
 	return value, err == nil
 }
 

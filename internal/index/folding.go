@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"hone/internal/background"
 	"hone/internal/entry"
 	"hone/internal/event"
 	"hone/internal/fold"
@@ -104,7 +105,7 @@ func (u *update) foldEntries() {
 		}
 		lines := rowsOf(u, scanValue[[]byte], `SELECT line FROM events WHERE family = ? AND subject IN (SELECT value FROM json_each(?))`,
 			string(event.Entries), string(encode(ids)))
-		if waiting = append(waiting, inBackground(func() []folded { return foldLines(lines) })); len(waiting) > 2 {
+		if waiting = append(waiting, background.Start(func() []folded { return foldLines(lines) })); len(waiting) > 2 {
 			f.saveAll(waiting[0]())
 			waiting = waiting[1:]
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"hone/internal/background"
 	"hone/internal/event"
 	"hone/internal/ledger"
 	"hone/internal/pattern"
@@ -42,7 +43,7 @@ func arrivalOf(e event.Event) arrival {
 func (u *update) takeAll(read func(ledger.Reader) error) error {
 	segments := make(chan segment, 4)
 	var failure atomic.Pointer[error]
-	wait := inBackground(func() error {
+	wait := background.Start(func() error {
 		defer close(segments)
 		return read(func(events []event.Event, damage []ledger.Damage) error {
 			if stop := failure.Load(); stop != nil {
@@ -88,6 +89,9 @@ func (u *update) take(a arrival) {
 		if earlier := arrivalOf(known[0]).activity; earlier != nil {
 			u.dropActivity(a.ID, *earlier)
 		}
+		if known[0].IsDecision() {
+			u.proposals[known[0].Subject] = true
+		}
 	}
 	switch {
 	case family == event.Entries:
@@ -95,8 +99,9 @@ func (u *update) take(a arrival) {
 		if first, known := u.entries[a.subject]; !known || here.compare(first) < 0 {
 			u.entries[a.subject] = here
 		}
-	case family == event.Proposals || family == event.Changes:
+	case a.IsDecision():
 		u.reached.Decisions++
+		u.proposals[a.subject] = true
 	case a.activity != nil:
 		u.noteActivity(a.ID, a.Type, *a.activity, a.uses)
 	}

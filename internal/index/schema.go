@@ -1,7 +1,7 @@
 package index
 
 // version must rise whenever the tables, the fold or the grouping changes.
-const version = 3
+const version = 4
 
 // tables also has the indexes that a build needs while it runs.
 const tables = `
@@ -10,6 +10,8 @@ CREATE TABLE events (id TEXT PRIMARY KEY, family TEXT, subject TEXT, line BLOB);
 CREATE TABLE entries (event TEXT, id TEXT, counter INTEGER, recorded INTEGER, at INTEGER,
 	kind TEXT, status TEXT, priority TEXT, occurrences INTEGER, forgotten INTEGER, imported INTEGER,
 	project TEXT, telling INTEGER, session TEXT, pattern TEXT, cues BLOB, traits BLOB, record BLOB);
+CREATE TABLE proposals (id TEXT PRIMARY KEY, counter INTEGER, opened INTEGER, record BLOB);
+CREATE INDEX proposals_in_order ON proposals (counter, opened, id);
 CREATE TABLE tallies (kind TEXT, status TEXT, priority TEXT, count INTEGER, PRIMARY KEY (kind, status, priority)) WITHOUT ROWID;
 CREATE TABLE activity (event TEXT, type TEXT, stream TEXT, at INTEGER, project TEXT, uses TEXT, failure TEXT);
 CREATE TABLE sessions (stream TEXT, start INTEGER, PRIMARY KEY (stream, start)) WITHOUT ROWID;

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"hone/internal/background"
 	"hone/internal/entry"
 	"hone/internal/event"
 )
@@ -56,7 +57,7 @@ func (s *Search) FollowEntries(describe func(*entry.Record) Document) error {
 		if err != nil || s.Failed() {
 			return err
 		}
-		described = inBackground(func() map[string]Document {
+		described = background.Start(func() map[string]Document {
 			documents := make(map[string]Document, len(records))
 			for _, record := range records {
 				documents[record.Event] = describe(record)

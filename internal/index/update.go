@@ -19,10 +19,11 @@ type update struct {
 
 	reached progress
 	// building means that the tables started empty, and do not have their indexes yet.
-	building bool
-	entries  map[string]place // those to fold again, by event id
-	streams  map[string]int64 // the earliest new activity of each
-	patterns map[string]bool  // those whose entries changed
+	building  bool
+	entries   map[string]place // those to fold again, by event id
+	proposals map[string]bool  // those to fold again
+	streams   map[string]int64 // the earliest new activity of each
+	patterns  map[string]bool  // those whose entries changed
 }
 
 func (x *Index) catchUp() error {
@@ -69,11 +70,13 @@ func (x *Index) update(tips ledger.Tips, read func(ledger.Reader) error) error {
 	err := x.transact(func(u *update) error {
 		u.reached, u.building = x.progress, x.progress.Version == 0
 		u.reached.Version, u.reached.Tips = version, tips
-		u.entries, u.streams, u.patterns = map[string]place{}, map[string]int64{}, map[string]bool{}
+		u.entries, u.proposals = map[string]place{}, map[string]bool{}
+		u.streams, u.patterns = map[string]int64{}, map[string]bool{}
 		if err := u.takeAll(read); err != nil {
 			return err
 		}
 		u.ifBuilding(eventIndexes)
+		u.foldProposals()
 		u.foldEntries()
 		u.splitSessions()
 		u.revisePatterns()
@@ -141,20 +144,4 @@ func (u *update) fail(err error) { u.err = cmp.Or(u.err, err) }
 func rowsOf[T any](u *update, scan func(*sql.Rows) (T, error), query string, args ...any) (items []T) {
 	items, u.err = collect(u, scan, query, args...)
 	return items
-}
-
-// inBackground starts work, and returns the wait for its result. A panic comes out of the wait.
-func inBackground[T any](work func() T) (wait func() T) {
-	var result T
-	done := make(chan any, 1)
-	go func() {
-		defer func() { done <- recover() }()
-		result = work()
-	}()
-	return func() T {
-		if failure := <-done; failure != nil {
-			panic(failure)
-		}
-		return result
-	}
 }

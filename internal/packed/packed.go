@@ -11,7 +11,9 @@ import (
 	"math"
 	"reflect"
 	"strings"
+	"sync"
 	"time"
+	"unsafe"
 )
 
 // ErrUnreadable means that the data is damaged, or was written for another type.
@@ -20,23 +22,33 @@ var ErrUnreadable = errors.New("the packed data is damaged or of another type")
 // Encode packs a value made of booleans, numbers, strings, times, slices, maps, pointers and structs with exported fields.
 func Encode[T any](value T) []byte {
 	data := appendValue(nil, reflect.ValueOf(&value).Elem())
-	return binary.BigEndian.AppendUint32(data, checksum[T](data))
+	return binary.BigEndian.AppendUint32(data, checksum[T](string(data)))
 }
 
-// Decode unpacks what Encode wrote for the same type.
-func Decode[T any](data []byte) (value T, err error) {
+// Decode unpacks what Encode wrote for the same type. The value's strings are cut from data, not copied.
+func Decode[T any](data string) (value T, err error) {
 	end := len(data) - crc32.Size
-	if end < 0 || binary.BigEndian.Uint32(data[end:]) != checksum[T](data[:end]) {
+	if end < 0 || binary.BigEndian.Uint32([]byte(data[end:])) != checksum[T](data[:end]) {
 		return value, ErrUnreadable
 	}
-	(&reader{data: data[:end], text: string(data[:end])}).read(reflect.ValueOf(&value).Elem())
+	(&reader{data[:end]}).read(reflect.ValueOf(&value).Elem())
 	return value, nil
 }
 
-func checksum[T any](data []byte) uint32 {
-	var shape strings.Builder
-	describe(&shape, reflect.TypeFor[T](), map[reflect.Type]bool{})
-	return crc32.Update(crc32.ChecksumIEEE([]byte(shape.String())), crc32.IEEETable, data)
+// shapes holds the checksum of each type's description.
+var shapes sync.Map
+
+func checksum[T any](data string) uint32 {
+	t := reflect.TypeFor[T]()
+	sum, known := shapes.Load(t)
+	if !known {
+		var shape strings.Builder
+		describe(&shape, t, map[reflect.Type]bool{})
+		sum = crc32.ChecksumIEEE([]byte(shape.String()))
+		shapes.Store(t, sum)
+	}
+	// The bytes are only read, and a copy of them would cost more than the sum.
+	return crc32.Update(sum.(uint32), crc32.IEEETable, unsafe.Slice(unsafe.StringData(data), len(data)))
 }
 
 func isTime(t reflect.Type) bool { return t == reflect.TypeFor[time.Time]() }
@@ -107,22 +119,22 @@ func appendValue(data []byte, v reflect.Value) []byte {
 	return data
 }
 
-// reader cuts every string from one copy of the data.
-type reader struct {
-	data []byte
-	text string
-	at   int
+type reader struct{ rest string }
+
+func (r *reader) take(count uint64) (taken string) {
+	taken, r.rest = r.rest[:count], r.rest[count:]
+	return taken
 }
 
-func (r *reader) take(count uint64) string {
-	r.at += int(count)
-	return r.text[r.at-int(count) : r.at]
+func (r *reader) number() uint64 {
+	number, size := binary.Uvarint([]byte(r.rest[:min(len(r.rest), binary.MaxVarintLen64)]))
+	r.rest = r.rest[size:]
+	return number
 }
 
 // read fills a zero value. Each value starts with a number, which is 0 if the value is zero.
 func (r *reader) read(v reflect.Value) {
-	number, size := binary.Uvarint(r.data[r.at:])
-	r.at += size
+	number := r.number()
 	switch kind := v.Kind(); {
 	case number == 0:
 	case kind == reflect.String:
@@ -154,6 +166,12 @@ func (r *reader) read(v reflect.Value) {
 		}
 	case v.Type().Elem().Kind() == reflect.Uint8:
 		v.SetBytes([]byte(r.take(number - 1)))
+	case v.Type() == reflect.TypeFor[[]string](): // the commonest, so it is spared reflection
+		texts := make([]string, number-1)
+		for i := range texts {
+			texts[i] = r.take(r.number())
+		}
+		v.Set(reflect.ValueOf(texts))
 	default:
 		v.Set(reflect.MakeSlice(v.Type(), int(number-1), int(number-1)))
 		for i := range v.Len() {

@@ -21,7 +21,10 @@ func (d *Desk) notice() (events []event.Event, err error) {
 		events = append(events, noticed...)
 	}
 	for _, s := range slices.Concat(d.Changes, d.Items) {
-		if known, _ := s.LedgerRevert(d.Book); s.Status != history.Reverted || known != "" || s.Removal == "" {
+		if s.Status != history.Reverted || s.Removal == "" {
+			continue
+		}
+		if known, _ := s.LedgerRevert(d.Book); known != "" {
 			continue
 		}
 		// The revert of a whole dream speaks for its items.
@@ -49,7 +52,7 @@ func (d *Desk) noticeMerge(record *change.Record) ([]event.Event, error) {
 		return nil, nil
 	}
 	commit := d.history.Maker(record.ID)
-	if record.Kind == change.Revert && commit.Hash == "" {
+	if record.Kind == change.Revert && commit == "" {
 		if s, _ := d.Standing(record.Reverts); record.Open() && (s.Status == history.Reverted || s.Status == history.Superseded) {
 			return []event.Event{Withdrawal(record.ID, "the rule is gone already")}, nil
 		}
@@ -60,11 +63,9 @@ func (d *Desk) noticeMerge(record *change.Record) ([]event.Event, error) {
 		if err != nil || s.Commit == "" {
 			return nil, err
 		}
-		if commit, err = d.W.Repo.ReadCommit(s.Commit); err != nil {
-			return nil, err
-		}
+		commit = s.Commit
 	}
-	return d.approvedByMerge(record, commit.Hash)
+	return d.approvedByMerge(record, commit)
 }
 
 // markEvidence sets the open entries behind a rule to promoted, or back to pending when the rule goes.
