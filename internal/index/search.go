@@ -13,7 +13,7 @@ import (
 )
 
 // searchLayout must change whenever the tables or their encoding do.
-const searchLayout = "3 "
+const searchLayout = "4 "
 
 // postings has row ids, or each step of a look-up would read a whole list to compare its key.
 const searchSchema = `
@@ -21,6 +21,7 @@ CREATE TABLE IF NOT EXISTS edition (name TEXT);
 CREATE TABLE IF NOT EXISTS sources (name TEXT PRIMARY KEY, stamp BLOB) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS documents (number INTEGER PRIMARY KEY, source TEXT, terms BLOB, body BLOB);
 CREATE INDEX IF NOT EXISTS documents_by_source ON documents (source);
+CREATE TABLE IF NOT EXISTS outlines (block INTEGER PRIMARY KEY, list BLOB);
 CREATE TABLE IF NOT EXISTS postings (term TEXT, block INTEGER, list BLOB, PRIMARY KEY (term, block));`
 
 var (
@@ -37,6 +38,9 @@ type Search struct {
 	writable bool
 	pending  map[string]*postingEdit // by term
 	held     int                     // postings in pending
+
+	outlines       Outlines     // nil until they are read
+	editedOutlines map[int]bool // by block
 }
 
 func (x *Index) searchPath() string { return strings.TrimSuffix(x.path, ".sqlite") + ".search.sqlite" }
@@ -90,7 +94,10 @@ func (x *Index) searchAt(address, edition string, writable bool, work func(*Sear
 		return failure, nil
 	}
 	defer func() { _ = tx.Rollback() }()
-	s := &Search{store: &update{tx: tx, statements: map[string]*sql.Stmt{}}, index: x, writable: writable, pending: map[string]*postingEdit{}}
+	s := &Search{
+		store: &update{tx: tx, statements: map[string]*sql.Stmt{}}, index: x, writable: writable,
+		pending: map[string]*postingEdit{}, editedOutlines: map[int]bool{},
+	}
 	if writable {
 		// A purge may have replaced the entries since they were opened. One that comes after this deletes the file that is open here.
 		if err := x.reopen(); err != nil {
@@ -106,7 +113,8 @@ func (x *Index) searchAt(address, edition string, writable bool, work func(*Sear
 	if err = work(s); s.store.err != nil || err != nil {
 		return s.store.err, err
 	}
-	if s.flush(); s.store.err != nil {
+	s.flush()
+	if s.saveOutlines(); s.store.err != nil {
 		return s.store.err, nil
 	}
 	return tx.Commit(), nil
@@ -126,11 +134,9 @@ func (x *Index) reopen() error {
 // Failed reports whether this run of the work is already lost, so that it can stop early.
 func (s *Search) Failed() bool { return s.store.err != nil }
 
-func (s *Search) fail(err error) { s.store.err = cmp.Or(s.store.err, err) }
-
 func (s *Search) mayWrite() bool {
 	if !s.writable {
-		s.fail(errOnlyReading)
+		s.store.fail(errOnlyReading)
 	}
 	return !s.Failed()
 }
@@ -142,6 +148,14 @@ func (s *Search) Stamps() map[string]string {
 		stamps[row.key] = string(s.unseal(row.value))
 	}
 	return stamps
+}
+
+// StampOf returns what one source was last stamped with, or "".
+func (s *Search) StampOf(source string) string {
+	for _, sealed := range rowsOf(s.store, scanValue[[]byte], `SELECT stamp FROM sources WHERE name = ?`, source) {
+		return string(s.unseal(sealed))
+	}
+	return ""
 }
 
 // Stamp notes the state that a source was read in. An empty stamp removes the note.

@@ -27,13 +27,13 @@ func (s *Search) FollowEntries(describe func(*entry.Record) Document) error {
 	const source, batch = "entries", 2000
 	x, family := s.index, string(event.Entries)
 	var from bookmark
-	if stamp := s.Stamps()[source]; stamp != "" {
-		s.fail(json.Unmarshal([]byte(stamp), &from))
+	if stamp := s.StampOf(source); stamp != "" {
+		s.store.fail(json.Unmarshal([]byte(stamp), &from))
 		// Rows mean something only in the file that they were counted in.
 		if found, err := ask(x, scanBookmark, `SELECT rowid, id FROM events WHERE rowid = ?`, from.Row); err != nil {
 			return err
 		} else if !slices.Contains(found, from) {
-			s.fail(errOtherEdition)
+			s.store.fail(errOtherEdition)
 		}
 	}
 	last, err := ask(x, scanBookmark, `SELECT rowid, id FROM events WHERE rowid > ? AND +family = ? ORDER BY rowid DESC LIMIT 1`, from.Row, family)

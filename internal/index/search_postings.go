@@ -21,8 +21,9 @@ const (
 // Document is one thing that a search can find.
 type Document struct {
 	// Values gives each of its terms a number, such as how often it occurs. No term has a line break.
-	Values map[string]int64
-	Body   any
+	Values  map[string]int64
+	Outline Outline
+	Body    any
 }
 
 // Posting is a term's value in one document. Document numbers depend on the order of indexing, so no answer may.
@@ -59,6 +60,7 @@ func (s *Search) Replace(source string, documents ...Document) {
 			edit.removed[row.key] = true
 			edit.added = slices.DeleteFunc(edit.added, func(p Posting) bool { return p.Document == row.key })
 		}
+		s.setOutline(row.key, nil)
 		s.store.exec(`DELETE FROM documents WHERE number = ?`, row.key)
 	}
 	for i, document := range documents {
@@ -69,6 +71,7 @@ func (s *Search) Replace(source string, documents ...Document) {
 		terms := strings.Join(slices.Collect(maps.Keys(document.Values)), "\n")
 		for _, number := range rowsOf(s.store, scanValue[int], `INSERT INTO documents VALUES (?, ?, ?, ?) RETURNING number`,
 			reused, source, seal([]byte(terms)), seal(encode(document.Body))) {
+			s.setOutline(number, document.Outline.bytes())
 			for term, value := range document.Values {
 				edit := s.edit(term)
 				edit.added = append(edit.added, Posting{number, value})
@@ -125,11 +128,6 @@ func (s *Search) Holders(terms []string) map[string][]int {
 	return holders
 }
 
-// Size is one more than the highest document number.
-func (s *Search) Size() int {
-	return slices.Max(append(rowsOf(s.store, scanValue[int], `SELECT coalesce(max(number) + 1, 0) FROM documents`), 0))
-}
-
 // Completions returns the first few terms that start with prefix.
 func (s *Search) Completions(prefix string, limit int) []string {
 	s.flush()
@@ -140,7 +138,7 @@ func (s *Search) Completions(prefix string, limit int) []string {
 func (s *Search) Load(number int, body any) {
 	stored := rowsOf(s.store, scanValue[[]byte], `SELECT body FROM documents WHERE number = ?`, number)
 	if len(stored) == 0 || json.Unmarshal(s.unseal(stored[0]), body) != nil {
-		s.fail(errSearchDamaged)
+		s.store.fail(errSearchDamaged)
 	}
 }
 
@@ -161,7 +159,7 @@ func (s *Search) unpack(lists ...[]byte) iter.Seq2[int, int64] {
 				step, stepSize := binary.Uvarint(list)
 				value, valueSize := binary.Varint(list[max(stepSize, 0):])
 				if stepSize <= 0 || valueSize <= 0 {
-					s.fail(errSearchDamaged)
+					s.store.fail(errSearchDamaged)
 					return
 				}
 				if number, list = number+int(step), list[stepSize+valueSize:]; !yield(number, value) {
@@ -189,7 +187,7 @@ func seal(value []byte) []byte {
 func (s *Search) unseal(sealed []byte) []byte {
 	end := len(sealed) - crc32.Size
 	if end < 0 || binary.BigEndian.Uint32(sealed[end:]) != crc32.ChecksumIEEE(sealed[:end]) {
-		s.fail(errSearchDamaged)
+		s.store.fail(errSearchDamaged)
 		return nil
 	}
 	return sealed[:end]

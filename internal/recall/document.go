@@ -54,12 +54,8 @@ type document struct {
 	facets []string
 }
 
-// What ranking and filters need of every document is indexed under names that start with a space, as no term does.
+// What filters need is indexed under names that start with a space, as no term does.
 const (
-	lengthColumn   = " length"
-	timeColumn     = " time"
-	identityColumn = " identity" // breaks ties
-	wordingColumn  = " wording"  // is the same in entries that repeat one another
 	withdrawnFacet = " withdrawn"
 	scopedFacet    = " scoped" // belongs to some project
 )
@@ -70,25 +66,24 @@ func facet(name, value string) string {
 
 func kindFacet(kind Kind) string { return facet("kind", string(kind)) }
 
-func hash(parts ...string) int64 {
-	sum := fnv.New64a()
+func hash(parts ...string) uint32 {
+	sum := fnv.New32a()
 	sum.Write([]byte(strings.Join(parts, "\x00")))
-	return int64(sum.Sum64())
+	return sum.Sum32()
 }
 
 func (d document) indexed(cutter *terms.Cutter) index.Document {
-	values := map[string]int64{
-		lengthColumn: 0, timeColumn: d.At.Unix(), identityColumn: hash(d.ID, d.Path, strconv.Itoa(d.Line)), kindFacet(d.Kind): 1,
-	}
+	values := map[string]int64{kindFacet(d.Kind): 1}
+	outline := index.Outline{Time: d.At.Unix(), Identity: hash(d.ID, d.Path, strconv.Itoa(d.Line))}
 	for _, text := range []string{d.Text, d.Summary, d.label()} {
 		for _, term := range cutter.Cut(text) {
 			if values[term.Text]++; term.Role == terms.Word {
-				values[lengthColumn]++
+				outline.Words++
 			}
 		}
 	}
 	if d.Path == "" && d.Withdrawn == "" {
-		values[wordingColumn] = hash(strings.FieldsFunc(d.Summary, unicode.IsDigit)...)
+		outline.Wording = hash(strings.FieldsFunc(d.Summary, unicode.IsDigit)...)
 	}
 	if d.Withdrawn != "" {
 		values[withdrawnFacet] = 1
@@ -99,7 +94,7 @@ func (d document) indexed(cutter *terms.Cutter) index.Document {
 	for _, name := range d.facets {
 		values[name] = 1
 	}
-	return index.Document{Values: values, Body: d}
+	return index.Document{Values: values, Outline: outline, Body: d}
 }
 
 // label is what a file is known by, beside its text: its name, and its date in words.

@@ -28,8 +28,10 @@ type Filter struct {
 // selector applies a filter by document number, so that nothing has to be loaded to be left out.
 type selector struct {
 	Filter
-	times                                            []int64
-	withdrawn, area, project, scoped, ofKind, isRule []bool
+	// Each of these is by document number, and nil if the filter does not ask.
+	withdrawn, area, project, scoped, ofKind []bool
+	// isRule tells the documents that the index has as rules.
+	isRule []bool
 	// rules holds what the ledger knows of each rule, which the index does not.
 	rules map[int]ruleFacts
 }
@@ -41,15 +43,26 @@ type ruleFacts struct {
 }
 
 func newSelector(d *review.Desk, r *ranker, filter Filter) (*selector, error) {
-	var kinds, ids []string
-	for _, kind := range filter.Kinds {
-		kinds = append(kinds, kindFacet(kind))
+	s := &selector{Filter: filter, withdrawn: r.having(withdrawnFacet), isRule: r.having(kindFacet(Rule)), rules: map[int]ruleFacts{}}
+	if len(filter.Kinds) > 0 {
+		var kinds []string
+		for _, kind := range filter.Kinds {
+			kinds = append(kinds, kindFacet(kind))
+		}
+		s.ofKind = r.having(kinds...)
 	}
-	s := &selector{
-		Filter: filter, times: r.column(timeColumn), withdrawn: r.having(withdrawnFacet), ofKind: r.having(kinds...),
-		area: r.having(facet("area", filter.Area)), project: r.having(facet("project", filter.Project)), scoped: r.having(scopedFacet),
-		isRule: r.having(), rules: map[int]ruleFacts{},
+	if filter.Area != "" {
+		s.area = r.having(facet("area", filter.Area))
 	}
+	if filter.Project != "" {
+		s.project, s.scoped = r.having(facet("project", filter.Project)), r.having(scopedFacet)
+	}
+	return s, s.learnRules(d, r)
+}
+
+// learnRules asks the ledger about the rules that match.
+func (s *selector) learnRules(d *review.Desk, r *ranker) error {
+	var ids []string
 	for _, standing := range d.Changes {
 		ids = append(ids, facet("id", standing.ID))
 	}
@@ -61,17 +74,16 @@ func newSelector(d *review.Desk, r *ranker, filter Filter) (*selector, error) {
 			}
 			// Without an area to look for, only the few entries with claims bear on a rule.
 			evidence, err := claimed()
-			if filter.Area != "" {
+			if s.Area != "" {
 				evidence, err = d.W.Index.EntriesCalled(standing.Evidence)
 			}
 			if err != nil {
-				return nil, err
+				return err
 			}
-			facts := factsOf(standing, evidence, filter.Area)
-			s.rules[number], s.isRule[number], s.times[number] = facts, true, facts.at.Unix()
+			s.rules[number] = factsOf(standing, evidence, s.Area)
 		}
 	}
-	return s, nil
+	return nil
 }
 
 func factsOf(standing history.Standing, records []*entry.Record, area string) ruleFacts {
@@ -89,17 +101,38 @@ func factsOf(standing history.Standing, records []*entry.Record, area string) ru
 	return facts
 }
 
+func (s *selector) ruleAt(number int) (rule ruleFacts, known bool) {
+	if s.isRule[number] {
+		rule, known = s.rules[number]
+	}
+	return rule, known
+}
+
 func (s *selector) isWithdrawn(number int) bool {
 	return s.withdrawn[number] || s.isRule[number] && s.rules[number].withdrawn != ""
 }
 
-func (s *selector) selects(number int) bool {
-	inArea, inProject, scoped := s.area[number], s.project[number], s.scoped[number]
-	if s.isRule[number] {
-		rule := s.rules[number]
-		inArea, inProject, scoped = rule.inArea, strings.EqualFold(rule.project, s.Project), rule.project != ""
+func (s *selector) selects(number int, at time.Time) bool {
+	return (s.All || !s.isWithdrawn(number)) && (s.ofKind == nil || s.ofKind[number]) && s.inArea(number) && s.inProject(number) &&
+		(s.Since.IsZero() || !at.Before(s.Since)) && (s.Until.IsZero() || at.Before(s.Until))
+}
+
+func (s *selector) inArea(number int) bool {
+	if s.Area == "" {
+		return true
 	}
-	at := time.Unix(s.times[number], 0)
-	return (s.All || !s.isWithdrawn(number)) && (s.Area == "" || inArea) && (s.Project == "" || inProject || (s.Global && !scoped)) &&
-		(s.Since.IsZero() || !at.Before(s.Since)) && (s.Until.IsZero() || at.Before(s.Until)) && (len(s.Kinds) == 0 || s.ofKind[number])
+	if rule, known := s.ruleAt(number); known {
+		return rule.inArea
+	}
+	return s.area[number]
+}
+
+func (s *selector) inProject(number int) bool {
+	if s.Project == "" {
+		return true
+	}
+	if rule, known := s.ruleAt(number); known {
+		return strings.EqualFold(rule.project, s.Project) || s.Global && rule.project == ""
+	}
+	return s.project[number] || s.Global && !s.scoped[number]
 }

@@ -10,9 +10,8 @@ import (
 	"hone/internal/terms"
 )
 
-var passageLines = 3.0
-
 const (
+	passageLines = 3
 	snippetChars = 300
 	// A longer line is a paragraph or more, and is scored in pieces.
 	longestPiece = 120 // words
@@ -68,7 +67,7 @@ func (r *ranker) read(c *candidate) {
 		for _, h := range first.hits {
 			matched[r.terms[h.place].text] = true
 		}
-		if p := r.passageOf(pieces[start:min(start+int(passageLines), len(pieces))]); p.score+p.nearness > c.passage.score+c.passage.nearness {
+		if p := r.passageOf(pieces[start:min(start+passageLines, len(pieces))]); p.score+p.nearness > c.passage.score+c.passage.nearness {
 			c.passage = p
 		}
 	}
@@ -96,7 +95,7 @@ func (r *ranker) passageOf(pieces []piece) passage {
 		words += piece.words
 		for i, h := range piece.hits {
 			counts[h.place]++
-			for j := i - 1; j >= max(i-8, 0) && h.position-piece.hits[j].position <= int(nearWithin); j-- {
+			for j := i - 1; j >= max(i-8, 0) && h.position-piece.hits[j].position <= nearWithin; j-- {
 				other := piece.hits[j].place
 				if pair := [2]int{min(h.place, other), max(h.place, other)}; r.neighbours[pair] && !slices.Contains(pairs, pair) {
 					pairs = append(pairs, pair)

@@ -75,15 +75,6 @@ type Answer struct {
 	Skipped []capture.Skip
 }
 
-const (
-	// At least so many documents are read for their best passage.
-	shortlist = 60
-
-	ruleFactor      = 1.25
-	repeatFactor    = 0.5
-	withdrawnFactor = 0.5
-)
-
 // Search brings the search index up to date and answers a query, best first.
 func Search(d *review.Desk, q Query) (Answer, error) {
 	answers, err := SearchAll(d, q)
@@ -125,19 +116,19 @@ func (a *Answer) fill(d *review.Desk, r *ranker, q Query) error {
 	if err != nil {
 		return err
 	}
-	var best []*match
+	var best []match
 	best, a.Matches = r.best(selector, q.Text, max(q.Limit, shortlist))
-	var read []*candidate
-	for _, m := range best {
-		c := &candidate{match: *m}
+	read := make([]*candidate, len(best))
+	for i, m := range best {
+		c := &candidate{match: m, why: m.explanation()}
 		r.search.Load(c.number, &c.document)
-		if rule, isRule := selector.rules[c.number]; isRule {
+		if rule, known := selector.ruleAt(c.number); known {
 			c.At, c.Project, c.Withdrawn = rule.at, rule.project, cmp.Or(c.Withdrawn, rule.withdrawn)
 		}
 		r.read(c)
-		read = append(read, c)
+		c.score, read[i] = c.why.score(), c
 	}
-	slices.SortFunc(read, func(a, b *candidate) int { return byRank(&a.match, &b.match) })
+	slices.SortFunc(read, func(a, b *candidate) int { return byRank(a.match, b.match) })
 	for _, c := range read[:min(len(read), q.Limit)] {
 		result := r.result(c, formerRule(d, c.ID))
 		if !q.Explain {
@@ -147,62 +138,6 @@ func (a *Answer) fill(d *review.Desk, r *ranker, q Query) error {
 	}
 	return nil
 }
-
-// byRank breaks ties by what documents are, newest first, and never by the order in which they were indexed.
-func byRank(a, b *match) int {
-	if order := cmp.Or(cmp.Compare(b.why.score(), a.why.score()), cmp.Compare(b.at, a.at)); order != 0 || a.number == b.number {
-		return order
-	}
-	return cmp.Compare(a.identities()[a.number], b.identities()[b.number])
-}
-
-// best ranks the selected documents that have any of the query's terms, without reading them, and counts them.
-func (r *ranker) best(s *selector, query string, limit int) (best []*match, count int) {
-	identities := func() []int64 { return r.column(identityColumn) }
-	wordings, rules := r.column(wordingColumn), r.having(kindFacet(Rule))
-	dateScore := r.dateScorer(query, s.times)
-	matchOf := func(number int) match {
-		m := match{number: number, at: s.times[number], identities: identities}
-		m.why = Explanation{Document: r.wholeScores[number], Date: dateScore(m.at), Factor: 1}
-		switch {
-		case s.isWithdrawn(number):
-			m.why.Factor, m.why.Reason = withdrawnFactor, "it no longer holds"
-		case rules[number]:
-			m.why.Factor, m.why.Reason = ruleFactor, "it is a rule in force"
-		}
-		return m
-	}
-	var numbers []int
-	first := map[int64]int{} // by wording
-	for number, score := range r.wholeScores {
-		if score == 0 || !s.selects(number) {
-			continue
-		}
-		numbers = append(numbers, number)
-		if other, known := first[wordings[number]]; !known || ranksBefore(matchOf(number), matchOf(other)) {
-			first[wordings[number]] = number
-		}
-	}
-	// Sorting only what may still make the list keeps a common word cheap.
-	var last *match
-	for _, number := range numbers {
-		m := matchOf(number)
-		if wordings[number] != 0 && first[wordings[number]] != number {
-			m.why.Factor, m.why.Reason = repeatFactor, "it repeats another entry"
-		}
-		if last != nil && !ranksBefore(m, *last) {
-			continue
-		}
-		if best = append(best, new(m)); len(best)/2 >= limit {
-			slices.SortFunc(best, byRank)
-			best, last = best[:limit], best[limit-1]
-		}
-	}
-	slices.SortFunc(best, byRank)
-	return best[:min(len(best), limit)], len(numbers)
-}
-
-func ranksBefore(a, b match) bool { return byRank(&a, &b) < 0 }
 
 func (r *ranker) result(c *candidate, note string) Result {
 	round := func(score float64) float64 { return math.Round(score*1e4) / 1e4 }

@@ -18,7 +18,7 @@ const (
 	passageWeight  = 1.0
 	passageLength  = 0.3 // BM25's b among the passages of a document
 	nearnessWeight = 0.3
-	nearWithin     = 3.0
+	nearWithin     = 3 // words
 	dateWeight     = 2.0
 	// What happened on a day is often written up in the days after.
 	writeUpDays = 7.0
@@ -37,22 +37,6 @@ type queryTerm struct {
 	weight float64
 }
 
-// match is a document that has some of the query's terms.
-type match struct {
-	number int
-	at     int64
-	// identities is read only if there is a tie.
-	identities func() []int64
-	why        Explanation
-}
-
-// candidate is a match that was promising enough to be read.
-type candidate struct {
-	match
-	document
-	passage passage
-}
-
 // ranker scores the documents of one index against one query.
 type ranker struct {
 	search *index.Search
@@ -63,40 +47,32 @@ type ranker struct {
 	places     map[string]int
 	neighbours map[[2]int]bool
 
+	outlines    index.Outlines
 	documents   int
 	meanLength  float64
-	lengthOf    []int32
 	wholeScores []float64 // by document number
-	columns     map[string][]int64
 }
 
 func newRanker(search *index.Search, cutter *terms.Cutter) *ranker {
-	r := &ranker{search: search, cutter: cutter, columns: map[string][]int64{}, wholeScores: make([]float64, search.Size())}
-	r.lengthOf = make([]int32, len(r.wholeScores))
+	r := &ranker{search: search, cutter: cutter, outlines: search.Outlines()}
+	r.wholeScores = make([]float64, r.outlines.Size())
 	var total int64
-	for number, length := range r.postings(lengthColumn) {
-		r.lengthOf[number], r.documents, total = int32(length), r.documents+1, total+length
+	for outline := range r.outlines.All() {
+		r.documents, total = r.documents+1, total+int64(outline.Words)
 	}
 	r.meanLength = float64(total+1) / float64(r.documents+1)
 	return r
+}
+
+func (r *ranker) outlineOf(number int) index.Outline {
+	outline, _ := r.outlines.Of(number) // Only documents have postings.
+	return outline
 }
 
 // restart forgets the last query, and keeps what was read of the index.
 func (r *ranker) restart() {
 	r.terms, r.places, r.neighbours = nil, map[string]int{}, map[[2]int]bool{}
 	clear(r.wholeScores)
-}
-
-// column returns a term's value by document number.
-func (r *ranker) column(term string) []int64 {
-	if r.columns[term] == nil {
-		values := make([]int64, len(r.wholeScores))
-		for number, value := range r.postings(term) {
-			values[number] = value
-		}
-		r.columns[term] = values
-	}
-	return r.columns[term]
 }
 
 // having returns, by document number, whether a document has any of some facets.
@@ -162,7 +138,7 @@ func (r *ranker) add(term string, weight float64) bool {
 	weight *= r.rarity(holders)
 	r.places[term], r.terms = len(r.terms), append(r.terms, queryTerm{term, weight})
 	for number, count := range postings {
-		r.wholeScores[number] += weight * saturate(float64(count), float64(r.lengthOf[number])/r.meanLength, lengthEffect)
+		r.wholeScores[number] += weight * saturate(float64(count), float64(r.outlineOf(number).Words)/r.meanLength, lengthEffect)
 	}
 	return holders > 0
 }
@@ -189,7 +165,7 @@ func (r *ranker) askID(text string) {
 }
 
 // dateScorer rewards a time for being in, or soon after, the period that a query names.
-func (r *ranker) dateScorer(query string, times []int64) func(at int64) float64 {
+func (r *ranker) dateScorer(query string) func(at int64) float64 {
 	named, found := periodIn(query)
 	if !found {
 		return func(int64) float64 { return 0 }
@@ -202,8 +178,8 @@ func (r *ranker) dateScorer(query string, times []int64) func(at int64) float64 
 		return 1 - min(max(daysLate, 0)/(writeUpDays+1), 1)
 	}
 	holders := 0
-	for number := range r.postings(lengthColumn) {
-		if fit(times[number]) > 0 {
+	for outline := range r.outlines.All() {
+		if fit(outline.Time) > 0 {
 			holders++
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"hone/internal/background"
 	"hone/internal/capture"
 	"hone/internal/entry"
 	"hone/internal/history"
@@ -19,7 +20,7 @@ import (
 
 const (
 	// method must rise whenever terms, documents or the built-in secret rules change.
-	method = 2
+	method = 3
 
 	maxFileBytes = 4 << 20
 	// A file that changed this recently could change again with no new timestamp, on the coarsest file systems.
@@ -49,6 +50,8 @@ type syncer struct {
 }
 
 func (s *syncer) sync() error {
+	targets := s.desk.GuidanceFiles()
+	listed := background.Start(func() *walker { return listFiles(s.desk.W.Dir, targets) })
 	err := s.search.FollowEntries(func(r *entry.Record) index.Document {
 		return entryDocument(r, s.desk.W.Secrets.Redact).indexed(s.cutter)
 	})
@@ -57,9 +60,9 @@ func (s *syncer) sync() error {
 	}
 	s.stamps = s.search.Stamps()
 	s.syncFormerRules()
-	var files []file
-	files, s.skipped = listFiles(s.desk)
-	for _, f := range files {
+	s.search.Outlines() // Ranking needs them next, and the files are still being listed.
+	s.skipped = listed().skipped
+	for _, f := range listed().files {
 		if !s.search.Failed() && s.syncFile(f) {
 			delete(s.stamps, filePrefix+f.name)
 		}

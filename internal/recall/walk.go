@@ -12,7 +12,6 @@ import (
 	"hone/internal/capture"
 	"hone/internal/change"
 	"hone/internal/guidance"
-	"hone/internal/review"
 	"hone/internal/workspace"
 )
 
@@ -33,8 +32,9 @@ type walker struct {
 	skipped []capture.Skip
 }
 
-func listFiles(d *review.Desk) ([]file, []capture.Skip) {
-	w := &walker{dir: d.W.Dir, seen: map[string]bool{}}
+// listFiles takes the workspace's folder, and the files that its rules are in.
+func listFiles(dir string, targets []string) *walker {
+	w := &walker{dir: dir, seen: map[string]bool{}}
 	for _, name := range slices.Concat(change.GuidanceFiles, []string{"CLAUDE.md", "IDENTITY.md"}) {
 		w.visitRoot(name, Guidance)
 	}
@@ -42,7 +42,7 @@ func listFiles(d *review.Desk) ([]file, []capture.Skip) {
 	for _, name := range []string{"skills", ".agents/skills", ".claude/skills"} {
 		w.visitRoot(name, Skill)
 	}
-	for _, name := range d.GuidanceFiles() {
+	for _, name := range targets {
 		if guidance.IsProse(name) {
 			w.visitRoot(name, Guidance)
 		}
@@ -51,7 +51,7 @@ func listFiles(d *review.Desk) ([]file, []capture.Skip) {
 	for i := 0; i < len(w.links); i++ {
 		w.follow(w.links[i])
 	}
-	return w.files, w.skipped
+	return w
 }
 
 func (w *walker) skip(name, reason string) {
@@ -123,7 +123,7 @@ func (w *walker) visitFolder(folder file) {
 	}
 	for _, item := range items {
 		if name := item.Name(); name != ".git" && name != "node_modules" {
-			w.visit(file{name: folder.name + "/" + name, real: filepath.Join(folder.real, name), kind: folder.kind})
+			w.visit(file{name: folder.name + "/" + name, real: folder.real + string(filepath.Separator) + name, kind: folder.kind})
 		}
 	}
 }

@@ -1,0 +1,99 @@
+package index
+
+import (
+	"encoding/binary"
+	"iter"
+	"maps"
+	"slices"
+)
+
+// Outline is what ranking needs of every document that matches, before any is read.
+type Outline struct {
+	Words uint32
+	// Time is in seconds since 1970.
+	Time int64
+	// Identity breaks ties, and Wording is the same in documents that repeat one another.
+	Identity, Wording uint32
+}
+
+// An outline is stored at a fixed width, so that it is read in place. Its first field is 0 where there is no document.
+const outlineBytes = 20
+
+func (o Outline) bytes() []byte {
+	order := binary.LittleEndian
+	return order.AppendUint32(order.AppendUint32(order.AppendUint64(order.AppendUint32(nil, o.Words+1), uint64(o.Time)), o.Identity), o.Wording)
+}
+
+// Outlines holds the outline of every document, by number, in blocks.
+type Outlines [][]byte
+
+// Size is more than any document's number.
+func (all Outlines) Size() int {
+	if len(all) == 0 {
+		return 0
+	}
+	return (len(all)-1)*blockSize + len(all[len(all)-1])/outlineBytes
+}
+
+// Of returns a document's outline, and false if there is no such document.
+func (all Outlines) Of(number int) (Outline, bool) {
+	block, start := number/blockSize, number%blockSize*outlineBytes
+	if block >= len(all) || start+outlineBytes > len(all[block]) {
+		return Outline{}, false
+	}
+	return outlineAt(all[block][start:])
+}
+
+// All yields every document's outline.
+func (all Outlines) All() iter.Seq[Outline] {
+	return func(yield func(Outline) bool) {
+		for _, block := range all {
+			for ; len(block) >= outlineBytes; block = block[outlineBytes:] {
+				if outline, exists := outlineAt(block); exists && !yield(outline) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func outlineAt(stored []byte) (Outline, bool) {
+	order := binary.LittleEndian
+	words := order.Uint32(stored)
+	return Outline{words - 1, int64(order.Uint64(stored[4:])), order.Uint32(stored[12:]), order.Uint32(stored[16:])}, words > 0
+}
+
+// Outlines returns the outlines as they are now. They hold until the next Replace.
+func (s *Search) Outlines() Outlines {
+	if s.outlines == nil {
+		s.outlines = Outlines{}
+		for _, row := range rowsOf(s.store, scanKeyed[int], `SELECT block, list FROM outlines ORDER BY block`) {
+			if row.key != len(s.outlines) {
+				s.store.fail(errSearchDamaged)
+			}
+			s.outlines = append(s.outlines, s.unseal(row.value))
+		}
+	}
+	return s.outlines
+}
+
+// setOutline takes the bytes of an outline, or none for a document that is gone.
+func (s *Search) setOutline(number int, outline []byte) {
+	block, start := number/blockSize, number%blockSize*outlineBytes
+	for len(s.Outlines()) <= block {
+		s.outlines = append(s.outlines, nil)
+	}
+	if missing := start + outlineBytes - len(s.outlines[block]); missing > 0 {
+		s.outlines[block] = append(s.outlines[block], make([]byte, missing)...)
+	}
+	place := s.outlines[block][start : start+outlineBytes]
+	clear(place)
+	copy(place, outline)
+	s.editedOutlines[block] = true
+}
+
+func (s *Search) saveOutlines() {
+	for _, block := range slices.Sorted(maps.Keys(s.editedOutlines)) {
+		s.store.exec(`INSERT OR REPLACE INTO outlines VALUES (?, ?)`, block, seal(slices.Clone(s.outlines[block])))
+	}
+}

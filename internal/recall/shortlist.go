@@ -1,0 +1,130 @@
+package recall
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// At least so many documents are read for their best passage.
+const shortlist = 60
+
+// bias scales a document's score for what the document is.
+type bias struct {
+	factor float64
+	reason string
+}
+
+var (
+	unbiased      = &bias{factor: 1}
+	ruleBias      = &bias{1.25, "it is a rule in force"}
+	repeatBias    = &bias{0.5, "it repeats another entry"}
+	withdrawnBias = &bias{0.5, "it no longer holds"}
+)
+
+// match is a document that has some of the query's terms.
+type match struct {
+	number      int
+	at          int64
+	identity    uint32
+	whole, date float64
+	bias        *bias
+	score       float64
+}
+
+func (m match) with(b *bias) match {
+	m.bias, m.score = b, (m.whole+m.date)*b.factor
+	return m
+}
+
+func (m match) explanation() Explanation {
+	return Explanation{Document: m.whole, Date: m.date, Factor: m.bias.factor, Reason: m.bias.reason}
+}
+
+// candidate is a match that was promising enough to be read.
+type candidate struct {
+	match
+	document
+	passage passage
+	why     Explanation
+}
+
+// byRank breaks ties by what documents are, newest first, and never by the order in which they were indexed.
+func byRank(a, b match) int {
+	if a.score != b.score {
+		return cmp.Compare(b.score, a.score)
+	}
+	return cmp.Or(cmp.Compare(b.at, a.at), cmp.Compare(a.identity, b.identity))
+}
+
+// best ranks the selected documents that have any of the query's terms, without reading them, and counts them.
+func (r *ranker) best(s *selector, query string, limit int) (best []match, count int) {
+	dateScore := r.dateScorer(query)
+	leaders := podium{places: limit}
+	firsts := map[uint32]match{} // the best of each wording so far
+	for number, score := range r.wholeScores {
+		if score == 0 {
+			continue
+		}
+		outline := r.outlineOf(number)
+		if rule, known := s.ruleAt(number); known {
+			outline.Time = rule.at.Unix()
+		}
+		if !s.selects(number, time.Unix(outline.Time, 0)) {
+			continue
+		}
+		count++
+		m := match{number: number, at: outline.Time, identity: outline.Identity, whole: score, date: dateScore(outline.Time)}
+		switch m = m.with(s.biasOf(number)); {
+		case outline.Wording == 0:
+			leaders.offer(m)
+		case !leaders.admits(m): // Whatever it outranks has no place either.
+		default:
+			first, known := firsts[outline.Wording]
+			if !known || byRank(m, first) < 0 {
+				firsts[outline.Wording], m = m, first
+			}
+			if known {
+				leaders.offer(m.with(repeatBias))
+			}
+		}
+	}
+	for _, first := range firsts {
+		leaders.offer(first)
+	}
+	return leaders.ranked(), count
+}
+
+func (s *selector) biasOf(number int) *bias {
+	switch {
+	case s.isWithdrawn(number):
+		return withdrawnBias
+	case s.isRule[number]:
+		return ruleBias
+	}
+	return unbiased
+}
+
+// podium keeps the best few of many matches. Sorting only what may still have a place keeps a common word cheap.
+type podium struct {
+	places  int
+	matches []match
+	last    *match // of those that had a place at the latest sorting
+}
+
+func (p *podium) admits(m match) bool { return p.last == nil || byRank(m, *p.last) < 0 }
+
+func (p *podium) offer(m match) {
+	if !p.admits(m) {
+		return
+	}
+	if p.matches = append(p.matches, m); len(p.matches)/2 >= p.places {
+		p.matches = p.ranked()
+		p.last = new(p.matches[p.places-1])
+	}
+}
+
+func (p *podium) ranked() []match {
+	slices.SortFunc(p.matches, byRank)
+	return p.matches[:min(len(p.matches), p.places)]
+}
