@@ -15,7 +15,7 @@ import (
 // mention is a pattern's line in a briefing.
 type mention struct {
 	Pattern, ID, Label, Summary string
-	Scope                       string `json:",omitempty"`
+	Scope                       string
 	Section                     survey.Tags
 	Urgency, Count              int
 	Latest                      int64

@@ -54,12 +54,11 @@ func (g *gatherer) gatherTopic() error {
 
 func (g *gatherer) recallInto(section *Section, answer recall.Answer) error {
 	g.skipped, section.Omitted = answer.Skipped, answer.Matches-len(answer.Results)
+	entries, err := recall.EntriesOf(g.desk, answer.Results)
 	for _, result := range answer.Results {
 		item := Item{Path: result.Path, Line: result.Line, Text: short(result.Text)}
 		if result.Path == "" {
-			if isNew, err := g.takeEntry(result); err != nil {
-				return err
-			} else if !isNew {
+			if record := entries[result.ID]; record == nil || result.Note != "" || !g.takeEntry(record) {
 				continue
 			}
 			item.ID = result.ID
@@ -69,17 +68,12 @@ func (g *gatherer) recallInto(section *Section, answer recall.Answer) error {
 			section.add(item)
 		}
 	}
-	return nil
+	return err
 }
 
 // takeEntry reports whether an entry adds to what the agent is told already, here or by its rules.
-func (g *gatherer) takeEntry(result recall.Result) (isNew bool, err error) {
-	records, err := g.desk.W.Index.EntriesCalled([]string{result.ID})
-	if len(records) == 0 || result.Note != "" {
-		return false, err
-	}
-	record := records[0]
+func (g *gatherer) takeEntry(record *entry.Record) (isNew bool) {
 	isNew = !g.told[record.Pattern] && record.Status != entry.Promoted && !record.Dismissed()
 	g.told[record.Pattern] = true
-	return isNew, err
+	return isNew
 }

@@ -54,7 +54,7 @@ func askPersonal(project *workspace.Workspace, q Query) (found []Advice, more bo
 		if w == nil || w.Config.Kind == config.Project {
 			continue
 		}
-		q.Project = cmp.Or(q.Project, ProjectAt(w, project.Dir))
+		q.Project = cmp.Or(q.Project, w.ProjectAt(project.Dir))
 		found, more, err = askOne(w, q)
 		w.Close()
 		for i := range found {

@@ -6,7 +6,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hone/internal/capture"
-	"hone/internal/check"
 	"hone/internal/detect"
 	"hone/internal/entry"
 	"hone/internal/workspace"
@@ -64,7 +63,7 @@ func runLog(c *call) error {
 	}
 	return c.use(func(w *workspace.Workspace) error {
 		if !c.IsSet("project") && c.namedWorkspace() == "" {
-			note.Project = check.CurrentProject(w)
+			note.Project = w.CurrentProject()
 		}
 		logged, err := capture.Log(w, note)
 		if err != nil {

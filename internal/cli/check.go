@@ -23,7 +23,7 @@ func runCheck(c *call) error {
 	return c.use(func(w *workspace.Workspace) error {
 		query := check.Query{Command: shell.Join(c.Args().Slice()), Project: c.String("project"), Limit: c.Int("limit")}
 		if !c.IsSet("project") {
-			query.Project = check.ProjectAt(w, ".")
+			query.Project = w.ProjectAt(".")
 		}
 		found, more, err := check.Ask(w, query)
 		if err != nil {

@@ -59,7 +59,7 @@ func (c *call) recordOrLogChange(args []string) error {
 
 func (c *call) addPrinciple(args []string) error {
 	return c.use(func(w *workspace.Workspace) error {
-		return compat.Principle(w, args[0], func(d *review.Desk, record *change.Record) error { return c.showProposal(d, record) })
+		return movein.ProposePrinciple(w, args[0], func(d *review.Desk, record *change.Record) error { return c.showProposal(d, record) })
 	})
 }
 
@@ -81,7 +81,7 @@ func (c *call) buildIndex([]string) error {
 
 func (c *call) checkMemory(args []string) error {
 	return c.look(func(d *review.Desk) error {
-		found, err := compat.Memories(d, args[0])
+		found, err := movein.CheckMemory(d, args[0])
 		if err != nil {
 			return err
 		}

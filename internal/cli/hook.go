@@ -10,9 +10,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hone/internal/capture"
+	"hone/internal/config"
 	"hone/internal/cycle"
 	"hone/internal/hook"
-	"hone/internal/payload"
 	"hone/internal/problem"
 	"hone/internal/review"
 	"hone/internal/workspace"
@@ -21,7 +21,7 @@ import (
 func hookCommands() []command {
 	return []command{{
 		name: "hook", args: "HOST", run: runHook, example: "hook claude-code < payload.json",
-		summary: "answer one event from " + strings.Join(payload.Hosts(), ", ") + ", given as JSON on standard input",
+		summary: "answer one event from " + strings.Join(config.Hosts(), ", ") + ", given as JSON on standard input",
 		flags:   []cli.Flag{toggle("flush", "read no event; move what hooks have queued to the ledger now")},
 	}}
 }

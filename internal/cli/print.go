@@ -177,10 +177,7 @@ func date(at time.Time) string {
 
 // shellWord quotes a path if a shell would split or expand it.
 func shellWord(path string) string {
-	if !strings.ContainsAny(path, " \t\"'$`&|;<>()*?[]#!") {
-		return path
-	}
-	return shell.Quote(inert.Line(path))
+	return shell.Path(inert.Line(path))
 }
 
 func join[T ~string](values []T) string {

@@ -50,7 +50,7 @@ func runAndRecord(c *call) error {
 	report := ranCommand{Advice: []check.Advice{}}
 	trouble := c.use(func(w *workspace.Workspace) error {
 		if !c.IsSet("project") {
-			ran.Project = check.ProjectAt(w, ".")
+			ran.Project = w.ProjectAt(".")
 		}
 		found, _, err := check.Ask(w, check.Query{Command: ran.Command, Project: ran.Project, Limit: runAdviceLimit})
 		report.Advice = append(report.Advice, found...)

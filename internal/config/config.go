@@ -34,6 +34,9 @@ const (
 	InPerson = "in-person"
 )
 
+// Hosts lists the agents that hone installs into and has hooks for.
+func Hosts() []string { return []string{OpenClaw, ClaudeCode, Codex} }
+
 // Config is a workspace's settings. keys.go says what each one means.
 type Config struct {
 	Format int

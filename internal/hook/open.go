@@ -82,7 +82,7 @@ func honeIn(w *workspace.Workspace) string {
 	if err != nil {
 		self = "hone"
 	}
-	return shell.Join([]string{self, "-C", w.Dir})
+	return shell.Path(self) + " -C " + shell.Path(w.Dir)
 }
 
 // writeContextFile leaves the briefing where an OpenClaw agent's instructions may tell it to look.

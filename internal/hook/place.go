@@ -2,7 +2,6 @@ package hook
 
 import (
 	"path/filepath"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -26,7 +25,7 @@ type place struct {
 }
 
 func newPlace(w *workspace.Workspace, dir string) *place {
-	p := &place{Workspace: w, project: check.ProjectAt(w, dir)}
+	p := &place{Workspace: w, project: w.ProjectAt(dir)}
 	p.indexed = sync.OnceValue(func() bool { return w.Index.Glance(func() { p.behind.Store(true) }) })
 	p.desk = sync.OnceValues(func() (*review.Desk, error) { return review.Glance(w) })
 	p.checker = sync.OnceValues(func() (check.Checker, error) { return check.Glance(w) })
@@ -54,8 +53,7 @@ func (r *run) openDesk(p *place) *review.Desk {
 
 // privatePath names a file among those that hooks keep for one ledger.
 func privatePath(w *workspace.Workspace, name ...string) string {
-	ledger := strings.ReplaceAll(strings.TrimPrefix(w.Config.Ledger, "hone/"), "/", "-")
-	return filepath.Join(append([]string{w.Repo.PrivateDir(), "hooks", ledger}, name...)...)
+	return filepath.Join(append([]string{w.Repo.PrivateDir(), "hooks", w.Ledger.FileName()}, name...)...)
 }
 
 // Spool returns the queue of what hooks saw and the ledger does not have yet.

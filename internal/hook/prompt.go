@@ -58,6 +58,10 @@ func (r *run) memoriesFor(prompt string) (hints []hint) {
 		// The host loads the guidance files by itself.
 		filter := recall.Filter{Kinds: []recall.Kind{recall.Entry, recall.Memory, recall.Skill}, Project: p.project, Global: true}
 		answer, err := recall.Search(d, recall.Query{Text: prompt, Filter: filter, Limit: searched})
+		if err != nil {
+			return err
+		}
+		entries, err := recall.EntriesOf(d, answer.Results)
 		var seen []string
 		for _, result := range answer.Results {
 			isHeading := result.Path != "" && strings.HasPrefix(result.Text, "#")
@@ -66,7 +70,7 @@ func (r *run) memoriesFor(prompt string) (hints []hint) {
 			}
 			key, source := result.Source(), result.Source()
 			if result.Path == "" {
-				key = r.patternWorthRecalling(d, result.ID)
+				key = r.patternWorthRecalling(d, entries[result.ID])
 			} else if p != r.home() {
 				source = p.Dir + "/" + source
 			}
@@ -86,12 +90,10 @@ func (r *run) memoriesFor(prompt string) (hints []hint) {
 }
 
 // patternWorthRecalling returns an entry's pattern, unless the entry teaches nothing or the agent has it before its eyes.
-func (r *run) patternWorthRecalling(d *review.Desk, entryID string) string {
-	records, _ := d.W.Index.EntriesCalled([]string{entryID})
-	if len(records) == 0 {
+func (r *run) patternWorthRecalling(d *review.Desk, e *entry.Record) string {
+	if e == nil {
 		return ""
 	}
-	e := records[0]
 	justNow := e.Session == r.event.Step.Session && r.Options.Now.Sub(e.At) < session.Silence
 	if justNow || e.Status == entry.Promoted || e.Dismissed() || advice.Remedy(&e.Entry) == "" {
 		return ""

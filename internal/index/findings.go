@@ -22,7 +22,7 @@ type Finding struct {
 	Pattern      string
 	Since, Until time.Time
 	Tags         uint
-	Value        []byte // nil for a pattern that is gone
+	Value        string // "" for a pattern that is gone
 }
 
 // PatternsToExamine returns the patterns that changed after a revision, and those whose finding does not hold now.
@@ -51,7 +51,7 @@ func (x *Index) Findings(topic string, tags uint) ([]Finding, error) {
 	return ask(x, func(rows *sql.Rows) (f Finding, err error) {
 		err = rows.Scan(&f.Pattern, &f.Value)
 		return f, err
-	}, `SELECT pattern, value`+tagged, topic, everyTagging(tags))
+	}, `SELECT pattern, CAST(value AS TEXT)`+tagged, topic, everyTagging(tags))
 }
 
 // CountFindings counts what Findings would return, leaving out some patterns.
@@ -74,11 +74,11 @@ func (x *Index) KeepFindings(topic string, was, basis any, findings []Finding) {
 			return nil
 		}
 		for _, f := range findings {
-			if f.Value == nil {
+			if f.Value == "" {
 				u.exec(`DELETE FROM findings WHERE topic = ? AND pattern = ?`, topic, f.Pattern)
 				continue
 			}
-			u.exec(`INSERT OR REPLACE INTO findings VALUES (?, ?, ?, ?, ?, ?)`, topic, f.Pattern, f.Since.UnixMicro(), f.Until.UnixMicro(), int64(f.Tags), f.Value)
+			u.exec(`INSERT OR REPLACE INTO findings VALUES (?, ?, ?, ?, ?, ?)`, topic, f.Pattern, f.Since.UnixMicro(), f.Until.UnixMicro(), int64(f.Tags), []byte(f.Value))
 		}
 		u.exec(writeKept, topic, encode(basis))
 		return nil

@@ -48,7 +48,7 @@ CREATE INDEX activity_by_time ON activity (at);
 CREATE INDEX patterns_by_revision ON patterns (revision);
 CREATE INDEX findings_by_since ON findings (topic, since);
 CREATE INDEX findings_by_until ON findings (topic, until);
-CREATE INDEX findings_by_tags ON findings (topic, tags);
+CREATE INDEX findings_by_tags ON findings (topic, tags, pattern, value);
 CREATE INDEX cues_by_weight ON cues (command, remedied, failures, last);
 CREATE INDEX memos_by_key ON memos (key);`
 )

@@ -3,12 +3,13 @@ package index
 import (
 	"cmp"
 	"encoding/binary"
-	"encoding/json"
 	"hash/crc32"
 	"iter"
 	"maps"
 	"slices"
 	"strings"
+
+	"hone/internal/packed"
 )
 
 const (
@@ -23,7 +24,8 @@ type Document struct {
 	// Values gives each of its terms a number, such as how often it occurs. No term has a line break.
 	Values  map[string]int64
 	Outline Outline
-	Body    any
+	// Body is what packed.Encode wrote.
+	Body []byte
 }
 
 // Posting is a term's value in one document. Document numbers depend on the order of indexing, so no answer may.
@@ -70,7 +72,7 @@ func (s *Search) Replace(source string, documents ...Document) {
 		}
 		terms := strings.Join(slices.Collect(maps.Keys(document.Values)), "\n")
 		for _, number := range rowsOf(s.store, scanValue[int], `INSERT INTO documents VALUES (?, ?, ?, ?) RETURNING number`,
-			reused, source, seal([]byte(terms)), seal(encode(document.Body))) {
+			reused, source, seal([]byte(terms)), document.Body) {
 			s.setOutline(number, document.Outline.bytes())
 			for term, value := range document.Values {
 				edit := s.edit(term)
@@ -134,12 +136,14 @@ func (s *Search) Completions(prefix string, limit int) []string {
 	return rowsOf(s.store, scanValue[string], `SELECT DISTINCT term FROM postings WHERE term > ?1 AND term < ?1 || '~' ORDER BY term LIMIT ?2`, prefix, limit)
 }
 
-// Load reads a document's body.
-func (s *Search) Load(number int, body any) {
-	stored := rowsOf(s.store, scanValue[[]byte], `SELECT body FROM documents WHERE number = ?`, number)
-	if len(stored) == 0 || json.Unmarshal(s.unseal(stored[0]), body) != nil {
-		s.store.fail(errSearchDamaged)
+// Body reads a document's body, which was stored as a T.
+func Body[T any](s *Search, number int) (body T) {
+	err := errSearchDamaged
+	for _, stored := range rowsOf(s.store, scanValue[string], `SELECT CAST(body AS TEXT) FROM documents WHERE number = ?`, number) {
+		body, err = packed.Decode[T](stored)
 	}
+	s.store.fail(err)
+	return body
 }
 
 func (s *Search) block(term string, block int) (postings []Posting) {

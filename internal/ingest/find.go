@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"hone/internal/check"
 	"hone/internal/config"
 	"hone/internal/gitrepo"
 	"hone/internal/personal"
@@ -138,7 +137,7 @@ func (j *job) sessionKey(dir, session string) string {
 // projectOf names the project of a conversation, whose folder may be gone or on another machine.
 func projectOf(w *workspace.Workspace, dir string) string {
 	if _, err := os.Stat(dir); err == nil && filepath.IsAbs(dir) {
-		return check.ProjectAt(w, dir)
+		return w.ProjectAt(dir)
 	}
 	name := shell.BaseName(strings.TrimRight(dir, `/\`))
 	if strings.Contains(dir, ".openclaw") && strings.HasPrefix(name, "workspace") {

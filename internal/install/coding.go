@@ -12,6 +12,7 @@ import (
 
 	"hone/internal/config"
 	"hone/internal/personal"
+	"hone/internal/shell"
 	"hone/internal/textfile"
 	"hone/internal/workspace"
 )
@@ -119,6 +120,6 @@ func (p *Plan) adviseOnCodingAgent(hooks *settings) {
 		p.todo("Start Codex, type /hooks, and trust hone's hooks. Until they are trusted Codex skips them without a warning.")
 	}
 	if !strings.Contains(p.codexConfig(), "mcp_servers.hone") {
-		p.todo("So that the agent can log lessons from inside its sandbox, run: codex mcp add hone -- %s mcp", quote(p.Binary))
+		p.todo("So that the agent can log lessons from inside its sandbox, run: codex mcp add hone -- %s mcp", shell.Path(p.Binary))
 	}
 }

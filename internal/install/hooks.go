@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"hone/internal/config"
+	"hone/internal/shell"
 )
 
 // hookSeconds is far more than a hook takes. Codex allows SessionEnd less.
@@ -37,7 +38,7 @@ func (h hookPlace) handlerPath(more ...string) []string {
 
 func (p *Plan) addHooks(hooks *settings) {
 	events := []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop", "SessionEnd"}
-	command := quote(p.Binary) + " hook " + p.Host
+	command := shell.Path(p.Binary) + " hook " + p.Host
 	for _, event := range events {
 		group := hookGroup{Hooks: []hookHandler{{Type: "command", Command: command, Timeout: hookSeconds}}}
 		switch {
@@ -85,7 +86,7 @@ func (p *Plan) ownHooks(hooks *settings, event string) []hookPlace {
 	program := regexp.MustCompile(`^('[^']*/hone[^/']*'|"[^"]*/hone[^/"]*"|([^\s;&|]*/)?hone[^\s/;&|]*)$`)
 	return hooksWhere(hooks, event, func(command string) bool {
 		word, callsHook := strings.CutSuffix(command, " hook "+p.Host)
-		return callsHook && (word == quote(p.Binary) || word == quote(p.receipt.Binary) || program.MatchString(word))
+		return callsHook && (word == shell.Path(p.Binary) || word == shell.Path(p.receipt.Binary) || program.MatchString(word))
 	})
 }
 

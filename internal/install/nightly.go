@@ -16,6 +16,7 @@ import (
 	"hone/internal/config"
 	"hone/internal/inert"
 	"hone/internal/problem"
+	"hone/internal/shell"
 )
 
 // Scheduler is what runs the nightly cycle.
@@ -87,13 +88,13 @@ func readCrontab() (string, error) {
 }
 
 func (p *Plan) cronLine() string {
-	command := quote(p.Binary) + " cycle --all >" + quote(filepath.Join(filepath.Dir(p.receipts.path), "cycle.log")) + " 2>&1"
+	command := shell.Path(p.Binary) + " cycle --all >" + shell.Path(filepath.Join(filepath.Dir(p.receipts.path), "cycle.log")) + " 2>&1"
 	// cron's environment is bare, and hone needs git and its own list of workspaces.
 	if git, err := exec.LookPath("git"); err == nil && !slices.Contains([]string{"/usr/bin", "/bin"}, filepath.Dir(git)) {
-		command = "PATH=" + quote(filepath.Dir(git)+":/usr/bin:/bin") + " " + command
+		command = "PATH=" + shell.Path(filepath.Dir(git)+":/usr/bin:/bin") + " " + command
 	}
 	if dir := os.Getenv("XDG_CONFIG_HOME"); dir != "" {
-		command = "XDG_CONFIG_HOME=" + quote(dir) + " " + command
+		command = "XDG_CONFIG_HOME=" + shell.Path(dir) + " " + command
 	}
 	return strings.ReplaceAll(command, "%", `\%`) + cronMark + "\n"
 }
@@ -139,7 +140,7 @@ func (p *Plan) editCrontab() error {
 	table, err := readCrontab()
 	switch {
 	case err != nil && p.request.Nightly == Cron:
-		return problem.Failed("cannot read your crontab: %w", err).Next("have another scheduler run `%s cycle --all` each night; nothing was changed", quote(p.Binary))
+		return problem.Failed("cannot read your crontab: %w", err).Next("have another scheduler run `%s cycle --all` each night; nothing was changed", shell.Path(p.Binary))
 	case err != nil && p.receipts.Nightly == Cron:
 		p.todo("Your crontab could not be read (%v). See to the line marked \"%s\" yourself.", err, jobName)
 	case err == nil:

@@ -17,6 +17,7 @@ import (
 	"hone/internal/fspath"
 	"hone/internal/jsonedit"
 	"hone/internal/personal"
+	"hone/internal/shell"
 	"hone/internal/workspace"
 	"hone/templates"
 )
@@ -174,7 +175,7 @@ func (p *Plan) chooseAgent(agents []agent) (served agent, workspaces map[string]
 		if _, isWorkspace := personal.Settings(a.workspace); isWorkspace || a.workspace == p.Workspace {
 			workspaces[a.id] = a.workspace
 		} else {
-			p.note("The agent %s is left out. To add it: hone install openclaw -C %s", a.id, quote(a.workspace))
+			p.note("The agent %s is left out. To add it: hone install openclaw -C %s", a.id, shell.Path(a.workspace))
 		}
 	}
 	return agents[at], workspaces

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -20,9 +19,6 @@ import (
 	"hone/internal/workspace"
 	"hone/templates"
 )
-
-// Hosts lists the hosts that hone installs into.
-func Hosts() []string { return []string{config.OpenClaw, config.ClaudeCode, config.Codex} }
 
 // Request says what to install or remove.
 type Request struct {
@@ -169,7 +165,7 @@ func (p *Plan) todo(format string, args ...any) {
 }
 
 func (p *Plan) provideSkill(skillsDir, where string) error {
-	text := strings.NewReplacer("{{hone}}", quote(p.Binary), "{{where}}", where).Replace(templates.Skill)
+	text := strings.NewReplacer("{{hone}}", shell.Path(p.Binary), "{{where}}", where).Replace(templates.Skill)
 	return p.provide(filepath.Join(skillsDir, skilldoc.OwnName, skilldoc.FileName), "the skill that teaches the agent to use hone", []byte(text))
 }
 
@@ -183,16 +179,4 @@ func binaryPath() (string, error) {
 		return filepath.Abs(found)
 	}
 	return running, nil
-}
-
-// quote makes a path one word for the shell that runs hooks.
-func quote(word string) string {
-	word = filepath.ToSlash(word)
-	switch {
-	case strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-+:@") == "":
-		return word
-	case runtime.GOOS == "windows":
-		return `"` + word + `"`
-	}
-	return shell.Quote(word)
 }

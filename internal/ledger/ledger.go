@@ -44,6 +44,11 @@ type Tips map[string]gitrepo.Hash
 // Ref is the local branch's full name.
 func (l *Ledger) Ref() string { return gitrepo.Heads + l.Branch }
 
+// FileName names the files that a clone keeps for this ledger.
+func (l *Ledger) FileName() string {
+	return strings.ReplaceAll(strings.TrimPrefix(l.Branch, "hone/"), "/", "-")
+}
+
 // Tips returns the local and remote-tracking tips. It is empty if there is no ledger.
 func (l *Ledger) Tips() (Tips, error) {
 	tips, err := l.Repo.TrackingRefs(l.Branch)
@@ -57,8 +62,8 @@ func (l *Ledger) Tips() (Tips, error) {
 	return tips, err
 }
 
-// base is the commit to append to. After a plain clone that is a remote's.
-func (l *Ledger) base(tips Tips) gitrepo.Hash {
+// Base is the commit to append to. After a plain clone that is a remote's.
+func (l *Ledger) Base(tips Tips) gitrepo.Hash {
 	for _, ref := range append([]string{l.Ref(), "refs/remotes/origin/" + l.Branch}, slices.Sorted(maps.Keys(tips))...) {
 		if tips[ref] != "" {
 			return tips[ref]
@@ -79,7 +84,7 @@ func (l *Ledger) Manifest() (manifest Manifest, exists bool, err error) {
 	if err != nil || len(tips) == 0 {
 		return manifest, false, err
 	}
-	_, content, err := l.Repo.ReadFile(l.base(tips), manifestFile)
+	_, content, err := l.Repo.ReadFile(l.Base(tips), manifestFile)
 	if err == nil {
 		_ = json.Unmarshal(content, &manifest) // A branch with no manifest belongs to no workspace.
 	}
@@ -133,7 +138,7 @@ func (l *Ledger) tryAppend(clone string, events []event.Event, now time.Time, su
 	if err != nil {
 		return "", err
 	}
-	parent := l.base(tips)
+	parent := l.Base(tips)
 	if parent == "" {
 		return "", l.Missing()
 	}

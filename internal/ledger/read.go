@@ -41,7 +41,7 @@ func (l *Ledger) Read(from, to Tips, read Reader) error {
 	for _, ref := range slices.Sorted(maps.Keys(to)) {
 		since := from[ref]
 		if since == "" {
-			since = l.base(from) // a new copy of the branch mostly repeats a known one
+			since = l.Base(from) // a new copy of the branch mostly repeats a known one
 		}
 		changes, err := l.Repo.Compare(since, to[ref])
 		if err != nil && since != "" {

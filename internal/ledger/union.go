@@ -25,9 +25,6 @@ func (l *Ledger) Check(tip gitrepo.Hash, whose string) (manifest Manifest, err e
 	return manifest, config.CheckFormat(manifest.Format, "the ledger of "+whose)
 }
 
-// Base is this clone's own copy among some tips: the one that it appends to.
-func (l *Ledger) Base(tips Tips) gitrepo.Hash { return l.base(tips) }
-
 // ShareAWriter reports whether some clone has written to both copies, which makes them copies of one ledger.
 func (l *Ledger) ShareAWriter(tip gitrepo.Hash, other *Ledger, otherTip gitrepo.Hash) (bool, error) {
 	ours, err := l.Repo.Names(tip, "")

@@ -52,7 +52,7 @@ func deciding[In any](tool func(*review.Desk, In) (any, error)) func(*workspace.
 }
 
 func project(w *workspace.Workspace, named string) string {
-	return cmp.Or(named, check.CurrentProject(w))
+	return cmp.Or(named, w.CurrentProject())
 }
 
 func atLeastOne(name string, given, usual int) (int, error) {

@@ -32,7 +32,7 @@ func ProposePrinciple(w *workspace.Workspace, text string, show func(*review.Des
 
 // CheckMemory returns the lessons about a command and then, as check_memory.py did, the corrections whose topic it mentions.
 func CheckMemory(d *review.Desk, command string) ([]check.Advice, error) {
-	found, _, err := check.Run(d, check.Query{Command: command, Project: check.ProjectAt(d.W, "."), Limit: check.DefaultLimit})
+	found, _, err := check.Run(d, check.Query{Command: command, Project: d.W.ProjectAt("."), Limit: check.DefaultLimit})
 	if err != nil {
 		return nil, err
 	}

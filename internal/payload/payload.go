@@ -82,9 +82,6 @@ type Answer struct {
 	Stop bool
 }
 
-// Hosts lists the hosts that have hooks.
-func Hosts() []string { return []string{config.OpenClaw, config.ClaudeCode, config.Codex} }
-
 // Read reads one payload. It does not wait for the input to close.
 func Read(host string, input io.Reader) (Event, error) {
 	switch host {
@@ -103,7 +100,7 @@ func Read(host string, input io.Reader) (Event, error) {
 		}
 		return p.event(host), err
 	}
-	return Event{}, problem.Usage("%.40q is not a host", host).Next("give one of: %s", strings.Join(Hosts(), ", "))
+	return Event{}, problem.Usage("%.40q is not a host", host).Next("give one of: %s", strings.Join(config.Hosts(), ", "))
 }
 
 const reinstall = "a host calls this with JSON on standard input; `hone install HOST` sets that up"

@@ -11,6 +11,7 @@ import (
 
 	"hone/internal/entry"
 	"hone/internal/index"
+	"hone/internal/packed"
 	"hone/internal/terms"
 )
 
@@ -39,19 +40,20 @@ func Kinds() []Kind {
 // document is an entry, a rule, a file, or a part of a file that no longer holds.
 type document struct {
 	Kind Kind
-	ID   string    `json:",omitempty"`
-	Path string    `json:",omitempty"`
-	Line int       `json:",omitempty"` // the line of the file that Text starts on
-	At   time.Time `json:",omitzero"`
+	ID   string
+	Path string
+	Line int // the line of the file that Text starts on
+	At   time.Time
 	// Undated means that At is only when the file was last written.
-	Undated bool `json:",omitempty"`
+	Undated bool
 	Text    string
 	// Summary is shown in place of a passage, and its words count twice.
-	Summary   string `json:",omitempty"`
-	Project   string `json:",omitempty"`
-	Withdrawn string `json:",omitempty"` // why it no longer holds
+	Summary   string
+	Project   string
+	Withdrawn string // why it no longer holds
 
-	facets []string
+	// Facets are indexed for filters, and are not stored.
+	Facets []string
 }
 
 // What filters need is indexed under names that start with a space, as no term does.
@@ -91,10 +93,11 @@ func (d document) indexed(cutter *terms.Cutter) index.Document {
 	if d.Project != "" {
 		values[scopedFacet], values[facet("project", d.Project)] = 1, 1
 	}
-	for _, name := range d.facets {
+	for _, name := range d.Facets {
 		values[name] = 1
 	}
-	return index.Document{Values: values, Outline: outline, Body: d}
+	d.Facets = nil
+	return index.Document{Values: values, Outline: outline, Body: packed.Encode(d)}
 }
 
 // label is what a file is known by, beside its text: its name, and its date in words.
@@ -127,13 +130,13 @@ func entryDocument(r *entry.Record, redact func(string) string) document {
 	d := document{
 		Kind: Kind(r.Kind), ID: r.ID, At: r.At, Project: redact(r.Project), Summary: redact(Summary(r)), Withdrawn: Withdrawal(r),
 		Text:   redact(strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")),
-		facets: []string{kindFacet(Entry), facet("id", r.ID)},
+		Facets: []string{kindFacet(Entry), facet("id", r.ID)},
 	}
 	for _, alias := range r.Aliases {
-		d.facets = append(d.facets, facet("id", alias))
+		d.Facets = append(d.Facets, facet("id", alias))
 	}
 	for area := range strings.SplitSeq(redact(r.Area), ",") {
-		d.facets = append(d.facets, facet("area", area))
+		d.Facets = append(d.Facets, facet("area", area))
 	}
 	return d
 }

@@ -41,7 +41,8 @@ type passage struct {
 func (r *ranker) piecesOf(text string) (pieces []piece) {
 	for number, line := range strings.Split(text, "\n") {
 		current := piece{line: number, text: line}
-		for _, term := range r.cutter.Cut(line) {
+		r.cut = r.cutter.Append(r.cut[:0], line)
+		for _, term := range r.cut {
 			if term.Role == terms.Word {
 				if current.words == longestPiece {
 					pieces, current = append(pieces, current), piece{line: number, text: line}

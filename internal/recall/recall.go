@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"hone/internal/capture"
+	"hone/internal/entry"
 	"hone/internal/history"
 	"hone/internal/index"
 	"hone/internal/review"
@@ -120,8 +121,7 @@ func (a *Answer) fill(d *review.Desk, r *ranker, q Query) error {
 	best, a.Matches = r.best(selector, q.Text, max(q.Limit, shortlist))
 	read := make([]*candidate, len(best))
 	for i, m := range best {
-		c := &candidate{match: m, why: m.explanation()}
-		r.search.Load(c.number, &c.document)
+		c := &candidate{match: m, document: index.Body[document](r.search, m.number), why: m.explanation()}
 		if rule, known := selector.ruleAt(c.number); known {
 			c.At, c.Project, c.Withdrawn = rule.at, rule.project, cmp.Or(c.Withdrawn, rule.withdrawn)
 		}
@@ -157,6 +157,25 @@ func (r *ranker) result(c *candidate, note string) Result {
 		}
 	}
 	return result
+}
+
+// EntriesOf loads the entries among some results, by id.
+func EntriesOf(d *review.Desk, results []Result) (map[string]*entry.Record, error) {
+	var ids []string
+	for _, result := range results {
+		if result.Path == "" {
+			ids = append(ids, result.ID)
+		}
+	}
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	records, err := d.W.Index.EntriesCalled(ids)
+	entries := map[string]*entry.Record{}
+	for _, record := range slices.Backward(records) {
+		entries[record.ID] = record
+	}
+	return entries, err
 }
 
 // formerRule says what became of the last rule made from an entry, if that rule was taken out.

@@ -41,6 +41,7 @@ type queryTerm struct {
 type ranker struct {
 	search *index.Search
 	cutter *terms.Cutter
+	cut    []terms.Term // of the line that was last read
 
 	terms []queryTerm
 	// places gives each term's place in terms, and neighbours the places that adjoin in the query.

@@ -93,7 +93,7 @@ func (s *syncer) syncFormerRules() {
 		if _, _, isRule := c.Rule(); isRule && (c.Status == history.Reverted || c.Status == history.Superseded) {
 			text := s.desk.W.Secrets.Redact(c.Text)
 			documents = append(documents, document{
-				Kind: Rule, ID: c.ID, Text: text, Summary: text, Withdrawn: string(c.Status), facets: []string{facet("id", c.ID)},
+				Kind: Rule, ID: c.ID, Text: text, Summary: text, Withdrawn: string(c.Status), Facets: []string{facet("id", c.ID)},
 			})
 		}
 	}

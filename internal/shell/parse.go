@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -26,6 +28,20 @@ func Calls(line string) []Call {
 
 // Quote makes any text one word for a POSIX shell.
 func Quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
+
+// Path makes a path one word for this system's shell, and leaves a plain one bare.
+func Path(path string) string {
+	special := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-+:@", r)
+	}
+	switch path = filepath.ToSlash(path); {
+	case !strings.ContainsFunc(path, special):
+		return path
+	case runtime.GOOS == "windows":
+		return `"` + path + `"`
+	}
+	return Quote(path)
+}
 
 // Join makes a line of words that a shell has split already. A single word is taken to be a whole line.
 func Join(words []string) string {

@@ -46,6 +46,7 @@ type block struct{ begin, end int } // line numbers
 type File struct {
 	Slots []Slot
 
+	places        map[string]int // of each slot in Slots, by id
 	bom           bool
 	lines         [][]byte // with their endings
 	blocks        []block
@@ -56,7 +57,7 @@ type File struct {
 // Parse finds the block and its slots. Marker-like text in a code fence is ordinary text.
 func Parse(content []byte) (*File, error) {
 	content, bom := bytes.CutPrefix(content, []byte(byteOrderMark))
-	file := &File{bom: bom, lines: splitLines(content)}
+	file := &File{bom: bom, lines: splitLines(content), places: map[string]int{}}
 	file.fenced = make([]bool, len(file.lines))
 	// A fence with no closer means that none as long closes later, which keeps the scan linear.
 	neverClosed := map[byte]int{}
@@ -104,11 +105,15 @@ func splitLines(content []byte) (lines [][]byte) {
 // text is a line without the white space that editors add or drop. A line
 // indented as code keeps its indent, and so is never a marker.
 func (f *File) text(i int) string {
-	line := strings.TrimRight(string(f.lines[i]), " \t\r\n")
+	line := withoutTrailingSpace(f.lines[i])
 	if trimmed := strings.TrimLeft(line, " "); len(line)-len(trimmed) < 4 {
 		return trimmed
 	}
 	return line
+}
+
+func withoutTrailingSpace(line []byte) string {
+	return string(bytes.TrimRightFunc(line, func(r rune) bool { return r == ' ' || r == '\t' || r == '\r' || r == '\n' }))
 }
 
 func fenceOpenedBy(line string) string {
@@ -143,8 +148,8 @@ func markerID(line string) (id string, closes, ok bool) {
 	inner, ended := strings.CutSuffix(inner, " -->")
 	inner, closes = strings.CutPrefix(inner, "/")
 	id, ours := strings.CutPrefix(inner, "hone:")
-	valid := id != "" && strings.Trim(id, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
-	return id, closes, opened && ended && ours && valid
+	foreign := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '-' }
+	return id, closes, opened && ended && ours && id != "" && !strings.ContainsFunc(id, foreign)
 }
 
 func (f *File) parseBlock(begin int) (end int, err error) {
@@ -157,9 +162,10 @@ func (f *File) parseBlock(begin int) (end int, err error) {
 		case strings.HasPrefix(text, "<<<<<<<") || strings.HasPrefix(text, ">>>>>>>") || text == "=======":
 			return 0, &DamageError{i + 1, "a merge left conflict markers in hone's block"}
 		case !isMarker:
-			body = append(body, strings.TrimRight(string(f.lines[i]), " \t\r\n"))
+			body = append(body, withoutTrailingSpace(f.lines[i]))
 		case open != nil && closes && id == open.ID:
 			open.Body, open.Close = strings.Trim(strings.Join(body, "\n"), "\n"), i+1
+			f.places[id] = len(f.Slots)
 			f.Slots, open = append(f.Slots, *open), nil
 		case open != nil:
 			return 0, &DamageError{open.Open, openMarker(open.ID) + " has no " + closeMarker(open.ID) + " after it"}
@@ -172,7 +178,7 @@ func (f *File) parseBlock(begin int) (end int, err error) {
 			if _, repeated := f.Find(id); repeated {
 				return 0, &DamageError{i + 1, text + " appears twice"}
 			}
-			open, body = &Slot{ID: id, Open: i + 1}, nil
+			open, body = &Slot{ID: id, Open: i + 1}, body[:0]
 		}
 	}
 	return 0, &DamageError{begin + 1, beginMarker + " has no " + endMarker + " after it"}
@@ -180,10 +186,8 @@ func (f *File) parseBlock(begin int) (end int, err error) {
 
 // Find returns the slot with an id.
 func (f *File) Find(id string) (Slot, bool) {
-	for _, slot := range f.Slots {
-		if slot.ID == id {
-			return slot, true
-		}
+	if place, found := f.places[id]; found {
+		return f.Slots[place], true
 	}
 	return Slot{}, false
 }

@@ -4,13 +4,13 @@
 package survey
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"hone/internal/index"
+	"hone/internal/packed"
 	"hone/internal/pattern"
 	"hone/internal/problem"
 	"hone/internal/review"
@@ -22,7 +22,7 @@ type Tags uint
 // guided marks an answer that depends on what the guidance says.
 const guided Tags = 1 << 7
 
-// Topic is a question. Change its Name whenever its answers would change.
+// Topic is a question. Change its Name whenever its answers would change. T is a type that package packed can encode.
 type Topic[T any] struct {
 	Name string
 	// Examine may read the pattern, the settings and what the Examiner tells it. It may compare the
@@ -66,9 +66,7 @@ func (t Topic[T]) Take(d *review.Desk) (*Survey[T], error) {
 			return nil, err
 		}
 		for _, p := range patterns {
-			if s.fresh[p.ID], err = t.examine(d, p); err != nil {
-				return nil, err
-			}
+			s.fresh[p.ID] = t.examine(d, p)
 		}
 		for _, id := range batch {
 			finding := s.fresh[id]
@@ -107,11 +105,11 @@ func (s *Survey[T]) outdated(d *review.Desk, was, now basis) ([]string, error) {
 	return ids, err
 }
 
-func (t Topic[T]) examine(d *review.Desk, p pattern.Pattern) (finding index.Finding, err error) {
+func (t Topic[T]) examine(d *review.Desk, p pattern.Pattern) (finding index.Finding) {
 	examiner := &Examiner{Config: &d.W.Config, Threshold: d.W.Threshold(), Now: d.W.Now.UTC(), desk: d}
 	answer, tags := t.Examine(examiner, p)
-	if finding.Value = []byte("{}"); tags != 0 {
-		finding.Value, err = json.Marshal(answer)
+	if finding.Value = "-"; tags != 0 { // An answer with no tag is never read.
+		finding.Value = string(packed.Encode(answer))
 	}
 	if examiner.guided {
 		tags |= guided
@@ -120,7 +118,7 @@ func (t Topic[T]) examine(d *review.Desk, p pattern.Pattern) (finding index.Find
 	if finding.Since, finding.Until = examiner.span(p); examiner.fleeting {
 		finding.Until = time.Time{}
 	}
-	return finding, err
+	return finding
 }
 
 // Count is the number of patterns that have any of the tags.
@@ -156,7 +154,7 @@ func (s *Survey[T]) Answers(tags Tags) ([]T, error) {
 	slices.SortFunc(findings, func(a, b index.Finding) int { return strings.Compare(a.Pattern, b.Pattern) })
 	answers := make([]T, len(findings))
 	for i, finding := range findings {
-		if err := json.Unmarshal(finding.Value, &answers[i]); err != nil {
+		if answers[i], err = packed.Decode[T](finding.Value); err != nil {
 			return nil, problem.Failed("the index is damaged: %w", err).Next("run `hone doctor --fix`")
 		}
 	}

@@ -37,7 +37,10 @@ const longestTerm = 120
 type Cutter struct{ words map[string]Term }
 
 // Cut returns the terms of a text in order. A whole name follows its parts.
-func (c *Cutter) Cut(text string) (all []Term) {
+func (c *Cutter) Cut(text string) []Term { return c.Append(nil, text) }
+
+// Append is Cut on to the end of a list, whose memory a caller can so reuse.
+func (c *Cutter) Append(all []Term, text string) []Term {
 	for at := 0; at < len(text); {
 		r, size := utf8.DecodeRuneInString(text[at:])
 		switch {
@@ -74,7 +77,9 @@ func inWord(r rune) bool {
 	return unicode.In(r, unicode.L, unicode.Nd, unicode.Mc, unicode.Mn) && !unspaced(r) && !unicode.Is(unicode.Variation_Selector, r)
 }
 
-func joins(r rune) bool { return strings.ContainsRune(`/\._-@:`, r) }
+func joins(r rune) bool {
+	return r == '/' || r == '\\' || r == '.' || r == '_' || r == '-' || r == '@' || r == ':'
+}
 
 // nameLength measures words with the punctuation that joins them into one name.
 func nameLength(text string) int {
@@ -127,6 +132,9 @@ func appendPairs(all []Term, run string, offset int) []Term {
 }
 
 func (c *Cutter) appendName(all []Term, name string, offset int) []Term {
+	if Alphabetic(name) {
+		return append(all, c.word(name, offset))
+	}
 	if len(name) > 2 && (name[0] == 'v' || name[0] == 'V') && unicode.IsDigit(rune(name[1])) && strings.Contains(name, ".") {
 		name = name[1:] // v1.2 is 1.2
 	}

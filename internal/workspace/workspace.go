@@ -61,8 +61,7 @@ func New(dir string, repo *gitrepo.Repo, settings config.Config, options Options
 	repo.Wait = cmp.Or(options.Wait, repo.Wait)
 	w := &Workspace{Options: options, Dir: dir, Config: settings, Secrets: secrets, Repo: repo}
 	w.Ledger = &ledger.Ledger{Repo: repo, Branch: settings.Ledger}
-	name := strings.ReplaceAll(strings.TrimPrefix(settings.Ledger, "hone/"), "/", "-")
-	w.Index = index.New(filepath.Join(repo.PrivateDir(), "index", name+".sqlite"), w.Ledger, w.Lock)
+	w.Index = index.New(filepath.Join(repo.PrivateDir(), "index", w.Ledger.FileName()+".sqlite"), w.Ledger, w.Lock)
 	w.Editor = &guidance.Editor{Repo: repo, Dir: dir, Config: &w.Config, Secrets: secrets}
 	return w, nil
 }

@@ -1,4 +1,4 @@
-package check
+package workspace
 
 import (
 	"os"
@@ -7,13 +7,12 @@ import (
 
 	"hone/internal/config"
 	"hone/internal/gitrepo"
-	"hone/internal/workspace"
 )
 
 // ProjectAt names the project that dir is in: its repository, or else the folder itself.
 // Inside the workspace there is none, unless dir is in a repository of its own there.
-func ProjectAt(w *workspace.Workspace, dir string) string {
-	dir, err := workspace.RealPath(dir)
+func (w *Workspace) ProjectAt(dir string) string {
+	dir, err := RealPath(dir)
 	if err != nil {
 		return ""
 	}
@@ -34,11 +33,11 @@ func ProjectAt(w *workspace.Workspace, dir string) string {
 
 // CurrentProject is the project under which a personal workspace files what is logged from the
 // current folder. The home and root folders, where schedulers and desktop programs start, are none.
-func CurrentProject(w *workspace.Workspace) string {
-	dir, _ := workspace.RealPath(".")
+func (w *Workspace) CurrentProject() string {
+	dir, _ := RealPath(".")
 	home, _ := os.UserHomeDir()
-	if home, _ = workspace.RealPath(home); w.Config.Kind == config.Project || dir == home || dir == filepath.Dir(dir) {
+	if home, _ = RealPath(home); w.Config.Kind == config.Project || dir == home || dir == filepath.Dir(dir) {
 		return ""
 	}
-	return ProjectAt(w, dir)
+	return w.ProjectAt(dir)
 }
