@@ -8,7 +8,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -61,26 +60,6 @@ func marshal(value any) []byte {
 		panic(fmt.Sprintf("encode %T: %v", value, err))
 	}
 	return text
-}
-
-// Parse reads a ledger line. Types and fields that it does not know are not errors.
-func Parse(line []byte) (Event, error) {
-	var event Event
-	if err := json.Unmarshal(line, &event); err != nil {
-		return event, err
-	}
-	if event.ID == "" || event.Type == "" {
-		return event, errors.New("the event has no id or no type")
-	}
-	return event, nil
-}
-
-// Payload decodes an event's data.
-func Payload[T any](e Event) (payload T, err error) {
-	if len(e.Data) > 0 {
-		err = json.Unmarshal(e.Data, &payload)
-	}
-	return payload, err
 }
 
 // Compare is the total order of events: counter, time, id. Two machines can

@@ -6,6 +6,7 @@ import (
 
 	"hone/internal/entry"
 	"hone/internal/event"
+	"hone/internal/packed"
 	"hone/internal/session"
 )
 
@@ -43,18 +44,18 @@ type Happening struct {
 // Happenings returns all of a stream from a time on, in order. Imported and forgotten entries are left out.
 func (x *Index) Happenings(stream string, from time.Time) ([]Happening, error) {
 	all, err := ask(x, func(rows *sql.Rows) (h Happening, err error) {
-		var line []byte
+		var stored string
 		var at time.Time
-		if err = rows.Scan(&h.Event, &h.Type, micros{&at}, &line); err != nil || h.Type == event.EntryAdded {
+		if err = rows.Scan(&h.Event, &h.Type, micros{&at}, &stored); err != nil || h.Type == event.EntryAdded {
 			return h, err
 		}
-		e, err := event.Parse(line)
+		e, err := packed.Decode[event.Event](stored)
 		if err == nil {
 			h.Activity, err = event.Payload[session.Activity](e)
 		}
 		return h, err
-	}, `SELECT a.event, a.type, a.at, iif(a.type = ?3, NULL, e.line) FROM activity a JOIN events e ON e.id = a.event
-		WHERE a.stream = ?1 AND a.at >= ?2 ORDER BY a.at, json_extract(CAST(e.line AS TEXT), '$.n'), a.event`,
+	}, `SELECT a.event, a.type, a.at, iif(a.type = ?3, '', CAST(e.packed AS TEXT)) FROM activity a JOIN events e ON e.id = a.event
+		WHERE a.stream = ?1 AND a.at >= ?2 ORDER BY a.at, e.counter, a.event`,
 		stream, from.UnixMicro(), string(event.EntryAdded))
 	if err != nil {
 		return nil, err

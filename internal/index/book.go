@@ -1,7 +1,6 @@
 package index
 
 import (
-	"database/sql"
 	"maps"
 	"slices"
 
@@ -12,19 +11,13 @@ import (
 
 // Book returns every proposal with the decisions made about it. The records are the caller's own.
 func (x *Index) Book() (change.Book, error) {
-	return ask(x, func(rows *sql.Rows) (*change.Record, error) {
-		stored, err := scanValue[string](rows)
-		if err != nil {
-			return nil, err
-		}
-		return packed.Decode[*change.Record](stored)
-	}, `SELECT CAST(record AS TEXT) FROM proposals INDEXED BY proposals_in_order ORDER BY counter, opened, id`)
+	return ask(x, scanPacked[*change.Record], `SELECT CAST(record AS TEXT) FROM proposals INDEXED BY proposals_in_order ORDER BY counter, opened, id`)
 }
 
 // foldProposals folds the proposals that new events are about. A dream's items have
 // events of their own, which do not name the dream, so those take a fold of everything.
 func (u *update) foldProposals() {
-	const decisions = `SELECT line FROM events INDEXED BY events_by_subject WHERE family IN ('proposal', 'change')`
+	const decisions = eventColumn + ` INDEXED BY events_by_subject WHERE family IN ('proposal', 'change')`
 	if len(u.proposals) == 0 {
 		return
 	}

@@ -16,7 +16,7 @@ func (x *Index) Newest(kind entry.Kind, status entry.Status, offset, limit int) 
 
 // Linkable returns, oldest first, the patterns of some entries and of those that a See Also link may join.
 func (x *Index) Linkable(ids []string) ([]*entry.Record, error) {
-	linking, err := x.records(`instr(record, CAST('"see_also":' AS BLOB))`)
+	linking, err := x.records(`linking ORDER BY at`)
 	if err != nil {
 		return nil, err
 	}

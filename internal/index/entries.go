@@ -3,31 +3,35 @@ package index
 import (
 	"cmp"
 	"database/sql"
-	"encoding/json"
 	"slices"
 
 	"hone/internal/entry"
+	"hone/internal/packed"
 	"hone/internal/pattern"
 	"hone/internal/session"
 )
 
 const oldestFirst = ` ORDER BY at, counter, event`
 
-// scanRecord reads the columns pattern and record, and any that follow.
+// recordColumns are what scanRecord reads. As text, the record is copied only once.
+const recordColumns = `pattern, CAST(record AS TEXT)`
+
+// scanRecord reads recordColumns, and any that follow.
 func scanRecord(rows *sql.Rows, further ...any) (*entry.Record, error) {
-	var record entry.Record
-	var patternID string
-	var stored sql.RawBytes
+	var patternID, stored string
 	if err := rows.Scan(append([]any{&patternID, &stored}, further...)...); err != nil {
 		return nil, err
 	}
-	err := json.Unmarshal(stored, &record)
+	record, err := packed.Decode[*entry.Record](stored)
+	if err != nil {
+		return nil, err
+	}
 	record.Pattern = patternID
-	return &record, err
+	return record, nil
 }
 
 func (x *Index) records(where string, args ...any) ([]*entry.Record, error) {
-	return ask(x, func(rows *sql.Rows) (*entry.Record, error) { return scanRecord(rows) }, `SELECT pattern, record FROM entries WHERE `+where, args...)
+	return ask(x, func(rows *sql.Rows) (*entry.Record, error) { return scanRecord(rows) }, `SELECT `+recordColumns+` FROM entries WHERE `+where, args...)
 }
 
 // Entries returns every entry, oldest first: the forgotten ones, or all the others.
@@ -103,7 +107,7 @@ func (x *Index) Patterns(ids ...string) ([]pattern.Pattern, error) {
 			m.session = session.Of(m.session.Key, m.session.Start)
 		}
 		return m, err
-	}, `SELECT pattern, record, session, coalesce((SELECT max(start) FROM sessions WHERE stream = session AND start <= at), at)
+	}, `SELECT `+recordColumns+`, session, coalesce((SELECT max(start) FROM sessions WHERE stream = session AND start <= at), at)
 		FROM entries WHERE pattern IN (SELECT value FROM json_each(?))`, string(encode(append([]string{}, ids...))))
 	// Sorting here spares SQLite a copy of every record.
 	slices.SortFunc(members, func(a, b member) int {

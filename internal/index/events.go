@@ -9,17 +9,13 @@ import (
 	"hone/internal/ledger"
 )
 
-func scanEvent(rows *sql.Rows) (event.Event, error) {
-	line, err := scanValue[[]byte](rows)
-	if err != nil {
-		return event.Event{}, err
-	}
-	return event.Parse(line)
-}
+const eventColumn = `SELECT CAST(packed AS TEXT) FROM events`
+
+func scanEvent(rows *sql.Rows) (event.Event, error) { return scanPacked[event.Event](rows) }
 
 // Events returns every event of some families, in no order.
 func (x *Index) Events(families ...event.Family) ([]event.Event, error) {
-	return ask(x, scanEvent, `SELECT line FROM events WHERE family IN (SELECT value FROM json_each(?))`, string(encode(families)))
+	return ask(x, scanEvent, eventColumn+` WHERE family IN (SELECT value FROM json_each(?))`, string(encode(families)))
 }
 
 // Knows reports whether the ledger has an event, or had it until it was purged.

@@ -13,6 +13,7 @@ import (
 	"hone/internal/entry"
 	"hone/internal/event"
 	"hone/internal/fold"
+	"hone/internal/packed"
 	"hone/internal/pattern"
 	"hone/internal/session"
 )
@@ -53,13 +54,9 @@ type folded struct {
 	filedByCues []cueRow
 }
 
-func foldLines(lines [][]byte) (all []folded) {
-	events := make([]event.Event, len(lines))
-	for i, line := range lines {
-		events[i], _ = event.Parse(line) // Each was parsed on its way in.
-	}
+func foldEvents(events []event.Event) (all []folded) {
 	for _, record := range fold.Entries(events) {
-		f := folded{record: record, encoded: encode(record)}
+		f := folded{record: record, encoded: packed.Encode(record)}
 		f.place = place{record.Counter, record.Recorded.UnixMicro(), record.Event}
 		f.tally = Tally{Kind: record.Kind, Status: record.Status, Priority: record.Priority}
 		// The stream stands for the session, since a day is that of the entry's own time zone.
@@ -103,9 +100,9 @@ func (u *update) foldEntries() {
 		for i, p := range batch {
 			ids[i] = p.event
 		}
-		lines := rowsOf(u, scanValue[[]byte], `SELECT line FROM events WHERE family = ? AND subject IN (SELECT value FROM json_each(?))`,
+		events := rowsOf(u, scanEvent, eventColumn+` WHERE family = ? AND subject IN (SELECT value FROM json_each(?))`,
 			string(event.Entries), string(encode(ids)))
-		if waiting = append(waiting, background.Start(func() []folded { return foldLines(lines) })); len(waiting) > 2 {
+		if waiting = append(waiting, background.Start(func() []folded { return foldEvents(events) })); len(waiting) > 2 {
 			f.saveAll(waiting[0]())
 			waiting = waiting[1:]
 		}
@@ -130,13 +127,14 @@ func (f *folder) saveAll(entries []folded) {
 			f.add(&next)
 		} else {
 			f.amend(old[0], &next)
+			f.exec(`DELETE FROM entries WHERE event = ?`, next.event)
 		}
 		f.count(next.tally, +1)
 		f.patterns[next.pattern] = true
 		r := next.record
-		f.exec(`INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		f.insert("entries",
 			r.Event, r.ID, next.counter, next.recorded, r.At.UnixMicro(), string(r.Kind), string(r.Status), string(r.Priority), r.Occurrences(),
-			r.Forgotten, r.Imported != nil, r.Project, telling(r), next.activity.Session, next.pattern, next.cues, next.traits, next.encoded)
+			r.Forgotten, r.Imported != nil, len(r.SeeAlso) > 0, r.Project, telling(r), next.activity.Session, next.pattern, next.cues, next.traits, next.encoded)
 	}
 	f.saveMemos()
 }
@@ -205,7 +203,7 @@ func (u *update) memos(key string, limit int) []pattern.Memo {
 
 func (f *folder) saveMemos() {
 	for _, note := range f.grouper.TakeNotes() {
-		f.exec(`INSERT INTO memos VALUES (?, ?, ?)`, note.Key, note.Counter, encode(note.Memo))
+		f.insert("memos", note.Key, note.Counter, encode(note.Memo))
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 
 	"hone/internal/durable"
 	"hone/internal/ledger"
+	"hone/internal/packed"
 )
 
 // progress is how much of the ledger the index holds.
@@ -210,6 +211,15 @@ func ask[T any](x *Index, scan func(*sql.Rows) (T, error), query string, args ..
 func scanValue[T any](rows *sql.Rows) (value T, err error) {
 	err = rows.Scan(&value)
 	return value, err
+}
+
+// scanPacked reads a packed value. It is selected as text, and so is copied only once.
+func scanPacked[T any](rows *sql.Rows) (value T, err error) {
+	stored, err := scanValue[string](rows)
+	if err != nil {
+		return value, err
+	}
+	return packed.Decode[T](stored)
 }
 
 // Sound reports whether SQLite finds the file intact.

@@ -8,6 +8,7 @@ import (
 	"hone/internal/background"
 	"hone/internal/event"
 	"hone/internal/ledger"
+	"hone/internal/packed"
 	"hone/internal/pattern"
 	"hone/internal/session"
 )
@@ -16,7 +17,7 @@ import (
 type arrival struct {
 	event.Event
 	subject  string
-	line     []byte
+	packed   []byte
 	activity *session.Activity
 	uses     string
 }
@@ -27,7 +28,7 @@ type segment struct {
 }
 
 func arrivalOf(e event.Event) arrival {
-	a := arrival{Event: e, subject: e.Subject, line: e.Line()}
+	a := arrival{Event: e, subject: e.Subject, packed: packed.Encode(e)}
 	if e.Type == event.EntryAdded {
 		a.subject = e.ID
 	}
@@ -77,24 +78,42 @@ func (u *update) takeAll(read func(ledger.Reader) error) error {
 	return wait()
 }
 
+// store reports whether an event is new, or comes before one with the same id and so has taken its place.
+func (u *update) store(a arrival) bool {
+	row := []any{a.ID, a.Counter, string(a.Type.Family()), a.subject, a.packed}
+	if u.seen != nil {
+		if _, repeated := u.seen[a.ID]; !repeated {
+			u.seen[a.ID] = struct{}{}
+			u.insert("events", row...)
+			return true
+		}
+		u.seen = nil
+		u.ifBuilding(eventsByID)
+	}
+	if u.exec(`INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?)`, row...) {
+		return true
+	}
+	known := rowsOf(u, scanEvent, eventColumn+` WHERE id = ?`, a.ID)
+	if len(known) == 0 || event.Compare(known[0], a.Event) <= 0 {
+		return false
+	}
+	u.exec(`INSERT OR REPLACE INTO events VALUES (?, ?, ?, ?, ?)`, row...)
+	if earlier := arrivalOf(known[0]).activity; earlier != nil {
+		u.dropActivity(a.ID, *earlier)
+	}
+	if known[0].IsDecision() {
+		u.proposals[known[0].Subject] = true
+	}
+	return true
+}
+
 func (u *update) take(a arrival) {
 	u.reached.Counter = max(u.reached.Counter, a.Counter)
-	family := a.Type.Family()
-	if !u.exec(`INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?)`, a.ID, string(family), a.subject, a.line) {
-		known := rowsOf(u, scanEvent, `SELECT line FROM events WHERE id = ?`, a.ID)
-		if len(known) == 0 || event.Compare(known[0], a.Event) <= 0 {
-			return
-		}
-		u.exec(`INSERT OR REPLACE INTO events VALUES (?, ?, ?, ?)`, a.ID, string(family), a.subject, a.line)
-		if earlier := arrivalOf(known[0]).activity; earlier != nil {
-			u.dropActivity(a.ID, *earlier)
-		}
-		if known[0].IsDecision() {
-			u.proposals[known[0].Subject] = true
-		}
+	if !u.store(a) {
+		return
 	}
 	switch {
-	case family == event.Entries:
+	case a.Type.Family() == event.Entries:
 		here := place{a.Counter, a.At.UnixMicro(), a.subject}
 		if first, known := u.entries[a.subject]; !known || here.compare(first) < 0 {
 			u.entries[a.subject] = here

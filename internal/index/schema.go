@@ -6,9 +6,9 @@ const version = 4
 // tables also has the indexes that a build needs while it runs.
 const tables = `
 CREATE TABLE kept (key TEXT PRIMARY KEY, value BLOB);
-CREATE TABLE events (id TEXT PRIMARY KEY, family TEXT, subject TEXT, line BLOB);
+CREATE TABLE events (id TEXT, counter INTEGER, family TEXT, subject TEXT, packed BLOB);
 CREATE TABLE entries (event TEXT, id TEXT, counter INTEGER, recorded INTEGER, at INTEGER,
-	kind TEXT, status TEXT, priority TEXT, occurrences INTEGER, forgotten INTEGER, imported INTEGER,
+	kind TEXT, status TEXT, priority TEXT, occurrences INTEGER, forgotten INTEGER, imported INTEGER, linking INTEGER,
 	project TEXT, telling INTEGER, session TEXT, pattern TEXT, cues BLOB, traits BLOB, record BLOB);
 CREATE TABLE proposals (id TEXT PRIMARY KEY, counter INTEGER, opened INTEGER, record BLOB);
 CREATE INDEX proposals_in_order ON proposals (counter, opened, id);
@@ -27,7 +27,9 @@ const isPressing = `priority IN ('critical', 'high') AND status IN ('pending', '
 
 // A build makes each index once its table is full, which is much quicker than keeping it up.
 const (
-	eventIndexes = `
+	eventsByID = `
+CREATE UNIQUE INDEX IF NOT EXISTS events_by_id ON events (id);`
+	eventIndexes = eventsByID + `
 CREATE INDEX events_by_subject ON events (family, subject);`
 
 	activityByEvent = `
@@ -41,6 +43,7 @@ CREATE INDEX entries_by_pattern ON entries (pattern, telling, at);
 CREATE INDEX entries_in_order ON entries (counter, recorded, event);
 CREATE INDEX entries_by_project ON entries (pattern, project) WHERE project != '';
 CREATE INDEX entries_with_claims ON entries (at) WHERE telling >= 2;
+CREATE INDEX entries_linking ON entries (at) WHERE linking;
 CREATE INDEX entries_imported ON entries (at) WHERE imported;
 CREATE INDEX entries_pressing ON entries (pattern, priority, at, status) WHERE ` + isPressing + `;
 CREATE INDEX activity_by_stream ON activity (stream, at, type);

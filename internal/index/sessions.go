@@ -19,7 +19,7 @@ func (u *update) touchStream(a session.Activity) (stream string) {
 }
 
 func (u *update) noteActivity(id string, kind event.Type, a session.Activity, uses string) {
-	u.exec(`INSERT INTO activity VALUES (?, ?, ?, ?, ?, ?, ?)`, id, string(kind), u.touchStream(a), a.At.UnixMicro(), a.Project, uses, a.Failure)
+	u.insert("activity", id, string(kind), u.touchStream(a), a.At.UnixMicro(), a.Project, uses, a.Failure)
 }
 
 func (u *update) dropActivity(id string, a session.Activity) {

@@ -9,9 +9,9 @@ import (
 // Steps returns the runs, turns and resets of one stream between two times, in the order they happened.
 // Their payload is a session.Activity.
 func (x *Index) Steps(stream string, from, until time.Time) ([]event.Event, error) {
-	return ask(x, scanEvent, `SELECT line FROM activity JOIN events ON id = event
+	return ask(x, scanEvent, `SELECT CAST(packed AS TEXT) FROM activity JOIN events ON id = event
 		WHERE stream = ? AND at BETWEEN ? AND ? AND family = ?
-		ORDER BY at, json_extract(CAST(line AS TEXT), '$.n')`, stream, from.UnixMicro(), until.UnixMicro(), string(event.Sessions))
+		ORDER BY at, counter`, stream, from.UnixMicro(), until.UnixMicro(), string(event.Sessions))
 }
 
 // TimesAlike returns when the turns or resets that share a likeness happened.

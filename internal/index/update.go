@@ -16,10 +16,13 @@ type update struct {
 	tx         *sql.Tx
 	err        error
 	statements map[string]*sql.Stmt
+	held       []*heldRows
 
 	reached progress
 	// building means that the tables started empty, and do not have their indexes yet.
-	building  bool
+	building bool
+	// seen holds the events' ids until those have their index.
+	seen      map[string]struct{}
 	entries   map[string]place // those to fold again, by event id
 	proposals map[string]bool  // those to fold again
 	streams   map[string]int64 // the earliest new activity of each
@@ -72,9 +75,13 @@ func (x *Index) update(tips ledger.Tips, read func(ledger.Reader) error) error {
 		u.reached.Version, u.reached.Tips = version, tips
 		u.entries, u.proposals = map[string]place{}, map[string]bool{}
 		u.streams, u.patterns = map[string]int64{}, map[string]bool{}
+		if u.building {
+			u.seen = map[string]struct{}{}
+		}
 		if err := u.takeAll(read); err != nil {
 			return err
 		}
+		u.seen = nil
 		u.ifBuilding(eventIndexes)
 		u.foldProposals()
 		u.foldEntries()
@@ -104,6 +111,7 @@ func (x *Index) transact(work func(*update) error) error {
 }
 
 func (u *update) ifBuilding(statements string) {
+	u.insertHeld()
 	if u.building && u.err == nil {
 		_, u.err = u.tx.Exec(statements)
 	}
@@ -118,6 +126,7 @@ func (u *update) prepared(query string) (*sql.Stmt, error) {
 
 // exec reports whether the statement changed a row.
 func (u *update) exec(query string, args ...any) bool {
+	u.insertHeld()
 	statement, err := u.prepared(query)
 	if err != nil {
 		return false
@@ -132,6 +141,7 @@ func (u *update) exec(query string, args ...any) bool {
 
 // Query lets collect reuse the update's prepared statements.
 func (u *update) Query(query string, args ...any) (*sql.Rows, error) {
+	u.insertHeld()
 	statement, err := u.prepared(query)
 	if err != nil {
 		return nil, err

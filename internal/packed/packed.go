@@ -21,14 +21,15 @@ var ErrUnreadable = errors.New("the packed data is damaged or of another type")
 
 // Encode packs a value made of booleans, numbers, strings, times, slices, maps, pointers and structs with exported fields.
 func Encode[T any](value T) []byte {
-	data := appendValue(nil, reflect.ValueOf(&value).Elem())
-	return binary.BigEndian.AppendUint32(data, checksum[T](string(data)))
+	data := appendValue(make([]byte, 0, 512), reflect.ValueOf(&value).Elem())
+	return binary.BigEndian.AppendUint32(data, checksum[T](data))
 }
 
 // Decode unpacks what Encode wrote for the same type. The value's strings are cut from data, not copied.
 func Decode[T any](data string) (value T, err error) {
-	end := len(data) - crc32.Size
-	if end < 0 || binary.BigEndian.Uint32([]byte(data[end:])) != checksum[T](data[:end]) {
+	// The bytes are only read, and a copy of them would cost more than the sum.
+	inPlace, end := unsafe.Slice(unsafe.StringData(data), len(data)), len(data)-crc32.Size
+	if end < 0 || binary.BigEndian.Uint32(inPlace[end:]) != checksum[T](inPlace[:end]) {
 		return value, ErrUnreadable
 	}
 	(&reader{data[:end]}).read(reflect.ValueOf(&value).Elem())
@@ -38,7 +39,7 @@ func Decode[T any](data string) (value T, err error) {
 // shapes holds the checksum of each type's description.
 var shapes sync.Map
 
-func checksum[T any](data string) uint32 {
+func checksum[T any](data []byte) uint32 {
 	t := reflect.TypeFor[T]()
 	sum, known := shapes.Load(t)
 	if !known {
@@ -47,8 +48,7 @@ func checksum[T any](data string) uint32 {
 		sum = crc32.ChecksumIEEE([]byte(shape.String()))
 		shapes.Store(t, sum)
 	}
-	// The bytes are only read, and a copy of them would cost more than the sum.
-	return crc32.Update(sum.(uint32), crc32.IEEETable, unsafe.Slice(unsafe.StringData(data), len(data)))
+	return crc32.Update(sum.(uint32), crc32.IEEETable, data)
 }
 
 func isTime(t reflect.Type) bool { return t == reflect.TypeFor[time.Time]() }
@@ -94,8 +94,10 @@ func appendValue(data []byte, v reflect.Value) []byte {
 	case kind == reflect.Pointer:
 		return appendValue(append(data, 1), v.Elem())
 	case isTime(v.Type()):
-		at, _ := v.Interface().(time.Time).MarshalBinary() // It fails only for a zone that no clock has.
-		return append(append(data, byte(len(at))), at...)
+		at, _ := reflect.TypeAssert[time.Time](v)
+		_, offset := at.Zone()
+		data = binary.AppendUvarint(data, uint64(at.Nanosecond())+1)
+		return binary.AppendUvarint(binary.AppendUvarint(data, uint64(at.Unix())), uint64(offset))
 	case kind == reflect.Struct:
 		data = append(data, 1)
 		for i := range v.NumField() {
@@ -151,7 +153,11 @@ func (r *reader) read(v reflect.Value) {
 		v.Set(reflect.New(v.Type().Elem()))
 		r.read(v.Elem())
 	case isTime(v.Type()):
-		_ = v.Addr().Interface().(*time.Time).UnmarshalBinary([]byte(r.take(number))) // The checksum vouches for it.
+		at, _ := reflect.TypeAssert[*time.Time](v.Addr())
+		*at = time.Unix(int64(r.number()), int64(number-1)).UTC()
+		if offset := int(r.number()); offset != 0 {
+			*at = at.In(time.FixedZone("", offset))
+		}
 	case kind == reflect.Struct:
 		for i := range v.NumField() {
 			r.read(v.Field(i))

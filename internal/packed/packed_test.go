@@ -33,8 +33,8 @@ func TestEveryValueComesBack(t *testing.T) {
 	})
 }
 
-func TestATimeKeepsItsZone(t *testing.T) {
-	for _, text := range []string{"2026-03-02T23:30:00.5+08:00", "2026-03-02T09:00:00Z", "0001-01-01T00:00:00Z"} {
+func TestATimeKeepsItsOffset(t *testing.T) {
+	for _, text := range []string{"2026-03-02T23:30:00.5+08:00", "2026-03-02T09:00:00Z", "0001-01-01T00:00:00Z", "1969-12-31T23:00:00-00:01"} {
 		want, err := time.Parse(time.RFC3339, text)
 		require.NoError(t, err)
 		got, err := packed.Decode[time.Time](string(packed.Encode(want)))
