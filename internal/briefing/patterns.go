@@ -7,6 +7,7 @@ import (
 
 	"hone/internal/entry"
 	"hone/internal/pattern"
+	"hone/internal/plural"
 	"hone/internal/recall"
 	"hone/internal/review"
 	"hone/internal/survey"
@@ -77,7 +78,7 @@ func mentionOf(e *survey.Examiner, whole pattern.Pattern) (mention, survey.Tags)
 	}
 	hold := e.Consider(p, false).Hold
 	section := map[review.Hold]survey.Tags{"": inReady, review.NeedsLesson: inNeedsLesson, review.NotReady: inWatchlist, review.Systemic: inUrgent}[hold]
-	id, label := p.ID, fmt.Sprintf("%d times in %s", p.Count(), review.Plural(p.SessionCount(), "session"))
+	id, label := p.ID, fmt.Sprintf("%d times in %s", p.Count(), plural.Of(p.SessionCount(), "session"))
 	switch {
 	case hold == review.Systemic:
 		label += "; it outlived its rules and needs a systemic fix"

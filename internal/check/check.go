@@ -13,6 +13,7 @@ import (
 	"hone/internal/advice"
 	"hone/internal/entry"
 	"hone/internal/index"
+	"hone/internal/plural"
 	"hone/internal/problem"
 	"hone/internal/review"
 	"hone/internal/wording"
@@ -217,7 +218,7 @@ func (a Advice) sentence() string {
 	if a.Failures == 0 {
 		return fix
 	}
-	return fmt.Sprintf("%s (`%s` failed %s: %s)", fix, a.Command, review.Plural(a.Failures, "time"), a.Failure)
+	return fmt.Sprintf("%s (`%s` failed %s: %s)", fix, a.Command, plural.Of(a.Failures, "time"), a.Failure)
 }
 
 // include adds a lesson to those found. Of two that contradict each other, only the one that prevails stays.

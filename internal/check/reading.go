@@ -56,11 +56,7 @@ func about(command string, records []*entry.Record) []*entry.Record {
 	return records
 }
 
-func disproved(record *entry.Record) bool {
-	return slices.ContainsFunc(record.Claims, func(c entry.Claim) bool {
-		return c.Validation == entry.Contradicted || c.Disposition == entry.Retire
-	})
-}
+func disproved(record *entry.Record) bool { return record.Disproof() != "" }
 
 func failureOf(records []*entry.Record) string {
 	for _, record := range slices.Backward(records) {

@@ -84,19 +84,6 @@ func ownRuleOnly(s history.Standing) history.Standing {
 	return s
 }
 
-// Doubt says why an entry's claims forbid making guidance of it, or "".
-func Doubt(record *entry.Record) string {
-	for _, claim := range record.Claims {
-		switch {
-		case claim.Validation == entry.Contradicted || claim.Validation == entry.Unresolved:
-			return "its claim is " + string(claim.Validation)
-		case claim.Disposition == entry.Retire:
-			return "its claim was retired"
-		}
-	}
-	return ""
-}
-
 // Revised returns the wording that a review of a claim put in place of a pattern's own.
 func Revised(p pattern.Pattern) (lesson.Lesson, bool) {
 	for _, record := range slices.Backward(p.Entries) {
@@ -113,24 +100,21 @@ func Revised(p pattern.Pattern) (lesson.Lesson, bool) {
 	return lesson.Lesson{}, false
 }
 
-// WithdrawDoubted closes the promotions that hone opened by itself on a claim that has since come
-// into doubt. Once the claim is verified, the cycle proposes them again. Call it inside review.Work.
+// WithdrawDoubted closes the promotions and skills that hone proposed by itself on a claim that has since
+// come into doubt. Once the claim is verified, the cycle proposes them again. Call it inside review.Work.
 func WithdrawDoubted(d *review.Desk) (change.Book, error) {
 	var events []event.Event
 	for _, record := range d.Open() {
-		if record.Kind != change.Promotion || record.Trigger == change.Requested || record.Trigger == change.ClaimReview {
+		asked := record.Trigger == change.Requested || record.Trigger == change.ClaimReview
+		if asked || (record.Kind != change.Promotion && record.Kind != change.Skill) {
 			continue
 		}
 		p, err := d.W.PatternOf(record.Evidence)
 		if err != nil {
 			return nil, err
 		}
-		if len(p.Entries) == 0 {
-			continue
-		}
-		// With its proposal open, a pattern is merely covered, unless its entries now forbid a rule.
-		if _, held := d.Consider(p, true); held.Hold == review.Blocked || held.Hold == review.Declined {
-			events = append(events, review.Withdrawal(record.ID, held.Reason))
+		if reason := groundsLost(d, record, p); reason != "" {
+			events = append(events, review.Withdrawal(record.ID, reason))
 		}
 	}
 	if err := d.Record("Withdraw proposals whose claims are in doubt", events...); err != nil {
@@ -141,4 +125,25 @@ func WithdrawDoubted(d *review.Desk) (change.Book, error) {
 		withdrawn[i] = d.Book.Find(e.Subject)
 	}
 	return withdrawn, nil
+}
+
+// groundsLost says why the entries behind an open proposal now forbid it, or "".
+func groundsLost(d *review.Desk, record *change.Record, p pattern.Pattern) string {
+	if record.Kind == change.Skill {
+		// A skill is worded from a best practice. Any other entry it only cites.
+		for _, practice := range p.Entries {
+			if doubt := practice.Doubt(); doubt != "" && practice.Kind == entry.BestPractice {
+				return "it rests on " + practice.ID + ", and " + doubt
+			}
+		}
+		return ""
+	}
+	if len(p.Entries) == 0 {
+		return ""
+	}
+	// With its proposal open, a pattern is merely covered, unless its entries now forbid a rule.
+	if _, held := d.Consider(p, true); held.Hold == review.Blocked || held.Hold == review.Declined {
+		return held.Reason
+	}
+	return ""
 }

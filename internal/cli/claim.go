@@ -9,6 +9,7 @@ import (
 
 	"hone/internal/claim"
 	"hone/internal/entry"
+	"hone/internal/plural"
 	"hone/internal/review"
 	"hone/internal/workspace"
 )
@@ -72,7 +73,7 @@ func runClaim(c *call) error {
 
 func (c *call) printUpdated(updated claim.Updated) error {
 	return c.result(updated, func() {
-		c.sayIn(bold, "%s has %s", updated.ID, review.Plural(len(updated.Claims), "claim"))
+		c.sayIn(bold, "%s has %s", updated.ID, plural.Of(len(updated.Claims), "claim"))
 		c.printClaims(updated.Claims)
 		for _, note := range updated.Notes {
 			c.field("Note", note)

@@ -14,6 +14,7 @@ import (
 	"hone/internal/dump"
 	"hone/internal/journal"
 	"hone/internal/movein"
+	"hone/internal/plural"
 	"hone/internal/problem"
 	"hone/internal/recall"
 	"hone/internal/review"
@@ -104,7 +105,7 @@ func (c *call) collect(args []string) error {
 			return err
 		}
 		return c.result(found, func() {
-			c.sayIn(bold, "%s in the last %s", review.Plural(len(found.Entries), "entry"), review.Plural(hours, "hour"))
+			c.sayIn(bold, "%s in the last %s", plural.Of(len(found.Entries), "entry"), plural.Of(hours, "hour"))
 			for _, e := range found.Entries {
 				c.say("%s  %s  %s", e.ID, e.Kind, cut(e.Text, 200))
 			}
@@ -141,7 +142,7 @@ func (c *call) backupStatus([]string) error {
 		}{len(records), len(d.Changes), append([]string{}, slices.Sorted(maps.Values(dump.BackupFiles(d)))...)}
 		return cmp.Or(err, c.result(status, func() {
 			c.say("A backup of %s would hold %s, %s and %s.", d.W.Dir,
-				review.Plural(status.Entries, "entry"), review.Plural(status.Changes, "change"), review.Plural(len(status.Files), "file"))
+				plural.Of(status.Entries, "entry"), plural.Of(status.Changes, "change"), plural.Of(len(status.Files), "file"))
 			c.say("`hone sync` merges two machines, where a zip only adds to one.")
 		}))
 	})

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"hone/internal/cycle"
+	"hone/internal/plural"
 	"hone/internal/problem"
-	"hone/internal/review"
 	"hone/internal/verify"
 	"hone/internal/workspace"
 )
@@ -105,10 +105,10 @@ func (c *call) printCycle(r *cycle.Report) {
 		c.say("Entries: %s.", tally(r.Aged))
 	}
 	printSome(c, r.BlindSpots, func(s cycle.BlindSpot) {
-		c.sayIn(yellow, "Blind spot: %s (%s): %s", s.Subject, review.Plural(s.Count, "time"), s.Advice)
+		c.sayIn(yellow, "Blind spot: %s (%s): %s", s.Subject, plural.Of(s.Count, "time"), s.Advice)
 	})
 	if len(r.ClaimsDue) > 0 {
-		c.say("%s to check: hone claim due", review.Plural(len(r.ClaimsDue), "claim"))
+		c.say("%s to check: hone claim due", plural.Of(len(r.ClaimsDue), "claim"))
 	}
 	c.printSynced(r.Synced.After)
 	for _, failure := range r.Failures {
@@ -118,7 +118,7 @@ func (c *call) printCycle(r *cycle.Report) {
 	case r.DryRun:
 		c.sayDryRun()
 	case r.Waiting > 0:
-		c.say("%s waiting. Next: hone proposals", review.Plural(r.Waiting, "proposal"))
+		c.say("%s waiting. Next: hone proposals", plural.Of(r.Waiting, "proposal"))
 	case len(r.Failures)+len(r.ClaimsDue) == 0 && !slices.ContainsFunc(r.Verified, func(a verify.Action) bool { return a.What == verify.Held }):
 		c.say("Nothing is waiting for you.")
 	}

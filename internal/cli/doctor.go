@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"hone/internal/doctor"
+	"hone/internal/plural"
 	"hone/internal/problem"
-	"hone/internal/review"
 )
 
 func runDoctor(c *call) error {
@@ -25,7 +25,7 @@ func runDoctor(c *call) error {
 		}
 	})
 	if problems := slices.DeleteFunc(findings, func(f doctor.Finding) bool { return f.Status != doctor.Problem }); len(problems) > 0 {
-		return problem.Failed("doctor found %s; the first: %s", review.Plural(len(problems), "problem"), problems[0].Detail).Next("%s", problems[0].Remedy)
+		return problem.Failed("doctor found %s; the first: %s", plural.Of(len(problems), "problem"), problems[0].Detail).Next("%s", problems[0].Remedy)
 	}
 	return err
 }

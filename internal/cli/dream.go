@@ -14,6 +14,7 @@ import (
 	"hone/internal/change"
 	"hone/internal/cycle"
 	"hone/internal/dream"
+	"hone/internal/plural"
 	"hone/internal/problem"
 	"hone/internal/review"
 	"hone/internal/workspace"
@@ -109,7 +110,7 @@ func (c *call) printDream(r dream.Result, finished bool) {
 	if !finished {
 		return
 	}
-	c.say("Read %s.", review.Plural(r.Logs, "daily log"))
+	c.say("Read %s.", plural.Of(r.Logs, "daily log"))
 	for _, reason := range slices.SortedFunc(maps.Keys(noise), func(a, b string) int { return cmp.Or(noise[b]-noise[a], cmp.Compare(a, b)) }) {
 		c.say("  %4d left out: %s", noise[reason], reason)
 	}
@@ -167,6 +168,6 @@ func (c *call) printDreamt(r *cycle.Report) {
 		c.say("Withdrew the open dream: none of its items is needed any more.")
 	}
 	if skipped := len(r.Dreamt.Skipped); skipped > 0 && r.Dreamt.State != dream.None && r.Dreamt.State != dream.Unchanged {
-		c.say("The dream passed over %s; `hone dream` says why.", review.Plural(skipped, "line"))
+		c.say("The dream passed over %s; `hone dream` says why.", plural.Of(skipped, "line"))
 	}
 }

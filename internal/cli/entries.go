@@ -12,6 +12,7 @@ import (
 
 	"hone/internal/capture"
 	"hone/internal/entry"
+	"hone/internal/plural"
 	"hone/internal/problem"
 	"hone/internal/retract"
 	"hone/internal/review"
@@ -205,7 +206,7 @@ func runForget(c *call) error {
 			c.field("Withdrawn", strings.Join(result.Withdrawn, ", "))
 			c.field("Struck from", strings.Join(result.Edited, ", "))
 			if result.Rewritten > 0 {
-				c.field("Rewritten", review.Plural(result.Rewritten, "commit")+" of hone's on this branch")
+				c.field("Rewritten", plural.Of(result.Rewritten, "commit")+" of hone's on this branch")
 			}
 			for _, advice := range result.Advice {
 				c.say("  - %s", advice)
@@ -242,7 +243,7 @@ func runPatterns(c *call) error {
 }
 
 func (c *call) printPattern(p review.PatternView) {
-	c.sayIn(bold, "%s  %s in %s, score %d", p.ID, review.Plural(p.Count, "occurrence"), review.Plural(p.Sessions, "session"), p.Score)
+	c.sayIn(bold, "%s  %s in %s, score %d", p.ID, plural.Of(p.Count, "occurrence"), plural.Of(p.Sessions, "session"), p.Score)
 	c.field("Lesson", p.Lesson)
 	c.field("Projects", strings.Join(p.Projects, ", "))
 	c.field("Key", p.Key)

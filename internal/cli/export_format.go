@@ -6,6 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hone/internal/dump"
+	"hone/internal/plural"
 	"hone/internal/review"
 )
 
@@ -33,7 +34,7 @@ func (c *call) exportAs(format dump.Format, destination string) error {
 			return err
 		}
 		return c.result(written, func() {
-			c.say("Exported %s to %s.", review.Plural(written.Entries, "entry"), strings.Join(written.Files, ", "))
+			c.say("Exported %s to %s.", plural.Of(written.Entries, "entry"), strings.Join(written.Files, ", "))
 			if written.DryRun {
 				c.sayDryRun()
 			}

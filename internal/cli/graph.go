@@ -11,6 +11,7 @@ import (
 	"hone/internal/entry"
 	"hone/internal/graph"
 	"hone/internal/inert"
+	"hone/internal/plural"
 	"hone/internal/review"
 )
 
@@ -85,7 +86,7 @@ func editGraph(done string, edit func(*call, *atlas.Atlas) (atlas.Outcome, error
 				return err
 			}
 			return c.result(outcome, func() {
-				c.sayIn(bold, "%s %s (%s)  %s", done, outcome.ID, review.Plural(len(outcome.Edges), "edge"), brief(outcome.Text))
+				c.sayIn(bold, "%s %s (%s)  %s", done, outcome.ID, plural.Of(len(outcome.Edges), "edge"), brief(outcome.Text))
 				for _, edge := range outcome.Edges {
 					c.say("  %s", inert.Line(fmt.Sprintf("%s %s %s", edge.From, edge.Type, edge.To)))
 				}
@@ -142,7 +143,7 @@ func (c *call) printGraph(g *graph.Graph) {
 			c.say("           merged from %s", inert.Line(join(node.Merged)))
 		}
 	}
-	c.sayIn(bold, "%s, %s", review.Plural(len(g.Nodes), "node"), review.Plural(len(g.Edges), "edge"))
+	c.sayIn(bold, "%s, %s", plural.Of(len(g.Nodes), "node"), plural.Of(len(g.Edges), "edge"))
 }
 
 func runGraphRelated(c *call) error {

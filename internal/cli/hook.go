@@ -13,6 +13,7 @@ import (
 	"hone/internal/config"
 	"hone/internal/cycle"
 	"hone/internal/hook"
+	"hone/internal/plural"
 	"hone/internal/problem"
 	"hone/internal/review"
 	"hone/internal/workspace"
@@ -78,7 +79,7 @@ func runFlush(c *call, call hook.Call) error {
 			Proposed []review.ProposalView `json:"proposed"`
 		}{report.Drained, report.Proposed}
 		return c.result(flushed, func() {
-			c.say("Recorded %s, and opened %s.", review.Plural(flushed.Added, "step"), review.Plural(len(flushed.Proposed), "proposal"))
+			c.say("Recorded %s, and opened %s.", plural.Of(flushed.Added, "step"), plural.Of(len(flushed.Proposed), "proposal"))
 		})
 	})
 	call.NoteFault(dir, "flush", err)
@@ -114,7 +115,7 @@ func (c *call) flushed(w *workspace.Workspace) (*workspace.Workspace, error) {
 
 func (c *call) printDrained(r *cycle.Report) {
 	if r.Drained.Added > 0 {
-		c.say("Recorded %s that hooks had queued.", review.Plural(r.Drained.Added, "step"))
+		c.say("Recorded %s that hooks had queued.", plural.Of(r.Drained.Added, "step"))
 	}
 	printSome(c, r.Drained.Skipped, func(skip capture.Skip) { c.say("Left out the queued step %s: %s", skip.Source, skip.Reason) })
 }

@@ -8,7 +8,7 @@ import (
 
 	"hone/internal/capture"
 	"hone/internal/movein"
-	"hone/internal/review"
+	"hone/internal/plural"
 	"hone/internal/workspace"
 )
 
@@ -63,7 +63,7 @@ func (c *call) printImport(report *movein.Report) {
 		c.sayIn(yellow, "  and %d more notes; --json lists them", more)
 	}
 	for _, count := range report.Counts() {
-		c.say("%s added, %d already known", review.Plural(count.Added, count.Noun), count.Known)
+		c.say("%s added, %d already known", plural.Of(count.Added, count.Noun), count.Known)
 	}
 	if len(report.Proposals) > 0 {
 		c.sayIn(bold, "\nGuidance that the older system had, now waiting for your approval:")

@@ -9,6 +9,7 @@ import (
 	"hone/internal/cycle"
 	"hone/internal/guidance"
 	"hone/internal/journal"
+	"hone/internal/plural"
 	"hone/internal/review"
 	"hone/internal/workspace"
 )
@@ -148,7 +149,7 @@ func runSnapshot(c *call) error {
 }
 
 func (c *call) printSnapshot(taken journal.Snapshotted) {
-	if files := review.Plural(len(taken.Files), "file"); taken.Commit != "" {
+	if files := plural.Of(len(taken.Files), "file"); taken.Commit != "" {
 		c.say("Committed a snapshot of %s as %s.", files, taken.Commit.Short())
 	} else if len(taken.Files) > 0 {
 		c.say("Would commit a snapshot of %s.", files)
@@ -158,13 +159,13 @@ func (c *call) printSnapshot(taken journal.Snapshotted) {
 
 func (c *call) printJournal(r *cycle.Report) {
 	if written := r.Journal.Summaries.Written; len(written) > 0 {
-		c.say("Summarised %s in %s.", review.Plural(len(written), "session"), journal.SummaryFolder)
+		c.say("Summarised %s in %s.", plural.Of(len(written), "session"), journal.SummaryFolder)
 	}
 	for _, p := range r.Journal.Skills.Proposals {
 		c.sayIn(green, "Proposed #%d for %s: %s", p.Number, p.Target, p.Motivation)
 	}
 	if skipped := len(r.Journal.Skills.Skipped); skipped > 0 {
-		c.say("No skill came of %s; `hone skill suggest --dry-run` says why.", review.Plural(skipped, "task"))
+		c.say("No skill came of %s; `hone skill suggest --dry-run` says why.", plural.Of(skipped, "task"))
 	}
 	if r.Journal.Snapshot != nil {
 		c.printSnapshot(*r.Journal.Snapshot)

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"hone/internal/capture"
+	"hone/internal/plural"
 	"hone/internal/problem"
-	"hone/internal/review"
 	"hone/internal/score"
 	"hone/internal/workspace"
 )
@@ -43,7 +43,7 @@ func runTrends(c *call) error {
 		}
 		return c.result(trend, func() {
 			if trend.Count == 0 {
-				c.say("No scores in the last %s. Record one with `hone score`.", review.Plural(days, "day"))
+				c.say("No scores in the last %s. Record one with `hone score`.", plural.Of(days, "day"))
 				return
 			}
 			rows := [][]string{{"DATE", "N", "ACC", "USE", "EFF", "TONE", "PRO", "AVG", "FROM 0 TO 10"}}
@@ -56,7 +56,7 @@ func runTrends(c *call) error {
 				rows = append(rows, append(row, strings.Repeat("█", filled)+strings.Repeat("·", 2*score.Max-filled)))
 			}
 			c.table(rows)
-			c.say("%s, average %.1f; trend %s (%+.1f)", review.Plural(trend.Count, "score"), trend.Average, trend.Direction, trend.Change)
+			c.say("%s, average %.1f; trend %s (%+.1f)", plural.Of(trend.Count, "score"), trend.Average, trend.Direction, trend.Change)
 			if trend.Weakest != "" {
 				c.say("Weakest: %s", trend.Weakest)
 			}

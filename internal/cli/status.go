@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"hone/internal/cycle"
+	"hone/internal/plural"
 	"hone/internal/review"
 )
 
@@ -29,7 +30,7 @@ func runStatus(c *call) error {
 				c.field("Claims", fmt.Sprint(s.ClaimsDue, " due"))
 			}
 			if s.Spooled > 0 {
-				c.field("Hooks", review.Plural(s.Spooled, "item")+" not yet in the ledger")
+				c.field("Hooks", plural.Of(s.Spooled, "item")+" not yet in the ledger")
 			}
 			if s.UnsyncedSince != nil {
 				c.field("Unsynced", "since "+date(*s.UnsyncedSince))

@@ -12,7 +12,7 @@ import (
 	"hone/internal/exchange"
 	"hone/internal/inert"
 	"hone/internal/merge"
-	"hone/internal/review"
+	"hone/internal/plural"
 	"hone/internal/workspace"
 )
 
@@ -137,7 +137,7 @@ func runClone(c *call) error {
 	}
 	return c.result(cloned, func() {
 		c.say("Cloned %s into %s: %s, %s in force, %s waiting.", cloned.Remote, cloned.Workspace,
-			review.Plural(cloned.Entries, "entry"), review.Plural(cloned.Changes, "change"), review.Plural(cloned.Proposals, "proposal"))
+			plural.Of(cloned.Entries, "entry"), plural.Of(cloned.Changes, "change"), plural.Of(cloned.Proposals, "proposal"))
 		c.say("Next: in that folder, hone install HOST connects your agent, and hone sync keeps it level")
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"hone/internal/plural"
 	"hone/internal/problem"
 	"hone/internal/review"
 	"hone/internal/verdict"
@@ -77,13 +78,13 @@ func (c *call) printReport(r verify.Report) {
 }
 
 func failuresIn(window verdict.Window, uncaptured int, logOnly bool) string {
-	seen := fmt.Sprintf("failed in %d of %s", window.Failures, review.Plural(window.Opportunities, "opportunity"))
-	logged := "logged in " + review.Plural(uncaptured, "session") + " that capture did not see"
+	seen := fmt.Sprintf("failed in %d of %s", window.Failures, plural.Of(window.Opportunities, "opportunity"))
+	logged := "logged in " + plural.Of(uncaptured, "session") + " that capture did not see"
 	switch {
 	case logOnly && window.Opportunities == 0:
 		return "nothing was logged"
 	case logOnly:
-		return fmt.Sprintf("logged by hand in %d of the %s in which anything was", window.Failures, review.Plural(window.Opportunities, "session"))
+		return fmt.Sprintf("logged by hand in %d of the %s in which anything was", window.Failures, plural.Of(window.Opportunities, "session"))
 	case window.Opportunities+uncaptured == 0:
 		return "no opportunity"
 	case window.Opportunities == 0:

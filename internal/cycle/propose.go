@@ -5,6 +5,7 @@ import (
 
 	"hone/internal/change"
 	"hone/internal/claim"
+	"hone/internal/plural"
 	"hone/internal/problem"
 	"hone/internal/review"
 	"hone/internal/workspace"
@@ -56,7 +57,7 @@ func offer(d *review.Desk, o outlook, waiting int) (*change.Record, review.Pass,
 		return nil, o.Pass, nil
 	}
 	if waiting >= mostWaiting && !o.Critical {
-		return nil, blocked("it is ready, but " + review.Plural(waiting, "proposal") + " are waiting; review those first"), nil
+		return nil, blocked("it is ready, but " + plural.Of(waiting, "proposal") + " are waiting; review those first"), nil
 	}
 	p, _, err := d.W.Pattern(o.Pattern)
 	if err != nil {

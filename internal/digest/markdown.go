@@ -8,6 +8,7 @@ import (
 	"hone/internal/change"
 	"hone/internal/clip"
 	"hone/internal/inert"
+	"hone/internal/plural"
 	"hone/internal/review"
 )
 
@@ -27,7 +28,7 @@ func (g Digest) Markdown() string {
 	write(&out, "Reverted", "hone changes", g.Reverted, Reversal.line)
 	write(&out, "Waiting for you", "hone proposals", g.Waiting, waitingLine)
 	write(&out, "Most asked for", "hone list --kind feature", g.Features, func(f Feature) string {
-		return fmt.Sprintf("%s (%s, last on %s)", quote(f.Text), review.Plural(f.Count, "time"), f.LastAsked.Format(time.DateOnly))
+		return fmt.Sprintf("%s (%s, last on %s)", quote(f.Text), plural.Of(f.Count, "time"), f.LastAsked.Format(time.DateOnly))
 	})
 	if g.Waiting.Total > 0 {
 		out.WriteString("\nTo decide: `hone review` or `hone ui`.\n")
@@ -54,7 +55,7 @@ func (s Success) line() string {
 		return fmt.Sprintf("%s (judged: %s)", quote(s.Text), quote(s.Judgement))
 	}
 	return fmt.Sprintf("%s (failed in %d of %s before, %d of %d after)", quote(s.Text),
-		s.Before.Failures, review.Plural(s.Before.Opportunities, "session"), s.After.Failures, s.After.Opportunities)
+		s.Before.Failures, plural.Of(s.Before.Opportunities, "session"), s.After.Failures, s.After.Opportunities)
 }
 
 func (r Reversal) line() string {

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"hone/internal/capture"
-	"hone/internal/review"
+	"hone/internal/plural"
 )
 
 // quietDays is how long a capture, a cycle or a hook may stay away before that is worth a warning.
@@ -19,7 +19,7 @@ func (e *exam) capture() (findings []Finding, err error) {
 	}
 	if waiting := backlog.Added + backlog.Updated; waiting > 0 {
 		importing.CountOnly = false
-		findings = append(findings, found(Warning, "hone cycle, or hone doctor --fix", "the backlog in .learnings is %s", review.Plural(waiting, "entry")).
+		findings = append(findings, found(Warning, "hone cycle, or hone doctor --fix", "the backlog in .learnings is %s", plural.Of(waiting, "entry")).
 			fixedBy(func() error { _, err := importing.Run(w); return err }))
 	}
 	if backlog.Unreadable > 0 {

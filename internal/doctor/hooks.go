@@ -7,6 +7,7 @@ import (
 
 	"hone/internal/capture"
 	"hone/internal/hook"
+	"hone/internal/plural"
 	"hone/internal/review"
 )
 
@@ -24,11 +25,11 @@ func (e *exam) hooks() (findings []Finding, err error) {
 	}
 	if damaged, _ := queue.Damaged().Waiting(); len(damaged) > 0 {
 		findings = append(findings, found(Warning, "look at them, then delete that folder; `hone ingest --host HOST` reads the same steps from transcripts",
-			"%s from the spool could not be read: %s", review.Plural(len(damaged), "item"), queue.Damaged()))
+			"%s from the spool could not be read: %s", plural.Of(len(damaged), "item"), queue.Damaged()))
 	}
 	waiting, err := queue.Waiting()
 	if len(waiting) > 0 {
-		backlog := found(OK, "", "the backlog in the spool is %s", review.Plural(len(waiting), "item"))
+		backlog := found(OK, "", "the backlog in the spool is %s", plural.Of(len(waiting), "item"))
 		if age := queue.Age(waiting[0]); age > longWait {
 			backlog = found(Warning, "hone cycle, or hone doctor --fix", "%s, and the oldest has waited %s", backlog.Detail, age.Round(time.Minute)).
 				fixedBy(func() error {
@@ -55,7 +56,7 @@ func hookFaults(dir string, since time.Time) (findings []Finding) {
 		last, before := faults[len(faults)-1], len(faults)
 		faults = slices.DeleteFunc(faults, func(f hook.Fault) bool { return f.Error == last.Error })
 		finding := found(Warning, cmp.Or(last.Next, "mend that")+"; `hone doctor --fix` then clears this report",
-			"%s of %s failed, last on %s (%s): %s", review.Plural(before-len(faults), "hook"), last.Host,
+			"%s of %s failed, last on %s (%s): %s", plural.Of(before-len(faults), "hook"), last.Host,
 			last.At.Format(dayAndTime), cmp.Or(last.Event, "unknown event"), last.Error)
 		finding.Check = "hooks"
 		findings = append(findings, finding)

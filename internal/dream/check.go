@@ -10,7 +10,6 @@ import (
 	"unicode/utf8"
 
 	"hone/internal/change"
-	"hone/internal/claim"
 	"hone/internal/entry"
 	"hone/internal/inert"
 	"hone/internal/journal"
@@ -69,7 +68,7 @@ func (c *checker) citeEntry(id string) (citation, error) {
 		return citation{}, cmp.Or(err, errors.New("it is neither FILE:LINE nor the id of an entry"))
 	}
 	record := records[0]
-	if doubt := claim.Doubt(record); doubt != "" {
+	if doubt := record.Doubt(); doubt != "" {
 		return citation{}, errors.New(doubt)
 	}
 	found := citation{source: id, day: record.At.Format(time.DateOnly), text: record.Text + " " + record.Fix, marks: []string{markOf(id)}}

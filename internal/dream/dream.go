@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"hone/internal/change"
-	"hone/internal/claim"
 	"hone/internal/event"
 	"hone/internal/guidance"
 	"hone/internal/review"
@@ -181,7 +180,7 @@ func (n *night) lapsed(item change.Item) string {
 		if len(records) == 0 || records[0].Forgotten {
 			return "the entry was forgotten"
 		}
-		if doubt := claim.Doubt(records[0]); doubt != "" {
+		if doubt := records[0].Doubt(); doubt != "" {
 			return doubt
 		}
 		if note, revised := noteOf(records[0]); revised && !item.Worded && !slices.Contains(item.Marks, markOf(note.Text)) {

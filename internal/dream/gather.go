@@ -124,12 +124,12 @@ func (h *harvest) readLedger(d *review.Desk, since time.Time) error {
 		if record.Origin == entry.FromTool || !record.Status.Open() || proposed[record.ID] {
 			continue
 		}
-		if doubt := claim.Doubt(record); doubt != "" {
+		if doubt := record.Doubt(); doubt != "" {
 			h.skipped = append(h.skipped, Skip{Source: record.ID, Reason: doubt})
 			continue
 		}
 		note, _ := noteOf(record)
-		if strings.Contains(note.Text, "[REDACTED") {
+		if strings.Contains(note.Text, secret.MarkerOpen) {
 			h.skipped = append(h.skipped, Skip{Source: record.ID, Reason: "it held a secret"})
 			continue
 		}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"hone/internal/claim"
 	"hone/internal/entry"
 	"hone/internal/preference"
 	"hone/internal/problem"
@@ -20,7 +19,7 @@ func inferPreferences(d *review.Desk, since time.Time, result *Result) error {
 	}
 	proposed, answered := proposedEntries(d), map[string]bool{}
 	for _, record := range records {
-		if record.Origin == entry.FromTool || record.Dismissed() || claim.Doubt(record) != "" {
+		if record.Origin == entry.FromTool || record.Dismissed() || record.Doubt() != "" {
 			continue
 		}
 		for _, inferred := range preference.Infer(record.Text) {

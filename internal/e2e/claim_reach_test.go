@@ -79,7 +79,9 @@ func TestPracticeInDoubtBecomesNoSkill(t *testing.T) {
 		id = s.logForClaim("best_practice", "Validate the nginx config before a reload", "--fix", "nginx -t && nginx -s reload")
 		s.passDays(1)
 	}
+	assert.Len(t, s.suggestedSkills(), 1)
 	s.hone("claim", id, "--validation", "contradicted", "--evidence", "nginx is gone")
+	assert.Empty(t, s.proposals(), "the skill that was waiting is withdrawn")
 	assert.Empty(t, s.suggestedSkills())
 
 	s.hone("claim", id, "--validation", "verified", "--evidence", "it is back")

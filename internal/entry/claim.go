@@ -119,3 +119,32 @@ const (
 
 // Dispositions lists every disposition.
 var Dispositions = []Disposition{Retain, Revise, Externalize, Retire}
+
+// Disproof is "retired" or "contradicted" if one of the entry's claims no longer holds, and otherwise "".
+func (r *Record) Disproof() string {
+	for _, claim := range r.Claims {
+		switch {
+		case claim.Disposition == Retire:
+			return "retired"
+		case claim.Validation == Contradicted:
+			return "contradicted"
+		}
+	}
+	return ""
+}
+
+// InDoubt reports whether the last check of the claim went against it, or settled nothing.
+func (c Claim) InDoubt() bool { return c.Validation == Contradicted || c.Validation == Unresolved }
+
+// Doubt says why the entry's claims forbid making guidance of it, or "".
+func (r *Record) Doubt() string {
+	for _, claim := range r.Claims {
+		switch {
+		case claim.InDoubt():
+			return "its claim is " + string(claim.Validation)
+		case claim.Disposition == Retire:
+			return "its claim was retired"
+		}
+	}
+	return ""
+}

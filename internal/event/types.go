@@ -40,6 +40,11 @@ const (
 	Merged      Type = "graph.merged"   // graph.Merge
 	Unmerged    Type = "graph.unmerged" // graph.Merge
 
+	SummaryWritten Type = "summary.written" // the part of a session that a summary covers
+
+	// Offered keeps imported guidance that became a proposal from being imported again.
+	Offered Type = "import.offered" // none
+
 	SkillUsed Type = "skill.used" // skills.Use
 )
 

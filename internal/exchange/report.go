@@ -12,6 +12,7 @@ import (
 	"hone/internal/guidance"
 	"hone/internal/journal"
 	"hone/internal/ledger"
+	"hone/internal/plural"
 	"hone/internal/review"
 )
 
@@ -140,7 +141,7 @@ func (c Cargo) String() string {
 		{c.Events - c.Entries - c.Runs - c.Decisions, "other event"}, {c.Commits, "commit"}, {len(c.Proposals), "proposal"},
 	} {
 		if part.count > 0 {
-			parts = append(parts, review.Plural(part.count, part.noun))
+			parts = append(parts, plural.Of(part.count, part.noun))
 		}
 	}
 	if len(parts) == 0 {

@@ -12,8 +12,8 @@ import (
 	"hone/internal/change"
 	"hone/internal/config"
 	"hone/internal/inert"
+	"hone/internal/plural"
 	"hone/internal/recall"
-	"hone/internal/review"
 	"hone/internal/spool"
 )
 
@@ -59,7 +59,7 @@ func (r *run) offerReview() error {
 		shown = append(shown, p.ID)
 	}
 	if more := len(d.Open()) - len(chosen); more > 0 {
-		fmt.Fprintf(&text, "\nAlso waiting: %s.", review.Plural(more, "proposal"))
+		fmt.Fprintf(&text, "\nAlso waiting: %s.", plural.Of(more, "proposal"))
 	}
 	r.say(text.String())
 	return r.queue(spool.Item{Shown: shown})

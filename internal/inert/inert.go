@@ -19,6 +19,9 @@ const (
 // Terminal returns s with controls and hidden characters spelled out, as \x1b
 // or <U+202E>. It keeps \n and \t, turns CRLF into LF and invalid UTF-8 into U+FFFD.
 func Terminal(s string) string {
+	if !strings.ContainsFunc(s, mayNeedEscaping) {
+		return s
+	}
 	runes := []rune(strings.ReplaceAll(s, "\r\n", "\n"))
 	var out strings.Builder
 	for i, r := range runes {
@@ -32,6 +35,11 @@ func Terminal(s string) string {
 		}
 	}
 	return out.String()
+}
+
+// mayNeedEscaping passes plain ASCII and Han, so that most text is not copied.
+func mayNeedEscaping(r rune) bool {
+	return (r < ' ' || r > '~') && r != '\n' && r != '\t' && !unicode.Is(unicode.Han, r)
 }
 
 // Line returns s as one trimmed line with single spaces, and without escape

@@ -8,11 +8,7 @@ import (
 	"hone/internal/workspace"
 )
 
-// summaryWritten is the event by which a summary that was deleted is told from one that was never written.
-// Its subject is a hash of the session's id, and its payload a stretch.
-const summaryWritten event.Type = "summary.written"
-
-// stretch is the part of a session that a summary covers.
+// stretch is the part of a session that a summary covers. Its event tells a summary that was deleted from one that was never written.
 type stretch struct {
 	From  time.Time `json:"from"`
 	Until time.Time `json:"until"`
@@ -28,8 +24,8 @@ func (s stretch) reachInto(sitting Sitting, until time.Time) time.Time {
 
 // writtenEvent has the same id on every machine that summarises the stretch.
 func writtenEvent(session string, covered stretch) event.Event {
-	e := event.New(summaryWritten, event.SourceID(session), entry.FromAgent, covered)
-	e.ID = event.SourceID(string(summaryWritten), session, covered.Until.UTC().Format(time.RFC3339Nano))
+	e := event.New(event.SummaryWritten, event.SourceID(session), entry.FromAgent, covered)
+	e.ID = event.SourceID(string(event.SummaryWritten), session, covered.Until.UTC().Format(time.RFC3339Nano))
 	return e
 }
 
@@ -37,10 +33,10 @@ func writtenEvent(session string, covered stretch) event.Event {
 type coverage map[string][]stretch
 
 func readCoverage(w *workspace.Workspace) (coverage, error) {
-	events, err := w.Index.Events(summaryWritten.Family())
+	events, err := w.Index.Events(event.SummaryWritten.Family())
 	all := coverage{}
 	for _, e := range events {
-		if covered, err := event.Payload[stretch](e); err == nil && e.Type == summaryWritten {
+		if covered, err := event.Payload[stretch](e); err == nil && e.Type == event.SummaryWritten {
 			all[e.Subject] = append(all[e.Subject], covered)
 		}
 	}

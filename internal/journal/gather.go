@@ -15,6 +15,7 @@ import (
 	"hone/internal/index"
 	"hone/internal/inert"
 	"hone/internal/pattern"
+	"hone/internal/plural"
 	"hone/internal/procedure"
 	"hone/internal/review"
 )
@@ -135,7 +136,7 @@ func tally(calls []*procedure.Call) string {
 		}
 	}
 	names := slices.SortedFunc(maps.Keys(uses), func(a, b string) int { return cmp.Or(uses[b]-uses[a], cmp.Compare(a, b)) })
-	return review.Plural(len(calls), "tool call") + ": " + clip.Runes(inert.Rule(strings.Join(names[:min(len(names), namesListed)], ", ")), itemLength/2)
+	return plural.Of(len(calls), "tool call") + ": " + clip.Runes(inert.Rule(strings.Join(names[:min(len(names), namesListed)], ", ")), itemLength/2)
 }
 
 // worthSummarising tells work from a heartbeat or a greeting.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"hone/internal/secret"
 	"hone/internal/shell"
 )
 
@@ -125,7 +126,7 @@ func (p *Procedure) goalOf(request string) string {
 	}
 	var kept []string
 	for word := range strings.FieldsSeq(p.withVariables(firstClause(request))) {
-		if !strings.Contains(word, "$") && !strings.Contains(word, redacted) && !versionShape().MatchString(word) {
+		if !strings.Contains(word, "$") && !strings.Contains(word, secret.MarkerOpen) && !versionShape().MatchString(word) {
 			if word != "of" || len(kept) != 1 {
 				kept = append(kept, word)
 			}

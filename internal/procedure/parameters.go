@@ -18,8 +18,6 @@ type Parameter struct {
 	About string
 }
 
-const redacted = "[REDACTED:"
-
 var (
 	versionShape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^v?\d+\.\d+\.\d+$`) })
 	secretShape  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[REDACTED:[^\]]*\]`) })

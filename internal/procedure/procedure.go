@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"hone/internal/change"
+	"hone/internal/secret"
 )
 
 // Procedure is a way to do something again.
@@ -136,7 +137,7 @@ func (p *Procedure) lay(calls []*Call, lines []string, steps int) {
 		}
 	}
 	for i, call := range calls {
-		step := Step{Says: call.Purpose, Command: lines[i], Manual: call.Command == "" || call.keepsRunning() || strings.Contains(lines[i], redacted)}
+		step := Step{Says: call.Purpose, Command: lines[i], Manual: call.Command == "" || call.keepsRunning() || strings.Contains(lines[i], secret.MarkerOpen)}
 		switch {
 		case call.Edits():
 			step.Says = "Edit `" + call.Input + "`"

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"hone/internal/secret"
 	"hone/internal/shell"
 )
 
@@ -22,7 +23,7 @@ func StepOf(text string) Step {
 		return Step{Command: found[1]}
 	}
 	if !strings.Contains(text, "`") && readsAsCommand(text) {
-		return Step{Command: text, Manual: strings.Contains(text, redacted)}
+		return Step{Command: text, Manual: strings.Contains(text, secret.MarkerOpen)}
 	}
 	return Step{Says: text, Manual: true}
 }
@@ -59,7 +60,7 @@ func StepsIn(text string) (steps []Step) {
 		case item != line && !fenced:
 			steps = append(steps, StepOf(item))
 		case shellBlock, shell.LooksLikeCommand(strings.TrimPrefix(line, "$ ")), fenced && readsAsCommand(line):
-			steps = append(steps, Step{Command: strings.TrimPrefix(line, "$ "), Manual: strings.Contains(line, redacted)})
+			steps = append(steps, Step{Command: strings.TrimPrefix(line, "$ "), Manual: strings.Contains(line, secret.MarkerOpen)})
 		}
 	}
 	return steps

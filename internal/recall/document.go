@@ -156,17 +156,5 @@ func Withdrawal(r *entry.Record) string {
 	if r.Forgotten {
 		return "forgotten"
 	}
-	return claimWithdrawal(r)
-}
-
-func claimWithdrawal(r *entry.Record) string {
-	for _, claim := range r.Claims {
-		switch {
-		case claim.Disposition == entry.Retire:
-			return "retired"
-		case claim.Validation == entry.Contradicted:
-			return "contradicted"
-		}
-	}
-	return ""
+	return r.Disproof()
 }

@@ -57,7 +57,7 @@ func isBinary(text string) bool {
 
 // redactInPlace gives back the line breaks that a secret of several lines takes with it.
 func redactInPlace(text string, secrets *secret.Scanner) string {
-	const marker = "[REDACTED:"
+	const marker = secret.MarkerOpen
 	breaks := strings.Count(text, "\n")
 	if redacted := secrets.Redact(text); strings.Count(redacted, "\n") == breaks {
 		return redacted

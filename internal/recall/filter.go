@@ -90,7 +90,7 @@ func factsOf(standing history.Standing, records []*entry.Record, area string) ru
 	facts := ruleFacts{at: standing.Applied.Committed, project: standing.Project}
 	for _, record := range records {
 		if slices.Contains(standing.Evidence, record.ID) {
-			facts.withdrawn = cmp.Or(claimWithdrawal(record), facts.withdrawn)
+			facts.withdrawn = cmp.Or(record.Disproof(), facts.withdrawn)
 			facts.inArea = facts.inArea ||
 				slices.ContainsFunc(strings.Split(record.Area, ","), func(own string) bool { return facet("area", own) == facet("area", area) })
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"hone/internal/secret"
 	"hone/internal/shell"
 )
 
@@ -36,7 +37,7 @@ func (a attempt) worded(commands []string) string {
 func withoutSecrets(command string) string {
 	words := strings.Split(command, " ")
 	for i, word := range words {
-		if name, value, _ := strings.Cut(word, "="); strings.Contains(value, "[REDACTED") && !mentions(name, `"`, "'") && strings.Count(value, `"`)%2 == 0 {
+		if name, value, _ := strings.Cut(word, "="); strings.Contains(value, secret.MarkerOpen) && !mentions(name, `"`, "'") && strings.Count(value, `"`)%2 == 0 {
 			words[i] = name + "=..."
 		}
 	}

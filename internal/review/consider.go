@@ -16,6 +16,7 @@ import (
 	"hone/internal/history"
 	"hone/internal/lesson"
 	"hone/internal/pattern"
+	"hone/internal/plural"
 	"hone/internal/problem"
 	"hone/internal/verdict"
 )
@@ -72,8 +73,8 @@ func (d *Desk) Consider(p pattern.Pattern, anyCount bool) (Wish, Pass) {
 	case slices.ContainsFunc(p.Entries, func(r *entry.Record) bool { return r.Incidental() }):
 		return wish, pass(NotReady, "too few of its failures count: some were transient (a plain retry worked) or work in progress")
 	default:
-		return wish, pass(NotReady, "%s in %s; it takes %d in %d within %d recent days", Plural(p.Count(), "occurrence"),
-			Plural(p.SessionCount(), "session"), d.W.Config.Occurrences, d.W.Config.Sessions, d.W.Config.WindowDays)
+		return wish, pass(NotReady, "%s in %s; it takes %d in %d within %d recent days", plural.Of(p.Count(), "occurrence"),
+			plural.Of(p.SessionCount(), "session"), d.W.Config.Occurrences, d.W.Config.Sessions, d.W.Config.WindowDays)
 	}
 	if held := wish.word(tried); held.Hold != "" {
 		return wish, held
@@ -91,7 +92,7 @@ func (d *Desk) heldByEntries(p pattern.Pattern) Pass {
 			return pass(Covered, "%s is marked as promoted", record.ID)
 		}
 		for _, claim := range record.Claims {
-			if claim.Validation == entry.Contradicted || claim.Validation == entry.Unresolved {
+			if claim.InDoubt() {
 				return pass(Blocked, "the claim of %s is %s", record.ID, claim.Validation)
 			}
 			if claim.Disposition == entry.Retire {

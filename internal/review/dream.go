@@ -12,6 +12,7 @@ import (
 	"hone/internal/guidance"
 	"hone/internal/history"
 	"hone/internal/inert"
+	"hone/internal/plural"
 	"hone/internal/problem"
 	"hone/internal/slot"
 )
@@ -83,14 +84,14 @@ func (d *Desk) DraftDream(items []change.Item, trigger change.Trigger) (*change.
 	slices.Sort(p.Evidence)
 	p.Edits, p.Evidence = []change.Edit{edit}, slices.Compact(p.Evidence)
 	span := strings.Join(slices.Compact([]string{slices.Min(days), slices.Max(days)}), " to ")
-	p.Text = fmt.Sprintf("Remember %s from %s", Plural(len(items), "note"), span)
+	p.Text = fmt.Sprintf("Remember %s from %s", plural.Of(len(items), "note"), span)
 	var counts []string
 	for _, kind := range []struct {
 		action change.Action
 		noun   string
 	}{{change.Add, "addition"}, {change.Merge, "merge"}, {change.Supersede, "supersession"}, {change.Swap, "swap"}} {
 		if actions[kind.action] > 0 {
-			counts = append(counts, Plural(actions[kind.action], kind.noun))
+			counts = append(counts, plural.Of(actions[kind.action], kind.noun))
 		}
 	}
 	p.Motivation = "Distilled from the logs of " + span + ": " + strings.Join(counts, ", ") + "."
@@ -136,7 +137,7 @@ func (d *Desk) drop(old *change.Record, items []string) (*change.Record, error) 
 		return nil, err
 	}
 	p.Revises, p.Dropped, p.Tidies = old.ID, dropped, old.Tidies
-	why := change.Closing{Reason: fmt.Sprintf("%s dropped, and proposal %s takes its place", Plural(len(old.Items)-len(kept), "item"), p.ID)}
+	why := change.Closing{Reason: fmt.Sprintf("%s dropped, and proposal %s takes its place", plural.Of(len(old.Items)-len(kept), "item"), p.ID)}
 	return d.Submit(p, d.Decision(event.ProposalWithdrawn, old.ID, why))
 }
 

@@ -16,6 +16,7 @@ import (
 	"hone/internal/inert"
 	"hone/internal/lesson"
 	"hone/internal/pattern"
+	"hone/internal/plural"
 	"hone/internal/problem"
 	"hone/internal/slot"
 )
@@ -222,7 +223,7 @@ func motivation(wish Wish) string {
 	p := wish.Pattern
 	seen := "Seen once, on " + p.Latest().At.Format(time.DateOnly)
 	if p.Count() > 1 {
-		seen = fmt.Sprintf("Seen %d times in %s, most recently on %s", p.Count(), Plural(p.SessionCount(), "session"), p.Latest().LastOccurred().Format(time.DateOnly))
+		seen = fmt.Sprintf("Seen %d times in %s, most recently on %s", p.Count(), plural.Of(p.SessionCount(), "session"), p.Latest().LastOccurred().Format(time.DateOnly))
 	}
 	switch wish.Trigger {
 	case change.CriticalFix:
@@ -250,16 +251,4 @@ func hypothesis(p pattern.Pattern) string {
 		return "The user makes this correction less often."
 	}
 	return "This lesson has to be learned again less often."
-}
-
-// Plural counts a regular English noun.
-func Plural(count int, noun string) string {
-	switch {
-	case count == 1:
-	case strings.HasSuffix(noun, "y") && !strings.HasSuffix(noun, "ay"):
-		noun = strings.TrimSuffix(noun, "y") + "ies"
-	default:
-		noun += "s"
-	}
-	return fmt.Sprint(count, " ", noun)
 }

@@ -9,6 +9,7 @@ import (
 	"hone/internal/capture"
 	"hone/internal/gitrepo"
 	"hone/internal/history"
+	"hone/internal/plural"
 	"hone/internal/problem"
 	"hone/internal/slot"
 )
@@ -40,7 +41,7 @@ func (d *Desk) Why(file string, line int) (trace Trace, err error) {
 	}
 	lines := slices.Collect(bytes.Lines(content))
 	if line < 1 || line > len(lines) {
-		return trace, problem.Usage("%s has no line %d", file, line).Next("it has %s", Plural(len(lines), "line"))
+		return trace, problem.Usage("%s has no line %d", file, line).Next("it has %s", plural.Of(len(lines), "line"))
 	}
 	trace = Trace{File: path, Line: line, LineText: strings.TrimRight(string(lines[line-1]), "\r\n"), Entries: []capture.Row{}}
 	s, learned := d.ruleAt(content, line)

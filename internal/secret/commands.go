@@ -72,7 +72,7 @@ func (rule passwordFlag) scanArguments(text string, at int, found []match) ([]ma
 
 func (rule passwordFlag) password(text string, v value) (match, bool) {
 	user, password, ok := strings.Cut(v.text, rule.after)
-	if !ok || strings.HasPrefix(user+":", markerOpen) {
+	if !ok || strings.HasPrefix(user+":", MarkerOpen) {
 		return match{}, false
 	}
 	m := match{v.from + len(user) + len(rule.after), v.end(text), "password"}

@@ -31,7 +31,7 @@ func findLabelled(text string) []match {
 		if byteAt(text, from-1) == '\\' && oneOf(text[from], "nrt") {
 			from++
 		}
-		if strings.HasSuffix(text[:from], markerOpen) {
+		if strings.HasSuffix(text[:from], MarkerOpen) {
 			continue
 		}
 		if l := classify(text, from, at); l.certainty != unrelated {

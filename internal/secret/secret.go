@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	markerOpen = "[REDACTED:"
+	// MarkerOpen starts what stands in the place of a secret.
+	MarkerOpen = "[REDACTED:"
 	// custom is the kind of what a user's pattern finds.
 	custom = "custom"
 	// maxPasses bounds Redact, where one replacement can lay bare the edge of another secret.
@@ -51,7 +52,7 @@ func New(patterns, exceptions []string) (*Scanner, error) {
 
 // Earlier returns the scanner as it was before each of the user's patterns was added, if one of them has redacted the text.
 func (s *Scanner) Earlier(text string) (scanners []*Scanner) {
-	if len(s.patterns) == 0 || !strings.Contains(text, markerOpen+custom) {
+	if len(s.patterns) == 0 || !strings.Contains(text, MarkerOpen+custom) {
 		return nil
 	}
 	for count := range s.patterns {
@@ -87,7 +88,7 @@ func (s *Scanner) Redact(text string) string {
 		var out strings.Builder
 		done := 0
 		for _, m := range matches {
-			out.WriteString(text[done:m.from] + markerOpen + m.kind + "]")
+			out.WriteString(text[done:m.from] + MarkerOpen + m.kind + "]")
 			done = m.to
 		}
 		text = out.String() + text[done:]
@@ -174,8 +175,8 @@ func outsideMarkers(text string, found []match) []match {
 
 // nextMarker returns the first marker at or after an offset, or an empty range at the end.
 func nextMarker(text string, at int) (from, to int) {
-	for i := range occurrences(text[at:], markerOpen) {
-		end := skip(text, at+i+len(markerOpen), func(c byte) bool { return isLower(c) || c == '-' })
+	for i := range occurrences(text[at:], MarkerOpen) {
+		end := skip(text, at+i+len(MarkerOpen), func(c byte) bool { return isLower(c) || c == '-' })
 		if byteAt(text, end) == ']' {
 			return at + i, end + 1
 		}

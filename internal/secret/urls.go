@@ -47,7 +47,7 @@ func userInfo(text string, from int) (match, bool) {
 	}
 	user, password, _ := strings.Cut(url[:at], ":")
 	switch {
-	case strings.HasPrefix(url, markerOpen) && strings.IndexByte(password, ']') == len(password)-1:
+	case strings.HasPrefix(url, MarkerOpen) && strings.IndexByte(password, ']') == len(password)-1:
 		return match{}, false
 	case password == "" || password == "x-oauth-basic":
 		return match{from, from + len(user), "token"}, len(user) >= 20 && isRandom(user) && !isPlaceholder(user)

@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"hone/internal/change"
-	"hone/internal/claim"
 	"hone/internal/entry"
 	"hone/internal/history"
 	"hone/internal/inert"
 	"hone/internal/pattern"
+	"hone/internal/plural"
 	"hone/internal/procedure"
 	"hone/internal/review"
 	"hone/internal/skilldoc"
@@ -97,7 +97,7 @@ func practices(d *review.Desk, s seen, repeats int) (drafts []*draft, err error)
 			return nil, err
 		}
 		for _, p := range patterns {
-			if slices.ContainsFunc(p.Entries, func(r *entry.Record) bool { return claim.Doubt(r) != "" }) {
+			if slices.ContainsFunc(p.Entries, func(r *entry.Record) bool { return r.Doubt() != "" }) {
 				continue
 			}
 			dr := draftFromEntries(p.Where(func(r *entry.Record) bool { return r.Kind == entry.BestPractice }))
@@ -120,7 +120,7 @@ func proof(d *review.Desk, p pattern.Pattern, keys []string, tasks []*procedure.
 		}
 	}
 	if p.Count() >= repeats && p.SessionCount() >= d.W.Config.Sessions {
-		return fmt.Sprintf("This best practice was logged %d times in %s.", p.Count(), review.Plural(p.SessionCount(), "session"))
+		return fmt.Sprintf("This best practice was logged %d times in %s.", p.Count(), plural.Of(p.SessionCount(), "session"))
 	}
 	worked := 0
 	for _, task := range tasks {
@@ -129,7 +129,7 @@ func proof(d *review.Desk, p pattern.Pattern, keys []string, tasks []*procedure.
 		}
 	}
 	if worked+1 >= repeats {
-		return "This best practice has worked in " + review.Plural(worked, "task") + "."
+		return "This best practice has worked in " + plural.Of(worked, "task") + "."
 	}
 	return ""
 }

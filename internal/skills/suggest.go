@@ -11,6 +11,7 @@ import (
 	"hone/internal/change"
 	"hone/internal/guidance"
 	"hone/internal/history"
+	"hone/internal/plural"
 	"hone/internal/problem"
 	"hone/internal/procedure"
 	"hone/internal/review"
@@ -175,7 +176,7 @@ func (s *suggester) gather() (all seen, err error) {
 		}
 	}
 	if extra := len(streams) - mostStreams; extra > 0 {
-		s.skip(review.Plural(extra, "older session"), "only the latest %d are searched; name one with --session", mostStreams)
+		s.skip(plural.Of(extra, "older session"), "only the latest %d are searched; name one with --session", mostStreams)
 		streams = streams[extra:]
 	}
 	for _, stream := range streams {

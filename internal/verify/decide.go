@@ -7,7 +7,7 @@ import (
 
 	"hone/internal/change"
 	"hone/internal/history"
-	"hone/internal/review"
+	"hone/internal/plural"
 	"hone/internal/verdict"
 )
 
@@ -105,7 +105,7 @@ func (r *Report) judge(e evidence, since time.Time) {
 	default:
 		r.adopt(verdict.Judge(r.Before, r.After))
 		if r.Verdict == verdict.Effective && verdict.Judge(r.Before, r.withUncaptured()).Verdict != verdict.Effective {
-			r.undecided("The failure was also logged in " + review.Plural(r.UncapturedAfter, "session") + " that capture did not see.")
+			r.undecided("The failure was also logged in " + plural.Of(r.UncapturedAfter, "session") + " that capture did not see.")
 		}
 	}
 }
@@ -172,7 +172,7 @@ func (r *Report) undecided(why string) {
 func (r *Report) adopt(j verdict.Judgement) {
 	r.Verdict, r.Confidence, r.Needed = j.Verdict, j.Confidence, j.Needed
 	r.Explanation = fmt.Sprintf("It failed in %d of %s before the commit and in %d of %d after: %s.",
-		r.Before.Failures, review.Plural(r.Before.Opportunities, "session"), r.After.Failures, r.After.Opportunities, sureThat(j.Verdict, j.Confidence))
+		r.Before.Failures, plural.Of(r.Before.Opportunities, "session"), r.After.Failures, r.After.Opportunities, sureThat(j.Verdict, j.Confidence))
 	if j.Verdict == verdict.Inconclusive {
 		r.Explanation += r.forecast()
 	}
@@ -181,7 +181,7 @@ func (r *Report) adopt(j verdict.Judgement) {
 func (r *Report) forecast() string {
 	switch {
 	case r.Needed > 0:
-		return " About " + review.Plural(r.Needed, "more opportunity") + " would decide it."
+		return " About " + plural.Of(r.Needed, "more opportunity") + " would decide it."
 	case r.Before.Opportunities == 0:
 		return " Capture saw none before the commit either, so it takes a judgement: " + howToJudge(r.standing)
 	}

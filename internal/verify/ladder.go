@@ -8,6 +8,7 @@ import (
 	"hone/internal/event"
 	"hone/internal/history"
 	"hone/internal/index"
+	"hone/internal/plural"
 	"hone/internal/review"
 )
 
@@ -83,7 +84,7 @@ func (v *Verifier) climb(s history.Standing) (actions []Action, err error) {
 	case step == stepAsk && v.openRevert(s) == nil: // That includes one that a pin, since removed, withdrew.
 		reason := "Nothing has shown whether this helps. Give evidence (" + howToJudge(s) + "), or reject this to keep the rule."
 		if v.revertsUnproven(s) && needsPerson(s) == "" {
-			reason += " Otherwise it applies after " + review.Plural(max(stepRevert*daysPerStep-overdue, 1), "more day") + " of use."
+			reason += " Otherwise it applies after " + plural.Of(max(stepRevert*daysPerStep-overdue, 1), "more day") + " of use."
 		}
 		actions, err = v.proposeRevert(s, review.Undo{Trigger: change.NoEvidence, Reason: reason}, reason)
 	case step > stepTaken(s):

@@ -6,6 +6,7 @@ import (
 
 	"hone/internal/change"
 	"hone/internal/history"
+	"hone/internal/plural"
 	"hone/internal/review"
 	"hone/internal/verdict"
 )
@@ -142,7 +143,7 @@ func whenApplied(revert *change.Record) string {
 	case !due.IsZero():
 		return "is applied by the cycle from " + due.Format(time.DateOnly) + ", unless you reject it"
 	case revert.GraceDays != nil:
-		return "applies " + review.Plural(*revert.GraceDays, "day") + " after `hone proposals` first shows it"
+		return "applies " + plural.Of(*revert.GraceDays, "day") + " after `hone proposals` first shows it"
 	}
 	return "waits for a person"
 }

@@ -11,14 +11,14 @@ import (
 	"hone/internal/change"
 	"hone/internal/entry"
 	"hone/internal/gitrepo"
+	"hone/internal/plural"
 	"hone/internal/recall"
-	"hone/internal/review"
 	"hone/internal/textdiff"
 )
 
 func (s *Server) functions() template.FuncMap {
 	return template.FuncMap{
-		"link": s.link, "spans": spans, "sentence": sentence, "words": spaced, "plural": review.Plural, "join": strings.Join, "contains": strings.Contains,
+		"link": s.link, "spans": spans, "sentence": sentence, "words": spaced, "plural": plural.Of, "join": strings.Join, "contains": strings.Contains,
 		"files": textdiff.Display, "share": share, "noun": noun, "whose": whose, "how": how,
 		"clip":   func(chars int, text string) string { return recall.Clip(text, chars) },
 		"short":  func(hash gitrepo.Hash) string { return hash.Short() },

@@ -1,0 +1,19 @@
+// Package plural words counts.
+package plural
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Of counts a regular English noun.
+func Of(count int, noun string) string {
+	switch {
+	case count == 1:
+	case strings.HasSuffix(noun, "y") && !strings.HasSuffix(noun, "ay"):
+		noun = strings.TrimSuffix(noun, "y") + "ies"
+	default:
+		noun += "s"
+	}
+	return fmt.Sprint(count, " ", noun)
+}
