@@ -16,6 +16,12 @@ const (
 // MessagePattern matches a line of every commit message that Mentions can make use of.
 const MessagePattern = changeTrailer + "|^" + revertPhrase
 
+// Making matches a line of the message of any commit that makes a change.
+func Making(id string) string { return changeTrailer + id + "$" }
+
+// Reverting matches a line of the message of any commit that reverts another.
+func Reverting(commit string) string { return "^" + revertPhrase + commit }
+
 // Message is the message of the commit that applies a proposal. For a revert, reverted is the original commit.
 func Message(p *Proposal, approver, reverted string) string {
 	var text strings.Builder

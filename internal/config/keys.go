@@ -32,7 +32,7 @@ func (c *Config) Keys() []Key {
 		{Name: "format", Value: &c.Format, least: 1, fixed: true, Help: "version of the storage format"},
 		{Name: "ledger", Value: &c.Ledger, fixed: true, Help: "branch that holds the evidence"},
 		{Name: "kind", Value: &c.Kind, choices: []string{Personal, Project}, Help: "an agent's own workspace, or a code project"},
-		{Name: "host", Value: &c.Host, choices: []string{Generic, OpenClaw, ClaudeCode, Codex}, Help: "the agent that loads the guidance files"},
+		{Name: "host", Value: &c.Host, choices: append([]string{Generic}, Hosts()...), Help: "the agent that loads the guidance files"},
 		{Name: "apply", Value: &c.Apply, choices: []string{Review, Auto}, Help: "whether small additions apply without approval"},
 		{Name: "approve", Value: &c.Approve, choices: []string{Anywhere, InPerson}, Help: "in-person takes approvals only from a terminal or the page"},
 		{Name: "guard", Value: &c.Guard, choices: []string{Off, BlockOnce}, Help: "whether a hook stops a known bad command, once in a conversation"},

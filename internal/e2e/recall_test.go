@@ -232,6 +232,24 @@ func TestRecallAnswersTheSameWithoutItsIndex(t *testing.T) {
 	assert.Equal(t, want, answers(), "not writable")
 }
 
+func TestRecallFollowsEditsAmongManyDocuments(t *testing.T) {
+	t.Parallel()
+	s := newWorkspace(t)
+	// Each superseded bullet is a document, and these fill more than one of the index's blocks.
+	bullets := func(count int) string { return strings.Repeat("- An old plan <!-- status: superseded -->\n", count) }
+	s.write("memory/a.md", bullets(9000))
+	s.write("memory/z.md", "The kiwi plan.\n")
+	assert.Equal(t, []string{"memory/z.md:1"}, s.recallSources("plan"))
+
+	s.write("memory/a.md", bullets(3))
+	s.write("memory/z.md", "\nThe kiwi plan, once more.\n")
+	s.write("memory/m.md", "A mango plan.\n")
+	kept := s.hone("recall", "kiwi plan", "--all", "--explain", "--json")
+	assert.Len(t, s.recall("plan", "--all"), 5)
+	require.NoError(t, os.Remove(s.path(recallIndexFile)))
+	assert.Equal(t, s.hone("recall", "kiwi plan", "--all", "--explain", "--json"), kept)
+}
+
 func TestRecallRunsBesideOtherCommands(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t)

@@ -46,39 +46,25 @@ type Amendment struct {
 	Age *Age `json:"age,omitempty"`
 }
 
-// Age is how far an unreinforced entry has faded, and what a recurrence restores.
-type Age struct {
-	Step     int      `json:"step"`               // 0 fresh, 1 demoted, 2 stale, 3 closed
-	Priority Priority `json:"priority,omitempty"` // before the first step
-	Raised   bool     `json:"raised,omitempty"`   // recurrence has raised the priority already
-}
-
-// Record is an entry with everything that later events made of it.
-type Record struct {
-	Entry
-	// By is the person on whose clone it was recorded.
-	By       string    `json:"by,omitempty"`
-	Event    string    `json:"event"` // the id of the event that added it
-	Counter  int64     `json:"counter"`
-	Recorded time.Time `json:"recorded"`
-	Pattern  string    `json:"pattern"`
-	Alone    bool      `json:"alone,omitempty"`
-	Age      Age       `json:"age,omitzero"`
-	// Reopened is when someone last set the status to pending, which restarts ageing.
-	Reopened  time.Time `json:"reopened,omitzero"`
-	Forgotten bool      `json:"forgotten,omitempty"`
-}
-
 // Apply makes an amendment that was recorded at the given time.
 func (r *Record) Apply(a Amendment, at time.Time) {
-	for field, value := range map[*string]*string{
-		&r.Text: a.Text, &r.Title: a.Title, &r.Details: a.Details, &r.Context: a.Context, &r.Cause: a.Cause,
-		&r.Fix: a.Fix, &r.Command: a.Command, &r.Output: a.Output, &r.Area: a.Area, &r.Source: a.Source,
-		&r.Project: a.Project, &r.PatternKey: a.PatternKey, &r.Label: a.Label, &r.PromotedTo: a.PromotedTo,
-		&r.Reproducible: a.Reproducible, &r.Complexity: a.Complexity, &r.Frequency: a.Frequency,
-	} {
-		set(field, value)
-	}
+	set(&r.Text, a.Text)
+	set(&r.Title, a.Title)
+	set(&r.Details, a.Details)
+	set(&r.Context, a.Context)
+	set(&r.Cause, a.Cause)
+	set(&r.Fix, a.Fix)
+	set(&r.Command, a.Command)
+	set(&r.Output, a.Output)
+	set(&r.Area, a.Area)
+	set(&r.Source, a.Source)
+	set(&r.Project, a.Project)
+	set(&r.PatternKey, a.PatternKey)
+	set(&r.Label, a.Label)
+	set(&r.PromotedTo, a.PromotedTo)
+	set(&r.Reproducible, a.Reproducible)
+	set(&r.Complexity, a.Complexity)
+	set(&r.Frequency, a.Frequency)
 	set(&r.Kind, a.Kind)
 	set(&r.Priority, a.Priority)
 	set(&r.Status, a.Status)
@@ -88,11 +74,10 @@ func (r *Record) Apply(a Amendment, at time.Time) {
 	if a.Resolution != nil {
 		r.Resolution = a.Resolution
 	}
-	for list, added := range map[*[]string][]string{
-		&r.Tags: a.Tags, &r.Files: a.Files, &r.SeeAlso: a.SeeAlso, &r.RelatedFeatures: a.RelatedFeatures,
-	} {
-		*list = slices.DeleteFunc(union(*list, added), func(value string) bool { return slices.Contains(a.Remove, value) })
-	}
+	r.Tags = a.amendList(r.Tags, a.Tags)
+	r.Files = a.amendList(r.Files, a.Files)
+	r.SeeAlso = a.amendList(r.SeeAlso, a.SeeAlso)
+	r.RelatedFeatures = a.amendList(r.RelatedFeatures, a.RelatedFeatures)
 	if a.Claim != nil {
 		r.mergeClaim(*a.Claim)
 	}
@@ -109,29 +94,8 @@ func (r *Record) Apply(a Amendment, at time.Time) {
 	}
 }
 
-// LastOccurred is the latest time that the entry says the thing happened.
-func (r *Record) LastOccurred() time.Time { return later(r.At, r.LastSeen) }
-
-// FreshAt is the time that the entry ages from. Imported entries age from their import.
-func (r *Record) FreshAt() time.Time {
-	fresh := later(r.LastOccurred(), r.Reopened)
-	if r.Imported != nil {
-		return later(fresh, r.Recorded)
-	}
-	return fresh
-}
-
-// Stale reports whether the entry has gone unreinforced for long enough to be flagged.
-func (r *Record) Stale() bool { return r.Age.Step >= 2 }
-
-// Dismissed reports whether a person, rather than ageing, decided not to address the entry.
-func (r *Record) Dismissed() bool { return r.Status == WontFix && r.Age.Step == 0 }
-
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
+func (a Amendment) amendList(list, added []string) []string {
+	return slices.DeleteFunc(union(list, added), func(value string) bool { return slices.Contains(a.Remove, value) })
 }
 
 func set[T any](field, value *T) {

@@ -77,12 +77,6 @@ func (r *Repo) Switch(branch string) error {
 	return err
 }
 
-// Blob returns a blob's content, whether it is in the batch or stored.
-func (b *Batch) Blob(hash Hash) ([]byte, error) {
-	object, err := b.read(hash)
-	return object.content, err
-}
-
 // Quarantine makes an empty repository in a temporary folder, for objects that must not reach this one unread.
 func (r *Repo) Quarantine() (scratch *Repo, remove func(), err error) {
 	dir, err := os.MkdirTemp("", "hone-import-")

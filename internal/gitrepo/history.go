@@ -3,6 +3,7 @@ package gitrepo
 import (
 	"errors"
 	"fmt"
+	"os/exec"
 	"strconv"
 	"strings"
 	"time"
@@ -116,4 +117,16 @@ func (r *Repo) Blame(path string, line int) (Hash, error) {
 		return "", err
 	}
 	return Hash(hash), err
+}
+
+// MergeBase returns the best common ancestor of two commits, or none.
+func (r *Repo) MergeBase(a, b Hash) (Hash, error) {
+	if a == "" || b == "" {
+		return "", nil
+	}
+	base, err := r.git("merge-base", string(a), string(b))
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
+		return "", nil
+	}
+	return Hash(base), err
 }

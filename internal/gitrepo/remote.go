@@ -177,15 +177,3 @@ func (r *Repo) Push(m Remote, updates []Update) (refused map[string]string, err 
 	}
 	return refused, err
 }
-
-// MergeBase returns the best common ancestor of two commits, or none.
-func (r *Repo) MergeBase(a, b Hash) (Hash, error) {
-	if a == "" || b == "" {
-		return "", nil
-	}
-	base, err := r.git("merge-base", string(a), string(b))
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
-		return "", nil
-	}
-	return Hash(base), err
-}

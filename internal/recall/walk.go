@@ -11,6 +11,7 @@ import (
 
 	"hone/internal/capture"
 	"hone/internal/change"
+	"hone/internal/config"
 	"hone/internal/guidance"
 	"hone/internal/workspace"
 )
@@ -35,11 +36,11 @@ type walker struct {
 // listFiles takes the workspace's folder, and the files that its rules are in.
 func listFiles(dir string, targets []string) *walker {
 	w := &walker{dir: dir, seen: map[string]bool{}}
-	for _, name := range slices.Concat(change.GuidanceFiles, []string{"CLAUDE.md", "IDENTITY.md"}) {
+	for _, name := range slices.Concat(change.GuidanceFiles, []string{"IDENTITY.md"}) {
 		w.visitRoot(name, Guidance)
 	}
 	w.visitRoot("memory", Memory)
-	for _, name := range []string{"skills", ".agents/skills", ".claude/skills"} {
+	for _, name := range config.SkillFolders() {
 		w.visitRoot(name, Skill)
 	}
 	for _, name := range targets {
@@ -61,7 +62,7 @@ func (w *walker) skip(name, reason string) {
 }
 
 func (w *walker) visitRoot(name string, kind Kind) {
-	if path.Base(name) == "USER.md" {
+	if path.Base(name) == change.User {
 		kind = Preference
 	}
 	f := file{name: name, real: filepath.Join(w.dir, name), kind: kind}

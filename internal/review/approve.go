@@ -141,6 +141,9 @@ func (d *Desk) outcome(record *change.Record, plan *guidance.Plan) Outcome {
 	return Outcome{ViewChange(s), record.ID, plan.Diff, append([]string{}, plan.Notes...), d.W.Rehearsing()}
 }
 
+// automatically marks, in its message, a commit that no person approved.
+const automatically = "(applied automatically)"
+
 // commit makes a proposal's commit and records it, together with any further events, as one operation.
 func (d *Desk) commit(record *change.Record, request guidance.Request, via change.Via, further []event.Event) (*guidance.Plan, error) {
 	check := func(plan *guidance.Plan) error { return fresh(&record.Proposal, plan) }
@@ -154,7 +157,7 @@ func (d *Desk) commit(record *change.Record, request guidance.Request, via chang
 	author, approver := d.W.Author(), d.W.Person()
 	switch via {
 	case change.ByPolicy:
-		author, approver = gitrepo.Hone, "nobody (applied automatically)"
+		author, approver = gitrepo.Hone, "nobody "+automatically
 	case change.ByAgent:
 		approver = "nobody (recorded after the edit)"
 	}

@@ -153,7 +153,7 @@ func (d *Desk) restsOnForgotten(proposal *change.Record) bool {
 
 // CommitIn returns the commit that brought a proposal into the history of tip, with its message or squashed without; or none.
 func (d *Desk) CommitIn(tip gitrepo.Hash, record *change.Record) (gitrepo.Hash, error) {
-	commits, err := d.W.Repo.Log(tip, "", gitrepo.Query{Message: making(record.ID), Limit: 1})
+	commits, err := d.W.Repo.Log(tip, "", gitrepo.Query{Message: change.Making(record.ID), Limit: 1})
 	if path, rule, isRule := record.Rule(); isRule && len(commits) == 0 && err == nil {
 		path = d.W.Editor.RepoPath(path)
 		_, content, _ := d.W.Repo.ReadFile(tip, path)

@@ -9,10 +9,7 @@ import (
 
 	"hone/internal/change"
 	"hone/internal/entry"
-	"hone/internal/event"
-	"hone/internal/gitrepo"
 	"hone/internal/guidance"
-	"hone/internal/history"
 	"hone/internal/inert"
 	"hone/internal/problem"
 	"hone/internal/textdiff"
@@ -87,16 +84,22 @@ func (d *Desk) uncommitted(file string) (path string, before, after []byte, err 
 	if _, before, err = d.W.Repo.ReadFile(head.Commit, editor.RepoPath(path)); err != nil {
 		return "", nil, nil, err
 	}
-	if after, err = editor.OnDisk(path); err == nil && after == nil {
-		err = problem.Failed("there is no file %s in the workspace", file).Next("give its path from %s", d.W.Dir)
-	}
-	if err == nil {
+	if after, err = d.mustBeOnDisk(path, file); err == nil {
 		after, err = editor.AsStored(path, after)
 	}
 	if err == nil && bytes.Equal(before, after) {
 		err = problem.Refused("%s has %w", file, ErrNoEdit).Next("edit it first, then record the change")
 	}
 	return path, before, after, err
+}
+
+// mustBeOnDisk reads a file, and calls it as the user did if it is not there.
+func (d *Desk) mustBeOnDisk(path, given string) ([]byte, error) {
+	content, err := d.W.Editor.OnDisk(path)
+	if err == nil && content == nil {
+		err = problem.Failed("there is no file %s in the workspace", given).Next("give its path from %s", d.W.Dir)
+	}
+	return content, err
 }
 
 // AddPatch keeps a file's hunks in the proposal, since a squash or a rebase can take away the commit that has them.
@@ -119,68 +122,4 @@ func (d *Desk) AddPatch(p *change.Proposal, path string, before, after []byte) e
 		p.Edits = append(p.Edits, edit)
 	}
 	return nil
-}
-
-// revertCommit takes an ordinary commit into the ledger as a change, and proposes to revert it.
-func (d *Desk) revertCommit(hash gitrepo.Hash, undo Undo) (*change.Record, error) {
-	if s, err := d.FindChange(string(hash)); err == nil {
-		return d.ProposeRevert(s, undo)
-	} else if !errors.Is(err, ErrUnknown) {
-		return nil, err
-	}
-	original, commit, err := d.adopt(hash)
-	if err != nil {
-		return nil, err
-	}
-	p := d.revertOf(history.Standing{Record: &change.Record{Proposal: *original}, Commit: hash}, undo)
-	plan, err := d.W.Editor.Plan(guidance.Request{Edits: p.Edits})
-	if err != nil {
-		return nil, err
-	}
-	d.describe(p, plan)
-	applied := Observation(event.ProposalApplied, original.ID, change.Approval{Commit: string(hash), Via: change.ByGit, Committed: commit.When})
-	applied.By = commit.Author.String()
-	return d.open(p, opening(original), applied)
-}
-
-func (d *Desk) adopt(hash gitrepo.Hash) (*change.Proposal, gitrepo.Commit, error) {
-	repo := d.W.Repo
-	commit, err := repo.ReadCommit(hash)
-	head, headErr := repo.Head()
-	if err := cmp.Or(err, headErr); err != nil {
-		return nil, commit, err
-	}
-	if has, err := repo.Contains(head.Commit, hash); err != nil || !has {
-		return nil, commit, cmp.Or(err, error(problem.Refused("this branch never had commit %s", hash.Short()).Next("switch to a branch that has it")))
-	}
-	if len(commit.Parents) > 1 || guidance.IsHousekeeping(commit) {
-		return nil, commit, problem.Refused("%s is a merge or a housekeeping commit, not a change", hash.Short()).Next("see `hone changes`")
-	}
-	files, err := repo.Compare(commit.Parent(), hash)
-	if err != nil {
-		return nil, commit, err
-	}
-	p := &change.Proposal{
-		Kind: change.Recorded, Trigger: change.Requested, Origin: entry.FromUser, Impact: change.Medium,
-		Text: d.W.Secrets.Redact(inert.Line(commit.Subject())), Motivation: "Committed with git.",
-	}
-	for _, file := range files {
-		path, err := d.W.Editor.Resolve(repo.Root + "/" + file.Path)
-		if err != nil {
-			return nil, commit, err
-		}
-		_, before, beforeErr := repo.ReadFile(commit.Parent(), file.Path)
-		_, after, afterErr := repo.ReadFile(hash, file.Path)
-		if err := cmp.Or(beforeErr, afterErr, d.AddPatch(p, path, before, after)); err != nil {
-			return nil, commit, err
-		}
-		p.Patch += d.W.Secrets.Redact(textdiff.Unified(file.Path, before, after))
-	}
-	if len(p.Edits) == 0 {
-		return nil, commit, problem.Refused("commit %s changes no text", hash.Short()).Next("use `git revert`")
-	}
-	p.Target = p.Edits[0].Path
-	p.ID = d.Book.UnusedID(d.W.Config.Ledger, *p)
-	p.Grade()
-	return p, commit, nil
 }

@@ -9,7 +9,6 @@ import (
 
 	"hone/internal/change"
 	"hone/internal/gitrepo"
-	"hone/internal/wording"
 	"hone/internal/workspace"
 )
 
@@ -83,8 +82,6 @@ func (m Meeting) commits(message string, tips ...gitrepo.Hash) (found []gitrepo.
 	return found
 }
 
-func making(id string) string { return "Hone-Change: " + id + "$" }
-
 // unaware reports whether a commit was made on a clone that did not have a change. If the commit is gone, nobody can tell.
 func (m Meeting) unaware(commit string, of *change.Record) bool {
 	tip := m.W.Repo.Resolve(commit)
@@ -92,7 +89,7 @@ func (m Meeting) unaware(commit string, of *change.Record) bool {
 		return false
 	}
 	contained, err := m.W.Repo.Contains(tip, m.W.Repo.Resolve(of.Applied.Commit))
-	return err == nil && !contained && len(m.commits(making(of.ID), tip)) == 0
+	return err == nil && !contained && len(m.commits(change.Making(of.ID), tip)) == 0
 }
 
 // overruled upholds a rejection against an approval that did not know of it. A merge on a forge is a later word, and stands.
@@ -104,7 +101,7 @@ func (m Meeting) overruled(map[string]bool) (rulings []Ruling) {
 		rejected := fmt.Sprintf("%s rejected it on %s", r.Rejected.By, r.Rejected.At.Format(time.DateOnly))
 		if r.Kind != change.Revert {
 			_, _, isRule := r.Rule()
-			if !m.reverted(r) && (m.body(r) != "" || (!isRule && len(m.commits(making(r.ID), m.Tips...)) > 0)) {
+			if !m.reverted(r) && (m.body(r) != "" || (!isRule && len(m.commits(change.Making(r.ID), m.Tips...)) > 0)) {
 				rulings = append(rulings, Ruling{Change: r.ID, Remedy: TakeOut, Reason: rejected + ", and it was approved on a clone that did not know"})
 			}
 		} else if undoes := m.automaticReverts(r); len(undoes) > 0 {
@@ -122,18 +119,16 @@ func (m Meeting) automaticReverts(revert *change.Record) (commits []gitrepo.Hash
 		slices.ContainsFunc(m.Book.RevertsOf(original.ID), func(r *change.Record) bool { return r.Applied != nil && r.Applied.Personal() }) {
 		return nil
 	}
-	for _, commit := range m.commits(making(revert.ID), m.Tips...) {
+	for _, commit := range m.commits(change.Making(revert.ID), m.Tips...) {
 		if !strings.Contains(commit.Message, automatically) {
 			return nil
 		}
-		if len(m.commits("^This reverts commit "+string(commit.Hash), m.Tips...)) == 0 && !slices.Contains(commits, commit.Hash) {
+		if len(m.commits(change.Reverting(string(commit.Hash)), m.Tips...)) == 0 && !slices.Contains(commits, commit.Hash) {
 			commits = append(commits, commit.Hash)
 		}
 	}
 	return commits
 }
-
-const automatically = "(applied automatically)"
 
 func byCommitTime(a, b *change.Record) int {
 	return cmp.Or(a.Applied.Committed.Compare(b.Applied.Committed), cmp.Compare(a.Applied.Counter, b.Applied.Counter), cmp.Compare(a.ID, b.ID))
@@ -151,11 +146,8 @@ func (m Meeting) rivalSettings(ruled map[string]bool) (rulings []Ruling) {
 			if !later.Setting.Rivals(earlier.Setting) || (unset(earlier) && unset(later)) {
 				continue
 			}
-			if removal := slices.IndexFunc([]*change.Record{earlier, later}, unset); removal >= 0 {
-				onBranch := len(m.commits(making([]*change.Record{earlier, later}[removal].ID), m.Tips...)) > 0
-				if !onBranch || !m.unaware(later.Applied.Commit, earlier) || !m.unaware(earlier.Applied.Commit, later) {
-					continue
-				}
+			if unset(earlier) && !m.removedUnaware(earlier, later) || unset(later) && !m.removedUnaware(later, earlier) {
+				continue
 			}
 			reason := fmt.Sprintf("%s set %s on two machines, and the later wins: %s over %s", later.Setting.Name(), later.Setting.Key, setTo(later), setTo(earlier))
 			rulings = append(rulings, Ruling{Change: earlier.ID, Remedy: Supersede, Winner: later.ID, Reason: reason})
@@ -165,81 +157,20 @@ func (m Meeting) rivalSettings(ruled map[string]bool) (rulings []Ruling) {
 	return rulings
 }
 
+// removedUnaware reports whether the branch has a key's removal, and it and another setting were made with no knowledge of each other.
+func (m Meeting) removedUnaware(removal, other *change.Record) bool {
+	return len(m.commits(change.Making(removal.ID), m.Tips...)) > 0 && m.strangers(removal, other)
+}
+
+// strangers reports whether each of two changes was made on a clone that did not have the other.
+func (m Meeting) strangers(a, b *change.Record) bool {
+	return m.unaware(a.Applied.Commit, b) && m.unaware(b.Applied.Commit, a)
+}
+
 func setTo(r *change.Record) string {
 	value := "unset"
 	if r.Setting.Value != "" {
 		value = fmt.Sprintf("%q", r.Setting.Value)
 	}
 	return value + " (" + r.Applied.Committed.Format("2006-01-02 15:04 MST") + ")"
-}
-
-// promoted is a rule with what it takes to compare it with the others.
-type promoted struct {
-	*change.Record
-	body     string
-	words    wording.Profile
-	patterns []string
-}
-
-func profile(w *workspace.Workspace, r *change.Record, body string) promoted {
-	patterns, _ := w.Index.PatternsHolding(r.Evidence) // Without them, the wording decides.
-	return promoted{r, body, wording.Of(unscoped(r.Text, r.Project)), patterns}
-}
-
-func (a promoted) saysTheSame(b promoted) bool {
-	return a.Project == b.Project && !wording.Contradicts(a.words, b.words) &&
-		(strings.EqualFold(a.Text, b.Text) || wording.Similarity(a.words, b.words) >= wording.Same)
-}
-
-func (a promoted) sameLesson(b promoted) bool {
-	return a.saysTheSame(b) || (a.Project == b.Project && !wording.Contradicts(a.words, b.words) &&
-		slices.ContainsFunc(a.patterns, func(id string) bool { return slices.Contains(b.patterns, id) }))
-}
-
-// warnedOf reports whether a rule was proposed with a warning that names another, and so was meant to stand beside it.
-func (a promoted) warnedOf(b promoted) bool {
-	return slices.ContainsFunc(a.Warnings, func(warning string) bool { return strings.Contains(warning, b.ID) })
-}
-
-// twins keeps the earlier of two rules for one lesson, and neither if one was reverted before they met.
-func (m Meeting) twins(ruled map[string]bool) (rulings []Ruling) {
-	var rules []promoted
-	for _, r := range slices.SortedFunc(slices.Values(m.Book.Where((*change.Record).IsChange)), byCommitTime) {
-		if r.Kind == change.Promotion && r.Rejected == nil && !ruled[r.ID] {
-			rules = append(rules, profile(m.W, r, m.body(r)))
-		}
-	}
-	for i := range rules {
-		rule := &rules[i]
-		// A rule that someone has pinned or reworded is one that they want.
-		if rule.body != change.Bullet(rule.Text) || rule.Pinned {
-			continue
-		}
-		for j, other := range rules {
-			if i == j || rule.warnedOf(other) || other.warnedOf(*rule) {
-				continue
-			}
-			if ruling, found := m.between(*rule, other, j < i); found {
-				rule.body, rulings = "", append(rulings, ruling)
-				break
-			}
-		}
-	}
-	return rulings
-}
-
-func (m Meeting) between(rule, other promoted, otherIsEarlier bool) (ruling Ruling, found bool) {
-	if other.body != "" {
-		wanted := other.Pinned || other.body != change.Bullet(other.Text)
-		found = (otherIsEarlier || wanted) && rule.sameLesson(other) &&
-			m.unaware(rule.Applied.Commit, other.Record) && m.unaware(other.Applied.Commit, rule.Record)
-		reason := fmt.Sprintf("two clones promoted one lesson, so %s (%q) stays and %q goes", other.ID, other.Text, rule.Text)
-		return Ruling{Change: rule.ID, Remedy: Supersede, Winner: other.ID, Reason: reason}, found
-	}
-	revert, _ := other.LedgerRevert(m.Book)
-	bySync := func(r *change.Record) bool { return r.Trigger == Merged }
-	found = revert != "" && rule.saysTheSame(other) && !m.reverted(rule.Record) && !slices.ContainsFunc(m.Book.RevertsOf(other.ID), bySync) &&
-		m.unaware(rule.Applied.Commit, other.Record) && m.unaware(revert, rule.Record)
-	reason := fmt.Sprintf("it says what %s said, and that was reverted on a clone that did not have this one", other.ID)
-	return Ruling{Change: rule.ID, Remedy: TakeOut, Reason: reason}, found
 }

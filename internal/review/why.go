@@ -32,10 +32,7 @@ func (d *Desk) Why(file string, line int) (trace Trace, err error) {
 	if err != nil {
 		return trace, err
 	}
-	content, err := d.W.Editor.OnDisk(path)
-	if err == nil && content == nil {
-		err = problem.Failed("there is no file %s in the workspace", file).Next("give its path from %s", d.W.Dir)
-	}
+	content, err := d.mustBeOnDisk(path, file)
 	if err != nil {
 		return trace, err
 	}
