@@ -70,6 +70,9 @@ func measureSize(options Options, entries int, out io.Writer) error {
 		for run := range max(options.Runs/max(c.rarer, 1), 1) {
 			costs, baselines = append(costs, c.run(run)), append(baselines, small.commit(), small.commit())
 		}
+		for len(baselines) < options.Runs { // A slow command has too few runs to give a steady G.
+			baselines = append(baselines, small.commit())
+		}
 		if place.err != nil || small.err != nil {
 			break
 		}

@@ -5,6 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
+	"os"
+	"path/filepath"
 	"time"
 )
 
@@ -30,10 +33,8 @@ func (p *place) generate(entries int) {
 	p.feed(func(out io.Writer) { writeHistory(out, s, entries) }, "ingest", "-")
 
 	// The rules are young, so that the first cycle does not revert them all for want of effect.
-	var patterns []struct{ ID string }
-	p.ask(&patterns, "patterns", "--all")
-	for i, pattern := range patterns[:min(len(patterns), ruleCount)] {
-		p.hone("approve", p.propose(pattern.ID, fmt.Sprintf("Check the %s before touching %s.", s.name(i, " "), s.name(i*13+5, "-"))))
+	for i, id := range p.firstPatterns(ruleCount) {
+		p.hone("approve", p.propose(id, fmt.Sprintf("Check the %s before touching %s.", s.name(i, " "), s.name(i*13+5, "-"))))
 	}
 	p.hone("cycle")
 	p.rejectAll()
@@ -55,6 +56,25 @@ func writeHistory(out io.Writer, s *sampler, entries int) {
 			}
 		}
 	}
+}
+
+// firstPatterns reads no more of the listing than it needs, since a child's peak memory starts at its parent's.
+func (p *place) firstPatterns(count int) (ids []string) {
+	listing, err := os.Create(filepath.Join(p.home, "patterns.json"))
+	if p.keep(err); err != nil {
+		return nil
+	}
+	defer listing.Close()
+	p.run(nil, listing, p.binary, "patterns", "--all", "--json")
+	decoder := json.NewDecoder(io.NewSectionReader(listing, 0, math.MaxInt64))
+	_, err = decoder.Token()
+	for err == nil && len(ids) < count && decoder.More() {
+		var pattern struct{ ID string }
+		err = decoder.Decode(&pattern)
+		ids = append(ids, pattern.ID)
+	}
+	p.keep(err)
+	return ids
 }
 
 func (p *place) propose(id, text string) string {

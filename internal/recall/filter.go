@@ -42,7 +42,7 @@ type ruleFacts struct {
 	inArea             bool
 }
 
-func newSelector(d *review.Desk, r *ranker, filter Filter) (*selector, error) {
+func newSelector(r *ranker, filter Filter) *selector {
 	s := &selector{Filter: filter, withdrawn: r.having(withdrawnFacet), isRule: r.having(kindFacet(Rule)), rules: map[int]ruleFacts{}}
 	if len(filter.Kinds) > 0 {
 		var kinds []string
@@ -57,11 +57,26 @@ func newSelector(d *review.Desk, r *ranker, filter Filter) (*selector, error) {
 	if filter.Project != "" {
 		s.project, s.scoped = r.having(facet("project", filter.Project)), r.having(scopedFacet)
 	}
-	return s, s.learnRules(d, r)
+	return s
+}
+
+// selectsNothing reports whether the index has no document of the kinds asked for.
+func (s *selector) selectsNothing() bool { return s.ofKind != nil && !slices.Contains(s.ofKind, true) }
+
+func (s *selector) anyRuleMatches(r *ranker) bool {
+	for number, isRule := range s.isRule {
+		if isRule && r.wholeScores[number] > 0 && (s.ofKind == nil || s.ofKind[number]) {
+			return true
+		}
+	}
+	return false
 }
 
 // learnRules asks the ledger about the rules that match.
 func (s *selector) learnRules(d *review.Desk, r *ranker) error {
+	if !s.anyRuleMatches(r) {
+		return nil
+	}
 	var ids []string
 	for _, standing := range d.Changes {
 		ids = append(ids, facet("id", standing.ID))

@@ -107,14 +107,17 @@ func SearchAll(d *review.Desk, queries ...Query) ([]Answer, error) {
 }
 
 func (a *Answer) fill(d *review.Desk, r *ranker, q Query) error {
+	selector := newSelector(r, q.Filter)
+	if selector.selectsNothing() {
+		return nil
+	}
 	r.restart()
 	r.ask(q.Text, 1)
 	r.askID(q.Text)
 	for _, word := range q.Related {
 		r.ask(word, relatedWeight)
 	}
-	selector, err := newSelector(d, r, q.Filter)
-	if err != nil {
+	if err := selector.learnRules(d, r); err != nil {
 		return err
 	}
 	var best []match
@@ -179,15 +182,19 @@ func EntriesOf(d *review.Desk, results []Result) (map[string]*entry.Record, erro
 }
 
 // formerRule says what became of the last rule made from an entry, if that rule was taken out.
-func formerRule(d *review.Desk, entryID string) (fate string) {
-	for _, s := range d.Changes {
-		switch {
-		case !slices.Contains(s.Evidence, entryID), s.Status == history.Absent:
-		case s.Status == history.Active:
-			return ""
-		default:
-			fate = fmt.Sprintf("its rule %s was %s", s.ID, s.Status)
+func formerRule(d *review.Desk, entryID string) string {
+	// The status is tested first, since few rules are ever taken out and each has much evidence.
+	for _, s := range slices.Backward(d.Changes) {
+		if s.Status == history.Active || s.Status == history.Absent || !slices.Contains(s.Evidence, entryID) {
+			continue
 		}
+		inForce := func(other history.Standing) bool {
+			return other.Status == history.Active && slices.Contains(other.Evidence, entryID)
+		}
+		if slices.ContainsFunc(d.Changes, inForce) {
+			return ""
+		}
+		return fmt.Sprintf("its rule %s was %s", s.ID, s.Status)
 	}
-	return fate
+	return ""
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"hone/internal/background"
 	"hone/internal/config"
 	"hone/internal/event"
 	"hone/internal/gitrepo"
@@ -41,7 +42,7 @@ type Workspace struct {
 	Editor  *guidance.Editor
 
 	locked, rehearsing bool
-	identity           *gitrepo.Person
+	identity           func() gitrepo.Person
 	onClose            []func()
 }
 
@@ -187,13 +188,20 @@ func (w *Workspace) Append(subject string, events ...event.Event) (gitrepo.Hash,
 	return commit, w.Index.Refresh()
 }
 
+// ExpectAuthor starts to ask git for the user's identity, so that Author need not wait.
+func (w *Workspace) ExpectAuthor() {
+	if w.identity == nil {
+		w.identity = background.Start(func() gitrepo.Person {
+			person, _ := w.Repo.Identity()
+			return person
+		})
+	}
+}
+
 // Author is the user's git identity, or hone's own if they have none.
 func (w *Workspace) Author() gitrepo.Person {
-	if w.identity == nil {
-		person, _ := w.Repo.Identity()
-		w.identity = &person
-	}
-	return *w.identity
+	w.ExpectAuthor()
+	return w.identity()
 }
 
 // Person names whoever is running hone.
