@@ -1,6 +1,6 @@
 package index
 
-// version must rise whenever the tables, the fold or the grouping changes.
+// version must rise whenever the tables, the types packed in them, the fold or the grouping changes.
 const version = 4
 
 // tables also has the indexes that a build needs while it runs.

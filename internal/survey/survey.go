@@ -4,6 +4,7 @@
 package survey
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -155,7 +156,7 @@ func (s *Survey[T]) Answers(tags Tags) ([]T, error) {
 	answers := make([]T, len(findings))
 	for i, finding := range findings {
 		if answers[i], err = packed.Decode[T](finding.Value); err != nil {
-			return nil, problem.Failed("the index is damaged: %w", err).Next("run `hone doctor --fix`")
+			return nil, cmp.Or(s.index.Rebuild(), error(problem.Failed("the index was damaged, and has been rebuilt").Next("run the command again")))
 		}
 	}
 	return answers, nil

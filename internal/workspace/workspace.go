@@ -71,6 +71,9 @@ func New(dir string, repo *gitrepo.Repo, settings config.Config, options Options
 func (w *Workspace) Close() {
 	w.Index.Close()
 	w.Repo.Close()
+	if w.identity != nil {
+		w.identity() // Its git process must not outlive the command.
+	}
 	waiting := w.onClose
 	w.onClose = nil
 	for _, work := range waiting {
