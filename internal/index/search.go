@@ -13,7 +13,7 @@ import (
 )
 
 // searchLayout must change whenever the tables or their encoding do.
-const searchLayout = "4 "
+const searchLayout = "5 "
 
 // postings has row ids, or each step of a look-up would read a whole list to compare its key.
 const searchSchema = `

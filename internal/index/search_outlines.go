@@ -1,10 +1,12 @@
 package index
 
 import (
+	"database/sql"
 	"encoding/binary"
 	"iter"
 	"maps"
 	"slices"
+	"unsafe"
 )
 
 // Outline is what ranking needs of every document that matches, before any is read.
@@ -14,14 +16,17 @@ type Outline struct {
 	Time int64
 	// Identity breaks ties, and Wording is the same in documents that repeat one another.
 	Identity, Wording uint32
+	// Marks are the caller's own flags.
+	Marks uint32
 }
 
 // An outline is stored at a fixed width, so that it is read in place. Its first field is 0 where there is no document.
-const outlineBytes = 20
+const outlineBytes = 24
 
 func (o Outline) bytes() []byte {
 	order := binary.LittleEndian
-	return order.AppendUint32(order.AppendUint32(order.AppendUint64(order.AppendUint32(nil, o.Words+1), uint64(o.Time)), o.Identity), o.Wording)
+	stored := order.AppendUint64(order.AppendUint32(nil, o.Words+1), uint64(o.Time))
+	return order.AppendUint32(order.AppendUint32(order.AppendUint32(stored, o.Identity), o.Wording), o.Marks)
 }
 
 // Outlines holds the outline of every document, by number, in blocks.
@@ -60,14 +65,14 @@ func (all Outlines) All() iter.Seq[Outline] {
 func outlineAt(stored []byte) (Outline, bool) {
 	order := binary.LittleEndian
 	words := order.Uint32(stored)
-	return Outline{words - 1, int64(order.Uint64(stored[4:])), order.Uint32(stored[12:]), order.Uint32(stored[16:])}, words > 0
+	return Outline{words - 1, int64(order.Uint64(stored[4:])), order.Uint32(stored[12:]), order.Uint32(stored[16:]), order.Uint32(stored[20:])}, words > 0
 }
 
 // Outlines returns the outlines as they are now. They hold until the next Replace.
 func (s *Search) Outlines() Outlines {
 	if s.outlines == nil {
 		s.outlines = Outlines{}
-		for _, row := range rowsOf(s.store, scanKeyed[int], `SELECT block, list FROM outlines ORDER BY block`) {
+		for _, row := range rowsOf(s.store, scanLarge, `SELECT block, CAST(list AS TEXT) FROM outlines ORDER BY block`) {
 			if row.key != len(s.outlines) {
 				s.store.fail(errSearchDamaged)
 			}
@@ -77,11 +82,22 @@ func (s *Search) Outlines() Outlines {
 	return s.outlines
 }
 
+// scanLarge spares a value the second copy that bytes would get. It is a string's memory, and must not be written to.
+func scanLarge(rows *sql.Rows) (row keyed[int], err error) {
+	var text string
+	err = rows.Scan(&row.key, &text)
+	row.value = unsafe.Slice(unsafe.StringData(text), len(text))
+	return row, err
+}
+
 // setOutline takes the bytes of an outline, or none for a document that is gone.
 func (s *Search) setOutline(number int, outline []byte) {
 	block, start := number/blockSize, number%blockSize*outlineBytes
 	for len(s.Outlines()) <= block {
 		s.outlines = append(s.outlines, nil)
+	}
+	if !s.editedOutlines[block] {
+		s.outlines[block], s.editedOutlines[block] = slices.Clone(s.outlines[block]), true
 	}
 	if missing := start + outlineBytes - len(s.outlines[block]); missing > 0 {
 		s.outlines[block] = append(s.outlines[block], make([]byte, missing)...)
@@ -89,7 +105,6 @@ func (s *Search) setOutline(number int, outline []byte) {
 	place := s.outlines[block][start : start+outlineBytes]
 	clear(place)
 	copy(place, outline)
-	s.editedOutlines[block] = true
 }
 
 func (s *Search) saveOutlines() {

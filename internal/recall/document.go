@@ -15,35 +15,15 @@ import (
 	"hone/internal/terms"
 )
 
-// Kind is what a result is: one of the kinds below, or the kind of an entry.
-type Kind string
-
-// The kinds beside those of entries. As a filter, Entry stands for all of those.
-const (
-	Entry      Kind = "entry"
-	Rule       Kind = "rule"
-	Preference Kind = "preference"
-	Skill      Kind = "skill"
-	Guidance   Kind = "guidance"
-	Memory     Kind = "memory"
-)
-
-// Kinds lists what a search can be narrowed to.
-func Kinds() []Kind {
-	kinds := []Kind{Entry, Rule, Preference, Skill, Guidance, Memory}
-	for _, kind := range entry.Kinds {
-		kinds = append(kinds, Kind(kind))
-	}
-	return kinds
-}
-
 // document is an entry, a rule, a file, or a part of a file that no longer holds.
 type document struct {
 	Kind Kind
-	ID   string
-	Path string
-	Line int // the line of the file that Text starts on
-	At   time.Time
+	// Within is the further kind that it counts as: Entry, or that of a rule's file.
+	Within Kind
+	ID     string
+	Path   string
+	Line   int // the line of the file that Text starts on
+	At     time.Time
 	// Undated means that At is only when the file was last written.
 	Undated bool
 	Text    string
@@ -56,17 +36,10 @@ type document struct {
 	Facets []string
 }
 
-// What filters need is indexed under names that start with a space, as no term does.
-const (
-	withdrawnFacet = " withdrawn"
-	scopedFacet    = " scoped" // belongs to some project
-)
-
+// facet is a term for a filter to look for. It starts with a space, as no word does.
 func facet(name, value string) string {
 	return " " + name + "=" + strings.ToLower(strings.Join(strings.Fields(value), " "))
 }
-
-func kindFacet(kind Kind) string { return facet("kind", string(kind)) }
 
 func hash(parts ...string) uint32 {
 	sum := fnv.New32a()
@@ -75,8 +48,8 @@ func hash(parts ...string) uint32 {
 }
 
 func (d document) indexed(cutter *terms.Cutter) index.Document {
-	values := map[string]int64{kindFacet(d.Kind): 1}
-	outline := index.Outline{Time: d.At.Unix(), Identity: hash(d.ID, d.Path, strconv.Itoa(d.Line))}
+	values := map[string]int64{}
+	outline := index.Outline{Time: d.At.Unix(), Identity: hash(d.ID, d.Path, strconv.Itoa(d.Line)), Marks: d.marks()}
 	for _, text := range []string{d.Text, d.Summary, d.label()} {
 		for _, term := range cutter.Cut(text) {
 			if values[term.Text]++; term.Role == terms.Word {
@@ -87,11 +60,8 @@ func (d document) indexed(cutter *terms.Cutter) index.Document {
 	if d.Path == "" && d.Withdrawn == "" {
 		outline.Wording = hash(strings.FieldsFunc(d.Summary, unicode.IsDigit)...)
 	}
-	if d.Withdrawn != "" {
-		values[withdrawnFacet] = 1
-	}
 	if d.Project != "" {
-		values[scopedFacet], values[facet("project", d.Project)] = 1, 1
+		values[facet("project", d.Project)] = 1
 	}
 	for _, name := range d.Facets {
 		values[name] = 1
@@ -128,9 +98,9 @@ func entryDocument(r *entry.Record, redact func(string) string) document {
 	}
 	lines = append(lines, strings.Join(slices.Concat([]string{r.Area, r.PatternKey}, r.Tags, r.Files), " "))
 	d := document{
-		Kind: Kind(r.Kind), ID: r.ID, At: r.At, Project: redact(r.Project), Summary: redact(Summary(r)), Withdrawn: Withdrawal(r),
+		Kind: Kind(r.Kind), Within: Entry, ID: r.ID, At: r.At, Project: redact(r.Project), Summary: redact(Summary(r)), Withdrawn: Withdrawal(r),
 		Text:   redact(strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")),
-		Facets: []string{kindFacet(Entry), facet("id", r.ID)},
+		Facets: []string{facet("id", r.ID)},
 	}
 	for _, alias := range r.Aliases {
 		d.Facets = append(d.Facets, facet("id", alias))

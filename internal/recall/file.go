@@ -86,7 +86,7 @@ func takeRules(whole document, text string, lines []string) (rules []document) {
 		if s.Body != "" {
 			rule := whole
 			rule.Kind, rule.ID, rule.Line, rule.Text, rule.Summary = Rule, s.ID, s.Open+1, s.Body, strings.TrimPrefix(s.Body, "- ")
-			rule.Facets = []string{kindFacet(whole.Kind), facet("id", s.ID)}
+			rule.Within, rule.Facets = whole.Kind, []string{facet("id", s.ID)}
 			if s.Open > 1 && marksSuperseded(lines[s.Open-2], whole.Kind) || marksSuperseded(s.Body, whole.Kind) {
 				rule.Withdrawn = "superseded"
 			}

@@ -9,6 +9,7 @@ import (
 
 	"hone/internal/entry"
 	"hone/internal/history"
+	"hone/internal/index"
 	"hone/internal/review"
 )
 
@@ -28,10 +29,9 @@ type Filter struct {
 // selector applies a filter by document number, so that nothing has to be loaded to be left out.
 type selector struct {
 	Filter
-	// Each of these is by document number, and nil if the filter does not ask.
-	withdrawn, area, project, scoped, ofKind []bool
-	// isRule tells the documents that the index has as rules.
-	isRule []bool
+	kinds uint32 // the marks of Kinds
+	// These are by document number, and nil if the filter does not ask.
+	area, project []bool
 	// rules holds what the ledger knows of each rule, which the index does not.
 	rules map[int]ruleFacts
 }
@@ -43,29 +43,24 @@ type ruleFacts struct {
 }
 
 func newSelector(r *ranker, filter Filter) *selector {
-	s := &selector{Filter: filter, withdrawn: r.having(withdrawnFacet), isRule: r.having(kindFacet(Rule)), rules: map[int]ruleFacts{}}
-	if len(filter.Kinds) > 0 {
-		var kinds []string
-		for _, kind := range filter.Kinds {
-			kinds = append(kinds, kindFacet(kind))
-		}
-		s.ofKind = r.having(kinds...)
-	}
+	s := &selector{Filter: filter, kinds: kindMarks(filter.Kinds...), rules: map[int]ruleFacts{}}
 	if filter.Area != "" {
 		s.area = r.having(facet("area", filter.Area))
 	}
 	if filter.Project != "" {
-		s.project, s.scoped = r.having(facet("project", filter.Project)), r.having(scopedFacet)
+		s.project = r.having(facet("project", filter.Project))
 	}
 	return s
 }
 
-// selectsNothing reports whether the index has no document of the kinds asked for.
-func (s *selector) selectsNothing() bool { return s.ofKind != nil && !slices.Contains(s.ofKind, true) }
+func (s *selector) wantsKind(marks uint32) bool { return len(s.Kinds) == 0 || marks&s.kinds != 0 }
 
 func (s *selector) anyRuleMatches(r *ranker) bool {
-	for number, isRule := range s.isRule {
-		if isRule && r.wholeScores[number] > 0 && (s.ofKind == nil || s.ofKind[number]) {
+	for number, score := range r.wholeScores {
+		if score == 0 {
+			continue
+		}
+		if marks := r.outlineOf(number).Marks; marks&ruleMark != 0 && s.wantsKind(marks) {
 			return true
 		}
 	}
@@ -102,52 +97,46 @@ func (s *selector) learnRules(d *review.Desk, r *ranker) error {
 }
 
 func factsOf(standing history.Standing, records []*entry.Record, area string) ruleFacts {
-	facts := ruleFacts{at: standing.Applied.Committed, project: standing.Project}
+	rule := ruleFacts{at: standing.Applied.Committed, project: standing.Project}
 	for _, record := range records {
 		if slices.Contains(standing.Evidence, record.ID) {
-			facts.withdrawn = cmp.Or(record.Disproof(), facts.withdrawn)
-			facts.inArea = facts.inArea ||
+			rule.withdrawn = cmp.Or(record.Disproof(), rule.withdrawn)
+			rule.inArea = rule.inArea ||
 				slices.ContainsFunc(strings.Split(record.Area, ","), func(own string) bool { return facet("area", own) == facet("area", area) })
 		}
 	}
 	if standing.Status == history.Reverted || standing.Status == history.Superseded {
-		facts.withdrawn = string(standing.Status)
+		rule.withdrawn = string(standing.Status)
 	}
-	return facts
+	return rule
 }
 
-func (s *selector) ruleAt(number int) (rule ruleFacts, known bool) {
-	if s.isRule[number] {
-		rule, known = s.rules[number]
+// facts is what the filter and the ranking go by: the index's outline of a document, and the ledger's word on a rule.
+type facts struct {
+	index.Outline
+	inArea, inProject bool
+}
+
+func (s *selector) factsAbout(number int, outline index.Outline) facts {
+	f := facts{outline, s.area != nil && s.area[number], s.project != nil && s.project[number]}
+	if outline.Marks&ruleMark == 0 {
+		return f
 	}
-	return rule, known
+	if rule, known := s.rules[number]; known {
+		f.Time, f.inArea, f.inProject = rule.at.Unix(), rule.inArea, strings.EqualFold(rule.project, s.Project)
+		if rule.project != "" {
+			f.Marks |= scopedMark
+		}
+		if rule.withdrawn != "" {
+			f.Marks |= withdrawnMark
+		}
+	}
+	return f
 }
 
-func (s *selector) isWithdrawn(number int) bool {
-	return s.withdrawn[number] || s.isRule[number] && s.rules[number].withdrawn != ""
-}
-
-func (s *selector) selects(number int, at time.Time) bool {
-	return (s.All || !s.isWithdrawn(number)) && (s.ofKind == nil || s.ofKind[number]) && s.inArea(number) && s.inProject(number) &&
+func (s *selector) selects(f facts) bool {
+	at := time.Unix(f.Time, 0)
+	return s.wantsKind(f.Marks) && (s.All || f.Marks&withdrawnMark == 0) && (s.Area == "" || f.inArea) &&
+		(s.Project == "" || f.inProject || s.Global && f.Marks&scopedMark == 0) &&
 		(s.Since.IsZero() || !at.Before(s.Since)) && (s.Until.IsZero() || at.Before(s.Until))
-}
-
-func (s *selector) inArea(number int) bool {
-	if s.Area == "" {
-		return true
-	}
-	if rule, known := s.ruleAt(number); known {
-		return rule.inArea
-	}
-	return s.area[number]
-}
-
-func (s *selector) inProject(number int) bool {
-	if s.Project == "" {
-		return true
-	}
-	if rule, known := s.ruleAt(number); known {
-		return strings.EqualFold(rule.project, s.Project) || s.Global && rule.project == ""
-	}
-	return s.project[number] || s.Global && !s.scoped[number]
 }

@@ -108,7 +108,7 @@ func SearchAll(d *review.Desk, queries ...Query) ([]Answer, error) {
 
 func (a *Answer) fill(d *review.Desk, r *ranker, q Query) error {
 	selector := newSelector(r, q.Filter)
-	if selector.selectsNothing() {
+	if !selector.wantsKind(r.marks) {
 		return nil
 	}
 	r.restart()
@@ -125,7 +125,7 @@ func (a *Answer) fill(d *review.Desk, r *ranker, q Query) error {
 	read := make([]*candidate, len(best))
 	for i, m := range best {
 		c := &candidate{match: m, document: index.Body[document](r.search, m.number), why: m.explanation()}
-		if rule, known := selector.ruleAt(c.number); known {
+		if rule, known := selector.rules[c.number]; known {
 			c.At, c.Project, c.Withdrawn = rule.at, rule.project, cmp.Or(c.Withdrawn, rule.withdrawn)
 		}
 		r.read(c)

@@ -50,6 +50,7 @@ type ranker struct {
 
 	outlines    index.Outlines
 	documents   int
+	marks       uint32 // that any document has
 	meanLength  float64
 	wholeScores []float64 // by document number
 }
@@ -59,7 +60,7 @@ func newRanker(search *index.Search, cutter *terms.Cutter) *ranker {
 	r.wholeScores = make([]float64, r.outlines.Size())
 	var total int64
 	for outline := range r.outlines.All() {
-		r.documents, total = r.documents+1, total+int64(outline.Words)
+		r.documents, r.marks, total = r.documents+1, r.marks|outline.Marks, total+int64(outline.Words)
 	}
 	r.meanLength = float64(total+1) / float64(r.documents+1)
 	return r
@@ -76,13 +77,11 @@ func (r *ranker) restart() {
 	clear(r.wholeScores)
 }
 
-// having returns, by document number, whether a document has any of some facets.
-func (r *ranker) having(facets ...string) []bool {
+// having returns, by document number, whether a document has a facet.
+func (r *ranker) having(facet string) []bool {
 	has := make([]bool, len(r.wholeScores))
-	for _, name := range facets {
-		for number := range r.postings(name) {
-			has[number] = true
-		}
+	for number := range r.postings(facet) {
+		has[number] = true
 	}
 	return has
 }

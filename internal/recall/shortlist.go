@@ -3,7 +3,6 @@ package recall
 import (
 	"cmp"
 	"slices"
-	"time"
 )
 
 // At least so many documents are read for their best passage.
@@ -66,23 +65,20 @@ func (r *ranker) best(s *selector, query string, limit int) (best []match, count
 		if score == 0 {
 			continue
 		}
-		outline := r.outlineOf(number)
-		if rule, known := s.ruleAt(number); known {
-			outline.Time = rule.at.Unix()
-		}
-		if !s.selects(number, time.Unix(outline.Time, 0)) {
+		f := s.factsAbout(number, r.outlineOf(number))
+		if !s.selects(f) {
 			continue
 		}
 		count++
-		m := match{number: number, at: outline.Time, identity: outline.Identity, whole: score, date: dateScore(outline.Time)}
-		switch m = m.with(s.biasOf(number)); {
-		case outline.Wording == 0:
+		m := match{number: number, at: f.Time, identity: f.Identity, whole: score, date: dateScore(f.Time)}
+		switch m = m.with(biasOf(f.Marks)); {
+		case f.Wording == 0:
 			leaders.offer(m)
 		case !leaders.admits(m): // Whatever it outranks has no place either.
 		default:
-			first, known := firsts[outline.Wording]
+			first, known := firsts[f.Wording]
 			if !known || byRank(m, first) < 0 {
-				firsts[outline.Wording], m = m, first
+				firsts[f.Wording], m = m, first
 			}
 			if known {
 				leaders.offer(m.with(repeatBias))
@@ -95,11 +91,11 @@ func (r *ranker) best(s *selector, query string, limit int) (best []match, count
 	return leaders.ranked(), count
 }
 
-func (s *selector) biasOf(number int) *bias {
+func biasOf(marks uint32) *bias {
 	switch {
-	case s.isWithdrawn(number):
+	case marks&withdrawnMark != 0:
 		return withdrawnBias
-	case s.isRule[number]:
+	case marks&ruleMark != 0:
 		return ruleBias
 	}
 	return unbiased

@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	// method must rise whenever terms, documents or the built-in secret rules change.
+	// method must rise whenever terms, documents, Kinds or the built-in secret rules change.
 	method = 3
 
 	maxFileBytes = 4 << 20
