@@ -32,7 +32,10 @@ func cases(p *place) []benchCase {
 	}
 	known := s.failure(0)
 	call := fmt.Sprintf(`"tool_name":"Bash","tool_input":{"command":%q}`, known.Command)
-	proposal := func() string { return p.proposeNew("Rotate the " + s.name(s.IntN(100_000), "-") + " weekly.") }
+	proposal := func() string {
+		// The number keeps it from being a rule that the workspace has already.
+		return p.proposeNew(fmt.Sprintf("Rotate the %s-%d weekly.", s.name(s.IntN(100_000), "-"), s.Uint32()))
+	}
 	return []benchCase{
 		{"`cycle` with nothing new", 25, warmed(plain("cycle")), 3},
 		{"`cycle` a day later", 0, func(int) cost {
