@@ -144,10 +144,12 @@ func TestCrashRecoveryKeepsWhatHappenedSince(t *testing.T) {
 }
 
 // A tmpfs in a private mount namespace needs no privileges, and vanishes with the shell.
+// The hard links keep hone from making room by deleting its index.
 const crashOnSmallDisk = `set -e
 small=$1 work=$2 free=$3; shift 3
 mount -t tmpfs -o size=2m tmpfs "$small"
 cp -a "$work" "$small/work"
+cp -al "$small/work" "$small/pinned"
 head -c "$free" /dev/zero >"$small/spare"
 cat /dev/zero >"$small/filler" 2>/dev/null || rm "$small/spare"
 cd "$small/work"
