@@ -116,7 +116,10 @@ func (c *call) look(work func(*review.Desk) error) error {
 
 // decide runs work that changes them.
 func (c *call) decide(work func(*review.Desk) error) error {
-	return c.use(func(w *workspace.Workspace) error { return review.Work(w, work) })
+	return c.use(func(w *workspace.Workspace) error {
+		w.ExpectAuthor() // Nearly every decision names its person.
+		return review.Work(w, work)
+	})
 }
 
 func (c *call) arg(i int) string { return c.Args().Get(i) }

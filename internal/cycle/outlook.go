@@ -13,11 +13,11 @@ import (
 // outlook is what the cycle needs to know of a pattern without reading its entries.
 type outlook struct {
 	Pattern  string
-	Text     string `json:",omitempty"`
+	Text     string
 	Worth    pattern.Worth
-	Critical bool `json:",omitempty"`
+	Critical bool
 	review.Pass
-	Spot *blindness `json:",omitempty"`
+	Spot *blindness
 }
 
 const (

@@ -24,7 +24,7 @@ func Payload[T any](e Event) (payload T, err error) {
 	return decode[T](e.Data)
 }
 
-// decode is about four times as quick as encoding/json, which has the last word on whatever the quick one refuses.
+// decode is much quicker than encoding/json, which has the last word on whatever the quick one refuses.
 func decode[T any](text []byte) (T, error) {
 	const longestQuick = 16 << 10 // Anything longer could be nested more deeply than encoding/json allows.
 	var quick T

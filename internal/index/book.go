@@ -21,8 +21,11 @@ func (u *update) foldProposals() {
 	if len(u.proposals) == 0 {
 		return
 	}
-	subjects := string(encode(slices.Collect(maps.Keys(u.proposals))))
-	book := fold.Changes(rowsOf(u, scanEvent, decisions+` AND subject IN (SELECT value FROM json_each(?))`, subjects))
+	var book change.Book
+	if !u.building {
+		subjects := string(encode(slices.Collect(maps.Keys(u.proposals))))
+		book = fold.Changes(rowsOf(u, scanEvent, decisions+` AND subject IN (SELECT value FROM json_each(?))`, subjects))
+	}
 	if len(book) != len(u.proposals) || slices.ContainsFunc(book, func(r *change.Record) bool { return len(r.Items) > 0 }) {
 		u.exec(`DELETE FROM proposals`)
 		book = fold.Changes(rowsOf(u, scanEvent, decisions))

@@ -40,13 +40,13 @@ func (all Outlines) Size() int {
 	return (len(all)-1)*blockSize + len(all[len(all)-1])/outlineBytes
 }
 
-// Of returns a document's outline, and false if there is no such document.
-func (all Outlines) Of(number int) (Outline, bool) {
+// Of returns the outline of a document that exists.
+func (all Outlines) Of(number int) (outline Outline) {
 	block, start := number/blockSize, number%blockSize*outlineBytes
-	if block >= len(all) || start+outlineBytes > len(all[block]) {
-		return Outline{}, false
+	if block < len(all) && start+outlineBytes <= len(all[block]) {
+		outline, _ = outlineAt(all[block][start:])
 	}
-	return outlineAt(all[block][start:])
+	return outline
 }
 
 // All yields every document's outline.

@@ -8,8 +8,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"hone/internal/packed"
 )
 
 const (
@@ -138,12 +136,12 @@ func (s *Search) Completions(prefix string, limit int) []string {
 
 // Body reads a document's body, which was stored as a T.
 func Body[T any](s *Search, number int) (body T) {
-	err := errSearchDamaged
-	for _, stored := range rowsOf(s.store, scanValue[string], `SELECT CAST(body AS TEXT) FROM documents WHERE number = ?`, number) {
-		body, err = packed.Decode[T](stored)
+	bodies := rowsOf(s.store, scanPacked[T], `SELECT CAST(body AS TEXT) FROM documents WHERE number = ?`, number)
+	if len(bodies) == 0 {
+		s.store.fail(errSearchDamaged)
+		return body
 	}
-	s.store.fail(err)
-	return body
+	return bodies[0]
 }
 
 func (s *Search) block(term string, block int) (postings []Posting) {

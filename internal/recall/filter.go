@@ -60,7 +60,7 @@ func (s *selector) anyRuleMatches(r *ranker) bool {
 		if score == 0 {
 			continue
 		}
-		if marks := r.outlineOf(number).Marks; marks&ruleMark != 0 && s.wantsKind(marks) {
+		if marks := r.outlines.Of(number).Marks; marks&ruleMark != 0 && s.wantsKind(marks) {
 			return true
 		}
 	}

@@ -66,11 +66,6 @@ func newRanker(search *index.Search, cutter *terms.Cutter) *ranker {
 	return r
 }
 
-func (r *ranker) outlineOf(number int) index.Outline {
-	outline, _ := r.outlines.Of(number) // Only documents have postings.
-	return outline
-}
-
 // restart forgets the last query, and keeps what was read of the index.
 func (r *ranker) restart() {
 	r.terms, r.places, r.neighbours = nil, map[string]int{}, map[[2]int]bool{}
@@ -138,7 +133,7 @@ func (r *ranker) add(term string, weight float64) bool {
 	weight *= r.rarity(holders)
 	r.places[term], r.terms = len(r.terms), append(r.terms, queryTerm{term, weight})
 	for number, count := range postings {
-		r.wholeScores[number] += weight * saturate(float64(count), float64(r.outlineOf(number).Words)/r.meanLength, lengthEffect)
+		r.wholeScores[number] += weight * saturate(float64(count), float64(r.outlines.Of(number).Words)/r.meanLength, lengthEffect)
 	}
 	return holders > 0
 }

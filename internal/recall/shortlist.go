@@ -65,7 +65,7 @@ func (r *ranker) best(s *selector, query string, limit int) (best []match, count
 		if score == 0 {
 			continue
 		}
-		f := s.factsAbout(number, r.outlineOf(number))
+		f := s.factsAbout(number, r.outlines.Of(number))
 		if !s.selects(f) {
 			continue
 		}

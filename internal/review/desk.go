@@ -58,7 +58,6 @@ func Look(w *workspace.Workspace) (*Desk, error) {
 
 // Work runs a decision as the only writer, and leaves each open proposal's branch on top of HEAD.
 func Work(w *workspace.Workspace, work func(*Desk) error) error {
-	w.ExpectAuthor()
 	return w.Write(func() error {
 		if guidance.Unfinished(w.Repo) {
 			return problem.Failed("an interrupted change could not be finished").Next("mend what the warning above names, and try again")
