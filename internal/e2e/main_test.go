@@ -4,9 +4,11 @@ package e2e
 import (
 	"flag"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync"
 	"testing"
 )
 
@@ -34,3 +36,14 @@ func buildAndRun(m *testing.M) int {
 	}
 	return m.Run()
 }
+
+// watchSources keeps `go test` from reusing a result after the binary's sources change.
+// Its cache knows only of the files that a running test looks at.
+var watchSources = sync.OnceFunc(func() {
+	for _, top := range []string{"cmd", "internal", "templates", "go.mod"} {
+		_ = filepath.WalkDir(filepath.Join("..", "..", top), func(path string, _ fs.DirEntry, _ error) error {
+			_, _ = os.Stat(path)
+			return nil
+		})
+	}
+})

@@ -72,6 +72,7 @@ func (s *sandbox) with(env ...string) *sandbox {
 func (s *sandbox) passDays(days int) { s.now = s.now.AddDate(0, 0, days) }
 
 func (s *sandbox) command(program string, args ...string) *exec.Cmd {
+	watchSources()
 	now := s.now.Format(time.RFC3339)
 	cmd := exec.Command(program, args...)
 	cmd.Dir = s.dir
