@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"os"
 
-	"hone/internal/bench"
+	"hone/internal/dev/bench"
 )
 
 func main() {

@@ -6,7 +6,7 @@ import (
 	"runtime"
 	"runtime/debug"
 
-	"hone/internal/cli"
+	"hone/internal/front/cli"
 )
 
 func main() {

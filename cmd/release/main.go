@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"os"
 
-	"hone/internal/release"
+	"hone/internal/dev/release"
 )
 
 func main() {

@@ -1,0 +1,37 @@
+package cycle
+
+import (
+	"hone/internal/loop/review"
+	"hone/internal/model/change"
+	"hone/internal/model/config"
+	"hone/internal/problem"
+)
+
+func autoApply(d *review.Desk, report *Report) error {
+	if d.W.Config.Apply != config.Auto {
+		return nil
+	}
+	for _, record := range d.Waiting().Where(func(r *change.Record) bool { return r.Kind == change.Promotion || r.Unasked() }) {
+		outcome, held, err := applyByPolicy(d, record)
+		switch {
+		case err != nil && problem.ClassOf(err) != problem.Refusal:
+			return err
+		case err != nil:
+			held = problem.Explain(err)
+		case held == "":
+			report.Applied = append(report.Applied, outcome)
+			continue
+		}
+		report.Skipped = append(report.Skipped, PassedOver{record.ID, change.Summary(record.Text), blocked("it waits for review: " + held)})
+	}
+	return nil
+}
+
+// applyByPolicy commits a proposal, or says why the policy holds it.
+func applyByPolicy(d *review.Desk, record *change.Record) (outcome review.Outcome, held string, err error) {
+	if held, err = d.HeldForReview(record); held != "" || err != nil {
+		return outcome, held, err
+	}
+	outcome, err = d.Approve(record.ID, change.ByPolicy)
+	return outcome, "", err
+}

@@ -1,0 +1,124 @@
+// Package cycle runs hone's maintenance: import, verify, revert, propose and age.
+// Every step can be run again to no further effect, so it is safe under cron.
+package cycle
+
+import (
+	"slices"
+
+	"hone/internal/loop/capture"
+	"hone/internal/loop/claim"
+	"hone/internal/loop/review"
+	"hone/internal/loop/verify"
+	"hone/internal/problem"
+	"hone/internal/store/workspace"
+)
+
+type step struct {
+	name string
+	// prepare, which may be nil, runs before the lock is taken.
+	prepare func(*workspace.Workspace, *Report)
+	run     func(*review.Desk, *Report) error
+	// onBranch steps read or change guidance, so they wait while git is in the middle of something.
+	onBranch bool
+}
+
+func steps() []step {
+	return []step{
+		{name: "drain", run: drain},
+		{name: "import", run: importLearnings},
+		// Hand edits are committed before anything judges them; else a second run would do more.
+		{name: "snapshot", run: snapshot, onBranch: true},
+		{name: "verify", run: verifying((*verify.Verifier).Run), onBranch: true},
+		// A revert frees room and a pattern, so it comes before proposing; else a second run would do more.
+		{name: "revert", run: revertDue, onBranch: true},
+		{name: "propose", run: propose, onBranch: true},
+		{name: "age", run: age},
+		{name: "skills", run: suggestSkills, onBranch: true},
+		{name: "summarise", run: summarise},
+		{name: "dream", prepare: consultDreamer, run: distil, onBranch: true},
+		{name: "apply", run: autoApply, onBranch: true},
+		{name: "snapshot", run: snapshot, onBranch: true},
+		{name: "report", run: takeStock},
+	}
+}
+
+// Run runs every step, or only those named. Each takes the lock for itself, so that capture never waits for a whole cycle.
+func Run(w *workspace.Workspace, only ...string) (*Report, error) {
+	report := newReport(w.Dir)
+	report.DryRun = w.IsDryRun()
+	if err := w.Read(); err != nil {
+		return nil, err
+	}
+	report.Synced.Before = report.share(w)
+	for _, next := range steps() {
+		if len(only) == 0 || slices.Contains(only, next.name) {
+			next.take(w, report)
+		}
+	}
+	if report.Synced.Before != nil && report.Synced.Error == "" && !report.DryRun {
+		report.Synced.After = report.share(w)
+	}
+	report.dropRepeats()
+	// What guidance covers already needs nobody's attention, so it goes last.
+	slices.SortStableFunc(report.Skipped, func(a, b PassedOver) int { return a.rank() - b.rank() })
+	return report, nil
+}
+
+func (s step) take(w *workspace.Workspace, report *Report) {
+	if err := w.Editor.Settled(); err != nil && s.onBranch {
+		report.holdStep(s.name, problem.Explain(err))
+		return
+	}
+	if s.prepare != nil {
+		s.prepare(w, report)
+	}
+	if err := review.Update(w, func(d *review.Desk) error { return s.run(d, report) }); err != nil {
+		report.Failures = append(report.Failures, Failure{s.name, problem.Explain(err)})
+	}
+}
+
+func importLearnings(d *review.Desk, report *Report) (err error) {
+	report.Imported, err = capture.Import{Source: d.W.Dir, Depth: capture.ShallowSearch}.Run(d.W)
+	if err == nil && report.Imported.Unreadable > 0 {
+		unread := report.Imported.FirstFailure()
+		return problem.Failed("%s: %s", unread.Source, unread.Reason)
+	}
+	return err
+}
+
+func verifying(act func(*verify.Verifier) ([]verify.Action, error)) func(*review.Desk, *Report) error {
+	return func(d *review.Desk, report *Report) error {
+		verifier, err := verify.New(d)
+		if err != nil {
+			return err
+		}
+		actions, err := act(verifier)
+		report.Verified = append(report.Verified, actions...)
+		return err
+	}
+}
+
+// revertDue waits after a failed sync, since someone else may have decided otherwise meanwhile.
+func revertDue(d *review.Desk, report *Report) error {
+	if report.Synced.Error != "" {
+		report.holdStep("revert", "automatic reverts are held until a sync succeeds, since someone may have rejected them")
+		return nil
+	}
+	return verifying((*verify.Verifier).RevertDue)(d, report)
+}
+
+func takeStock(d *review.Desk, report *Report) (err error) {
+	report.Waiting = len(d.Waiting()) - report.rehearsedCommits()
+	if report.BlindSpots, err = blindSpots(d); err != nil {
+		return err
+	}
+	if report.ClaimsDue, err = claim.ListDue(d.W); err != nil {
+		return err
+	}
+	local, err := d.W.Local()
+	if err != nil {
+		return err
+	}
+	local.LastCycle[d.W.Config.Ledger] = d.W.Now
+	return d.W.SaveLocal(local)
+}

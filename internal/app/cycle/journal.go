@@ -1,0 +1,50 @@
+package cycle
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"hone/internal/loop/review"
+	"hone/internal/memory/journal"
+	"hone/internal/memory/skills"
+)
+
+// Journal is what the cycle did in memory/ and for skills.
+type Journal struct {
+	Summaries journal.Summarised `json:"summaries"`
+	Skills    skills.Suggested   `json:"skills"`
+	// Snapshot is nil where snapshots are off.
+	Snapshot *journal.Snapshotted `json:"snapshot"`
+
+	// snapshotted is when memory/ last gained or lost a file, as of that snapshot.
+	snapshotted time.Time
+}
+
+func summarise(d *review.Desk, report *Report) (err error) {
+	report.Journal.Summaries, err = journal.CatchUp(d)
+	return err
+}
+
+func suggestSkills(d *review.Desk, report *Report) (err error) {
+	report.Journal.Skills, err = skills.CatchUp(d)
+	return err
+}
+
+// snapshot runs before anything judges a hand edit, and again for what the cycle wrote in memory/.
+func snapshot(d *review.Desk, report *Report) error {
+	done, changed := &report.Journal, journal.FolderChanged(d.W)
+	// Having git look at years of logs again is most of what an idle cycle would cost here.
+	nothingSinceFirst := done.Snapshot != nil && changed.Equal(done.snapshotted) && len(done.Summaries.Written) == 0
+	if nothingSinceFirst || !journal.SnapshotsByItself(&d.W.Config) {
+		return nil
+	}
+	taken, err := journal.Snapshot(d.W)
+	if first := done.Snapshot; first != nil {
+		taken.Commit, taken.Files = cmp.Or(taken.Commit, first.Commit), append(taken.Files, first.Files...)
+		slices.Sort(taken.Files)
+		taken.Files = slices.Compact(taken.Files)
+	}
+	done.Snapshot, done.snapshotted = &taken, changed
+	return err
+}

@@ -1,0 +1,64 @@
+package cycle
+
+import (
+	"slices"
+
+	"hone/internal/loop/patterncache"
+	"hone/internal/loop/review"
+	"hone/internal/model/change"
+	"hone/internal/model/entry"
+	"hone/internal/model/pattern"
+)
+
+// outlook is what the cycle needs to know of a pattern without reading its entries.
+type outlook struct {
+	Pattern  string
+	Text     string
+	Worth    pattern.Worth
+	Critical bool
+	review.SkipReason
+	Spot *blindness
+}
+
+const (
+	recurring patterncache.Tags = 1 << iota
+	// candidate is a pattern that the cycle proposes, or says why it does not.
+	candidate
+	ready
+	fading
+	blind
+)
+
+func outlooks() patterncache.Topic[outlook] {
+	return patterncache.Topic[outlook]{Name: "outlook", Examine: examine}
+}
+
+func examine(e *patterncache.Examiner, p pattern.Pattern) (o outlook, tags patterncache.Tags) {
+	o.Pattern, o.Worth = p.ID, p.Worth()
+	o.Critical = slices.ContainsFunc(p.Entries, func(r *entry.Record) bool { return r.Priority == entry.Critical && r.Status.Open() })
+	// A pattern that was closed long ago needs no word in each night's report.
+	alive := slices.ContainsFunc(p.Entries, func(r *entry.Record) bool { return r.Status.Open() || !r.FreshAt().Before(e.Threshold.FreshSince) })
+	if o.Critical || alive && p.Count() >= min(e.Config.Occurrences, 2) {
+		o.Text, o.SkipReason, tags = change.Summary(p.Latest().Text), e.Consider(p, false), candidate
+		if o.Hold == "" {
+			tags |= ready
+		}
+	}
+	if p.Count() > 1 {
+		tags |= recurring
+	}
+	if len(p.Age(ageing(e.Config), e.Now)) > 0 {
+		tags |= fading
+	}
+	if o.Spot = blindnessOf(e, p); o.Spot != nil {
+		tags |= blind
+	}
+	return o, tags
+}
+
+// ranked returns the outlooks that have a tag, highest score first.
+func ranked(d *review.Desk, tag patterncache.Tags) ([]outlook, error) {
+	all, err := outlooks().Answers(d, tag)
+	slices.SortStableFunc(all, func(a, b outlook) int { return b.Worth.At(d.W.Now) - a.Worth.At(d.W.Now) })
+	return all, err
+}

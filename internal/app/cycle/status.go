@@ -1,0 +1,140 @@
+package cycle
+
+import (
+	"time"
+
+	"hone/internal/app/hook"
+	"hone/internal/loop/claim"
+	"hone/internal/loop/review"
+	"hone/internal/model/entry"
+	"hone/internal/model/verdict"
+	"hone/internal/store/history"
+	"hone/internal/store/workspace"
+)
+
+// Status is where a workspace stands between cycles.
+type Status struct {
+	Workspace string                  `json:"workspace"`
+	Branch    string                  `json:"branch"` // "" when HEAD is detached
+	Ledger    string                  `json:"ledger"`
+	Apply     string                  `json:"apply"`
+	Entries   int                     `json:"entries"`
+	Kinds     map[entry.Kind]int      `json:"kinds"`
+	Pending   int                     `json:"pending"`
+	Urgent    int                     `json:"urgent"` // open and critical
+	Recurring int                     `json:"patterns"`
+	Ready     int                     `json:"ready"` // patterns that the next cycle would propose
+	Proposals int                     `json:"proposals"`
+	Changes   map[history.Status]int  `json:"changes"`
+	Verdicts  map[verdict.Verdict]int `json:"verdicts"` // of the active changes
+	ClaimsDue int                     `json:"claims_due"`
+	LastCycle *time.Time              `json:"last_cycle"`
+	// Spooled counts what hooks recorded and the ledger does not have yet.
+	Spooled int `json:"spooled"`
+	// UnsyncedSince is the date of the remote's ledger, if this one is days ahead of it.
+	UnsyncedSince *time.Time `json:"unsynced_since"`
+	// Next is the most useful command to run now.
+	Next string `json:"next"`
+}
+
+// StatusOf counts what a workspace holds.
+func StatusOf(d *review.Desk) (*Status, error) {
+	w := d.W
+	head, err := w.Repo.Head()
+	if err != nil {
+		return nil, err
+	}
+	s := &Status{
+		Workspace: w.Dir, Branch: head.Branch(), Ledger: w.Config.Ledger, Apply: w.Config.Apply, Proposals: len(d.Waiting()),
+		Kinds: map[entry.Kind]int{}, Changes: map[history.Status]int{}, Verdicts: map[verdict.Verdict]int{},
+	}
+	for _, standing := range d.Changes {
+		s.Changes[standing.Status]++
+		if standing.Status == history.Active && standing.Measured() {
+			s.Verdicts[standing.Finding().Verdict]++
+		}
+	}
+	if err := s.countEntries(d); err != nil {
+		return nil, err
+	}
+	spooled, _ := hook.Spool(w).Waiting() // doctor reports a spool that cannot be read.
+	s.Spooled, s.UnsyncedSince = len(spooled), unsyncedSince(w)
+	local, err := w.Local()
+	if last, ran := local.LastCycle[w.Config.Ledger]; ran {
+		s.LastCycle = &last
+	}
+	s.Next = s.next()
+	return s, err
+}
+
+// unsyncedSince allows for a nightly cycle, before which being ahead is no news.
+func unsyncedSince(w *workspace.Workspace) *time.Time {
+	const usual = 48 * time.Hour
+	tips, _ := w.Ledger.Tips() // The desk has just read them.
+	own := tips[w.Ledger.Ref()]
+	delete(tips, w.Ledger.Ref())
+	if own == "" || len(tips) == 0 {
+		return nil
+	}
+	var latest time.Time
+	for _, tip := range tips {
+		if tip == own {
+			return nil
+		}
+		if commit, err := w.Repo.ReadCommit(tip); err == nil && commit.When.After(latest) {
+			latest = commit.When
+		}
+	}
+	if commit, err := w.Repo.ReadCommit(own); err != nil || commit.When.Sub(latest) < usual {
+		return nil
+	}
+	return &latest
+}
+
+func (s *Status) countEntries(d *review.Desk) error {
+	tallies, err := d.W.Index.Tallies()
+	if err != nil {
+		return err
+	}
+	for _, t := range tallies {
+		s.Entries += t.Count
+		s.Kinds[t.Kind] += t.Count
+		if t.Status.Open() {
+			s.Pending += t.Count
+			if t.Priority == entry.Critical {
+				s.Urgent += t.Count
+			}
+		}
+	}
+	patterns, err := outlooks().Take(d)
+	if err != nil {
+		return err
+	}
+	if s.Recurring, err = patterns.Count(recurring); err != nil {
+		return err
+	}
+	if s.Ready, err = patterns.Count(ready); err != nil {
+		return err
+	}
+	due, err := claim.ListDue(d.W)
+	s.ClaimsDue = len(due)
+	return err
+}
+
+func (s *Status) next() string {
+	switch {
+	case s.Proposals > 0:
+		return "hone review"
+	case s.Ready > 0, s.Spooled > 0:
+		return "hone cycle"
+	case s.UnsyncedSince != nil:
+		return "hone sync"
+	case s.ClaimsDue > 0:
+		return "hone claim due"
+	case s.Entries == 0:
+		return `hone log error "what went wrong" --fix "what works"`
+	case s.Changes[history.Active] > 0:
+		return "hone verify"
+	}
+	return "hone patterns --all"
+}

@@ -1,0 +1,147 @@
+package doctor
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"hone/internal/model/change"
+	"hone/internal/model/slot"
+	"hone/internal/store/history"
+	"hone/internal/text/sanitize"
+)
+
+// eachFile checks every guidance file that is on disk.
+func (e *checkRun) eachFile(check func(name string, content []byte) []Finding) (findings []Finding, err error) {
+	for _, name := range e.desk.GuidanceFiles() {
+		if content, readErr := e.w.Editor.OnDisk(name); readErr != nil {
+			findings = append(findings, failed(Unchecked, readErr))
+		} else if content != nil {
+			findings = append(findings, check(name, content)...)
+		}
+	}
+	return findings, nil
+}
+
+func (e *checkRun) markers() ([]Finding, error) {
+	return e.eachFile(func(name string, content []byte) []Finding {
+		file, err := slot.Parse(content)
+		if err == nil {
+			if err = conflictAroundRules(file); err == nil {
+				return nil
+			}
+		}
+		finding := found(Problem, "mend the markers by hand; `git log -p -- "+name+"` shows them as they were", "%s %v", name, err)
+		if mended, ok := slot.KeepBothSides(content); ok {
+			finding.Remedy = "`hone doctor --fix` keeps the rules of both sides; then `git add " + name + "` and finish the merge"
+			finding = finding.fixedBy(func() error { return e.w.Lock(func() error { return e.w.Editor.Mend(name, content, mended) }) })
+		}
+		return []Finding{finding}
+	})
+}
+
+// conflictAroundRules finds the conflict of two clones that each started a block: its markers lie outside both.
+func conflictAroundRules(file *slot.File) error {
+	prose, start := file.Prose(), 0
+	for _, line := range slices.Sorted(maps.Keys(prose)) {
+		switch {
+		case strings.HasPrefix(prose[line], "<<<<<<< "):
+			start = line
+		case strings.HasPrefix(prose[line], ">>>>>>> ") && start > 0:
+			if slices.ContainsFunc(file.Slots, func(s slot.Slot) bool { return start < s.Open && s.Close < line }) {
+				return &slot.DamageError{Line: start, Reason: "a merge left conflict markers around hone's block"}
+			}
+			start = 0
+		}
+	}
+	return nil
+}
+
+func (e *checkRun) caps() ([]Finding, error) {
+	return e.eachFile(func(name string, content []byte) []Finding {
+		file, err := slot.Parse(content)
+		if err != nil || file.Size() <= e.w.Config.Cap(name) {
+			return nil
+		}
+		head, tail := e.w.Config.ReadPart(name)
+		var cut []string
+		for _, rule := range file.Slots {
+			if rule.Body != "" && file.Offset(rule.Close) > head && file.Offset(rule.Open) < file.Size()-tail {
+				cut = append(cut, rule.ID)
+			}
+		}
+		size := fmt.Sprintf("%s has %d characters, over the host's cap of %d", name, file.Size(), e.w.Config.Cap(name))
+		if len(cut) == 0 {
+			return []Finding{found(Warning, "shorten the file; hone never trims text that it did not write", "%s; no rule of hone's would be cut", size)}
+		}
+		return []Finding{found(Problem, "shorten the file, or move hone's block to its top", "%s, so these rules would be cut: %s", size, strings.Join(cut, ", "))}
+	})
+}
+
+func (e *checkRun) rules() (findings []Finding, err error) {
+	for _, s := range e.desk.Changes {
+		if finding := e.rule(s); finding.Status != "" {
+			findings = append(findings, finding)
+		}
+	}
+	return findings, nil
+}
+
+func (e *checkRun) rule(s history.ChangeState) Finding {
+	path, _, isRule := s.Rule()
+	content, _ := e.w.Editor.OnDisk(path)
+	file, damaged := slot.Parse(content)
+	if !isRule || damaged != nil {
+		return Finding{}
+	}
+	onDisk, _ := file.Find(s.ID)
+	name := fmt.Sprintf("rule %s in %s", s.ID, path)
+	revertedBy, _ := s.LedgerRevert(e.desk.Records)
+	active := s.Status == history.Active
+	switch {
+	case active && onDisk.Body == "":
+		return found(Problem, "to bring it back: git checkout -p HEAD -- "+path+"; to let it go: hone revert "+s.ID, "%s has vanished from the file, though it is still committed", name)
+	case s.Uncommitted:
+		return found(Warning, "commit "+path, "%s is on disk but has vanished from HEAD", name)
+	case s.ByHand:
+		return found(Warning, "if that was not meant: "+howToRestore(s, path), "%s vanished in commit %s, which is no revert", name, s.Removal.Short())
+	case active && revertedBy != "" && e.hasCommit(revertedBy):
+		return found(Warning, "if that was not meant: hone revert "+s.ID, "%s was reverted and came back", name)
+	case !active && onDisk.Body != "" && e.w.Editor.Settled() == nil: // a merge brings rules to disk before HEAD has them
+		return found(Warning, "delete its text from the file, or commit it to keep it", "%s is %s, but came back on disk", name, s.Status)
+	case active && (s.Edited || onDisk.Body != s.Body):
+		return found(Warning, "nothing, if that was meant; hone will not revert it by itself", "%s was edited by hand%s", name, flagged(onDisk.Body))
+	}
+	return Finding{}
+}
+
+// howToRestore is the command that brings back a rule which a commit took out. A preference or a dream's item has no entry to promote.
+func howToRestore(s history.ChangeState, path string) string {
+	if s.Kind == change.Promotion && len(s.Evidence) > 0 {
+		return "hone promote " + s.Evidence[0]
+	}
+	return fmt.Sprintf("git checkout -p %s~ -- %s", s.Removal.Short(), path)
+}
+
+func flagged(text string) string {
+	if flags := sanitize.Flags(text); len(flags) > 0 {
+		return ", and: " + strings.Join(flags, "; ")
+	}
+	return ""
+}
+
+func (e *checkRun) hasCommit(hash string) bool {
+	head, _ := e.w.Repo.Head()
+	has, _ := e.w.Repo.Contains(head.Commit, e.w.Repo.Resolve(hash))
+	return has
+}
+
+func (e *checkRun) proposals() (findings []Finding, err error) {
+	for _, record := range e.desk.Waiting() {
+		if view := e.desk.ViewProposal(record); view.Stale != "" {
+			findings = append(findings, found(Warning, "hone reject "+record.ID+", or mend the cause", "%s does not apply: %s", e.desk.Name(record), view.Stale))
+		}
+	}
+	return findings, nil
+}

@@ -1,0 +1,96 @@
+// Package forget forgets an entry everywhere that hone has put it: in the ledger,
+// in session summaries and their digests, and in the snapshots that committed those.
+package forget
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"hone/internal/loop/review"
+	"hone/internal/memory/journal"
+	"hone/internal/problem"
+	"hone/internal/store/guidance"
+	"hone/internal/transfer/gitsync"
+)
+
+// Result says what forgetting an entry did.
+type Result struct {
+	review.Forgotten
+	// Edited lists the summaries and daily logs that quoted it.
+	Edited []string `json:"edited"`
+	// Rewritten counts hone's commits on the branch that a purge made again.
+	Rewritten int `json:"rewritten"`
+	// InHistory lists the files whose committed versions a purge had to leave.
+	InHistory []string `json:"in_history"`
+}
+
+// Forget hides an entry, and strikes it from the summaries on disk. Call it inside review.Work.
+func Forget(d *review.Desk, id string) (result Result, err error) {
+	quotes, err := quotesOf(d, id, false)
+	if err != nil {
+		return result, err
+	}
+	edited, err := quotes.StrikeOnDisk()
+	if err != nil {
+		return result, err
+	}
+	result.Edited, result.InHistory = append([]string{}, edited...), []string{}
+	result.Forgotten, _, err = d.Forget(id)
+	return result, err
+}
+
+// Purge also erases it from history. The ledger comes last, so that one that was interrupted can be run again. Call it inside review.Work.
+func Purge(d *review.Desk, id string) (result Result, err error) {
+	quotes, err := quotesOf(d, id, true)
+	if err != nil {
+		return result, err
+	}
+	redo, err := d.W.Editor.PlanRedo(guidance.Erasure{Folder: journal.Folder, Edit: quotes.Strike})
+	if err != nil {
+		return result, err
+	}
+	var obstacle error
+	if result.Rewritten, obstacle = rewrite(d, redo); obstacle != nil && problem.ClassOf(obstacle) != problem.Refusal {
+		return result, obstacle
+	}
+	edited, err := quotes.StrikeOnDisk()
+	if err != nil {
+		return result, err
+	}
+	result.Edited, result.InHistory = append([]string{}, edited...), []string{}
+	if result.Rewritten > 0 {
+		result.Edited = slices.Compact(slices.Sorted(slices.Values(append(edited, redo.Files...))))
+	}
+	if result.Forgotten, err = d.Purge(id); err != nil || redo.First == "" || !d.W.Repo.Has(redo.First) {
+		return result, err
+	}
+	result.InHistory = redo.Files
+	advice := fmt.Sprintf("a reflog or a stale proposal's branch still holds the old commit %s; "+
+		"remove that, then run `git reflog expire --expire-unreachable=now --all` and `git gc --prune=now`", redo.First.Short())
+	if obstacle != nil {
+		advice = fmt.Sprintf("your branch's history still quotes it, from commit %s on, in %s. hone did not rewrite that, since %v; "+
+			"to do so, run `hone snapshot`, then `git filter-repo --replace-text`", redo.First.Short(), strings.Join(redo.Files, " and "), obstacle)
+	}
+	result.Advice = slices.Insert(result.Advice, 0, advice)
+	return result, nil
+}
+
+func quotesOf(d *review.Desk, id string, redact bool) (*journal.Quotes, error) {
+	record, err := d.W.Entry(id)
+	if err != nil {
+		return nil, err
+	}
+	return journal.QuotesOf(d.W, record, redact)
+}
+
+func rewrite(d *review.Desk, redo *guidance.Redo) (int, error) {
+	if redo.First == "" {
+		return 0, nil
+	}
+	// The next sync would merge the old commits back in beside the new.
+	if address := gitsync.SentUntracked(d.W); address != "" {
+		return 0, problem.Refused("%s may have that commit too", address)
+	}
+	return d.W.Editor.Redo(redo)
+}

@@ -1,0 +1,127 @@
+package hook
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"hone/internal/external/hookio"
+	"hone/internal/model/event"
+	"hone/internal/model/session"
+	"hone/internal/problem"
+	"hone/internal/store/workspace"
+)
+
+const (
+	conversationsDir = "conversations"
+	// stateLock guards the small files that hooks rewrite. Its time is that of the last hook.
+	stateLock = "state.lock"
+)
+
+// conversation is what hooks remember from one call to the next. Losing it costs only a repeated hint.
+type conversation struct {
+	Last time.Time `json:"last"`
+	// Told has a key for each thing that the agent was told.
+	Told     []string        `json:"told,omitempty"`
+	Audience hookio.Audience `json:"audience,omitempty"`
+	// ScheduledRun is the last turn that a heartbeat began, since the events of its calls do not say so.
+	ScheduledRun string `json:"scheduled_run,omitempty"`
+	// Said is the agent's last message, which the next prompt may correct.
+	Said string `json:"said,omitempty"`
+}
+
+// rewrite changes a small JSON file. Hosts run hooks side by side, so it locks, but only for the change itself.
+func rewrite[T any](r *run, change func(*T), name ...string) error {
+	w := r.home().Workspace
+	path := privatePath(w, name...)
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	lock := flock.New(privatePath(w, stateLock))
+	// A hook that was suspended with the lock must not cost the others their capture.
+	patience, cancel := context.WithTimeout(context.Background(), r.Limit/4)
+	defer cancel()
+	if _, err := lock.TryLockContext(patience, time.Millisecond); err != nil {
+		return problem.Failed("could not take %s in time: %w", lock.Path(), err).Next("if it goes on, end the `hone hook` process that is stuck")
+	}
+	defer lock.Close()
+	var state T
+	stored, _ := os.ReadFile(path)
+	_ = json.Unmarshal(stored, &state) // What a kill cut short starts again.
+	change(&state)
+	content, err := json.Marshal(state)
+	if err != nil || slices.Equal(content, stored) {
+		return err
+	}
+	_ = os.Chtimes(lock.Path(), w.Now, w.Now) // Only its owner may.
+	return overwrite(path, content)
+}
+
+// overwrite does not truncate first: some file systems take that as a cue to wait for the disk.
+func overwrite(path string, content []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	return errors.Join(err, file.Truncate(int64(len(content))), file.Close())
+}
+
+func (r *run) remember(change func(*conversation)) error {
+	name := event.SourceID(r.Host, r.event.Step.Session, r.event.Agent) + ".json"
+	return rewrite(r, change, conversationsDir, name)
+}
+
+// join finds the event's conversation. One chat can keep its id for months, so silence starts a new one.
+func (r *run) join() error {
+	e := r.event
+	r.conversation.Audience = e.Audience
+	return r.remember(func(c *conversation) {
+		if e.Forgets || r.Options.Now.Sub(c.Last).Abs() >= session.Silence {
+			c.Told = nil
+		}
+		if e.Scheduled {
+			c.ScheduledRun = e.Run
+		}
+		c.Last, c.Audience, c.Said = r.Options.Now, cmp.Or(e.Audience, c.Audience), cmp.Or(e.Said, c.Said)
+		if r.conversation = *c; e.Moment == hookio.Prompt || e.Moment == hookio.End {
+			c.Said = ""
+		}
+	})
+}
+
+// private reports whether the owner alone reads the conversation. In doubt, others do.
+func (r *run) private() bool { return r.conversation.Audience == hookio.Owner }
+
+func (r *run) scheduled() bool {
+	return r.event.Scheduled || r.event.Run != "" && r.event.Run == r.conversation.ScheduledRun
+}
+
+func (r *run) wasTold(key string) bool { return slices.Contains(r.conversation.Told, key) }
+
+// LastRun is when a hook last ran, or zero.
+func LastRun(w *workspace.Workspace) time.Time {
+	info, err := os.Stat(privatePath(w, stateLock))
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
+// forgetConversations deletes what is remembered of those that have long been silent.
+func forgetConversations(w *workspace.Workspace) {
+	const kept = 7 * 24 * time.Hour
+	files, _ := os.ReadDir(privatePath(w, conversationsDir))
+	for _, file := range files {
+		if info, err := file.Info(); err == nil && time.Since(info.ModTime()) > kept {
+			_ = os.Remove(privatePath(w, conversationsDir, file.Name()))
+		}
+	}
+}

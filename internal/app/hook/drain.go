@@ -1,0 +1,116 @@
+package hook
+
+import (
+	"errors"
+	"slices"
+
+	"hone/internal/external/hookio"
+	"hone/internal/loop/capture"
+	"hone/internal/loop/review"
+	"hone/internal/loop/usercmd"
+	"hone/internal/model/change"
+	"hone/internal/model/step"
+	"hone/internal/problem"
+	"hone/internal/store/spool"
+)
+
+const (
+	// batchItems bounds the memory of a drain, and the size of one ledger commit.
+	batchItems = 1000
+	// A drain reads further back in a rollout than a hook has time to.
+	rolloutBytes = 32 << 20
+)
+
+// Drain moves the spool to the ledger. Call it inside review.Work. An item goes only once the ledger
+// has it, and a step has the same id each time that it is read, so a crash neither loses nor doubles one.
+func Drain(d *review.Desk, intake *capture.Intake) error {
+	queue := Spool(d.W)
+	names, err := queue.Waiting()
+	if err != nil {
+		return err
+	}
+	for part := range slices.Chunk(names, batchItems) {
+		b := batch{desk: d, queue: queue, intake: intake, seen: map[string]bool{}}
+		for _, name := range part {
+			if err := b.take(name); err != nil {
+				return err
+			}
+		}
+		if err := b.commit(); err != nil {
+			return err
+		}
+	}
+	if d.W.IsDryRun() {
+		return nil
+	}
+	return queue.Sweep()
+}
+
+type batch struct {
+	desk   *review.Desk
+	queue  spool.Queue
+	intake *capture.Intake
+
+	names   []string
+	steps   []step.Step
+	seen    map[string]bool
+	shown   []string
+	endings []*spool.Ending
+}
+
+func (b *batch) skip(source, reason string) {
+	b.intake.Skipped = append(b.intake.Skipped, problem.Skip{Source: source, Reason: reason})
+}
+
+func (b *batch) take(name string) error {
+	item, err := b.queue.Read(name)
+	if errors.Is(err, spool.ErrDamaged) {
+		if b.skip(name, "it is damaged, and is kept in "+string(b.queue.Damaged())); b.desk.W.IsDryRun() {
+			return nil
+		}
+		return b.queue.SetAside(name)
+	} else if err != nil {
+		return err
+	}
+	b.names, b.shown = append(b.names, name), append(b.shown, item.Shown...)
+	if item.Ended != nil {
+		b.endings = append(b.endings, item.Ended)
+	}
+	s := item.Step
+	if s == nil {
+		return nil
+	}
+	if item.Rollout != "" {
+		var found bool
+		// To guess would also keep `ingest` from ever adding the truth.
+		if s.Exit, found = hookio.ExitInRollout(item.Rollout, s.ID, rolloutBytes); !found {
+			b.skip(s.ID, "its exit status is not in "+item.Rollout)
+			return nil
+		}
+	}
+	// OpenClaw reports a call twice, and a hook may be set up in two settings files.
+	if id := s.EventID(); !b.seen[id] {
+		b.steps, b.seen[id] = append(b.steps, *s), true
+	}
+	return nil
+}
+
+func (b *batch) commit() error {
+	w := b.desk.W
+	if err := capture.Record(w, b.steps, b.intake); err != nil {
+		return err
+	}
+	if _, err := b.desk.Show(b.desk.Waiting().Where(func(p *change.Record) bool { return slices.Contains(b.shown, p.ID) })...); err != nil {
+		return err
+	}
+	if w.IsDryRun() {
+		return nil
+	}
+	if err := b.queue.Remove(b.names...); err != nil {
+		return err
+	}
+	for _, ending := range b.endings {
+		usercmd.Notify(w, usercmd.OnSessionEnd, ending)
+	}
+	return nil
+}

@@ -1,0 +1,180 @@
+// Package hook answers a host at each point of a conversation. It must be quick and must never get in the
+// agent's way, so it only queues what it sees, and reads the index and the files as they stand: it opens
+// no git object and takes no workspace lock. A process in the background does the rest.
+package hook
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+	"time"
+
+	"hone/internal/external/hookio"
+	"hone/internal/model/config"
+	"hone/internal/problem"
+	"hone/internal/store/workspace"
+)
+
+// DefaultLimit leaves room, within 200 ms, for the process to start and to end.
+const DefaultLimit = 160 * time.Millisecond
+
+// Call is one call from a host.
+type Call struct {
+	Host string
+	// Workspace is the folder that was named, if any.
+	Workspace string
+	Options   workspace.Options
+	// Limit is how long the answer may take.
+	Limit time.Duration
+	// Background lets the call start a flush.
+	Background bool
+}
+
+// run is a call under way. It is abandoned where it stands when its time is up.
+type run struct {
+	Call
+	// places has the workspace that takes the evidence, then the personal one if that is another.
+	places []*place
+	// conversation is as it was when the event arrived.
+	conversation conversation
+
+	// mutex guards the rest, and places. The working goroutine reads without it what only it writes.
+	mutex sync.Mutex
+	event hookio.Event
+	// guidance comes before what is said, and is outside its budget.
+	guidance []string
+	said     []string
+	stop     bool
+	faults   []error
+}
+
+// Answer reads a payload and prints the answer, or as much of it as is ready within the limit.
+// Whatever goes wrong is noted for `doctor`.
+func (c Call) Answer(input io.Reader, output io.Writer) {
+	r := &run{Call: c}
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		defer func() {
+			if failure := recover(); failure != nil {
+				r.fail(problem.Failed("internal error: %v", failure).Next("please report it"))
+			}
+		}()
+		r.fail(r.handle(input))
+	}()
+	select {
+	case <-done:
+	case <-time.After(c.Limit):
+		r.overrun()
+	}
+	r.mutex.Lock() // Never released, so that late work stops at its next word.
+	answer := hookio.Answer{Text: enclose(slices.Concat(r.guidance, r.said)), Stop: r.stop}
+	r.faults = append(r.faults, hookio.Write(output, c.Host, r.event, answer))
+	dir := ""
+	for _, p := range slices.Backward(r.places) {
+		dir, r.faults = p.Dir, append(r.faults, c.startFlush(p))
+	}
+	for _, err := range r.faults {
+		c.NoteFault(dir, r.event.Name, err)
+	}
+}
+
+func (r *run) locked(change func()) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	change()
+}
+
+func (r *run) fail(err error) { r.locked(func() { r.faults = append(r.faults, err) }) }
+
+func (r *run) overrun() {
+	r.locked(func() {
+		late := problem.Failed("the answer was not ready within %s", r.Limit).Next("on a slow machine, allow more with HONE_HOOK_TIMEOUT")
+		if r.event.Name == "" {
+			late = problem.Failed("no whole payload came on standard input within %s", r.Limit).Next("`hone install %s` sets the hook up", r.Host)
+		}
+		r.faults = append(r.faults, late)
+		for _, p := range r.places {
+			p.behind.Store(true)
+		}
+	})
+}
+
+func (r *run) handle(input io.Reader) error {
+	e, err := hookio.Read(r.Host, input)
+	r.locked(func() { r.event = e })
+	if err != nil || e.Moment == "" {
+		return err
+	}
+	if e.Moment == hookio.Start {
+		r.loadPersonal()
+	}
+	if err := r.locate(); err != nil {
+		return err
+	}
+	defer r.release()
+	if err := r.trim(); err != nil {
+		return err
+	}
+	r.fail(r.join())
+	r.fail(r.record())
+	switch e.Moment {
+	case hookio.Start:
+		return r.open()
+	case hookio.Prompt:
+		return r.prompt()
+	case hookio.BeforeCall:
+		return r.beforeCall()
+	case hookio.AfterCall:
+		return r.afterCall()
+	}
+	return nil
+}
+
+// locate finds the workspace that the agent is in, or else the user's own.
+func (r *run) locate() error {
+	start := cmp.Or(r.Workspace, r.event.Step.Dir, ".")
+	dirs := []string{start, workspace.PersonalDir(), workspace.OpenClawDir()}
+	if r.Host == config.OpenClaw { // Its commands may run anywhere, and all of them are its own.
+		dirs = []string{r.Workspace}
+		if r.Workspace == "" {
+			dirs = []string{r.event.Home, workspace.OpenClawDir(), start}
+		}
+	}
+	options := r.Options
+	options.Warn = func(string) {} // `doctor` reports unknown settings by itself.
+	for _, dir := range dirs {
+		if dir == "" {
+			continue
+		}
+		w, err := workspace.Peek(dir, options)
+		if err != nil && len(r.places) > 0 {
+			r.fail(err)
+		} else if err != nil {
+			return fmt.Errorf("%s: %w", dir, err)
+		}
+		if w != nil && (len(r.places) == 0 || r.places[0].Dir != w.Dir) {
+			w.Warn = func(message string) { r.fail(errors.New(message)) }
+			p := newPlace(w, cmp.Or(r.event.Step.Dir, w.Dir))
+			r.locked(func() { r.places = append(r.places, p) })
+		}
+		if w != nil && (w.Config.Kind != config.Project || len(r.places) == 2) || w == nil && dir == r.Workspace {
+			break
+		}
+	}
+	if len(r.places) == 0 {
+		return problem.Failed("there is no hone workspace for %s", start).Next("run `hone install %s`, or `hone init` there", r.Host)
+	}
+	return nil
+}
+
+func (r *run) home() *place { return r.places[0] }
+
+func (r *run) release() {
+	for _, p := range r.places {
+		p.Close()
+	}
+}

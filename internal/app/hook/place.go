@@ -1,0 +1,60 @@
+package hook
+
+import (
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+
+	"hone/internal/loop/review"
+	"hone/internal/recall/check"
+	"hone/internal/store/spool"
+	"hone/internal/store/workspace"
+)
+
+// place is a workspace as a hook sees it.
+type place struct {
+	*workspace.Workspace
+	// project is the one that the agent is working in, by this workspace's reckoning.
+	project string
+	// indexed reports whether there is an index to answer from. Without one there is no desk and no checker.
+	indexed func() bool
+	desk    func() (*review.Desk, error)
+	checker func() (check.Checker, error)
+	// behind asks for a flush unless one began a moment ago, and ending asks for one regardless.
+	behind, ending atomic.Bool
+}
+
+func newPlace(w *workspace.Workspace, dir string) *place {
+	p := &place{Workspace: w, project: w.ProjectAt(dir)}
+	p.indexed = sync.OnceValue(func() bool { return w.Index.Glance(func() { p.behind.Store(true) }) })
+	p.desk = sync.OnceValues(func() (*review.Desk, error) { return review.OpenFromIndex(w) })
+	p.checker = sync.OnceValues(func() (check.Checker, error) { return check.Glance(w) })
+	return p
+}
+
+// consult asks each workspace that can answer. One that fails does not silence the other.
+func (r *run) consult(ask func(*place) error) {
+	for _, p := range r.places {
+		if p.indexed() {
+			r.fail(ask(p))
+		}
+	}
+}
+
+// openDesk is for a caller that can do without one, and returns nil then.
+func (r *run) openDesk(p *place) *review.Desk {
+	if !p.indexed() {
+		return nil
+	}
+	d, err := p.desk()
+	r.fail(err)
+	return d
+}
+
+// privatePath names a file among those that hooks keep for one ledger.
+func privatePath(w *workspace.Workspace, name ...string) string {
+	return filepath.Join(append([]string{w.Repo.PrivateDir(), "hooks", w.Ledger.FileName()}, name...)...)
+}
+
+// Spool returns the queue of what hooks saw and the ledger does not have yet.
+func Spool(w *workspace.Workspace) spool.Queue { return spool.Queue(privatePath(w, "spool")) }

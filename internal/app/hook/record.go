@@ -1,0 +1,69 @@
+package hook
+
+import (
+	"errors"
+
+	"hone/internal/external/hookio"
+	"hone/internal/loop/capture"
+	"hone/internal/model/step"
+	"hone/internal/problem"
+	"hone/internal/store/spool"
+)
+
+const (
+	// flushAt is how many items may wait for the end of a turn.
+	flushAt = 64
+	// MaxSpooled bounds the spool where nothing can drain it.
+	MaxSpooled = 20_000
+)
+
+// trim cuts the event's text to size and redacts it. That is how the spool must have it, and how the index knows it.
+func (r *run) trim() error {
+	s, said := r.event.Step, step.Step{Before: r.event.Said}
+	if r.event.Rollout != "" {
+		s.Exit = 1 // Keeps the output until the status is known.
+	}
+	err := errors.Join(capture.Trim(r.home().Workspace, &s), capture.Trim(r.home().Workspace, &said))
+	r.locked(func() { r.event.Step, r.event.Said = s, said.Before })
+	return err
+}
+
+// record queues what the event adds to the evidence. It comes before any advice, which may run out of time.
+func (r *run) record() (err error) {
+	e, home := r.event, r.home()
+	s := e.Step
+	s.At, s.Project, s.Dir = r.Options.Now, home.project, ""
+	switch {
+	case e.Moment == hookio.End:
+		ended := spool.Ending{Host: r.Host, Project: s.Project, Reason: e.Reason, At: s.At}
+		if err = home.Clean(&ended); err == nil {
+			ended.Session = s.Session
+			err = r.queue(spool.Item{Ended: &ended})
+		}
+	case r.scheduled():
+	case e.Moment == hookio.Prompt && r.typedByUser():
+		s.Before = r.conversation.Said
+		err = r.queue(spool.Item{Step: &s})
+	case e.Moment == hookio.AfterCall && !e.Unfinished && !s.Declined && s.String() != "", e.Moment == hookio.Reset:
+		err = r.queue(spool.Item{Step: &s, Rollout: e.Rollout})
+	}
+	if e.Moment == hookio.End || e.Moment == hookio.TurnEnd || e.Moment == hookio.Start {
+		home.ending.Store(Spool(home.Workspace).Holds(1))
+	}
+	return err
+}
+
+// typedByUser keeps a stranger in a chat from teaching the agent.
+func (r *run) typedByUser() bool {
+	return !r.event.Unattended && (r.private() || r.event.FromOwner) && r.event.Step.Text != ""
+}
+
+func (r *run) queue(item spool.Item) error {
+	queue := Spool(r.home().Workspace)
+	if queue.Holds(flushAt) {
+		if r.home().behind.Store(true); queue.Holds(MaxSpooled) {
+			return problem.Refused("the spool is full, at %d items", MaxSpooled).Next("run `hone cycle`; `hone ingest --host %s` reads what was missed", r.Host)
+		}
+	}
+	return queue.Add(item)
+}

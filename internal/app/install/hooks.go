@@ -1,0 +1,100 @@
+package install
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+
+	"hone/internal/model/config"
+	"hone/internal/text/shell"
+)
+
+// hookSeconds is far more than a hook takes. Codex allows SessionEnd less.
+const hookSeconds, endSeconds = 5, 3
+
+type hookGroup struct {
+	Matcher string        `json:"matcher,omitempty"`
+	Hooks   []hookHandler `json:"hooks"`
+}
+
+type hookHandler struct {
+	Type    string `json:"type"`
+	Command string `json:"command"`
+	Timeout int    `json:"timeout"`
+	// ContextLimit is in tokens, and only Codex knows it. Zero is no limit.
+	ContextLimit *int `json:"additionalContextLimit,omitempty"`
+}
+
+// hookPlace is where a handler stands in a host's settings. group and handler are positions in lists.
+type hookPlace struct{ event, group, handler string }
+
+func (h hookPlace) groupPath(more ...string) []string {
+	return append([]string{"hooks", h.event, h.group}, more...)
+}
+
+func (h hookPlace) handlerPath(more ...string) []string {
+	return append(h.groupPath("hooks", h.handler), more...)
+}
+
+func (p *Plan) addHooks(hooks *settings) {
+	events := []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop", "SessionEnd"}
+	command := shell.Path(p.Binary) + " hook " + p.Host
+	for _, event := range events {
+		group := hookGroup{Hooks: []hookHandler{{Type: "command", Command: command, Timeout: hookSeconds}}}
+		switch {
+		case event == "PostToolUseFailure" && p.Host == config.Codex:
+			continue
+		case event == "SessionStart" && p.Host == config.Codex:
+			// This hook carries guidance files, each within its cap, and Codex would cut their middle out at 2,500 tokens.
+			group.Hooks[0].ContextLimit = new(0)
+		case event == "PreToolUse":
+			group.Matcher = "Bash"
+		case event == "SessionEnd":
+			group.Hooks[0].Timeout = endSeconds
+		}
+		// Codex trusts hooks by position, so hone's goes last and is then updated where it stands.
+		own := p.ownHooks(hooks, event)
+		if len(own) == 0 {
+			hooks.add(group, "hooks", event)
+		}
+		for _, at := range own {
+			if path := at.handlerPath("command"); hooks.get(path...).Text() != command {
+				hooks.set(command, path...)
+			}
+		}
+	}
+	// Codex cannot read past a byte order mark.
+	if file, _ := hooks.read(hooks.path); file != nil && p.Host == config.Codex {
+		file.after = bytes.TrimPrefix(file.after, []byte(byteOrderMark))
+	}
+}
+
+// hooksWhere returns the places of an event's handlers whose command passes a test.
+func hooksWhere(hooks *settings, event string, test func(command string) bool) (places []hookPlace) {
+	for _, group := range hooks.get("hooks", event).Children() {
+		for _, handler := range group.Get("hooks").Children() {
+			if test(handler.Get("command").Text()) {
+				places = append(places, hookPlace{event, group.Key, handler.Key})
+			}
+		}
+	}
+	return places
+}
+
+// ownHooks finds hone's handlers, wherever the binary was. A line that does more than call hone is the user's.
+func (p *Plan) ownHooks(hooks *settings, event string) []hookPlace {
+	program := regexp.MustCompile(`^('[^']*/hone[^/']*'|"[^"]*/hone[^/"]*"|([^\s;&|]*/)?hone[^\s/;&|]*)$`)
+	return hooksWhere(hooks, event, func(command string) bool {
+		word, callsHook := strings.CutSuffix(command, " hook "+p.Host)
+		return callsHook && (word == shell.Path(p.Binary) || word == shell.Path(p.receipt.Binary) || program.MatchString(word))
+	})
+}
+
+// removeHook takes the handler's group too if it has no other, since a matcher alone is of no use.
+func removeHook(hooks *settings, at hookPlace) {
+	if len(hooks.get(at.groupPath("hooks")...).Children()) == 1 {
+		hooks.remove(at.groupPath()...)
+	} else {
+		hooks.remove(at.handlerPath()...)
+	}
+}

@@ -1,0 +1,110 @@
+package install
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"hone/internal/model/change"
+	"hone/internal/model/config"
+	"hone/internal/problem"
+	"hone/internal/store/fsutil"
+	"hone/internal/store/personal"
+)
+
+const linkPurpose = "the link to the personal workspace"
+
+// linkInstructions makes the host's user-level instructions lead to the personal workspace.
+// previous is the workspace of an earlier install, if any.
+func (p *Plan) linkInstructions(previous string) error {
+	path, rules := personal.Instructions(p.Host), filepath.Join(p.Workspace, change.Agents)
+	var lines []string
+	if p.Host == config.ClaudeCode {
+		for _, name := range personal.Files() {
+			if file := filepath.Join(p.Workspace, name); !fsutil.SameFile(file, path) {
+				lines = append(lines, "@"+strings.ReplaceAll(filepath.ToSlash(file), " ", `\ `))
+			}
+		}
+		return p.setBlock(path, lines)
+	}
+	// Codex has no imports. A symbolic link does as well, where the user has no file to lose.
+	target, _ := os.Readlink(path)
+	switch {
+	case target == rules || fsutil.SameFile(path, rules):
+		return nil
+	case runtime.GOOS != "windows" && (!fsutil.Exists(path) || (previous != "" && target == filepath.Join(previous, change.Agents))):
+		p.do("link", path, "to "+rules+", so that Codex loads it in every project", func() error {
+			if now, _ := os.Readlink(path); now != "" && now == target {
+				_ = os.Remove(path) // If it stays, making the new one fails and says so.
+			}
+			return cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), os.Symlink(rules, path))
+		})
+		return nil
+	}
+	return p.setBlock(path, []string{
+		"My approved rules are in " + rules + ", with my preferences and memory in USER.md and MEMORY.md beside it.",
+		"hone gives you them as a session starts. If it has not, read those that exist before you begin.",
+	})
+}
+
+func (p *Plan) unlinkInstructions() error {
+	paths := []string{personal.Instructions(p.Host)}
+	if usual := filepath.Join(p.home, change.Agents); p.Host == config.Codex && paths[0] != usual {
+		paths = append(paths, usual)
+	}
+	for _, path := range paths {
+		if target, _ := os.Readlink(path); p.Host == config.Codex && target == filepath.Join(p.Workspace, change.Agents) {
+			p.do("remove", path, linkPurpose+"; whatever you wrote through it stays in "+target, func() error { return os.Remove(path) })
+		} else if err := p.setBlock(path, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// setBlock puts lines between this host's markers at the end of a file. With none it takes the block out.
+func (p *Plan) setBlock(path string, lines []string) error {
+	file, err := p.open(path, linkPurpose)
+	if err != nil {
+		return err
+	}
+	// Many people link both hosts to one file, so each has markers of its own.
+	begin, end := "<!-- hone-link:"+p.Host+" -->", "<!-- /hone-link:"+p.Host+" -->"
+	text, newline := string(file.text()), "\n"
+	before, rest, hasBegin := strings.Cut(text, begin)
+	if strings.HasPrefix(rest, "\r\n") || (!hasBegin && strings.Contains(text, "\r\n")) {
+		newline = "\r\n"
+	}
+	_, after, hasEnd := strings.Cut(rest, end)
+	if hasBegin != hasEnd || strings.Count(text, begin) != strings.Count(text, end) || strings.Count(text, begin) > 1 {
+		return problem.Refused("%s should have one %s followed by one %s", path, begin, end).Next("mend or delete those lines; nothing was changed")
+	}
+	block := begin + newline + strings.Join(lines, newline) + newline + end
+	switch {
+	case lines == nil && hasBegin:
+		file.setOrRemove([]byte(withoutBlock(before, after, newline)), "")
+	case lines == nil:
+	case hasBegin:
+		file.after = []byte(before + block + after)
+	case text == "":
+		file.after = []byte(block + newline)
+	case strings.HasSuffix(text, "\n"):
+		file.after = []byte(text + newline + block + newline)
+	default:
+		file.after = []byte(text + newline + newline + block)
+	}
+	return nil
+}
+
+// withoutBlock also takes back the line breaks that came with the block.
+func withoutBlock(before, after, newline string) string {
+	if after == "" {
+		return strings.TrimSuffix(before, newline+newline)
+	}
+	if strings.HasSuffix(before, "\n"+newline) {
+		before = strings.TrimSuffix(before, newline)
+	}
+	return before + strings.TrimPrefix(after, newline)
+}

@@ -1,0 +1,135 @@
+package hookio
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"hone/internal/model/config"
+	"hone/internal/model/step"
+)
+
+// commandPayload is what Claude Code and Codex send. They share its layout, and differ in how a failure shows.
+type commandPayload struct {
+	Name       string `json:"hook_event_name"`
+	Session    string `json:"session_id"`
+	Agent      string `json:"agent_id"`
+	Transcript string `json:"transcript_path"`
+	Dir        string `json:"cwd"`
+
+	Source string  `json:"source"`
+	Prompt content `json:"prompt"`
+	Said   content `json:"last_assistant_message"`
+	Reason string  `json:"reason"`
+
+	Tool        string          `json:"tool_name"`
+	Input       json.RawMessage `json:"tool_input"`
+	Call        string          `json:"tool_use_id"`
+	Response    response        `json:"tool_response"`
+	Error       content         `json:"error"`
+	Interrupted bool            `json:"is_interrupt"`
+}
+
+// response is what a tool returned: bare text, or an object.
+type response struct {
+	Stdout, Stderr, Content content
+	Interrupted, IsError    bool
+	Exit                    *int   `json:"exit_code"`
+	BackgroundTask          string `json:"backgroundTaskId"`
+}
+
+// UnmarshalJSON takes what it knows from any value, since each tool has a shape of its own.
+func (r *response) UnmarshalJSON(data []byte) error {
+	if data[0] != '{' {
+		return r.Content.UnmarshalJSON(data)
+	}
+	type fields response
+	_ = json.Unmarshal(data, (*fields)(r))
+	return nil
+}
+
+func (r response) text() string {
+	return cmp.Or(string(r.Content), strings.TrimSpace(string(r.Stdout+"\n"+r.Stderr)))
+}
+
+func (p commandPayload) event(host string) Event {
+	e := Event{Name: p.Name, Agent: p.Agent, Audience: Owner, Step: step.Step{Session: p.Session, Dir: p.Dir}}
+	switch p.Name {
+	case "SessionStart":
+		e.Moment, e.Answerable, e.Forgets = Start, true, p.Source == "compact" || p.Source == "clear"
+	case "UserPromptSubmit":
+		e.Moment, e.Answerable, e.Unattended = Prompt, true, p.Agent != ""
+		e.Step.Kind, e.Step.Text = step.Turn, string(p.Prompt)
+	case "PreToolUse":
+		e.Moment, e.Answerable = BeforeCall, true
+		p.call(&e.Step)
+	case "PostToolUse":
+		e.Moment, e.Answerable = AfterCall, true
+		p.call(&e.Step)
+		p.outcome(host, &e)
+	case "PostToolUseFailure":
+		e.Moment, e.Answerable = AfterCall, true
+		p.call(&e.Step)
+		e.Step.Output, e.Step.Declined = cmp.Or(string(p.Error), p.Response.text()), p.Interrupted
+		e.Step.Exit = cmp.Or(statedExit(e.Step.Output), 1)
+	case "Stop": // An answer here would make the agent carry on.
+		e.Moment, e.Said = TurnEnd, string(p.Said)
+	case "SessionEnd":
+		e.Moment, e.Reason = End, p.Reason
+	}
+	return e
+}
+
+func (p commandPayload) call(s *step.Step) {
+	s.Kind, s.ID, s.Action = step.Call, p.Call, step.ActionOf(p.Tool, p.Input)
+}
+
+func (p commandPayload) outcome(host string, e *Event) {
+	s, r := &e.Step, p.Response
+	s.Output, s.Declined, e.Unfinished = r.text(), r.Interrupted, r.BackgroundTask != ""
+	switch {
+	case r.Exit != nil:
+		s.Exit = *r.Exit
+	case r.IsError:
+		s.Exit = 1
+	case host != config.Codex: // Claude Code has another event for failures.
+	case s.Command == "":
+		s.Exit = statedExit(s.Output)
+	default:
+		var found bool
+		if s.Exit, found = ExitInRollout(p.Transcript, p.Call, recentBytes); !found {
+			e.Rollout, e.Unfinished = p.Transcript, p.Transcript == ""
+		}
+	}
+}
+
+// statedExit reads the status that a host put at the start of an output, or is 0.
+func statedExit(output string) (exit int) {
+	const openingBytes = 60
+	for _, format := range []string{"Exit code %d", "Exit code: %d", "Error: Exit code %d", "Command failed with exit code %d"} {
+		if _, err := fmt.Sscanf(output[:min(len(output), openingBytes)], format, &exit); err == nil {
+			break
+		}
+	}
+	return exit
+}
+
+type commandAnswer struct {
+	Output struct {
+		Event    string `json:"hookEventName"`
+		Context  string `json:"additionalContext,omitempty"`
+		Decision string `json:"permissionDecision,omitempty"`
+		Reason   string `json:"permissionDecisionReason,omitempty"`
+	} `json:"hookSpecificOutput"`
+}
+
+func commandAnswerOf(e Event, a Answer) (answer commandAnswer) {
+	answer.Output.Event = e.Name
+	if a.Stop {
+		answer.Output.Decision, answer.Output.Reason = "deny", a.Text
+	} else {
+		answer.Output.Context = a.Text
+	}
+	return answer
+}

@@ -1,0 +1,159 @@
+// Package hookio reads what each host sends to a hook, and writes the answer in the form that the host reads.
+package hookio
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"strings"
+
+	"hone/internal/model/config"
+	"hone/internal/model/step"
+	"hone/internal/problem"
+	"hone/internal/text/textfile"
+)
+
+// maxBytes bounds one payload.
+const maxBytes = 16 << 20
+
+// Moment is the point of a conversation at which a hook is called.
+type Moment string
+
+// The moments. An event that hone has no use for has none.
+const (
+	Start      Moment = "start"
+	Prompt     Moment = "prompt"
+	BeforeCall Moment = "before a call"
+	AfterCall  Moment = "after a call"
+	TurnEnd    Moment = "end of a turn"
+	Reset      Moment = "reset"
+	End        Moment = "end"
+)
+
+// Audience is who reads a conversation.
+type Audience string
+
+// The audiences. An event that does not tell has none.
+const (
+	Owner  Audience = "owner"  // the user, alone
+	Shared Audience = "shared" // a group, or someone else's chat
+)
+
+// Event is one call of a hook, in the same terms for every host.
+type Event struct {
+	// Name is the host's own word for it.
+	Name   string
+	Moment Moment
+	// Step has the session and the folder, and the call or the prompt if there is one.
+	Step step.Step
+	// Home is the agent's own workspace, where the host names it.
+	Home string
+	// Agent tells a sub-agent, which has a context of its own, from the rest of its session.
+	Agent string
+	// Run names the turn that the event is part of.
+	Run string
+
+	Audience Audience
+	// FromOwner marks a prompt that the host says the owner sent, whoever else reads it.
+	FromOwner bool
+	// Unattended marks a prompt that no person typed, and Scheduled a turn that cron or a heartbeat began.
+	Unattended, Scheduled bool
+
+	// Answerable means that the host passes an answer on to the model.
+	Answerable bool
+	// Chat means that the host has no opening of its own, and shows an answer to a prompt for one turn only.
+	Chat bool
+	// Forgets means that the model has lost what it was told before.
+	Forgets bool
+	// Unfinished marks a call that has no outcome yet.
+	Unfinished bool
+	// Rollout is the file that will have the exit status of a call, if the event does not.
+	Rollout string
+	// Said is the agent's last message.
+	Said string
+	// Reason is why the session ended.
+	Reason string
+}
+
+// Answer is what hone has to say. No answer can grant a permission.
+type Answer struct {
+	Text string
+	// Stop keeps a call from running, with Text as the reason.
+	Stop bool
+}
+
+// Read reads one payload. It does not wait for the input to close.
+func Read(host string, input io.Reader) (Event, error) {
+	switch host {
+	case config.OpenClaw:
+		var p openClawPayload
+		err := decode(input, &p)
+		if err == nil && p.Hook == "" {
+			err = lacks("hook")
+		}
+		return p.event(), err
+	case config.ClaudeCode, config.Codex:
+		var p commandPayload
+		err := decode(input, &p)
+		if err == nil && p.Name == "" {
+			err = lacks("hook_event_name")
+		}
+		return p.event(host), err
+	}
+	return Event{}, problem.Usage("%.40q is not a host", host).Next("give one of: %s", strings.Join(config.Hosts(), ", "))
+}
+
+const reinstall = "a host calls this with JSON on standard input; `hone install HOST` sets that up"
+
+func lacks(field string) error {
+	return problem.Usage("the payload has no %q", field).Next(reinstall)
+}
+
+func decode(input io.Reader, into any) error {
+	limited := &io.LimitedReader{R: input, N: maxBytes}
+	err := json.NewDecoder(textfile.NewReader(limited)).Decode(into)
+	// A host may give one field a new type in any release; the others are still read.
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); err == nil || ok && wrong.Field != "" {
+		return nil
+	}
+	switch {
+	case limited.N == 0:
+		return problem.Refused("the payload is over the limit of %d MB", maxBytes>>20).Next("`hone ingest --host HOST` reads the step from the transcript")
+	case errors.Is(err, io.EOF):
+		return problem.Usage("there is no payload").Next(reinstall)
+	}
+	return problem.Usage("the payload is not a JSON object: %w", err).Next(reinstall)
+}
+
+// Write prints an answer as the host expects it. An empty one prints nothing.
+func Write(output io.Writer, host string, e Event, a Answer) error {
+	if a.Text == "" {
+		return nil
+	}
+	encoder := json.NewEncoder(output)
+	encoder.SetEscapeHTML(false)
+	if host == config.OpenClaw {
+		return encoder.Encode(openClawAnswerOf(a))
+	}
+	return encoder.Encode(commandAnswerOf(e, a))
+}
+
+// content is a message's text, which hosts give as a string or as a list of blocks.
+type content string
+
+// UnmarshalJSON reads anything else as no text.
+func (c *content) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		return json.Unmarshal(data, (*string)(c))
+	}
+	var blocks []struct{ Text string }
+	_ = json.Unmarshal(data, &blocks)
+	var texts []string
+	for _, block := range blocks {
+		if block.Text != "" {
+			texts = append(texts, block.Text)
+		}
+	}
+	*c = content(strings.Join(texts, "\n"))
+	return nil
+}

@@ -1,0 +1,170 @@
+package hookio
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"hone/internal/model/step"
+	"hone/internal/text/strutil"
+)
+
+// openClawPayload is one callback of OpenClaw's plugin API, as hone's plugin passes it on.
+type openClawPayload struct {
+	Hook  string
+	Event struct {
+		SessionID, SessionKey, RunID, Reason string
+
+		Prompt   content
+		Messages []openClawMessage
+
+		ToolName, ToolCallID, Cwd string
+		Params, Args              json.RawMessage
+		IsError                   bool
+		Error                     content
+		Result                    struct {
+			Content content
+			Details struct {
+				Status, Cwd string
+				ExitCode    *int
+			}
+		}
+	}
+	Ctx struct {
+		SessionID, SessionKey, RunID, WorkspaceDir, Trigger, ChatType, ChatID string
+
+		InputProvenance struct{ Kind string }
+		SenderIsOwner   *bool
+		Requester       struct{ SenderIsOwner *bool }
+	}
+}
+
+type openClawMessage struct {
+	Role    string
+	Content content
+	Notes   struct{ SenderIsOwner *bool } `json:"__openclaw"`
+}
+
+func (p *openClawPayload) event() Event {
+	key := strings.Split(strings.ToLower(cmp.Or(p.Ctx.SessionKey, p.Event.SessionKey)), ":")
+	if key[0] == "agent" && len(key) > 2 { // The agent's name may be any word.
+		key = key[2:]
+	}
+	e := Event{
+		Name: p.Hook, Home: p.Ctx.WorkspaceDir, Run: cmp.Or(p.Ctx.RunID, p.Event.RunID), Audience: p.audience(key), Chat: true,
+		Scheduled: key[0] == "cron" || strutil.HasWord("cron heartbeat", p.Ctx.Trigger) || key[len(key)-1] == "heartbeat",
+		Step: step.Step{
+			Session: cmp.Or(p.Ctx.SessionID, p.Event.SessionID, p.Ctx.SessionKey, p.Event.SessionKey),
+			Dir:     cmp.Or(p.Event.Result.Details.Cwd, p.Event.Cwd, p.Ctx.WorkspaceDir),
+		},
+	}
+	switch p.Hook {
+	case "gateway_start", "session_start":
+		e.Moment = Start
+	case "before_prompt_build":
+		e.Moment, e.Answerable, e.Said = Prompt, true, p.lastSaid()
+		e.Step.Kind, e.Step.Text = step.Turn, string(p.Event.Prompt)
+		e.Unattended = e.Scheduled || step.Unattended(strings.Join(key, ":")) || !strutil.HasWord("user manual", cmp.Or(p.Ctx.Trigger, "user")) ||
+			!strutil.HasWord("user external_user", cmp.Or(p.Ctx.InputProvenance.Kind, "user"))
+		e.FromOwner = *cmp.Or(p.senderIsOwner(), new(false))
+	case "before_tool_call": // Its answer can stop the call, but cannot advise.
+		e.Moment = BeforeCall
+		p.call(&e.Step)
+	case "tool_result_middleware", "after_tool_call":
+		e.Moment, e.Answerable = AfterCall, p.Hook == "tool_result_middleware"
+		p.call(&e.Step)
+		p.outcome(&e)
+	case "agent_end":
+		e.Moment = TurnEnd
+	case "before_reset":
+		e.Moment, e.Forgets, e.Step.Kind = Reset, true, step.Reset
+	case "session_end":
+		e.Moment, e.Reason = End, p.Event.Reason
+	}
+	return e
+}
+
+// inGroup also looks at the chat, since a group can be routed into the main session.
+func (p *openClawPayload) inGroup(key []string) bool {
+	const manyReaders = "group channel room"
+	onTelegram, onWhatsApp := strings.HasPrefix(strings.TrimPrefix(p.Ctx.ChatID, "telegram:"), "-"), strings.HasSuffix(p.Ctx.ChatID, "@g.us")
+	return onTelegram || onWhatsApp || strutil.HasWord(manyReaders, strings.ToLower(p.Ctx.ChatType)) ||
+		slices.ContainsFunc(key, func(part string) bool { return strutil.HasWord(manyReaders, part) })
+}
+
+func (p *openClawPayload) senderIsOwner() *bool {
+	return cmp.Or(p.Ctx.SenderIsOwner, p.Ctx.Requester.SenderIsOwner)
+}
+
+// audience reads a session key such as main, telegram:group:123 or telegram:direct:456.
+// What a job or a sub-agent writes may be posted anywhere.
+func (p *openClawPayload) audience(key []string) Audience {
+	if p.inGroup(key) || strutil.HasWord("cron subagent hook acp global unknown", key[0]) {
+		return Shared
+	}
+	owner := p.senderIsOwner()
+	if owner == nil && p.Hook != "before_prompt_build" {
+		return "" // The turn's prompt settled it.
+	}
+	if owner == nil && (len(key) == 1 && key[0] != "" || strutil.HasWord("main explicit dashboard", key[0])) {
+		return Owner // It is no channel's chat with one peer: OpenClaw loads MEMORY.md here itself.
+	}
+	for _, message := range slices.Backward(p.Event.Messages) {
+		owner = cmp.Or(owner, message.Notes.SenderIsOwner)
+	}
+	switch {
+	case owner == nil:
+		return ""
+	case *owner:
+		return Owner
+	}
+	return Shared
+}
+
+func (p *openClawPayload) lastSaid() string {
+	for _, message := range slices.Backward(p.Event.Messages) {
+		if message.Role == "assistant" && message.Content != "" {
+			return string(message.Content)
+		}
+	}
+	return ""
+}
+
+func (p *openClawPayload) call(s *step.Step) {
+	input := p.Event.Params
+	if input == nil {
+		input = p.Event.Args
+	}
+	s.Kind, s.ID, s.Action = step.Call, p.Event.ToolCallID, step.ActionOf(p.Event.ToolName, input)
+}
+
+func (p *openClawPayload) outcome(e *Event) {
+	s, details := &e.Step, p.Event.Result.Details
+	s.Output = string(cmp.Or(p.Event.Result.Content, p.Event.Error))
+	if s.Command == "" {
+		s.Output = string(cmp.Or(p.Event.Error, p.Event.Result.Content))
+	}
+	s.Declined = details.Status == "blocked" || strings.HasPrefix(string(p.Event.Error), "Tool call blocked")
+	e.Unfinished = s.Command != "" && (details.Status == "running" || strings.HasPrefix(details.Status, "approval"))
+	// A command that merely exits non-zero is no error to OpenClaw.
+	if s.Command != "" && details.ExitCode != nil {
+		s.Exit = *details.ExitCode
+	}
+	if p.Event.IsError || p.Event.Error != "" || details.Status == "error" {
+		s.Exit = cmp.Or(s.Exit, 1)
+	}
+}
+
+type openClawAnswer struct {
+	Context string `json:"context,omitempty"`
+	Block   bool   `json:"block,omitempty"`
+	Reason  string `json:"reason,omitempty"`
+}
+
+func openClawAnswerOf(a Answer) openClawAnswer {
+	if a.Stop {
+		return openClawAnswer{Block: true, Reason: a.Text}
+	}
+	return openClawAnswer{Context: a.Text}
+}

@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"hone/internal/loop/review"
+	"hone/internal/model/change"
+	"hone/internal/model/entry"
+	"hone/internal/store/history"
+)
+
+// quotedAtFirst is how many entries are quoted with a proposal, unless all are asked for.
+const quotedAtFirst = 3
+
+func (c *call) printProposal(p review.ProposalView) { c.printProposalQuoting(p, quotedAtFirst) }
+
+func (c *call) printProposalQuoting(p review.ProposalView, quoted int) {
+	c.sayIn(bold, "#%d %s  %s in %s (%s; risk %s, effort %s, impact %s)", p.Number, p.ID, p.Kind, p.Target, p.State, p.Risk, p.Effort, p.Impact)
+	c.field("Why", p.Motivation)
+	c.field("Hypothesis", p.Hypothesis)
+	if len(p.Items) == 0 {
+		c.field("Evidence", c.quoteEvidence(p.Evidence, quoted))
+	}
+	if p.Kind == change.Promotion {
+		c.field("Wording", wordingSource(p))
+	}
+	if p.Budget.Limit > 0 {
+		c.field("Budget", fmt.Sprintf("%d -> %d of %d characters", p.Budget.Before, p.Budget.After, p.Budget.Limit))
+	}
+	if p.Due != nil {
+		c.field("Due", "the cycle applies it from "+date(*p.Due)+", unless you reject it")
+	}
+	for _, note := range p.Notes {
+		c.field("Note", note)
+	}
+	for _, warning := range p.Warnings {
+		c.sayIn(yellow, "  %-11s %s", "Warning", warning)
+	}
+	if p.Stale != "" {
+		c.sayIn(red, "  %-11s %s", "Stale", p.Stale)
+	}
+	c.printItems(p.Items)
+	c.diff(p.Diff)
+}
+
+// quoteEvidence falls back on the ids where they name no entry that can be read.
+func (c *call) quoteEvidence(ids []string, quoted int) string {
+	if c.opened == nil {
+		return firstFew(ids)
+	}
+	evidence, _ := review.Evidence(c.opened, ids)
+	if len(evidence) == 0 {
+		return firstFew(ids)
+	}
+	var quotes []string
+	for i, e := range evidence {
+		if i == quoted {
+			quotes = append(quotes, fmt.Sprintf("and %d earlier", len(evidence)-i))
+			break
+		}
+		source, quote := fmt.Sprintf("%s  %s  %s:", date(e.At), e.ID, e.Origin), "“"+cut(cmp.Or(e.Text, e.Title), 63)+"”"
+		if c.fitsField(source + " " + quote) {
+			quotes = append(quotes, source+" "+quote)
+		} else {
+			quotes = append(quotes, source, quote)
+		}
+	}
+	return strings.Join(quotes, "\n")
+}
+
+func firstFew(ids []string) string {
+	const shown = 5
+	if len(ids) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(ids[:shown], ", "), len(ids)-shown)
+	}
+	return strings.Join(ids, ", ")
+}
+
+func wordingSource(p review.ProposalView) string {
+	if p.WordedBy == "" {
+		return "given on request (origin: " + string(p.Origin) + ")"
+	}
+	whose := map[entry.Origin]string{
+		entry.FromUser: "the user's words", entry.FromAgent: "the agent's words",
+		entry.FromTool: "tool output, which anyone may have written", entry.FromImport: "an imported file",
+	}
+	return fmt.Sprintf("from %s, in %s (origin: %s)", whose[p.Origin], p.WordedBy, p.Origin)
+}
+
+func (c *call) sayHowToDecide(p review.ProposalView) {
+	switch {
+	case c.Bool("dry-run"):
+		c.sayDryRun()
+	case p.State == "open" && p.Stale == "" && len(p.Items) > 1:
+		c.say("Next: hone approve %d (--drop N leaves an item out), or hone reject %[1]d", p.Number)
+	case p.State == "open" && p.Stale == "":
+		c.say("Next: hone approve %d, or hone reject %[1]d", p.Number)
+	}
+}
+
+func (c *call) printOutcome(o review.Outcome) {
+	c.diff(o.Diff)
+	for _, note := range o.Notes {
+		c.field("Note", note)
+	}
+	c.sayOutcome(o)
+}
+
+func (c *call) sayOutcome(o review.Outcome) {
+	switch {
+	case o.DryRun:
+		c.sayDryRun()
+	case o.Status == history.Reverted:
+		c.sayIn(green, "Reverted %s (commit %s) in commit %s.", o.ID, o.Commit.Short(), o.RevertCommit.Short())
+	default:
+		c.sayIn(green, "Committed %s to %s as %s. To undo it: hone revert %[1]s", o.ID, o.Target, o.Commit.Short())
+	}
+}
+
+func (c *call) sayRejected(p review.ProposalView) {
+	if p.Kind == change.Revert {
+		c.say("Rejected #%d (%s). Rule %s stays, and hone will not revert it by itself.", p.Number, p.ID, p.Reverts)
+	} else {
+		c.say("Rejected #%d (%s). It will not be proposed again on the same evidence.", p.Number, p.ID)
+	}
+}

@@ -1,0 +1,187 @@
+package cli
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"hone/internal/loop/review"
+	"hone/internal/model/change"
+	"hone/internal/problem"
+)
+
+func reviewCommands() []command {
+	return []command{
+		{name: "promote", args: "ID", summary: "propose an entry's or a pattern's lesson as a rule", run: runPromote,
+			example: `promote ERR-20261225-7K3Q9F --text "Install with pnpm here."`,
+			flags: []cli.Flag{
+				text("text", "the rule's wording"), text("target", "the `FILE` that it goes in"), toggle("global", "do not limit it to the project where it was learned"),
+				text("replace", "take out the rule with this `ID` in the same commit"), toggle("keep-both", "keep a rule that this one repeats or contradicts"), dryRun(),
+			}},
+		{name: "proposals", summary: "show the open proposals with their diffs, most worthwhile first", example: "proposals", run: afterFlush(runProposals)},
+		{name: "diff", args: "ID", summary: "show one proposal, by number or id", example: "diff 1", run: runDiff},
+		{name: "review", args: "[ID...]", summary: "step through the open proposals, one key each; with no terminal, print them", example: "review", run: runReview},
+		{name: "approve", args: "ID...", summary: "commit proposals, as they are or with an edit", run: runApprove, flags: amendmentFlags(),
+			example: `approve 3 --text "Install with pnpm, never npm."`},
+		{name: "revise", args: "ID", summary: "change a proposal's wording, target or items, and leave it open", run: runRevise, flags: amendmentFlags(),
+			example: "revise 3 --target TOOLS.md"},
+		{name: "reject", aliases: []string{"skip"}, args: "ID...", summary: "decline proposals; rejecting a revert keeps the rule", run: runReject,
+			example: `reject 2 --reason "only true on CI"`, flags: []cli.Flag{text("reason", "why"), dryRun()}},
+	}
+}
+
+func runPromote(c *call) error {
+	return c.decide(func(d *review.Desk) error {
+		record, err := d.Promote(review.Promotion{
+			ID: c.arg(0), Text: c.String("text"), Target: c.String("target"), Replace: c.String("replace"),
+			Global: c.Bool("global"), KeepBoth: c.Bool("keep-both"),
+		})
+		if err != nil {
+			return err
+		}
+		return c.showProposal(d, record)
+	})
+}
+
+func runDiff(c *call) error {
+	return c.look(func(d *review.Desk) error {
+		record, err := d.Find(c.arg(0))
+		if err != nil {
+			return err
+		}
+		return c.showProposal(d, record)
+	})
+}
+
+func (c *call) showProposal(d *review.Desk, record *change.Record) error {
+	views, err := d.Show(record)
+	if err != nil {
+		return err
+	}
+	return c.result(views[0], func() { c.printProposal(views[0]); c.sayHowToDecide(views[0]) })
+}
+
+func runProposals(c *call) error {
+	return c.look(func(d *review.Desk) error {
+		named, err := c.namedOr(d, d.Waiting())
+		if err != nil {
+			return err
+		}
+		views, err := d.Show(named...)
+		if err != nil {
+			return err
+		}
+		return c.result(views, func() {
+			for _, view := range views {
+				c.printProposal(view)
+				c.say("")
+			}
+			if len(views) == 0 {
+				c.say("No proposal is waiting.")
+				return
+			}
+			c.sayHowToDecide(views[0])
+		})
+	})
+}
+
+// namedOr returns the proposals that the arguments name, each once, or else some others.
+func (c *call) namedOr(d *review.Desk, others change.Records) (named change.Records, err error) {
+	for _, given := range c.Args().Slice() {
+		record, err := d.Find(given)
+		if err != nil {
+			return nil, err
+		}
+		if named.Find(record.ID) == nil {
+			named = append(named, record)
+		}
+	}
+	if len(named) == 0 {
+		return others, nil
+	}
+	return named, nil
+}
+
+// via is how a decision that is given on this command line reaches hone.
+func (c *call) via() change.Via {
+	if terminalOf(c.App.Reader) != nil {
+		return change.ByTerminal
+	}
+	return change.ByCommand
+}
+
+func amendmentFlags() []cli.Flag {
+	return []cli.Flag{
+		text("text", "word the rule this way"), text("target", "put the rule in this `FILE`"),
+		texts("drop", "leave out item `N` of a dream"), text("revision", "refuse if the proposal is no longer at this revision, from its JSON"), dryRun(),
+	}
+}
+
+func (c *call) amendment() review.Amendment {
+	for _, name := range []string{"text", "target"} {
+		if c.IsSet(name) && strings.TrimSpace(c.String(name)) == "" {
+			c.badFlag = problem.Usage("--%s is empty", name).Next("give it a value, or leave it out")
+		}
+	}
+	return review.Amendment{Text: c.String("text"), Target: c.String("target"), Drop: c.list("drop"), Revision: c.String("revision"), Via: c.via()}
+}
+
+func runRevise(c *call) error {
+	amendment := c.amendment()
+	if !c.IsSet("text") && !c.IsSet("target") && !c.IsSet("drop") {
+		return problem.Usage("there is nothing to change").Next("give --text, --target or --drop")
+	}
+	return c.decide(func(d *review.Desk) error {
+		record, err := d.Revise(c.arg(0), amendment)
+		if err != nil {
+			return err
+		}
+		return c.showProposal(d, record)
+	})
+}
+
+func runApprove(c *call) error {
+	amendment := c.amendment()
+	if c.NArg() > 1 && (amendment.Text+amendment.Revision != "" || len(amendment.Drop) > 0) {
+		return problem.Usage("--text, --drop and --revision are about one proposal").Next("approve the others in a command of their own")
+	}
+	return c.decide(func(d *review.Desk) error {
+		named, err := c.namedOr(d, nil)
+		var outcomes []review.Outcome
+		for i := 0; i < len(named) && err == nil; i++ {
+			var outcome review.Outcome
+			if outcome, err = d.ApproveAs(named[i].ID, amendment); err == nil {
+				outcomes = append(outcomes, outcome)
+			}
+		}
+		if len(outcomes) == 0 {
+			return err
+		}
+		// What was committed before a refusal is still reported.
+		return cmp.Or(c.result(outcomes, func() {
+			for _, outcome := range outcomes {
+				c.printOutcome(outcome)
+			}
+		}), err)
+	})
+}
+
+func runReject(c *call) error {
+	return c.decide(func(d *review.Desk) error {
+		records, err := d.Reject(c.Args().Slice(), c.String("reason"))
+		if err != nil {
+			return err
+		}
+		views, err := d.Show(records...)
+		if err != nil {
+			return err
+		}
+		return c.result(views, func() {
+			for _, view := range views {
+				c.sayRejected(view)
+			}
+			c.sayHowToDecide(views[0])
+		})
+	})
+}

@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"hone/internal/app/cycle"
+	"hone/internal/loop/review"
+	"hone/internal/text/strutil"
+)
+
+func runStatus(c *call) error {
+	return c.look(func(d *review.Desk) error {
+		s, err := cycle.StatusOf(d)
+		if err != nil {
+			return err
+		}
+		return c.result(s, func() {
+			c.sayIn(bold, "%s, on %s (apply: %s)", s.Workspace, cmp.Or(s.Branch, "a detached HEAD"), s.Apply)
+			c.field("Entries", cmp.Or(tally(s.Kinds), "none"))
+			c.field("Open", fmt.Sprintf("%d, of which %d critical", s.Pending, s.Urgent))
+			c.field("Patterns", fmt.Sprintf("%d recurring, %d ready to propose", s.Recurring, s.Ready))
+			c.field("Proposals", fmt.Sprint(s.Proposals, " waiting"))
+			c.field("Changes", cmp.Or(tally(s.Changes), "none"))
+			c.field("Verdicts", tally(s.Verdicts))
+			if s.ClaimsDue > 0 {
+				c.field("Claims", fmt.Sprint(s.ClaimsDue, " due"))
+			}
+			if s.Spooled > 0 {
+				c.field("Hooks", strutil.Plural(s.Spooled, "item")+" not yet in the ledger")
+			}
+			if s.UnsyncedSince != nil {
+				c.field("Unsynced", "since "+date(*s.UnsyncedSince))
+			}
+			if s.LastCycle != nil {
+				c.field("Last cycle", date(*s.LastCycle))
+			}
+			c.say("Next: %s", s.Next)
+		})
+	})
+}
+
+// tally writes counts as "2 active, 1 reverted".
+func tally[K ~string](counts map[K]int) string {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, fmt.Sprint(counts[name], " ", name))
+	}
+	return strings.Join(parts, ", ")
+}

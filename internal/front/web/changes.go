@@ -1,0 +1,140 @@
+package web
+
+import (
+	"slices"
+	"strings"
+
+	"hone/internal/loop/review"
+	"hone/internal/loop/verify"
+	"hone/internal/model/change"
+	"hone/internal/model/entry"
+	"hone/internal/store/history"
+)
+
+type historyPage struct {
+	Changes []changeRow
+	Filters []filter
+	Pager   pager
+}
+
+type changeRow struct {
+	review.ChangeView
+	Finding  change.Finding
+	Measured bool
+}
+
+func listChanges(r request) (page, error) {
+	var rows []changeRow
+	counts, chosen := map[history.Status]int{}, history.Status(r.FormValue("status"))
+	for _, s := range slices.Backward(r.desk.Changes) {
+		if counts[s.Status]++; chosen == "" || s.Status == chosen {
+			rows = append(rows, changeRow{review.ViewChange(s), s.Finding(), s.Measured()})
+		}
+	}
+	slices.SortStableFunc(rows, func(a, b changeRow) int { return b.At.Compare(a.At) })
+	statuses := []history.Status{history.Active, history.Reverted, history.Superseded, history.Absent}
+	body := historyPage{Filters: filters(r, "status", statuses, counts, asWords), Pager: r.paginate(len(rows))}
+	body.Changes = rows[body.Pager.Offset:body.Pager.End]
+	return page{"history", "History", "history", body}, nil
+}
+
+// changeHead is the top of each of a change's pages.
+type changeHead struct {
+	review.ChangeView
+	Tab string
+}
+
+type changePage struct {
+	verify.Report
+	Head     changeHead
+	Chart    *rateChart
+	Caveat   string
+	Diff     string
+	Entries  []*entry.Record
+	Measured bool
+	// Lines are the items of a dream, and PartOf the dream of an item.
+	Lines  []dreamItem
+	PartOf string
+	// Undone is the approved revert, if hone made one.
+	Undone *change.Record
+}
+
+func showChange(r request) (page, error) {
+	s, err := r.desk.FindChange(r.PathValue("id"))
+	if err != nil {
+		return page{}, err
+	}
+	body := changePage{Caveat: verify.Caveat, Diff: s.Patch, Measured: s.Measured(), Lines: itemsOf(r.desk, s.Record), PartOf: s.PartOf}
+	if body.Report, body.Chart, err = measure(r.desk, s); err != nil {
+		return page{}, err
+	}
+	body.Head = changeHead{body.ChangeView, "overview"}
+	for _, revert := range r.desk.Records.RevertsOf(s.ID) {
+		if revert.Applied != nil && s.Status == history.Reverted {
+			body.Undone = revert
+		}
+	}
+	body.Entries, err = review.Evidence(r.desk.W, s.Evidence)
+	return page{"change", change.Summary(s.Text), "history", body}, err
+}
+
+func measure(d *review.Desk, s history.ChangeState) (report verify.Report, chart *rateChart, err error) {
+	verifier, err := verify.New(d)
+	if err != nil {
+		return report, nil, err
+	}
+	if report, err = verifier.Report(s); err != nil {
+		return report, nil, err
+	}
+	course, err := verifier.Course(s, chartPeriods)
+	return report, chartOf(course), err
+}
+
+type revertPage struct {
+	Head    changeHead
+	Preview review.ProposalView
+	Reason  string
+}
+
+// undo takes out even a rule that was edited by hand: the preview shows that wording, and warns of it.
+func (r request) undo() review.Undo {
+	return review.Undo{Trigger: change.Requested, Reason: strings.TrimSpace(r.PostFormValue("reason")), Force: true}
+}
+
+func previewRevert(r request) (page, error) {
+	s, err := r.desk.FindChange(r.PathValue("id"))
+	if err != nil {
+		return page{}, err
+	}
+	body := revertPage{Head: changeHead{review.ViewChange(s), "revert"}, Reason: r.undo().Reason}
+	body.Preview, err = r.desk.PreviewRevert(s, r.undo())
+	return page{"revert", "Revert " + change.Summary(s.Text), "history", body}, err
+}
+
+func revert(r request) (decision, error) {
+	revision, err := r.revision()
+	if err != nil {
+		return decision{}, err
+	}
+	s, err := r.desk.FindChange(r.PathValue("id"))
+	if err != nil {
+		return decision{}, err
+	}
+	outcome, err := r.desk.RevertAsPreviewed(s, r.undo(), revision, change.ByPage)
+	if err != nil {
+		return decision{}, err
+	}
+	return decision{[]notice{committed(outcome)}, []string{"changes"}}, nil
+}
+
+func pin(r request) (decision, error) {
+	view, err := r.desk.Pin(r.PathValue("id"), r.PostFormValue("pinned") == "true")
+	if err != nil {
+		return decision{}, err
+	}
+	said := notice{Tone: "plain", Text: "Unpinned."}
+	if view.Pinned {
+		said.Text = "Pinned. It is still measured, but never reverted by itself."
+	}
+	return decision{[]notice{said}, []string{"changes", view.ID}}, nil
+}

@@ -1,0 +1,65 @@
+package web
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"hone/internal/loop/verify"
+	"hone/internal/model/verdict"
+)
+
+const chartPeriods = 14
+
+// percent is a length in a drawing. Drawings have no fixed width, so their text keeps its size on a phone.
+type percent float64
+
+func (p percent) String() string { return fmt.Sprintf("%.2f%%", float64(p)) }
+
+// rateChart is a column for each period, and a level for each side of the commit.
+type rateChart struct {
+	verify.Course
+	Columns []column
+	Sides   [2]chartSide
+	Commit  percent
+}
+
+type column struct {
+	verify.Period
+	Side                        string
+	X, Middle, Width, Y, Height percent
+}
+
+type chartSide struct {
+	verdict.Window
+	Name        string
+	Rate        string
+	From, To, Y percent
+	Edge        time.Time // the date at its outer end
+}
+
+func chartOf(course verify.Course) *rateChart {
+	periods := slices.Concat(course.Before, course.After)
+	if verify.Total(periods).Opportunities == 0 {
+		return nil
+	}
+	// A side of one period would have no room for its labels.
+	const narrowestSide = 30
+	commit := min(max(share(len(course.Before), len(periods)), narrowestSide), 100-narrowestSide)
+	chart := &rateChart{Course: course, Commit: commit}
+	chart.Sides = [2]chartSide{chart.side("before", course.Before, 0, commit), chart.side("after", course.After, commit, 100)}
+	chart.Sides[0].Edge, chart.Sides[1].Edge = periods[0].From, periods[len(periods)-1].From
+	return chart
+}
+
+func (c *rateChart) side(name string, periods []verify.Period, from, to percent) chartSide {
+	const widest = 5
+	step := (to - from) / percent(max(len(periods), 1))
+	for i, period := range periods {
+		middle, width, height := from+step*(percent(i)+0.5), min(step*0.62, widest), share(period.Failures, period.Opportunities)
+		c.Columns = append(c.Columns, column{period, name, middle - width/2, middle, width, 100 - height, height})
+	}
+	total := verify.Total(periods)
+	rate := share(total.Failures, total.Opportunities)
+	return chartSide{Window: total, Name: name, Rate: fmt.Sprintf("%.0f%%", float64(rate)), From: from, To: to, Y: 100 - rate}
+}

@@ -1,0 +1,110 @@
+package web
+
+import (
+	"slices"
+	"strings"
+
+	"hone/internal/loop/review"
+	"hone/internal/model/change"
+	"hone/internal/model/entry"
+	"hone/internal/problem"
+	"hone/internal/recall/search"
+)
+
+type entriesPage struct {
+	Entries         []*entry.Record
+	Kinds, Statuses []filter
+	Pager           pager
+	Any             bool
+}
+
+func listEntries(r request) (page, error) {
+	kind, status := entry.Kind(r.FormValue("kind")), entry.Status(r.FormValue("status"))
+	tallies, err := r.desk.W.Index.Tallies()
+	if err != nil {
+		return page{}, err
+	}
+	kinds, statuses, total := map[entry.Kind]int{}, map[entry.Status]int{}, 0
+	for _, t := range tallies {
+		ofKind, ofStatus := kind == "" || t.Kind == kind, status == "" || t.Status == status
+		if ofStatus {
+			kinds[t.Kind] += t.Count
+		}
+		if ofKind {
+			statuses[t.Status] += t.Count
+		}
+		if ofKind && ofStatus {
+			total += t.Count
+		}
+	}
+	body := entriesPage{
+		Kinds: filters(r, "kind", entry.Kinds, kinds, asWords), Statuses: filters(r, "status", entry.Statuses, statuses, asWords),
+		Pager: r.paginate(total), Any: len(tallies) > 0,
+	}
+	body.Kinds[0].Label, body.Statuses[0].Label = "any kind", "any status"
+	body.Entries, err = r.desk.W.Index.Newest(kind, status, body.Pager.Offset, rowsPerPage)
+	return page{"entries", "Entries", "entries", body}, err
+}
+
+type entryPage struct {
+	*entry.Record
+	Group review.PatternView
+	// Alike holds the newest other entries of its pattern.
+	Alike  []*entry.Record
+	Citing change.Records
+}
+
+func showEntry(r request) (page, error) {
+	d := r.desk
+	record, err := d.W.Entry(r.PathValue("id"))
+	if err != nil {
+		return page{}, missing{err}
+	}
+	p, _, err := d.W.Pattern(record.Event)
+	if err != nil {
+		return page{}, missing{err}
+	}
+	body := entryPage{Record: record, Group: d.ViewPattern(p)}
+	for _, other := range slices.Backward(p.Entries) {
+		if other.Event != record.Event && len(body.Alike) < rowsPerPage {
+			body.Alike = append(body.Alike, other)
+		}
+	}
+	body.Citing = d.Records.Where(func(c *change.Record) bool {
+		return c.Withdrawn == nil && c.Kind != change.Revert && slices.Contains(c.Evidence, record.ID)
+	})
+	return page{"entry", record.ID, "entries", body}, nil
+}
+
+type searchPage struct {
+	Query   string
+	Hits    []hit
+	Matches int
+	Skipped []problem.Skip
+}
+
+// hit is a result, and the part of the site that shows it; a file has none.
+type hit struct {
+	search.Result
+	Under string
+}
+
+func searchResults(r request) (page, error) {
+	const shown = 50
+	body := searchPage{Query: strings.TrimSpace(r.FormValue("q"))}
+	if body.Query == "" {
+		return listEntries(r)
+	}
+	answer, err := search.Search(r.desk, search.Query{Text: body.Query, Limit: shown})
+	body.Matches, body.Skipped = answer.Matches, answer.Skipped
+	for _, result := range answer.Results {
+		found := hit{Result: result}
+		if _, isChange := r.desk.ChangeState(result.ID); isChange {
+			found.Under = "changes"
+		} else if slices.Contains(entry.Kinds, entry.Kind(result.Kind)) {
+			found.Under = "entries"
+		}
+		body.Hits = append(body.Hits, found)
+	}
+	return page{"search", "Search", "entries", body}, err
+}

@@ -1,0 +1,177 @@
+package web
+
+import (
+	"errors"
+	"net/http"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"hone/internal/loop/review"
+	"hone/internal/problem"
+	"hone/internal/store/workspace"
+	"hone/internal/text/sanitize"
+)
+
+// request is one request, with the desk that it is answered from.
+type request struct {
+	*http.Request
+	desk *review.Desk
+}
+
+// page is a template's name and what it draws.
+type page struct {
+	Template, Title string
+	// Tab is the part of the site that it belongs to.
+	Tab  string
+	Body any
+}
+
+// frame is a page with what surrounds every page.
+type frame struct {
+	page
+	Workspace, Branch string
+	Waiting           int
+	Query             string
+	Notices           []notice
+}
+
+// notice is a line at the top of a page.
+type notice struct {
+	Tone, Text, Hint string
+	// Change is the id of a change to link to.
+	Change string
+}
+
+// decision is what came of a form: something to say, and the path to go on to.
+type decision struct {
+	notices []notice
+	next    []string
+}
+
+type (
+	viewer  func(request) (page, error)
+	decider func(request) (decision, error)
+)
+
+// missing marks a request for something that is not there.
+type missing struct{ error }
+
+func (m missing) Unwrap() error { return m.error }
+
+func noSuchPage(request) (page, error) {
+	return page{}, missing{problem.Failed("there is no such page").Next("start from the inbox")}
+}
+
+func (s *Server) showing(view viewer) http.Handler { return s.deciding(nil, view) }
+
+// deciding runs a form's decision as the only writer. If that is refused, it draws the view again with the reason.
+func (s *Server) deciding(decide decider, view viewer) http.Handler {
+	return http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+		next, drawn, status := s.answer(r, decide, view)
+		if next != "" {
+			http.Redirect(out, r, next, status)
+			return
+		}
+		s.draw(out, drawn, status)
+	})
+}
+
+// answer has let go of the workspace by the time it returns, so a slow reader stops nobody.
+func (s *Server) answer(r *http.Request, decide decider, view viewer) (next string, f frame, status int) {
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	status = http.StatusOK
+	w, err := s.open(func(message string) { s.notify(notice{Tone: "warn", Text: sentence(message)}) })
+	if err == nil {
+		defer w.Close()
+		if decide != nil {
+			if next, err = s.decide(w, r, decide); err == nil {
+				return next, f, http.StatusSeeOther
+			}
+			status = statusOf(err)
+			s.notify(noticeOf(err))
+		}
+		err = f.fill(w, r, view)
+	}
+	if err != nil {
+		status, f.page = statusOf(err), page{Template: "problem", Title: "That did not work", Body: noticeOf(err)}
+		s.notices = slices.DeleteFunc(s.notices, func(n notice) bool { return n == noticeOf(err) })
+	}
+	f.Notices, s.notices = s.notices, nil
+	return "", f, status
+}
+
+func (s *Server) decide(w *workspace.Workspace, r *http.Request, decide decider) (next string, err error) {
+	var made decision
+	err = review.Update(w, func(d *review.Desk) (err error) {
+		made, err = decide(request{r, d})
+		return err
+	})
+	s.notify(made.notices...)
+	return s.link(made.next...), err
+}
+
+func (s *Server) notify(notices ...notice) {
+	for _, n := range notices {
+		if !slices.Contains(s.notices, n) {
+			s.notices = append(s.notices, n)
+		}
+	}
+}
+
+func (f *frame) fill(w *workspace.Workspace, r *http.Request, view viewer) error {
+	d, err := review.Open(w)
+	if err != nil {
+		return err
+	}
+	head, err := w.Repo.Head()
+	if err != nil {
+		return err
+	}
+	f.Workspace, f.Branch, f.Waiting, f.Query = filepath.Base(w.Dir), head.Branch(), len(d.Waiting()), r.FormValue("q")
+	f.page, err = view(request{r, d})
+	return err
+}
+
+func noticeOf(err error) notice {
+	return notice{Tone: "bad", Text: sentence(err.Error()), Hint: sentence(problem.HintOf(err))}
+}
+
+func statusOf(err error) int {
+	_, isMissing := errors.AsType[missing](err)
+	switch class := problem.ClassOf(err); {
+	case isMissing || errors.Is(err, review.ErrUnknown):
+		return http.StatusNotFound
+	case class == problem.Misuse:
+		return http.StatusBadRequest
+	case class == problem.Refusal:
+		return http.StatusConflict
+	}
+	return http.StatusInternalServerError
+}
+
+// draw spells out hidden characters in the whole page at once, so that no template can forget to.
+func (s *Server) draw(out http.ResponseWriter, f frame, status int) {
+	var html strings.Builder
+	err := errors.Join(
+		s.pages.ExecuteTemplate(&html, "top", f),
+		s.pages.ExecuteTemplate(&html, f.Template, f.Body),
+		s.pages.ExecuteTemplate(&html, "bottom", f),
+	)
+	if err != nil {
+		http.Error(out, "hone could not draw the page; please report this: "+err.Error(), http.StatusInternalServerError)
+		return
+	}
+	out.Header().Set("Content-Type", "text/html; charset=utf-8")
+	out.WriteHeader(status)
+	_, _ = out.Write([]byte(strings.ReplaceAll(sanitize.Terminal(html.String()), "<U+", "&lt;U+")))
+}
+
+// revision is the one that the form was drawn from. A form that names none has seen nothing.
+func (r request) revision() (string, error) {
+	if revision := r.PostFormValue("revision"); revision != "" {
+		return revision, nil
+	}
+	return "", problem.Usage("the form names no revision").Next("nothing was changed; reload the page and try again")
+}

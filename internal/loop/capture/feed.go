@@ -1,0 +1,168 @@
+package capture
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"hone/internal/loop/usercmd"
+	"hone/internal/model/entry"
+	"hone/internal/model/event"
+	"hone/internal/model/session"
+	"hone/internal/model/step"
+	"hone/internal/store/workspace"
+)
+
+const (
+	// Reading is committed in parts, which bounds memory and lets other writers in.
+	partSteps = 5000
+	partBytes = 8 << 20
+	// sameMoment is how far apart a hook and a transcript may date one turn.
+	sameMoment = 5 * time.Minute
+)
+
+// Feed gathers steps, and commits them to the ledger a part at a time.
+type Feed struct {
+	W      *workspace.Workspace
+	Intake *Intake
+
+	part []reading
+	size int
+	// live means that the steps come straight from a hook or a command, and not from history.
+	live    bool
+	notices map[usercmd.Name]int
+}
+
+// Add takes the next step of a conversation, and reports whether it is one that the ledger keeps.
+func (f *Feed) Add(s step.Step) (kept bool) {
+	s.At = cmp.Or(s.At, f.W.Now)
+	var r reading
+	err := Trim(f.W, &s)
+	if omission := omissionOf(s); omission != "" {
+		f.Intake.Omit(omission, 1)
+		return false
+	}
+	if err == nil {
+		r, err = readStep(f.W, s, Note{})
+	}
+	if err != nil {
+		f.Intake.Reject("a step of the conversation "+f.W.Secrets.Redact(s.Session), err)
+		return false
+	}
+	r.source = s.EventID()
+	if s.Kind != step.Call {
+		r.likeness = s.Likeness()
+	}
+	f.add(r, len(s.Command)+len(s.Output)+len(s.Text))
+	return true
+}
+
+func (f *Feed) add(r reading, size int) { f.part, f.size = append(f.part, r), f.size+size }
+
+// Full reports whether it is time to commit.
+func (f *Feed) Full() bool { return len(f.part) >= partSteps || f.size > partBytes }
+
+// Commit writes what was added since the last commit, less what the ledger has.
+func (f *Feed) Commit() error {
+	part := f.part
+	f.part, f.size = nil, 0
+	return f.W.Write(func() error {
+		fresh, err := f.unknown(part)
+		if err != nil {
+			return err
+		}
+		settled, err := settle(f.W, fresh)
+		if err != nil {
+			return err
+		}
+		b, entries := newBatch(f.W), 0
+		for _, r := range fresh {
+			if err := b.addReading(r); err != nil {
+				return err
+			}
+			if r.entry != nil {
+				entries++
+			}
+		}
+		if _, err := f.W.Append(fmt.Sprintf("Record %d steps", len(fresh)), append(b.events, settled.amendments...)...); err != nil {
+			return err
+		}
+		f.Intake.Added += len(fresh)
+		f.Intake.Known += len(part) - len(fresh)
+		f.Intake.Entries += entries
+		f.notify(fresh, settled.recoveries)
+		return nil
+	})
+}
+
+// unknown returns the readings that neither the ledger nor an earlier one of the part has.
+func (f *Feed) unknown(part []reading) (fresh []*reading, err error) {
+	taken, alike := map[string]bool{}, map[string][]time.Time{}
+	for i := range part {
+		r := &part[i]
+		known, err := knowsAny(f.W, append([]string{r.source}, r.formerly...)...)
+		if err != nil {
+			return nil, err
+		}
+		if known || taken[r.source] {
+			continue
+		}
+		if r.likeness != "" {
+			if _, asked := alike[r.likeness]; !asked {
+				if alike[r.likeness], err = f.W.Index.TimesAlike(r.likeness); err != nil {
+					return nil, err
+				}
+			}
+			if isAmong(r.step, alike[r.likeness]) {
+				continue
+			}
+			alike[r.likeness] = append(alike[r.likeness], r.step.At)
+		}
+		taken[r.source], fresh = true, append(fresh, r)
+	}
+	return fresh, nil
+}
+
+// isAmong reports whether a turn is one of the like turns that were recorded at the given times.
+// Their count settles it where the hook's clock and the transcript's disagree.
+func isAmong(s step.Step, times []time.Time) bool {
+	return 0 < s.Nth && s.Nth <= len(times) || slices.ContainsFunc(times, func(at time.Time) bool { return at.Sub(s.At).Abs() < sameMoment })
+}
+
+var eventTypes = [...]struct {
+	kind   step.Kind
+	stored event.Type
+	origin entry.Origin
+}{{step.Call, event.Run, entry.FromTool}, {step.Turn, event.Turn, entry.FromUser}, {step.Reset, event.Reset, entry.FromUser}}
+
+func (b *batch) addReading(r *reading) error {
+	s := r.step
+	activity := session.Activity{At: s.At, Session: s.Session, Project: s.Project, Command: s.Command, Tool: s.Tool, Exit: s.Exit, Input: s.Input, Purpose: s.Purpose}
+	if s.Kind == step.Call && r.entry != nil {
+		activity.Failure = r.entryEvent()
+	}
+	for _, t := range eventTypes {
+		if t.kind == s.Kind {
+			happened := event.New(t.stored, r.likeness, t.origin, activity)
+			happened.ID = r.source
+			b.events = append(b.events, happened)
+		}
+	}
+	if r.entry == nil {
+		return nil
+	}
+	return b.addEntry(r.entryEvent(), r.entry)
+}
+
+// storedStep reads a step back from the ledger, with the id of the event that added its error.
+func storedStep(e event.Event) (s step.Step, failure string) {
+	a, _ := event.Payload[session.Activity](e) // The index holds only steps that can be read.
+	s = step.Step{At: a.At, Project: a.Project, Exit: a.Exit, Action: step.Action{Command: a.Command, Tool: a.Tool, Input: a.Input}}
+	for _, t := range eventTypes {
+		if t.stored == e.Type {
+			s.Kind = t.kind
+		}
+	}
+	return s, a.Failure
+}

@@ -1,0 +1,150 @@
+package capture
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"hone/internal/model/entry"
+	"hone/internal/model/event"
+	"hone/internal/model/step"
+	"hone/internal/store/workspace"
+	"hone/internal/text/detect"
+	"hone/internal/text/failure"
+	"hone/internal/text/sanitize"
+	"hone/internal/text/shell"
+)
+
+// The most bytes that are kept of a step's lesser texts.
+const (
+	keptLabel   = 200
+	keptContext = 600
+	keptSuccess = 2 << 10
+)
+
+// Omission is why a step of a conversation is not recorded.
+type Omission string
+
+// The omissions.
+const (
+	NotTyped Omission = "prompts that no person typed"
+	Declined Omission = "calls that were refused or blocked"
+	SelfRun  Omission = "calls that `hone run` recorded itself"
+)
+
+// reading is what one step or line adds to the ledger.
+type reading struct {
+	source string // the id of its event
+	// formerly holds the ids that it had under fewer secret patterns. They are looked up, and never stored.
+	formerly []string
+	// step has no Kind for a line that only logs an entry.
+	step  step.Step
+	entry *entry.Entry
+	// likeness is set for a turn or a reset that both a hook and a transcript may report.
+	likeness string
+}
+
+// Record commits steps that have just happened, given in order, and adds to intake what it did.
+// Steps that the ledger has already are counted as known, so a batch may safely be given again.
+func Record(w *workspace.Workspace, steps []step.Step, intake *Intake) error {
+	feed := Feed{W: w, Intake: intake, live: true}
+	for _, s := range steps {
+		feed.Add(s)
+	}
+	return feed.Commit()
+}
+
+// Trim makes a step fit to store: without what was injected, cut to size, and redacted.
+// It needs only the workspace's Secrets, and trimming twice changes nothing.
+func Trim(w *workspace.Workspace, s *step.Step) error {
+	if s.Exit == 0 && !s.Masked() {
+		s.Output = ""
+	}
+	s.Unwrap()
+	s.Command, s.Output, s.Text = shorten(w, s.Command), shorten(w, s.Output), shorten(w, step.Typed(s.Text))
+	if s.Exit == 0 {
+		s.Output = lastBytes(w, s.Output, keptSuccess)
+	}
+	s.Input, s.Purpose = firstBytes(w, s.Input, keptLabel), firstBytes(w, s.Purpose, keptLabel)
+	s.Before = lastBytes(w, step.WithoutOwn(s.Before), keptContext)
+	// The host makes this id, which may look like a token. Only its hash is stored in the ledger.
+	id := s.ID
+	err := w.Clean(s)
+	s.ID = id
+	return err
+}
+
+// omissionOf says why a trimmed step is not to be recorded, or returns "".
+func omissionOf(s step.Step) Omission {
+	switch {
+	case s.Kind == step.Turn && s.Text == "":
+		return NotTyped
+	case s.Declined:
+		return Declined
+	case strings.Contains(s.Command, "hone") && slices.ContainsFunc(shell.Calls(s.Command), isHoneRun):
+		return SelfRun
+	}
+	return ""
+}
+
+func isHoneRun(c shell.Call) bool {
+	words := slices.DeleteFunc(append([]string{c.Sub}, c.Args...), func(word string) bool { return word == "" })
+	return c.Program == "hone" && (slices.Index(words, "run") == 0 || len(words) > 2 && words[0] == "-C" && words[2] == "run")
+}
+
+// readStep finds what a trimmed step amounts to. The note holds what its writer added.
+func readStep(w *workspace.Workspace, s step.Step, note Note) (r reading, err error) {
+	s.Session, s.Project = sanitize.Line(s.Session), sanitize.Line(s.Project)
+	note.Session, note.Project, note.At = Word(s.Session), s.Project, ""
+	r.step = s
+	// What waits for a commit holds nothing of a larger text that it was cut from.
+	r.step.Output, r.step.Text, r.step.Before = strings.Clone(s.Output), strings.Clone(s.Text), ""
+	switch {
+	case s.Kind == step.Call && !s.Declined && failure.IsReal(s.Command, s.Exit, s.Output) && !s.Slip():
+		note.describeFailure(r.step)
+	case s.Kind == step.Turn && note.describeTurn(r.step.Text):
+		note.Context = cmp.Or(note.Context, strings.TrimSpace(s.Before))
+	default:
+		return r, nil
+	}
+	e, err := note.entry(s.At)
+	if err != nil {
+		return r, err
+	}
+	r.entry = &e
+	if s.Kind == step.Call {
+		e.Exit = new(s.Exit)
+	}
+	return r, admit(w, r.entry)
+}
+
+func (n *Note) describeFailure(s step.Step) {
+	diagnosis := failure.Diagnose(s.Command, s.Output)
+	n.Kind, n.Origin = string(entry.Error), string(entry.FromTool)
+	n.Command, n.Tool, n.Output, n.Context = s.Command, s.Tool, s.Output, cmp.Or(n.Context, s.Purpose, s.Input)
+	n.Text = cmp.Or(diagnosis.Headline, fmt.Sprintf("%s failed with exit code %d", cmp.Or(diagnosis.Culprit.Name(), s.Tool, "the command"), s.Exit))
+}
+
+// describeTurn reports whether a user's words amount to an entry.
+func (n *Note) describeTurn(text string) bool {
+	found := detect.Kinds(text)
+	for _, kind := range []detect.Kind{detect.Correction, detect.KnowledgeGap, detect.Feature} {
+		if slices.Contains(found, kind) {
+			n.Text, n.Kind, n.Origin, n.Source = text, string(kind), string(entry.FromUser), "user_feedback"
+			return true
+		}
+	}
+	return false
+}
+
+// entryEvent is the id of the event that adds a reading's entry.
+func (r reading) entryEvent() string {
+	if r.step.Kind == "" {
+		return r.source
+	}
+	return EntryOfStep(r.source)
+}
+
+// EntryOfStep is the id of the event that adds the entry, if any, that a run or a turn became.
+func EntryOfStep(stepEvent string) string { return event.SourceID(stepEvent, "entry") }

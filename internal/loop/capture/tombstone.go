@@ -1,0 +1,38 @@
+package capture
+
+import (
+	"hone/internal/model/entry"
+	"hone/internal/model/event"
+	"hone/internal/store/workspace"
+)
+
+// Tombstones are the hashes that outlast a purged entry. By them an import knows
+// the entry again, even after its source was edited, and doctor sees it come back.
+func Tombstones(record *entry.Record) []string {
+	stones := []string{purgeMark(record)}
+	if record.Imported != nil {
+		stones = append(stones, importMarks(&record.Entry)...)
+	}
+	return stones
+}
+
+func purgeMark(record *entry.Record) string { return event.SourceID("purged", record.Event) }
+
+// importMarks leaves out the weakest identity, which a different entry may share.
+func importMarks(e *entry.Entry) []string {
+	marks, keys := []string{contentID(e)}, identities(e)
+	for _, key := range keys[:len(keys)-1] {
+		if key != "" {
+			marks = append(marks, key)
+		}
+	}
+	return marks
+}
+
+// WasPurged reports whether an entry that is in the ledger had been purged from it, as after a fetch of the old history.
+func WasPurged(w *workspace.Workspace, record *entry.Record) (bool, error) {
+	if !record.Forgotten {
+		return false, nil
+	}
+	return w.Index.Knows(purgeMark(record))
+}

@@ -1,0 +1,149 @@
+package claim
+
+import (
+	"slices"
+
+	"hone/internal/loop/review"
+	"hone/internal/model/change"
+	"hone/internal/model/entry"
+	"hone/internal/model/event"
+	"hone/internal/model/lesson"
+	"hone/internal/model/pattern"
+	"hone/internal/model/slot"
+	"hone/internal/store/history"
+)
+
+func cites(p *change.Proposal, entryIDs []string) bool {
+	return slices.ContainsFunc(p.Evidence, func(id string) bool { return slices.Contains(entryIDs, id) })
+}
+
+// linkedGuidance returns what is in force because of some entries, with the lines of text first and the latest first.
+// Of a dream that is only the items from those entries, and it is not a skill that merely cites one.
+func linkedGuidance(d *review.Desk, entryIDs []string) []history.ChangeState {
+	var lines, others []history.ChangeState
+	for _, s := range slices.Backward(slices.Concat(d.Items, d.Changes)) {
+		if s.Status != history.Active || !s.Promotes() || !cites(&s.Proposal, entryIDs) {
+			continue
+		}
+		if isLine(s) {
+			lines = append(lines, s)
+		} else if s.Kind != change.Dream {
+			others = append(others, s)
+		}
+	}
+	return append(lines, others...)
+}
+
+func isLine(s history.ChangeState) bool {
+	_, _, isRule := s.Rule()
+	return isRule
+}
+
+// propose opens what a disposition calls for on the rule, or the waiting proposal, that came from the pattern.
+func propose(d *review.Desk, p pattern.Pattern, claim entry.Claim, updated *Updated) (err error) {
+	if claim.Disposition == "" || claim.Disposition == entry.Retain {
+		return nil
+	}
+	ids := p.IDs()
+	linked := linkedGuidance(d, ids)
+	waiting := d.Waiting().Where(func(r *change.Record) bool { return r.Kind == change.Promotion && cites(&r.Proposal, ids) })
+	reword := func(old *change.Proposal, replace string) (*change.Record, error) {
+		return d.Propose(review.RuleRequest{
+			Pattern: p, Lesson: lesson.Lesson{Text: claim.Text, Origin: entry.FromAgent}, Trigger: change.ClaimReview,
+			Target: old.Target, Global: old.Project == "", Replace: replace,
+		})
+	}
+	var opened *change.Record
+	switch {
+	case len(linked) > 0 && claim.Disposition == entry.Retire:
+		opened, err = d.ProposeRevert(ownRuleOnly(linked[0]), review.Undo{Trigger: change.ClaimReview, Reason: "Its claim was retired: " + claim.Reason, Force: true})
+		linked = linked[1:]
+	case len(linked) > 0 && isLine(linked[0]):
+		opened, err = reword(&linked[0].Proposal, linked[0].ID)
+		linked = linked[1:]
+	case len(waiting) > 0 && rewords(claim.Disposition):
+		opened, err = reword(&waiting[0].Proposal, waiting[0].Replaces)
+	case len(linked) == 0:
+		updated.note("no rule in force came from this entry, so there is no guidance to change")
+	}
+	for _, s := range linked {
+		updated.note("%s in %s came from this entry, and stays: edit it, or run `hone revert %[1]s`", s.ID, s.Target)
+	}
+	if opened != nil && err == nil {
+		updated.Proposal = new(d.ViewProposal(opened))
+	}
+	return err
+}
+
+// ownRuleOnly keeps the revert of a revised rule from bringing back the wording that it replaced.
+func ownRuleOnly(s history.ChangeState) history.ChangeState {
+	if path, rule, isRule := s.Rule(); isRule {
+		s.Record = new(*s.Record)
+		s.Edits = []change.Edit{{Path: path, Slots: []slot.Edit{rule}}}
+	}
+	return s
+}
+
+// Revised returns the wording that a review of a claim put in place of a pattern's own.
+func Revised(p pattern.Pattern) (lesson.Lesson, bool) {
+	for _, record := range slices.Backward(p.Entries) {
+		for _, claim := range record.Claims {
+			if rewords(claim.Disposition) && claim.Text != "" {
+				origin := entry.FromAgent
+				if record.Imported != nil {
+					origin = entry.FromImport
+				}
+				return lesson.Lesson{Text: claim.Text, Topic: lesson.TopicOf(claim.Text, p.Plain()), Origin: origin, Entry: record.ID}, true
+			}
+		}
+	}
+	return lesson.Lesson{}, false
+}
+
+// WithdrawDoubted closes the promotions and skills that hone proposed by itself on a claim that has since
+// come into doubt. Once the claim is verified, the cycle proposes them again. Call it inside review.Work.
+func WithdrawDoubted(d *review.Desk) (change.Records, error) {
+	var events []event.Event
+	for _, record := range d.Waiting() {
+		asked := record.Trigger == change.Requested || record.Trigger == change.ClaimReview
+		if asked || (record.Kind != change.Promotion && record.Kind != change.Skill) {
+			continue
+		}
+		p, err := d.W.PatternOf(record.Evidence)
+		if err != nil {
+			return nil, err
+		}
+		if reason := groundsLost(d, record, p); reason != "" {
+			events = append(events, review.Withdrawal(record.ID, reason))
+		}
+	}
+	if err := d.Record("Withdraw proposals whose claims are in doubt", events...); err != nil {
+		return nil, err
+	}
+	withdrawn := make(change.Records, len(events))
+	for i, e := range events {
+		withdrawn[i] = d.Records.Find(e.Subject)
+	}
+	return withdrawn, nil
+}
+
+// groundsLost says why the entries behind an open proposal now forbid it, or "".
+func groundsLost(d *review.Desk, record *change.Record, p pattern.Pattern) string {
+	if record.Kind == change.Skill {
+		// A skill is worded from a best practice. Any other entry it only cites.
+		for _, practice := range p.Entries {
+			if doubt := practice.Doubt(); doubt != "" && practice.Kind == entry.BestPractice {
+				return "it rests on " + practice.ID + ", and " + doubt
+			}
+		}
+		return ""
+	}
+	if len(p.Entries) == 0 {
+		return ""
+	}
+	// With its proposal open, a pattern is merely covered, unless its entries now forbid a rule.
+	if _, held := d.Consider(p, true); held.Hold == review.Blocked || held.Hold == review.Declined {
+		return held.Reason
+	}
+	return ""
+}

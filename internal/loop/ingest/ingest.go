@@ -1,0 +1,139 @@
+// Package ingest brings transcripts and event lines into the ledger, from where it last stopped.
+package ingest
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"time"
+
+	"hone/internal/external/transcript"
+	"hone/internal/loop/capture"
+	"hone/internal/problem"
+	"hone/internal/store/workspace"
+)
+
+// The reasons that only a reader of transcripts has for leaving something out.
+const (
+	foreign   capture.Omission = "prompts of other agents, or of other people in a group"
+	scheduled capture.Omission = "steps of cron jobs and heartbeats"
+	stepless  capture.Omission = "transcripts with no call or turn to record"
+	tooOld    capture.Omission = "conversations before the period"
+	elsewhere capture.Omission = "conversations in folders of other workspaces"
+)
+
+// Stdin is the path that stands for Request.Input.
+const Stdin = "-"
+
+// HistoryDays is how far back a host's history is read unless a number is asked for.
+const HistoryDays = 30
+
+// Request says what to read.
+type Request struct {
+	// Paths are files or folders. With none, the history of Host is found.
+	Paths []string
+	Input io.Reader
+	Host  transcript.Format
+	// Since leaves out the conversations that ended before it.
+	Since time.Time
+	// Progress is told, very often, how many bytes of all the files have been read.
+	Progress func(done, total int64)
+}
+
+// job is one run of a request.
+type job struct {
+	Request
+	w    *workspace.Workspace
+	feed capture.Feed
+	// marks wait for the commit of the steps that they cover.
+	marks       map[string]mark
+	projects    map[string]string
+	sessionKeys map[string]map[string]string
+	done, total int64
+}
+
+// Run reads what a request names. What was committed before an error stays, and is in the intake.
+func Run(w *workspace.Workspace, request Request) (intake capture.Intake, err error) {
+	intake.Skipped = []problem.Skip{}
+	j := job{
+		Request: request, w: w, feed: capture.Feed{W: w, Intake: &intake},
+		marks: map[string]mark{}, projects: map[string]string{}, sessionKeys: map[string]map[string]string{},
+	}
+	sources, err := j.sources()
+	if err != nil {
+		return intake, err
+	}
+	if err := w.Read(); err != nil {
+		return intake, err
+	}
+	for _, s := range sources {
+		j.total += s.size
+	}
+	for _, s := range sources {
+		if err := j.read(s); err != nil {
+			return intake, err
+		}
+		j.done += s.size
+		j.advance(0)
+	}
+	err = j.commit()
+	return intake, err
+}
+
+func (j *job) advance(bytes int64) {
+	if j.Progress != nil {
+		j.Progress(min(j.done+bytes, j.total), j.total)
+	}
+}
+
+func (j *job) read(s source) error {
+	if s.path == Stdin {
+		return j.readLines(s, j.Input)
+	}
+	file, err := os.Open(s.path)
+	if err != nil {
+		j.feed.Intake.Reject(s.path, problem.Failed("%w", err).Next("check its permissions"))
+		return nil
+	}
+	defer file.Close()
+	head := make([]byte, len(transcript.StoreMagic))
+	if _, err := file.ReadAt(head, 0); err == nil && string(head) == transcript.StoreMagic {
+		return j.readStore(s)
+	}
+	return j.readLines(s, file)
+}
+
+// take feeds the steps of one line, and reports false if the conversation is another workspace's.
+func (j *job) take(m *mark, found transcript.Found) (ours bool) {
+	if len(found.Steps) > 0 && m.Steps == 0 && len(j.Paths) == 0 && !belongs(j.w, m.Reader.Dir) {
+		j.feed.Intake.Omit(elsewhere, 1)
+		return false
+	}
+	for reason, count := range map[capture.Omission]int{foreign: found.Foreign, scheduled: found.Scheduled} {
+		if count > 0 {
+			j.feed.Intake.Omit(reason, count)
+		}
+	}
+	for _, s := range found.Steps {
+		if _, known := j.projects[s.Dir]; !known {
+			j.projects[s.Dir] = projectOf(j.w, s.Dir)
+		}
+		// A line with no time must get the same id whenever it is read.
+		s.Project, s.ID = j.projects[s.Dir], cmp.Or(s.ID, undatedID(s.At, m.Steps))
+		if j.feed.Add(s) {
+			m.Steps++
+		}
+	}
+	return true
+}
+
+func (j *job) commit() error {
+	if err := j.feed.Commit(); err != nil {
+		return err
+	}
+	for key, m := range j.marks {
+		j.w.Index.Cache(key, m)
+	}
+	clear(j.marks)
+	return nil
+}

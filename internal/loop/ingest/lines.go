@@ -1,0 +1,135 @@
+package ingest
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"hone/internal/external/transcript"
+	"hone/internal/loop/capture"
+	"hone/internal/problem"
+	"hone/internal/text/textfile"
+)
+
+// sniffedLines is how far into a file its format must show.
+const sniffedLines = 200
+
+func (j *job) readLines(s source, input io.Reader) error {
+	if s.path != Stdin && s.modified.Before(j.Since) {
+		j.feed.Intake.Omit(tooOld, 1)
+		return nil
+	}
+	lines := textfile.NewLines(input)
+	if file, seeks := input.(io.Seeker); seeks && s.regular {
+		m, found := j.recall(markKey(s.path, ""))
+		unchanged := found && m.Size == s.size && m.Modified.Equal(s.modified)
+		if unchanged || found && lines.SkipTo(m.Position) {
+			if j.feed.Intake.Known += m.Steps; unchanged {
+				return nil
+			}
+			return j.readTranscript(s, lines, m)
+		}
+		if _, err := file.Seek(0, io.SeekStart); err != nil {
+			return capture.ReadFailure(s.name(), err)
+		}
+		lines = textfile.NewLines(input)
+	}
+	format, err := j.sniff(s, lines)
+	switch {
+	case err != nil || format == "":
+		return err
+	case format == transcript.Own:
+		return j.feed.AddLines(s.name(), lines, func() { j.advance(lines.Offset) })
+	}
+	session, _, _ := strings.Cut(filepath.Base(s.name()), ".jsonl")
+	reader := transcript.NewReader(format, session)
+	if format == transcript.OpenClaw && s.regular {
+		reader.SetKey(j.sessionKey(filepath.Dir(s.path), session))
+	}
+	return j.readTranscript(s, lines, mark{Reader: reader})
+}
+
+// sniff reads up to the first line that shows the format, and leaves that line to be read again.
+func (j *job) sniff(s source, lines *textfile.Lines) (format transcript.Format, err error) {
+	// What is wrong with these lines depends on the format: a transcript may have types that hone does not know.
+	type doubt struct {
+		number int
+		err    error
+		object bool
+	}
+	var doubts []doubt
+	for text, err := range lines.All() {
+		if err != nil && problem.ClassOf(err) != problem.Refusal {
+			return "", capture.ReadFailure(s.name(), err)
+		}
+		if format = transcript.Sniff(text); format != "" {
+			lines.Unread()
+			break
+		}
+		if err == nil {
+			err = capture.CheckLine(j.w, text)
+		}
+		if doubts = append(doubts, doubt{lines.Number, err, transcript.IsRecord(text)}); len(doubts) == sniffedLines {
+			break
+		}
+	}
+	if format == "" && len(doubts) == 0 && s.path != Stdin {
+		j.feed.Intake.Pass(s.name(), "it is empty")
+	}
+	if format == "" && len(doubts) == sniffedLines {
+		j.feed.Intake.Reject(s.name(), problem.Failed("its first %d lines are neither a transcript nor event lines", sniffedLines).
+			Next("see `hone ingest --help` for what it reads"))
+		return "", nil
+	}
+	for _, d := range doubts {
+		if d.err != nil && (format == "" || format == transcript.Own || !d.object) {
+			j.feed.Intake.Reject(fmt.Sprintf("%s:%d", s.name(), d.number), d.err)
+		}
+	}
+	return format, nil
+}
+
+func (j *job) readTranscript(s source, lines *textfile.Lines, m mark) error {
+	keep := func() {
+		if s.regular {
+			j.keep(markKey(s.path, ""), m)
+		}
+	}
+	m.Size = 0
+	for text, err := range lines.All() {
+		if err != nil && problem.ClassOf(err) != problem.Refusal {
+			return capture.ReadFailure(s.name(), err)
+		}
+		var found transcript.Found
+		if err == nil {
+			found, err = m.Reader.Read(text)
+		}
+		place := func() string { return fmt.Sprintf("%s:%d", s.name(), lines.Number) }
+		switch {
+		case err != nil && lines.Unfinished:
+			j.feed.Intake.Pass(place(), "the last line is unfinished; it is read once the host has written the rest")
+			keep()
+			return nil
+		case err != nil:
+			j.feed.Intake.Reject(place(), err)
+		case !j.take(&m, found):
+			return nil
+		}
+		if m.Position = lines.Position; lines.Unfinished {
+			m.Position.Number-- // Its line break may still come.
+		}
+		if j.advance(lines.Offset); j.feed.Full() {
+			keep()
+			if err := j.commit(); err != nil {
+				return err
+			}
+		}
+	}
+	if m.Steps == 0 {
+		j.feed.Intake.Omit(stepless, 1)
+	}
+	m.Size, m.Modified = s.size, s.modified
+	keep()
+	return nil
+}

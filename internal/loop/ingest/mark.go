@@ -1,0 +1,60 @@
+package ingest
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"hone/internal/external/transcript"
+	"hone/internal/loop/capture"
+	"hone/internal/model/event"
+	"hone/internal/model/step"
+	"hone/internal/text/textfile"
+)
+
+// mark is how far one transcript has been committed. It is kept in the index,
+// which starts afresh if the ledger loses anything; without it the transcript is only read again.
+type mark struct {
+	Reader *transcript.Reader
+	Steps  int
+
+	// Position is in a file. Size and Modified are set if that was its end.
+	Position textfile.Position
+	Size     int64
+	Modified time.Time
+
+	// Seq and Created are those of the last row, in a store.
+	Seq, Created int64
+}
+
+func markKey(path, session string) string {
+	absolute, _ := filepath.Abs(path) // A key that is less exact is still checked against the content.
+	return "ingest " + event.SourceID(absolute, session)
+}
+
+func (j *job) recall(key string) (m mark, found bool) {
+	found = j.w.Index.Cached(key, &m) && m.Reader != nil
+	return m, found
+}
+
+// keep notes a mark for the next commit, with the reader's memory redacted.
+func (j *job) keep(key string, m mark) {
+	reader := *m.Reader
+	reader.Pending = slices.Clone(reader.Pending)
+	last := step.Step{Before: reader.Before}
+	failed := capture.Trim(j.w, &last) != nil
+	for i := range reader.Pending {
+		failed = failed || capture.Trim(j.w, &reader.Pending[i].Call) != nil
+	}
+	if reader.Before, m.Reader = last.Before, &reader; !failed {
+		j.marks[key] = m
+	}
+}
+
+func undatedID(at time.Time, place int) string {
+	if at.IsZero() {
+		return strconv.Itoa(place)
+	}
+	return ""
+}

@@ -1,0 +1,74 @@
+package ingest
+
+import (
+	"fmt"
+
+	"hone/internal/external/transcript"
+	"hone/internal/loop/capture"
+	"hone/internal/store/index"
+)
+
+func (j *job) readStore(s source) error {
+	db, err := index.OpenForeign(s.path)
+	if err != nil {
+		return capture.ReadFailure(s.path, err)
+	}
+	store, err := transcript.NewStore(db)
+	if err != nil {
+		return err
+	}
+	defer store.Close()
+	conversations, err := store.Conversations()
+	if err != nil {
+		j.feed.Intake.Reject(s.path, err)
+	}
+	var done, total int64
+	for _, c := range conversations {
+		total += int64(c.Rows)
+	}
+	for _, c := range conversations {
+		rows := done
+		if c.Last.Before(j.Since) {
+			j.feed.Intake.Omit(tooOld, 1)
+		} else if err := j.readConversation(s, store, c, func() { rows++; j.advance(s.size * rows / total) }); err != nil {
+			return err
+		}
+		done += int64(c.Rows)
+	}
+	return nil
+}
+
+func (j *job) readConversation(s source, store *transcript.Store, c transcript.Conversation, tick func()) error {
+	key := markKey(s.path, c.ID)
+	m, found := j.recall(key)
+	if !found || !store.Has(c.ID, transcript.Row{Seq: m.Seq, Created: m.Created}) {
+		m = mark{Reader: transcript.NewReader(transcript.OpenClaw, c.ID), Seq: -1}
+		m.Reader.SetKey(c.Key)
+		m.Reader.Group = m.Reader.Group || c.Group
+	}
+	j.feed.Intake.Known += m.Steps
+	for row, err := range store.Rows(c.ID, m.Seq) {
+		if err != nil {
+			j.feed.Intake.Reject(s.path+", session "+c.ID, capture.ReadFailure("the store", err))
+			break
+		}
+		var found transcript.Found
+		if err = row.Damage; err == nil {
+			found, err = m.Reader.Read(row.Line)
+		}
+		if err != nil {
+			j.feed.Intake.Reject(fmt.Sprintf("%s, session %s, event %d", s.path, c.ID, row.Seq), err)
+		} else if !j.take(&m, found) {
+			return nil
+		}
+		m.Seq, m.Created = row.Seq, row.Created
+		if tick(); j.feed.Full() {
+			j.keep(key, m)
+			if err := j.commit(); err != nil {
+				return err
+			}
+		}
+	}
+	j.keep(key, m)
+	return nil
+}

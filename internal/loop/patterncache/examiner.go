@@ -1,0 +1,48 @@
+package patterncache
+
+import (
+	"time"
+
+	"hone/internal/loop/review"
+	"hone/internal/model/config"
+	"hone/internal/model/pattern"
+)
+
+// Examiner answers a topic's questions about one pattern, and notes what they depended on.
+type Examiner struct {
+	Config    *config.Config
+	Threshold pattern.Threshold
+	Now       time.Time
+
+	desk             *review.Desk
+	guided, fleeting bool
+}
+
+// Consider says why hone would not propose a pattern, as review.Desk.Consider does.
+func (e *Examiner) Consider(p pattern.Pattern, anyCount bool) review.SkipReason {
+	wish, held := e.desk.Consider(p, anyCount)
+	e.guided, e.fleeting = e.guided || wish.Lesson.Text != "", e.fleeting || wish.Fleeting
+	return held
+}
+
+// span is the time around now in which no entry crosses one of the settings' numbers of days.
+func (e *Examiner) span(p pattern.Pattern) (since, until time.Time) {
+	const day = 24 * time.Hour
+	since, until = time.Time{}, e.Now.AddDate(1000, 0, 0)
+	for _, record := range p.Entries {
+		for _, date := range []time.Time{record.LastOccurred(), record.FreshAt()} {
+			for _, days := range []int{e.Config.WindowDays, e.Config.DemoteDays, e.Config.StaleDays, e.Config.CloseDays} {
+				crossing := date.Truncate(time.Microsecond).Add(time.Duration(min(days, 36500)) * day)
+				// A comparison may turn at the crossing, or just after it.
+				for _, turn := range []time.Time{crossing, crossing.Add(time.Microsecond)} {
+					if turn.After(e.Now) && turn.Before(until) {
+						until = turn
+					} else if !turn.After(e.Now) && turn.After(since) {
+						since = turn
+					}
+				}
+			}
+		}
+	}
+	return since, until
+}

@@ -1,0 +1,172 @@
+// Package patterncache asks one question of every pattern, and keeps each answer until something that it rests on
+// changes: the pattern, a decision about it, the guidance, the settings or the date. A cycle or a status
+// then costs what changed since the last one, not what the ledger holds.
+package patterncache
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"hone/internal/loop/review"
+	"hone/internal/model/pattern"
+	"hone/internal/problem"
+	"hone/internal/store/index"
+	"hone/internal/store/index/packed"
+)
+
+// Tags are a topic's own flags, by which its answers are counted and fetched. A topic may have seven.
+type Tags uint
+
+// guided marks an answer that depends on what the guidance says.
+const guided Tags = 1 << 7
+
+// Topic is a question. Change its Name whenever its answers would change. T is a type that package packed can encode.
+type Topic[T any] struct {
+	Name string
+	// Examine may read the pattern, the settings and what the Examiner tells it. It may compare the
+	// clock with an entry's date plus one of the settings' numbers of days, in UTC, and in no other way.
+	Examine func(*Examiner, pattern.Pattern) (T, Tags)
+}
+
+// Survey is a topic's answers as they are now.
+type Survey[T any] struct {
+	index   *index.Index
+	topic   string
+	edition int
+	// fresh outranks what is stored, which it may not have been possible to write.
+	fresh map[string]index.Finding
+}
+
+// basis is what all the stored answers rest on.
+type basis struct {
+	Revision int64
+	// Edition rises each time that they are stored.
+	Edition int
+	review.CacheKeys
+}
+
+// Take brings the answers up to date.
+func (t Topic[T]) Take(d *review.Desk) (*Survey[T], error) {
+	s := &Survey[T]{index: d.W.Index, topic: "survey " + t.Name, fresh: map[string]index.Finding{}}
+	var was basis
+	s.index.Cached(s.topic, &was)
+	s.edition = was.Edition
+	now := basis{s.index.Marks().Revision, was.Edition + 1, d.CacheKeys()}
+	ids, err := s.outdated(d, was, now)
+	if err != nil {
+		return nil, err
+	}
+	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	findings := make([]index.Finding, 0, len(ids))
+	for batch := range slices.Chunk(ids, 100) {
+		patterns, err := s.index.Patterns(batch...)
+		if err != nil {
+			return nil, err
+		}
+		for _, p := range patterns {
+			s.fresh[p.ID] = t.examine(d, p)
+		}
+		for _, id := range batch {
+			finding := s.fresh[id]
+			finding.Pattern = id
+			s.fresh[id], findings = finding, append(findings, finding)
+		}
+	}
+	if len(findings) > 0 || was.Revision != now.Revision || !was.Equal(now.CacheKeys) {
+		s.index.KeepFindings(s.topic, was, now, findings)
+	}
+	return s, nil
+}
+
+func (s *Survey[T]) outdated(d *review.Desk, was, now basis) ([]string, error) {
+	if was.Settings != now.Settings {
+		return s.index.PatternsToExamine(s.topic, 0, d.W.Now)
+	}
+	ids, err := s.index.PatternsToExamine(s.topic, was.Revision, d.W.Now)
+	if err != nil {
+		return nil, err
+	}
+	var evidence []string
+	for _, record := range d.Records {
+		if was.Decisions[record.ID] != now.Decisions[record.ID] {
+			evidence = append(evidence, record.Evidence...)
+		}
+	}
+	decided, err := s.index.PatternsHolding(evidence)
+	if ids = append(ids, decided...); err != nil || was.Guidance == now.Guidance {
+		return ids, err
+	}
+	findings, err := s.index.Findings(s.topic, uint(guided))
+	for _, finding := range findings {
+		ids = append(ids, finding.Pattern)
+	}
+	return ids, err
+}
+
+func (t Topic[T]) examine(d *review.Desk, p pattern.Pattern) (finding index.Finding) {
+	examiner := &Examiner{Config: &d.W.Config, Threshold: d.W.Threshold(), Now: d.W.Now.UTC(), desk: d}
+	answer, tags := t.Examine(examiner, p)
+	if finding.Value = "-"; tags != 0 { // An answer with no tag is never read.
+		finding.Value = string(packed.Encode(answer))
+	}
+	if examiner.guided {
+		tags |= guided
+	}
+	finding.Tags = uint(tags)
+	if finding.Since, finding.Until = examiner.span(p); examiner.fleeting {
+		finding.Until = time.Time{}
+	}
+	return finding
+}
+
+// Count is the number of patterns that have any of the tags.
+func (s *Survey[T]) Count(tags Tags) (int, error) {
+	if len(s.fresh) == 0 {
+		return index.Remember(s.index, fmt.Sprint(s.topic, " count ", tags), fmt.Sprint(s.edition), func() (int, error) {
+			return s.index.CountFindings(s.topic, uint(tags), nil)
+		})
+	}
+	var except []string
+	fresh := 0
+	for id, finding := range s.fresh {
+		if except = append(except, id); finding.Tags&uint(tags) != 0 {
+			fresh++
+		}
+	}
+	stored, err := s.index.CountFindings(s.topic, uint(tags), except)
+	return stored + fresh, err
+}
+
+// Answers returns the answers that have any of the tags, in the order of their patterns' ids.
+func (s *Survey[T]) Answers(tags Tags) ([]T, error) {
+	findings, err := s.index.Findings(s.topic, uint(tags))
+	if err != nil {
+		return nil, err
+	}
+	findings = slices.DeleteFunc(findings, func(f index.Finding) bool { return s.fresh[f.Pattern].Pattern != "" })
+	for _, finding := range s.fresh {
+		if finding.Tags&uint(tags) != 0 {
+			findings = append(findings, finding)
+		}
+	}
+	slices.SortFunc(findings, func(a, b index.Finding) int { return strings.Compare(a.Pattern, b.Pattern) })
+	answers := make([]T, len(findings))
+	for i, finding := range findings {
+		if answers[i], err = packed.Decode[T](finding.Value); err != nil {
+			return nil, cmp.Or(s.index.Rebuild(), error(problem.Failed("the index was damaged, and has been rebuilt").Next("run the command again")))
+		}
+	}
+	return answers, nil
+}
+
+// Answers takes a survey, and returns the answers that have any of the tags.
+func (t Topic[T]) Answers(d *review.Desk, tags Tags) ([]T, error) {
+	s, err := t.Take(d)
+	if err != nil {
+		return nil, err
+	}
+	return s.Answers(tags)
+}

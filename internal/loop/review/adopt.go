@@ -1,0 +1,65 @@
+package review
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"hone/internal/model/change"
+	"hone/internal/model/entry"
+	"hone/internal/model/lesson"
+	"hone/internal/problem"
+	"hone/internal/text/sanitize"
+)
+
+// Foreign is a rule that is in force in someone else's workspace.
+type Foreign struct {
+	Text, Target, Project string
+	Evidence              []string
+	// Source names that workspace.
+	Source string
+}
+
+// Adopt proposes someone else's rule. It opens nothing, and says why, if the rule
+// is here already or was decided on. It never offers to replace a rule. Call it inside Work.
+func (d *Desk) Adopt(rule Foreign) (record *change.Record, known string, err error) {
+	if err := d.W.Clean(&rule); err != nil {
+		return nil, "", err
+	}
+	p := &change.Proposal{
+		Kind: change.Promotion, Trigger: change.Import, Origin: entry.FromImport, Text: ruleText(rule.Text), Project: rule.Project,
+		Target: rule.Target, Impact: change.Medium, Evidence: rule.Evidence, Warnings: sanitize.Flags(rule.Text),
+		Motivation: "In force in " + rule.Source + ".", Hypothesis: "This lesson has to be learned again less often.",
+	}
+	if p.Text == "" {
+		return nil, "", problem.Refused("it has no text").Next("nothing was proposed")
+	}
+	// Their host may load other files than this one does.
+	if content, _ := d.W.Editor.OnDisk(p.Target); !slices.Contains(change.GuidanceFiles, p.Target) || content == nil {
+		p.Target = d.targetFor(cmp.Or(topicsByFile()[p.Target], lesson.TopicOf(p.Text, nil)))
+	}
+	for _, earlier := range d.Records {
+		if earlier.Kind == change.Promotion && earlier.Withdrawn == nil && strings.EqualFold(earlier.Text, p.Text) {
+			return nil, "it was proposed already, as " + d.Name(earlier), nil
+		}
+	}
+	if old, found := d.rivalOf(unscoped(p.Text, p.Project), p.Project); found && old.relation == repeats {
+		return nil, "rule " + old.ID + " says it already", nil
+	}
+	evidence, err := d.W.PatternOf(p.Evidence)
+	if err != nil {
+		return nil, "", err
+	}
+	if err := d.place(p, RuleRequest{Pattern: evidence, KeepBoth: true}); err != nil {
+		return nil, "", err
+	}
+	record, err = d.Submit(p)
+	return record, "", err
+}
+
+func topicsByFile() map[string]lesson.Topic {
+	return map[string]lesson.Topic{
+		change.Soul: lesson.Behaviour, change.Tools: lesson.ToolGotcha, change.User: lesson.Preference, change.Memory: lesson.Principle,
+		change.Agents: lesson.Workflow, change.Claude: lesson.Workflow,
+	}
+}

@@ -1,0 +1,152 @@
+package review
+
+import (
+	"slices"
+	"time"
+
+	"hone/internal/model/change"
+	"hone/internal/model/entry"
+	"hone/internal/model/event"
+	"hone/internal/model/verdict"
+	"hone/internal/problem"
+	"hone/internal/store/gitrepo"
+	"hone/internal/store/guidance"
+	"hone/internal/store/history"
+)
+
+// ProposalView is a proposal as front ends show it.
+type ProposalView struct {
+	ID         string         `json:"id"`
+	Number     int            `json:"number"`
+	State      string         `json:"state"` // open, approved, rejected or withdrawn
+	Kind       change.Kind    `json:"kind"`
+	Trigger    change.Trigger `json:"trigger"`
+	Target     string         `json:"target"`
+	Branch     string         `json:"branch"`
+	Text       string         `json:"text"`
+	Diff       string         `json:"diff"`
+	Motivation string         `json:"motivation"`
+	Hypothesis string         `json:"hypothesis"`
+	Evidence   []string       `json:"evidence"`
+	Origin     entry.Origin   `json:"origin"`
+	WordedBy   string         `json:"wording_entry,omitempty"`
+	Project    string         `json:"project,omitempty"`
+	Risk       change.Level   `json:"risk"`
+	Effort     change.Level   `json:"effort"`
+	Impact     change.Level   `json:"impact"`
+	Due        *time.Time     `json:"due"`
+	Replaces   string         `json:"replaces,omitempty"`
+	Reverts    string         `json:"reverts,omitempty"`
+	Revises    string         `json:"revises,omitempty"`
+	Revision   string         `json:"revision"`
+	Warnings   []string       `json:"warnings"`
+	Notes      []string       `json:"notes"`
+	// Items are the lines of a dream.
+	Items []ItemView `json:"items,omitempty"`
+	// Stale says why approving it now would be refused.
+	Stale  string          `json:"stale,omitempty"`
+	Budget guidance.Budget `json:"budget,omitzero"`
+}
+
+// ViewProposal shows a proposal. An open one's diff is worked out afresh, as approving it would be.
+func (d *Desk) ViewProposal(r *change.Record) ProposalView {
+	view := ProposalView{
+		ID: r.ID, Number: d.numbers[r.ID], State: "open", Kind: r.Kind, Trigger: r.Trigger, Target: r.Target, Branch: Branch(r.ID),
+		Text: r.Text, Diff: r.Patch, Motivation: r.Motivation, Hypothesis: r.Hypothesis, Evidence: append([]string{}, r.Evidence...),
+		Origin: r.Origin, WordedBy: r.WordedBy, Project: r.Project, Risk: r.Risk, Effort: r.Effort, Impact: r.Impact,
+		Replaces: r.Replaces, Reverts: r.Reverts, Warnings: append([]string{}, r.Warnings...), Notes: []string{},
+		Revises: r.Revises, Revision: revisionOf(r),
+	}
+	view.Items = d.ViewItems(r)
+	switch {
+	case r.Applied != nil:
+		view.State = "approved"
+	case r.Rejected != nil:
+		view.State = "rejected"
+	case r.Withdrawn != nil:
+		view.State = "withdrawn"
+	default:
+		d.preview(r, &view)
+	}
+	return view
+}
+
+func (d *Desk) preview(r *change.Record, view *ProposalView) {
+	if due := r.Due(); !due.IsZero() {
+		view.Due = &due
+	}
+	plan, err := d.plan(r)
+	if err != nil {
+		view.Stale = problem.Explain(err)
+		return
+	}
+	view.Diff, view.Budget, view.Notes = plan.Diff, plan.Budget, append(view.Notes, plan.Notes...)
+	if warning := d.lateRival(r); warning != "" {
+		view.Warnings = append(view.Warnings, warning)
+	}
+}
+
+// Show views proposals for a person to decide on. That starts the clock of a revert that applies by itself.
+func (d *Desk) Show(records ...*change.Record) ([]ProposalView, error) {
+	unseen := func(r *change.Record) bool { return r.Open() && r.GraceDays != nil && r.Shown.IsZero() }
+	var err error
+	if slices.ContainsFunc(records, unseen) {
+		err = d.W.Write(func() error {
+			var events []event.Event
+			for _, record := range change.Records(records).Where(unseen) {
+				events = append(events, Observation(event.ProposalShown, record.ID, nil))
+			}
+			return d.Record("Show reverts", events...)
+		})
+	}
+	views := make([]ProposalView, len(records))
+	for i, record := range records {
+		views[i] = d.ViewProposal(d.Records.Find(record.ID))
+	}
+	return views, err
+}
+
+// ChangeView is a change as front ends show it.
+type ChangeView struct {
+	ID           string          `json:"id"`
+	Kind         change.Kind     `json:"kind"`
+	Target       string          `json:"target"`
+	Text         string          `json:"text"`
+	Commit       gitrepo.Hash    `json:"commit"`
+	At           time.Time       `json:"at,omitzero"`
+	Status       history.Status  `json:"status"`
+	Verdict      verdict.Verdict `json:"verdict"`
+	RevertCommit gitrepo.Hash    `json:"revert_commit"`
+	ApprovedBy   string          `json:"approved_by"`
+	Via          change.Via      `json:"via"`
+	Motivation   string          `json:"motivation"`
+	Hypothesis   string          `json:"hypothesis"`
+	Evidence     []string        `json:"evidence"`
+	Pinned       bool            `json:"pinned"`
+	// ApprovedCommit is set when a rebase or a squash has given the change another hash.
+	ApprovedCommit string `json:"approved_commit,omitempty"`
+	Edited         bool   `json:"edited,omitempty"`
+	RemovedByHand  bool   `json:"removed_by_hand,omitempty"`
+	SupersededBy   string `json:"superseded_by,omitempty"`
+	// OnDisk is "edited" or "deleted" when that was done to an active rule and is not committed yet.
+	OnDisk history.Touch `json:"on_disk,omitempty"`
+}
+
+// ViewChange shows a change.
+func ViewChange(s history.ChangeState) ChangeView {
+	if s.Record == nil {
+		return ChangeView{}
+	}
+	view := ChangeView{
+		ID: s.ID, Kind: s.Kind, Target: s.Target, Text: s.Text, Commit: s.Commit, Status: s.Status, Verdict: s.Finding().Verdict,
+		RevertCommit: s.Removal, Motivation: s.Motivation, Hypothesis: s.Hypothesis, Evidence: append([]string{}, s.Evidence...),
+		Pinned: s.Pinned, Edited: s.Edited, RemovedByHand: s.ByHand, SupersededBy: s.SupersededBy, OnDisk: s.OnDisk,
+	}
+	if s.Applied != nil {
+		view.At, view.ApprovedBy, view.Via = s.Applied.Committed, s.Applied.By, s.Applied.Via
+		if s.Applied.Commit != string(s.Commit) {
+			view.ApprovedCommit = s.Applied.Commit
+		}
+	}
+	return view
+}

@@ -1,0 +1,150 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"hone/internal/model/change"
+	"hone/internal/model/entry"
+	"hone/internal/model/event"
+	"hone/internal/model/slot"
+	"hone/internal/problem"
+	"hone/internal/store/guidance"
+	"hone/internal/store/history"
+	"hone/internal/text/sanitize"
+	"hone/internal/text/strutil"
+)
+
+// ItemView is one line of a dream as front ends show it.
+type ItemView struct {
+	// Number counts from 1 within its dream.
+	Number   int           `json:"number"`
+	ID       string        `json:"id"`
+	Text     string        `json:"text"`
+	Category string        `json:"category"`
+	Action   change.Action `json:"action"`
+	Sources  []string      `json:"sources"`
+	Replaces []string      `json:"replaces"`
+	// Status is set once the dream is committed.
+	Status history.Status `json:"status,omitempty"`
+}
+
+// ViewItems shows a dream's items; any other proposal has none.
+func (d *Desk) ViewItems(r *change.Record) (views []ItemView) {
+	for i, item := range r.Items {
+		view := ItemView{i + 1, item.ID, item.Text, item.Category, item.Action, item.Sources, append([]string{}, item.Replaces...), ""}
+		if s, known := d.ChangeState(item.ID); known && r.Applied != nil {
+			view.Status = s.Status
+		}
+		views = append(views, view)
+	}
+	return views
+}
+
+// Stated returns where hand-written guidance says something already, or "".
+func (d *Desk) Stated(text string) string { return d.proseIn(".").states(text) }
+
+// Room is what a draft may add to a file.
+func (d *Desk) Room(path string, p *change.Proposal) (guidance.Room, error) {
+	request, err := d.request(p)
+	if err != nil {
+		return guidance.Room{}, err
+	}
+	return d.W.Editor.Room(path, request.Prune)
+}
+
+// DraftDream makes a proposal of items that have their ids and know what they replace.
+func (d *Desk) DraftDream(items []change.Item, trigger change.Trigger) (*change.Proposal, error) {
+	path, err := d.W.Editor.Resolve(change.Memory)
+	if err != nil {
+		return nil, err
+	}
+	p := &change.Proposal{Kind: change.Dream, Trigger: trigger, Target: change.Memory, Items: items, Origin: entry.FromAgent, Impact: change.Medium}
+	edit, actions, days := change.Edit{Path: path}, map[change.Action]int{}, []string{}
+	for i, item := range items {
+		edit.Slots = append(edit.Slots, slot.Edit{ID: item.ID, To: change.Bullet(item.Text)})
+		for _, id := range item.Replaces {
+			old, _ := d.ChangeState(id)
+			edit.Slots = append(edit.Slots, slot.Edit{ID: id, From: old.Body})
+		}
+		actions[item.Action]++
+		p.Evidence, days, p.Tidies = append(p.Evidence, item.Sources...), append(days, item.Seen), p.Tidies || item.Tidies
+		warnings := sanitize.Flags(item.Text)
+		if place := d.proseIn(".").contradicts(item.Text); place != "" {
+			warnings = append(warnings, "it may contradict "+place+", which hone did not write and leaves alone")
+		}
+		for _, warning := range append(warnings, item.Doubt) {
+			if warning != "" {
+				p.Warnings = append(p.Warnings, fmt.Sprintf("item %d: %s", i+1, warning))
+			}
+		}
+	}
+	slices.Sort(p.Evidence)
+	p.Edits, p.Evidence = []change.Edit{edit}, slices.Compact(p.Evidence)
+	span := strings.Join(slices.Compact([]string{slices.Min(days), slices.Max(days)}), " to ")
+	p.Text = fmt.Sprintf("Remember %s from %s", strutil.Plural(len(items), "note"), span)
+	var counts []string
+	for _, kind := range []struct {
+		action change.Action
+		noun   string
+	}{{change.Add, "addition"}, {change.Merge, "merge"}, {change.Supersede, "supersession"}, {change.Swap, "swap"}} {
+		if actions[kind.action] > 0 {
+			counts = append(counts, strutil.Plural(actions[kind.action], kind.noun))
+		}
+	}
+	p.Motivation = "Distilled from the logs of " + span + ": " + strings.Join(counts, ", ") + "."
+	if actions[change.Swap] > 0 {
+		p.Motivation += " The block is at its budget, so older or weaker lines make way."
+	}
+	named := *p
+	for _, rule := range edit.Slots {
+		named.Text += rule.ID
+	}
+	p.ID = d.Records.UnusedID(d.W.Config.Ledger, named)
+	return p, nil
+}
+
+// drop strikes items, given by number or id, from an open dream; they are not dreamt again.
+func (d *Desk) drop(old *change.Record, items []string) (*change.Record, error) {
+	if len(items) == 0 {
+		return old, nil
+	}
+	if len(old.Items) == 0 {
+		return nil, problem.Refused("%s is a %s, and only a dream has items to drop", d.Name(old), old.Kind).Next("approve or reject it whole")
+	}
+	var dropped []string
+	for _, given := range items {
+		at := slices.IndexFunc(old.Items, func(item change.Item) bool { return item.ID == given })
+		if number, err := strconv.Atoi(given); err == nil {
+			at = number - 1
+		}
+		if at < 0 || at >= len(old.Items) {
+			return nil, problem.Usage("%s has no item %.20q", d.Name(old), given).Next("its items are 1 to %d; see `hone diff %s`", len(old.Items), old.ID)
+		}
+		dropped = append(dropped, old.Items[at].ID)
+	}
+	kept := slices.DeleteFunc(slices.Clone(old.Items), func(item change.Item) bool { return slices.Contains(dropped, item.ID) })
+	if len(kept) == 0 {
+		return nil, problem.Refused("that would drop every item of %s", d.Name(old)).Next("reject it instead: hone reject %s", old.ID)
+	}
+	if _, err := d.plan(old); err != nil {
+		return nil, err
+	}
+	p, err := d.DraftDream(kept, change.Requested)
+	if err != nil {
+		return nil, err
+	}
+	p.Revises, p.Dropped, p.Tidies = old.ID, dropped, old.Tidies
+	why := change.Closing{Reason: fmt.Sprintf("%s dropped, and proposal %s takes its place", strutil.Plural(len(old.Items)-len(kept), "item"), p.ID)}
+	return d.Submit(p, d.Decision(event.ProposalWithdrawn, old.ID, why))
+}
+
+// withoutRestoring makes the revert of a dream leave out the lines that it replaced.
+func withoutRestoring(p *change.Proposal) {
+	for i := range p.Edits {
+		p.Edits[i].Slots = slices.DeleteFunc(p.Edits[i].Slots, func(rule slot.Edit) bool { return rule.To != "" })
+	}
+	p.Warnings = append(p.Warnings, "the block is at its budget, so the lines that it replaced do not come back")
+}

@@ -1,0 +1,146 @@
+package review
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"hone/internal/store/history"
+	"hone/internal/text/jsonedit"
+	"hone/internal/text/textfile"
+)
+
+// Mirror is the file that repeats the preferences in force for other programs.
+// It is derived, and in no change commit: there it would make reverts conflict.
+const Mirror = "memory/preferences.json"
+
+// Settings returns the changes to preferences that this branch has had, oldest first.
+func (d *Desk) Settings() []history.ChangeState {
+	settings := slices.DeleteFunc(slices.Clone(d.Changes), func(s history.ChangeState) bool { return s.Setting == nil || s.Status == history.Absent })
+	slices.SortStableFunc(settings, func(a, b history.ChangeState) int {
+		return cmp.Or(a.Applied.Committed.Compare(b.Applied.Committed), cmp.Compare(a.Applied.Counter, b.Applied.Counter))
+	})
+	return settings
+}
+
+// ValueOf is a preference's value, as it reads after any edit by hand.
+func ValueOf(s history.ChangeState) string {
+	if s.Edited {
+		return s.Setting.ValueIn(s.Body)
+	}
+	return s.Setting.Value
+}
+
+// ReadMirror returns the mirror as it is on disk, and its path.
+func (d *Desk) ReadMirror() (mirror *jsonedit.Object, name string, err error) {
+	if name, err = d.W.Editor.Resolve(Mirror); err != nil {
+		return nil, "", err
+	}
+	content, err := d.W.Editor.OnDisk(name)
+	if err != nil {
+		return nil, "", err
+	}
+	if bytes.IndexByte(content, 0) >= 0 {
+		content = []byte(textfile.Decode(content)) // UTF-16
+	}
+	mirror, err = jsonedit.Parse(content)
+	return mirror, name, err
+}
+
+// Mirrored brings the text of a mirror level with the preferences in force. Other keys stay as they are.
+func (d *Desk) Mirrored(mirror *jsonedit.Object) error {
+	latest, written, displaced := map[string]history.ChangeState{}, map[string][]string{}, map[string]json.RawMessage{}
+	var keys []string
+	for _, s := range d.Changes {
+		if s.Setting == nil {
+			continue
+		}
+		key := s.Setting.Key
+		if written[key] == nil {
+			keys = append(keys, key)
+		}
+		if written[key] = append(written[key], s.Setting.Value, ValueOf(s)); s.Setting.Displaced != nil {
+			displaced[key] = s.Setting.Displaced
+		}
+	}
+	for _, s := range d.Settings() {
+		// Among several people, a value outranks someone else's removal.
+		if s.Status == history.Active && (s.Setting.Value != "" || latest[s.Setting.Key].Record == nil) {
+			latest[s.Setting.Key] = s
+		}
+	}
+	for _, key := range keys {
+		held, s := mirror.Get(key), latest[key]
+		var value json.RawMessage
+		switch {
+		case IsNested(held):
+			continue
+		case s.Record != nil && s.Setting.Value != "":
+			if value = jsonedit.Quote(ValueOf(s)); held != nil && scalarText(held) == ValueOf(s) {
+				continue
+			}
+		case held == nil || scalarText(held) == "" || !slices.Contains(written[key], scalarText(held)):
+			continue // Someone else has used the key since.
+		case s.Record == nil:
+			value = displaced[key]
+		}
+		if err := mirror.Set(key, value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// IsNested reports whether a JSON value is an object or an array, which no preference may overwrite.
+func IsNested(value json.RawMessage) bool {
+	return len(value) > 0 && (value[0] == '{' || value[0] == '[')
+}
+
+func scalarText(value json.RawMessage) string {
+	text := string(value)
+	_ = json.Unmarshal(value, &text) // A number or a boolean stays as it is spelled.
+	return text
+}
+
+// staleMirror returns the mirror's name and new content, or no content if it is up to date.
+func (d *Desk) staleMirror() (name string, content []byte, err error) {
+	if !slices.ContainsFunc(d.Changes, func(s history.ChangeState) bool { return s.Setting != nil }) {
+		return "", nil, nil
+	}
+	mirror, name, err := d.ReadMirror()
+	if err != nil {
+		return "", nil, err
+	}
+	before := mirror.Bytes()
+	if err := d.Mirrored(mirror); err != nil || bytes.Equal(before, mirror.Bytes()) {
+		return "", nil, err
+	}
+	return name, mirror.Bytes(), nil
+}
+
+func (d *Desk) mirrorBehind() bool {
+	_, content, _ := d.staleMirror()
+	return content != nil
+}
+
+func (d *Desk) syncMirror() error {
+	name, content, err := d.staleMirror()
+	if err != nil {
+		return fmt.Errorf("%s was left as it is: %w", Mirror, err)
+	}
+	if content == nil {
+		return nil
+	}
+	path, mode := filepath.Join(d.W.Dir, filepath.FromSlash(name)), os.FileMode(0o644)
+	if info, err := os.Stat(path); err == nil {
+		mode = info.Mode().Perm()
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return d.W.Repo.Replace(path, content, mode)
+}

@@ -1,0 +1,254 @@
+package review
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"hone/internal/model/change"
+	"hone/internal/model/config"
+	"hone/internal/model/entry"
+	"hone/internal/model/event"
+	"hone/internal/model/lesson"
+	"hone/internal/model/pattern"
+	"hone/internal/model/slot"
+	"hone/internal/problem"
+	"hone/internal/store/guidance"
+	"hone/internal/text/sanitize"
+	"hone/internal/text/strutil"
+)
+
+// Only the newest entries are cited; they lead to the whole pattern.
+const evidenceCited = 50
+
+// RuleRequest asks for a pattern's lesson to become a rule.
+type RuleRequest struct {
+	Pattern pattern.Pattern
+	Lesson  lesson.Lesson
+	Trigger change.Trigger
+	Target  string // "" for the file that suits the lesson
+	Global  bool
+	// Replace names a rule to take out. Without it, one that the lesson repeats or contradicts is chosen, unless KeepBoth.
+	Replace  string
+	KeepBoth bool
+	Warnings []string
+	// Fleeting means that what Consider made of it rests on more than the desk's Grounds.
+	Fleeting bool
+}
+
+// Promotion is a person's or an agent's request for a rule.
+type Promotion struct {
+	ID, Text, Target, Replace string
+	Global, KeepBoth          bool
+}
+
+// Promote opens a proposal for an entry or a pattern, however few its occurrences. Call it inside Work.
+func (d *Desk) Promote(request Promotion) (*change.Record, error) {
+	p, named, err := d.W.Pattern(request.ID)
+	if err != nil {
+		return nil, err
+	}
+	wish := RuleRequest{Pattern: p, Trigger: change.Requested, Target: request.Target, Global: request.Global, Replace: request.Replace, KeepBoth: request.KeepBoth}
+	candidates := lesson.Candidates(p.Plain())
+	if named != nil {
+		candidates = append(lesson.Candidates([]*entry.Entry{&named.Entry}), candidates...)
+	}
+	if strings.TrimSpace(request.Text) != "" {
+		if err := d.W.Clean(&request.Text); err != nil {
+			return nil, err
+		}
+		candidates = []lesson.Lesson{{Text: request.Text, Topic: lesson.TopicOf(request.Text, p.Plain()), Origin: entry.FromAgent}}
+	}
+	if len(candidates) == 0 {
+		return nil, problem.Refused("%s needs a lesson: no entry states a fix or a correction, and a log line is never a rule", request.ID).
+			Next(`word one: hone promote %s --text "..."`, request.ID)
+	}
+	wish.Lesson = candidates[0]
+	if _, tried, _ := d.heldByDecisions(p); len(tried) > 0 {
+		wish.Warnings = []string{tried[len(tried)-1].String()}
+	}
+	record, err := d.Propose(wish)
+	if errors.Is(err, guidance.ErrOverBudget) {
+		if swap, found := d.swapFor(wish, false); found {
+			return nil, problem.Refused("%w", err).Next("swap it for the lowest-scoring rule that makes room, with --replace %s; or %s", swap.Replace, problem.HintOf(err))
+		}
+	}
+	return record, err
+}
+
+// Propose opens a proposal, in place of any that is open for the same pattern. Call it inside Work.
+func (d *Desk) Propose(wish RuleRequest) (*change.Record, error) {
+	if err := d.W.Editor.Settled(); err != nil {
+		return nil, err
+	}
+	proposal, err := d.draft(wish)
+	if err != nil {
+		return nil, err
+	}
+	var events []event.Event
+	for _, earlier := range d.about(wish.Pattern).Where((*change.Record).Open) {
+		if earlier.Kind == change.Promotion && earlier.Digest == proposal.Digest && slices.Equal(earlier.Warnings, proposal.Warnings) {
+			return earlier, nil
+		}
+		if earlier.Kind == change.Promotion {
+			events = append(events, Withdrawal(earlier.ID, "proposal "+proposal.ID+" takes its place"))
+		}
+	}
+	return d.open(proposal, events...)
+}
+
+// Submit opens a proposal that was drafted elsewhere, after any events that make way for it.
+// The draft needs its id, edits and wording. Call it inside Work.
+func (d *Desk) Submit(p *change.Proposal, before ...event.Event) (*change.Record, error) {
+	if err := cmp.Or(d.W.Editor.Settled(), d.complete(p)); err != nil {
+		return nil, err
+	}
+	return d.open(p, before...)
+}
+
+func opening(p *change.Proposal) event.Event {
+	return event.New(event.ProposalOpened, p.ID, p.Origin, p)
+}
+
+func (d *Desk) open(p *change.Proposal, before ...event.Event) (*change.Record, error) {
+	err := d.Record("Propose "+p.ID, append(before, opening(p))...)
+	return d.Records.Find(p.ID), err
+}
+
+// about returns the proposals and changes that cite an entry of the pattern, oldest first.
+func (d *Desk) about(p pattern.Pattern) change.Records {
+	cited := map[*change.Record]bool{}
+	for _, record := range p.Entries {
+		for _, citing := range d.citing(record.ID) {
+			cited[citing] = true
+		}
+	}
+	return d.Records.Where(func(r *change.Record) bool { return cited[r] && r.Promotes() })
+}
+
+func (d *Desk) draft(wish RuleRequest) (*change.Proposal, error) {
+	p := &change.Proposal{
+		Kind: change.Promotion, Trigger: wish.Trigger, Origin: wish.Lesson.Origin, WordedBy: wish.Lesson.Entry,
+		Text:   ruleText(wish.Lesson.Text),
+		Target: cmp.Or(wish.Target, d.targetFor(wish.Lesson.Topic)), Impact: change.ImpactOf(wish.Pattern.Priority()),
+		Motivation: motivation(wish), Hypothesis: hypothesis(wish.Pattern),
+		Evidence: cite(wish.Pattern, wish.Lesson.Entry), Warnings: slices.Concat(sanitize.Flags(wish.Lesson.Text), wish.Warnings),
+	}
+	if p.Text == "" {
+		return nil, problem.Usage("the rule has no text").Next(`give it: --text "..."`)
+	}
+	if !wish.Global && d.W.Config.Kind == config.Personal {
+		if p.Project = wish.Pattern.Scope(); p.Project != "" {
+			p.Text = scopePrefix(p.Project) + p.Text
+		}
+	}
+	if err := d.place(p, wish); err != nil {
+		return nil, err
+	}
+	return p, d.complete(p)
+}
+
+func ruleText(text string) string { return strings.TrimPrefix(sanitize.Rule(text), "- ") }
+
+// place gives a worded rule its id and its slot in the target.
+func (d *Desk) place(p *change.Proposal, wish RuleRequest) error {
+	path, err := d.W.Editor.Resolve(p.Target)
+	if err != nil {
+		return err
+	}
+	if !guidance.IsProse(path) {
+		return problem.Refused("%s is not a Markdown or text file, so a rule would damage it", p.Target).Next("choose a file such as AGENTS.md")
+	}
+	p.Target = d.W.Editor.Name(p.Target, path)
+	if content, _ := d.W.Editor.OnDisk(path); content == nil && !slices.Contains(change.GuidanceFiles, p.Target) {
+		p.Warnings = append(p.Warnings, "it creates "+p.Target+", which the agent may not load")
+	}
+	p.ID = d.Records.UnusedID(d.W.Config.Ledger, *p)
+	p.Edits = []change.Edit{{Path: path, Slots: []slot.Edit{{ID: p.ID, To: change.Bullet(p.Text)}}}}
+	return d.settleRivals(p, wish)
+}
+
+func scopePrefix(project string) string { return "In " + sanitize.Rule(project) + ": " }
+
+// complete plans a proposal, which proves that it applies, and stores what the plan shows.
+func (d *Desk) complete(p *change.Proposal) error {
+	request, err := d.request(p)
+	if err != nil {
+		return err
+	}
+	plan, err := d.W.Editor.Plan(request)
+	if err == nil {
+		d.describe(p, plan)
+	}
+	return err
+}
+
+func (d *Desk) describe(p *change.Proposal, plan *guidance.Plan) {
+	// The patch's context is the user's text, and the ledger may travel further than their file does.
+	p.Patch, p.Digest = d.W.Secrets.Redact(plan.Diff), plan.Digest
+	p.Grade()
+}
+
+func (d *Desk) targetFor(topic lesson.Topic) string {
+	exists := func(name string) bool { content, _ := d.W.Editor.OnDisk(name); return content != nil }
+	settings := &d.W.Config
+	target := change.TargetFor(topic, func(name string) bool {
+		switch {
+		case settings.Host == config.Codex || settings.Host == config.ClaudeCode:
+			return false
+		case name == change.Tools:
+			return settings.Host != config.OpenClaw && exists(name)
+		}
+		return settings.Kind == config.Personal || exists(name)
+	})
+	// Beside a CLAUDE.md, Claude Code would not read a new AGENTS.md.
+	if target == change.Agents && !exists(target) && exists(change.Claude) && settings.Host != config.Codex && settings.Host != config.OpenClaw {
+		return change.Claude
+	}
+	return target
+}
+
+func cite(p pattern.Pattern, wordedBy string) []string {
+	ids := p.IDs()
+	if ids = ids[max(len(ids)-evidenceCited, 0):]; wordedBy != "" && !slices.Contains(ids, wordedBy) {
+		ids = append([]string{wordedBy}, ids...)
+	}
+	return ids
+}
+
+func motivation(wish RuleRequest) string {
+	p := wish.Pattern
+	seen := "Seen once, on " + p.Latest().At.Format(time.DateOnly)
+	if p.Count() > 1 {
+		seen = fmt.Sprintf("Seen %d times in %s, most recently on %s", p.Count(), strutil.Plural(p.SessionCount(), "session"), p.Latest().LastOccurred().Format(time.DateOnly))
+	}
+	switch wish.Trigger {
+	case change.CriticalFix:
+		return seen + ", and critical."
+	case change.Import:
+		return seen + ", and never promoted."
+	case change.ClaimReview:
+		return "A review of its claim found that the rule needs new wording."
+	case change.Requested:
+		return seen + "; promoted on request."
+	}
+	return seen + "."
+}
+
+// hypothesis quotes no tool output, which has no place in a commit message.
+func hypothesis(p pattern.Pattern) string {
+	latest := p.Latest()
+	switch latest.Kind {
+	case entry.Error:
+		if what := cmp.Or(pattern.Diagnose(&latest.Entry).Culprit.Name(), latest.Tool); what != "" {
+			return fmt.Sprintf("`%s` fails in this way less often.", change.Summary(what))
+		}
+		return "This error recurs less often."
+	case entry.Correction:
+		return "The user makes this correction less often."
+	}
+	return "This lesson has to be learned again less often."
+}

@@ -1,0 +1,116 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"hone/internal/loop/capture"
+	"hone/internal/model/change"
+	"hone/internal/model/entry"
+	"hone/internal/model/event"
+	"hone/internal/store/gitrepo"
+	"hone/internal/store/ledger"
+	"hone/internal/store/workspace"
+)
+
+// Purge forgets an entry and removes it from the ledger's history, for a secret that got through. Call it inside Work.
+func (d *Desk) Purge(id string) (Forgotten, error) {
+	result, record, err := d.Forget(id)
+	if err != nil {
+		return result, err
+	}
+	if err := d.leaveTombstones(record); err != nil {
+		return result, err
+	}
+	// Proposals that never became commits may quote it, in the ledger and on their branches.
+	quoting := slices.Concat(d.citing(record.ID), d.dreamtFrom(record.ID)).Where(func(r *change.Record) bool { return r.Applied == nil })
+	quoting = append(quoting, d.Records.Where(func(r *change.Record) bool {
+		return r.Applied == nil && !slices.Contains(quoting, r) && len(d.W.Secrets.Find(r.Text+"\n"+r.Motivation)) > 0
+	})...)
+	purge := ledger.Purge{Event: record.Event, Entry: record.ID, Proposals: []string{}}
+	for _, proposal := range quoting {
+		if proposal.Open() {
+			result.Withdrawn = append(result.Withdrawn, proposal.ID)
+		}
+		purge.Take(proposal.ID, proposal.Rejected != nil)
+	}
+	if err := DropBranches(d.W, purge.Proposals); err != nil {
+		return result, err
+	}
+	tips, err := d.W.Ledger.Tips()
+	if err != nil {
+		return result, err
+	}
+	if err := d.W.Ledger.Rewrite(purge, Scrubber(d.W, purge), d.W.Now); err != nil {
+		return result, err
+	}
+	if err := d.W.Index.Rebuild(); err != nil {
+		return result, err
+	}
+	if err := d.load(); err != nil {
+		return result, err
+	}
+	// A proposal's branch holds on to the commit that it was made on, which may have been rewritten.
+	if d.W.Editor.Settled() == nil {
+		if err := d.syncBranches(); err != nil {
+			return result, err
+		}
+	}
+	if err := d.W.Repo.DropUnreachable(); err != nil {
+		return result, err
+	}
+	result.Purged, result.Advice = true, append(result.Advice, d.purgeAdvice(record, tips)...)
+	return result, d.load()
+}
+
+func (d *Desk) leaveTombstones(record *entry.Record) error {
+	var events []event.Event
+	for _, stone := range capture.Tombstones(record) {
+		if known, err := d.W.Index.Knows(stone); err != nil {
+			return err
+		} else if !known {
+			events = append(events, d.Decision(event.EntryForgotten, stone, nil))
+		}
+	}
+	return d.Record("Purge "+record.ID, events...)
+}
+
+// DropBranches deletes the local and remote-tracking branches of some proposals. Call it inside Lock.
+func DropBranches(w *workspace.Workspace, ids []string) error {
+	for _, id := range ids {
+		tips, err := w.Repo.TrackingRefs(Branch(id))
+		if err != nil {
+			return err
+		}
+		if tip, _ := w.Repo.Ref(gitrepo.Heads + Branch(id)); tip != "" {
+			tips[gitrepo.Heads+Branch(id)] = tip
+		}
+		for ref, tip := range tips {
+			if err := w.Repo.DeleteRef(ref, tip); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (d *Desk) purgeAdvice(record *entry.Record, oldTips map[string]gitrepo.Hash) (advice []string) {
+	branch := d.W.Config.Ledger
+	for _, tip := range oldTips {
+		if d.W.Repo.Has(tip) {
+			refs, _ := d.W.Repo.RefsWith("refs/", tip)
+			advice = []string{"the old ledger is still held by " + strings.Join(append(refs, "a reflog"), " or ") +
+				"; remove that, then run `git reflog expire --expire-unreachable=now --all` and `git gc --prune=now`"}
+		}
+	}
+	if slices.ContainsFunc(d.citing(record.ID), func(r *change.Record) bool { return r.IsChange() }) {
+		advice = append(advice, "a rule was committed from this entry; if its wording holds the secret, so do your branch's history and the ledger's copy of that rule")
+	}
+	return append(advice,
+		"if other entries or runs hold the secret, add its shape to secrets.patterns and purge one of them: that redacts the rest",
+		"change the secret: treat it as leaked",
+		fmt.Sprintf("if the ledger was ever pushed, run `hone sync`: it saves what is new there, then gives the `git push --force-with-lease` that replaces %s", branch),
+		"every other clone drops its copy at its next `hone sync`; bundles and backups keep theirs",
+	)
+}

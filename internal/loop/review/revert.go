@@ -1,0 +1,170 @@
+package review
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"hone/internal/model/change"
+	"hone/internal/model/entry"
+	"hone/internal/model/event"
+	"hone/internal/model/slot"
+	"hone/internal/problem"
+	"hone/internal/store/guidance"
+	"hone/internal/store/history"
+)
+
+// Undo asks for a change to be reverted.
+type Undo struct {
+	Trigger change.Trigger
+	Reason  string
+	// GraceDays lets the cycle apply the revert; nil waits for a person.
+	GraceDays *int
+	// Force removes a rule even though it was edited by hand.
+	Force bool
+}
+
+// Revert opens a proposal to revert a change, or any commit that touched only guidance files. Call it inside Work.
+func (d *Desk) Revert(id string, undo Undo) (*change.Record, error) {
+	if err := cmp.Or(d.W.Editor.Settled(), d.W.Clean(&undo.Reason)); err != nil {
+		return nil, err
+	}
+	s, err := d.FindChange(id)
+	if errors.Is(err, ErrUnknown) {
+		if commit := d.W.Repo.Resolve(id); commit != "" {
+			return d.revertCommit(commit, undo)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return d.ProposeRevert(s, undo)
+}
+
+func (d *Desk) draftRevert(s history.ChangeState, undo Undo) (*change.Proposal, error) {
+	if err := revertible(s); err != nil {
+		return nil, err
+	}
+	p := d.revertOf(s, undo)
+	if path, _, isRule := s.Rule(); isRule && s.Edited {
+		if !undo.Force {
+			return nil, d.editedByHand(s, path)
+		}
+		takeOutAsEdited(p, s)
+	}
+	if len(s.Items) > 0 {
+		var err error
+		if p.Edits, err = d.undoItems(s, undo.Force); err != nil {
+			return nil, err
+		}
+	}
+	err := d.complete(p)
+	if s.Kind == change.Dream && errors.Is(err, guidance.ErrOverBudget) {
+		withoutRestoring(p)
+		err = d.complete(p)
+	}
+	return p, err
+}
+
+// PreviewRevert shows what reverting a change would do, and opens nothing.
+func (d *Desk) PreviewRevert(s history.ChangeState, undo Undo) (ProposalView, error) {
+	p, err := d.draftRevert(s, undo)
+	if err != nil {
+		return ProposalView{}, err
+	}
+	return d.ViewProposal(&change.Record{Proposal: *p}), nil
+}
+
+// RevertAsPreviewed reverts a change, provided that its preview is still at a revision. Call it inside Work.
+func (d *Desk) RevertAsPreviewed(s history.ChangeState, undo Undo, revision string, via change.Via) (Outcome, error) {
+	preview, err := d.PreviewRevert(s, undo)
+	if err := cmp.Or(err, d.MayApprove(via)); err != nil {
+		return Outcome{}, err
+	}
+	if preview.Revision != revision {
+		return Outcome{}, problem.Refused("the revert of %s has changed since it was shown", s.ID).Next("nothing was changed; look at it again")
+	}
+	return d.RevertNow(s.ID, undo, via)
+}
+
+// RevertNow proposes a revert and approves it. If it may not be approved, nothing is proposed.
+func (d *Desk) RevertNow(id string, undo Undo, via change.Via) (Outcome, error) {
+	if err := d.MayApprove(via); err != nil {
+		return Outcome{}, err
+	}
+	record, err := d.Revert(id, undo)
+	if err != nil {
+		return Outcome{}, err
+	}
+	return d.Approve(record.ID, via)
+}
+
+// ProposeRevert opens a proposal to revert a change, or returns the one that is open.
+func (d *Desk) ProposeRevert(s history.ChangeState, undo Undo) (*change.Record, error) {
+	p, err := d.draftRevert(s, undo)
+	if err != nil {
+		return nil, err
+	}
+	var events []event.Event
+	for _, earlier := range d.Records.RevertsOf(s.ID).Where((*change.Record).Open) {
+		if hastens := p.GraceDays != nil && (earlier.GraceDays == nil || *p.GraceDays < *earlier.GraceDays); earlier.Digest == p.Digest && !hastens {
+			return earlier, nil
+		}
+		events = append(events, Withdrawal(earlier.ID, "proposal "+p.ID+" takes its place"))
+	}
+	return d.open(p, events...)
+}
+
+func revertible(s history.ChangeState) error {
+	switch {
+	case s.Status == history.Reverted:
+		return problem.Refused("%s was reverted already, by commit %s", s.ID, s.Removal.Short()).Next("see `hone changes`")
+	case s.Status == history.Superseded:
+		return problem.Refused("%s was replaced by %s", s.ID, s.SupersededBy).Next("revert that one to bring it back")
+	case s.Status == history.Absent && s.Applied.Via == change.ByImport:
+		return problem.Refused("%s was imported, and no commit here has its text", s.ID).Next("if it is in %s, commit that file first", s.Target)
+	case s.Status == history.Absent:
+		return problem.Refused("this branch never had %s", s.ID).Next("switch to a branch that has commit %s", s.Commit.Short())
+	case s.Uncommitted:
+		return problem.Refused("rule %s is on disk but has dropped out of HEAD", s.ID).Next("commit %s first, or delete the rule by hand", s.Target)
+	}
+	return nil
+}
+
+func (d *Desk) revertOf(s history.ChangeState, undo Undo) *change.Proposal {
+	p := &change.Proposal{
+		Kind: change.Revert, Trigger: undo.Trigger, Reverts: s.ID, Target: s.Target, Text: s.Text, Project: s.Project,
+		Edits: s.Inverse(string(s.Commit)), Evidence: s.Evidence, Origin: entry.FromAgent, Impact: change.Medium,
+		Motivation: cmp.Or(undo.Reason, "Reverted on request."), GraceDays: undo.GraceDays,
+	}
+	if undo.Trigger == change.Verification {
+		p.Impact = change.High
+	}
+	p.ID = d.Records.UnusedID(d.W.Config.Ledger, *p)
+	return p
+}
+
+func (d *Desk) editedByHand(s history.ChangeState, path string) error {
+	place := path
+	content, _ := d.W.Editor.OnDisk(path)
+	if file, err := slot.Parse(content); err == nil {
+		if found, ok := file.Find(s.ID); ok {
+			if place = fmt.Sprintf("%s, line %d", path, found.Open+1); found.Close > found.Open+2 {
+				place = fmt.Sprintf("%s, lines %d-%d", path, found.Open+1, found.Close-1)
+			}
+		}
+	}
+	return problem.Refused("conflict in %s: rule %s was edited by hand after its commit", place, s.ID).
+		Next("nothing was changed; to remove it as it now reads, run `hone revert %s --force`", s.ID)
+}
+
+func takeOutAsEdited(p *change.Proposal, s history.ChangeState) {
+	for _, edit := range p.Edits {
+		for i := range edit.Slots {
+			if edit.Slots[i].ID == s.ID {
+				edit.Slots[i].From = s.Body
+			}
+		}
+	}
+	p.Warnings = append(p.Warnings, "the rule was edited by hand, and that wording goes too")
+}

@@ -1,0 +1,144 @@
+package review
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"hone/internal/model/change"
+	"hone/internal/model/config"
+	"hone/internal/model/entry"
+	"hone/internal/model/event"
+	"hone/internal/problem"
+	"hone/internal/text/sanitize"
+)
+
+// Amendment is a reviewer's edit to an open proposal. What is left empty stays as it is.
+type Amendment struct {
+	Text, Target string
+	// Drop names items of a dream to strike, by number or id.
+	Drop []string
+	// Revision, if given, is the one that the reviewer saw.
+	Revision string
+	Via      change.Via
+}
+
+// revisionOf names what an open proposal would do. It changes whenever the added or removed lines do.
+func revisionOf(r *change.Record) string { return event.SourceID(r.ID, r.Digest)[:12] }
+
+// Viewed returns an open proposal, provided that it is at a revision; "" accepts any.
+func (d *Desk) Viewed(id, revision string) (*change.Record, error) {
+	record, err := d.Find(id)
+	if err != nil {
+		return nil, err
+	}
+	if later := d.Successor(record); later != nil {
+		return nil, problem.Refused("%s has changed since it was shown: it is now %s", d.Name(record), d.Name(later)).
+			Next("nothing was changed; look at it again with `hone diff %s`", later.ID)
+	}
+	if err := d.mustBeOpen(record); err != nil {
+		return nil, err
+	}
+	if revision != "" && revision != revisionOf(record) {
+		return nil, problem.Refused("%s has changed since it was shown: it is at revision %s, not %.20s", d.Name(record), revisionOf(record), revision).
+			Next("nothing was changed; look at it again with `hone diff %s`", record.ID)
+	}
+	return record, nil
+}
+
+// Successor returns the latest edit of a proposal that was withdrawn for one, or nil.
+func (d *Desk) Successor(record *change.Record) (latest *change.Record) {
+	if record.Withdrawn == nil || record.Applied != nil {
+		return nil
+	}
+	id := record.ID
+	for _, later := range d.Records {
+		if later.Revises == id {
+			latest, id = later, later.ID
+		}
+	}
+	return latest
+}
+
+// MayApprove refuses a way of approving that the setting `approve: in-person` rules out.
+func (d *Desk) MayApprove(via change.Via) error {
+	if d.W.Config.Approve != config.InPerson || via.InPerson() || via == change.ByPolicy || d.W.IsDryRun() {
+		return nil
+	}
+	return problem.Refused("this workspace takes approvals only in person (approve: in-person)").
+		Next("nothing was changed; ask the user to run `hone review` in a terminal, or `hone ui`")
+}
+
+// ApproveAs commits a proposal at the revision that was viewed, after any edit that comes with the approval. Call it inside Work.
+func (d *Desk) ApproveAs(id string, amendment Amendment) (Outcome, error) {
+	if err := d.MayApprove(amendment.Via); err != nil {
+		return Outcome{}, err
+	}
+	record, err := d.Revise(id, amendment)
+	if err != nil {
+		return Outcome{}, err
+	}
+	return d.Approve(record.ID, amendment.Via)
+}
+
+// Revise changes an open proposal's wording or target. Proposals are immutable, so one with a new
+// id and number takes its place; an edit that changes nothing returns the proposal itself. Call it inside Work.
+func (d *Desk) Revise(id string, amendment Amendment) (*change.Record, error) {
+	old, err := d.Viewed(id, amendment.Revision)
+	switch {
+	case err != nil:
+		return nil, err
+	case amendment.Text+amendment.Target == "":
+		return d.drop(old, amendment.Drop)
+	case len(amendment.Drop) > 0:
+		return nil, problem.Usage("items cannot be dropped and the wording changed at once").Next("only a dream has items, and only a rule can be reworded")
+	}
+	if old.Kind != change.Promotion {
+		return nil, problem.Refused("%s is a %s, and only a rule's wording and target can be edited", d.Name(old), old.Kind).
+			Next("approve or reject it as it is; once approved, its text can be edited in %s", old.Target)
+	}
+	if err := cmp.Or(d.W.Editor.Settled(), d.W.Clean(&amendment.Text)); err != nil {
+		return nil, err
+	}
+	p, err := d.redraft(old, amendment)
+	if err != nil {
+		return nil, err
+	}
+	if p.Text == old.Text && p.Target == old.Target {
+		return old, nil
+	}
+	return d.open(p, d.Decision(event.ProposalWithdrawn, old.ID, change.Closing{Reason: "it was edited, and proposal " + p.ID + " takes its place"}))
+}
+
+func (d *Desk) redraft(old *change.Record, amendment Amendment) (*change.Proposal, error) {
+	evidence, err := d.W.PatternOf(old.Evidence)
+	if err != nil {
+		return nil, err
+	}
+	p := old.Proposal
+	p.Revises, p.Trigger, p.Target, p.Warnings = old.ID, change.Requested, cmp.Or(amendment.Target, old.Target), sanitize.Flags(old.Text)
+	if text := ruleText(amendment.Text); amendment.Text != "" && text != old.Text {
+		if text == "" {
+			return nil, problem.Usage("the rule has no text").Next("give its wording, or reject the proposal")
+		}
+		if p.Project != "" {
+			text = scopePrefix(p.Project) + unscoped(text, p.Project)
+		}
+		p.Text, p.Origin, p.WordedBy, p.Warnings = text, entry.FromAgent, "", sanitize.Flags(amendment.Text)
+		if amendment.Via.InPerson() {
+			p.Origin = entry.FromUser
+		}
+	}
+	if _, tried, _ := d.heldByDecisions(evidence); len(tried) > 0 {
+		p.Warnings = append(p.Warnings, tried[len(tried)-1].String())
+	}
+	// An edit takes out the rule that the reviewer saw go, and never another.
+	if err := d.place(&p, RuleRequest{Pattern: evidence, Replace: old.Replaces, KeepBoth: true}); err != nil {
+		return nil, err
+	}
+	p.Warnings = slices.DeleteFunc(p.Warnings, func(warning string) bool { return strings.Contains(warning, "proposal "+old.ID) })
+	if old.Replaces != "" {
+		p.Warnings = append(p.Warnings, "it would replace rule "+old.Replaces)
+	}
+	return &p, d.complete(&p)
+}

@@ -1,0 +1,176 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"hone/internal/model/change"
+	"hone/internal/model/entry"
+	"hone/internal/model/pattern"
+	"hone/internal/model/slot"
+	"hone/internal/problem"
+	"hone/internal/store/history"
+	"hone/internal/text/similarity"
+)
+
+// relation is what a lesson does to a rule, as a verb.
+type relation string
+
+const (
+	unrelated   relation = ""
+	repeats     relation = "repeats"
+	contradicts relation = "contradicts"
+)
+
+// rival is an active rule that a lesson repeats or contradicts.
+type rival struct {
+	history.ChangeState
+	relation relation
+}
+
+func unscoped(text, project string) string { return strings.TrimPrefix(text, scopePrefix(project)) }
+
+func (d *Desk) profileOf(text string) similarity.Profile {
+	if d.profiles == nil {
+		d.profiles = map[string]similarity.Profile{}
+	}
+	if _, known := d.profiles[text]; !known {
+		d.profiles[text] = similarity.Of(text)
+	}
+	return d.profiles[text]
+}
+
+// clash compares a lesson with a rule. A project's lesson may differ from a global rule, but need not repeat it.
+func (d *Desk) clash(text, project, rule, ruleProject string) relation {
+	if ruleProject != project && ruleProject != "" {
+		return unrelated
+	}
+	rule = unscoped(rule, ruleProject)
+	ours, theirs := d.profileOf(text), d.profileOf(rule)
+	switch opposed := similarity.Contradicts(ours, theirs); {
+	case opposed && ruleProject == project:
+		return contradicts
+	case !opposed && (strings.EqualFold(rule, text) || similarity.Similarity(ours, theirs) >= similarity.Same):
+		return repeats
+	}
+	return unrelated
+}
+
+// rivalOf finds the rule that a lesson contradicts, or else one that it repeats.
+func (d *Desk) rivalOf(text, project string) (old rival, found bool) {
+	for _, s := range d.Rules() {
+		switch how := d.clash(text, project, strings.TrimPrefix(s.Body, "- "), s.Project); {
+		case how == contradicts:
+			return rival{s, how}, true
+		case how == repeats && !found:
+			old, found = rival{s, how}, true
+		}
+	}
+	return old, found
+}
+
+// lateRival warns of a rule that an open proposal runs into, and did not when it was opened; or is "".
+func (d *Desk) lateRival(r *change.Record) string {
+	if r.Kind != change.Promotion || len(r.Evidence) == 0 {
+		return ""
+	}
+	old, found := d.rivalOf(unscoped(r.Text, r.Project), r.Project)
+	if !found || old.ID == r.Replaces || slices.ContainsFunc(r.Warnings, func(w string) bool { return strings.Contains(w, "rule "+old.ID) }) {
+		return ""
+	}
+	return fmt.Sprintf("%s %s rule %s in %s, which was approved after it was proposed; keep only one of them", r.ID, old.relation, old.ID, old.Target)
+}
+
+// waitingRival finds an open proposal, for another pattern, that a lesson repeats or contradicts.
+func (d *Desk) waitingRival(text, project string, p pattern.Pattern) (*change.Record, relation) {
+	own := d.about(p)
+	for _, open := range d.Records.Where((*change.Record).Open) {
+		if open.Kind != change.Promotion || slices.Contains(own, open) {
+			continue
+		}
+		if how := d.clash(text, project, open.Text, open.Project); how != unrelated {
+			return open, how
+		}
+	}
+	return nil, unrelated
+}
+
+// backing is what the patterns behind a change amount to.
+type backing struct {
+	Worth              pattern.Worth
+	Critical, Security bool
+}
+
+// backingOf is zero if there is no evidence to be found.
+func (d *Desk) backingOf(s history.ChangeState) backing {
+	found, _ := AboutPatternsOf(d, s.Record, "backing", func(p pattern.Pattern) backing {
+		return backing{p.Worth(), p.Priority() == entry.Critical, p.Security()}
+	})
+	return found
+}
+
+// Score ranks a change by the pattern behind it.
+func (d *Desk) Score(s history.ChangeState) int { return d.backingOf(s).Worth.At(d.W.Now) }
+
+// settleRivals makes the proposal a replacement if it should be one, and says what it runs into.
+func (d *Desk) settleRivals(p *change.Proposal, wish RuleRequest) error {
+	text := unscoped(p.Text, p.Project)
+	if place := d.proseIn(".").states(text); place != "" {
+		p.Warnings = append(p.Warnings, place+" seems to say this already")
+	}
+	if place := d.proseIn(".").contradicts(text); place != "" {
+		p.Warnings = append(p.Warnings, "it may contradict "+place+", which hone did not write and leaves alone")
+	}
+	if open, how := d.waitingRival(text, p.Project, wish.Pattern); open != nil {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("it %s proposal %s; approve only one of them", how, open.ID))
+	}
+	if wish.Replace != "" {
+		old, err := d.FindChange(wish.Replace)
+		if err != nil {
+			return err
+		}
+		return replace(p, old)
+	}
+	old, found := d.rivalOf(text, p.Project)
+	switch {
+	case !found:
+		for _, earlier := range d.about(wish.Pattern) {
+			if s, _ := d.ChangeState(earlier.ID); s.Status == history.Active {
+				p.Warnings = append(p.Warnings, fmt.Sprintf("rule %s in %s rests on the same evidence, and stays; --replace %[1]s takes it out", s.ID, s.Target))
+			}
+		}
+		return nil
+	case old.Body == change.Bullet(p.Text) && old.Target == p.Target:
+		return problem.Refused("%s has this rule already, as %s", old.Target, old.ID).Next("see `hone changes`")
+	case wish.KeepBoth || old.Project != p.Project:
+		p.Warnings = append(p.Warnings, fmt.Sprintf("it %s rule %s in %s, which stays", old.relation, old.ID, old.Target))
+		return nil
+	}
+	ours, theirs := wish.Pattern.Score(d.W.Now), d.Score(old.ChangeState)
+	outcome := "the new one wins"
+	if ours == theirs {
+		outcome = "a tie, so it is your call"
+	} else if ours < theirs {
+		outcome = "the old one wins, so reject this unless you know better"
+	}
+	p.Warnings = append(p.Warnings, fmt.Sprintf("it %s rule %s in %s and would replace it; priority score %d against %d: %s",
+		old.relation, old.ID, old.Target, ours, theirs, outcome))
+	return replace(p, old.ChangeState)
+}
+
+// replace makes the proposal empty another rule's slot in the same commit, so that one revert restores it.
+func replace(p *change.Proposal, old history.ChangeState) error {
+	path, rule, isRule := old.Rule()
+	if !isRule || old.Status != history.Active {
+		return problem.Refused("%s is not a rule in force, so it cannot be replaced", old.ID).Next("see `hone changes`")
+	}
+	p.Replaces = old.ID
+	emptied := slot.Edit{ID: rule.ID, From: old.Body}
+	if p.Edits[0].Path == path {
+		p.Edits[0].Slots = append(p.Edits[0].Slots, emptied)
+	} else {
+		p.Edits = append(p.Edits, change.Edit{Path: path, Slots: []slot.Edit{emptied}})
+	}
+	return nil
+}

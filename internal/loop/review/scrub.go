@@ -1,0 +1,92 @@
+package review
+
+import (
+	"bytes"
+	"slices"
+
+	"hone/internal/loop/capture"
+	"hone/internal/model/change"
+	"hone/internal/model/entry"
+	"hone/internal/model/event"
+	"hone/internal/model/graph"
+	"hone/internal/model/score"
+	"hone/internal/model/session"
+	"hone/internal/store/ledger"
+	"hone/internal/store/workspace"
+)
+
+// Scrubber returns the edit that makes purges on a copy of the ledger, and applies today's patterns to what is left.
+func Scrubber(w *workspace.Workspace, purges ...ledger.Purge) ledger.Edit {
+	return func(e event.Event, line []byte) []byte {
+		for _, purge := range purges {
+			if line = without(purge, &e, line); line == nil {
+				return nil
+			}
+		}
+		switch e.Type {
+		case event.Run, event.Turn:
+			return redactedAgain[session.Activity](w, e, line)
+		case event.EntryAdded, event.EntryRevised:
+			return redactedAgain[entry.Entry](w, e, line)
+		case event.EntryAmended:
+			return redactedAgain[entry.Amendment](w, e, line)
+		case event.ProposalRejected:
+			return redactedAgain[change.Closing](w, e, line)
+		case event.ChangeJudged:
+			return redactedAgain[change.Finding](w, e, line)
+		case event.Scored:
+			return redactedAgain[score.Score](w, e, line)
+		case event.NodeAdded:
+			return redactedAgain[graph.Note](w, e, line)
+		}
+		return line
+	}
+}
+
+// without edits one ledger line. The tombstone stays, so that reading the source again does not bring the entry back.
+func without(purge ledger.Purge, e *event.Event, line []byte) []byte {
+	switch {
+	case e.ID == purge.Event, e.Subject == purge.Event && e.Type != event.EntryForgotten:
+		return nil
+	case e.ID == "" && (bytes.Contains(line, []byte(purge.Event)) || bytes.Contains(line, []byte(purge.Entry))):
+		return nil // a damaged copy
+	case e.Type == event.ProposalOpened && slices.Contains(purge.Rejected, e.Subject):
+		proposal, _ := event.Payload[change.Proposal](*e)
+		return withPayload(e, wordless(proposal, purge.Entry))
+	case e.Type == event.ProposalRejected && slices.Contains(purge.Rejected, e.Subject):
+		return withPayload(e, change.Closing{})
+	case e.Type.Family() == event.Proposals && slices.Contains(purge.Proposals, e.Subject):
+		return nil
+	case e.Type == event.Run && bytes.Contains(line, []byte(purge.Event)), e.Type == event.Turn && capture.EntryOfStep(e.ID) == purge.Event:
+		run, _ := event.Payload[session.Activity](*e)
+		run.Command, run.Tool, run.Input, run.Purpose, run.Failure = "", "", "", "", ""
+		return withPayload(e, run)
+	}
+	return line
+}
+
+// wordless is as much of a rejected proposal as keeps it from being made again.
+func wordless(p change.Proposal, entryID string) change.Proposal {
+	items := slices.DeleteFunc(p.Items, func(item change.Item) bool { return slices.Contains(item.Sources, entryID) })
+	return change.Proposal{
+		ID: p.ID, Kind: p.Kind, Trigger: p.Trigger, Target: p.Target, Text: "(purged)", Evidence: p.Evidence, Origin: p.Origin,
+		Project: p.Project, Risk: p.Risk, Effort: p.Effort, Impact: p.Impact, Reverts: p.Reverts, GraceDays: p.GraceDays, Items: items,
+	}
+}
+
+func withPayload(e *event.Event, payload any) []byte {
+	e.Data = event.New(e.Type, "", e.Origin, payload).Data
+	return bytes.TrimSpace(e.Line())
+}
+
+// redactedAgain applies today's patterns to a line, which stays as it is unless they find something.
+func redactedAgain[T any](w *workspace.Workspace, e event.Event, line []byte) []byte {
+	payload, err := event.Payload[T](e)
+	if err != nil {
+		return line
+	}
+	if changed, err := capture.RedactAgain(w, &payload); !changed || err != nil {
+		return line
+	}
+	return withPayload(&e, payload)
+}

@@ -1,0 +1,94 @@
+package review
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"strings"
+
+	"hone/internal/loop/capture"
+	"hone/internal/model/slot"
+	"hone/internal/problem"
+	"hone/internal/store/gitrepo"
+	"hone/internal/store/history"
+	"hone/internal/text/strutil"
+)
+
+// Trace is where one line of a guidance file came from.
+type Trace struct {
+	File     string `json:"file"`
+	Line     int    `json:"line"`
+	LineText string `json:"line_text"`
+	// Learned is false for a line that no change of hone's wrote. Only its commit and Author are then known.
+	Learned bool   `json:"learned"`
+	Author  string `json:"author,omitempty"`
+	ChangeView
+	Entries []capture.Row `json:"entries"`
+}
+
+// Why traces a line to its commit, its approver and its evidence.
+func (d *Desk) Why(file string, line int) (trace Trace, err error) {
+	path, err := d.W.Editor.Resolve(file)
+	if err != nil {
+		return trace, err
+	}
+	content, err := d.mustBeOnDisk(path, file)
+	if err != nil {
+		return trace, err
+	}
+	lines := slices.Collect(bytes.Lines(content))
+	if line < 1 || line > len(lines) {
+		return trace, problem.Usage("%s has no line %d", file, line).Next("it has %s", strutil.Plural(len(lines), "line"))
+	}
+	trace = Trace{File: path, Line: line, LineText: strings.TrimRight(string(lines[line-1]), "\r\n"), Entries: []capture.Row{}}
+	s, learned := d.ruleAt(content, line)
+	if !learned {
+		commit := d.blame(path, line)
+		if s, learned = d.changeWith(commit.Hash, trace.LineText); !learned {
+			trace.ChangeView = ChangeView{Target: path, Commit: commit.Hash, At: commit.When, Text: commit.Subject(), Evidence: []string{}}
+			if commit.Hash != "" {
+				trace.Author = commit.Author.String()
+			}
+			return trace, nil
+		}
+	}
+	trace.Learned, trace.ChangeView = true, ViewChange(s)
+	for _, id := range s.Evidence {
+		records, lookupErr := d.W.Index.EntriesWithID(id, 1)
+		if err = errors.Join(err, lookupErr); len(records) > 0 && !records[0].Forgotten {
+			trace.Entries = append(trace.Entries, capture.RowOf(records[0]))
+		}
+	}
+	return trace, err
+}
+
+func (d *Desk) ruleAt(content []byte, line int) (history.ChangeState, bool) {
+	file, err := slot.Parse(content)
+	if err != nil {
+		return history.ChangeState{}, false
+	}
+	found, _ := file.At(line)
+	return d.ChangeState(found.ID)
+}
+
+// blame gives no commit for a line or a file that is not committed.
+func (d *Desk) blame(path string, line int) (commit gitrepo.Commit) {
+	if hash, err := d.W.Repo.Blame(d.W.Editor.RepoPath(path), line); err == nil && hash != "" {
+		commit, _ = d.W.Repo.ReadCommit(hash)
+	}
+	return commit
+}
+
+// changeWith finds the recorded change that added a line; a squashed commit holds other lines too.
+func (d *Desk) changeWith(commit gitrepo.Hash, text string) (history.ChangeState, bool) {
+	for _, s := range d.Changes {
+		for _, edit := range s.Edits {
+			for _, hunk := range edit.Hunks {
+				if s.Commit == commit && bytes.Contains(hunk.Added, []byte(text)) {
+					return s, true
+				}
+			}
+		}
+	}
+	return history.ChangeState{}, false
+}

@@ -1,0 +1,103 @@
+// Package usercmd runs the commands that a user has set up on this machine. They are kept
+// in the clone's local state and never in a committed file, so no clone or sync can bring one.
+package usercmd
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"hone/internal/model/config"
+	"hone/internal/problem"
+	"hone/internal/store/workspace"
+)
+
+// Name is the setting that holds a command.
+type Name string
+
+// The commands.
+const (
+	OnSessionEnd Name = "hooks.on_session_end"
+	OnError      Name = "hooks.on_error"
+	OnRecovery   Name = "hooks.on_recovery"
+	OnProposal   Name = "hooks.on_proposal"
+	OnRevert     Name = "hooks.on_revert"
+	Dream        Name = "dream.command"
+
+	hookTimeout  Name = "hooks.timeout"
+	dreamTimeout Name = "dream.timeout"
+)
+
+type setting struct {
+	name           Name
+	help, fallback string
+}
+
+func settings() []setting {
+	return []setting{
+		{OnSessionEnd, "command to run when a session ends", ""},
+		{OnError, "command to run when an error is captured", ""},
+		{OnRecovery, "command to run when a failure is recovered from", ""},
+		{OnProposal, "command to run when a proposal opens", ""},
+		{OnRevert, "command to run when a change is reverted", ""},
+		{hookTimeout, "how long one of those may run", "10s"},
+		{Dream, "command that words a dream's candidates", ""},
+		{dreamTimeout, "how long it may run", "5m"},
+	}
+}
+
+// Has reports whether a key is one of the local settings.
+func Has(name string) bool {
+	return slices.ContainsFunc(settings(), func(s setting) bool { return string(s.name) == name })
+}
+
+func values(w *workspace.Workspace) (map[Name]string, error) {
+	local, err := w.Local()
+	all := map[Name]string{}
+	for _, s := range settings() {
+		all[s.name] = cmp.Or(local.Commands[w.Config.Ledger][string(s.name)], s.fallback)
+	}
+	return all, err
+}
+
+// Keys lists the local settings as `hone config` shows them.
+func Keys(w *workspace.Workspace) (keys []config.Key, err error) {
+	all, err := values(w)
+	for _, s := range settings() {
+		keys = append(keys, config.Key{Name: string(s.name), Value: new(all[s.name]), Help: s.help + " (this clone only)"})
+	}
+	return keys, err
+}
+
+// Set changes a local setting. An empty value removes it.
+func Set(w *workspace.Workspace, name, value string) error {
+	if value = strings.TrimSpace(value); value != "" && (Name(name) == hookTimeout || Name(name) == dreamTimeout) {
+		if limit, err := time.ParseDuration(value); err != nil || limit <= 0 {
+			return problem.Usage("%s: cannot read %.40q as a length of time", name, value).Next("write it as 30s or 2m")
+		}
+	}
+	return w.Lock(func() error {
+		local, err := w.Local()
+		if err != nil {
+			return err
+		}
+		commands := local.Commands[w.Config.Ledger]
+		if commands == nil {
+			commands = map[string]string{}
+			local.Commands[w.Config.Ledger] = commands
+		}
+		if value == "" {
+			delete(commands, name)
+		} else {
+			commands[name] = value
+		}
+		return w.SaveLocal(local)
+	})
+}
+
+// IsSet reports whether the user has named a command.
+func IsSet(w *workspace.Workspace, name Name) bool {
+	all, err := values(w)
+	return err == nil && all[name] != ""
+}

@@ -1,0 +1,179 @@
+package verify
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"hone/internal/loop/review"
+	"hone/internal/model/change"
+	"hone/internal/model/event"
+	"hone/internal/model/verdict"
+	"hone/internal/problem"
+	"hone/internal/store/history"
+)
+
+// Action is something that verification did, or held back, about one change.
+type Action struct {
+	Change string `json:"change"`
+	// What is one of the constants below.
+	What   string `json:"action"`
+	Detail string `json:"detail"`
+	// Verdict is the one that was recorded, for Judged.
+	Verdict verdict.Verdict `json:"verdict,omitempty"`
+	// Diff is that of a revert that was applied.
+	Diff string `json:"diff,omitempty"`
+}
+
+// What an action did.
+const (
+	Judged     = "judged"
+	Regression = "possible_regression"
+	Reminded   = "reminder"
+	Proposed   = "revert_proposed"
+	Withdrawn  = "revert_withdrawn"
+	Reverted   = "reverted"
+	Held       = "held"
+)
+
+// RegressionWarning explains a possible regression.
+const RegressionWarning = "The same command has failed in other ways more often since the commit."
+
+// Outcomes lists the verdicts that someone may record.
+var Outcomes = []verdict.Verdict{verdict.Effective, verdict.Ineffective, verdict.Worse, verdict.Inconclusive}
+
+// Judge records a person's or an agent's verdict, and does what follows from it. Call it inside review.Work.
+func (v *Verifier) Judge(id string, outcome verdict.Verdict, evidence string) (report Report, actions []Action, err error) {
+	if outcome == "" || strings.TrimSpace(evidence) == "" {
+		return report, nil, problem.Usage("a judgement needs both --outcome and --evidence").Next("say what you saw, and when")
+	}
+	s, err := v.d.FindChange(id)
+	if err != nil {
+		return report, nil, err
+	}
+	if s.Status != history.Active {
+		return report, nil, problem.Refused("%s is %s, so there is nothing to judge", s.ID, s.Status).Next("see `hone changes`")
+	}
+	if err := v.d.W.Clean(&evidence); err != nil {
+		return report, nil, err
+	}
+	finding := change.Finding{Verdict: outcome, Commit: string(s.Commit), Evidence: evidence}
+	if err := v.d.Record("Judge "+s.ID, v.d.Decision(event.ChangeJudged, s.ID, finding)); err != nil {
+		return report, nil, err
+	}
+	s, _ = v.d.ChangeState(s.ID)
+	if report, err = v.Report(s); err != nil || v.d.W.Editor.Settled() != nil {
+		return report, nil, err
+	}
+	if actions, err = v.follow(report); err != nil {
+		return report, nil, err
+	}
+	v.foresee(&report)
+	return report, actions, nil
+}
+
+// IsWatched reports whether the cycle measures a change. It leaves out someone's own commit, known
+// only because they thought of reverting it, and an older system's change, which has no baseline.
+func IsWatched(s history.ChangeState) bool {
+	return s.Measured() && s.Applied.Via != change.ByGit && s.Applied.Via != change.ByImport
+}
+
+// Run records the verdicts that are new, and opens the reverts that follow from them. Call it inside review.Work.
+// Trouble with one change does not hold up the others.
+func (v *Verifier) Run() (actions []Action, err error) {
+	var reports []Report
+	var findings []event.Event
+	for _, s := range v.d.Active() {
+		if !IsWatched(s) {
+			continue
+		}
+		r, err := v.Report(s)
+		if err != nil {
+			return nil, err
+		}
+		reports = append(reports, r)
+		if r.isNews {
+			finding := change.Finding{Verdict: r.Verdict, Commit: string(r.Commit), Before: r.Before, After: r.After, Confidence: r.Confidence}
+			findings = append(findings, review.Observation(event.ChangeJudged, r.ID, finding))
+		}
+	}
+	if err := v.d.Record("Record verdicts", findings...); err != nil {
+		return nil, err
+	}
+	for _, r := range reports {
+		if r.isNews {
+			actions = append(actions, Action{Change: r.ID, What: Judged, Verdict: r.Verdict, Detail: r.Explanation})
+		}
+		if r.regressing {
+			actions = append(actions, Action{Change: r.ID, What: Regression, Detail: RegressionWarning})
+		}
+		followed, failure := v.follow(r)
+		actions, err = append(actions, followed...), cmp.Or(err, failure)
+	}
+	return actions, err
+}
+
+// keptBecause says why a change stays whatever its verdict, or "".
+func (v *Verifier) keptBecause(r Report) string {
+	switch {
+	case r.Pinned:
+		return "It stays, since it is pinned."
+	case slices.ContainsFunc(v.rejectedReverts(r.standing), func(revert *change.Record) bool { return rejectedKnowingly(revert, r) }):
+		return "It stays, since its revert was rejected."
+	}
+	return ""
+}
+
+func (v *Verifier) rejectedReverts(s history.ChangeState) change.Records {
+	return v.d.Records.RevertsOf(s.ID).Where(func(revert *change.Record) bool { return revert.Rejected != nil })
+}
+
+// rejectedKnowingly reports whether whoever rejected a revert knew what the report says against the change.
+func rejectedKnowingly(rejected *change.Record, r Report) bool {
+	if last := r.standing.Finding(); last.Evidence != "" && !r.isNews {
+		return rejected.Rejected.Counter > last.Counter
+	}
+	return slices.ContainsFunc(r.standing.Findings, func(f change.Finding) bool { return failed(f.Verdict) && f.Counter < rejected.Rejected.Counter })
+}
+
+// follow does what a report calls for: it opens a revert, climbs the ladder, or withdraws a revert that has lost its reason.
+func (v *Verifier) follow(r Report) ([]Action, error) {
+	switch {
+	case failed(r.Verdict):
+		return v.followFailure(r)
+	case !r.silent:
+		return v.withdrawRevert(r.standing)
+	case len(v.rejectedReverts(r.standing)) == 0:
+		return v.climb(r.standing)
+	}
+	return nil, nil
+}
+
+func (v *Verifier) followFailure(r Report) ([]Action, error) {
+	if kept := v.keptBecause(r); kept != "" {
+		if !r.isNews {
+			return nil, nil
+		}
+		return []Action{{Change: r.ID, What: Held, Detail: kept}}, nil
+	}
+	grace := v.d.W.Config.GraceDays
+	if r.Verdict == verdict.Worse {
+		grace = 0
+	}
+	reason := r.Explanation
+	if r.isNews {
+		reason = fmt.Sprintf("Found %s. %s", r.Verdict, reason)
+	}
+	return v.proposeRevert(r.standing, review.Undo{Trigger: change.Verification, Reason: reason, GraceDays: &grace}, "")
+}
+
+// withdrawRevert leaves alone a revert that someone asked for.
+func (v *Verifier) withdrawRevert(s history.ChangeState) ([]Action, error) {
+	revert := v.openRevert(s)
+	if revert == nil || (revert.Trigger != change.NoEvidence && revert.Trigger != change.Verification) {
+		return nil, nil
+	}
+	withdrawn := Action{Change: s.ID, What: Withdrawn, Detail: "New evidence came in, so " + v.d.Name(revert) + " is withdrawn."}
+	return []Action{withdrawn}, v.d.Record("Withdraw "+revert.ID, review.Withdrawal(revert.ID, "new evidence came in"))
+}

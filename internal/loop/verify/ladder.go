@@ -1,0 +1,117 @@
+package verify
+
+import (
+	"fmt"
+	"time"
+
+	"hone/internal/loop/review"
+	"hone/internal/model/change"
+	"hone/internal/model/event"
+	"hone/internal/store/history"
+	"hone/internal/store/index"
+	"hone/internal/text/strutil"
+)
+
+// The steps of the no-evidence ladder, a week of use apart.
+const (
+	stepRemind = iota + 1
+	stepAsk
+	stepRevert
+	daysPerStep = 7
+)
+
+// A silence longer than this is a holiday.
+const holiday = week + day/2
+
+// activePeriod is a stretch of use with no holiday in it.
+type activePeriod struct{ First, Last time.Time }
+
+func extend(spells []activePeriod, at time.Time) []activePeriod {
+	if len(spells) == 0 || at.Sub(spells[len(spells)-1].Last) > holiday {
+		return append(spells, activePeriod{at, at})
+	}
+	spells[len(spells)-1].Last = at
+	return spells
+}
+
+// timeInUse is how long the agent has been in use since a moment. Holidays do not count.
+func (v *Verifier) timeInUse(since time.Time) (used time.Duration, err error) {
+	if v.spells == nil {
+		v.spells, err = index.Remember(v.d.W.Index, "spells", v.stamp(), func() ([]activePeriod, error) {
+			t, err := v.timeline()
+			if err != nil {
+				return nil, err
+			}
+			return t.spells, nil
+		})
+	}
+	last := since
+	for _, s := range v.spells {
+		if !s.Last.After(last) {
+			continue
+		}
+		if s.First.Sub(last) > holiday {
+			last = s.First
+		}
+		used, last = used+s.Last.Sub(last), s.Last
+	}
+	if last.After(since) {
+		used += min(v.d.W.Now.Sub(last), day)
+	}
+	return used, err
+}
+
+// daysOverdue counts the days of use since a change's first verdict was due.
+func (v *Verifier) daysOverdue(s history.ChangeState) (int, error) {
+	used, err := v.timeInUse(s.Applied.Committed)
+	return max(int(used/day)-v.d.W.Config.VerifyAfterDays, 0), err
+}
+
+func stepTaken(s history.ChangeState) (step int) {
+	for _, reminder := range s.Reminders {
+		step = max(step, reminder.Step)
+	}
+	return step
+}
+
+// climb takes the steps before the last, each once.
+func (v *Verifier) climb(s history.ChangeState) (actions []Action, err error) {
+	overdue, err := v.daysOverdue(s)
+	step := min(overdue/daysPerStep, stepAsk)
+	switch {
+	case err != nil || step < stepRemind || v.d.Protected(s) != "":
+		return nil, err
+	case step == stepAsk && v.openRevert(s) == nil: // That includes one that a pin, since removed, withdrew.
+		reason := "Nothing has shown whether this helps. Give evidence (" + howToJudge(s) + "), or reject this to keep the rule."
+		if v.revertsUnproven(s) && needsPerson(s) == "" {
+			reason += " Otherwise it applies after " + strutil.Plural(max(stepRevert*daysPerStep-overdue, 1), "more day") + " of use."
+		}
+		actions, err = v.proposeRevert(s, review.Undo{Trigger: change.NoEvidence, Reason: reason}, reason)
+	case step > stepTaken(s):
+		actions = []Action{{Change: s.ID, What: Reminded,
+			Detail: fmt.Sprintf("Its verdict is %d days overdue, with no evidence either way. To judge it: %s", overdue, howToJudge(s))}}
+	}
+	if err != nil || step <= stepTaken(s) {
+		return actions, err
+	}
+	return actions, v.d.Record("Remind of "+s.ID, review.Observation(event.ChangeOverdue, s.ID, change.Reminder{Step: step}))
+}
+
+func (v *Verifier) revertsUnproven(s history.ChangeState) bool {
+	return !s.Applied.Personal() || v.d.W.Config.RevertUnproven
+}
+
+// ladderApplies reports whether the last step is due. It never comes on the day that the revert was proposed.
+func (v *Verifier) ladderApplies(s history.ChangeState, revert *change.Record) (bool, error) {
+	if !v.revertsUnproven(s) || v.d.Protected(s) != "" {
+		return false, nil
+	}
+	if overdue, err := v.daysOverdue(s); err != nil || overdue < stepRevert*daysPerStep {
+		return false, err
+	}
+	if used, err := v.timeInUse(revert.Opened.At); err != nil || used < day {
+		return false, err
+	}
+	r, err := v.Report(s)
+	return err == nil && r.silent, err
+}

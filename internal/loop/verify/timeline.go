@@ -1,0 +1,111 @@
+package verify
+
+import (
+	"strings"
+	"time"
+
+	"hone/internal/model/session"
+	"hone/internal/store/index"
+)
+
+// timeline is all that was seen to happen, in a form that is small and quick to go through once for each rule.
+type timeline struct {
+	moments []moment
+	starts  []time.Time // of each session
+	uses    [][]string  // each distinct list of commands
+	names   names
+	spells  []activePeriod
+}
+
+// moment is a session.Moment with its strings numbered.
+type moment struct {
+	session, project, uses, pattern int32
+	ran, attended, failed, imported bool
+}
+
+// names numbers strings. The empty string is 0.
+type names map[string]int32
+
+func (n names) number(name string) (number int32, isNew bool) {
+	number, known := n[name]
+	if !known {
+		number = int32(len(n))
+		n[name] = number
+	}
+	return number, !known
+}
+
+// lookup is the number of a name, or one that no moment has.
+func (n names) lookup(name string) int32 {
+	if number, known := n[name]; known {
+		return number
+	}
+	return -1
+}
+
+func readTimeline(x *index.Index, until time.Time) (*timeline, error) {
+	t := &timeline{names: names{"": 0}}
+	sessions, uses := names{}, names{}
+	err := x.EachMoment(until, func(m session.Moment) {
+		if !m.Imported {
+			t.spells = extend(t.spells, m.At)
+		}
+		if m.Reset {
+			return
+		}
+		numbered := moment{ran: m.Ran, attended: m.Attended, failed: m.Failed, imported: m.Imported}
+		var isNew bool
+		if numbered.session, isNew = sessions.number(m.Session.Key); isNew {
+			t.starts = append(t.starts, m.Session.Start)
+		}
+		if numbered.uses, isNew = uses.number(strings.Join(m.Uses, "\n")); isNew {
+			t.uses = append(t.uses, m.Uses)
+		}
+		numbered.project, _ = t.names.number(m.Project)
+		numbered.pattern, _ = t.names.number(m.Pattern)
+		t.moments = append(t.moments, numbered)
+	})
+	return t, err
+}
+
+// visits returns what each session shows of a subject, leaving out the sessions that never count.
+func (t *timeline) visits(s subject) (visits visitList, anySession bool) {
+	project := t.names.lookup(s.project)
+	ours := make([]bool, len(t.names)) // by pattern
+	for _, id := range s.patterns {
+		if number := t.names.lookup(id); number >= 0 {
+			ours[number] = true
+		}
+	}
+	concerned := make([]bool, len(t.uses))
+	for i, uses := range t.uses {
+		concerned[i] = s.concerns(uses)
+	}
+	all, seen := make([]visit, len(t.starts)), make([]bool, len(t.starts))
+	for _, m := range t.moments {
+		isFailure := !m.ran && ours[m.pattern]
+		elsewhere := s.project != "" && m.project != 0 && m.project != project
+		if elsewhere || (m.imported && !isFailure) {
+			continue
+		}
+		v := &all[m.session]
+		seen[m.session], v.failed = true, v.failed || isFailure
+		switch {
+		case s.AboutRuns && m.ran:
+			v.watched = true
+			if concerned[m.uses] {
+				v.chance, v.otherwiseFailed = true, v.otherwiseFailed || (m.failed && !ours[m.pattern])
+			}
+		case !s.AboutRuns && m.attended:
+			v.watched, v.chance = true, true
+		}
+	}
+	for i, v := range all {
+		anySession = anySession || seen[i]
+		if seen[i] && (!v.watched || v.chance || v.failed) {
+			v.start = t.starts[i]
+			visits = append(visits, v)
+		}
+	}
+	return visits, anySession
+}

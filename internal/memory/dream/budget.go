@@ -1,0 +1,129 @@
+package dream
+
+import (
+	"slices"
+	"time"
+
+	"hone/internal/memory/dream/extract"
+	"hone/internal/model/change"
+	"hone/internal/store/guidance"
+)
+
+// rank is an item's worth, plus a point for every three days that it is newer, so that a full block does not freeze.
+func rank(item change.Item) int {
+	const secondsPerPoint = 3 * 24 * 60 * 60
+	day, _ := time.Parse(time.DateOnly, item.Seen)
+	return item.Worth + int(day.Unix()/secondsPerPoint)
+}
+
+func byRank(a, b candidate) int { return rank(b.Item) - rank(a.Item) }
+
+// outranks reports whether an item is clearly worth more than a line in force. A preference does not lose for being old.
+func outranks(item, old change.Item) bool {
+	const margin = 5
+	return rank(item) > rank(old)+margin && (old.Category != string(extract.Preference) || item.Worth > old.Worth)
+}
+
+const noRoom = "the block in " + change.Memory + " is at its budget, and no line there is worth less"
+
+// block is hone's part of MEMORY.md, as the items so far would leave it.
+type block struct {
+	guidance.Room
+	// loose is the room that other dreams' empty markers take.
+	loose int
+	// lines may be taken out, weakest first.
+	lines []line
+}
+
+func (s *sifter) readBlock() (b block, err error) {
+	path, err := s.d.W.Editor.Resolve(change.Memory)
+	if err != nil {
+		return b, err
+	}
+	if b.Room, err = s.d.Room(path, &change.Proposal{}); err != nil {
+		return b, err
+	}
+	tidied, err := s.d.Room(path, &change.Proposal{Tidies: true})
+	b.loose = tidied.Free - b.Free
+	b.lines = slices.DeleteFunc(slices.Clone(s.lines), func(l line) bool { return !l.yields() || l.Edits[0].Path != path })
+	slices.SortStableFunc(b.lines, func(x, y line) int { return rank(x.item) - rank(y.item) })
+	return b, err
+}
+
+// place fits an item in, and says what it replaces. The room that it frees beyond its own need is
+// not passed on, so that any item can be dropped and the rest still fit.
+func (b *block) place(c *candidate) bool {
+	c.Action, c.Replaces, c.Tidies = change.Add, nil, false
+	need := b.Cost(change.Bullet(c.Text))
+	takeOut := func(l line) { c.Replaces, need = append(c.Replaces, l.ID), need-b.Body(l.Body) }
+	for _, l := range b.lines {
+		switch {
+		case onOtherTopics(l.item, c.Item):
+		case c.said.Outdates(l.said) || slices.Contains(c.Obsoletes, l.ID):
+			c.Action = change.Supersede
+			takeOut(l)
+		case c.said.Says(l.said):
+			if c.Action == change.Add {
+				c.Action = change.Merge
+			}
+			takeOut(l)
+		}
+	}
+	free := b.Free
+	if need > free {
+		free, c.Tidies = free+b.loose, b.loose > 0
+	}
+	// What is known to be wrong must go, even if a better line has to make room for the correction.
+	urgent := c.Action == change.Supersede
+	for _, l := range b.lines {
+		if need > free && !slices.Contains(c.Replaces, l.ID) && (urgent || outranks(c.Item, l.item)) {
+			takeOut(l)
+			if c.Action == change.Add {
+				c.Action = change.Swap
+			}
+		}
+	}
+	if need > free {
+		return false
+	}
+	b.Free -= max(need, 0)
+	b.lines = slices.DeleteFunc(b.lines, func(l line) bool { return slices.Contains(c.Replaces, l.ID) })
+	return true
+}
+
+// fit returns the items that the budget has room for, in the order of the logs.
+func (s *sifter) fit(candidates []candidate) (items []change.Item, err error) {
+	if len(candidates) == 0 {
+		return nil, nil
+	}
+	b, err := s.readBlock()
+	if err != nil {
+		return nil, err
+	}
+	order := make([]int, len(candidates))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(x, y int) int { return byRank(candidates[x], candidates[y]) })
+	placed := make([]bool, len(candidates))
+	var bar *candidate // the best that did not fit
+	for _, i := range order {
+		c := &candidates[i]
+		// A short line must not slip in past a far better one, which would then swap it out in the next dream.
+		mayTry := bar == nil || !outranks(bar.Item, c.Item) || slices.ContainsFunc(b.lines, func(l line) bool { return c.said.Outdates(l.said) })
+		placed[i] = mayTry && b.place(c)
+		if !placed[i] {
+			s.skip(*c, noRoom)
+			if bar == nil {
+				bar = c
+			}
+		}
+	}
+	for i, c := range candidates {
+		if placed[i] {
+			c.ID = s.d.Records.UnusedID(s.d.W.Config.Ledger, change.Proposal{Kind: change.Dream, Text: c.Text})
+			items = append(items, c.Item)
+		}
+	}
+	return items, nil
+}

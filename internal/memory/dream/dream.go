@@ -1,0 +1,240 @@
+// Package dream distils recent daily logs and the ledger into one proposal for MEMORY.md.
+package dream
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"hone/internal/loop/review"
+	"hone/internal/model/change"
+	"hone/internal/model/event"
+	"hone/internal/store/guidance"
+	"hone/internal/store/workspace"
+)
+
+// Request says what to dream.
+type Request struct {
+	// Days is how far back to read; 0 for the setting.
+	Days int
+	// Answer, if set, is an agent's choice and wording. It takes the place of hone's own.
+	Answer *Answer
+	// Routine marks the cycle's dream. It does nothing when nothing has changed, and leaves
+	// MEMORY.md alone in a workspace that keeps no daily logs.
+	Routine bool
+}
+
+// Skip is something that was not proposed, and why.
+type Skip struct {
+	Source string `json:"source"`
+	Reason string `json:"reason"`
+	Text   string `json:"text,omitempty"`
+	// Noise marks what was never a candidate.
+	Noise bool `json:"noise,omitempty"`
+}
+
+// State is what a dream did to the open proposal.
+type State string
+
+// The states.
+const (
+	None      State = "none"
+	Opened    State = "opened"
+	Updated   State = "updated"
+	Unchanged State = "unchanged"
+	Withdrawn State = "withdrawn"
+)
+
+// Result is what one dream did.
+type Result struct {
+	// Proposal is the dream that is now open, or nil.
+	Proposal *review.ProposalView `json:"proposal"`
+	State    State                `json:"state"`
+	// Preferences are the proposals for USER.md that it opened.
+	Preferences []review.ProposalView `json:"preferences"`
+	// Logs counts the daily logs in the window.
+	Logs    int    `json:"logs"`
+	Skipped []Skip `json:"skipped"`
+	// NewestLog is set when every log is older than the window.
+	NewestLog string `json:"newest_log,omitempty"`
+}
+
+// noResult is the result of a dream that did not run.
+func noResult() Result {
+	return Result{State: None, Preferences: []review.ProposalView{}, Skipped: []Skip{}}
+}
+
+// Run dreams, with the user's own command if there is one. It takes the lock itself, and not while that command runs.
+func Run(w *workspace.Workspace, request Request) (result Result, err error) {
+	if request.Answer == nil {
+		if request.Answer, err = Consult(w, request); err != nil {
+			return noResult(), err
+		}
+	}
+	err = review.Update(w, func(d *review.Desk) error {
+		result, err = Propose(d, request)
+		return err
+	})
+	return result, err
+}
+
+const stampKey = "dream"
+
+func unchanged(w *workspace.Workspace, win window) bool {
+	var last string
+	return w.Index.Cached(stampKey, &last) && last == fmt.Sprint(w.Index.Counter(), stamp(w, win))
+}
+
+// Propose opens a dream, or updates the one that is open. Call it inside review.Work.
+func Propose(d *review.Desk, request Request) (Result, error) {
+	result := noResult()
+	win, err := windowOf(d.W, request.Days)
+	if err != nil {
+		return result, err
+	}
+	result.Logs = len(win.logs)
+	if result.Logs == 0 {
+		result.NewestLog = win.newest
+	}
+	if request.Routine && request.Answer == nil && unchanged(d.W, win) {
+		return result, nil
+	}
+	if err := d.W.Editor.Settled(); err != nil {
+		return result, err
+	}
+	// The files are stamped before they are read, so that a line written meanwhile is not missed.
+	files := stamp(d.W, win)
+	if err := inferPreferences(d, win.since, &result); err != nil {
+		return result, err
+	}
+	n, err := survey(d, win, request.Routine)
+	if err != nil {
+		return result, err
+	}
+	candidates, events := slices.Concat(n.waiting, n.keepers), []event.Event(nil)
+	if request.Answer != nil {
+		if candidates, events, err = n.heed(request.Answer); err != nil {
+			result.Skipped = append(result.Skipped, n.skipped...)
+			return result, err
+		}
+	}
+	items, err := n.fit(n.distinct(candidates))
+	if err == nil {
+		err = n.submit(items, request, events, &result)
+	}
+	result.Skipped = append(result.Skipped, n.skipped...)
+	if err == nil && request.Days == 0 && !n.unasked {
+		d.W.Index.Cache(stampKey, fmt.Sprint(d.W.Index.Counter(), files))
+	}
+	return result, err
+}
+
+// inputs is all that one dream starts from.
+type inputs struct {
+	sifter
+	open change.Records
+	// waiting are the items of the open dream, and the others are new.
+	waiting, keepers, doubtful []candidate
+	// unasked means that something was logged while the user's command ran, and is left for the next dream.
+	unasked bool
+}
+
+func survey(d *review.Desk, win window, routine bool) (*inputs, error) {
+	var h harvest
+	h.readLogs(d.W, win.logs)
+	if h.written || !routine {
+		if err := h.readLedger(d, win.since); err != nil {
+			return nil, err
+		}
+	}
+	known, err := readKnowledge(d)
+	if err != nil {
+		return nil, err
+	}
+	// After a sync, each machine's dream may be open.
+	n := &inputs{sifter: sifter{known, h.skipped}, open: d.Records.Where(func(r *change.Record) bool { return r.Kind == change.Dream && r.Open() })}
+	for _, record := range n.open {
+		for _, item := range record.Items {
+			if reason := n.lapsed(item); reason != "" {
+				n.skipped = append(n.skipped, Skip{Source: item.Sources[0], Reason: reason})
+			} else {
+				n.waiting = append(n.waiting, candidateOf(item))
+			}
+		}
+	}
+	n.keepers = n.unsettled(h.keepers, n.waiting)
+	n.doubtful = slices.DeleteFunc(h.doubtful, func(c candidate) bool { return n.settled(c) != "" })
+	return n, nil
+}
+
+// lapsed says why an item that waits has lost the entry behind it, or "".
+func (n *inputs) lapsed(item change.Item) string {
+	for _, source := range item.Sources {
+		if _, _, _, isLog := parsePlace(source); isLog {
+			continue
+		}
+		records, err := n.d.W.Index.EntriesCalled([]string{source})
+		if err != nil {
+			continue
+		}
+		if len(records) == 0 || records[0].Forgotten {
+			return "the entry was forgotten"
+		}
+		if doubt := records[0].Doubt(); doubt != "" {
+			return doubt
+		}
+		if note, revised := noteOf(records[0]); revised && !item.Worded && !slices.Contains(item.Marks, markOf(note.Text)) {
+			return "its claim was revised"
+		}
+	}
+	return ""
+}
+
+// submit makes items the one open dream. Without items, none stays open.
+func (n *inputs) submit(items []change.Item, request Request, events []event.Event, result *Result) error {
+	d := n.d
+	if len(items) == 0 {
+		for _, old := range n.open {
+			events, result.State = append(events, review.Withdrawal(old.ID, "none of its items is needed any more")), Withdrawn
+		}
+		return d.Record("Dream of nothing", events...)
+	}
+	trigger := change.Requested
+	if request.Routine {
+		trigger = change.Inference
+	}
+	p, err := d.DraftDream(items, trigger)
+	if err != nil {
+		return err
+	}
+	if len(n.open) == 1 && n.isCurrent(n.open[0], p) {
+		result.State, result.Proposal = Unchanged, new(d.ViewProposal(n.open[0]))
+		return d.Record("Dream of nothing new", events...)
+	}
+	withdrawals, state := []event.Event(nil), Opened
+	for _, old := range n.open {
+		withdrawals = append(withdrawals, review.Withdrawal(old.ID, "the dream was updated, and proposal "+p.ID+" takes its place"))
+		p.Revises, state = old.ID, Updated
+	}
+	record, err := d.Submit(p, slices.Concat(events, withdrawals)...)
+	if errors.Is(err, guidance.ErrOverBudget) {
+		// The lines that were to make way lie in a second block, which does not count.
+		last := len(items) - 1
+		n.skip(candidate{Item: items[last]}, noRoom)
+		return n.submit(items[:last], request, events, result)
+	}
+	if err != nil {
+		return err
+	}
+	result.State, result.Proposal = state, new(d.ViewProposal(record))
+	return nil
+}
+
+// isCurrent reports whether the open dream does what a draft would. A further source for an item is no reason to replace it.
+func (n *inputs) isCurrent(open *change.Record, p *change.Proposal) bool {
+	same := len(open.Edits) == 1 && len(open.Edits[0].Slots) == len(p.Edits[0].Slots)
+	for _, rule := range p.Edits[0].Slots {
+		same = same && slices.Contains(open.Edits[0].Slots, rule)
+	}
+	return same && n.d.ViewProposal(open).Stale == ""
+}

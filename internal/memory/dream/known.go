@@ -1,0 +1,160 @@
+package dream
+
+import (
+	"slices"
+	"strings"
+
+	"hone/internal/loop/review"
+	"hone/internal/memory/dream/extract"
+	"hone/internal/model/change"
+	"hone/internal/model/event"
+	"hone/internal/store/history"
+)
+
+// passing is the payload of event.DreamPassed: the passages that an agent was shown and left out.
+type passing struct {
+	Marks []string `json:"marks"`
+}
+
+// line is something that fills a slot now.
+type line struct {
+	history.ChangeState
+	// item is zero for a rule that no dream wrote.
+	item change.Item
+	said extract.Statement
+}
+
+// yields reports whether a dream may take the line out. What a person pinned, reworded or promoted stays.
+func (l line) yields() bool { return l.PartOf != "" && !l.Pinned && !l.Edited && l.OnDisk == "" }
+
+// refusal is an item that did not last.
+type refusal struct {
+	item   change.Item
+	reason string
+	// until, if set, is the day after which saying it again is news.
+	until string
+}
+
+func (r refusal) holdsOn(day string) bool { return r.until == "" || day <= r.until }
+
+// knowledge is what guidance says, and what became of earlier dreams.
+type knowledge struct {
+	d        *review.Desk
+	lines    []line
+	refusals []refusal
+	// refused holds their statements, which are prepared only if a candidate gets that far.
+	refused []extract.Statement
+	passed  map[string]bool
+}
+
+func itemsOf(d *review.Desk) map[string]change.Item {
+	items := map[string]change.Item{}
+	for _, dream := range d.Changes {
+		for _, item := range dream.Record.Items {
+			items[item.ID] = item
+		}
+	}
+	return items
+}
+
+func readKnowledge(d *review.Desk) (*knowledge, error) {
+	k, items := &knowledge{d: d, passed: map[string]bool{}}, itemsOf(d)
+	for _, s := range d.Rules() {
+		item := items[s.ID]
+		item.Text = strings.TrimPrefix(s.Body, "- ")
+		k.lines = append(k.lines, line{s, item, extract.StatementOf(item.Gist())})
+	}
+	for _, s := range d.Items {
+		switch s.Status {
+		case history.Superseded:
+			k.refusals = append(k.refusals, refusal{items[s.ID], "it was remembered, and made way for " + s.SupersededBy, max(items[s.ID].Seen, items[s.SupersededBy].Seen)})
+		case history.Reverted:
+			k.refusals = append(k.refusals, refusal{items[s.ID], "it was remembered as " + s.ID + ", and reverted", ""})
+		case history.Absent:
+			k.refusals = append(k.refusals, refusal{items[s.ID], "it was approved on another branch, as " + s.ID, items[s.ID].Seen})
+		}
+	}
+	for _, record := range d.Records {
+		if record.Rejected != nil && record.Applied == nil {
+			for _, item := range record.Items {
+				k.refusals = append(k.refusals, refusal{item, "it was rejected with dream " + d.Name(record), ""})
+			}
+		}
+		for _, item := range droppedFrom(d, record) {
+			k.refusals = append(k.refusals, refusal{item, "it was dropped at review", ""})
+		}
+	}
+	events, err := d.W.Index.Events(event.Dreams)
+	for _, e := range events {
+		left, _ := event.Payload[passing](e) // A payload that cannot be read passes nothing.
+		for _, mark := range left.Marks {
+			k.passed[mark] = true
+		}
+	}
+	return k, err
+}
+
+// droppedFrom returns the items that were struck from the dream which a record revises.
+func droppedFrom(d *review.Desk, record *change.Record) []change.Item {
+	if len(record.Dropped) == 0 {
+		return nil
+	}
+	earlier := d.Records.Find(record.Revises)
+	if earlier == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(earlier.Items), func(item change.Item) bool { return !slices.Contains(record.Dropped, item.ID) })
+}
+
+func sharesMark(a, b change.Item) bool {
+	return slices.ContainsFunc(a.Marks, func(mark string) bool { return slices.Contains(b.Marks, mark) })
+}
+
+// onOtherTopics reports whether two items have different headings, so that neither can repeat or contradict the other.
+func onOtherTopics(a, b change.Item) bool {
+	return a.Topic != b.Topic && a.Topic != "" && b.Topic != ""
+}
+
+// settled says why a candidate's own passage needs no dreaming, or "".
+func (k *knowledge) settled(c candidate) string {
+	if at := slices.IndexFunc(k.lines, func(l line) bool { return sharesMark(c.Item, l.item) && (c.Seen <= l.item.Seen || l.Edited) }); at >= 0 {
+		return k.lines[at].Target + " has it already, as " + k.lines[at].ID
+	}
+	for _, r := range k.refusals {
+		if sharesMark(c.Item, r.item) && r.holdsOn(c.Seen) {
+			return r.reason
+		}
+	}
+	if k.passed[c.Marks[0]] {
+		return "the agent that worded a dream left it out"
+	}
+	return ""
+}
+
+// saidBefore says why a candidate's words are not news, or "".
+func (k *knowledge) saidBefore(c candidate) string {
+	for _, l := range k.lines {
+		if onOtherTopics(l.item, c.Item) {
+			continue
+		}
+		outdates := c.said.Outdates(l.said)
+		switch {
+		case l.said.Says(c.said), !outdates && l.said.Resembles(c.said) && (!l.yields() || !c.said.Says(l.said)):
+			return l.Target + " says it already, in " + l.ID
+		case l.item.Seen > c.Seen && (outdates || l.said.Outdates(c.said)):
+			return "line " + l.ID + " of " + l.Target + " is newer"
+		}
+	}
+	if place := k.d.Stated(extract.WithoutSubject(c.Gist())); place != "" {
+		return place + " says it already"
+	}
+	for i, r := range k.refusals {
+		if i == len(k.refused) {
+			k.refused = append(k.refused, extract.StatementOf(r.item.Gist()))
+		}
+		if r.holdsOn(c.Seen) && k.refused[i].Resembles(c.said) && !c.said.Outdates(k.refused[i]) {
+			return r.reason
+		}
+	}
+	return ""
+}

@@ -1,0 +1,44 @@
+package dream
+
+import (
+	"slices"
+	"time"
+
+	"hone/internal/loop/review"
+	"hone/internal/model/change"
+	"hone/internal/store/gitrepo"
+)
+
+// Dreamt is a past dream, and what became of it.
+type Dreamt struct {
+	ID string    `json:"id"`
+	At time.Time `json:"at"`
+	// Status is open, rejected or withdrawn; or, once it is committed, that of the change.
+	Status  string            `json:"status"`
+	Commit  gitrepo.Hash      `json:"commit"`
+	Items   []review.ItemView `json:"items"`
+	Dropped []string          `json:"dropped"`
+}
+
+// Past returns the dreams of so many days, or with 0 all, oldest first. One that was updated appears once, as it last was.
+func Past(d *review.Desk, days int) []Dreamt {
+	dreams, dropped := []Dreamt{}, map[string][]string{}
+	for _, record := range d.Records.Where(func(r *change.Record) bool { return r.Kind == change.Dream }) {
+		dreams = slices.DeleteFunc(dreams, func(earlier Dreamt) bool { return earlier.ID == record.Revises && earlier.Status == "withdrawn" })
+		dreamt := Dreamt{ID: record.ID, At: record.Opened.At, Status: "open", Items: d.ViewItems(record), Dropped: append([]string{}, dropped[record.Revises]...)}
+		for _, item := range droppedFrom(d, record) {
+			dreamt.Dropped = append(dreamt.Dropped, item.Text)
+		}
+		dropped[record.ID] = dreamt.Dropped
+		switch s, committed := d.ChangeState(record.ID); {
+		case committed:
+			dreamt.Status, dreamt.Commit = string(s.Status), s.Commit
+		case record.Rejected != nil:
+			dreamt.Status = "rejected"
+		case record.Withdrawn != nil:
+			dreamt.Status = "withdrawn"
+		}
+		dreams = append(dreams, dreamt)
+	}
+	return slices.DeleteFunc(dreams, func(dreamt Dreamt) bool { return days > 0 && d.W.Now.Sub(dreamt.At).Hours()/24 > float64(days) })
+}

@@ -1,0 +1,148 @@
+package journal
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"hone/internal/loop/review"
+	"hone/internal/model/config"
+	"hone/internal/model/event"
+	"hone/internal/store/workspace"
+)
+
+// Summarised is what catching up wrote.
+type Summarised struct {
+	Written []string `json:"written"`
+	// Idle counts the ended sessions in which too little happened to summarise.
+	Idle int `json:"idle"`
+}
+
+// CatchUp summarises the sessions that ended within the window, as far as they never were.
+// It leaves alone a code project that keeps no summaries. Call it inside review.Work.
+func CatchUp(d *review.Desk) (Summarised, error) {
+	const bookmarkKey = "summarised"
+	w, done := d.W, Summarised{Written: []string{}}
+	if _, err := os.Stat(filepath.Join(w.Dir, SummaryFolder)); w.Config.Kind == config.Project && os.IsNotExist(err) {
+		return done, nil
+	}
+	var mark bookmark
+	w.Index.Cached(bookmarkKey, &mark)
+	ended, err := mark.ended(w, w.Now.AddDate(0, 0, -w.Config.WindowDays))
+	if err != nil {
+		return done, err
+	}
+	if err := done.summarise(d, ended); err != nil {
+		return done, err
+	}
+	w.Index.Cache(bookmarkKey, mark)
+	return done, nil
+}
+
+func (done *Summarised) summarise(d *review.Desk, ended []Session) error {
+	if len(ended) == 0 {
+		return nil
+	}
+	files, err := openShelf(d.W)
+	if err != nil {
+		return err
+	}
+	recorded, err := readCoverage(d.W)
+	if err != nil {
+		return err
+	}
+	var events []event.Event
+	for _, sitting := range ended {
+		inLedger := recorded.covered(sitting)
+		if !inLedger.Before(sitting.End()) {
+			continue
+		}
+		// The files are ahead of the ledger after a crash between the two.
+		until, err := done.summariseAfter(d, files, sitting, later(inLedger, files.covered(sitting)))
+		if err != nil {
+			return err
+		}
+		if until.After(inLedger) && !until.Before(sitting.Start()) {
+			events = append(events, writtenEvent(sitting.name(), stretch{sitting.Start(), until}))
+		}
+	}
+	_, err = d.W.Append("Summarise sessions", events...)
+	return err
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+// summariseAfter writes up the rest of a sitting if that is worth it, and returns how far it is then covered.
+func (done *Summarised) summariseAfter(d *review.Desk, files *summaryFiles, sitting Session, covered time.Time) (time.Time, error) {
+	fresh := sitting.after(covered)
+	if len(fresh) == 0 {
+		return covered, nil
+	}
+	summary := draft(d, sitting, fresh)
+	if summary.empty() || !worthSummarising(fresh, d.W.Config.SkillSteps) {
+		done.Idle++
+		return covered, nil
+	}
+	if err := files.add(summary); err != nil {
+		return covered, err
+	}
+	done.Written = append(done.Written, summary.Path)
+	return summary.Until, nil
+}
+
+// bookmark is how far the cycle has read the ledger, so that with nothing new it reads nothing.
+// It lives in the index; without it the cycle looks at the whole window again, to no further effect.
+type bookmark struct {
+	Arrivals int64
+	// Unfinished holds the streams whose last session was still going on, and when each will be over.
+	Unfinished map[string]time.Time
+}
+
+// ended returns the finished sessions of the streams that have news, in the order in which they ended.
+func (b *bookmark) ended(w *workspace.Workspace, from time.Time) (ended []Session, err error) {
+	streams, err := b.advance(w, from)
+	if err != nil {
+		return nil, err
+	}
+	if b.Unfinished == nil {
+		b.Unfinished = map[string]time.Time{}
+	}
+	for _, stream := range streams {
+		sittings, err := Sessions(w, stream, from)
+		if err != nil {
+			return nil, err
+		}
+		delete(b.Unfinished, stream)
+		for _, sitting := range sittings {
+			if sitting.Over.After(w.Now) {
+				b.Unfinished[stream] = sitting.Over
+			} else {
+				ended = append(ended, sitting)
+			}
+		}
+	}
+	slices.SortStableFunc(ended, func(a, b Session) int { return a.End().Compare(b.End()) })
+	return ended, nil
+}
+
+// advance returns the streams that have news or whose session has since ended, and moves past the news.
+func (b *bookmark) advance(w *workspace.Workspace, from time.Time) (streams []string, err error) {
+	arrivals, err := w.Index.Arrivals()
+	if err == nil && arrivals != b.Arrivals {
+		streams, err = w.Index.StreamsSince(b.Arrivals, from)
+	}
+	b.Arrivals = arrivals
+	for stream, over := range b.Unfinished {
+		if !over.After(w.Now) {
+			streams = append(streams, stream)
+		}
+	}
+	slices.Sort(streams)
+	return slices.Compact(streams), err
+}

@@ -1,0 +1,52 @@
+package journal
+
+import (
+	"time"
+
+	"hone/internal/model/entry"
+	"hone/internal/model/event"
+	"hone/internal/store/workspace"
+)
+
+// stretch is the part of a session that a summary covers. Its event tells a summary that was deleted from one that was never written.
+type stretch struct {
+	From  time.Time `json:"from"`
+	Until time.Time `json:"until"`
+}
+
+// reachInto is the later of a time and the end of the stretch, unless the stretch belongs to a later sitting.
+func (s stretch) reachInto(sitting Session, until time.Time) time.Time {
+	if !s.From.After(sitting.End()) && s.Until.After(until) {
+		return s.Until
+	}
+	return until
+}
+
+// writtenEvent has the same id on every machine that summarises the stretch.
+func writtenEvent(session string, covered stretch) event.Event {
+	e := event.New(event.SummaryWritten, event.SourceID(session), entry.FromAgent, covered)
+	e.ID = event.SourceID(string(event.SummaryWritten), session, covered.Until.UTC().Format(time.RFC3339Nano))
+	return e
+}
+
+// coverage is what the ledger says has been summarised, by the subject of its events.
+type coverage map[string][]stretch
+
+func readCoverage(w *workspace.Workspace) (coverage, error) {
+	events, err := w.Index.Events(event.SummaryWritten.Family())
+	all := coverage{}
+	for _, e := range events {
+		if covered, err := event.Payload[stretch](e); err == nil && e.Type == event.SummaryWritten {
+			all[e.Subject] = append(all[e.Subject], covered)
+		}
+	}
+	return all, err
+}
+
+// covered is how far a sitting was ever summarised, or zero.
+func (c coverage) covered(sitting Session) (until time.Time) {
+	for _, covered := range c[event.SourceID(sitting.name())] {
+		until = covered.reachInto(sitting, until)
+	}
+	return until
+}

@@ -1,0 +1,125 @@
+package journal
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"hone/internal/model/entry"
+	"hone/internal/model/event"
+	"hone/internal/model/session"
+	"hone/internal/store/fsutil"
+	"hone/internal/store/workspace"
+	"hone/internal/text/sanitize"
+	"hone/internal/text/strutil"
+)
+
+// struck stands in for an item, so that the lines after it keep the numbers by which dreams cite them.
+const struck = "(forgotten)"
+
+// Quotes finds what hone wrote of one entry in summaries and digests. It touches nobody else's text.
+type Quotes struct {
+	w  *workspace.Workspace
+	id string
+	// requests are the openings of the turn that the entry came from, by which a summary names a task.
+	requests []string
+	// items are those struck so far. A digest may have cut the id off its copy of one.
+	items  []string
+	redact bool
+}
+
+// QuotesOf prepares to strike an entry. With redact, today's secret patterns are applied to the other items.
+func QuotesOf(w *workspace.Workspace, record *entry.Record, redact bool) (*Quotes, error) {
+	q := &Quotes{w: w, id: record.ID, redact: redact}
+	happenings, err := w.Index.Activities(session.Stream(record.Session, record.At), record.At.Add(-time.Second))
+	for _, h := range happenings {
+		if h.Type == event.Turn && h.Purpose != "" && h.At.Equal(record.At) && record.Origin == entry.FromUser {
+			q.requests = append(q.requests, requestLine(h.Purpose)+" (")
+		}
+	}
+	return q, err
+}
+
+func requestLine(request string) string {
+	return strutil.ClipRunes(sanitize.Rule(request), itemLength/2)
+}
+
+// Strike returns a file of the journal without the quotes, and whether it had any. Give it a summary before its daily log.
+func (q *Quotes) Strike(name string, content []byte) (edited []byte, changed bool) {
+	saved := savedAs(content)
+	text := saved.decode(content)
+	isSummary := path.Dir(name) == SummaryFolder && strings.Contains(text, coverageMark)
+	if !isSummary && !strings.Contains(text, digestBegin) {
+		return content, false
+	}
+	lines, others := strings.Split(text, "\n"), strings.Split(WithoutDigests(text), "\n")
+	for i, line := range lines {
+		item, isItem := strings.CutPrefix(strings.TrimSuffix(line, "\r"), "- ")
+		if !isItem || !isSummary && others[i] != "" {
+			continue
+		}
+		if !isSummary {
+			_, item, _ = strings.Cut(item, ": ")
+		}
+		if kept := q.without(item); kept != item {
+			lines[i], changed = strings.Replace(line, item, kept, 1), true
+		}
+	}
+	return saved.encode(strings.Join(lines, "\n")), changed
+}
+
+func (q *Quotes) without(item string) string {
+	starts := func(prefix string) bool { return strings.HasPrefix(item, prefix) }
+	if strings.Contains(item, q.id) || slices.ContainsFunc(q.requests, starts) || slices.ContainsFunc(q.items, starts) {
+		q.items = append(q.items, strutil.ClipRunes(item, digestItemLength))
+		return struck
+	}
+	if q.redact {
+		return q.w.Secrets.Redact(item)
+	}
+	return item
+}
+
+// StrikeOnDisk edits the files as they are on disk, and names those that changed. The caller holds the lock.
+func (q *Quotes) StrikeOnDisk() (edited []string, err error) {
+	files := os.DirFS(q.w.Dir)
+	summaries, _ := fs.Glob(files, SummaryFolder+"/*.md") // The patterns are valid.
+	logs, _ := fs.Glob(files, Folder+"/*.md")
+	for _, name := range append(summaries, logs...) {
+		changed, failure := q.strikeFile(name)
+		if err = errors.Join(err, failure); changed {
+			edited = append(edited, name)
+		}
+	}
+	return edited, err
+}
+
+func (q *Quotes) strikeFile(name string) (changed bool, err error) {
+	full, outside := locate(q.w, name)
+	info, missing := os.Stat(full)
+	content, unreadable := q.w.Editor.OnDisk(name)
+	if errors.Join(outside, missing, unreadable) != nil {
+		return false, nil //nolint:nilerr // hone writes to no such file.
+	}
+	edited, changed := q.Strike(name, content)
+	if !changed {
+		return false, nil
+	}
+	draft := filepath.Join(filepath.Dir(full), ".forget.hone-draft")
+	if err := errors.Join(fsutil.Remove(draft), fsutil.Create(draft, edited, info.Mode().Perm())); err != nil {
+		return false, err
+	}
+	// An agent takes no lock, and may have appended while the draft was synced.
+	if now, err := os.Stat(full); err != nil || now.Size() != int64(len(content)) {
+		if err := errors.Join(err, fsutil.Remove(draft)); err != nil {
+			return false, err
+		}
+		return q.strikeFile(name)
+	}
+	return true, fsutil.Rename(draft, full)
+}

@@ -1,0 +1,84 @@
+package journal
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"hone/internal/loop/review"
+	"hone/internal/model/session"
+	"hone/internal/problem"
+	"hone/internal/store/index"
+	"hone/internal/store/workspace"
+	"hone/internal/text/sanitize"
+)
+
+// Write summarises the latest session with an id, as far as no summary covers it yet, after what the
+// agent says of it. With no id it takes the session that was last active. Call it inside review.Work.
+func Write(d *review.Desk, id string, given Sections) (*Summary, error) {
+	w := d.W
+	if err := cmp.Or(w.Clean(&id), w.Clean(&given)); err != nil {
+		return nil, err
+	}
+	for _, part := range given.each() {
+		for i, item := range *part.items {
+			(*part.items)[i] = strings.TrimPrefix(sanitize.Rule(item), "- ")
+		}
+		*part.items = slices.DeleteFunc(*part.items, func(item string) bool { return item == "" })
+	}
+	s, err := openShelf(w)
+	if err != nil {
+		return nil, err
+	}
+	sitting, err := latestSitting(w, sanitize.Line(id))
+	if err != nil {
+		return nil, err
+	}
+	summary := &Summary{Session: sessionName(sanitize.Line(id)), From: w.Now, Until: w.Now}
+	// What the agent says now belongs to today, not to a session that ended long ago.
+	if len(sitting.Activities) > 0 && (given.empty() || sitting.Over.After(w.Now)) {
+		summary.Session = sitting.name()
+		if fresh := sitting.after(s.covered(sitting)); len(fresh) > 0 {
+			summary = draft(d, sitting, fresh)
+		}
+	}
+	for i, part := range summary.each() {
+		*part.items = slices.Concat(*given.each()[i].items, *part.items)
+	}
+	if summary.empty() {
+		return nil, problem.Refused("there is nothing to summarise: the ledger has nothing new of this session").
+			Next(`say what was done: hone session write --task "..."`)
+	}
+	if err := s.add(summary); err != nil {
+		return nil, err
+	}
+	_, err = w.Append("Summarise a session", writtenEvent(summary.Session, stretch{summary.From, summary.Until}))
+	return summary, err
+}
+
+func latestSitting(w *workspace.Workspace, id string) (Session, error) {
+	stream := session.Stream(id, w.Now)
+	if id == "" {
+		recent, err := w.Index.StreamsSince(0, w.Now.Add(-session.Silence))
+		if err != nil {
+			return Session{}, err
+		}
+		if len(recent) > 0 {
+			stream = recent[len(recent)-1]
+		}
+	}
+	sittings, err := Sessions(w, stream, time.Unix(0, 0))
+	if len(sittings) == 0 {
+		return Session{}, err
+	}
+	return sittings[len(sittings)-1], err
+}
+
+func draft(d *review.Desk, sitting Session, fresh []index.Activity) *Summary {
+	// Times are told in the user's zone, so that a summary lands in the same daily log as their notes.
+	zone := d.W.Now.Location()
+	summary := &Summary{Session: sessionName(fresh[0].Session), From: fresh[0].At.In(zone), Until: sitting.End().In(zone), Sections: gather(fresh)}
+	summary.Skills = skillsOf(d, sitting, summary.From)
+	return summary
+}

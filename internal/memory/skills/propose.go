@@ -1,0 +1,173 @@
+package skills
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"hone/internal/external/skilldoc"
+	"hone/internal/loop/review"
+	"hone/internal/memory/procedure"
+	"hone/internal/model/change"
+	"hone/internal/model/entry"
+	"hone/internal/model/event"
+	"hone/internal/problem"
+	"hone/internal/store/guidance"
+	"hone/internal/text/sanitize"
+	"hone/internal/text/textfile"
+)
+
+// proposal works out what a draft makes of the skill at a path. It fails with guidance.ErrNoChange if that is nothing.
+func proposal(d *review.Desk, dr *draft, target string) (*change.Proposal, error) {
+	name := nameAt(target)
+	skillFile, err := readFile(d, target, dr.builtOn)
+	if err != nil {
+		return nil, err
+	}
+	scriptFile, err := readFile(d, path.Join(path.Dir(target), scriptPath), dr.builtOn)
+	if err != nil {
+		return nil, err
+	}
+	// A script that someone else put there stays as it is.
+	ownsScript := scriptFile.old == nil || wroteFile(d, scriptFile.path)
+	if !ownsScript {
+		dr.forgoScript()
+	}
+	doc, newSteps := dr.applyTo(d, target, skillFile.text)
+	skillFile.text = doc.String()
+	if newSteps && ownsScript {
+		scriptFile.text = script(&dr.Procedure)
+	}
+	// A skill that was invalid before may still gain a pitfall.
+	setsFrontMatter := skillFile.old == nil || dr.document != nil || dr.description != ""
+	if problems := doc.Problems(name); len(problems) > 0 && setsFrontMatter {
+		return nil, problem.Usage("the skill %s would not be valid: %s", name, problems[0]).Next("give a --description of what it does and when to use it")
+	}
+	p := dr.emptyProposal(target)
+	if err := errors.Join(skillFile.addTo(d, p), scriptFile.addTo(d, p)); err != nil {
+		return nil, err
+	}
+	if len(p.Edits) == 0 {
+		return nil, problem.Refused("%w: the skill %s says all that already", guidance.ErrNoChange, name).Next("see `hone skill show %s`", name)
+	}
+	verb := "Update"
+	if skillFile.old == nil {
+		verb = "Add"
+	}
+	p.Text = verb + " the skill " + name + ": " + sanitize.Line(doc.Description)
+	p.Warnings = slices.Compact(slices.Sorted(slices.Values(p.Warnings)))
+	p.ID = d.Records.UnusedID(d.W.Config.Ledger, *p)
+	return p, nil
+}
+
+// emptyProposal has the draft's reasons and evidence, and no edits yet.
+func (d *draft) emptyProposal(target string) *change.Proposal {
+	p := &change.Proposal{
+		Kind: change.Skill, Trigger: d.trigger, Target: target, Motivation: d.why, Evidence: d.evidence, Origin: d.origin,
+		WordedBy: d.wordedBy, Impact: change.Medium, Hypothesis: "The next such task takes fewer attempts.",
+	}
+	if earlier := d.builtOn; earlier != nil {
+		p.Evidence, p.WordedBy, p.Revises = slices.Concat(earlier.Evidence, p.Evidence), cmp.Or(p.WordedBy, earlier.WordedBy), earlier.ID
+		if earlier.Origin == entry.FromTool {
+			p.Origin = earlier.Origin
+		}
+	}
+	return p
+}
+
+func (d *draft) forgoScript() {
+	d.Steps = slices.Clone(d.Steps)
+	for i := range d.Steps {
+		d.Steps[i].Manual = true
+	}
+}
+
+// applyTo returns what the draft makes of a SKILL.md, which may be empty, and whether that has the draft's steps.
+func (d *draft) applyTo(desk *review.Desk, target, text string) (doc *skilldoc.Document, newSteps bool) {
+	doc = skilldoc.Parse(text)
+	if text == "" || d.document != nil {
+		d.created = cmp.Or(createdOn(doc), d.created)
+		return d.newDocument(nameAt(target)), d.document == nil
+	}
+	if d.description != "" {
+		doc.Name = nameAt(target)
+	}
+	return doc, d.update(doc, ownsProcedure(desk, target, doc))
+}
+
+func createdOn(doc *skilldoc.Document) time.Time {
+	day, _ := textfile.ParseTime(doc.Created())
+	return day
+}
+
+// update brings a skill up to a draft, and reports whether it replaced the procedure.
+// One run is no reason to do that, and hone never does it unasked to steps that a person wrote.
+func (d *draft) update(doc *skilldoc.Document, owned bool) (rewritten bool) {
+	before := doc.String()
+	differs := !slices.Equal(d.keys(), keysOf(doc)) || len(d.Parameters) > doc.CountItems(skilldoc.Parameters)
+	wellShown := procedure.Strength(d.trigger) >= procedure.Strength(procedure.Repeated)
+	rewritten = len(d.Steps) > 0 && (wasOrdered(d.trigger) || (owned && differs && wellShown))
+	if rewritten {
+		d.setProcedure(doc)
+	}
+	d.addTo(doc)
+	if doc.String() != before {
+		d.cite(doc)
+	}
+	return rewritten
+}
+
+// wasOrdered tells a skill that was requested or imported from one that hone found by itself.
+func wasOrdered(trigger change.Trigger) bool {
+	return procedure.Strength(trigger) > procedure.Strength(procedure.Remembered)
+}
+
+// ownsProcedure reports whether every line of a skill's procedure came from hone's own drafts.
+func ownsProcedure(d *review.Desk, target string, doc *skilldoc.Document) bool {
+	var drafted []byte
+	for _, s := range d.Changes {
+		if s.Kind == change.Skill && s.Target == target && len(s.Edits) > 0 && !wasOrdered(s.Trigger) {
+			for _, hunk := range s.Edits[0].Hunks {
+				drafted = append(drafted, hunk.Added...)
+			}
+		}
+	}
+	section := doc.Section(skilldoc.Procedure)
+	return section != "" && !slices.ContainsFunc(strings.Split(section, "\n"), func(line string) bool { return !bytes.Contains(drafted, []byte(line)) })
+}
+
+func wroteFile(d *review.Desk, name string) bool {
+	return len(d.Records.Where(func(r *change.Record) bool {
+		return r.IsChange() && r.Kind == change.Skill && slices.ContainsFunc(r.Edits, func(e change.Edit) bool { return e.Path == name })
+	})) > 0
+}
+
+// improves reports whether a proposal is worth a fresh review in place of one that waits. One more source is not.
+func improves(d *review.Desk, p *change.Proposal, waiting *change.Record) bool {
+	newer, newErr := readFile(d, p.Target, &change.Record{Proposal: *p})
+	older, oldErr := readFile(d, waiting.Target, waiting)
+	if newErr != nil || oldErr != nil || d.ViewProposal(waiting).Stale != "" {
+		return true
+	}
+	next, last := skilldoc.Parse(newer.text), skilldoc.Parse(older.text)
+	gains := func(heading string) bool { return next.CountItems(heading) > last.CountItems(heading) }
+	return !slices.Equal(keysOf(next), keysOf(last)) || gains(skilldoc.Parameters) || gains(skilldoc.Pitfalls)
+}
+
+// submit opens a proposal in place of any that is open for the skill. If that one does the same, it stays, and isNew is false.
+func submit(d *review.Desk, p *change.Proposal) (record *change.Record, isNew bool, err error) {
+	var withdrawals []event.Event
+	if waiting := Pending(d, nameAt(p.Target)); waiting != nil {
+		plan, err := d.W.Editor.Plan(guidance.Request{Edits: p.Edits})
+		if err != nil || (plan.Digest == waiting.Digest && d.ViewProposal(waiting).Stale == "") {
+			return waiting, false, err
+		}
+		withdrawals = append(withdrawals, review.Withdrawal(waiting.ID, "proposal "+p.ID+" takes its place"))
+	}
+	record, err = d.Submit(p, withdrawals...)
+	return record, err == nil, err
+}

@@ -1,0 +1,70 @@
+package skills
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"hone/internal/text/tokenize"
+)
+
+// Recommend picks the skills to offer for a topic, best first: those with a trigger or a name that the
+// topic holds, then those whose text a search found. With no topic it picks a few that have worked.
+func Recommend(skills []*Skill, topic string, found func(*Skill) bool) []*Skill {
+	const unprompted = 3
+	const loosely, closely = 1, 2
+	var cutter tokenize.Cutter
+	said := map[string]bool{}
+	for _, term := range cutter.Cut(topic) {
+		said[term.Text] = true
+	}
+	fit := map[*Skill]int{}
+	for _, skill := range skills {
+		switch {
+		case !skill.AutoTrigger || skill.Description == "" || skill.failing():
+		case topic == "":
+			fit[skill] = min(skill.Successes, loosely)
+		case slices.ContainsFunc(append([]string{strings.ReplaceAll(skill.Name, "-", " ")}, skill.Triggers...), func(trigger string) bool {
+			return mostlySaid(cutter.Cut(trigger), said)
+		}):
+			fit[skill] = closely
+		case found(skill):
+			fit[skill] = loosely
+		}
+	}
+	picked := slices.DeleteFunc(slices.Clone(skills), func(s *Skill) bool { return fit[s] == 0 })
+	slices.SortStableFunc(picked, func(a, b *Skill) int { return cmp.Or(fit[b]-fit[a], b.Successes-a.Successes) })
+	if topic == "" {
+		return picked[:min(len(picked), unprompted)]
+	}
+	return picked
+}
+
+// mostlySaid reports whether two thirds of a trigger's words were said.
+func mostlySaid(trigger []tokenize.Term, said map[string]bool) bool {
+	words, heard := 0, 0
+	for _, term := range trigger {
+		if term.Role == tokenize.Word {
+			words++
+			if said[term.Text] {
+				heard++
+			}
+		}
+	}
+	return words > 0 && 3*heard >= 2*words
+}
+
+// failing reports whether a skill has had a fair trial, and worked in under a third of it.
+func (u Usage) failing() bool {
+	const fairTrial = 3
+	return u.Uses >= fairTrial && 3*u.Successes < u.Uses
+}
+
+// Record says in a few words how a skill has fared.
+func (u Usage) Record() string {
+	if u.Uses == 0 {
+		return "never used"
+	}
+	return fmt.Sprintf("worked %d of %d times", u.Successes, u.Uses)
+}

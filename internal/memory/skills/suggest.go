@@ -1,0 +1,278 @@
+package skills
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"hone/internal/external/skilldoc"
+	"hone/internal/loop/review"
+	"hone/internal/memory/procedure"
+	"hone/internal/model/change"
+	"hone/internal/problem"
+	"hone/internal/store/guidance"
+	"hone/internal/store/history"
+	"hone/internal/text/strutil"
+)
+
+// Search says where to look for skills. Its zero value takes everything from the settings.
+type Search struct {
+	// Days is how far back to look. Session keeps to one session, however old.
+	Days    int
+	Session string
+	Repeats int
+}
+
+// Suggested is what a search for skills came to.
+type Suggested struct {
+	Proposals []review.ProposalView `json:"proposals"`
+	Skipped   []problem.Skip        `json:"skipped"`
+	DryRun    bool                  `json:"dry_run,omitempty"`
+}
+
+const (
+	// mostStreams bounds a search in a very busy workspace to its latest sessions.
+	mostStreams = 500
+	// mostWaiting keeps the cycle from burying the reviewer.
+	mostWaiting = 3
+	// quiet is how long the cycle waits before it takes a task to be over.
+	quiet = 10 * time.Minute
+)
+
+type suggester struct {
+	desk *review.Desk
+	Search
+	Suggested
+	// unasked is set in the cycle.
+	unasked bool
+	// later is when there will be more to do even if nothing else happens, or zero.
+	later time.Time
+}
+
+// Suggest proposes skills for the procedures in the ledger. Call it inside review.Work.
+func Suggest(d *review.Desk, search Search) (Suggested, error) {
+	s := newSuggester(d, search)
+	if err := d.W.Editor.Settled(); err != nil {
+		return s.Suggested, err
+	}
+	err := s.run()
+	return s.Suggested, err
+}
+
+func newSuggester(d *review.Desk, search Search) *suggester {
+	return &suggester{desk: d, Search: search, Suggested: Suggested{[]review.ProposalView{}, []problem.Skip{}, d.W.IsDryRun()}}
+}
+
+// searched is what the cycle's last search stood on. While it holds, another would find the same.
+type searched struct {
+	Arrivals                        int64
+	Waiting, Steps, Repeats, Window int
+	Until                           time.Time
+}
+
+// CatchUp is Suggest for the cycle: it does nothing unless something is new, and waits for a task to end.
+func CatchUp(d *review.Desk) (Suggested, error) {
+	const key = "skills searched"
+	s, settings := newSuggester(d, Search{}), &d.W.Config
+	arrivals, err := d.W.Index.Arrivals()
+	if err != nil {
+		return s.Suggested, err
+	}
+	var last searched
+	d.W.Index.Cached(key, &last)
+	now := searched{arrivals, s.waiting(), settings.SkillSteps, settings.SkillRepeats, settings.WindowDays, last.Until}
+	if now == last && (last.Until.IsZero() || last.Until.After(d.W.Now)) {
+		return s.Suggested, nil
+	}
+	s.unasked = true
+	if err = s.run(); err == nil {
+		now.Waiting, now.Until = s.waiting(), s.later
+		d.W.Index.Cache(key, now)
+	}
+	return s.Suggested, err
+}
+
+func (s *suggester) waiting() int {
+	return len(s.desk.Records.Where(func(r *change.Record) bool { return r.Kind == change.Skill && r.Open() }))
+}
+
+func (s *suggester) skip(source, format string, args ...any) {
+	s.Skipped = append(s.Skipped, problem.Skip{Source: source, Reason: fmt.Sprintf(format, args...)})
+}
+
+func (s *suggester) run() error {
+	w := s.desk.W
+	all, err := s.gather()
+	if err != nil {
+		return err
+	}
+	skills := onDisk(w)
+	if err := noteUses(w, skills, all.tasks); err != nil {
+		return err
+	}
+	repeats := cmp.Or(s.Repeats, w.Config.SkillRepeats)
+	found, missed := procedure.Find(all.tasks, procedure.Thresholds{Calls: w.Config.SkillSteps, Repeats: repeats})
+	drafts, err := s.draftsOf(found)
+	if err != nil {
+		return err
+	}
+	proven, err := practices(s.desk, all, repeats)
+	if err != nil {
+		return err
+	}
+	settled := map[string]bool{}
+	for _, dr := range append(drafts, proven...) {
+		if err := s.offer(dr, skills, settled); err != nil {
+			return err
+		}
+	}
+	for _, miss := range slices.Backward(missed) {
+		source := sourceOf(miss.Task)
+		if miss.Task.Request != "" {
+			source += " (" + change.Summary(miss.Task.Request) + ")"
+		}
+		s.skip(source, "%s", miss.Reason)
+	}
+	return nil
+}
+
+// draftsOf leaves out the procedures that are no news, or that a rule serves better.
+func (s *suggester) draftsOf(found []procedure.Found) (drafts []*draft, err error) {
+	for _, one := range found {
+		reason := leftToARule(s.desk, one)
+		if one.Trigger == procedure.NewTool {
+			known, err := s.desk.W.Index.WorkedBefore(one.Tool, s.from())
+			if err != nil {
+				return nil, err
+			}
+			if known {
+				reason = "`" + one.Tool + "` has worked before"
+			}
+		}
+		if reason != "" {
+			s.skip(sourceOf(one.Tasks[0]), "%s", reason)
+			continue
+		}
+		drafts = append(drafts, draftOf(one))
+	}
+	return drafts, nil
+}
+
+func (s *suggester) from() time.Time {
+	if s.Session != "" && s.Days == 0 {
+		return time.Unix(0, 0)
+	}
+	return s.desk.W.Now.AddDate(0, 0, -cmp.Or(s.Days, s.desk.W.Config.WindowDays))
+}
+
+func (s *suggester) gather() (all seen, err error) {
+	w, streams := s.desk.W, []string{s.Session}
+	if s.Session == "" {
+		if streams, err = w.Index.StreamsSince(0, s.from()); err != nil {
+			return all, err
+		}
+	}
+	if extra := len(streams) - mostStreams; extra > 0 {
+		s.skip(strutil.Plural(extra, "older session"), "only the latest %d are searched; name one with --session", mostStreams)
+		streams = streams[extra:]
+	}
+	for _, stream := range streams {
+		if err := all.read(w, stream, s.from()); err != nil {
+			return all, err
+		}
+	}
+	if s.Session != "" && len(all.tasks)+len(all.practices) == 0 {
+		return all, problem.Failed("the ledger has no tool call of the session %.60q", s.Session).Next("read its transcript with `hone ingest`")
+	}
+	all.tasks = slices.DeleteFunc(all.tasks, func(task *procedure.Task) bool {
+		over := task.End().Add(quiet)
+		goesOn := s.unasked && !task.Remember && over.After(w.Now)
+		if goesOn && (s.later.IsZero() || over.Before(s.later)) {
+			s.later = over
+		}
+		return goesOn
+	})
+	return all, nil
+}
+
+// offer proposes a draft, unless a skill, a proposal or a decision has dealt with it. Settled holds the skills that this search has seen to.
+func (s *suggester) offer(dr *draft, skills []*Skill, settled map[string]bool) error {
+	d := s.desk
+	all := places(d, skills, func(r *change.Record) bool { return r.Withdrawn == nil })
+	name := cmp.Or(skilldoc.Slug(dr.Name), "procedure")
+	twin, hasTwin := twinOf(dr, all)
+	if !hasTwin {
+		twin.path = freePath(d.W.Config.SkillFolder(), name, all)
+	}
+	if settled[twin.path] {
+		s.skip(name, "it is the same procedure as %s", twin.name())
+		return nil
+	}
+	settled[twin.path] = true
+	if reason := s.heldBack(dr, twin); reason != "" {
+		s.skip(twin.name(), "%s", reason)
+		return nil
+	}
+	p, err := proposal(d, dr, twin.path)
+	record, isNew := Pending(d, twin.name()), false
+	if err == nil && (record == nil || improves(d, p, record)) {
+		record, isNew, err = submit(d, p)
+	}
+	switch {
+	case errors.Is(err, guidance.ErrNoChange):
+		s.skip(twin.name(), "the skill covers it")
+	case err != nil && problem.ClassOf(err) == problem.Failure:
+		return err
+	case err != nil:
+		s.skip(twin.name(), "%s", problem.Explain(err))
+	case isNew:
+		s.Proposals = append(s.Proposals, d.ViewProposal(record))
+	default:
+		s.skip(twin.name(), "proposal %s is waiting for review", d.Name(record))
+	}
+	return nil
+}
+
+func (s *suggester) heldBack(dr *draft, twin place) string {
+	d := s.desk
+	if waiting := Pending(d, twin.name()); waiting != nil {
+		gain := procedure.Strength(dr.trigger) - procedure.Strength(waiting.Trigger)
+		if gain < 0 || (gain == 0 && !dr.latest.After(waiting.Opened.At) && d.ViewProposal(waiting).Stale == "") {
+			return "proposal " + d.Name(waiting) + " is waiting for review"
+		}
+	} else if s.unasked && dr.trigger != procedure.Remembered && s.waiting() >= mostWaiting {
+		return fmt.Sprintf("%d skills are waiting for review already", mostWaiting)
+	}
+	for _, r := range slices.Backward(d.Records) {
+		if r.Kind != change.Skill || r.Target != twin.path {
+			continue
+		}
+		if standing, _ := d.ChangeState(r.ID); standing.Status == history.Absent && !dr.latest.After(r.Opened.At) {
+			return "change " + r.ID + " has it, on a branch that is not merged here"
+		}
+		if at, fate := declined(d, r); fate != "" && !s.outweighs(dr, at) {
+			return d.Name(r) + " was " + fate + "; `hone skill new` proposes it again"
+		}
+	}
+	return ""
+}
+
+// declined says when and how someone turned a skill down, if they did.
+func declined(d *review.Desk, r *change.Record) (time.Time, string) {
+	if r.Rejected != nil {
+		return r.Rejected.At, "rejected"
+	}
+	if s, _ := d.ChangeState(r.ID); s.Status == history.Reverted {
+		_, at := r.LedgerRevert(d.Records)
+		return cmp.Or(at, d.W.Now), "reverted"
+	}
+	return time.Time{}, ""
+}
+
+// outweighs reports whether enough has happened since a refusal to ask again.
+func (s *suggester) outweighs(dr *draft, refused time.Time) bool {
+	since := len(slices.DeleteFunc(slices.Clone(dr.runs), func(at time.Time) bool { return !at.After(refused) }))
+	return since >= cmp.Or(s.Repeats, s.desk.W.Config.SkillRepeats) || dr.remembered.After(refused)
+}

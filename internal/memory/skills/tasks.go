@@ -1,0 +1,30 @@
+package skills
+
+import (
+	"time"
+
+	"hone/internal/memory/journal"
+	"hone/internal/memory/procedure"
+	"hone/internal/model/entry"
+	"hone/internal/store/workspace"
+)
+
+// seen is what the ledger holds of some sessions.
+type seen struct {
+	tasks []*procedure.Task
+	// practices are the best practices that were logged.
+	practices []*entry.Record
+}
+
+func (s *seen) read(w *workspace.Workspace, stream string, from time.Time) error {
+	sittings, err := journal.Sessions(w, stream, from)
+	for _, sitting := range sittings {
+		s.tasks = append(s.tasks, journal.Tasks(sitting.Activities)...)
+		for _, h := range sitting.Activities {
+			if h.Entry != nil && h.Entry.Kind == entry.BestPractice {
+				s.practices = append(s.practices, h.Entry)
+			}
+		}
+	}
+	return err
+}

@@ -1,0 +1,76 @@
+package fold
+
+import (
+	"cmp"
+
+	"hone/internal/model/change"
+	"hone/internal/model/event"
+)
+
+// Changes returns every proposal with the decisions made about it.
+func Changes(events []event.Event) (book change.Records) {
+	events = InOrder(events)
+	byID := map[string]*change.Record{}
+	for _, e := range events {
+		if e.Type == event.ProposalOpened && byID[e.Subject] == nil {
+			with(e, func(proposal change.Proposal) {
+				proposal.ID = e.Subject
+				byID[e.Subject] = &change.Record{Proposal: proposal, Opened: stamp(e)}
+				book = append(book, byID[e.Subject])
+			})
+		}
+	}
+	for _, e := range events {
+		if record := byID[e.Subject]; record != nil {
+			decide(record, e)
+		}
+	}
+	parts := map[string]*change.Record{}
+	for _, record := range book {
+		record.Split()
+		for _, part := range record.Parts {
+			parts[part.ID] = cmp.Or(parts[part.ID], part)
+		}
+	}
+	for _, e := range events {
+		if part := parts[e.Subject]; part != nil {
+			decide(part, e)
+		}
+	}
+	return book
+}
+
+func stamp(e event.Event) change.Stamp { return change.Stamp{At: e.At, Counter: e.Counter, By: e.By} }
+
+func decide(record *change.Record, e event.Event) {
+	switch e.Type {
+	case event.ProposalShown:
+		if record.Shown.IsZero() {
+			record.Shown = e.At
+		}
+	case event.ProposalRejected:
+		with(e, func(c change.Closing) { c.Stamp, record.Rejected = stamp(e), &c })
+	case event.ProposalWithdrawn:
+		with(e, func(c change.Closing) { c.Stamp, record.Withdrawn = stamp(e), &c })
+	case event.ProposalApplied:
+		if record.Applied == nil {
+			with(e, func(a change.Approval) { a.Stamp, record.Applied = stamp(e), &a })
+		}
+	case event.ChangeUndone:
+		with(e, func(u change.Undoing) { u.Stamp, record.Undone = stamp(e), &u })
+	case event.ChangeSuperseded:
+		with(e, func(d change.Displacement) { record.Displaced = d.By })
+	case event.ChangePinned, event.ChangeUnpinned:
+		record.Pinned = e.Type == event.ChangePinned
+	case event.ChangeJudged:
+		with(e, func(f change.Finding) {
+			f.Stamp = stamp(e)
+			record.Findings = append(record.Findings, f)
+		})
+	case event.ChangeOverdue:
+		with(e, func(r change.Reminder) {
+			r.Stamp = stamp(e)
+			record.Reminders = append(record.Reminders, r)
+		})
+	}
+}

@@ -1,0 +1,144 @@
+package lesson
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"hone/internal/model/entry"
+)
+
+// draft is a wording that one entry offers.
+type draft struct {
+	text    string
+	quality float64
+	quoted  []string // the parts that are the entry's own words
+}
+
+const (
+	userBonus     = 0.1  // the user's own words outrank the agent's account of them
+	fixBonus      = 0.03 // a fix was written as advice, and a summary may not have been
+	notesPenalty  = 0.15 // resolution notes mostly say what was done once
+	commandWorth  = 0.7
+	orphanPenalty = 0.25 // for a fix that needs context and has none
+)
+
+// drafts lists an entry's wordings, best first.
+func drafts(e *entry.Entry) []draft {
+	if e.Kind == entry.Feature || (e.Kind == entry.Error && e.Fix == "" && !isImported(e)) {
+		return nil
+	}
+	summary := summaryOf(e)
+	var all []draft
+	if d, ok := fromFix(e, summary); ok {
+		all = append(all, d)
+	}
+	if d, ok := fromSummary(e, summary); ok {
+		all = append(all, d)
+	}
+	if isImported(e) {
+		if len(all) == 0 && e.Resolution != nil {
+			if notes := statementOf(e.Resolution.Notes); notes.mood == instruction && standsAlone(notes, e) {
+				all = append(all, draft{notes.text(), quality(notes) - notesPenalty, notes.sentences})
+			}
+		}
+		all = slices.DeleteFunc(all, func(d draft) bool { return d.quality < leastImported })
+	}
+	all = slices.DeleteFunc(all, func(d draft) bool { return len([]rune(d.text)) > longestSentence })
+	slices.SortStableFunc(all, func(a, b draft) int { return cmp.Compare(b.quality, a.quality) })
+	return all
+}
+
+// summaryOf reads the entry's text. An imported one may be a bare heading, with its point in the details.
+func summaryOf(e *entry.Entry) statement {
+	summary := statementOf(e.Text)
+	if !isImported(e) || e.Fix != "" || summary.mood == instruction {
+		return summary
+	}
+	details := statementOf(e.Details)
+	if details.mood != instruction {
+		return summary
+	}
+	if both := statementOf(terminated(e.Text) + "\n\n" + e.Details); both.mood == instruction {
+		return both
+	}
+	return details
+}
+
+func fromSummary(e *entry.Entry, s statement) (draft, bool) {
+	if s.mood == noise || pointsElsewhere(s) || (isImported(e) && s.isLabel()) {
+		return draft{}, false
+	}
+	if e.Kind == entry.Error && (!isImported(e) || e.Fix == "" || s.mood != instruction || !isSummary(e, s) || Read(s.text()).Has(pastEvents)) {
+		return draft{}, false
+	}
+	d := draft{s.text(), quality(s), s.sentences}
+	if e.Origin == entry.FromUser && !isImported(e) {
+		d.quality += userBonus
+		return d, s.mood != narration && !isReaction(s)
+	}
+	return d, true
+}
+
+// pointsElsewhere reports whether a statement means nothing outside its conversation: "that's the wrong file".
+func pointsElsewhere(s statement) bool {
+	const enough = 7 // words, which then tend to name their subject after all
+	p := Read(s.text())
+	return p.Length() < enough && (startsWithPronoun(p) || p.Has(danglingWords))
+}
+
+func fromFix(e *entry.Entry, summary statement) (draft, bool) {
+	if commands := commandsIn(lines(e.Fix)); commands != nil {
+		return fromCommands(e, summary, commands)
+	}
+	fix := statementOf(e.Fix)
+	if fix.mood == noise || isBareRetry(fix) || (fix.mood != instruction && readsAsFailure(fix.text())) {
+		return draft{}, false
+	}
+	d := draft{fix.text(), quality(fix) + fixBonus, fix.sentences}
+	if standsAlone(fix, e) || (isImported(e) && d.quality < leastImported) { // context would not save a one-off task
+		return d, true
+	}
+	if text, ok := inContext(e, summary, fix); ok {
+		d.text = text
+		if e.Kind != entry.Error && summary.mood != noise {
+			d.quoted = slices.Concat(d.quoted, summary.sentences)
+			d.quality = max(d.quality, quality(summary)+userBonus+fixBonus)
+		}
+		return d, true
+	}
+	d.quality -= orphanPenalty
+	return d, !dangles(fix.sentences[0])
+}
+
+// isBareRetry tells "retry the command" from "retry with --legacy-peer-deps".
+func isBareRetry(fix statement) bool {
+	p := Read(fix.text())
+	return p.Starts(retries) && p.Length() <= 4 && !p.Has("with|using|as|after|without|codespan")
+}
+
+func fromCommands(e *entry.Entry, summary statement, commands []string) (draft, bool) {
+	d := draft{quality: commandWorth, quoted: commands}
+	spelled := spelledOut(commands)
+	repeats := len(commands) == 1 && strings.HasSuffix("&& "+strings.TrimSpace(e.Command), "&& "+commands[0])
+	advice := e.Kind != entry.Error && summary.mood >= fact && !pointsElsewhere(summary)
+	switch failed := culprit(e); {
+	case advice && (e.Kind != entry.Recovery || failed == "" || repeats):
+		d.text, d.quoted = summary.text(), slices.Concat(commands, summary.sentences)
+		if !strings.Contains(plain(d.text), plain(spelled)) {
+			d.text = followedBy(d.text, spelled)
+		}
+		d.quality = max(d.quality, quality(summary)+userBonus+fixBonus)
+	case repeats:
+		return draft{}, false
+	case failed != "":
+		d.text = "When " + failed + " fails" + symptom(e, commands) + ", " + verbFor(e.Command, commands[0]) + " " + spelled + "."
+	case isSummary(e, summary):
+		d.text = followedBy(summary.sentences[0], "run "+spelled)
+		d.quality -= notesPenalty
+	default:
+		d.text = "Use " + spelled + "."
+		d.quality -= orphanPenalty
+	}
+	return d, true
+}

@@ -1,0 +1,37 @@
+package briefing
+
+import (
+	"errors"
+	"slices"
+
+	"hone/internal/loop/review"
+	"hone/internal/model/verdict"
+)
+
+// Opening is the part of a briefing that starts a conversation: what is urgent, due, or waiting for review.
+// It measures and plans nothing, so a desk from review.Glance will do.
+func Opening(d *review.Desk, project string) (*Briefing, error) {
+	g := newGatherer(d, Request{Project: project})
+	ids, err := d.W.Index.PressingPatternIDs(mostItems)
+	if err != nil {
+		return nil, err
+	}
+	patterns, err := d.W.Index.Patterns(ids...)
+	for _, p := range patterns {
+		if m, found := urgentMention(unwithdrawn(p)); found && g.inProject(m.Scope) {
+			g.tell(&g.urgent, m)
+		}
+	}
+	if err := errors.Join(err, g.gatherVerifications(), g.gatherClaims(), g.gatherProposals()); err != nil {
+		return nil, err
+	}
+	// A rule that stays undecided for months would otherwise open every conversation.
+	g.verifications.Items = slices.DeleteFunc(g.verifications.Items, func(item Item) bool {
+		s, _ := d.ChangeState(item.ID)
+		return s.Finding().Verdict != verdict.Pending
+	})
+	return &Briefing{Sections: []Section{g.urgent, g.proposals, g.verifications, g.claims}}, nil
+}
+
+// Empty reports whether nothing needs attention.
+func (b *Briefing) Empty() bool { return !b.hasItems() }

@@ -1,0 +1,152 @@
+// Package report sums up a period in a few lines that an agent can post in a chat.
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"hone/internal/loop/review"
+	"hone/internal/model/change"
+	"hone/internal/model/verdict"
+	"hone/internal/store/history"
+)
+
+// listed is how many items a section names.
+const listed = 5
+
+// Section holds the first few of its items, and counts them all.
+type Section[T any] struct {
+	Total int `json:"total"`
+	Items []T `json:"items"`
+}
+
+func sectionOf[T any](all []T) Section[T] {
+	return Section[T]{len(all), append([]T{}, all[:min(len(all), listed)]...)}
+}
+
+// Success is a change that was found effective.
+type Success struct {
+	review.ChangeView
+	Before verdict.Window `json:"before"`
+	After  verdict.Window `json:"after"`
+	// Judgement is what a person or an agent saw, if the verdict was not measured.
+	Judgement string `json:"judgement,omitempty"`
+}
+
+// Reversal is a change that was taken out.
+type Reversal struct {
+	review.ChangeView
+	RevertedAt time.Time `json:"reverted_at"`
+	Reason     string    `json:"reason"`
+	Automatic  bool      `json:"automatic"`
+}
+
+// Feature is something that users asked for and do not have yet.
+type Feature struct {
+	Pattern   string    `json:"pattern"`
+	Text      string    `json:"text"`
+	Count     int       `json:"count"`
+	LastAsked time.Time `json:"last_asked"`
+}
+
+// Report is what happened in a period, newest first, and what is still open at its end.
+type Report struct {
+	Since    time.Time                    `json:"since"`
+	Until    time.Time                    `json:"until"`
+	Learned  Section[review.ChangeView]   `json:"learned"`
+	Worked   Section[Success]             `json:"worked"`
+	Reverted Section[Reversal]            `json:"reverted"`
+	Waiting  Section[review.ProposalView] `json:"waiting"`
+	Features Section[Feature]             `json:"features"`
+}
+
+// Of sums up the time since a moment. It starts the clock of each revert that it names.
+func Of(d *review.Desk, since time.Time) (digest Report, err error) {
+	digest = Report{Since: since, Until: d.W.Now}
+	digest.addChanges(d)
+	if digest.Waiting, err = waiting(d); err != nil {
+		return digest, err
+	}
+	digest.Features, err = features(d)
+	return digest, err
+}
+
+func (g *Report) addChanges(d *review.Desk) {
+	var learned []review.ChangeView
+	var worked []Success
+	var reverted []Reversal
+	for _, s := range slices.Backward(d.Changes) {
+		view := review.ViewChange(s)
+		switch s.Status {
+		case history.Active:
+			if !view.At.Before(g.Since) && view.Via != change.ByGit && view.Via != change.ByImport {
+				learned = append(learned, lessonsIn(s)...)
+			}
+			if found := s.Finding(); found.Verdict == verdict.Effective && !found.At.Before(g.Since) {
+				worked = append(worked, Success{view, found.Before, found.After, found.Evidence})
+			}
+			for _, item := range s.Items {
+				if item.Status == history.Reverted {
+					reverted = append(reverted, reversalOf(d, item))
+				}
+			}
+		case history.Reverted:
+			reverted = append(reverted, reversalOf(d, s))
+		}
+	}
+	reverted = slices.DeleteFunc(reverted, func(r Reversal) bool { return r.RevertedAt.Before(g.Since) })
+	slices.SortStableFunc(learned, func(a, b review.ChangeView) int { return b.At.Compare(a.At) })
+	slices.SortStableFunc(reverted, func(a, b Reversal) int { return b.RevertedAt.Compare(a.RevertedAt) })
+	g.Learned, g.Worked, g.Reverted = sectionOf(learned), sectionOf(worked), sectionOf(reverted)
+}
+
+// lessonsIn lists a dream's items in force, since its own text only counts them, or else the change itself.
+func lessonsIn(s history.ChangeState) (views []review.ChangeView) {
+	for _, item := range s.Items {
+		if item.Status == history.Active {
+			views = append(views, review.ViewChange(item))
+		}
+	}
+	if len(views) == 0 {
+		return []review.ChangeView{review.ViewChange(s)}
+	}
+	return views
+}
+
+func reversalOf(d *review.Desk, s history.ChangeState) Reversal {
+	_, noted := s.LedgerRevert(d.Records)
+	reversal := Reversal{ChangeView: review.ViewChange(s), RevertedAt: cmp.Or(noted, s.RemovedAt), Reason: "Reverted with git."}
+	if s.ByHand {
+		reversal.Reason = "Deleted by hand."
+	}
+	for _, revert := range d.Records.RevertsOf(s.ID) {
+		if revert.Applied != nil {
+			reversal.Reason, reversal.Automatic = revert.Motivation, revert.Applied.Via == change.ByPolicy
+		}
+	}
+	return reversal
+}
+
+func waiting(d *review.Desk) (Section[review.ProposalView], error) {
+	open := d.Queue()
+	views, err := d.Show(open[:min(len(open), listed)]...)
+	return Section[review.ProposalView]{len(open), views}, err
+}
+
+func features(d *review.Desk) (Section[Feature], error) {
+	requests, err := d.W.Index.Requests()
+	section := Section[Feature]{Total: len(requests), Items: []Feature{}}
+	for _, request := range sectionOf(requests).Items {
+		latest, err := d.W.Index.EntriesCalled([]string{request.Latest})
+		if err != nil {
+			return section, err
+		}
+		for _, record := range latest[:min(len(latest), 1)] {
+			text := cmp.Or(strings.TrimSpace(record.Text), record.Title)
+			section.Items = append(section.Items, Feature{request.Pattern, text, request.Count, record.LastOccurred()})
+		}
+	}
+	return section, err
+}

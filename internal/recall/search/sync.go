@@ -1,0 +1,169 @@
+package search
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"hone/internal/loop/review"
+	"hone/internal/model/entry"
+	"hone/internal/problem"
+	"hone/internal/store/future"
+	"hone/internal/store/history"
+	"hone/internal/store/index"
+	"hone/internal/text/tokenize"
+)
+
+const (
+	// method must rise whenever terms, documents, Kinds or the built-in secret rules change.
+	method = 3
+
+	maxFileBytes = 4 << 20
+	// A file that changed this recently could change again with no new timestamp, on the coarsest file systems.
+	settling = 2 * time.Second
+
+	filePrefix  = "file/"
+	rulesSource = "rules"
+)
+
+func digest(values ...any) string {
+	sum := sha256.New()
+	_ = json.NewEncoder(sum).Encode(values) // Plain data always encodes.
+	return fmt.Sprintf("%x", sum.Sum(nil)[:16])
+}
+
+func edition(d *review.Desk) string {
+	return digest(method, strings.Join(d.W.Config.SecretPatterns, "\n"), strings.Join(d.W.Config.SecretExceptions, "\n"))
+}
+
+// syncer brings the search index level with the ledger and the files.
+type syncer struct {
+	desk    *review.Desk
+	search  *index.Search
+	cutter  *tokenize.Cutter
+	stamps  map[string]string
+	skipped []problem.Skip
+}
+
+func (s *syncer) sync() error {
+	targets := s.desk.GuidanceFiles()
+	listed := future.Start(func() *walker { return listFiles(s.desk.W.Dir, targets) })
+	err := s.search.FollowEntries(func(r *entry.Record) index.Document {
+		return entryDocument(r, s.desk.W.Secrets.Redact).indexed(s.cutter)
+	})
+	if err != nil {
+		return err
+	}
+	s.stamps = s.search.Stamps()
+	s.syncFormerRules()
+	s.search.Outlines() // Ranking needs them next, and the files are still being listed.
+	s.skipped = listed().skipped
+	for _, f := range listed().files {
+		if !s.search.Failed() && s.syncFile(f) {
+			delete(s.stamps, filePrefix+f.name)
+		}
+	}
+	for gone := range s.stamps {
+		if strings.HasPrefix(gone, filePrefix) {
+			s.replace(gone, "", nil)
+		}
+	}
+	return nil
+}
+
+func (s *syncer) replace(source, stamp string, documents []document) {
+	if s.search.Stamp(source, stamp); s.search.Failed() {
+		return
+	}
+	indexed := make([]index.Document, len(documents))
+	for i, d := range documents {
+		indexed[i] = d.indexed(s.cutter)
+	}
+	s.search.Replace(source, indexed...)
+}
+
+// syncFormerRules covers the rules that only the ledger still has. Those in force are read from their files.
+func (s *syncer) syncFormerRules() {
+	var documents []document
+	for _, c := range s.desk.Changes {
+		if _, _, isRule := c.Rule(); isRule && (c.Status == history.Reverted || c.Status == history.Superseded) {
+			text := s.desk.W.Secrets.Redact(c.Text)
+			documents = append(documents, document{
+				Kind: Rule, ID: c.ID, Text: text, Summary: text, Withdrawn: string(c.Status), Facets: []string{facet("id", c.ID)},
+			})
+		}
+	}
+	if stamp := digest(documents); stamp != s.stamps[rulesSource] {
+		s.replace(rulesSource, stamp, documents)
+	}
+}
+
+// fileStamp is the state that a file was indexed in.
+type fileStamp struct {
+	Stat    string // empty if the file had not settled
+	Content string
+	Skipped string
+}
+
+func (f fileStamp) String() string { return f.Stat + "\n" + f.Content + "\n" + f.Skipped }
+
+func parseStamp(text string) (f fileStamp) {
+	f.Stat, text, _ = strings.Cut(text, "\n")
+	f.Content, f.Skipped, _ = strings.Cut(text, "\n")
+	return f
+}
+
+// syncFile reports whether the file has a place in the index.
+func (s *syncer) syncFile(f file) bool {
+	source, changed := filePrefix+f.name, changedAt(f.info)
+	old := parseStamp(s.stamps[source])
+	now := old
+	if stat := fmt.Sprintf("%x %s %d %d %d", hash(f.real), f.kind, f.info.Size(), f.info.ModTime().UnixNano(), changed.UnixNano()); stat != old.Stat {
+		// This is the system's clock, not the workspace's, since it is compared with the file system's.
+		if now.Stat = ""; time.Since(changed) > settling {
+			now.Stat = stat
+		}
+		content, reason := s.read(f)
+		if reason != "" {
+			s.skipped = append(s.skipped, problem.Skip{Source: f.name, Reason: reason})
+			return false
+		}
+		if f.name == review.Mirror {
+			content = withoutMirrored(content, s.desk.Settings())
+		}
+		written := f.info.ModTime().UTC().Truncate(24 * time.Hour)
+		if now.Content = digest(sha256.Sum256(content), f.kind, written.Unix()); now.Content != old.Content {
+			var documents []document
+			documents, now.Skipped = fileDocuments(f, content, written, s.desk.W.Secrets)
+			s.replace(source, now.String(), documents)
+		} else if now != old {
+			s.search.Stamp(source, now.String())
+		}
+	}
+	if now.Skipped != "" {
+		s.skipped = append(s.skipped, problem.Skip{Source: f.name, Reason: now.Skipped})
+	}
+	return true
+}
+
+func (s *syncer) read(f file) (content []byte, skipReason string) {
+	switch {
+	case s.desk.W.Secrets.Redact(f.name) != f.name:
+		return nil, "its name holds a secret"
+	case f.info.Size() > maxFileBytes:
+		return nil, fmt.Sprintf("it is over %d MB", maxFileBytes>>20)
+	}
+	opened, err := os.Open(f.real)
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	defer opened.Close()
+	if content, err = io.ReadAll(io.LimitReader(opened, maxFileBytes)); err != nil {
+		return nil, unreadable(err)
+	}
+	return content, ""
+}

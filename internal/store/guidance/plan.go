@@ -1,0 +1,208 @@
+package guidance
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"hone/internal/model/change"
+	"hone/internal/model/event"
+	"hone/internal/model/slot"
+	"hone/internal/problem"
+	"hone/internal/store/gitrepo"
+	"hone/internal/text/textdiff"
+)
+
+// ErrNoChange means that HEAD already is as a request would make it.
+var ErrNoChange = errors.New("there is nothing to change")
+
+// Request says what to change.
+type Request struct {
+	Edits []change.Edit
+	// Files are committed with exactly this content, and created if they are not on disk.
+	Files map[string][]byte
+	// Prune names the slots of reverted rules, whose empty markers may go.
+	Prune []string
+	// AsFound, in place of all that, names files and folders to commit as they are on disk, all but Except.
+	AsFound, Except []string
+}
+
+// Plan is a request worked out against the repository as it is now. A preview
+// shows a plan and Apply commits one, so the two cannot differ.
+type Plan struct {
+	// Diff is the diff of the change commit. Housekeeping commits before it are not in it.
+	Diff string
+	// Digest covers the lines that Diff adds and removes, wherever they are.
+	Digest string
+	// Notes say what else applying the plan does.
+	Notes  []string
+	Budget Budget
+	// Held lists the files of an AsFound request that stay uncommitted.
+	Held []Held
+
+	head  gitrepo.Head
+	files []plannedFile
+}
+
+type plannedFile struct {
+	operation
+	*versions
+	name             string
+	arranged, result []byte
+}
+
+// Plan works out a request without writing anything.
+func (e *Editor) Plan(request Request) (*Plan, error) {
+	head, err := e.Repo.Head()
+	if err != nil {
+		return nil, err
+	}
+	plan := &Plan{head: head}
+	if len(request.AsFound) > 0 {
+		return plan, e.planAsFound(plan, request)
+	}
+	for _, edit := range request.Edits {
+		if err := e.planEdit(plan, edit, request.Prune); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(request.Files)) {
+		v, err := e.versions(head.Commit, name)
+		if err != nil {
+			return nil, err
+		}
+		whole := *v
+		whole.adopted = nil
+		if err := plan.add(e, name, &whole, operation{Base: v.committed, To: request.Files[name], Stage: true}); err != nil {
+			return nil, err
+		}
+	}
+	if plan.Diff == "" {
+		return nil, problem.Refused("%w", ErrNoChange).Next("see `hone changes` and `git status`")
+	}
+	return plan, nil
+}
+
+func (e *Editor) planEdit(plan *Plan, edit change.Edit, prune []string) error {
+	// The path comes from the ledger, and a link may have changed since.
+	if name, err := e.Resolve(edit.Path); err != nil {
+		return err
+	} else if name != edit.Path {
+		return problem.Refused("%s is now a link to %s", edit.Path, name).Next("promote the lesson again, or edit that file by hand")
+	}
+	v, err := e.versions(plan.head.Commit, edit.Path)
+	if err != nil {
+		return err
+	}
+	if len(edit.Slots) == 0 {
+		patch := e.undoing
+		if edit.Undo == "" {
+			patch = e.patching
+		}
+		op, err := patch(edit, v)
+		if err != nil {
+			return err
+		}
+		return plan.add(e, edit.Path, v, op)
+	}
+	op := operation{Path: e.RepoPath(edit.Path), Slots: edit.Slots, Layout: slot.Layout{Prune: prune}}
+	for _, rule := range edit.Slots {
+		if rule.To != "" {
+			op.Layout.Reserve = append(op.Layout.Reserve, rule.ID)
+		}
+	}
+	if err := e.fitBudget(plan, edit.Path, v.disk, &op); err != nil {
+		return err
+	}
+	return plan.add(e, edit.Path, v, op)
+}
+
+// patching makes a proposal's hunks in the version of the file that its commit will follow.
+func (e *Editor) patching(edit change.Edit, v *versions) (operation, error) {
+	op := operation{Path: e.RepoPath(edit.Path), Base: v.base()}
+	after, fits := textdiff.Apply(op.Base, edit.Hunks)
+	if !fits || edit.Creates != (op.Base == nil) {
+		return op, problem.Refused("%w: %s has changed since this was proposed", ErrConflict, edit.Path).
+			Next("nothing was changed; propose it again, or reject it")
+	}
+	if !edit.Deletes {
+		op.To = append([]byte{}, after...)
+	}
+	return op, nil
+}
+
+func (v *versions) base() []byte {
+	if v.adopted != nil {
+		return v.adopted
+	}
+	return v.committed
+}
+
+// Base is the content that a proposal's hunks for a file must start from. It is nil if there is no file.
+func (e *Editor) Base(name string) ([]byte, error) {
+	head, err := e.Repo.Head()
+	if err != nil {
+		return nil, err
+	}
+	v, err := e.versions(head.Commit, name)
+	if err != nil {
+		return nil, err
+	}
+	return v.base(), nil
+}
+
+// undoing is the three-way inverse of a change's own hunks, even where a squash put other work in its commit.
+func (e *Editor) undoing(edit change.Edit, v *versions) (operation, error) {
+	op := operation{Path: e.RepoPath(edit.Path)}
+	candidates := [][]byte{v.committed}
+	if edit.Undo != "" && e.Repo.Has(gitrepo.Hash(edit.Undo)) {
+		_, inCommit, err := e.Repo.ReadFile(gitrepo.Hash(edit.Undo), op.Path)
+		if err != nil {
+			return op, err
+		}
+		candidates = [][]byte{inCommit, v.committed}
+	}
+	for _, after := range candidates {
+		if before, found := textdiff.Unapply(after, edit.Hunks); found {
+			if op.Base, op.To = after, append([]byte{}, before...); edit.Creates && len(before) == 0 {
+				op.To = nil
+			}
+			return op, nil
+		}
+	}
+	return op, op.conflict(fmt.Sprintf("near line %d", edit.Hunks[0].Line))
+}
+
+func (p *Plan) add(e *Editor, name string, v *versions, op operation) (err error) {
+	op.Path, op.Mode, op.Unstaged = e.RepoPath(name), e.modeOf(name, v), v.staged == nil
+	if v.disk == nil && v.committed == nil && bytes.HasPrefix(op.To, []byte("#!")) {
+		op.Mode = gitrepo.Executable
+	}
+	file := plannedFile{operation: op, versions: v, name: name}
+	start := v.committed
+	if v.adopted != nil {
+		if found := e.Secrets.Find(string(v.adopted)); len(found) > 0 {
+			return problem.Refused("%s is not in git yet, and line %d looks like a secret (%s)", name, found[0].Line, found[0].Kind).
+				Next("remove it, add it to secrets.exceptions, or commit the file yourself")
+		}
+		start = v.adopted
+		p.Notes = append(p.Notes, name+" is untracked, so it is first committed whole, as it is now")
+	}
+	if file.arranged, err = op.arrange(start); err != nil {
+		return err
+	}
+	if file.result, err = op.change(file.arranged); err != nil {
+		return err
+	}
+	if _, _, err := op.settled(v, file.result); err != nil {
+		return err
+	}
+	removed, added := textdiff.Changed(file.arranged, file.result)
+	p.Digest = event.SourceID(p.Digest, name, strings.Join(removed, "\n"), strings.Join(added, "\n"))
+	p.Diff += textdiff.Unified(op.Path, file.arranged, file.result)
+	p.files = append(p.files, file)
+	return nil
+}

@@ -1,0 +1,262 @@
+// Package history finds what became of each change on the checked-out branch,
+// whatever people did to it with plain git: a revert, a rebase, a squash, an edit by hand.
+package history
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	"hone/internal/model/change"
+	"hone/internal/model/slot"
+	"hone/internal/store/gitrepo"
+	"hone/internal/store/guidance"
+	"hone/internal/store/workspace"
+)
+
+// Status is whether a change is in force.
+type Status string
+
+// The statuses. Absent is for a change that this branch never had.
+const (
+	Active     Status = "active"
+	Superseded Status = "superseded"
+	Reverted   Status = "reverted"
+	Absent     Status = "absent"
+)
+
+// Touch is what someone did to a rule on disk and has not committed.
+type Touch string
+
+// The touches.
+const (
+	EditedOnDisk  Touch = "edited"
+	DeletedOnDisk Touch = "deleted"
+)
+
+// ChangeState is a change as the checked-out branch has it.
+type ChangeState struct {
+	*change.Record
+	Status Status
+	// Commit carries the change now. A rebase or squash makes it differ from the approved one.
+	Commit gitrepo.Hash
+	// Removal is the commit that took the change out, by a revert or by hand.
+	Removal   gitrepo.Hash
+	RemovedAt time.Time
+	ByHand    bool
+	// Edited means that the committed text is no longer the change's own; Body is what a rule's slot holds.
+	Edited bool
+	Body   string
+	// Uncommitted means that the rule is on disk but has dropped out of HEAD.
+	Uncommitted  bool
+	OnDisk       Touch
+	SupersededBy string
+	// Items says what became of each item of a dream.
+	Items []ChangeState
+}
+
+// Reader answers for one HEAD.
+type Reader struct {
+	w    *workspace.Workspace
+	book change.Records
+	head gitrepo.Hash
+
+	reverts   change.Records
+	makers    map[string][]mention // by change id, newest first
+	reverters map[string]mention   // by the hash that each names
+	contained map[gitrepo.Hash]bool
+	committed map[string][]byte
+	parsed    map[string]*slot.File
+	onDisk    map[string]*slot.File
+}
+
+// shortestHash is the shortest abbreviation that git writes.
+const shortestHash = 7
+
+// Read scans the branch for commits that mention changes.
+func Read(w *workspace.Workspace, book change.Records) (*Reader, error) {
+	head, err := w.Repo.Head()
+	if err != nil {
+		return nil, err
+	}
+	r := &Reader{
+		w: w, book: book, head: head.Commit, reverts: book.Where(func(r *change.Record) bool { return r.Kind == change.Revert }),
+		makers: map[string][]mention{}, reverters: map[string]mention{},
+		contained: map[gitrepo.Hash]bool{}, committed: map[string][]byte{}, parsed: map[string]*slot.File{}, onDisk: map[string]*slot.File{},
+	}
+	if len(book) == 0 {
+		return r, nil
+	}
+	commits, err := r.log(mentioning)
+	for _, commit := range commits {
+		for _, id := range commit.Makes {
+			r.makers[id] = append(r.makers[id], commit)
+		}
+		for _, hash := range commit.Reverts {
+			if other, twin := r.reverters[hash]; len(hash) >= shortestHash && (!twin || r.newestFirst(commit, other) < 0) {
+				r.reverters[hash] = commit
+			}
+		}
+	}
+	for _, twins := range r.makers {
+		slices.SortFunc(twins, r.newestFirst)
+	}
+	return r, err
+}
+
+// newestFirst orders commits that make one change alike on every clone. The order of the log depends on how the clone came by them.
+func (r *Reader) newestFirst(a, b mention) int {
+	if order := b.When.Compare(a.When); order != 0 || a.Hash == b.Hash {
+		return order
+	}
+	switch base, _ := r.w.Repo.MergeBase(a.Hash, b.Hash); base {
+	case a.Hash:
+		return 1
+	case b.Hash:
+		return -1
+	}
+	return cmp.Compare(a.Hash, b.Hash)
+}
+
+// ChangeState says what became of a change. For a proposal that is still open, it
+// is Absent unless someone merged its branch.
+func (r *Reader) ChangeState(record *change.Record) (s ChangeState, err error) {
+	switch {
+	case len(record.Items) > 0:
+		return r.dream(record)
+	case record.Setting != nil && record.Setting.Value == "":
+		return r.removal(record)
+	case record.IsMention() && record.Undone != nil:
+		return ChangeState{Record: record, Status: Reverted, RemovedAt: record.Undone.Committed}, nil
+	case record.IsMention():
+		return ChangeState{Record: record, Status: Absent}, nil
+	}
+	s = ChangeState{Record: record, Status: Active}
+	present, err := r.inspect(&s)
+	if err != nil {
+		return s, err
+	}
+	if s.Commit, err = r.maker(record, present); err != nil {
+		return s, err
+	}
+	removal := r.revertOf(record, s.Commit)
+	switch {
+	case present && (removal.Hash == "" || !s.Edited):
+	case removal.Hash != "":
+		s.Status, s.Edited, s.Removal, s.RemovedAt = Reverted, false, removal.Hash, removal.When
+	case s.Commit == "":
+		r.unseen(&s)
+	default:
+		err = r.withoutRevert(&s)
+	}
+	if s.Commit == "" && record.Applied != nil {
+		s.Commit = gitrepo.Hash(record.Applied.Commit)
+	}
+	return s, err
+}
+
+// Maker returns the commit on this branch whose message names the proposal, or none.
+func (r *Reader) Maker(id string) gitrepo.Hash { return r.newestNaming(id).Hash }
+
+func (r *Reader) newestNaming(id string) mention {
+	if makers := r.makers[id]; len(makers) > 0 {
+		return makers[0]
+	}
+	return mention{}
+}
+
+func (r *Reader) maker(record *change.Record, present bool) (gitrepo.Hash, error) {
+	var approved gitrepo.Hash
+	if record.Applied != nil {
+		approved = gitrepo.Hash(record.Applied.Commit)
+	}
+	if makers := r.makers[cmp.Or(record.PartOf, record.ID)]; len(makers) > 0 {
+		if slices.ContainsFunc(makers, func(c mention) bool { return c.Hash == approved }) {
+			return approved, nil
+		}
+		return makers[0].Hash, nil
+	}
+	if approved == "" && !present {
+		return "", nil
+	}
+	if has, err := r.contains(approved); has || err != nil {
+		return approved, err
+	}
+	if r.w.Repo.Shallow() && approved != "" {
+		return "", nil // The oldest commit of a shallow clone seems to add everything.
+	}
+	touched, err := r.touches(record)
+	for _, commit := range slices.Backward(touched) {
+		// The same words may have stood in the file for an earlier change.
+		if holds, err := r.holds(commit.Hash, record); holds || err != nil {
+			return commit.Hash, err
+		}
+	}
+	return "", err
+}
+
+func (r *Reader) revertOf(record *change.Record, maker gitrepo.Hash) mention {
+	hashes := []string{string(maker)}
+	if record.Applied != nil {
+		hashes = append(hashes, record.Applied.Commit)
+	}
+	var newest mention
+	consider := func(commit mention) {
+		// A revert by hone names one change, even of a squashed commit that holds several.
+		if len(commit.Makes) == 1 {
+			if revert := r.book.Find(commit.Makes[0]); revert != nil && revert.Kind == change.Revert && revert.Reverts != record.ID && revert.Reverts != record.PartOf {
+				return
+			}
+		}
+		if commit.Hash != "" && (newest.Hash == "" || commit.When.After(newest.When)) {
+			newest = commit
+		}
+	}
+	for _, revert := range r.reverts {
+		if revert.Reverts == record.ID || revert.Reverts == record.PartOf {
+			consider(r.newestNaming(revert.ID))
+		}
+	}
+	for _, hash := range hashes {
+		for length := shortestHash; length <= len(hash) && len(r.reverters) > 0; length++ {
+			if commit, found := r.reverters[hash[:length]]; found {
+				consider(commit)
+			}
+		}
+	}
+	return newest
+}
+
+// unseen settles a change of which this branch shows no trace.
+func (r *Reader) unseen(s *ChangeState) {
+	s.Status = Absent
+	if commit, at := s.LedgerRevert(r.reverts); commit != "" && r.w.Repo.Shallow() {
+		s.Status, s.Removal, s.RemovedAt = Reverted, gitrepo.Hash(commit), at
+	}
+}
+
+// withoutRevert settles a change that the branch once had, and lost to no revert commit.
+func (r *Reader) withoutRevert(s *ChangeState) error {
+	later, err := r.successor(s.Record)
+	if later != "" || err != nil {
+		s.Status, s.SupersededBy = Superseded, later
+		return err
+	}
+	if path, rule, isRule := s.Rule(); isRule {
+		// A `git commit` that raced with hone's can drop a rule from HEAD and leave it on disk.
+		if s.Body, _ = r.bodyOnDisk(path, rule.ID); s.Body != "" {
+			s.Uncommitted = true
+			return nil
+		}
+	} else if _, err := r.w.Editor.Plan(guidance.Request{Edits: s.Inverse(string(s.Commit))}); errors.Is(err, guidance.ErrConflict) {
+		s.Edited = true // Its lines were reworded rather than removed.
+		return nil
+	}
+	s.Status, s.ByHand = Reverted, true
+	touched, err := r.touches(s.Record)
+	if len(touched) > 0 && touched[0].Hash != s.Commit {
+		s.Removal, s.RemovedAt = touched[0].Hash, touched[0].When
+	}
+	return err
+}

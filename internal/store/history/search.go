@@ -1,0 +1,114 @@
+package history
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"hone/internal/model/change"
+	"hone/internal/model/slot"
+	"hone/internal/store/gitrepo"
+	"hone/internal/store/index"
+	"hone/internal/text/textdiff"
+)
+
+// mention is a commit, with all that its message says of changes.
+type mention struct {
+	Hash gitrepo.Hash
+	When time.Time
+	// Makes holds ids of changes, and Reverts hashes of commits, which may be short.
+	Makes, Reverts []string
+}
+
+func mentionsOf(commits []gitrepo.Commit) []mention {
+	mentions := make([]mention, len(commits))
+	for i, commit := range commits {
+		mentions[i] = mention{Hash: commit.Hash, When: commit.When.UTC()}
+		mentions[i].Makes, mentions[i].Reverts = change.Mentions(commit.Message)
+	}
+	return mentions
+}
+
+// log answers a query from the cache, and asks git only about commits that came since.
+func (r *Reader) log(query gitrepo.Query) ([]mention, error) {
+	type answer struct {
+		Tip     gitrepo.Hash
+		Commits []mention
+	}
+	key := fmt.Sprintf("log %v %t", query, r.w.Repo.Shallow())
+	known, found := index.Unpack[answer](r.w.Index, key)
+	if found && known.Tip == r.head {
+		return known.Commits, nil
+	}
+	if extends, err := r.contains(known.Tip); err != nil {
+		return nil, err
+	} else if !extends {
+		known.Tip, known.Commits = "", nil
+	}
+	newer, err := r.since(known.Tip, query)
+	if err != nil {
+		return nil, err
+	}
+	known.Tip, known.Commits = r.head, append(newer, known.Commits...)
+	index.Pack(r.w.Index, key, known)
+	return known.Commits, nil
+}
+
+// mentioning is the query for every commit that speaks of a change.
+var mentioning = gitrepo.Query{Message: change.MessagePattern}
+
+func (r *Reader) since(tip gitrepo.Hash, query gitrepo.Query) ([]mention, error) {
+	if query == mentioning {
+		if commits, found := r.w.Repo.JustAfter(tip, r.head); found {
+			return slices.DeleteFunc(mentionsOf(commits), func(m mention) bool { return len(m.Makes)+len(m.Reverts) == 0 }), nil
+		}
+	}
+	commits, err := r.w.Repo.Log(r.head, tip, query)
+	return mentionsOf(commits), err
+}
+
+func (r *Reader) contains(commit gitrepo.Hash) (has bool, err error) {
+	if _, asked := r.contained[commit]; !asked {
+		r.contained[commit], err = r.w.Repo.Contains(r.head, commit)
+	}
+	return r.contained[commit], err
+}
+
+// touches returns the commits that added or removed the change's text, newest first.
+func (r *Reader) touches(record *change.Record) ([]mention, error) {
+	path, rule, _ := record.Rule()
+	text := rule.To
+	for _, edit := range record.Edits {
+		for _, hunk := range edit.Hunks {
+			for line := range strings.Lines(string(hunk.Added) + "\n" + string(hunk.Removed)) {
+				if line = strings.TrimSpace(line); len(line) > len(text) {
+					path, text = edit.Path, line
+				}
+			}
+		}
+	}
+	if text, _, _ = strings.Cut(text, "\n"); text == "" {
+		return nil, nil
+	}
+	return r.log(gitrepo.Query{Text: text, Path: r.w.Editor.RepoPath(path)})
+}
+
+// holds reports whether a commit's files have the change in them.
+func (r *Reader) holds(commit gitrepo.Hash, record *change.Record) (bool, error) {
+	for _, edit := range record.Edits {
+		_, content, err := r.w.Repo.ReadFile(commit, r.w.Editor.RepoPath(edit.Path))
+		if err != nil {
+			return false, err
+		}
+		held, _ := textdiff.Applied(content, edit.Hunks)
+		if file, damage := slot.Parse(content); len(edit.Slots) > 0 && damage == nil {
+			found, _ := file.Find(record.ID)
+			held = found.Body != ""
+		}
+		if !held {
+			return false, nil
+		}
+	}
+	return true, nil
+}

@@ -1,0 +1,81 @@
+package index
+
+import (
+	"database/sql"
+	"time"
+
+	"hone/internal/model/entry"
+	"hone/internal/model/event"
+	"hone/internal/model/session"
+	"hone/internal/store/index/packed"
+)
+
+// Arrivals is a number that rises whenever the index takes in a run, a turn or an entry. It starts again in a rebuild.
+func (x *Index) Arrivals() (int64, error) {
+	last, err := ask(x, scanValue[int64], `SELECT coalesce(max(rowid), 0) FROM activity`)
+	if err != nil {
+		return 0, err
+	}
+	return last[0], nil
+}
+
+// StreamsSince returns the streams of what arrived after a value of Arrivals and happened from a time on, latest last.
+func (x *Index) StreamsSince(arrivals int64, from time.Time) ([]string, error) {
+	return ask(x, scanValue[string], `SELECT stream FROM activity NOT INDEXED WHERE rowid > ? AND at >= ?
+		GROUP BY stream ORDER BY max(at), max(rowid)`, arrivals, from.UnixMicro())
+}
+
+// WorkedBefore reports whether a program was run, with no failure to show for it, before a time.
+func (x *Index) WorkedBefore(program string, at time.Time) (bool, error) {
+	found, err := ask(x, scanValue[int], `SELECT 1 FROM activity WHERE at < ?1 AND type = ?2 AND failure = ''
+		AND instr(' ' || replace(uses, char(10), ' ') || ' ', ' ' || ?3 || ' ') LIMIT 1`, at.UnixMicro(), string(event.Run), program)
+	return len(found) > 0, err
+}
+
+// Activity is a run, a user's turn, a reset or the logging of an entry.
+type Activity struct {
+	session.Activity
+	Event string
+	Type  event.Type
+	// Entry is set for an entry, and for a run that became one.
+	Entry *entry.Record
+}
+
+// Activities returns all of a stream from a time on, in order. Imported and forgotten entries are left out.
+func (x *Index) Activities(stream string, from time.Time) ([]Activity, error) {
+	all, err := ask(x, func(rows *sql.Rows) (h Activity, err error) {
+		var stored string
+		var at time.Time
+		if err = rows.Scan(&h.Event, &h.Type, micros{&at}, &stored); err != nil || h.Type == event.EntryAdded {
+			return h, err
+		}
+		e, err := packed.Decode[event.Event](stored)
+		if err == nil {
+			h.Activity, err = event.Payload[session.Activity](e)
+		}
+		return h, err
+	}, `SELECT a.event, a.type, a.at, iif(a.type = ?3, '', CAST(e.packed AS TEXT)) FROM activity a JOIN events e ON e.id = a.event
+		WHERE a.stream = ?1 AND a.at >= ?2 ORDER BY a.at, e.counter, a.event`,
+		stream, from.UnixMicro(), string(event.EntryAdded))
+	if err != nil {
+		return nil, err
+	}
+	records, err := x.records(`NOT forgotten AND NOT imported AND event IN (SELECT event FROM activity WHERE stream = ? AND at >= ?)`,
+		stream, from.UnixMicro())
+	entries := map[string]*entry.Record{}
+	for _, record := range records {
+		entries[record.Event] = record
+	}
+	kept := all[:0]
+	for _, h := range all {
+		if h.Type != event.EntryAdded {
+			h.Entry = entries[h.Failure]
+		} else if h.Entry = entries[h.Event]; h.Entry == nil {
+			continue
+		} else {
+			h.Activity = session.Activity{At: h.Entry.At, Session: h.Entry.Session, Project: h.Entry.Project}
+		}
+		kept = append(kept, h)
+	}
+	return kept, err
+}

@@ -1,0 +1,46 @@
+package index
+
+import (
+	"database/sql"
+	"fmt"
+	"time"
+
+	"hone/internal/model/event"
+	"hone/internal/store/ledger"
+)
+
+const eventColumn = `SELECT CAST(packed AS TEXT) FROM events`
+
+func scanEvent(rows *sql.Rows) (event.Event, error) { return scanPacked[event.Event](rows) }
+
+// Events returns every event of some families, in no order.
+func (x *Index) Events(families ...event.Family) ([]event.Event, error) {
+	return ask(x, scanEvent, eventColumn+` WHERE family IN (SELECT value FROM json_each(?))`, string(encode(families)))
+}
+
+// Knows reports whether the ledger has an event, or had it until it was purged.
+func (x *Index) Knows(id string) (bool, error) {
+	found, err := ask(x, scanValue[int], `SELECT 1 FROM events WHERE id = ?1 OR (family = ?2 AND subject = ?1) LIMIT 1`,
+		id, string(event.Entries))
+	return len(found) > 0, err
+}
+
+// Damage lists the ledger lines that could not be read.
+func (x *Index) Damage() ([]ledger.Damage, error) {
+	return ask(x, func(rows *sql.Rows) (d ledger.Damage, err error) {
+		err = rows.Scan(&d.Path, &d.Line, &d.Reason)
+		return d, err
+	}, `SELECT path, line, reason FROM damage ORDER BY path, line`)
+}
+
+// micros scans a time that is stored as microseconds.
+type micros struct{ time *time.Time }
+
+func (m micros) Scan(value any) error {
+	count, ok := value.(int64)
+	if !ok {
+		return fmt.Errorf("want a time, not %T", value)
+	}
+	*m.time = time.UnixMicro(count).UTC()
+	return nil
+}

@@ -1,0 +1,203 @@
+package index
+
+import (
+	"bytes"
+	"cmp"
+	"database/sql"
+	"maps"
+	"math"
+	"slices"
+
+	"hone/internal/model/entry"
+	"hone/internal/model/event"
+	"hone/internal/model/fold"
+	"hone/internal/model/pattern"
+	"hone/internal/model/session"
+	"hone/internal/store/future"
+	"hone/internal/store/index/packed"
+)
+
+// place is where an entry comes in ledger order.
+type place struct {
+	counter, recorded int64
+	event             string
+}
+
+func (p place) compare(other place) int {
+	return cmp.Or(cmp.Compare(p.counter, other.counter), cmp.Compare(p.recorded, other.recorded), cmp.Compare(p.event, other.event))
+}
+
+// row is what the index has of an entry, apart from its record.
+type row struct {
+	place
+	pattern      string
+	traits, cues []byte // nil for a forgotten entry
+	tally        Tally
+	activity     session.Activity
+}
+
+const rowColumns = `SELECT counter, recorded, event, pattern, traits, cues, kind, status, priority, NOT forgotten, session, at, project FROM entries`
+
+func scanRow(rows *sql.Rows) (r row, err error) {
+	err = rows.Scan(&r.counter, &r.recorded, &r.event, &r.pattern, &r.traits, &r.cues,
+		&r.tally.Kind, &r.tally.Status, &r.tally.Priority, &r.tally.Count, &r.activity.Session, micros{&r.activity.At}, &r.activity.Project)
+	return r, err
+}
+
+// folded is an entry, with what its rows need worked out.
+type folded struct {
+	row
+	record      *entry.Record
+	encoded     []byte
+	grouping    pattern.Traits
+	filedByCues []cueRow
+}
+
+func foldEvents(events []event.Event) (all []folded) {
+	for _, record := range fold.Entries(events) {
+		f := folded{record: record, encoded: packed.Encode(record)}
+		f.place = place{record.Counter, record.Recorded.UnixMicro(), record.Event}
+		f.tally = Tally{Kind: record.Kind, Status: record.Status, Priority: record.Priority}
+		// The stream stands for the session, since a day is that of the entry's own time zone.
+		f.activity = session.Activity{At: record.At, Session: session.Stream(record.Session, record.At), Project: record.Project}
+		if !record.Forgotten {
+			f.grouping, f.filedByCues, f.tally.Count = pattern.TraitsOf(record), cueRows(record), 1
+			f.traits, f.cues = encode(f.grouping), encode(f.filedByCues)
+		}
+		all = append(all, f)
+	}
+	return all
+}
+
+// folder saves entries. It groups new ones onto the end of what is there. Anything else that bears
+// on grouping starts it again from that place, so the result never depends on the order of arrival.
+type folder struct {
+	*update
+	grouper *pattern.Grouper
+	last    place
+	// regroupFrom is the counter from which to group again, or never.
+	regroupFrom int64
+	tallies     map[Tally]int
+	cues        cueChanges
+}
+
+const never = math.MaxInt64
+
+func (u *update) foldEntries() {
+	const batchSize = 500
+	f := &folder{update: u, regroupFrom: never, last: place{counter: math.MinInt64}, tallies: map[Tally]int{}, cues: newCueChanges()}
+	if f.grouper = pattern.NewGrouper(nil); !u.building && len(u.entries) > 0 {
+		f.grouper = pattern.NewGrouper(u.memos)
+		for _, last := range rowsOf(u, scanRow, rowColumns+` ORDER BY counter DESC, recorded DESC, event DESC LIMIT 1`) {
+			f.last = last.place
+		}
+	}
+	// Two batches are folded ahead of the one that is being saved.
+	var waiting []func() []folded
+	for batch := range slices.Chunk(slices.SortedFunc(maps.Values(u.entries), place.compare), batchSize) {
+		ids := make([]string, len(batch))
+		for i, p := range batch {
+			ids[i] = p.event
+		}
+		events := rowsOf(u, scanEvent, eventColumn+` WHERE family = ? AND subject IN (SELECT value FROM json_each(?))`,
+			string(event.Entries), string(encode(ids)))
+		if waiting = append(waiting, future.Start(func() []folded { return foldEvents(events) })); len(waiting) > 2 {
+			f.saveAll(waiting[0]())
+			waiting = waiting[1:]
+		}
+	}
+	for _, wait := range waiting {
+		f.saveAll(wait())
+	}
+	f.saveTallies()
+	f.saveCues(f.cues.added)
+	u.ifBuilding(entryIndexes)
+	f.regroup()
+	f.refileCues()
+}
+
+func (f *folder) saveAll(entries []folded) {
+	for _, next := range entries {
+		var old []row
+		if !f.building {
+			old = rowsOf(f.update, scanRow, rowColumns+` WHERE event = ?`, next.event)
+		}
+		if len(old) == 0 {
+			f.add(&next)
+		} else {
+			f.amend(old[0], &next)
+			f.exec(`DELETE FROM entries WHERE event = ?`, next.event)
+		}
+		f.count(next.tally, +1)
+		f.patterns[next.pattern] = true
+		r := next.record
+		f.insert("entries",
+			r.Event, r.ID, next.counter, next.recorded, r.At.UnixMicro(), string(r.Kind), string(r.Status), string(r.Priority), r.Occurrences(),
+			r.Forgotten, r.Imported != nil, len(r.SeeAlso) > 0, r.Project, telling(r), next.activity.Session, next.pattern, next.cues, next.traits, next.encoded)
+	}
+	f.saveMemos()
+}
+
+func (f *folder) add(next *folded) {
+	f.noteActivity(next.event, event.EntryAdded, next.activity, "")
+	switch {
+	case next.record.Forgotten:
+	case f.regroupFrom != never || next.compare(f.last) < 0:
+		f.regroupFrom = min(f.regroupFrom, next.counter)
+	default:
+		f.last, next.pattern = next.place, f.grouper.Assign(next.event, next.counter, next.grouping)
+		f.cues.add(next.pattern, next.filedByCues)
+	}
+}
+
+func (f *folder) amend(old row, next *folded) {
+	f.count(old.tally, -1)
+	if f.patterns[old.pattern] = true; !next.record.Forgotten {
+		next.pattern = old.pattern
+	}
+	if old.place != next.place || !bytes.Equal(old.traits, next.traits) {
+		f.regroupFrom = min(f.regroupFrom, old.counter, next.counter)
+	}
+	if !bytes.Equal(old.cues, next.cues) {
+		f.cues.stale[old.pattern] = true
+	}
+	if was, is := old.activity, next.activity; was.Session != is.Session || was.Project != is.Project || was.At.UnixMicro() != is.At.UnixMicro() {
+		f.dropActivity(next.event, was)
+		f.noteActivity(next.event, event.EntryAdded, is, "")
+	}
+}
+
+func (f *folder) count(tally Tally, sign int) {
+	change := sign * tally.Count
+	tally.Count = 0
+	f.tallies[tally] += change
+}
+
+func (f *folder) saveTallies() {
+	for t, change := range f.tallies {
+		f.exec(`INSERT INTO tallies VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count`,
+			string(t.Kind), string(t.Status), string(t.Priority), change)
+	}
+}
+
+// telling ranks an entry by how much it says of what to do: 2 for a claim, and 1 for a fix.
+func telling(record *entry.Record) (rank int) {
+	if len(record.Claims) > 0 {
+		rank = 2
+	}
+	if record.Fix != "" {
+		rank++
+	}
+	return rank
+}
+
+// revisePatterns marks the patterns that changed, so that what was found about them is worked out again.
+func (u *update) revisePatterns() {
+	if len(u.entries)+len(u.streams) > 0 {
+		u.reached.Revision++
+	}
+	delete(u.patterns, "")
+	for _, id := range slices.Sorted(maps.Keys(u.patterns)) {
+		u.exec(`INSERT OR REPLACE INTO patterns VALUES (?, ?)`, id, u.reached.Revision)
+	}
+}

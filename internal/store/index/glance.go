@@ -1,0 +1,68 @@
+package index
+
+import (
+	"database/sql"
+	"encoding/json"
+	"maps"
+	"strings"
+
+	"hone/internal/model/pattern"
+)
+
+// Glance opens the index as it stands, for a caller that cannot wait. From here on it takes no lock and reads
+// no git object: where it would have caught up or rebuilt, it calls behind. It reports whether it can answer at all.
+func (x *Index) Glance(behind func()) bool {
+	x.Close()
+	x.locked = func(func() error) error { behind(); return nil }
+	if x.connect(impatient(x.address("rw"))) != nil || x.open() != nil {
+		behind()
+		return false
+	}
+	if tips, err := x.ledger.Tips(); err != nil || !maps.Equal(tips, x.progress.Tips) {
+		behind()
+	}
+	return true
+}
+
+// impatient makes a connection wait for another glance, which is brief, but not for a writer at work.
+func impatient(address string) string {
+	return strings.Replace(address, "busy_timeout(10000)", "busy_timeout(10)", 1)
+}
+
+// PatternLike returns the pattern that a failure would join, or "" if it is new.
+func (x *Index) PatternLike(traits pattern.Traits) (string, error) {
+	for _, mark := range traits.Seeks {
+		stored, err := ask(x, scanValue[[]byte], `SELECT value FROM memos WHERE key = ?`, mark)
+		var memo pattern.Memo
+		if err != nil || len(stored) > 0 && json.Unmarshal(stored[0], &memo) == nil && memo.Pattern != "" {
+			return memo.Pattern, err
+		}
+	}
+	return "", nil
+}
+
+// SearchIsNear reports whether a search could start at once, with few entries to take in first.
+func (x *Index) SearchIsNear() bool {
+	const few = 100
+	var from bookmark
+	if db, err := sql.Open("sqlite", impatient((&Index{path: x.searchPath()}).address("rw"))); err == nil {
+		defer db.Close()
+		var stamp []byte
+		if err := db.QueryRow(`SELECT stamp FROM sources WHERE name = 'entries'`).Scan(&stamp); isBusy(err) {
+			return false
+		} else if err == nil {
+			_ = json.Unmarshal((&Search{store: &update{}}).unseal(stamp), &from) // Without a bookmark, every entry counts.
+		}
+	}
+	beyond, err := ask(x, scanValue[int], `SELECT 1 FROM events WHERE rowid > ? AND +family = 'entry' LIMIT 1 OFFSET ?`, from.Row, few)
+	return err == nil && len(beyond) == 0
+}
+
+// LastEntryEvent returns a number that changes whenever an entry is added or amended.
+func (x *Index) LastEntryEvent() (row int64, err error) {
+	rows, err := ask(x, scanValue[int64], `SELECT rowid FROM events WHERE +family = 'entry' ORDER BY rowid DESC LIMIT 1`)
+	if len(rows) > 0 {
+		row = rows[0]
+	}
+	return row, err
+}

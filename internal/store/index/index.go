@@ -1,0 +1,229 @@
+// Package index keeps the folded ledger in SQLite so that commands need not
+// read it all. It is derived: when it is missing, old or damaged, it rebuilds.
+package index
+
+import (
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"maps"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	_ "modernc.org/sqlite" // the driver
+
+	"hone/internal/store/fsutil"
+	"hone/internal/store/index/packed"
+	"hone/internal/store/ledger"
+)
+
+// progress is how much of the ledger the index holds.
+type progress struct {
+	Version int
+	Tips    ledger.Tips
+	Counter int64
+	Marks
+}
+
+const progressKey = "progress"
+
+// Index answers questions about one ledger.
+type Index struct {
+	path   string
+	ledger *ledger.Ledger
+	locked func(func() error) error
+
+	db       *sql.DB
+	inMemory bool
+	// rehearsal is the path of a private copy, which takes events that the ledger never gets.
+	rehearsal string
+	progress  progress
+}
+
+// New returns the index at path. It writes only inside locked, which must exclude other writers.
+func New(path string, source *ledger.Ledger, locked func(func() error) error) *Index {
+	return &Index{path: path, ledger: source, locked: locked}
+}
+
+// Close releases the database.
+func (x *Index) Close() {
+	if x.db != nil {
+		_ = x.db.Close()
+	}
+	if x.rehearsal != "" {
+		_ = os.RemoveAll(filepath.Dir(x.rehearsal))
+	}
+	x.db, x.inMemory, x.progress = nil, false, progress{}
+}
+
+// Counter is the highest Lamport counter in the ledger, as of the last Refresh.
+func (x *Index) Counter() int64 { return x.progress.Counter }
+
+// Refresh brings the index level with the ledger.
+func (x *Index) Refresh() error {
+	if x.rehearsal != "" {
+		return nil
+	}
+	tips, err := x.ledger.Tips()
+	if err != nil {
+		return err
+	}
+	if len(tips) == 0 {
+		return x.ledger.Missing()
+	}
+	if x.open() == nil && maps.Equal(tips, x.progress.Tips) {
+		return nil
+	}
+	if x.inMemory && x.catchUp() == nil {
+		return nil
+	}
+	return x.orInMemory(func() error {
+		if x.open() == nil && x.catchUp() == nil {
+			return nil
+		}
+		return x.rebuild()
+	})
+}
+
+// Rebuild deletes the index and reads the whole ledger again.
+func (x *Index) Rebuild() error { return x.orInMemory(x.rebuild) }
+
+// orInMemory keeps hone answering where it cannot write, as on a full or read-only disk.
+func (x *Index) orInMemory(write func() error) error {
+	if x.locked(write) == nil {
+		return nil
+	}
+	x.Close()
+	x.inMemory = true
+	return x.create("file::memory:")
+}
+
+// unfinished ends the name of an index that is being built.
+const unfinished = ".new"
+
+func (x *Index) rebuild() error {
+	x.Close()
+	for _, suffix := range []string{"", "-wal", "-shm", "-journal", unfinished, unfinished + "-wal", unfinished + "-shm", unfinished + "-journal"} {
+		if err := fsutil.Remove(x.path + suffix); err != nil {
+			return err
+		}
+	}
+	if err := x.removeSearch(); err != nil { // It may hold an entry that was purged.
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(x.path), 0o777); err != nil {
+		return err
+	}
+	// A build under another name needs no journal, which would have it write everything twice.
+	err := x.create((&Index{path: x.path + unfinished}).address("rwc") + "&_pragma=journal_mode(off)")
+	if err == nil {
+		_, err = x.db.Exec(`PRAGMA journal_mode = wal`)
+	}
+	if x.Close(); err != nil {
+		return errors.Join(err, fsutil.Remove(x.path+unfinished))
+	}
+	if err := os.Rename(x.path+unfinished, x.path); err != nil {
+		return err
+	}
+	return x.open()
+}
+
+func (x *Index) address(mode string) string {
+	path := "/" + strings.TrimPrefix(filepath.ToSlash(x.path), "/")
+	return "file:" + (&url.URL{Path: path}).EscapedPath() + "?mode=" + mode +
+		"&_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=synchronous(off)&_pragma=cache_size(-256)"
+}
+
+func (x *Index) connect(address string) (err error) {
+	if x.db, err = sql.Open("sqlite", address); err == nil {
+		x.db.SetMaxOpenConns(1)
+	}
+	return err
+}
+
+func (x *Index) create(address string) error {
+	if err := x.connect(address); err != nil {
+		return err
+	}
+	if _, err := x.db.Exec(tables); err != nil {
+		return err
+	}
+	return x.catchUp()
+}
+
+func (x *Index) open() error {
+	if x.db == nil {
+		if err := x.connect(x.address("rw")); err != nil {
+			return err
+		}
+	}
+	x.progress = progress{}
+	if !x.Cached(progressKey, &x.progress) || x.progress.Version != version {
+		x.Close()
+		return errors.New("the index is missing, damaged or from another version")
+	}
+	return nil
+}
+
+func encode(value any) []byte {
+	encoded, _ := json.Marshal(value) // Only plain structs are stored.
+	return encoded
+}
+
+type querier interface {
+	Query(query string, args ...any) (*sql.Rows, error)
+}
+
+func collect[T any](db querier, scan func(*sql.Rows) (T, error), query string, args ...any) (items []T, err error) {
+	rows, err := db.Query(query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		item, err := scan(rows)
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, item)
+	}
+	return items, rows.Err()
+}
+
+// ask runs a query, and once more on a new index if this one turns out to be damaged.
+func ask[T any](x *Index, scan func(*sql.Rows) (T, error), query string, args ...any) ([]T, error) {
+	if x.db == nil {
+		if err := x.Refresh(); err != nil {
+			return nil, err
+		}
+	}
+	if items, err := collect(x.db, scan, query, args...); err == nil || x.rehearsal != "" {
+		return items, err
+	}
+	if err := x.Rebuild(); err != nil {
+		return nil, err
+	}
+	return collect(x.db, scan, query, args...)
+}
+
+func scanValue[T any](rows *sql.Rows) (value T, err error) {
+	err = rows.Scan(&value)
+	return value, err
+}
+
+// scanPacked reads a packed value. It is selected as text, and so is copied only once.
+func scanPacked[T any](rows *sql.Rows) (value T, err error) {
+	stored, err := scanValue[string](rows)
+	if err != nil {
+		return value, err
+	}
+	return packed.Decode[T](stored)
+}
+
+// Sound reports whether SQLite finds the file intact.
+func (x *Index) Sound() bool {
+	var result string
+	return x.db != nil && x.db.QueryRow(`PRAGMA quick_check`).Scan(&result) == nil && result == "ok"
+}

@@ -1,0 +1,36 @@
+package index
+
+import (
+	"maps"
+	"slices"
+
+	"hone/internal/model/change"
+	"hone/internal/model/fold"
+	"hone/internal/store/index/packed"
+)
+
+// Records returns every proposal with the decisions made about it. The records are the caller's own.
+func (x *Index) Records() (change.Records, error) {
+	return ask(x, scanPacked[*change.Record], `SELECT CAST(record AS TEXT) FROM proposals INDEXED BY proposals_in_order ORDER BY counter, opened, id`)
+}
+
+// foldProposals folds the proposals that new events are about. A dream's items have
+// events of their own, which do not name the dream, so those take a fold of everything.
+func (u *update) foldProposals() {
+	const decisions = eventColumn + ` INDEXED BY events_by_subject WHERE family IN ('proposal', 'change')`
+	if len(u.proposals) == 0 {
+		return
+	}
+	var book change.Records
+	if !u.building {
+		subjects := string(encode(slices.Collect(maps.Keys(u.proposals))))
+		book = fold.Changes(rowsOf(u, scanEvent, decisions+` AND subject IN (SELECT value FROM json_each(?))`, subjects))
+	}
+	if len(book) != len(u.proposals) || slices.ContainsFunc(book, func(r *change.Record) bool { return len(r.Items) > 0 }) {
+		u.exec(`DELETE FROM proposals`)
+		book = fold.Changes(rowsOf(u, scanEvent, decisions))
+	}
+	for _, r := range book {
+		u.exec(`INSERT OR REPLACE INTO proposals VALUES (?, ?, ?, ?)`, r.ID, r.Opened.Counter, r.Opened.At.UnixMicro(), packed.Encode(r))
+	}
+}

@@ -1,0 +1,122 @@
+package index
+
+import (
+	"database/sql"
+	"slices"
+	"strings"
+	"time"
+
+	"hone/internal/model/event"
+	"hone/internal/model/session"
+)
+
+func (u *update) touchStream(a session.Activity) (stream string) {
+	stream = session.Stream(a.Session, a.At)
+	if earliest, known := u.streams[stream]; !known || a.At.UnixMicro() < earliest {
+		u.streams[stream] = a.At.UnixMicro()
+	}
+	return stream
+}
+
+func (u *update) noteActivity(id string, kind event.Type, a session.Activity, uses string) {
+	u.insert("activity", id, string(kind), u.touchStream(a), a.At.UnixMicro(), a.Project, uses, a.Failure)
+}
+
+func (u *update) dropActivity(id string, a session.Activity) {
+	u.touchStream(a)
+	u.ifBuilding(activityByEvent)
+	u.exec(`DELETE FROM activity WHERE event = ?`, id)
+}
+
+// splitSessions finds the sessions of each stream again, from its earliest new activity on.
+func (u *update) splitSessions() {
+	for stream, from := range u.streams {
+		// The mark before decides whether the first new one starts a session.
+		marks := rowsOf(u, func(rows *sql.Rows) (mark session.Mark, err error) {
+			err = rows.Scan(micros{&mark.At}, &mark.Reset)
+			return mark, err
+		}, `SELECT at, type = ?3 FROM activity WHERE stream = ?1
+			AND at >= coalesce((SELECT max(at) FROM activity WHERE stream = ?1 AND at < ?2), ?2)`, stream, from, string(event.Reset))
+		var starts []int64
+		for _, start := range session.Split(stream, marks).Starts {
+			if start.UnixMicro() >= from {
+				starts = append(starts, start.UnixMicro())
+			}
+		}
+		if slices.Equal(starts, rowsOf(u, scanValue[int64], `SELECT start FROM sessions WHERE stream = ? AND start >= ? ORDER BY start`, stream, from)) {
+			continue
+		}
+		u.exec(`DELETE FROM sessions WHERE stream = ? AND start >= ?`, stream, from)
+		for _, start := range starts {
+			u.exec(`INSERT INTO sessions VALUES (?, ?)`, stream, start)
+		}
+		if u.building {
+			continue
+		}
+		for _, id := range rowsOf(u, scanValue[string], `SELECT pattern FROM activity a CROSS JOIN entries USING (event)
+			WHERE stream = ? AND a.at >= ? AND type = ?`, stream, from, string(event.EntryAdded)) {
+			u.patterns[id] = true
+		}
+	}
+}
+
+// EachMoment goes through all that agents and users were seen to do until a time, oldest first.
+func (x *Index) EachMoment(until time.Time, visit func(session.Moment)) error {
+	type entryFacts struct {
+		event, pattern string
+		imported       bool
+	}
+	facts := map[string]entryFacts{}
+	if _, err := ask(x, func(rows *sql.Rows) (none struct{}, err error) {
+		var f entryFacts
+		err = rows.Scan(&f.event, &f.pattern, &f.imported)
+		facts[f.event] = f
+		return none, err
+	}, `SELECT event, pattern, imported FROM entries`); err != nil {
+		return err
+	}
+	starts, err := ask(x, func(rows *sql.Rows) (s session.Session, err error) {
+		err = rows.Scan(&s.Key, micros{&s.Start})
+		return s, err
+	}, `SELECT stream, start FROM sessions ORDER BY stream, start`)
+	if err != nil {
+		return err
+	}
+	ahead := map[string][]session.Session{} // by stream, from the current session on
+	for _, s := range starts {
+		ahead[s.Key] = append(ahead[s.Key], session.Of(s.Key, s.Start))
+	}
+	_, err = collect(x.db, func(rows *sql.Rows) (none struct{}, err error) {
+		var m session.Moment
+		var id, kind, stream, uses, failure string
+		if err := rows.Scan(&id, &kind, &stream, micros{&m.At}, &m.Project, &uses, &failure); err != nil {
+			return none, err
+		}
+		m.Ran, m.Attended, m.Reset = kind == string(event.Run), kind == string(event.Turn), kind == string(event.Reset)
+		if m.Failed = failure != ""; m.Failed {
+			id = failure
+		}
+		m.Pattern, m.Imported = facts[id].pattern, facts[id].imported
+		if uses != "" {
+			m.Uses = strings.Split(uses, "\n")
+		}
+		for len(ahead[stream]) > 1 && !ahead[stream][1].Start.After(m.At) {
+			ahead[stream] = ahead[stream][1:]
+		}
+		if len(ahead[stream]) > 0 { // Else another process has added the stream since.
+			m.Session = ahead[stream][0]
+			visit(m)
+		}
+		return none, nil
+	}, `SELECT event, type, stream, at, project, uses, failure FROM activity WHERE at <= ? ORDER BY at`, until.UnixMicro())
+	return err
+}
+
+// LastCapture is when the newest run, turn or entry happened, or zero.
+func (x *Index) LastCapture() (last time.Time, err error) {
+	times, err := ask(x, scanValue[int64], `SELECT at FROM activity ORDER BY at DESC LIMIT 1`)
+	if len(times) > 0 {
+		last = time.UnixMicro(times[0]).UTC()
+	}
+	return last, err
+}

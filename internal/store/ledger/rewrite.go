@@ -1,0 +1,113 @@
+package ledger
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"time"
+
+	"hone/internal/model/event"
+	"hone/internal/store/gitrepo"
+)
+
+// Edit drops (nil) or changes one line. A damaged line comes as it is, with an empty event.
+type Edit func(e event.Event, line []byte) []byte
+
+// Rewrite replaces the ledger's history with one commit that holds every line
+// of every copy, after edit, and the mark of the purge. The remote-tracking
+// copies are then deleted, so that the old objects become unreachable.
+func (l *Ledger) Rewrite(purge Purge, edit Edit, now time.Time) error {
+	tips, err := l.Tips()
+	if err != nil {
+		return err
+	}
+	var copies []gitrepo.Hash
+	for _, ref := range slices.Sorted(maps.Keys(tips)) {
+		copies = append(copies, tips[ref])
+	}
+	batch := l.Repo.NewBatch()
+	files, err := l.gather(batch, "", copies, edit)
+	if err != nil {
+		return err
+	}
+	path, mark, err := purge.file(batch)
+	if err != nil {
+		return err
+	}
+	files[path] = mark
+	move := gitrepo.Move{Ref: l.Ref(), From: tips[l.Ref()]}
+	if _, err := l.commit(batch, move, "", files, now, "Rewrite the ledger to purge an entry"); err != nil {
+		return err
+	}
+	delete(tips, l.Ref())
+	for ref, tip := range tips {
+		if err := l.Repo.DeleteRef(ref, tip); err != nil {
+			return err
+		}
+	}
+	return l.Repo.DropReflog(l.Ref())
+}
+
+// Graft stores a child of clean that adds, after edit, the events that only the stale copies have.
+// Their history is left behind. If clean is none, the commit starts a history. It moves no ref.
+func (l *Ledger) Graft(clean gitrepo.Hash, stale []gitrepo.Hash, edit Edit, now time.Time) (gitrepo.Hash, error) {
+	batch := l.Repo.NewBatch()
+	files, err := l.gather(batch, clean, stale, edit)
+	if err != nil || len(files) == 0 {
+		return clean, err
+	}
+	commit, err := batch.AddCommit(clean, files, gitrepo.Hone, now, "Take in a copy of the ledger from before a purge\n")
+	if err != nil {
+		return "", err
+	}
+	return commit, batch.Flush()
+}
+
+// gather returns the files in which the union of clean and the edited copies differs from clean.
+// Of the lines that one segment has for an event, the first counts: a later one may be from before a redaction.
+func (l *Ledger) gather(batch *gitrepo.Batch, clean gitrepo.Hash, copies []gitrepo.Hash, edit Edit) (map[string]gitrepo.File, error) {
+	files, segments, kept, had := map[string]gitrepo.File{}, map[string][]byte{}, map[string]bool{}, map[string]gitrepo.File{}
+	for i, tip := range append([]gitrepo.Hash{clean}, copies...) {
+		all, err := l.Repo.Compare("", tip)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range all {
+			if i == 0 {
+				had[file.Path] = file.To
+			}
+			if !isSegment(file.Path) {
+				files[file.Path] = file.To
+				continue
+			}
+			content, err := l.Repo.Blob(file.To.Hash)
+			if err != nil {
+				return nil, err
+			}
+			for line := range bytes.Lines(content) {
+				line = bytes.TrimSuffix(line, []byte("\n"))
+				e, _ := event.Parse(line)
+				key := file.Path + e.ID
+				if e.ID == "" {
+					key = event.SourceID(string(line))
+				}
+				if i > 0 && kept[key] {
+					continue
+				}
+				if kept[key] = true; i > 0 {
+					line = edit(e, line)
+				}
+				if line != nil {
+					segments[file.Path] = append(append(segments[file.Path], line...), '\n')
+				}
+			}
+		}
+	}
+	for path, content := range segments {
+		if gitrepo.BlobHash(content) != had[path].Hash {
+			files[path] = blob(batch, content)
+		}
+	}
+	maps.DeleteFunc(files, func(path string, file gitrepo.File) bool { return had[path] == file })
+	return files, nil
+}

@@ -1,0 +1,142 @@
+// Package personal gives a coding agent the personal workspace, in whatever project it runs.
+// It reads only plain files, so that a hook can afford it.
+package personal
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"hone/internal/external/skilldoc"
+	"hone/internal/model/change"
+	"hone/internal/model/config"
+	"hone/internal/store/fsutil"
+	"hone/internal/store/workspace"
+	"hone/internal/text/textfile"
+)
+
+// Files lists the guidance files that a coding agent is given.
+func Files() []string {
+	return []string{change.Agents, change.User, change.Memory, change.Soul, change.Tools}
+}
+
+// HostDir is where Claude Code or Codex keeps a user's settings.
+func HostDir(host string) string {
+	home, _ := os.UserHomeDir()
+	dir := cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
+	if host == config.Codex {
+		dir = cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))
+	}
+	absolute, _ := filepath.Abs(dir)
+	return cmp.Or(absolute, dir)
+}
+
+// SkillsDir is where Claude Code or Codex finds a user's skills.
+func SkillsDir(host string) string { return filepath.Join(HostDir(host), "skills") }
+
+// Instructions is the user-level file that Claude Code or Codex loads in every project.
+func Instructions(host string) string {
+	if host != config.Codex {
+		return filepath.Join(HostDir(host), change.Claude)
+	}
+	override := filepath.Join(HostDir(host), "AGENTS.override.md")
+	if strings.TrimSpace(head(override, config.MaxBytes)) != "" {
+		return override
+	}
+	return filepath.Join(HostDir(host), change.Agents)
+}
+
+// Settings reads a workspace's settings, and reports whether dir has any that can be read.
+func Settings(dir string) (config.Config, bool) {
+	content, _ := workspace.ReadConfig(dir)
+	settings, err := config.Parse(content)
+	return settings, dir != "" && content != nil && err == nil
+}
+
+// Load is for the start of a session. It links the personal workspace's skills where the host
+// finds them, and returns the guidance that the host does not load by itself. The text holds
+// even when there is an error.
+func Load(host string) (text string, err error) {
+	dir := workspace.PersonalDir()
+	settings, found := Settings(dir)
+	if !found || settings.Host == config.OpenClaw || host == config.OpenClaw {
+		return "", nil
+	}
+	if host == config.Codex {
+		text = unloaded(dir, &settings, Instructions(host))
+	}
+	return text, linkSkills(host, dir)
+}
+
+// unloaded stands in for the imports that Codex lacks.
+func unloaded(dir string, settings *config.Config, loaded string) string {
+	var parts []string
+	for _, name := range Files() {
+		path := filepath.Join(dir, name)
+		if text := strings.TrimSpace(head(path, settings.Cap(name))); text != "" && !fsutil.SameFile(path, loaded) {
+			parts = append(parts, fmt.Sprintf("The user's standing guidance, from %s:\n\n%s", path, text))
+		}
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+// head returns the first characters of a file, or "" if it cannot be read.
+func head(path string, characters int) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	content, _ := io.ReadAll(io.LimitReader(file, utf8.UTFMax*int64(characters)))
+	text := []rune(textfile.Decode(content))
+	return string(text[:min(len(text), characters)])
+}
+
+// SkillLinks lists the links in the host's skills folder that lead into the workspace in dir.
+func SkillLinks(host, dir string) (links []string) {
+	items, _ := os.ReadDir(SkillsDir(host))
+	for _, item := range items {
+		link := filepath.Join(SkillsDir(host), item.Name())
+		if target, _ := os.Readlink(link); target == filepath.Join(dir, "skills", item.Name()) {
+			links = append(links, link)
+		}
+	}
+	return links
+}
+
+// linkSkills gives each skill of the workspace in dir a link in the host's folder,
+// and takes away the links of skills that were reverted.
+func linkSkills(host, dir string) (err error) {
+	for _, link := range SkillLinks(host, dir) {
+		if !isSkill(link) {
+			err = errors.Join(err, os.Remove(link))
+		}
+	}
+	items, _ := os.ReadDir(filepath.Join(dir, "skills"))
+	for _, item := range items {
+		skill, link := filepath.Join(dir, "skills", item.Name()), filepath.Join(SkillsDir(host), item.Name())
+		if !isSkill(skill) || fsutil.SameFile(skill, link) {
+			continue
+		}
+		failure := cmp.Or(os.MkdirAll(SkillsDir(host), 0o777), os.Symlink(skill, link))
+		if errors.Is(failure, fs.ErrExist) {
+			if fsutil.SameFile(skill, link) {
+				continue // Another session got there first.
+			}
+			failure = fmt.Errorf("%s does not load the skill %s, as %s has its name: rename one", host, skill, link)
+		}
+		err = errors.Join(err, failure)
+	}
+	return err
+}
+
+func isSkill(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, skilldoc.FileName))
+	return err == nil
+}

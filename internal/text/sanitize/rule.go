@@ -1,0 +1,100 @@
+package sanitize
+
+import "strings"
+
+// Rule returns Line(s) in a form that cannot make an HTML comment, a marker or,
+// outside a code span, a tag. A placeholder such as <file> becomes ‹file›.
+// Applying it again changes nothing.
+func Rule(s string) string {
+	s = Line(s)
+	runs := backtickRuns(s)
+	var out strings.Builder
+	// A backtick in an autolink or a link target opens no code span, so neither may hold one.
+	lastBacktick, wordEnd := -1, 0
+	for i := 0; i < len(s); {
+		if i >= wordEnd {
+			word, _, _ := strings.Cut(s[i:], " ")
+			lastBacktick, wordEnd = i+strings.LastIndexByte(word, '`'), i+len(word)+1
+		}
+		rest := s[i:]
+		written, read := rest[:1], 1
+		switch {
+		case strings.HasPrefix(rest, `\\`), strings.HasPrefix(rest, "\\`"):
+			written, read = rest[:2], 2
+		case rest[0] == '`':
+			read = runs.spanEnd(s, i) - i
+			written = strings.ReplaceAll(rest[:read], "<!--", "<! --")
+		case rest[0] == '<':
+			if name, ok := placeholder(rest); ok {
+				written, read = "‹"+name+"›", len(name)+2
+			} else if opensTag(rest) || lastBacktick > i {
+				written = "&lt;"
+			}
+		case rest[0] == '>' && (strings.HasSuffix(s[:i], "--") || strings.HasSuffix(s[:i], "--!")):
+			written = "&gt;"
+		case strings.HasPrefix(rest, "](") && !isPlainTarget(rest[2:]):
+			written = "] "
+		}
+		out.WriteString(written)
+		i += read
+	}
+	return out.String()
+}
+
+func isLetter(c byte) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
+
+func opensTag(s string) bool {
+	return len(s) > 1 && (isLetter(s[1]) || s[1] == '/' || s[1] == '!' || s[1] == '?')
+}
+
+// placeholder returns the name in a leading <name>.
+func placeholder(s string) (string, bool) {
+	end := 1
+	for end < len(s) && (isLetter(s[end]) || strings.IndexByte("0123456789_-.", s[end]) >= 0) {
+		end++
+	}
+	return s[1:end], end < len(s) && s[end] == '>' && isLetter(s[1])
+}
+
+// isPlainTarget reports whether a link's target, if s starts one, surely ends before any backtick.
+func isPlainTarget(s string) bool {
+	end := strings.IndexAny(s, "()`\\\"'<")
+	return end < 0 || s[end] == ')'
+}
+
+// runsByLength holds the offsets of the runs of backticks that have not been passed yet.
+type runsByLength map[int][]int
+
+func backtickRuns(s string) runsByLength {
+	runs := runsByLength{}
+	for i := 0; i < len(s); i++ {
+		if n := leadingBackticks(s[i:]); n > 0 {
+			runs[n] = append(runs[n], i)
+			i += n
+		}
+	}
+	return runs
+}
+
+// spanEnd returns the end of the code span that opens at the offset, or of its backticks if nothing closes it.
+func (runs runsByLength) spanEnd(s string, at int) int {
+	n := leadingBackticks(s[at:])
+	for len(runs[n]) > 0 && runs[n][0] <= at {
+		runs[n] = runs[n][1:]
+	}
+	if len(runs[n]) == 0 {
+		return at + n
+	}
+	return runs[n][0] + n
+}
+
+func leadingBackticks(s string) int { return len(s) - len(strings.TrimLeft(s, "`")) }
+
+// Fence returns a code fence that no run of backticks in a text can close.
+func Fence(text string) string {
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fence
+}

@@ -1,0 +1,99 @@
+package secret
+
+import (
+	"strings"
+
+	"hone/internal/text/strutil"
+)
+
+// digitsAndSigns are what people mix with letters to make a password.
+const digitsAndSigns = "0123456789!@#$%^&*"
+
+// accepts decides whether the value is a secret. The weaker the label and the
+// link, the more the value must look like one.
+func (l label) accepts(v value, how link, after string) bool {
+	s := v.text
+	if isPlaceholder(s) || isProse(s) || strings.HasPrefix(after, "…") || strings.HasPrefix(after, "...") && len(s) < 20 {
+		return false
+	}
+	shellVariable := how == assigned && !contains(l.name, isLower)
+	literal := v.quote != "" && v.quote != "`" && v.quote != "**" || shellVariable
+	if isCode(s) && (v.quote == "" || !literal) && (!shellVariable || oneOf(s[len(s)-1], "()[]")) {
+		return false
+	}
+	mixed := consistsOf(s, isBare) && contains(s, isLetter) && strings.ContainsAny(s, digitsAndSigns)
+	switch {
+	case l.certainty == possible:
+		// Hashes and UUIDs are the usual keys of caches and tables.
+		isID := consistsOf(s, func(c byte) bool { return isHex(c) || c == '-' })
+		return (how != beside || strings.EqualFold(l.name, "bearer")) && len(s) >= 16 && isGenerated(s) && (!isID || how == beside)
+	case how == beside:
+		return l.certainty == certain && l.kind == "password" && len(s) >= 6 && mixed && consistsOf(s, func(c byte) bool { return !oneOf(c, "/=:-") }) ||
+			len(s) >= 20 && isGenerated(s) && (l.certainty == certain || !consistsOf(s, isHex))
+	case l.certainty == likely:
+		return len(s) >= 8 && isRandom(s) || len(s) >= 6 && mixed && l.kind == "password" && consistsOf(s, isAlnum) && isLetter(s[0])
+	case len(s) < 4, strings.EqualFold(s, l.name):
+		return false
+	case consistsOf(s, isDigit):
+		return l.kind == "password" || len(s) >= 8
+	case mixed, isRandom(s):
+		return true
+	case literal:
+		// A quoted sentence is a message about the secret, unless it is a passphrase.
+		spaced := !consistsOf(s, isBare)
+		return !spaced || l.kind == "password" && !readsAsSentence(s)
+	case !consistsOf(s, isBare), namesACredential(s), isLabelName(s) && how != flagged:
+		return false
+	case how == assigned:
+		return true
+	case how == flagged:
+		return !isParticiple(s) && (contains(s, isLower) || len(s) > 8)
+	}
+	return !isParticiple(s) && (v.quote != "" || endsStatement(after))
+}
+
+// isCredential judges the word after an Authorization scheme.
+func isCredential(s string) bool {
+	if isPlaceholder(s) || isCode(s) || isProse(s) {
+		return false
+	}
+	return isRandom(s) || contains(s, isDigit) || len(s) >= 12 && !consistsOf(s, isLower) && !isLabelName(s)
+}
+
+// isGenerated is isRandom for a value that nothing else vouches for: one long run, not a slug or a path.
+func isGenerated(s string) bool {
+	if !isRandom(s) || !consistsOf(s, func(c byte) bool { return isEncoded(c) || oneOf(c, ".%~") }) {
+		return false
+	}
+	switches := 0
+	for i := 1; i < len(s); i++ {
+		if isDigit(s[i-1]) && isLetter(s[i]) || isLower(s[i-1]) && isUpper(s[i]) {
+			switches++
+		}
+	}
+	return switches >= 3 && contains(s, isDigit) || len(s) >= 32 && consistsOf(s, isAlnum)
+}
+
+// isLabelName recognises a variable passed on, as in token=access_token.
+func isLabelName(s string) bool {
+	return consistsOf(s, isWord) && len(words(s)) > 1 && mayBeLabel(s)
+}
+
+func isParticiple(s string) bool {
+	return isWords(s) && hasAnySuffix(strings.ToLower(s), "ed", "ing", "ly", "able", "ible", "tion", "ment", "less")
+}
+
+func readsAsSentence(s string) bool {
+	for _, word := range strings.Fields(strings.ToLower(s)) {
+		if namesACredential(word) || strutil.HasWord("is must be not your the a should required enter invalid", word) {
+			return true
+		}
+	}
+	return strings.Contains(s, "密码")
+}
+
+// endsStatement reports whether the word before s stood alone rather than began a sentence.
+func endsStatement(s string) bool {
+	s = strings.TrimLeft(s, " \t")
+	return s == "" || oneOf(s[0], "\r\n.,;(#|)}\"'`\\") || hasAnyPrefix(s, "，", "。", "；", "（")
+}

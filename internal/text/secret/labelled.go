@@ -1,0 +1,171 @@
+package secret
+
+import (
+	"strings"
+
+	"hone/internal/text/strutil"
+)
+
+// link is how a label is joined to its value.
+type link int
+
+const (
+	unlinked link = iota
+	beside        // password hunter2
+	stated        // password: hunter2, the password is hunter2, password = hunter2
+	flagged       // --password hunter2
+	assigned      // PASSWORD=hunter2, <password>hunter2
+)
+
+const schemes = " bearer basic token bot apikey api-key key negotiate ntlm "
+
+// findLabelled finds the values that a name, a header or a long flag announces.
+func findLabelled(text string) []match {
+	var found []match
+	for at := 0; at < len(text); {
+		from := at
+		if at = skip(text, at, isWord); at == from {
+			at++
+			continue
+		}
+		if byteAt(text, from-1) == '\\' && oneOf(text[from], "nrt") {
+			from++
+		}
+		if strings.HasSuffix(text[:from], MarkerOpen) {
+			continue
+		}
+		if l := classify(text, from, at); l.certainty != unrelated {
+			if m, ok := l.secretAfter(text, at); ok {
+				found, at = append(found, m), m.to
+			}
+		}
+	}
+	for _, l := range eastAsianLabels {
+		end := 0
+		for at := range occurrences(text, l.name) {
+			if at < end {
+				continue
+			}
+			if m, ok := l.secretAfter(text, at+len(l.name)); ok {
+				found, end = append(found, m), m.to
+			}
+		}
+	}
+	return found
+}
+
+// secretAfter judges what follows a label that ends at the offset.
+func (l label) secretAfter(text string, end int) (match, bool) {
+	opener := byteAt(text, end-len(l.name)-1)
+	how, at := readLink(text, end, opener)
+	if how == beside && strings.HasPrefix(l.name, "-") && at == end+1 {
+		how = flagged
+	}
+	if how == stated || how == assigned || how == flagged || isHeading(text, end) {
+		if m, ok := l.secretBelow(text, at); ok {
+			return m, true
+		}
+	}
+	switch {
+	case how == unlinked, opener == '$' || opener == '{' && strings.HasSuffix(text[:end], "${"+l.name):
+		return match{}, false
+	case l.kind == "cookie":
+		return cookies(text, at, how)
+	case l.kind == "authorization":
+		scheme := skip(text, at, func(c byte) bool { return oneOf(c, "\"'`\\") })
+		if to := skip(text, scheme, isLetter); byteAt(text, to) == ' ' && strutil.HasWord(schemes, strings.ToLower(text[scheme:to])) {
+			v := readValue(text, to+1, ",;")
+			if how == beside || !isCredential(v.text) {
+				return match{}, false
+			}
+			return match{v.from, v.end(text), l.kind}, true
+		}
+	}
+
+	stops := ""
+	switch opener {
+	case '?', '&':
+		stops = "&#)>"
+	case ';':
+		stops = ";"
+	case '<':
+		stops = "<"
+	}
+	v := readValue(text, at, stops)
+	if field := beforeNextField(v.text); v.quote == "" && field != v.text {
+		v.text, v.long = field, false
+	}
+	// In "password=" + x the quote closes the label's string and opens no value.
+	if v.from > at && text[at] == opener && how != beside && !oneOf(text[end], "\"'`\\*") {
+		return match{}, false
+	}
+	if !l.accepts(v, how, text[v.from+len(v.text):]) {
+		return match{}, false
+	}
+	return match{v.from, v.end(text), l.kind}, true
+}
+
+// readLink steps over what parts a label from its value, and returns where the value starts.
+func readLink(text string, end int, opener byte) (link, int) {
+	if opener == '<' && byteAt(text, end) == '>' {
+		return assigned, end + 1
+	}
+	closed := skip(text, end, func(c byte) bool { return oneOf(c, "\"'`*]\\") })
+	at := skip(text, closed, isSpace)
+	rest := text[at:]
+	if hasAnyPrefix(rest, "==", "::") {
+		return unlinked, at
+	}
+	for _, sign := range []string{":=", "=>", "=", ":", "：", "＝", "is: ", "is ", "was ", "是：", "为：", "是:", "是", "为", "為", "は"} {
+		if !strings.HasPrefix(rest, sign) {
+			continue
+		}
+		next := at + len(sign)
+		if sign == "=" && at == closed {
+			return assigned, next
+		}
+		if opener == '*' || strings.HasPrefix(text[next:], "** ") { // **Password:** value
+			next = skip(text, next, func(c byte) bool { return c == '*' })
+		}
+		return stated, skip(text, next, isSpace)
+	}
+	if at > closed && closed == end || text[end-1] >= 0x80 && at == end {
+		return beside, at
+	}
+	return unlinked, at
+}
+
+// beforeNextField cuts a value such as "x;Database=y" where the next name=value starts.
+func beforeNextField(s string) string {
+	for i := range len(s) {
+		if oneOf(s[i], "&;,") {
+			if end := skip(s, i+1, isWord); end > i+2 && end < len(s)-1 && s[end] == '=' {
+				return s[:i]
+			}
+		}
+	}
+	return s
+}
+
+// cookies takes a whole Cookie header, since any name in it may be the session's.
+func cookies(text string, at int, how link) (match, bool) {
+	from := skip(text, at, func(c byte) bool { return oneOf(c, "\"'`\\") })
+	end, secret := from, false
+	for next := from; how != beside && (secret || next < from+lookahead); {
+		name := skip(text, next, isDotted)
+		if name == next || byteAt(text, name) != '=' {
+			break
+		}
+		v := readValue(text, name+1, ";")
+		secret = secret || len(v.text) >= 6 && !isPlaceholder(v.text)
+		if !secret && v.long {
+			break
+		}
+		end = v.end(text) + len(v.quote)
+		if byteAt(text, end) != ';' {
+			break
+		}
+		next = skip(text, end+1, isSpace)
+	}
+	return match{from, end, "cookie"}, secret
+}

@@ -1,0 +1,100 @@
+package export
+
+import (
+	"time"
+
+	"hone/internal/loop/capture"
+	"hone/internal/loop/review"
+	"hone/internal/memory/preference"
+	"hone/internal/model/entry"
+	"hone/internal/model/event"
+	"hone/internal/model/fold"
+	"hone/internal/model/graph"
+	"hone/internal/model/score"
+	"hone/internal/recall/knowledge"
+	"hone/internal/text/jsonedit"
+)
+
+// exported is an entry with what lets an import count it once.
+type exported struct {
+	capture.Row
+	Ref string `json:"hone_ref"`
+}
+
+func exportOf(record *entry.Record) exported {
+	row := capture.RowOf(record)
+	row.Imported = nil // It would repeat the entry, and name a path on this machine.
+	return exported{row, capture.KeyOf(record)}
+}
+
+type drawing struct {
+	Nodes []*graph.Node `json:"nodes"`
+	Edges []graph.Edge  `json:"edges"`
+}
+
+// addedGraph is the part of the graph that people added. The rest follows from the entries.
+func addedGraph(d *review.Desk) (drawing, error) {
+	added := drawing{[]*graph.Node{}, []graph.Edge{}}
+	a, err := knowledge.Open(d)
+	if err != nil {
+		return added, err
+	}
+	whole, err := a.Query("all", 0)
+	if err != nil {
+		return added, err
+	}
+	isAdded := map[string]bool{}
+	for _, node := range whole.Nodes {
+		if isAdded[node.ID] = node.Origin == graph.Manual; isAdded[node.ID] {
+			added.Nodes = append(added.Nodes, node)
+		}
+	}
+	for _, edge := range whole.Edges {
+		if isAdded[edge.From] && isAdded[edge.To] {
+			added.Edges = append(added.Edges, edge)
+		}
+	}
+	return added, nil
+}
+
+func scoresOf(d *review.Desk) ([]score.Score, error) {
+	events, err := d.W.Index.Events(event.Scores)
+	return append([]score.Score{}, fold.Scores(events)...), err
+}
+
+func everything(d *review.Desk, records []*entry.Record) (_ []byte, err error) {
+	all := struct {
+		Format      int                     `json:"hone_export"`
+		At          time.Time               `json:"at"`
+		Entries     []exported              `json:"entries"`
+		Changes     []review.ChangeView     `json:"changes"`
+		Proposals   []review.ProposalView   `json:"proposals"`
+		Preferences []preference.Preference `json:"preferences"`
+		Scores      []score.Score           `json:"scores"`
+		Graph       drawing                 `json:"graph"`
+	}{Format: 1, At: d.W.Now, Entries: []exported{}, Changes: []review.ChangeView{}, Proposals: []review.ProposalView{}}
+	for _, record := range records {
+		all.Entries = append(all.Entries, exportOf(record))
+	}
+	for _, s := range d.Changes {
+		all.Changes = append(all.Changes, review.ViewChange(s))
+	}
+	for _, record := range d.Waiting() {
+		view := d.ViewProposal(record)
+		view.Diff = d.W.Secrets.Redact(view.Diff) // Its context is the user's own text.
+		all.Proposals = append(all.Proposals, view)
+	}
+	all.Preferences = append([]preference.Preference{}, preference.List(d, "")...)
+	if all.Scores, err = scoresOf(d); err != nil {
+		return nil, err
+	}
+	if all.Graph, err = addedGraph(d); err != nil {
+		return nil, err
+	}
+	return indented(all)
+}
+
+func indented(value any) ([]byte, error) {
+	text, err := jsonedit.Encode(value, "  ")
+	return append(text, '\n'), err
+}

@@ -1,0 +1,173 @@
+package gitsync
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"hone/internal/loop/review"
+	"hone/internal/model/change"
+	"hone/internal/problem"
+	"hone/internal/store/gitrepo"
+)
+
+// send pushes the ledger and the branch, and only then the proposals that sit on them.
+func (s *session) send() error {
+	if s.purging.stale[s.theirLedger()] {
+		return s.refuseStaleRemote()
+	}
+	updates, cargo, err := s.outgoing()
+	if err != nil {
+		return err
+	}
+	if s.report.FirstPush && s.Announce != nil && !s.w.IsDryRun() {
+		s.Announce(s.remote.String(), total(cargo))
+		s.Announce = nil
+	}
+	refused, err := s.push(updates)
+	if err != nil {
+		return err
+	}
+	for _, update := range updates {
+		if refused[update.Branch] == "" {
+			s.report.Sent.add(*cargo[update.Branch])
+			s.listing.Branches[update.Branch] = update.To
+		}
+	}
+	if len(refused) > 0 {
+		return s.explainRefusal(refused)
+	}
+	return s.sendProposals()
+}
+
+func total(cargo map[string]*TransferCounts) (sum TransferCounts) {
+	for _, part := range cargo {
+		sum.add(*part)
+	}
+	return sum
+}
+
+// outgoing lists what the remote lacks, with the cargo of each branch.
+func (s *session) outgoing() (updates []gitrepo.Update, cargo map[string]*TransferCounts, err error) {
+	cargo = map[string]*TransferCounts{}
+	tips, err := s.w.Ledger.Tips()
+	if err != nil {
+		return nil, nil, err
+	}
+	if tip := s.w.Ledger.Base(tips); tip != "" && tip != s.theirLedger() {
+		branch := s.w.Ledger.Branch
+		updates, cargo[branch] = append(updates, gitrepo.Update{Branch: branch, To: tip}), &TransferCounts{}
+		if err := s.w.Ledger.Between(s.theirLedger(), tip, cargo[branch].count); err != nil {
+			return nil, nil, err
+		}
+	}
+	if !s.ownsBranch {
+		return updates, cargo, nil
+	}
+	tip, err := s.w.Repo.Ref(s.head.Ref)
+	if err != nil {
+		return nil, nil, err
+	}
+	commits, err := s.w.Repo.Log(tip, s.theirBranch(), gitrepo.Query{})
+	if len(commits) > 0 {
+		updates, cargo[s.target] = append(updates, gitrepo.Update{Branch: s.target, To: tip}), &TransferCounts{Commits: len(commits)}
+	}
+	return updates, cargo, err
+}
+
+func (s *session) push(updates []gitrepo.Update) (refused map[string]string, err error) {
+	if s.w.IsDryRun() {
+		return nil, nil
+	}
+	return s.w.Repo.Push(s.remote, updates)
+}
+
+// explainRefusal tells a lost race, which is worth another attempt, from a remote that says no.
+func (s *session) explainRefusal(refused map[string]string) error {
+	now, err := s.w.Repo.List(s.remote)
+	var reasons []string
+	hint := "mend what the remote reports, then try again"
+	for _, branch := range slices.Sorted(maps.Keys(refused)) {
+		reason := refused[branch]
+		if (err == nil && now.Branches[branch] != s.listing.Branches[branch]) || strings.Contains(reason, "cannot lock ref") {
+			return errRaced
+		}
+		if strings.Contains(reason, "currently checked out") {
+			reason = "because it is checked out there"
+			hint = "run `hone sync` from that work tree instead, or share through a bare repository, which `hone export PATH` creates"
+		}
+		reasons = append(reasons, branch+" "+reason)
+	}
+	return problem.Failed("%s refused %s", s.remote, strings.Join(reasons, "; ")).Next("nothing was lost; %s", hint)
+}
+
+// sendProposals shows the open proposals on the remote, and takes the closed ones down. None of it is needed for a clone to know them.
+func (s *session) sendProposals() error {
+	d, err := review.Open(s.w)
+	if err != nil {
+		return err
+	}
+	var updates []gitrepo.Update
+	for _, record := range d.Records {
+		if update, due := s.proposalUpdate(d, record); due {
+			updates = append(updates, update)
+		}
+	}
+	updates = append(updates, s.purgedBranches()...)
+	refused, err := s.push(updates)
+	for _, update := range updates {
+		switch {
+		case err != nil:
+			s.report.skip(update.Branch, err.Error())
+		case refused[update.Branch] != "":
+			s.report.skip(update.Branch, refused[update.Branch])
+		case update.To != "":
+			s.report.Sent.Proposals = append(s.report.Sent.Proposals, update.Branch)
+		}
+	}
+	return nil
+}
+
+func (s *session) proposalUpdate(d *review.Desk, record *change.Record) (update gitrepo.Update, due bool) {
+	update.Branch = review.Branch(record.ID)
+	update.Replaces = s.listing.Branches[update.Branch]
+	theirBase, _, theirsIsHones := d.BranchBase(record, update.Replaces)
+	if !record.Open() {
+		// One that was approved on another branch may still be waiting in a pull request.
+		return update, update.Replaces != "" && theirsIsHones && (record.Applied == nil || s.landed(d, record))
+	}
+	if update.To, _ = s.w.Repo.Ref(gitrepo.Heads + update.Branch); update.To == "" || update.To == update.Replaces {
+		return update, false
+	}
+	base, tracks, isHones := d.BranchBase(record, update.To)
+	switch {
+	case update.Replaces != "" && (!theirsIsHones || base == theirBase || !s.contains(base, theirBase)):
+		// Someone has added to it there, or it sits on a commit that is no older.
+	case !isHones:
+		s.report.skip(update.Branch, "it has commits of yours, so push it with git")
+	case tracks:
+		s.report.skip(update.Branch, "it would publish "+record.Target+", which is untracked")
+	case !slices.ContainsFunc(s.published(), func(tip gitrepo.Hash) bool { return s.contains(tip, base) }):
+		if update.Replaces == "" {
+			s.report.skip(update.Branch, "it sits on commits that "+s.remote.String()+" does not have; push your branch first")
+		}
+	default:
+		return update, true
+	}
+	return update, false
+}
+
+// published lists the tips of the remote's branches that were fetched, hone's own aside.
+func (s *session) published() []gitrepo.Hash {
+	return []gitrepo.Hash{s.theirBranch(), s.listing.Branches[mainBranch(s.listing)]}
+}
+
+func (s *session) contains(tip, commit gitrepo.Hash) bool {
+	has, _ := s.w.Repo.Contains(tip, commit) // If git cannot tell, nothing is pushed on the strength of it.
+	return has
+}
+
+func (s *session) landed(d *review.Desk, record *change.Record) bool {
+	commit, _ := d.CommitIn(s.listing.Branches[mainBranch(s.listing)], record)
+	return commit != ""
+}

@@ -1,0 +1,172 @@
+package importer
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"hone/internal/external/legacy"
+	"hone/internal/loop/review"
+	"hone/internal/model/change"
+	"hone/internal/model/entry"
+	"hone/internal/model/event"
+	"hone/internal/model/verdict"
+	"hone/internal/text/sanitize"
+	"hone/internal/text/textdiff"
+	"hone/internal/text/textfile"
+)
+
+// addChanges records each change of a trail, and proposes the rules that were in force there and are missing here.
+func (m *move) addChanges(d *review.Desk) error {
+	for _, r := range m.readings {
+		if len(r.Changes)+len(r.Principles) == 0 {
+			continue
+		}
+		evidence, err := m.newIDs(r)
+		if err != nil {
+			return err
+		}
+		if err := m.recordChanges(d, r, evidence); err != nil {
+			return err
+		}
+		for _, old := range r.Changes {
+			if m.wasInForce(r, old) && d.Records.Find(old.ID) == nil {
+				m.offerRule(d, r, old, evidence[old.Entry])
+			}
+		}
+		for _, text := range r.Principles {
+			// Each promotion is listed as a principle too.
+			if !slices.ContainsFunc(r.Changes, func(old legacy.Change) bool { return old.Text == text }) {
+				m.offerRule(d, r, legacy.Change{Target: change.Memory, Text: text}, nil)
+			}
+		}
+	}
+	return nil
+}
+
+// newIDs gives, for each old id in a file, the entries that had it.
+func (m *move) newIDs(r *reading) (map[string][]string, error) {
+	keys := map[string]bool{}
+	for _, e := range r.Entries {
+		keys[e.Imported.Key] = true
+	}
+	records, err := m.w.Index.Imported()
+	ids := map[string][]string{}
+	for _, record := range records {
+		if keys[record.Imported.Key] && !record.Forgotten && len(record.Aliases) > 0 {
+			ids[record.Aliases[0]] = append(ids[record.Aliases[0]], record.ID)
+		}
+	}
+	return ids, err
+}
+
+// lineOf finds the list item that says text, and returns its index among the lines, or -1.
+func lineOf(lines []string, text string) int {
+	return slices.IndexFunc(lines, func(line string) bool {
+		return strings.TrimLeft(strings.TrimSpace(textfile.Decode([]byte(line))), "-*+ ") == strings.TrimLeft(text, "-*+ ")
+	})
+}
+
+func linesOf(content []byte) []string { return slices.Collect(strings.Lines(string(content))) }
+
+func (m *move) recordChanges(d *review.Desk, r *reading, evidence map[string][]string) error {
+	var events []event.Event
+	book := slices.Clone(d.Records)
+	for _, old := range r.Changes {
+		if known, err := m.w.Index.Knows(old.Key); err != nil {
+			return err
+		} else if known || book.Find(old.ID) != nil {
+			m.report.Changes.Known++
+			continue
+		}
+		p, err := m.recorded(old, book)
+		if err != nil {
+			m.report.Reject(r.at(old.Line), err)
+			continue
+		}
+		if len(p.Edits[0].Hunks) > 0 {
+			p.Evidence = evidence[old.Entry]
+		}
+		book = append(book, &change.Record{Proposal: *p})
+		events = append(events, m.historyOf(old, p)...)
+		m.report.Changes.Added++
+	}
+	return d.Record("Import the trail's changes", events...)
+}
+
+// historyOf tells what became of an old change, under ids that are the same on every import.
+func (m *move) historyOf(old legacy.Change, p *change.Proposal) []event.Event {
+	later := func(kind event.Type, payload any) event.Event {
+		e := event.New(kind, p.ID, entry.FromImport, payload)
+		e.ID = event.SourceID(old.Key, string(kind))
+		return e
+	}
+	at := cmp.Or(old.At, m.w.Now)
+	opened := event.New(event.ProposalOpened, p.ID, entry.FromImport, p)
+	opened.ID = old.Key
+	applied := later(event.ProposalApplied, change.Approval{Via: change.ByImport, Committed: at})
+	applied.By = "self-improvement-llm"
+	events := []event.Event{opened, applied}
+	switch {
+	case old.Outcome == legacy.Reverted:
+		events = append(events, later(event.ChangeUndone, change.Undoing{Committed: cmp.Or(old.RevertedAt, at)}))
+	case old.Verified:
+		evidence := cmp.Or(strings.Join(old.Evidence, "; "), "Marked as verified in the learning trail.")
+		events = append(events, later(event.ChangeJudged, change.Finding{Verdict: verdict.Effective, Evidence: evidence}))
+	}
+	return events
+}
+
+// recorded describes an old change. Where the workspace has its line, that line is the patch, so hone can revert it.
+func (m *move) recorded(old legacy.Change, book change.Records) (*change.Proposal, error) {
+	key := old.Key
+	if err := m.w.Clean(&old); err != nil {
+		return nil, err
+	}
+	target, err := m.target(old.Target)
+	if err != nil {
+		return nil, err
+	}
+	p := &change.Proposal{
+		Kind: change.Recorded, Trigger: change.Import, Origin: entry.FromImport, Impact: change.Medium, Target: target,
+		Text: sanitize.Line(old.Text), Hypothesis: sanitize.Line(old.Hypothesis), Motivation: provenance(old), Edits: []change.Edit{{Path: target}},
+	}
+	p.ID = book.UnusedID(m.w.Config.Ledger+key, *p)
+	content, err := m.w.Editor.OnDisk(target)
+	lines := linesOf(content)
+	owned := slices.ContainsFunc(book, func(other *change.Record) bool {
+		return other.Text == p.Text && len(other.Edits) > 0 && len(other.Edits[0].Hunks)+len(other.Edits[0].Slots) > 0
+	})
+	if at := lineOf(lines, old.Text); at >= 0 && old.Outcome != legacy.Reverted && !owned && m.w.Secrets.Redact(lines[at]) == lines[at] {
+		// The lines around it are the user's own, and may hold anything.
+		p.Edits[0].Hunks = []textdiff.Hunk{{Line: at + 1, Added: []byte(lines[at])}}
+		p.Patch = textdiff.Unified(target, []byte{}, []byte(lines[at]))
+	}
+	p.Grade()
+	return p, err
+}
+
+func (m *move) target(written string) (string, error) {
+	// Some agents gave the whole path of their own machine.
+	if name := path.Base(strings.ReplaceAll(written, `\`, "/")); slices.Contains(change.GuidanceFiles, name) {
+		written = name
+	}
+	return m.w.Editor.Resolve(written)
+}
+
+func provenance(old legacy.Change) string {
+	if old.ID == "" && old.At.IsZero() {
+		return "Imported from the learning trail."
+	}
+	text := "Imported from the learning trail: " + cmp.Or(sanitize.Line(old.ID), "a change")
+	if !old.At.IsZero() {
+		text += ", of " + old.At.Format(time.DateOnly)
+	}
+	if old.Outcome != "" {
+		text += fmt.Sprintf(", marked %.40s", sanitize.Line(old.Outcome))
+	}
+	return text + "."
+}

@@ -1,0 +1,28 @@
+package importer
+
+import (
+	"path/filepath"
+
+	"hone/internal/loop/review"
+	"hone/internal/memory/preference"
+	"hone/internal/model/change"
+	"hone/internal/model/entry"
+	"hone/internal/model/event"
+)
+
+func (m *move) offerPreferences(d *review.Desk) {
+	for _, r := range m.readings {
+		// hone mirrors its own preferences in the workspace's file of that name.
+		isMirror := m.source.place(r.path) == filepath.Join(m.w.Dir, "memory", "preferences.json")
+		for _, old := range r.Preferences {
+			m.offer(d, r.name+": "+old.Key, &m.report.Preferences, event.SourceID("preference", old.Key, old.Value), func() (*change.Record, error) {
+				if isMirror && len(preference.History(d, old.Key, "")) > 0 {
+					return nil, nil
+				}
+				wish := preference.Request{Key: old.Key, Value: old.Value, Origin: entry.FromImport, Motivation: "Imported from preferences.json."}
+				record, _, err := preference.Propose(d, wish)
+				return record, err
+			})
+		}
+	}
+}

@@ -1,0 +1,63 @@
+package importer
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"hone/internal/external/legacy"
+	"hone/internal/loop/review"
+	"hone/internal/model/change"
+	"hone/internal/model/entry"
+	"hone/internal/model/event"
+	"hone/internal/model/slot"
+	"hone/internal/problem"
+	"hone/internal/store/guidance"
+	"hone/internal/text/sanitize"
+	"hone/internal/text/textfile"
+)
+
+// wasInForce goes by the guidance beside the trail where there is any, since the trail's labels are not to be trusted.
+func (m *move) wasInForce(r *reading, old legacy.Change) bool {
+	if old.Outcome != "" && old.Outcome != legacy.GivenUp && !old.Verified {
+		return false
+	}
+	content, err := m.source.read(r.besideMemory(path.Base(old.Target)))
+	if err != nil {
+		return old.Promotion && old.Outcome != legacy.GivenUp
+	}
+	return lineOf(linesOf([]byte(textfile.Decode(content))), old.Text) >= 0
+}
+
+func (m *move) offerRule(d *review.Desk, r *reading, old legacy.Change, evidence []string) {
+	m.offer(d, r.at(old.Line), &m.report.Rules, event.SourceID("rule", old.Text), func() (*change.Record, error) {
+		target, err := m.target(old.Target)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(change.GuidanceFiles, path.Base(target)) || !guidance.IsProse(target) {
+			return nil, problem.Refused("%s is not a guidance file, so its rule was not proposed", target)
+		}
+		p := &change.Proposal{
+			Kind: change.Promotion, Trigger: change.Import, Origin: entry.FromImport, Impact: change.Medium, Target: target, Evidence: evidence,
+			Text: strings.TrimPrefix(sanitize.Rule(old.Text), "- "), Motivation: provenance(old), Hypothesis: sanitize.Line(old.Hypothesis), Warnings: sanitize.Flags(old.Text),
+		}
+		if m.hasRule(d, old.Text, p.Text) {
+			return nil, nil
+		}
+		if old.Outcome == legacy.GivenUp {
+			p.Warnings = append(p.Warnings, "the older system gave up on it for want of evidence, but left it in the file")
+		}
+		p.ID = d.Records.UnusedID(m.w.Config.Ledger, *p)
+		p.Edits = []change.Edit{{Path: target, Slots: []slot.Edit{{ID: p.ID, To: change.Bullet(p.Text)}}}}
+		return d.Submit(p)
+	})
+}
+
+func (m *move) hasRule(d *review.Desk, written, asRule string) bool {
+	return slices.ContainsFunc(d.Records, func(r *change.Record) bool { return r.Kind == change.Promotion && r.Text == asRule }) ||
+		slices.ContainsFunc(d.GuidanceFiles(), func(name string) bool {
+			content, _ := m.w.Editor.OnDisk(name)
+			return lineOf(linesOf(content), written) >= 0
+		})
+}
