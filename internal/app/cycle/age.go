@@ -15,27 +15,27 @@ func ageing(c *config.Config) pattern.Ageing {
 	return pattern.Ageing{StepDays: [3]int{c.DemoteDays, c.StaleDays, c.CloseDays}, Occurrences: c.Occurrences}
 }
 
-func age(d *review.Desk, report *Report) error {
+func age(tx *review.Tx, report *Report) error {
 	const eventsPerCommit = 10_000
-	due, err := outlooks().Answers(d, fading)
+	due, err := outlooks().Answers(tx.View, fading)
 	if err != nil {
 		return err
 	}
 	var events []event.Event
 	counts := map[pattern.Fade]int{}
 	for i, o := range due {
-		patterns, err := d.W.Index.Patterns(o.Pattern)
+		patterns, err := tx.W.Index.Patterns(o.Pattern)
 		if err != nil {
 			return err
 		}
-		for _, step := range pattern.Join(patterns).Age(ageing(&d.W.Config), d.W.Now) {
+		for _, step := range pattern.Join(patterns).Age(ageing(&tx.W.Config), tx.W.Now) {
 			if !report.rehearsedPromotionOf(step.Record.ID) {
 				events = append(events, capture.Amending(step.Record, step.Amendment))
 				counts[step.Fade]++
 			}
 		}
 		if len(events) >= eventsPerCommit || i == len(due)-1 {
-			if _, err := d.W.Append("Age entries", events...); err != nil {
+			if _, err := tx.W.Append("Age entries", events...); err != nil {
 				return err
 			}
 			events, report.Aged = nil, maps.Clone(counts)

@@ -7,12 +7,12 @@ import (
 	"hone/internal/problem"
 )
 
-func autoApply(d *review.Desk, report *Report) error {
-	if d.W.Config.Apply != config.Auto {
+func autoApply(tx *review.Tx, report *Report) error {
+	if tx.W.Config.Apply != config.Auto {
 		return nil
 	}
-	for _, record := range d.Waiting().Where(func(r *change.Record) bool { return r.Kind == change.Promotion || r.Unasked() }) {
-		outcome, held, err := applyByPolicy(d, record)
+	for _, record := range tx.Waiting().Where(func(r *change.Record) bool { return r.Kind == change.Promotion || r.Unasked() }) {
+		outcome, held, err := applyByPolicy(tx, record)
 		switch {
 		case err != nil && problem.ClassOf(err) != problem.Refusal:
 			return err
@@ -28,10 +28,10 @@ func autoApply(d *review.Desk, report *Report) error {
 }
 
 // applyByPolicy commits a proposal, or says why the policy holds it.
-func applyByPolicy(d *review.Desk, record *change.Record) (outcome review.Outcome, held string, err error) {
-	if held, err = d.HeldForReview(record); held != "" || err != nil {
+func applyByPolicy(tx *review.Tx, record *change.Record) (outcome review.Outcome, held string, err error) {
+	if held, err = tx.HeldForReview(record); held != "" || err != nil {
 		return outcome, held, err
 	}
-	outcome, err = d.Approve(record.ID, change.ByPolicy)
+	outcome, err = tx.Approve(record.ID, change.ByPolicy)
 	return outcome, "", err
 }

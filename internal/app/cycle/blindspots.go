@@ -61,8 +61,8 @@ func blindnessOf(e *patterncache.Examiner, p pattern.Pattern) *blindness {
 	return spot
 }
 
-func blindSpots(d *review.Desk) ([]BlindSpot, error) {
-	found, err := ranked(d, blind)
+func blindSpots(view *review.View) ([]BlindSpot, error) {
+	found, err := ranked(view, blind)
 	spots, placeOfTool := []BlindSpot{}, map[string]int{}
 	for _, o := range found {
 		// Failures are counted by tool, since one that fails in a new way each time makes no pattern.
@@ -76,7 +76,7 @@ func blindSpots(d *review.Desk) ([]BlindSpot, error) {
 		}
 		spots = append(spots, BlindSpot{Kind: o.Spot.Kind, Subject: o.Spot.Subject, Count: o.Spot.Count, Patterns: []string{o.Pattern}, Advice: o.Spot.Advice})
 	}
-	spots = slices.DeleteFunc(spots, func(s BlindSpot) bool { return s.Kind == FailingTool && s.Count < d.W.Config.Occurrences })
+	spots = slices.DeleteFunc(spots, func(s BlindSpot) bool { return s.Kind == FailingTool && s.Count < view.W.Config.Occurrences })
 	slices.SortStableFunc(spots, func(a, b BlindSpot) int { return b.Count - a.Count })
 	return spots, err
 }

@@ -17,7 +17,7 @@ type step struct {
 	name string
 	// prepare, which may be nil, runs before the lock is taken.
 	prepare func(*workspace.Workspace, *Report)
-	run     func(*review.Desk, *Report) error
+	run     func(*review.Tx, *Report) error
 	// onBranch steps read or change guidance, so they wait while git is in the middle of something.
 	onBranch bool
 }
@@ -28,7 +28,7 @@ func steps() []step {
 		{name: "import", run: importLearnings},
 		// Hand edits are committed before anything judges them; else a second run would do more.
 		{name: "snapshot", run: snapshot, onBranch: true},
-		{name: "verify", run: verifying((*verify.Verifier).Run), onBranch: true},
+		{name: "verify", run: verifying((*verify.Recorder).Run), onBranch: true},
 		// A revert frees room and a pattern, so it comes before proposing; else a second run would do more.
 		{name: "revert", run: revertDue, onBranch: true},
 		{name: "propose", run: propose, onBranch: true},
@@ -72,13 +72,13 @@ func (s step) take(w *workspace.Workspace, report *Report) {
 	if s.prepare != nil {
 		s.prepare(w, report)
 	}
-	if err := review.Update(w, func(d *review.Desk) error { return s.run(d, report) }); err != nil {
+	if err := review.Update(w, func(tx *review.Tx) error { return s.run(tx, report) }); err != nil {
 		report.Failures = append(report.Failures, Failure{s.name, problem.Explain(err)})
 	}
 }
 
-func importLearnings(d *review.Desk, report *Report) (err error) {
-	report.Imported, err = capture.Import{Source: d.W.Dir, Depth: capture.ShallowSearch}.Run(d.W)
+func importLearnings(tx *review.Tx, report *Report) (err error) {
+	report.Imported, err = capture.Import{Source: tx.W.Dir, Depth: capture.ShallowSearch}.Run(tx.W)
 	if err == nil && report.Imported.Unreadable > 0 {
 		unread := report.Imported.FirstFailure()
 		return problem.Failed("%s: %s", unread.Source, unread.Reason)
@@ -86,9 +86,9 @@ func importLearnings(d *review.Desk, report *Report) (err error) {
 	return err
 }
 
-func verifying(act func(*verify.Verifier) ([]verify.Action, error)) func(*review.Desk, *Report) error {
-	return func(d *review.Desk, report *Report) error {
-		verifier, err := verify.New(d)
+func verifying(act func(*verify.Recorder) ([]verify.Action, error)) func(*review.Tx, *Report) error {
+	return func(tx *review.Tx, report *Report) error {
+		verifier, err := verify.NewRecorder(tx)
 		if err != nil {
 			return err
 		}
@@ -99,26 +99,26 @@ func verifying(act func(*verify.Verifier) ([]verify.Action, error)) func(*review
 }
 
 // revertDue waits after a failed sync, since someone else may have decided otherwise meanwhile.
-func revertDue(d *review.Desk, report *Report) error {
+func revertDue(tx *review.Tx, report *Report) error {
 	if report.Synced.Error != "" {
 		report.holdStep("revert", "automatic reverts are held until a sync succeeds, since someone may have rejected them")
 		return nil
 	}
-	return verifying((*verify.Verifier).RevertDue)(d, report)
+	return verifying((*verify.Recorder).RevertDue)(tx, report)
 }
 
-func takeStock(d *review.Desk, report *Report) (err error) {
-	report.Waiting = len(d.Waiting()) - report.rehearsedCommits()
-	if report.BlindSpots, err = blindSpots(d); err != nil {
+func takeStock(tx *review.Tx, report *Report) (err error) {
+	report.Waiting = len(tx.Waiting()) - report.rehearsedCommits()
+	if report.BlindSpots, err = blindSpots(tx.View); err != nil {
 		return err
 	}
-	if report.ClaimsDue, err = claim.ListDue(d.W); err != nil {
+	if report.ClaimsDue, err = claim.ListDue(tx.W); err != nil {
 		return err
 	}
-	local, err := d.W.Local()
+	local, err := tx.W.Local()
 	if err != nil {
 		return err
 	}
-	local.LastCycle[d.W.Config.Ledger] = d.W.Now
-	return d.W.SaveLocal(local)
+	local.LastCycle[tx.W.Config.Ledger] = tx.W.Now
+	return tx.W.SaveLocal(local)
 }

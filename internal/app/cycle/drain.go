@@ -13,30 +13,30 @@ import (
 // Drained counts the steps that hooks had queued.
 type Drained = capture.Intake
 
-func drain(d *review.Desk, report *Report) error {
+func drain(tx *review.Tx, report *Report) error {
 	report.Drained.Skipped = []problem.Skip{}
-	return hook.Drain(d, &report.Drained)
+	return hook.Drain(tx, &report.Drained)
 }
 
 // Flush is the part of a cycle that follows a turn: it records what hooks saw, proposes what that made ready,
 // and brings the indexes up to date. It changes no guidance.
 func Flush(w *workspace.Workspace) (*Report, error) {
 	report := newReport(w.Dir)
-	var desk *review.Desk
-	err := review.Update(w, func(d *review.Desk) error {
-		desk = d
+	var view *review.View
+	err := review.Update(w, func(tx *review.Tx) error {
+		view = tx.View
 		before, err := w.Index.LastEntryEvent()
-		if err := errors.Join(err, drain(d, report)); err != nil {
+		if err := errors.Join(err, drain(tx, report)); err != nil {
 			return err
 		}
 		// Most turns add only runs, which make no pattern ready.
 		if after, err := w.Index.LastEntryEvent(); err != nil || after == before || w.Editor.Settled() != nil {
 			return err
 		}
-		return propose(d, report)
+		return propose(tx, report)
 	})
-	if desk == nil {
+	if view == nil {
 		return report, err
 	}
-	return report, errors.Join(err, hook.Prepare(desk))
+	return report, errors.Join(err, hook.Prepare(view))
 }

@@ -24,8 +24,8 @@ func consultDreamer(w *workspace.Workspace, report *Report) {
 	}
 }
 
-func distil(d *review.Desk, report *Report) error {
-	result, err := dream.Propose(d, dream.Request{Routine: true, Answer: report.Dreamt.answer})
+func distil(tx *review.Tx, report *Report) error {
+	result, err := dream.Propose(tx, dream.Request{Routine: true, Answer: report.Dreamt.answer})
 	report.Dreamt = Dreamt{State: result.State, Skipped: []dream.Skip{}}
 	for _, skip := range result.Skipped {
 		if !skip.Noise {

@@ -21,25 +21,25 @@ type Journal struct {
 	snapshotted time.Time
 }
 
-func summarise(d *review.Desk, report *Report) (err error) {
-	report.Journal.Summaries, err = journal.CatchUp(d)
+func summarise(tx *review.Tx, report *Report) (err error) {
+	report.Journal.Summaries, err = journal.CatchUp(tx)
 	return err
 }
 
-func suggestSkills(d *review.Desk, report *Report) (err error) {
-	report.Journal.Skills, err = skills.CatchUp(d)
+func suggestSkills(tx *review.Tx, report *Report) (err error) {
+	report.Journal.Skills, err = skills.CatchUp(tx)
 	return err
 }
 
 // snapshot runs before anything judges a hand edit, and again for what the cycle wrote in memory/.
-func snapshot(d *review.Desk, report *Report) error {
-	done, changed := &report.Journal, journal.FolderChanged(d.W)
+func snapshot(tx *review.Tx, report *Report) error {
+	done, changed := &report.Journal, journal.FolderChanged(tx.W)
 	// Having git look at years of logs again is most of what an idle cycle would cost here.
 	nothingSinceFirst := done.Snapshot != nil && changed.Equal(done.snapshotted) && len(done.Summaries.Written) == 0
-	if nothingSinceFirst || !journal.SnapshotsByItself(&d.W.Config) {
+	if nothingSinceFirst || !journal.SnapshotsByItself(&tx.W.Config) {
 		return nil
 	}
-	taken, err := journal.Snapshot(d.W)
+	taken, err := journal.Snapshot(tx.W)
 	if first := done.Snapshot; first != nil {
 		taken.Commit, taken.Files = cmp.Or(taken.Commit, first.Commit), append(taken.Files, first.Files...)
 		slices.Sort(taken.Files)

@@ -57,8 +57,8 @@ func examine(e *patterncache.Examiner, p pattern.Pattern) (o outlook, tags patte
 }
 
 // ranked returns the outlooks that have a tag, highest score first.
-func ranked(d *review.Desk, tag patterncache.Tags) ([]outlook, error) {
-	all, err := outlooks().Answers(d, tag)
-	slices.SortStableFunc(all, func(a, b outlook) int { return b.Worth.At(d.W.Now) - a.Worth.At(d.W.Now) })
+func ranked(view *review.View, tag patterncache.Tags) ([]outlook, error) {
+	all, err := outlooks().Answers(view, tag)
+	slices.SortStableFunc(all, func(a, b outlook) int { return b.Worth.At(view.W.Now) - a.Worth.At(view.W.Now) })
 	return all, err
 }

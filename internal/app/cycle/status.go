@@ -38,23 +38,23 @@ type Status struct {
 }
 
 // StatusOf counts what a workspace holds.
-func StatusOf(d *review.Desk) (*Status, error) {
-	w := d.W
+func StatusOf(view *review.View) (*Status, error) {
+	w := view.W
 	head, err := w.Repo.Head()
 	if err != nil {
 		return nil, err
 	}
 	s := &Status{
-		Workspace: w.Dir, Branch: head.Branch(), Ledger: w.Config.Ledger, Apply: w.Config.Apply, Proposals: len(d.Waiting()),
+		Workspace: w.Dir, Branch: head.Branch(), Ledger: w.Config.Ledger, Apply: w.Config.Apply, Proposals: len(view.Waiting()),
 		Kinds: map[entry.Kind]int{}, Changes: map[history.Status]int{}, Verdicts: map[verdict.Verdict]int{},
 	}
-	for _, standing := range d.Changes {
+	for _, standing := range view.Changes {
 		s.Changes[standing.Status]++
 		if standing.Status == history.Active && standing.Measured() {
 			s.Verdicts[standing.Finding().Verdict]++
 		}
 	}
-	if err := s.countEntries(d); err != nil {
+	if err := s.countEntries(view); err != nil {
 		return nil, err
 	}
 	spooled, _ := hook.Spool(w).Waiting() // doctor reports a spool that cannot be read.
@@ -70,7 +70,7 @@ func StatusOf(d *review.Desk) (*Status, error) {
 // unsyncedSince allows for a nightly cycle, before which being ahead is no news.
 func unsyncedSince(w *workspace.Workspace) *time.Time {
 	const usual = 48 * time.Hour
-	tips, _ := w.Ledger.Tips() // The desk has just read them.
+	tips, _ := w.Ledger.Tips() // The view has just read them.
 	own := tips[w.Ledger.Ref()]
 	delete(tips, w.Ledger.Ref())
 	if own == "" || len(tips) == 0 {
@@ -91,8 +91,8 @@ func unsyncedSince(w *workspace.Workspace) *time.Time {
 	return &latest
 }
 
-func (s *Status) countEntries(d *review.Desk) error {
-	tallies, err := d.W.Index.Tallies()
+func (s *Status) countEntries(view *review.View) error {
+	tallies, err := view.W.Index.Tallies()
 	if err != nil {
 		return err
 	}
@@ -106,7 +106,7 @@ func (s *Status) countEntries(d *review.Desk) error {
 			}
 		}
 	}
-	patterns, err := outlooks().Take(d)
+	patterns, err := outlooks().Take(view)
 	if err != nil {
 		return err
 	}
@@ -116,7 +116,7 @@ func (s *Status) countEntries(d *review.Desk) error {
 	if s.Ready, err = patterns.Count(ready); err != nil {
 		return err
 	}
-	due, err := claim.ListDue(d.W)
+	due, err := claim.ListDue(view.W)
 	s.ClaimsDue = len(due)
 	return err
 }

@@ -57,15 +57,15 @@ func Unopened(err error) []Finding {
 
 type checkRun struct {
 	w    *workspace.Workspace
-	desk *review.Desk
-	// deskErr is why there is no desk.
-	deskErr error
+	view *review.View
+	// viewErr is why there is no view.
+	viewErr error
 }
 
 // Run makes every check, and with fix applies the safe remedies.
 func Run(w *workspace.Workspace, fix bool) (findings []Finding) {
 	e := &checkRun{w: w}
-	e.desk, e.deskErr = review.Open(w)
+	e.view, e.viewErr = review.Open(w)
 	for _, check := range []struct {
 		name, healthy string
 		run           func() ([]Finding, error)
@@ -85,8 +85,8 @@ func Run(w *workspace.Workspace, fix bool) (findings []Finding) {
 		{"hosts", "no install has lost its program or workspace", e.hosts, false},
 		{"hooks", "none has run here", e.hooks, false},
 	} {
-		results, err := []Finding(nil), e.deskErr
-		if !check.needsDesk || e.deskErr == nil {
+		results, err := []Finding(nil), e.viewErr
+		if !check.needsDesk || e.viewErr == nil {
 			results, err = check.run()
 		}
 		if err != nil {

@@ -14,7 +14,7 @@ import (
 
 // eachFile checks every guidance file that is on disk.
 func (e *checkRun) eachFile(check func(name string, content []byte) []Finding) (findings []Finding, err error) {
-	for _, name := range e.desk.GuidanceFiles() {
+	for _, name := range e.view.GuidanceFiles() {
 		if content, readErr := e.w.Editor.OnDisk(name); readErr != nil {
 			findings = append(findings, failed(Unchecked, readErr))
 		} else if content != nil {
@@ -80,7 +80,7 @@ func (e *checkRun) caps() ([]Finding, error) {
 }
 
 func (e *checkRun) rules() (findings []Finding, err error) {
-	for _, s := range e.desk.Changes {
+	for _, s := range e.view.Changes {
 		if finding := e.rule(s); finding.Status != "" {
 			findings = append(findings, finding)
 		}
@@ -97,7 +97,7 @@ func (e *checkRun) rule(s history.ChangeState) Finding {
 	}
 	onDisk, _ := file.Find(s.ID)
 	name := fmt.Sprintf("rule %s in %s", s.ID, path)
-	revertedBy, _ := s.LedgerRevert(e.desk.Records)
+	revertedBy, _ := s.LedgerRevert(e.view.Records)
 	active := s.Status == history.Active
 	switch {
 	case active && onDisk.Body == "":
@@ -138,9 +138,9 @@ func (e *checkRun) hasCommit(hash string) bool {
 }
 
 func (e *checkRun) proposals() (findings []Finding, err error) {
-	for _, record := range e.desk.Waiting() {
-		if view := e.desk.ViewProposal(record); view.Stale != "" {
-			findings = append(findings, found(Warning, "hone reject "+record.ID+", or mend the cause", "%s does not apply: %s", e.desk.Name(record), view.Stale))
+	for _, record := range e.view.Waiting() {
+		if view := e.view.ViewProposal(record); view.Stale != "" {
+			findings = append(findings, found(Warning, "hone reject "+record.ID+", or mend the cause", "%s does not apply: %s", e.view.Name(record), view.Stale))
 		}
 	}
 	return findings, nil

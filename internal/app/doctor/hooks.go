@@ -33,7 +33,7 @@ func (e *checkRun) hooks() (findings []Finding, err error) {
 		if age := queue.Age(waiting[0]); age > longWait {
 			backlog = found(Warning, "hone cycle, or hone doctor --fix", "%s, and the oldest has waited %s", backlog.Detail, age.Round(time.Minute)).
 				fixedBy(func() error {
-					return review.Update(w, func(d *review.Desk) error { return hook.Drain(d, &capture.Intake{}) })
+					return review.Update(w, func(tx *review.Tx) error { return hook.Drain(tx, &capture.Intake{}) })
 				})
 		}
 		findings = append(findings, backlog)

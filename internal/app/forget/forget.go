@@ -25,9 +25,9 @@ type Result struct {
 	InHistory []string `json:"in_history"`
 }
 
-// Forget hides an entry, and strikes it from the summaries on disk. Call it inside review.Work.
-func Forget(d *review.Desk, id string) (result Result, err error) {
-	quotes, err := quotesOf(d, id, false)
+// Forget hides an entry, and strikes it from the summaries on disk.
+func Forget(tx *review.Tx, id string) (result Result, err error) {
+	quotes, err := quotesOf(tx.View, id, false)
 	if err != nil {
 		return result, err
 	}
@@ -36,22 +36,22 @@ func Forget(d *review.Desk, id string) (result Result, err error) {
 		return result, err
 	}
 	result.Edited, result.InHistory = append([]string{}, edited...), []string{}
-	result.Forgotten, _, err = d.Forget(id)
+	result.Forgotten, _, err = tx.Forget(id)
 	return result, err
 }
 
-// Purge also erases it from history. The ledger comes last, so that one that was interrupted can be run again. Call it inside review.Work.
-func Purge(d *review.Desk, id string) (result Result, err error) {
-	quotes, err := quotesOf(d, id, true)
+// Purge also erases it from history. The ledger comes last, so that one that was interrupted can be run again.
+func Purge(tx *review.Tx, id string) (result Result, err error) {
+	quotes, err := quotesOf(tx.View, id, true)
 	if err != nil {
 		return result, err
 	}
-	redo, err := d.W.Editor.PlanRedo(guidance.Erasure{Folder: journal.Folder, Edit: quotes.Strike})
+	redo, err := tx.W.Editor.PlanRedo(guidance.Erasure{Folder: journal.Folder, Edit: quotes.Strike})
 	if err != nil {
 		return result, err
 	}
 	var obstacle error
-	if result.Rewritten, obstacle = rewrite(d, redo); obstacle != nil && problem.ClassOf(obstacle) != problem.Refusal {
+	if result.Rewritten, obstacle = rewrite(tx, redo); obstacle != nil && problem.ClassOf(obstacle) != problem.Refusal {
 		return result, obstacle
 	}
 	edited, err := quotes.StrikeOnDisk()
@@ -62,7 +62,7 @@ func Purge(d *review.Desk, id string) (result Result, err error) {
 	if result.Rewritten > 0 {
 		result.Edited = slices.Compact(slices.Sorted(slices.Values(append(edited, redo.Files...))))
 	}
-	if result.Forgotten, err = d.Purge(id); err != nil || redo.First == "" || !d.W.Repo.Has(redo.First) {
+	if result.Forgotten, err = tx.Purge(id); err != nil || redo.First == "" || !tx.W.Repo.Has(redo.First) {
 		return result, err
 	}
 	result.InHistory = redo.Files
@@ -76,21 +76,21 @@ func Purge(d *review.Desk, id string) (result Result, err error) {
 	return result, nil
 }
 
-func quotesOf(d *review.Desk, id string, redact bool) (*journal.Quotes, error) {
-	record, err := d.W.Entry(id)
+func quotesOf(view *review.View, id string, redact bool) (*journal.Quotes, error) {
+	record, err := view.W.Entry(id)
 	if err != nil {
 		return nil, err
 	}
-	return journal.QuotesOf(d.W, record, redact)
+	return journal.QuotesOf(view.W, record, redact)
 }
 
-func rewrite(d *review.Desk, redo *guidance.Redo) (int, error) {
+func rewrite(tx *review.Tx, redo *guidance.Redo) (int, error) {
 	if redo.First == "" {
 		return 0, nil
 	}
 	// The next sync would merge the old commits back in beside the new.
-	if address := gitsync.SentUntracked(d.W); address != "" {
+	if address := gitsync.SentUntracked(tx.W); address != "" {
 		return 0, problem.Refused("%s may have that commit too", address)
 	}
-	return d.W.Editor.Redo(redo)
+	return tx.W.Editor.Redo(redo)
 }

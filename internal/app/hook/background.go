@@ -40,19 +40,19 @@ func (c Call) startFlush(p *place) error {
 }
 
 // Prepare does ahead of time what a hook could not wait for. Call it with no lock held.
-func Prepare(d *review.Desk) error {
-	if err := os.MkdirAll(privatePath(d.W), 0o777); err != nil {
+func Prepare(view *review.View) error {
+	if err := os.MkdirAll(privatePath(view.W), 0o777); err != nil {
 		return err
 	}
-	lock := flock.New(privatePath(d.W, "prepare.lock"))
+	lock := flock.New(privatePath(view.W, "prepare.lock"))
 	if mine, err := lock.TryLock(); !mine {
 		return err
 	}
 	defer lock.Close()
-	forgetConversations(d.W)
-	if _, err := check.Glance(d.W); err != nil {
+	forgetConversations(view.W)
+	if _, err := check.Glance(view.W); err != nil {
 		return err
 	}
-	_, err := search.Search(d, search.Query{})
+	_, err := search.Search(view, search.Query{})
 	return err
 }

@@ -32,13 +32,13 @@ type reviews struct {
 // offerReview gives the agent diffs to show, once a day, for an owner who has only a phone.
 func (r *run) offerReview() error {
 	home := r.home()
-	d := r.openDesk(home)
-	if d == nil || home.Config.Approve == config.InPerson {
+	view := r.openView(home)
+	if view == nil || home.Config.Approve == config.InPerson {
 		return nil
 	}
 	local, err := home.Local()
 	numbers := local.Numbers[home.Config.Ledger]
-	open := d.Waiting().Where(func(p *change.Record) bool { return numbers[p.ID] > 0 && chars(p.Patch) <= mostDiffChars })
+	open := view.Waiting().Where(func(p *change.Record) bool { return numbers[p.ID] > 0 && chars(p.Patch) <= mostDiffChars })
 	if len(open) == 0 {
 		return err
 	}
@@ -57,7 +57,7 @@ func (r *run) offerReview() error {
 		text.WriteString(r.describe(p, numbers[p.ID]))
 		shown = append(shown, p.ID)
 	}
-	if more := len(d.Waiting()) - len(chosen); more > 0 {
+	if more := len(view.Waiting()) - len(chosen); more > 0 {
 		fmt.Fprintf(&text, "\nAlso waiting: %s.", strutil.Plural(more, "proposal"))
 	}
 	r.say(text.String())
@@ -137,11 +137,11 @@ func (r *run) relayDecision(reply string) bool {
 	}
 	home := r.home()
 	local, _ := home.Local()
-	d := r.openDesk(home)
+	view := r.openView(home)
 	var commands []string
 	for _, asked := range decisions {
 		// Without an index there is no telling, and the command itself will say.
-		if d == nil || slices.ContainsFunc(d.Waiting(), func(p *change.Record) bool {
+		if view == nil || slices.ContainsFunc(view.Waiting(), func(p *change.Record) bool {
 			return strconv.Itoa(local.Numbers[home.Config.Ledger][p.ID]) == asked.number
 		}) {
 			commands = append(commands, honeIn(home.Workspace)+" "+asked.verb+" "+asked.number)

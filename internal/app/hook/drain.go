@@ -21,16 +21,16 @@ const (
 	rolloutBytes = 32 << 20
 )
 
-// Drain moves the spool to the ledger. Call it inside review.Work. An item goes only once the ledger
+// Drain moves the spool to the ledger. An item goes only once the ledger
 // has it, and a step has the same id each time that it is read, so a crash neither loses nor doubles one.
-func Drain(d *review.Desk, intake *capture.Intake) error {
-	queue := Spool(d.W)
+func Drain(tx *review.Tx, intake *capture.Intake) error {
+	queue := Spool(tx.W)
 	names, err := queue.Waiting()
 	if err != nil {
 		return err
 	}
 	for part := range slices.Chunk(names, batchItems) {
-		b := batch{desk: d, queue: queue, intake: intake, seen: map[string]bool{}}
+		b := batch{tx: tx, queue: queue, intake: intake, seen: map[string]bool{}}
 		for _, name := range part {
 			if err := b.take(name); err != nil {
 				return err
@@ -40,14 +40,14 @@ func Drain(d *review.Desk, intake *capture.Intake) error {
 			return err
 		}
 	}
-	if d.W.IsDryRun() {
+	if tx.W.IsDryRun() {
 		return nil
 	}
 	return queue.Sweep()
 }
 
 type batch struct {
-	desk   *review.Desk
+	tx     *review.Tx
 	queue  spool.Queue
 	intake *capture.Intake
 
@@ -65,7 +65,7 @@ func (b *batch) skip(source, reason string) {
 func (b *batch) take(name string) error {
 	item, err := b.queue.Read(name)
 	if errors.Is(err, spool.ErrDamaged) {
-		if b.skip(name, "it is damaged, and is kept in "+string(b.queue.Damaged())); b.desk.W.IsDryRun() {
+		if b.skip(name, "it is damaged, and is kept in "+string(b.queue.Damaged())); b.tx.W.IsDryRun() {
 			return nil
 		}
 		return b.queue.SetAside(name)
@@ -96,11 +96,11 @@ func (b *batch) take(name string) error {
 }
 
 func (b *batch) commit() error {
-	w := b.desk.W
+	w := b.tx.W
 	if err := capture.Record(w, b.steps, b.intake); err != nil {
 		return err
 	}
-	if _, err := b.desk.Show(b.desk.Waiting().Where(func(p *change.Record) bool { return slices.Contains(b.shown, p.ID) })...); err != nil {
+	if _, err := b.tx.Show(b.tx.Waiting().Where(func(p *change.Record) bool { return slices.Contains(b.shown, p.ID) })...); err != nil {
 		return err
 	}
 	if w.IsDryRun() {

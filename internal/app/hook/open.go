@@ -38,11 +38,11 @@ func (r *run) open() error {
 		if !p.Index.SearchIsNear() {
 			p.behind.Store(true)
 		}
-		d, err := p.desk()
+		view, err := p.view()
 		if err != nil {
 			return err
 		}
-		all, err := briefing.Opening(d, p.project)
+		all, err := briefing.Opening(view, p.project)
 		if answered = answered || err == nil; err != nil || all.Empty() {
 			return err
 		}

@@ -16,9 +16,9 @@ type place struct {
 	*workspace.Workspace
 	// project is the one that the agent is working in, by this workspace's reckoning.
 	project string
-	// indexed reports whether there is an index to answer from. Without one there is no desk and no checker.
+	// indexed reports whether there is an index to answer from. Without one there is no view and no checker.
 	indexed func() bool
-	desk    func() (*review.Desk, error)
+	view    func() (*review.View, error)
 	checker func() (check.Checker, error)
 	// behind asks for a flush unless one began a moment ago, and ending asks for one regardless.
 	behind, ending atomic.Bool
@@ -27,7 +27,7 @@ type place struct {
 func newPlace(w *workspace.Workspace, dir string) *place {
 	p := &place{Workspace: w, project: w.ProjectAt(dir)}
 	p.indexed = sync.OnceValue(func() bool { return w.Index.Glance(func() { p.behind.Store(true) }) })
-	p.desk = sync.OnceValues(func() (*review.Desk, error) { return review.OpenFromIndex(w) })
+	p.view = sync.OnceValues(func() (*review.View, error) { return review.OpenFromIndex(w) })
 	p.checker = sync.OnceValues(func() (check.Checker, error) { return check.Glance(w) })
 	return p
 }
@@ -41,14 +41,14 @@ func (r *run) consult(ask func(*place) error) {
 	}
 }
 
-// openDesk is for a caller that can do without one, and returns nil then.
-func (r *run) openDesk(p *place) *review.Desk {
+// openView is for a caller that can do without one, and returns nil then.
+func (r *run) openView(p *place) *review.View {
 	if !p.indexed() {
 		return nil
 	}
-	d, err := p.desk()
+	view, err := p.view()
 	r.fail(err)
-	return d
+	return view
 }
 
 // privatePath names a file among those that hooks keep for one ledger.

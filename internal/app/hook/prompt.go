@@ -51,17 +51,17 @@ func (r *run) memoriesFor(prompt string) (hints []hint) {
 			p.behind.Store(true)
 			return nil
 		}
-		d, err := p.desk()
+		view, err := p.view()
 		if err != nil {
 			return err
 		}
 		// The host loads the guidance files by itself.
 		filter := search.Filter{Kinds: []search.Kind{search.Entry, search.Memory, search.Skill}, Project: p.project, Global: true}
-		answer, err := search.Search(d, search.Query{Text: prompt, Filter: filter, Limit: searched})
+		answer, err := search.Search(view, search.Query{Text: prompt, Filter: filter, Limit: searched})
 		if err != nil {
 			return err
 		}
-		entries, err := search.EntriesOf(d, answer.Results)
+		entries, err := search.EntriesOf(view, answer.Results)
 		var seen []string
 		for _, result := range answer.Results {
 			isHeading := result.Path != "" && strings.HasPrefix(result.Text, "#")
@@ -70,7 +70,7 @@ func (r *run) memoriesFor(prompt string) (hints []hint) {
 			}
 			key, source := result.Source(), result.Source()
 			if result.Path == "" {
-				key = r.patternWorthRecalling(d, entries[result.ID])
+				key = r.patternWorthRecalling(view, entries[result.ID])
 			} else if p != r.home() {
 				source = p.Dir + "/" + source
 			}
@@ -90,7 +90,7 @@ func (r *run) memoriesFor(prompt string) (hints []hint) {
 }
 
 // patternWorthRecalling returns an entry's pattern, unless the entry teaches nothing or the agent has it before its eyes.
-func (r *run) patternWorthRecalling(d *review.Desk, e *entry.Record) string {
+func (r *run) patternWorthRecalling(view *review.View, e *entry.Record) string {
 	if e == nil {
 		return ""
 	}
@@ -98,7 +98,7 @@ func (r *run) patternWorthRecalling(d *review.Desk, e *entry.Record) string {
 	if justNow || e.Status == entry.Promoted || e.Dismissed() || cmdmatch.Remedy(&e.Entry) == "" {
 		return ""
 	}
-	if slices.ContainsFunc(d.Records, func(p *change.Record) bool { return p.Rejected != nil && slices.Contains(p.Evidence, e.ID) }) {
+	if slices.ContainsFunc(view.Records, func(p *change.Record) bool { return p.Rejected != nil && slices.Contains(p.Evidence, e.ID) }) {
 		return ""
 	}
 	return e.Pattern

@@ -104,18 +104,18 @@ func (c *call) read(work func(*workspace.Workspace) error) error {
 }
 
 // look runs work that only asks about proposals and changes.
-func (c *call) look(work func(*review.Desk) error) error {
+func (c *call) look(work func(*review.View) error) error {
 	return c.use(func(w *workspace.Workspace) error {
-		d, err := review.Open(w)
+		view, err := review.Open(w)
 		if err != nil {
 			return err
 		}
-		return work(d)
+		return work(view)
 	})
 }
 
 // decide runs work that changes them.
-func (c *call) decide(work func(*review.Desk) error) error {
+func (c *call) decide(work func(*review.Tx) error) error {
 	return c.use(func(w *workspace.Workspace) error {
 		w.ExpectAuthor() // Nearly every decision names its person.
 		return review.Update(w, work)

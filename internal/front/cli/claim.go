@@ -60,11 +60,11 @@ func runClaim(c *call) error {
 			return c.printUpdated(shown)
 		})
 	}
-	return c.decide(func(d *review.Desk) error {
+	return c.decide(func(tx *review.Tx) error {
 		for i, name := range update.WatchFiles {
-			update.WatchFiles[i] = watchedPath(d, name)
+			update.WatchFiles[i] = watchedPath(tx.View, name)
 		}
-		updated, err := claim.Apply(d, c.arg(0), update)
+		updated, err := claim.Apply(tx, c.arg(0), update)
 		if err != nil {
 			return err
 		}

@@ -37,8 +37,8 @@ func (c *call) cycleSteps(names []string) error {
 
 func (c *call) printTrail([]string) error {
 	c.asJSON = true
-	return c.look(func(d *review.Desk) error {
-		trail, err := export.TrailOf(d)
+	return c.look(func(view *review.View) error {
+		trail, err := export.TrailOf(view)
 		if err != nil {
 			return err
 		}
@@ -47,8 +47,8 @@ func (c *call) printTrail([]string) error {
 }
 
 func (c *call) recordOrLogChange(args []string) error {
-	err := c.decide(func(d *review.Desk) error {
-		return c.report(d.RecordChange(review.HandEdit{File: guidancePath(d, args[0]), What: args[1], Why: args[2]}))
+	err := c.decide(func(tx *review.Tx) error {
+		return c.report(tx.RecordChange(review.HandEdit{File: guidancePath(tx.View, args[0]), What: args[1], Why: args[2]}))
 	})
 	if !errors.Is(err, review.ErrNoEdit) || c.Bool("dry-run") {
 		return err
@@ -60,14 +60,14 @@ func (c *call) recordOrLogChange(args []string) error {
 
 func (c *call) addPrinciple(args []string) error {
 	return c.use(func(w *workspace.Workspace) error {
-		return importer.ProposePrinciple(w, args[0], func(d *review.Desk, record *change.Record) error { return c.showProposal(d, record) })
+		return importer.ProposePrinciple(w, args[0], func(view *review.View, record *change.Record) error { return c.showProposal(view, record) })
 	})
 }
 
 func (c *call) buildIndex([]string) error {
-	return c.look(func(d *review.Desk) error {
+	return c.look(func(view *review.View) error {
 		// Any search first brings the index up to date.
-		answer, err := search.Search(d, search.Query{Text: "memory", Limit: 1})
+		answer, err := search.Search(view, search.Query{Text: "memory", Limit: 1})
 		if err != nil {
 			return err
 		}
@@ -81,8 +81,8 @@ func (c *call) buildIndex([]string) error {
 }
 
 func (c *call) checkMemory(args []string) error {
-	return c.look(func(d *review.Desk) error {
-		found, err := importer.CheckMemory(d, args[0])
+	return c.look(func(view *review.View) error {
+		found, err := importer.CheckMemory(view, args[0])
 		if err != nil {
 			return err
 		}
@@ -119,8 +119,8 @@ func (c *call) collect(args []string) error {
 
 func (c *call) approveSkill(args []string) error {
 	var waiting *change.Record
-	err := c.look(func(d *review.Desk) error {
-		waiting = skills.Pending(d, args[0])
+	err := c.look(func(view *review.View) error {
+		waiting = skills.Pending(view, args[0])
 		return nil
 	})
 	if c.closeWorkspace(); err != nil {
@@ -133,15 +133,15 @@ func (c *call) approveSkill(args []string) error {
 }
 
 func (c *call) backupStatus([]string) error {
-	return c.look(func(d *review.Desk) error {
-		records, err := capture.List(d.W, capture.Filter{})
+	return c.look(func(view *review.View) error {
+		records, err := capture.List(view.W, capture.Filter{})
 		status := struct {
 			Entries int      `json:"entries"`
 			Changes int      `json:"changes"`
 			Files   []string `json:"files"`
-		}{len(records), len(d.Changes), append([]string{}, slices.Sorted(maps.Values(export.BackupFiles(d)))...)}
+		}{len(records), len(view.Changes), append([]string{}, slices.Sorted(maps.Values(export.BackupFiles(view)))...)}
 		return cmp.Or(err, c.result(status, func() {
-			c.say("A backup of %s would hold %s, %s and %s.", d.W.Dir,
+			c.say("A backup of %s would hold %s, %s and %s.", view.W.Dir,
 				strutil.Plural(status.Entries, "entry"), strutil.Plural(status.Changes, "change"), strutil.Plural(len(status.Files), "file"))
 			c.say("`hone sync` merges two machines, where a zip only adds to one.")
 		}))

@@ -145,14 +145,14 @@ func firstArguments(path, dir string) (all []completion) {
 			all = append(all, completion{key.Name, key.Help})
 		}
 	case "approve", "reject", "diff", "revise", "review":
-		atDesk(dir, func(d *review.Desk) {
-			for _, record := range d.Waiting() {
-				all = append(all, completion{strconv.Itoa(d.Number(record)), record.Text})
+		atDesk(dir, func(view *review.View) {
+			for _, record := range view.Waiting() {
+				all = append(all, completion{strconv.Itoa(view.Number(record)), record.Text})
 			}
 		})
 	case "revert", "pin", "verify":
-		atDesk(dir, func(d *review.Desk) {
-			for _, s := range d.Active() {
+		atDesk(dir, func(view *review.View) {
+			for _, s := range view.Active() {
 				all = append(all, completion{s.ID, s.Text})
 			}
 		})
@@ -161,13 +161,13 @@ func firstArguments(path, dir string) (all []completion) {
 }
 
 // atDesk does nothing where there is no workspace to be read, since a key press is no time for errors.
-func atDesk(dir string, use func(*review.Desk)) {
+func atDesk(dir string, use func(*review.View)) {
 	w, err := workspace.Open(dir, workspace.Options{Now: time.Now(), Wait: time.Second, Warn: func(string) {}})
 	if err != nil {
 		return
 	}
 	defer w.Close()
-	if d, err := review.Open(w); err == nil {
-		use(d)
+	if view, err := review.Open(w); err == nil {
+		use(view)
 	}
 }

@@ -43,13 +43,13 @@ func runDream(c *call) (err error) {
 	}
 	switch {
 	case c.Bool("report"):
-		return c.look(func(d *review.Desk) error {
-			past := dream.Past(d, request.Days)
+		return c.look(func(view *review.View) error {
+			past := dream.Past(view, request.Days)
 			return c.result(past, func() { c.printPastDreams(past) })
 		})
 	case c.Bool("prepare"):
-		return c.look(func(d *review.Desk) error {
-			brief, err := dream.Prepare(d, request.Days)
+		return c.look(func(view *review.View) error {
+			brief, err := dream.Prepare(view, request.Days)
 			if c.asJSON = true; err != nil {
 				return err
 			}

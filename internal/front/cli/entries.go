@@ -88,30 +88,30 @@ func (c *call) printEntries(entries []capture.Row) {
 }
 
 func runShow(c *call) error {
-	return c.look(func(d *review.Desk) error {
+	return c.look(func(view *review.View) error {
 		id := c.arg(0)
 		if workspace.IsPatternID(id) {
-			p, _, err := d.W.Pattern(id)
+			p, _, err := view.W.Pattern(id)
 			if err != nil {
 				return err
 			}
-			view := d.ViewPattern(p)
+			view := view.ViewPattern(p)
 			return c.result(view, func() { c.printPattern(view); c.printEntries(rowsOf(p.Entries)) })
 		}
-		record, err := d.W.Entry(id)
+		record, err := view.W.Entry(id)
 		if err == nil {
 			return c.result(capture.RowOf(record), func() { c.printEntry(capture.RowOf(record)) })
 		}
-		decided, notFound := d.Find(id)
+		decided, notFound := view.Find(id)
 		if errors.Is(notFound, review.ErrUnknown) {
 			return err
 		} else if notFound != nil {
 			return notFound
 		}
-		if s, isChange := d.ChangeState(decided.ID); isChange {
+		if s, isChange := view.ChangeState(decided.ID); isChange {
 			return c.result(review.ViewChange(s), func() { c.printChange(review.ViewChange(s)); c.diff(s.Patch) })
 		}
-		return c.showProposal(d, decided)
+		return c.showProposal(view, decided)
 	})
 }
 
@@ -185,12 +185,12 @@ func runForget(c *call) error {
 	if workspace.IsPatternID(c.arg(0)) {
 		return problem.Usage("forget takes an entry, not a pattern").Next("list its entries with `hone show %s`", c.arg(0))
 	}
-	return c.decide(func(d *review.Desk) error {
+	return c.decide(func(tx *review.Tx) error {
 		hide := forget.Forget
 		if c.Bool("purge") {
 			hide = forget.Purge
 		}
-		result, err := hide(d, c.arg(0))
+		result, err := hide(tx, c.arg(0))
 		if err != nil {
 			return err
 		}
@@ -216,19 +216,19 @@ func runForget(c *call) error {
 }
 
 func runPatterns(c *call) error {
-	return c.look(func(d *review.Desk) error {
+	return c.look(func(view *review.View) error {
 		least := 2
 		if c.Bool("all") {
 			least = 1
 		}
-		patterns, err := d.W.Patterns(least)
+		patterns, err := view.W.Patterns(least)
 		if err != nil {
 			return err
 		}
 		views := make([]review.PatternView, len(patterns))
 		rows := [][]string{{"ID", "COUNT", "SESSIONS", "STATE", "TEXT"}}
 		for i, p := range patterns {
-			views[i] = d.ViewPattern(p)
+			views[i] = view.ViewPattern(p)
 			state := strings.NewReplacer("needs_", "needs a ", "_", " ").Replace(string(cmp.Or(views[i].Hold, "ready")))
 			rows = append(rows, []string{p.ID, fmt.Sprint(views[i].Count), fmt.Sprint(views[i].Sessions), state, brief(views[i].Text)})
 		}

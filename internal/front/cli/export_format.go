@@ -23,13 +23,13 @@ func (c *call) exportFormatted() (handled bool, err error) {
 }
 
 func (c *call) exportAs(format export.Format, destination string) error {
-	return c.look(func(d *review.Desk) error {
+	return c.look(func(view *review.View) error {
 		if destination == "-" {
-			content, err := export.Render(d, format)
+			content, err := export.Render(view, format)
 			c.pending.Write(content)
 			return err
 		}
-		written, err := export.Write(d, format, destination)
+		written, err := export.Write(view, format, destination)
 		if err != nil {
 			return err
 		}

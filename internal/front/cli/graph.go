@@ -43,24 +43,24 @@ func graphEdits() []command {
 		{name: "add", aliases: []string{"node"}, args: "TYPE TEXT [SOURCE]", summary: "add a node: " + join(graph.NodeTypes),
 			example: `graph add knowledge "The registry mirror lags by an hour" --tag npm`,
 			flags:   []cli.Flag{texts("tag", "a tag"), toggle("no-link", "do not link it to the nodes that share its words")},
-			run: editGraph("Added", func(c *call, a *knowledge.Graph) (knowledge.Outcome, error) {
+			run: editGraph("Added", func(c *call, a *knowledge.Editor) (knowledge.Outcome, error) {
 				return a.Add(graph.Note{Type: graph.NodeType(c.arg(0)), Text: c.arg(1), Source: c.arg(2), Tags: c.list("tag")}, !c.Bool("no-link"))
 			})},
 		{name: "remove", args: "ID", summary: "remove a node that was added by hand", example: "graph remove NOD-7K3Q",
-			run: editGraph("Removed", func(c *call, a *knowledge.Graph) (knowledge.Outcome, error) { return a.Remove(c.arg(0)) })},
+			run: editGraph("Removed", func(c *call, a *knowledge.Editor) (knowledge.Outcome, error) { return a.Remove(c.arg(0)) })},
 		{name: "link", aliases: []string{"edge"}, args: "FROM TO [TYPE]", summary: "add an edge: " + join(graph.EdgeTypes),
-			example: "graph link ERR-20261225-7K3Q9F NOD-7K3Q caused_by", run: editEdge("Linked", (*knowledge.Graph).Link)},
+			example: "graph link ERR-20261225-7K3Q9F NOD-7K3Q caused_by", run: editEdge("Linked", (*knowledge.Editor).Link)},
 		{name: "unlink", args: "FROM TO [TYPE]", summary: "remove the edges between two nodes",
-			example: "graph unlink ERR-20261225-7K3Q9F NOD-7K3Q", run: editEdge("Unlinked", (*knowledge.Graph).Unlink)},
+			example: "graph unlink ERR-20261225-7K3Q9F NOD-7K3Q", run: editEdge("Unlinked", (*knowledge.Editor).Unlink)},
 		{name: "auto-link", args: "ID [TEXT]", summary: "link a node to those that share its words", example: "graph auto-link LRN-20261225-7K3Q9F",
-			run: editGraph("Linked", func(c *call, a *knowledge.Graph) (knowledge.Outcome, error) { return a.AutoLink(c.arg(0), c.arg(1)) })},
+			run: editGraph("Linked", func(c *call, a *knowledge.Editor) (knowledge.Outcome, error) { return a.AutoLink(c.arg(0), c.arg(1)) })},
 		{name: "merge", args: "ID OTHER", summary: "make two nodes one, with the edges of both", example: "graph merge NOD-7K3Q NOD-X2M8",
 			flags: []cli.Flag{toggle("keep-first", "keep the first node, not the better-connected one")},
-			run: editGraph("Merged into", func(c *call, a *knowledge.Graph) (knowledge.Outcome, error) {
+			run: editGraph("Merged into", func(c *call, a *knowledge.Editor) (knowledge.Outcome, error) {
 				return a.Merge(c.arg(0), c.arg(1), c.Bool("keep-first"))
 			})},
 		{name: "unmerge", args: "ID", summary: "bring back a node that was merged into another", example: "graph unmerge NOD-X2M8",
-			run: editGraph("Restored", func(c *call, a *knowledge.Graph) (knowledge.Outcome, error) { return a.Unmerge(c.arg(0)) })},
+			run: editGraph("Restored", func(c *call, a *knowledge.Editor) (knowledge.Outcome, error) { return a.Unmerge(c.arg(0)) })},
 	}
 	for i := range edits {
 		edits[i].flags = append(edits[i].flags, dryRun())
@@ -68,9 +68,9 @@ func graphEdits() []command {
 	return edits
 }
 
-func withAtlas(work func(*knowledge.Graph) error) func(*review.Desk) error {
-	return func(d *review.Desk) error {
-		a, err := knowledge.Open(d)
+func withGraph(work func(*knowledge.Graph) error) func(*review.View) error {
+	return func(view *review.View) error {
+		a, err := knowledge.Open(view)
 		if err != nil {
 			return err
 		}
@@ -78,10 +78,14 @@ func withAtlas(work func(*knowledge.Graph) error) func(*review.Desk) error {
 	}
 }
 
-func editGraph(done string, edit func(*call, *knowledge.Graph) (knowledge.Outcome, error)) func(*call) error {
+func editGraph(done string, edit func(*call, *knowledge.Editor) (knowledge.Outcome, error)) func(*call) error {
 	return func(c *call) error {
-		return c.decide(withAtlas(func(a *knowledge.Graph) error {
-			outcome, err := edit(c, a)
+		return c.decide(func(tx *review.Tx) error {
+			editor, err := knowledge.Edit(tx)
+			if err != nil {
+				return err
+			}
+			outcome, err := edit(c, editor)
 			if err != nil {
 				return err
 			}
@@ -94,12 +98,12 @@ func editGraph(done string, edit func(*call, *knowledge.Graph) (knowledge.Outcom
 					c.say("Dry run: nothing was written.")
 				}
 			})
-		}))
+		})
 	}
 }
 
-func editEdge(done string, edit func(a *knowledge.Graph, from, to string, kind graph.EdgeType) (knowledge.Outcome, error)) func(*call) error {
-	return editGraph(done, func(c *call, a *knowledge.Graph) (knowledge.Outcome, error) {
+func editEdge(done string, edit func(a *knowledge.Editor, from, to string, kind graph.EdgeType) (knowledge.Outcome, error)) func(*call) error {
+	return editGraph(done, func(c *call, a *knowledge.Editor) (knowledge.Outcome, error) {
 		kind, err := problem.Choose("edge type", c.arg(2), graph.EdgeTypes)
 		if err != nil {
 			return knowledge.Outcome{}, err
@@ -111,7 +115,7 @@ func editEdge(done string, edit func(a *knowledge.Graph, from, to string, kind g
 func runGraphQuery(c *call) error {
 	format := choice(c, "format", graphFormats())
 	c.asJSON = c.asJSON || format == "json"
-	return c.look(withAtlas(func(a *knowledge.Graph) error {
+	return c.look(withGraph(func(a *knowledge.Graph) error {
 		g, err := a.Query(c.arg(0), c.Int("depth"))
 		if err != nil {
 			return err
@@ -147,7 +151,7 @@ func (c *call) printGraph(g *graph.Graph) {
 }
 
 func runGraphRelated(c *call) error {
-	return c.look(withAtlas(func(a *knowledge.Graph) error {
+	return c.look(withGraph(func(a *knowledge.Graph) error {
 		ranked, err := a.Related(c.arg(0), c.Int("limit"))
 		if err != nil {
 			return err
@@ -167,7 +171,7 @@ func runGraphRelated(c *call) error {
 }
 
 func runGraphDuplicates(c *call) error {
-	return c.look(withAtlas(func(a *knowledge.Graph) error {
+	return c.look(withGraph(func(a *knowledge.Graph) error {
 		pairs, err := a.Duplicates(c.Float64("threshold"))
 		if err != nil {
 			return err

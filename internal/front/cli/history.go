@@ -31,10 +31,10 @@ func historyCommands() []command {
 }
 
 func runChanges(c *call) error {
-	return c.look(func(d *review.Desk) error {
-		views := make([]review.ChangeView, len(d.Changes))
+	return c.look(func(view *review.View) error {
+		views := make([]review.ChangeView, len(view.Changes))
 		rows := [][]string{{"ID", "COMMIT", "DATE", "STATUS", "VERDICT", "TARGET", "TEXT"}}
-		for i, s := range d.Changes {
+		for i, s := range view.Changes {
 			v := review.ViewChange(s)
 			views[i], rows = v, append(rows, []string{v.ID, v.Commit.Short(), date(v.At), standing(v), verdictWords(v), v.Target, brief(v.Text)})
 		}
@@ -96,8 +96,8 @@ func runWhy(c *call) error {
 	if colon < 1 || err != nil {
 		return problem.Usage("%.60q is not FILE:LINE", c.arg(0)).Next("for example: hone why AGENTS.md:12")
 	}
-	return c.look(func(d *review.Desk) error {
-		trace, err := d.Why(guidancePath(d, c.arg(0)[:colon]), line)
+	return c.look(func(view *review.View) error {
+		trace, err := view.Why(guidancePath(view, c.arg(0)[:colon]), line)
 		if err != nil {
 			return err
 		}
@@ -122,16 +122,16 @@ func runWhy(c *call) error {
 }
 
 func runRevert(c *call) error {
-	return c.decide(func(d *review.Desk) error {
+	return c.decide(func(tx *review.Tx) error {
 		undo := review.Undo{Trigger: change.Requested, Reason: c.String("reason"), Force: c.Bool("force")}
 		if c.Bool("yes") {
-			return c.report(d.RevertNow(c.arg(0), undo, c.via()))
+			return c.report(tx.RevertNow(c.arg(0), undo, c.via()))
 		}
-		record, err := d.Revert(c.arg(0), undo)
+		record, err := tx.Revert(c.arg(0), undo)
 		if err != nil {
 			return err
 		}
-		return c.showProposal(d, record)
+		return c.showProposal(tx.View, record)
 	})
 }
 
@@ -143,14 +143,14 @@ func (c *call) report(outcome review.Outcome, err error) error {
 }
 
 func runRecordChange(c *call) error {
-	return c.decide(func(d *review.Desk) error {
-		return c.report(d.RecordChange(review.HandEdit{File: guidancePath(d, c.arg(0)), What: c.arg(1), Why: c.arg(2), Pattern: c.String("pattern")}))
+	return c.decide(func(tx *review.Tx) error {
+		return c.report(tx.RecordChange(review.HandEdit{File: guidancePath(tx.View, c.arg(0)), What: c.arg(1), Why: c.arg(2), Pattern: c.String("pattern")}))
 	})
 }
 
 func runPin(c *call) error {
-	return c.decide(func(d *review.Desk) error {
-		view, err := d.Pin(c.arg(0), !c.Bool("remove"))
+	return c.decide(func(tx *review.Tx) error {
+		view, err := tx.Pin(c.arg(0), !c.Bool("remove"))
 		if err != nil {
 			return err
 		}

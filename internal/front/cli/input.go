@@ -37,9 +37,9 @@ func (c *call) readDocument(name string) (text string, err error) {
 }
 
 // guidancePath reads a file's name from the current folder if it is there and inside the workspace, and else from the workspace.
-func guidancePath(d *review.Desk, name string) string {
+func guidancePath(view *review.View, name string) string {
 	if full, err := filepath.Abs(name); err == nil {
-		if inside, err := d.W.Editor.Resolve(full); err == nil {
+		if inside, err := view.W.Editor.Resolve(full); err == nil {
 			if _, err := os.Stat(full); err == nil {
 				return inside
 			}
@@ -49,9 +49,9 @@ func guidancePath(d *review.Desk, name string) string {
 }
 
 // watchedPath reads a name as guidancePath does, but the file may also be in a project outside the workspace.
-func watchedPath(d *review.Desk, name string) string {
-	name = guidancePath(d, name)
-	if _, err := os.Stat(filepath.Join(d.W.Dir, name)); err == nil {
+func watchedPath(view *review.View, name string) string {
+	name = guidancePath(view, name)
+	if _, err := os.Stat(filepath.Join(view.W.Dir, name)); err == nil {
 		return name
 	}
 	if full, err := filepath.Abs(name); err == nil {

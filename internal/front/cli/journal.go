@@ -77,13 +77,13 @@ func runSessionWrite(c *call) error {
 		Tasks: c.StringSlice("task"), Learnings: c.StringSlice("learning"), Skills: c.StringSlice("skill"),
 		Feedback: c.StringSlice("feedback"), Open: c.StringSlice("open"),
 	}
-	return c.decide(func(d *review.Desk) error {
-		summary, err := journal.Write(d, c.session(), given)
+	return c.decide(func(tx *review.Tx) error {
+		summary, err := journal.Write(tx, c.session(), given)
 		if err != nil {
 			return err
 		}
 		return c.result(summary, func() {
-			if d.W.IsDryRun() {
+			if tx.W.IsDryRun() {
 				c.say("%s", summary.Markdown())
 				c.sayDryRun()
 				return
@@ -131,8 +131,8 @@ func runSessionShow(c *call) error {
 }
 
 func runSnapshot(c *call) error {
-	return c.decide(func(d *review.Desk) error {
-		taken, err := journal.Snapshot(d.W)
+	return c.decide(func(tx *review.Tx) error {
+		taken, err := journal.Snapshot(tx.W)
 		if err != nil {
 			return err
 		}

@@ -30,13 +30,13 @@ func (c *call) preferenceWish() preference.Request {
 }
 
 func runPrefSet(c *call) error {
-	return c.decide(func(d *review.Desk) error {
-		return c.showUpdate(preference.Set(d, c.preferenceWish()))
+	return c.decide(func(tx *review.Tx) error {
+		return c.showUpdate(preference.Set(tx, c.preferenceWish()))
 	})
 }
 
 func runPrefUnset(c *call) error {
-	return c.decide(func(d *review.Desk) error { return c.showUpdate(preference.Unset(d, c.preferenceWish())) })
+	return c.decide(func(tx *review.Tx) error { return c.showUpdate(preference.Unset(tx, c.preferenceWish())) })
 }
 
 func (c *call) showUpdate(update preference.Update, err error) error {
@@ -53,8 +53,8 @@ func (c *call) showUpdate(update preference.Update, err error) error {
 }
 
 func runPrefGet(c *call) error {
-	return c.look(func(d *review.Desk) error {
-		found, err := preference.Get(d, c.arg(0), c.String("person"))
+	return c.look(func(view *review.View) error {
+		found, err := preference.Get(view, c.arg(0), c.String("person"))
 		if err != nil {
 			return err
 		}
@@ -63,11 +63,11 @@ func runPrefGet(c *call) error {
 }
 
 func runPrefList(c *call) error {
-	return c.look(func(d *review.Desk) error {
-		list := preference.List(d, c.String("person"))
+	return c.look(func(view *review.View) error {
+		list := preference.List(view, c.String("person"))
 		return c.result(list, func() {
 			c.printPreferences(list)
-			if rules := preference.Rules(d); len(rules) > 0 && c.String("person") == "" {
+			if rules := preference.Rules(view); len(rules) > 0 && c.String("person") == "" {
 				c.say("")
 				c.say("Rules in USER.md, which have no key (to remove one: hone revert ID):")
 				for _, rule := range rules {
@@ -91,8 +91,8 @@ func (c *call) printPreferences(list []preference.Preference) {
 }
 
 func runPrefHistory(c *call) error {
-	return c.look(func(d *review.Desk) error {
-		updates := preference.History(d, c.arg(0), c.String("person"))
+	return c.look(func(view *review.View) error {
+		updates := preference.History(view, c.arg(0), c.String("person"))
 		return c.result(updates, func() {
 			if len(updates) == 0 {
 				c.say("No such preference was ever set. See `hone pref list`.")

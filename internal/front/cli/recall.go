@@ -46,8 +46,8 @@ func runRecall(c *call) error {
 	if query.Limit < 1 {
 		return problem.Usage("--limit must be at least 1").Next("see `hone recall --help`")
 	}
-	return c.look(func(d *review.Desk) error {
-		answer, err := search.Search(d, query)
+	return c.look(func(view *review.View) error {
+		answer, err := search.Search(view, query)
 		if err != nil {
 			return err
 		}
@@ -106,8 +106,8 @@ func runContext(c *call) error {
 		_, _ = trial.briefing(b), trial.flush() // Neither can fail on plain data and a buffer.
 		return utf8.RuneCount(printed.Bytes())
 	}
-	return c.look(func(d *review.Desk) error {
-		whole, err := briefing.Gather(d, briefing.Request{Topic: strings.TrimSpace(c.String("topic")), Project: c.String("project")})
+	return c.look(func(view *review.View) error {
+		whole, err := briefing.Gather(view, briefing.Request{Topic: strings.TrimSpace(c.String("topic")), Project: c.String("project")})
 		if err != nil {
 			return err
 		}

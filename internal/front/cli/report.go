@@ -26,8 +26,8 @@ func runReport(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.look(func(d *review.Desk) error {
-		summary, err := report.Of(d, since)
+	return c.look(func(view *review.View) error {
+		summary, err := report.Of(view, since)
 		if err != nil {
 			return err
 		}

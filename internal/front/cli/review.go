@@ -32,30 +32,30 @@ func reviewCommands() []command {
 }
 
 func runPromote(c *call) error {
-	return c.decide(func(d *review.Desk) error {
-		record, err := d.Promote(review.Promotion{
+	return c.decide(func(tx *review.Tx) error {
+		record, err := tx.Promote(review.Promotion{
 			ID: c.arg(0), Text: c.String("text"), Target: c.String("target"), Replace: c.String("replace"),
 			Global: c.Bool("global"), KeepBoth: c.Bool("keep-both"),
 		})
 		if err != nil {
 			return err
 		}
-		return c.showProposal(d, record)
+		return c.showProposal(tx.View, record)
 	})
 }
 
 func runDiff(c *call) error {
-	return c.look(func(d *review.Desk) error {
-		record, err := d.Find(c.arg(0))
+	return c.look(func(view *review.View) error {
+		record, err := view.Find(c.arg(0))
 		if err != nil {
 			return err
 		}
-		return c.showProposal(d, record)
+		return c.showProposal(view, record)
 	})
 }
 
-func (c *call) showProposal(d *review.Desk, record *change.Record) error {
-	views, err := d.Show(record)
+func (c *call) showProposal(view *review.View, record *change.Record) error {
+	views, err := view.Show(record)
 	if err != nil {
 		return err
 	}
@@ -63,12 +63,12 @@ func (c *call) showProposal(d *review.Desk, record *change.Record) error {
 }
 
 func runProposals(c *call) error {
-	return c.look(func(d *review.Desk) error {
-		named, err := c.namedOr(d, d.Waiting())
+	return c.look(func(view *review.View) error {
+		named, err := c.namedOr(view, view.Waiting())
 		if err != nil {
 			return err
 		}
-		views, err := d.Show(named...)
+		views, err := view.Show(named...)
 		if err != nil {
 			return err
 		}
@@ -87,9 +87,9 @@ func runProposals(c *call) error {
 }
 
 // namedOr returns the proposals that the arguments name, each once, or else some others.
-func (c *call) namedOr(d *review.Desk, others change.Records) (named change.Records, err error) {
+func (c *call) namedOr(view *review.View, others change.Records) (named change.Records, err error) {
 	for _, given := range c.Args().Slice() {
-		record, err := d.Find(given)
+		record, err := view.Find(given)
 		if err != nil {
 			return nil, err
 		}
@@ -132,12 +132,12 @@ func runRevise(c *call) error {
 	if !c.IsSet("text") && !c.IsSet("target") && !c.IsSet("drop") {
 		return problem.Usage("there is nothing to change").Next("give --text, --target or --drop")
 	}
-	return c.decide(func(d *review.Desk) error {
-		record, err := d.Revise(c.arg(0), amendment)
+	return c.decide(func(tx *review.Tx) error {
+		record, err := tx.Revise(c.arg(0), amendment)
 		if err != nil {
 			return err
 		}
-		return c.showProposal(d, record)
+		return c.showProposal(tx.View, record)
 	})
 }
 
@@ -146,12 +146,12 @@ func runApprove(c *call) error {
 	if c.NArg() > 1 && (amendment.Text+amendment.Revision != "" || len(amendment.Drop) > 0) {
 		return problem.Usage("--text, --drop and --revision are about one proposal").Next("approve the others in a command of their own")
 	}
-	return c.decide(func(d *review.Desk) error {
-		named, err := c.namedOr(d, nil)
+	return c.decide(func(tx *review.Tx) error {
+		named, err := c.namedOr(tx.View, nil)
 		var outcomes []review.Outcome
 		for i := 0; i < len(named) && err == nil; i++ {
 			var outcome review.Outcome
-			if outcome, err = d.ApproveAs(named[i].ID, amendment); err == nil {
+			if outcome, err = tx.ApproveAs(named[i].ID, amendment); err == nil {
 				outcomes = append(outcomes, outcome)
 			}
 		}
@@ -168,12 +168,12 @@ func runApprove(c *call) error {
 }
 
 func runReject(c *call) error {
-	return c.decide(func(d *review.Desk) error {
-		records, err := d.Reject(c.Args().Slice(), c.String("reason"))
+	return c.decide(func(tx *review.Tx) error {
+		records, err := tx.Reject(c.Args().Slice(), c.String("reason"))
 		if err != nil {
 			return err
 		}
-		views, err := d.Show(records...)
+		views, err := tx.Show(records...)
 		if err != nil {
 			return err
 		}

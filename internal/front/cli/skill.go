@@ -64,8 +64,8 @@ func runSkillSuggest(c *call) error {
 	if err := cmp.Or(c.atLeast("days", 1), c.atLeast("repeats", 2)); err != nil {
 		return err
 	}
-	return c.decide(func(d *review.Desk) error {
-		suggested, err := skills.Suggest(d, skills.Search{Days: c.Int("days"), Session: c.String("session"), Repeats: c.Int("repeats")})
+	return c.decide(func(tx *review.Tx) error {
+		suggested, err := skills.Suggest(tx, skills.Search{Days: c.Int("days"), Session: c.String("session"), Repeats: c.Int("repeats")})
 		if err != nil {
 			return err
 		}
@@ -101,14 +101,14 @@ func runSkillNew(c *call) (err error) {
 			return err
 		}
 	}
-	return c.decide(func(d *review.Desk) error {
-		record, err := skills.New(d, request)
+	return c.decide(func(tx *review.Tx) error {
+		record, err := skills.New(tx, request)
 		if err != nil {
 			return err
 		}
-		view := d.ViewProposal(record)
+		view := tx.ViewProposal(record)
 		return c.result(view, func() {
-			if c.printProposal(view); d.W.IsDryRun() {
+			if c.printProposal(view); tx.W.IsDryRun() {
 				c.sayDryRun()
 			} else {
 				c.sayHowToDecide(view)
@@ -128,14 +128,14 @@ func runSkillList(c *call) error {
 	if err := c.atLeast("days", 1); err != nil {
 		return err
 	}
-	return c.look(func(d *review.Desk) error {
-		all, err := skills.List(d)
+	return c.look(func(view *review.View) error {
+		all, err := skills.List(view)
 		if err != nil {
 			return err
 		}
 		none := "There is no skill yet. `hone skill suggest` drafts them from what worked."
 		if c.Bool("unused") && len(all) > 0 {
-			all, none = skills.Unused(all, d.W.Now.AddDate(0, 0, -c.Int("days"))), "Every skill has been used lately."
+			all, none = skills.Unused(all, view.W.Now.AddDate(0, 0, -c.Int("days"))), "Every skill has been used lately."
 		}
 		return c.result(all, func() {
 			rows := [][]string{{"SKILL", "USES", "WORKED", "LAST USED", "DESCRIPTION"}}
@@ -152,16 +152,16 @@ func runSkillList(c *call) error {
 					c.sayIn(yellow, "%s: %s", skill.Path, strings.Join(skill.Problems, "; "))
 				}
 			}
-			for _, r := range d.Waiting().Where(func(r *change.Record) bool { return r.Kind == change.Skill }) {
-				c.say("Proposal %s is waiting for %s: hone diff %s", d.Name(r), skills.NameOf(r), r.ID)
+			for _, r := range view.Waiting().Where(func(r *change.Record) bool { return r.Kind == change.Skill }) {
+				c.say("Proposal %s is waiting for %s: hone diff %s", view.Name(r), skills.NameOf(r), r.ID)
 			}
 		})
 	})
 }
 
 func runSkillShow(c *call) error {
-	return c.look(func(d *review.Desk) error {
-		skill, err := skills.Show(d, c.arg(0))
+	return c.look(func(view *review.View) error {
+		skill, err := skills.Show(view, c.arg(0))
 		if err != nil {
 			return err
 		}
@@ -180,13 +180,13 @@ func runSkillShow(c *call) error {
 }
 
 func runSkillUsed(c *call) error {
-	return c.decide(func(d *review.Desk) error {
-		skill, err := skills.Used(d, c.arg(0), c.session(), c.Bool("failed"))
+	return c.decide(func(tx *review.Tx) error {
+		skill, err := skills.Used(tx, c.arg(0), c.session(), c.Bool("failed"))
 		if err != nil {
 			return err
 		}
 		return c.result(skill, func() {
-			if c.say("%s has %s.", skill.Name, skill.Record()); d.W.IsDryRun() {
+			if c.say("%s has %s.", skill.Name, skill.Record()); tx.W.IsDryRun() {
 				c.sayDryRun()
 			}
 		})

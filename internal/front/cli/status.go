@@ -13,8 +13,8 @@ import (
 )
 
 func runStatus(c *call) error {
-	return c.look(func(d *review.Desk) error {
-		s, err := cycle.StatusOf(d)
+	return c.look(func(view *review.View) error {
+		s, err := cycle.StatusOf(view)
 		if err != nil {
 			return err
 		}

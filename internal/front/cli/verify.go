@@ -18,20 +18,24 @@ func runVerify(c *call) error {
 		if c.NArg() == 0 {
 			return problem.Usage("ID is missing").Next("usage: hone verify ID --outcome O --evidence T")
 		}
-		return c.decide(verifying(func(_ *review.Desk, v *verify.Verifier) error {
-			report, actions, err := v.Judge(c.arg(0), outcome, c.String("evidence"))
+		return c.decide(func(tx *review.Tx) error {
+			recorder, err := verify.NewRecorder(tx)
+			if err != nil {
+				return err
+			}
+			report, actions, err := recorder.Judge(c.arg(0), outcome, c.String("evidence"))
 			if err != nil {
 				return err
 			}
 			return c.result(report, func() { c.printActions(actions); c.printReport(report) })
-		}))
+		})
 	}
-	return c.look(verifying(func(d *review.Desk, v *verify.Verifier) error {
+	return c.look(verifying(func(view *review.View, v *verify.Verifier) error {
 		if c.NArg() == 0 {
 			reports, err := v.Reports()
 			return cmp.Or(err, c.result(reports, func() { c.printReports(reports...) }))
 		}
-		s, err := d.FindChange(c.arg(0))
+		s, err := view.FindChange(c.arg(0))
 		if err != nil {
 			return err
 		}
@@ -40,13 +44,13 @@ func runVerify(c *call) error {
 	}))
 }
 
-func verifying(work func(*review.Desk, *verify.Verifier) error) func(*review.Desk) error {
-	return func(d *review.Desk) error {
-		verifier, err := verify.New(d)
+func verifying(work func(*review.View, *verify.Verifier) error) func(*review.View) error {
+	return func(view *review.View) error {
+		verifier, err := verify.New(view)
 		if err != nil {
 			return err
 		}
-		return work(d, verifier)
+		return work(view, verifier)
 	}
 }
 

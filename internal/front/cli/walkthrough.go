@@ -46,8 +46,8 @@ func runReview(c *call) error {
 	if !c.canAsk() {
 		return runProposals(c)
 	}
-	return c.look(func(d *review.Desk) error {
-		queue, err := c.namedOr(d, d.Queue())
+	return c.look(func(view *review.View) error {
+		queue, err := c.namedOr(view, view.Queue())
 		if err != nil {
 			return err
 		}
@@ -55,15 +55,15 @@ func runReview(c *call) error {
 			c.say("No proposal is waiting.")
 			return nil
 		}
-		walk := &walkthrough{call: c, w: d.W}
+		walk := &walkthrough{call: c, w: view.W}
 		for i := 0; i < len(queue) && err == nil; i++ {
 			err = walk.consider(queue[i].ID, fmt.Sprintf("(%d/%d)", i+1, len(queue)))
 		}
 		if err != nil && !errors.Is(err, io.EOF) {
 			return err
 		}
-		if d, err = review.Open(d.W); err == nil {
-			c.say("\nApproved %d, rejected %d; %d waiting.", walk.approved, walk.rejected, len(d.Waiting()))
+		if view, err = review.Open(view.W); err == nil {
+			c.say("\nApproved %d, rejected %d; %d waiting.", walk.approved, walk.rejected, len(view.Waiting()))
 		}
 		return err
 	})
@@ -89,15 +89,15 @@ func (walk *walkthrough) consider(id, position string) error {
 
 // show prints the proposal as it is now, or what has taken its place.
 func (walk *walkthrough) show(allEvidence bool) (open bool, err error) {
-	d, err := review.Open(walk.w)
+	view, err := review.Open(walk.w)
 	if err != nil {
 		return false, err
 	}
-	record, err := d.Find(walk.shown.ID)
+	record, err := view.Find(walk.shown.ID)
 	if err != nil {
 		return false, err
 	}
-	views, err := d.Show(cmp.Or(d.Successor(record), record))
+	views, err := view.Show(cmp.Or(view.Successor(record), record))
 	if err != nil {
 		return false, err
 	}
@@ -154,13 +154,13 @@ func (walk *walkthrough) ask(position string) (sequel, error) {
 }
 
 // decide runs a decision on the proposal that was shown. If it has changed, it is shown again.
-func (walk *walkthrough) decide(then sequel, work func(*review.Desk) error) (next sequel, err error) {
-	err = review.Update(walk.w, func(d *review.Desk) error {
-		if _, err := d.Viewed(walk.shown.ID, walk.shown.Revision); err != nil {
+func (walk *walkthrough) decide(then sequel, work func(*review.Tx) error) (next sequel, err error) {
+	err = review.Update(walk.w, func(tx *review.Tx) error {
+		if _, err := tx.Viewed(walk.shown.ID, walk.shown.Revision); err != nil {
 			next = showAgain
 			return problem.Refused("%s", err.Error())
 		}
-		return work(d)
+		return work(tx)
 	})
 	if err != nil {
 		return next, err
@@ -169,8 +169,8 @@ func (walk *walkthrough) decide(then sequel, work func(*review.Desk) error) (nex
 }
 
 func (walk *walkthrough) approve() (sequel, error) {
-	return walk.decide(goOn, func(d *review.Desk) error {
-		outcome, err := d.Approve(walk.shown.ID, change.ByTerminal)
+	return walk.decide(goOn, func(tx *review.Tx) error {
+		outcome, err := tx.Approve(walk.shown.ID, change.ByTerminal)
 		if err == nil {
 			walk.approved++
 			walk.sayOutcome(outcome)
@@ -184,8 +184,8 @@ func (walk *walkthrough) reject() (sequel, error) {
 	if err != nil {
 		return goOn, err
 	}
-	return walk.decide(goOn, func(d *review.Desk) error {
-		_, err := d.Reject([]string{walk.shown.ID}, reason)
+	return walk.decide(goOn, func(tx *review.Tx) error {
+		_, err := tx.Reject([]string{walk.shown.ID}, reason)
 		if err == nil {
 			walk.rejected++
 			walk.sayRejected(walk.shown)
@@ -230,8 +230,8 @@ func (walk *walkthrough) drop() (sequel, error) {
 
 func (walk *walkthrough) revise(amendment review.Amendment) (sequel, error) {
 	amendment.Via = change.ByTerminal
-	return walk.decide(showAgain, func(d *review.Desk) error {
-		_, err := d.Revise(walk.shown.ID, amendment)
+	return walk.decide(showAgain, func(tx *review.Tx) error {
+		_, err := tx.Revise(walk.shown.ID, amendment)
 		return err
 	})
 }

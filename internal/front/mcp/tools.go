@@ -30,20 +30,20 @@ func (s *server) addApprove() {
 	addTool(s, "approve", "Commit a proposal. Call it only after the user has seen this revision's diff and told you to approve it.", commits, deciding(approveTool))
 }
 
-func looking[In any](tool func(*review.Desk, In) (any, error)) func(*workspace.Workspace, In) (any, error) {
+func looking[In any](tool func(*review.View, In) (any, error)) func(*workspace.Workspace, In) (any, error) {
 	return func(w *workspace.Workspace, input In) (any, error) {
-		d, err := review.Open(w)
+		view, err := review.Open(w)
 		if err != nil {
 			return nil, err
 		}
-		return tool(d, input)
+		return tool(view, input)
 	}
 }
 
-func deciding[In any](tool func(*review.Desk, In) (any, error)) func(*workspace.Workspace, In) (any, error) {
+func deciding[In any](tool func(*review.Tx, In) (any, error)) func(*workspace.Workspace, In) (any, error) {
 	return func(w *workspace.Workspace, input In) (answer any, err error) {
-		err = review.Update(w, func(d *review.Desk) (err error) {
-			answer, err = tool(d, input)
+		err = review.Update(w, func(tx *review.Tx) (err error) {
+			answer, err = tool(tx, input)
 			return err
 		})
 		return answer, err
@@ -94,7 +94,7 @@ type recallInput struct {
 	Project string   `json:"project,omitempty" jsonschema:"only this project"`
 }
 
-func recallTool(d *review.Desk, in recallInput) (_ any, err error) {
+func recallTool(view *review.View, in recallInput) (_ any, err error) {
 	query := search.Query{Text: in.Query, Filter: search.Filter{Project: in.Project}}
 	if query.Limit, err = atLeastOne("limit", in.Limit, search.DefaultLimit); err != nil {
 		return nil, err
@@ -102,7 +102,7 @@ func recallTool(d *review.Desk, in recallInput) (_ any, err error) {
 	if query.Kinds, err = problem.ChooseEach("kind", in.Kinds, search.Kinds()); err != nil {
 		return nil, err
 	}
-	answer, err := search.Search(d, query)
+	answer, err := search.Search(view, query)
 	return struct {
 		Results []search.Result `json:"results"`
 		Matches int             `json:"matches"`
@@ -129,12 +129,12 @@ type contextInput struct {
 	Project string `json:"project,omitempty" jsonschema:"default: the project that the server was started in"`
 }
 
-func contextTool(d *review.Desk, in contextInput) (any, error) {
+func contextTool(view *review.View, in contextInput) (any, error) {
 	budget, err := atLeastOne("budget", in.Budget, briefing.DefaultBudget)
 	if err != nil {
 		return nil, err
 	}
-	whole, err := briefing.Gather(d, briefing.Request{Topic: strings.TrimSpace(in.Topic), Project: project(d.W, in.Project)})
+	whole, err := briefing.Gather(view, briefing.Request{Topic: strings.TrimSpace(in.Topic), Project: project(view.W, in.Project)})
 	if err != nil {
 		return nil, err
 	}
@@ -155,20 +155,20 @@ func preferencesTool(w *workspace.Workspace, in preferencesInput) (any, error) {
 	wish := preference.Request{Key: in.Key, Value: in.Value, Via: change.ByChat}
 	switch {
 	case action == "unset":
-		return deciding(func(d *review.Desk, wish preference.Request) (any, error) { return preference.Unset(d, wish) })(w, wish)
+		return deciding(func(tx *review.Tx, wish preference.Request) (any, error) { return preference.Unset(tx, wish) })(w, wish)
 	case action == "set" || (action == "" && in.Value != ""):
-		return deciding(func(d *review.Desk, wish preference.Request) (any, error) { return preference.Set(d, wish) })(w, wish)
+		return deciding(func(tx *review.Tx, wish preference.Request) (any, error) { return preference.Set(tx, wish) })(w, wish)
 	}
-	d, err := review.Open(w)
+	view, err := review.Open(w)
 	if err != nil {
 		return nil, err
 	}
 	if action == "get" || (action == "" && in.Key != "") {
-		return preference.Get(d, in.Key, "")
+		return preference.Get(view, in.Key, "")
 	}
 	return struct {
 		Preferences []preference.Preference `json:"preferences"`
-	}{preference.List(d, "")}, nil
+	}{preference.List(view, "")}, nil
 }
 
 type promoteInput struct {
@@ -178,20 +178,20 @@ type promoteInput struct {
 	Global bool   `json:"global,omitempty" jsonschema:"do not limit it to the project where it was learned"`
 }
 
-func promoteTool(d *review.Desk, in promoteInput) (any, error) {
-	record, err := d.Promote(review.Promotion{ID: in.ID, Text: in.Text, Target: in.Target, Global: in.Global})
+func promoteTool(tx *review.Tx, in promoteInput) (any, error) {
+	record, err := tx.Promote(review.Promotion{ID: in.ID, Text: in.Text, Target: in.Target, Global: in.Global})
 	if err != nil {
 		return nil, err
 	}
-	views, err := d.Show(record)
+	views, err := tx.Show(record)
 	if err != nil {
 		return nil, err
 	}
 	return views[0], nil
 }
 
-func proposalsTool(d *review.Desk, _ struct{}) (any, error) {
-	views, err := d.Show(d.Waiting()...)
+func proposalsTool(view *review.View, _ struct{}) (any, error) {
+	views, err := view.Show(view.Waiting()...)
 	return struct {
 		Proposals []review.ProposalView `json:"proposals"`
 	}{views}, err
@@ -202,9 +202,9 @@ type approveInput struct {
 	Revision string `json:"revision,omitempty" jsonschema:"the revision that the user saw; a proposal that has changed since is refused"`
 }
 
-func approveTool(d *review.Desk, in approveInput) (any, error) {
-	if !d.W.Config.MCPApprove {
+func approveTool(tx *review.Tx, in approveInput) (any, error) {
+	if !tx.W.Config.MCPApprove {
 		return nil, problem.Refused("mcp.approve has been switched off").Next("ask the user to run `hone review`")
 	}
-	return d.ApproveAs(in.ID, review.Amendment{Revision: in.Revision, Via: change.ByChat})
+	return tx.ApproveAs(in.ID, review.Amendment{Revision: in.Revision, Via: change.ByChat})
 }

@@ -26,7 +26,7 @@ type changeRow struct {
 func listChanges(r request) (page, error) {
 	var rows []changeRow
 	counts, chosen := map[history.Status]int{}, history.Status(r.FormValue("status"))
-	for _, s := range slices.Backward(r.desk.Changes) {
+	for _, s := range slices.Backward(r.view.Changes) {
 		if counts[s.Status]++; chosen == "" || s.Status == chosen {
 			rows = append(rows, changeRow{review.ViewChange(s), s.Finding(), s.Measured()})
 		}
@@ -60,26 +60,26 @@ type changePage struct {
 }
 
 func showChange(r request) (page, error) {
-	s, err := r.desk.FindChange(r.PathValue("id"))
+	s, err := r.view.FindChange(r.PathValue("id"))
 	if err != nil {
 		return page{}, err
 	}
-	body := changePage{Caveat: verify.Caveat, Diff: s.Patch, Measured: s.Measured(), Lines: itemsOf(r.desk, s.Record), PartOf: s.PartOf}
-	if body.Report, body.Chart, err = measure(r.desk, s); err != nil {
+	body := changePage{Caveat: verify.Caveat, Diff: s.Patch, Measured: s.Measured(), Lines: itemsOf(r.view, s.Record), PartOf: s.PartOf}
+	if body.Report, body.Chart, err = measure(r.view, s); err != nil {
 		return page{}, err
 	}
 	body.Head = changeHead{body.ChangeView, "overview"}
-	for _, revert := range r.desk.Records.RevertsOf(s.ID) {
+	for _, revert := range r.view.Records.RevertsOf(s.ID) {
 		if revert.Applied != nil && s.Status == history.Reverted {
 			body.Undone = revert
 		}
 	}
-	body.Entries, err = review.Evidence(r.desk.W, s.Evidence)
+	body.Entries, err = review.Evidence(r.view.W, s.Evidence)
 	return page{"change", change.Summary(s.Text), "history", body}, err
 }
 
-func measure(d *review.Desk, s history.ChangeState) (report verify.Report, chart *rateChart, err error) {
-	verifier, err := verify.New(d)
+func measure(view *review.View, s history.ChangeState) (report verify.Report, chart *rateChart, err error) {
+	verifier, err := verify.New(view)
 	if err != nil {
 		return report, nil, err
 	}
@@ -102,33 +102,33 @@ func (r request) undo() review.Undo {
 }
 
 func previewRevert(r request) (page, error) {
-	s, err := r.desk.FindChange(r.PathValue("id"))
+	s, err := r.view.FindChange(r.PathValue("id"))
 	if err != nil {
 		return page{}, err
 	}
 	body := revertPage{Head: changeHead{review.ViewChange(s), "revert"}, Reason: r.undo().Reason}
-	body.Preview, err = r.desk.PreviewRevert(s, r.undo())
+	body.Preview, err = r.view.PreviewRevert(s, r.undo())
 	return page{"revert", "Revert " + change.Summary(s.Text), "history", body}, err
 }
 
-func revert(r request) (decision, error) {
+func revert(r submission) (decision, error) {
 	revision, err := r.revision()
 	if err != nil {
 		return decision{}, err
 	}
-	s, err := r.desk.FindChange(r.PathValue("id"))
+	s, err := r.view.FindChange(r.PathValue("id"))
 	if err != nil {
 		return decision{}, err
 	}
-	outcome, err := r.desk.RevertAsPreviewed(s, r.undo(), revision, change.ByPage)
+	outcome, err := r.tx.RevertAsPreviewed(s, r.undo(), revision, change.ByPage)
 	if err != nil {
 		return decision{}, err
 	}
 	return decision{[]notice{committed(outcome)}, []string{"changes"}}, nil
 }
 
-func pin(r request) (decision, error) {
-	view, err := r.desk.Pin(r.PathValue("id"), r.PostFormValue("pinned") == "true")
+func pin(r submission) (decision, error) {
+	view, err := r.tx.Pin(r.PathValue("id"), r.PostFormValue("pinned") == "true")
 	if err != nil {
 		return decision{}, err
 	}

@@ -20,7 +20,7 @@ type entriesPage struct {
 
 func listEntries(r request) (page, error) {
 	kind, status := entry.Kind(r.FormValue("kind")), entry.Status(r.FormValue("status"))
-	tallies, err := r.desk.W.Index.Tallies()
+	tallies, err := r.view.W.Index.Tallies()
 	if err != nil {
 		return page{}, err
 	}
@@ -42,7 +42,7 @@ func listEntries(r request) (page, error) {
 		Pager: r.paginate(total), Any: len(tallies) > 0,
 	}
 	body.Kinds[0].Label, body.Statuses[0].Label = "any kind", "any status"
-	body.Entries, err = r.desk.W.Index.Newest(kind, status, body.Pager.Offset, rowsPerPage)
+	body.Entries, err = r.view.W.Index.Newest(kind, status, body.Pager.Offset, rowsPerPage)
 	return page{"entries", "Entries", "entries", body}, err
 }
 
@@ -55,22 +55,22 @@ type entryPage struct {
 }
 
 func showEntry(r request) (page, error) {
-	d := r.desk
-	record, err := d.W.Entry(r.PathValue("id"))
+	view := r.view
+	record, err := view.W.Entry(r.PathValue("id"))
 	if err != nil {
 		return page{}, missing{err}
 	}
-	p, _, err := d.W.Pattern(record.Event)
+	p, _, err := view.W.Pattern(record.Event)
 	if err != nil {
 		return page{}, missing{err}
 	}
-	body := entryPage{Record: record, Group: d.ViewPattern(p)}
+	body := entryPage{Record: record, Group: view.ViewPattern(p)}
 	for _, other := range slices.Backward(p.Entries) {
 		if other.Event != record.Event && len(body.Alike) < rowsPerPage {
 			body.Alike = append(body.Alike, other)
 		}
 	}
-	body.Citing = d.Records.Where(func(c *change.Record) bool {
+	body.Citing = view.Records.Where(func(c *change.Record) bool {
 		return c.Withdrawn == nil && c.Kind != change.Revert && slices.Contains(c.Evidence, record.ID)
 	})
 	return page{"entry", record.ID, "entries", body}, nil
@@ -95,11 +95,11 @@ func searchResults(r request) (page, error) {
 	if body.Query == "" {
 		return listEntries(r)
 	}
-	answer, err := search.Search(r.desk, search.Query{Text: body.Query, Limit: shown})
+	answer, err := search.Search(r.view, search.Query{Text: body.Query, Limit: shown})
 	body.Matches, body.Skipped = answer.Matches, answer.Skipped
 	for _, result := range answer.Results {
 		found := hit{Result: result}
-		if _, isChange := r.desk.ChangeState(result.ID); isChange {
+		if _, isChange := r.view.ChangeState(result.ID); isChange {
 			found.Under = "changes"
 		} else if slices.Contains(entry.Kinds, entry.Kind(result.Kind)) {
 			found.Under = "entries"

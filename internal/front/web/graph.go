@@ -42,12 +42,12 @@ type drawnEdge struct {
 }
 
 func showGraph(r request) (page, error) {
-	s, err := r.desk.FindChange(r.PathValue("id"))
+	s, err := r.view.FindChange(r.PathValue("id"))
 	if err != nil {
 		return page{}, err
 	}
 	body := graphPage{Head: changeHead{review.ViewChange(s), "graph"}}
-	around, err := knowledge.Around(r.desk, s, graphDepth)
+	around, err := knowledge.Around(r.view, s, graphDepth)
 	if err != nil {
 		return page{}, err
 	}
@@ -132,11 +132,11 @@ func curve(from, to *drawnNode, kind graph.EdgeType) drawnEdge {
 
 func (p *graphPage) linkNodes(r request) error {
 	for _, node := range p.Nodes {
-		entries, err := review.Evidence(r.desk.W, []string{node.ID})
+		entries, err := review.Evidence(r.view.W, []string{node.ID})
 		if err != nil {
 			return err
 		}
-		if _, isChange := r.desk.ChangeState(node.ID); isChange {
+		if _, isChange := r.view.ChangeState(node.ID); isChange {
 			node.Under = "changes"
 		} else if len(entries) > 0 {
 			node.Under = "entries"

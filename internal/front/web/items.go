@@ -13,11 +13,11 @@ type dreamItem struct {
 	Cited []review.Citation
 }
 
-func itemsOf(d *review.Desk, record *change.Record) (items []dreamItem) {
-	for _, view := range d.ViewItems(record) {
-		item := dreamItem{view, d.Citations(view.Sources)}
+func itemsOf(view *review.View, record *change.Record) (items []dreamItem) {
+	for _, one := range view.ViewItems(record) {
+		item := dreamItem{one, view.Citations(one.Sources)}
 		for i, cited := range item.Cited {
-			if strings.TrimLeft(cited.Line, "-* ") == view.Text {
+			if strings.TrimLeft(cited.Line, "-* ") == one.Text {
 				item.Cited[i].Line = "" // It would only say the item again.
 			}
 		}
@@ -26,12 +26,12 @@ func itemsOf(d *review.Desk, record *change.Record) (items []dreamItem) {
 	return items
 }
 
-func drop(r request) (decision, error) {
+func drop(r submission) (decision, error) {
 	record, err := r.viewed()
 	if err != nil {
 		return decision{}, err
 	}
-	rest, err := r.desk.Revise(record.ID, review.Amendment{Drop: []string{r.PostFormValue("item")}, Via: change.ByPage})
+	rest, err := r.tx.Revise(record.ID, review.Amendment{Drop: []string{r.PostFormValue("item")}, Via: change.ByPage})
 	if err != nil {
 		return decision{}, err
 	}

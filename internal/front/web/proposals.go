@@ -23,24 +23,24 @@ type inboxPage struct {
 }
 
 func inbox(r request) (page, error) {
-	open, counts := r.desk.Queue(), map[change.Kind]int{}
+	open, counts := r.view.Queue(), map[change.Kind]int{}
 	for _, record := range open {
 		counts[record.Kind]++
 	}
 	kinds := []change.Kind{change.Promotion, change.Revert, change.Dream, change.Preference, change.Skill}
-	body := inboxPage{Filters: filters(r, "kind", kinds, counts, func(kind change.Kind) string { return noun(kind) + "s" }), Changes: len(r.desk.Changes)}
+	body := inboxPage{Filters: filters(r, "kind", kinds, counts, func(kind change.Kind) string { return noun(kind) + "s" }), Changes: len(r.view.Changes)}
 	if kind := change.Kind(r.FormValue("kind")); kind != "" {
 		open = open.Where(func(record *change.Record) bool { return record.Kind == kind })
 	}
 	if len(open) == 0 {
-		newest, err := r.desk.W.Index.Newest("", "", 0, 1)
+		newest, err := r.view.W.Index.Newest("", "", 0, 1)
 		if body.Entries = len(newest); err != nil {
 			return page{}, err
 		}
 	}
 	var err error
 	body.Pager = r.paginate(len(open))
-	body.Proposals, err = r.desk.Show(open[body.Pager.Offset:body.Pager.End]...)
+	body.Proposals, err = r.view.Show(open[body.Pager.Offset:body.Pager.End]...)
 	return page{"inbox", "Inbox", "inbox", body}, err
 }
 
@@ -71,16 +71,16 @@ type draft struct {
 }
 
 func showProposal(r request) (page, error) {
-	d := r.desk
-	record, err := d.Find(r.PathValue("id"))
+	view := r.view
+	record, err := view.Find(r.PathValue("id"))
 	if err != nil {
 		return page{}, err
 	}
 	// A refused form leads to the proposal as it is now.
-	if later := d.Successor(record); later != nil && len(r.PostForm) > 0 {
+	if later := view.Successor(record); later != nil && len(r.PostForm) > 0 {
 		record = later
 	}
-	views, err := d.Show(record)
+	views, err := view.Show(record)
 	if err != nil {
 		return page{}, err
 	}
@@ -91,26 +91,26 @@ func showProposal(r request) (page, error) {
 			Editing: r.PostForm.Has("text"), Rejecting: r.PostForm.Has("reason"),
 		},
 	}
-	body.Lines = itemsOf(d, record)
-	body.relate(d, record)
-	if s, isRevert := d.ChangeState(record.Reverts); isRevert && s.Measured() {
-		if _, body.Chart, err = measure(d, s); err != nil {
+	body.Lines = itemsOf(view, record)
+	body.relate(view, record)
+	if s, isRevert := view.ChangeState(record.Reverts); isRevert && s.Measured() {
+		if _, body.Chart, err = measure(view, s); err != nil {
 			return page{}, err
 		}
 	}
-	body.Entries, err = review.Evidence(r.desk.W, record.Evidence)
+	body.Entries, err = review.Evidence(r.view.W, record.Evidence)
 	return page{"proposal", fmt.Sprintf("#%d %s", body.Number, change.Summary(body.Text)), "inbox", body}, err
 }
 
 // relate finds the proposals and the change around this one.
-func (p *proposalPage) relate(d *review.Desk, record *change.Record) {
-	if later := d.Successor(record); later != nil {
+func (p *proposalPage) relate(view *review.View, record *change.Record) {
+	if later := view.Successor(record); later != nil {
 		p.Successor = later.ID
 	}
 	if record.Applied != nil {
 		p.Change = cmp.Or(record.Reverts, record.ID)
 	}
-	if earlier := d.Records.Find(record.Revises); earlier != nil && record.Kind == change.Promotion {
+	if earlier := view.Records.Find(record.Revises); earlier != nil && record.Kind == change.Promotion {
 		if earlier.Text != record.Text {
 			p.Was, p.Now = textdiff.Words(earlier.Text, record.Text)
 		}
@@ -118,7 +118,7 @@ func (p *proposalPage) relate(d *review.Desk, record *change.Record) {
 			p.WasTarget = earlier.Target
 		}
 	}
-	queue := d.Queue()
+	queue := view.Queue()
 	at := slices.IndexFunc(queue, func(open *change.Record) bool { return open.ID == record.ID })
 	if p.Position, p.Waiting = at+1, len(queue); at > 0 {
 		p.Previous = queue[at-1].ID
@@ -134,7 +134,7 @@ func (r request) viewed() (*change.Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	record, err := r.desk.Viewed(r.PathValue("id"), revision)
+	record, err := r.view.Viewed(r.PathValue("id"), revision)
 	if err != nil && problem.ClassOf(err) == problem.Refusal {
 		err = problem.Refused("%w", err).Next("nothing was changed; this is how it stands now")
 	}
@@ -143,18 +143,18 @@ func (r request) viewed() (*change.Record, error) {
 
 // onward goes to the proposal that followed the one just decided, or else to the inbox.
 func (r request) onward(notices ...notice) decision {
-	if next := r.desk.Records.Find(r.PostFormValue("next")); next != nil && next.Open() {
+	if next := r.view.Records.Find(r.PostFormValue("next")); next != nil && next.Open() {
 		return decision{notices, []string{"proposals", next.ID}}
 	}
 	return decision{notices: notices}
 }
 
-func approve(r request) (decision, error) {
+func approve(r submission) (decision, error) {
 	record, err := r.viewed()
 	if err != nil {
 		return decision{}, err
 	}
-	outcome, err := r.desk.Approve(record.ID, change.ByPage)
+	outcome, err := r.tx.Approve(record.ID, change.ByPage)
 	if err != nil {
 		return decision{}, err
 	}
@@ -169,14 +169,14 @@ func committed(o review.Outcome) notice {
 	return notice{Tone: "good", Text: text, Change: o.ID}
 }
 
-func edit(r request) (decision, error) {
+func edit(r submission) (decision, error) {
 	record, err := r.viewed()
 	if err != nil {
 		return decision{}, err
 	}
 	// To Revise, no text at all would mean the old one.
 	text := cmp.Or(r.PostFormValue("text"), " ")
-	revised, err := r.desk.Revise(record.ID, review.Amendment{Text: text, Target: strings.TrimSpace(r.PostFormValue("target")), Via: change.ByPage})
+	revised, err := r.tx.Revise(record.ID, review.Amendment{Text: text, Target: strings.TrimSpace(r.PostFormValue("target")), Via: change.ByPage})
 	if err != nil {
 		return decision{}, err
 	}
@@ -187,12 +187,12 @@ func edit(r request) (decision, error) {
 	return decision{[]notice{said}, []string{"proposals", revised.ID}}, nil
 }
 
-func reject(r request) (decision, error) {
+func reject(r submission) (decision, error) {
 	record, err := r.viewed()
 	if err != nil {
 		return decision{}, err
 	}
-	if _, err := r.desk.Reject([]string{record.ID}, strings.TrimSpace(r.PostFormValue("reason"))); err != nil {
+	if _, err := r.tx.Reject([]string{record.ID}, strings.TrimSpace(r.PostFormValue("reason"))); err != nil {
 		return decision{}, err
 	}
 	text := "Rejected “%s”. It will not be proposed again on the same evidence."

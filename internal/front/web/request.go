@@ -13,10 +13,16 @@ import (
 	"hone/internal/text/sanitize"
 )
 
-// request is one request, with the desk that it is answered from.
+// request is one request, with the view that it is answered from.
 type request struct {
 	*http.Request
-	desk *review.Desk
+	view *review.View
+}
+
+// submission is a request that decides something.
+type submission struct {
+	request
+	tx *review.Tx
 }
 
 // page is a template's name and what it draws.
@@ -51,7 +57,7 @@ type decision struct {
 
 type (
 	viewer  func(request) (page, error)
-	decider func(request) (decision, error)
+	decider func(submission) (decision, error)
 )
 
 // missing marks a request for something that is not there.
@@ -63,12 +69,12 @@ func noSuchPage(request) (page, error) {
 	return page{}, missing{problem.Failed("there is no such page").Next("start from the inbox")}
 }
 
-func (s *Server) showing(view viewer) http.Handler { return s.deciding(nil, view) }
+func (s *Server) showing(draw viewer) http.Handler { return s.deciding(nil, draw) }
 
 // deciding runs a form's decision as the only writer. If that is refused, it draws the view again with the reason.
-func (s *Server) deciding(decide decider, view viewer) http.Handler {
+func (s *Server) deciding(decide decider, draw viewer) http.Handler {
 	return http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
-		next, drawn, status := s.answer(r, decide, view)
+		next, drawn, status := s.answer(r, decide, draw)
 		if next != "" {
 			http.Redirect(out, r, next, status)
 			return
@@ -78,7 +84,7 @@ func (s *Server) deciding(decide decider, view viewer) http.Handler {
 }
 
 // answer has let go of the workspace by the time it returns, so a slow reader stops nobody.
-func (s *Server) answer(r *http.Request, decide decider, view viewer) (next string, f frame, status int) {
+func (s *Server) answer(r *http.Request, decide decider, draw viewer) (next string, f frame, status int) {
 	s.turn.Lock()
 	defer s.turn.Unlock()
 	status = http.StatusOK
@@ -92,7 +98,7 @@ func (s *Server) answer(r *http.Request, decide decider, view viewer) (next stri
 			status = statusOf(err)
 			s.notify(noticeOf(err))
 		}
-		err = f.fill(w, r, view)
+		err = f.fill(w, r, draw)
 	}
 	if err != nil {
 		status, f.page = statusOf(err), page{Template: "problem", Title: "That did not work", Body: noticeOf(err)}
@@ -104,8 +110,8 @@ func (s *Server) answer(r *http.Request, decide decider, view viewer) (next stri
 
 func (s *Server) decide(w *workspace.Workspace, r *http.Request, decide decider) (next string, err error) {
 	var made decision
-	err = review.Update(w, func(d *review.Desk) (err error) {
-		made, err = decide(request{r, d})
+	err = review.Update(w, func(tx *review.Tx) (err error) {
+		made, err = decide(submission{request{r, tx.View}, tx})
 		return err
 	})
 	s.notify(made.notices...)
@@ -120,8 +126,8 @@ func (s *Server) notify(notices ...notice) {
 	}
 }
 
-func (f *frame) fill(w *workspace.Workspace, r *http.Request, view viewer) error {
-	d, err := review.Open(w)
+func (f *frame) fill(w *workspace.Workspace, r *http.Request, draw viewer) error {
+	view, err := review.Open(w)
 	if err != nil {
 		return err
 	}
@@ -129,8 +135,8 @@ func (f *frame) fill(w *workspace.Workspace, r *http.Request, view viewer) error
 	if err != nil {
 		return err
 	}
-	f.Workspace, f.Branch, f.Waiting, f.Query = filepath.Base(w.Dir), head.Branch(), len(d.Waiting()), r.FormValue("q")
-	f.page, err = view(request{r, d})
+	f.Workspace, f.Branch, f.Waiting, f.Query = filepath.Base(w.Dir), head.Branch(), len(view.Waiting()), r.FormValue("q")
+	f.page, err = draw(request{r, view})
 	return err
 }
 

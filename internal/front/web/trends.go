@@ -37,7 +37,7 @@ func trends(r request) (page, error) {
 	if !slices.Contains(spans, days) {
 		days = spans[1]
 	}
-	trend, err := capture.Trend(r.desk.W, days)
+	trend, err := capture.Trend(r.view.W, days)
 	body := trendsPage{Trend: trend, Span: days}
 	for _, span := range spans {
 		body.Filters = append(body.Filters, filter{Label: fmt.Sprintf("%d days", span), Query: r.queryWith("days", strconv.Itoa(span)), Current: span == days})

@@ -70,9 +70,9 @@ func holder(w *workspace.Workspace, id string) (pattern.Pattern, *entry.Record, 
 	return p, p.Latest(), nil
 }
 
-// Apply records an update, and opens the proposal that its disposition calls for. Call it inside review.Work.
-func Apply(d *review.Desk, id string, update Update) (updated Updated, err error) {
-	w := d.W
+// Apply records an update, and opens the proposal that its disposition calls for.
+func Apply(tx *review.Tx, id string, update Update) (updated Updated, err error) {
+	w := tx.W
 	if err := cmp.Or(update.check(), w.Clean(&update)); err != nil {
 		return updated, err
 	}
@@ -90,18 +90,18 @@ func Apply(d *review.Desk, id string, update Update) (updated Updated, err error
 		return updated, err
 	}
 	// The proposal goes first: if it is refused, the claim does not say that the rule was dealt with.
-	if err := propose(d, p, merged, &updated); err != nil {
+	if err := propose(tx, p, merged, &updated); err != nil {
 		return updated, err
 	}
 	amendment := entry.Amendment{Claim: &merged}
 	record.Apply(amendment, w.Now)
 	updated.Claims = record.Claims
-	if err := d.Record("Review the claim of "+record.ID, capture.Amending(record, amendment)); err != nil {
+	if err := tx.Record("Review the claim of "+record.ID, capture.Amending(record, amendment)); err != nil {
 		return updated, err
 	}
-	withdrawn, err := WithdrawDoubted(d)
+	withdrawn, err := WithdrawDoubted(tx)
 	for _, proposal := range withdrawn {
-		updated.note("proposal %s is withdrawn: %s", d.Name(proposal), proposal.Withdrawn.Reason)
+		updated.note("proposal %s is withdrawn: %s", tx.Name(proposal), proposal.Withdrawn.Reason)
 	}
 	return updated, err
 }

@@ -19,9 +19,9 @@ func cites(p *change.Proposal, entryIDs []string) bool {
 
 // linkedGuidance returns what is in force because of some entries, with the lines of text first and the latest first.
 // Of a dream that is only the items from those entries, and it is not a skill that merely cites one.
-func linkedGuidance(d *review.Desk, entryIDs []string) []history.ChangeState {
+func linkedGuidance(view *review.View, entryIDs []string) []history.ChangeState {
 	var lines, others []history.ChangeState
-	for _, s := range slices.Backward(slices.Concat(d.Items, d.Changes)) {
+	for _, s := range slices.Backward(slices.Concat(view.Items, view.Changes)) {
 		if s.Status != history.Active || !s.Promotes() || !cites(&s.Proposal, entryIDs) {
 			continue
 		}
@@ -40,15 +40,15 @@ func isLine(s history.ChangeState) bool {
 }
 
 // propose opens what a disposition calls for on the rule, or the waiting proposal, that came from the pattern.
-func propose(d *review.Desk, p pattern.Pattern, claim entry.Claim, updated *Updated) (err error) {
+func propose(tx *review.Tx, p pattern.Pattern, claim entry.Claim, updated *Updated) (err error) {
 	if claim.Disposition == "" || claim.Disposition == entry.Retain {
 		return nil
 	}
 	ids := p.IDs()
-	linked := linkedGuidance(d, ids)
-	waiting := d.Waiting().Where(func(r *change.Record) bool { return r.Kind == change.Promotion && cites(&r.Proposal, ids) })
+	linked := linkedGuidance(tx.View, ids)
+	waiting := tx.Waiting().Where(func(r *change.Record) bool { return r.Kind == change.Promotion && cites(&r.Proposal, ids) })
 	reword := func(old *change.Proposal, replace string) (*change.Record, error) {
-		return d.Propose(review.RuleRequest{
+		return tx.Propose(review.RuleRequest{
 			Pattern: p, Lesson: lesson.Lesson{Text: claim.Text, Origin: entry.FromAgent}, Trigger: change.ClaimReview,
 			Target: old.Target, Global: old.Project == "", Replace: replace,
 		})
@@ -56,7 +56,7 @@ func propose(d *review.Desk, p pattern.Pattern, claim entry.Claim, updated *Upda
 	var opened *change.Record
 	switch {
 	case len(linked) > 0 && claim.Disposition == entry.Retire:
-		opened, err = d.ProposeRevert(ownRuleOnly(linked[0]), review.Undo{Trigger: change.ClaimReview, Reason: "Its claim was retired: " + claim.Reason, Force: true})
+		opened, err = tx.ProposeRevert(ownRuleOnly(linked[0]), review.Undo{Trigger: change.ClaimReview, Reason: "Its claim was retired: " + claim.Reason, Force: true})
 		linked = linked[1:]
 	case len(linked) > 0 && isLine(linked[0]):
 		opened, err = reword(&linked[0].Proposal, linked[0].ID)
@@ -70,7 +70,7 @@ func propose(d *review.Desk, p pattern.Pattern, claim entry.Claim, updated *Upda
 		updated.note("%s in %s came from this entry, and stays: edit it, or run `hone revert %[1]s`", s.ID, s.Target)
 	}
 	if opened != nil && err == nil {
-		updated.Proposal = new(d.ViewProposal(opened))
+		updated.Proposal = new(tx.ViewProposal(opened))
 	}
 	return err
 }
@@ -101,34 +101,34 @@ func Revised(p pattern.Pattern) (lesson.Lesson, bool) {
 }
 
 // WithdrawDoubted closes the promotions and skills that hone proposed by itself on a claim that has since
-// come into doubt. Once the claim is verified, the cycle proposes them again. Call it inside review.Work.
-func WithdrawDoubted(d *review.Desk) (change.Records, error) {
+// come into doubt. Once the claim is verified, the cycle proposes them again.
+func WithdrawDoubted(tx *review.Tx) (change.Records, error) {
 	var events []event.Event
-	for _, record := range d.Waiting() {
+	for _, record := range tx.Waiting() {
 		asked := record.Trigger == change.Requested || record.Trigger == change.ClaimReview
 		if asked || (record.Kind != change.Promotion && record.Kind != change.Skill) {
 			continue
 		}
-		p, err := d.W.PatternOf(record.Evidence)
+		p, err := tx.W.PatternOf(record.Evidence)
 		if err != nil {
 			return nil, err
 		}
-		if reason := groundsLost(d, record, p); reason != "" {
+		if reason := groundsLost(tx.View, record, p); reason != "" {
 			events = append(events, review.Withdrawal(record.ID, reason))
 		}
 	}
-	if err := d.Record("Withdraw proposals whose claims are in doubt", events...); err != nil {
+	if err := tx.Record("Withdraw proposals whose claims are in doubt", events...); err != nil {
 		return nil, err
 	}
 	withdrawn := make(change.Records, len(events))
 	for i, e := range events {
-		withdrawn[i] = d.Records.Find(e.Subject)
+		withdrawn[i] = tx.Records.Find(e.Subject)
 	}
 	return withdrawn, nil
 }
 
 // groundsLost says why the entries behind an open proposal now forbid it, or "".
-func groundsLost(d *review.Desk, record *change.Record, p pattern.Pattern) string {
+func groundsLost(view *review.View, record *change.Record, p pattern.Pattern) string {
 	if record.Kind == change.Skill {
 		// A skill is worded from a best practice. Any other entry it only cites.
 		for _, practice := range p.Entries {
@@ -142,7 +142,7 @@ func groundsLost(d *review.Desk, record *change.Record, p pattern.Pattern) strin
 		return ""
 	}
 	// With its proposal open, a pattern is merely covered, unless its entries now forbid a rule.
-	if _, held := d.Consider(p, true); held.Hold == review.Blocked || held.Hold == review.Declined {
+	if _, held := view.Consider(p, true); held.Hold == review.Blocked || held.Hold == review.Declined {
 		return held.Reason
 	}
 	return ""

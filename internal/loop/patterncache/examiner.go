@@ -14,13 +14,13 @@ type Examiner struct {
 	Threshold pattern.Threshold
 	Now       time.Time
 
-	desk             *review.Desk
+	view             *review.View
 	guided, fleeting bool
 }
 
-// Consider says why hone would not propose a pattern, as review.Desk.Consider does.
+// Consider says why hone would not propose a pattern, as review.View.Consider does.
 func (e *Examiner) Consider(p pattern.Pattern, anyCount bool) review.SkipReason {
-	wish, held := e.desk.Consider(p, anyCount)
+	wish, held := e.view.Consider(p, anyCount)
 	e.guided, e.fleeting = e.guided || wish.Lesson.Text != "", e.fleeting || wish.Fleeting
 	return held
 }

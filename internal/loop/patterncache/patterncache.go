@@ -49,13 +49,13 @@ type basis struct {
 }
 
 // Take brings the answers up to date.
-func (t Topic[T]) Take(d *review.Desk) (*Survey[T], error) {
-	s := &Survey[T]{index: d.W.Index, topic: "survey " + t.Name, fresh: map[string]index.Finding{}}
+func (t Topic[T]) Take(view *review.View) (*Survey[T], error) {
+	s := &Survey[T]{index: view.W.Index, topic: "survey " + t.Name, fresh: map[string]index.Finding{}}
 	var was basis
 	s.index.Cached(s.topic, &was)
 	s.edition = was.Edition
-	now := basis{s.index.Marks().Revision, was.Edition + 1, d.CacheKeys()}
-	ids, err := s.outdated(d, was, now)
+	now := basis{s.index.Marks().Revision, was.Edition + 1, view.CacheKeys()}
+	ids, err := s.outdated(view, was, now)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +67,7 @@ func (t Topic[T]) Take(d *review.Desk) (*Survey[T], error) {
 			return nil, err
 		}
 		for _, p := range patterns {
-			s.fresh[p.ID] = t.examine(d, p)
+			s.fresh[p.ID] = t.examine(view, p)
 		}
 		for _, id := range batch {
 			finding := s.fresh[id]
@@ -81,16 +81,16 @@ func (t Topic[T]) Take(d *review.Desk) (*Survey[T], error) {
 	return s, nil
 }
 
-func (s *Survey[T]) outdated(d *review.Desk, was, now basis) ([]string, error) {
+func (s *Survey[T]) outdated(view *review.View, was, now basis) ([]string, error) {
 	if was.Settings != now.Settings {
-		return s.index.PatternsToExamine(s.topic, 0, d.W.Now)
+		return s.index.PatternsToExamine(s.topic, 0, view.W.Now)
 	}
-	ids, err := s.index.PatternsToExamine(s.topic, was.Revision, d.W.Now)
+	ids, err := s.index.PatternsToExamine(s.topic, was.Revision, view.W.Now)
 	if err != nil {
 		return nil, err
 	}
 	var evidence []string
-	for _, record := range d.Records {
+	for _, record := range view.Records {
 		if was.Decisions[record.ID] != now.Decisions[record.ID] {
 			evidence = append(evidence, record.Evidence...)
 		}
@@ -106,8 +106,8 @@ func (s *Survey[T]) outdated(d *review.Desk, was, now basis) ([]string, error) {
 	return ids, err
 }
 
-func (t Topic[T]) examine(d *review.Desk, p pattern.Pattern) (finding index.Finding) {
-	examiner := &Examiner{Config: &d.W.Config, Threshold: d.W.Threshold(), Now: d.W.Now.UTC(), desk: d}
+func (t Topic[T]) examine(view *review.View, p pattern.Pattern) (finding index.Finding) {
+	examiner := &Examiner{Config: &view.W.Config, Threshold: view.W.Threshold(), Now: view.W.Now.UTC(), view: view}
 	answer, tags := t.Examine(examiner, p)
 	if finding.Value = "-"; tags != 0 { // An answer with no tag is never read.
 		finding.Value = string(packed.Encode(answer))
@@ -163,8 +163,8 @@ func (s *Survey[T]) Answers(tags Tags) ([]T, error) {
 }
 
 // Answers takes a survey, and returns the answers that have any of the tags.
-func (t Topic[T]) Answers(d *review.Desk, tags Tags) ([]T, error) {
-	s, err := t.Take(d)
+func (t Topic[T]) Answers(view *review.View, tags Tags) ([]T, error) {
+	s, err := t.Take(view)
 	if err != nil {
 		return nil, err
 	}

@@ -21,9 +21,9 @@ type Foreign struct {
 }
 
 // Adopt proposes someone else's rule. It opens nothing, and says why, if the rule
-// is here already or was decided on. It never offers to replace a rule. Call it inside Work.
-func (d *Desk) Adopt(rule Foreign) (record *change.Record, known string, err error) {
-	if err := d.W.Clean(&rule); err != nil {
+// is here already or was decided on. It never offers to replace a rule.
+func (tx *Tx) Adopt(rule Foreign) (record *change.Record, known string, err error) {
+	if err := tx.W.Clean(&rule); err != nil {
 		return nil, "", err
 	}
 	p := &change.Proposal{
@@ -35,25 +35,25 @@ func (d *Desk) Adopt(rule Foreign) (record *change.Record, known string, err err
 		return nil, "", problem.Refused("it has no text").Next("nothing was proposed")
 	}
 	// Their host may load other files than this one does.
-	if content, _ := d.W.Editor.OnDisk(p.Target); !slices.Contains(change.GuidanceFiles, p.Target) || content == nil {
-		p.Target = d.targetFor(cmp.Or(topicsByFile()[p.Target], lesson.TopicOf(p.Text, nil)))
+	if content, _ := tx.W.Editor.OnDisk(p.Target); !slices.Contains(change.GuidanceFiles, p.Target) || content == nil {
+		p.Target = tx.targetFor(cmp.Or(topicsByFile()[p.Target], lesson.TopicOf(p.Text, nil)))
 	}
-	for _, earlier := range d.Records {
+	for _, earlier := range tx.Records {
 		if earlier.Kind == change.Promotion && earlier.Withdrawn == nil && strings.EqualFold(earlier.Text, p.Text) {
-			return nil, "it was proposed already, as " + d.Name(earlier), nil
+			return nil, "it was proposed already, as " + tx.Name(earlier), nil
 		}
 	}
-	if old, found := d.rivalOf(unscoped(p.Text, p.Project), p.Project); found && old.relation == repeats {
+	if old, found := tx.rivalOf(unscoped(p.Text, p.Project), p.Project); found && old.relation == repeats {
 		return nil, "rule " + old.ID + " says it already", nil
 	}
-	evidence, err := d.W.PatternOf(p.Evidence)
+	evidence, err := tx.W.PatternOf(p.Evidence)
 	if err != nil {
 		return nil, "", err
 	}
-	if err := d.place(p, RuleRequest{Pattern: evidence, KeepBoth: true}); err != nil {
+	if err := tx.place(p, RuleRequest{Pattern: evidence, KeepBoth: true}); err != nil {
 		return nil, "", err
 	}
-	record, err = d.Submit(p)
+	record, err = tx.Submit(p)
 	return record, "", err
 }
 

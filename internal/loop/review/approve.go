@@ -17,24 +17,24 @@ import (
 )
 
 // request is what applying a proposal asks of the editor. Previews and approvals both start here.
-func (d *Desk) request(p *change.Proposal) (guidance.Request, error) {
-	request := guidance.Request{Edits: p.Edits, Prune: d.spentItems(p)}
-	for _, s := range d.Changes {
+func (v *View) request(p *change.Proposal) (guidance.Request, error) {
+	request := guidance.Request{Edits: p.Edits, Prune: v.spentItems(p)}
+	for _, s := range v.Changes {
 		// A pair that a change in force emptied must stay, or git could not revert that change.
-		if later, _ := d.ChangeState(s.SupersededBy); s.Status == history.Reverted || later.Status == history.Superseded {
+		if later, _ := v.ChangeState(s.SupersededBy); s.Status == history.Reverted || later.Status == history.Superseded {
 			request.Prune = append(request.Prune, s.ID)
 		}
 	}
-	return request, d.outdated(p)
+	return request, v.outdated(p)
 }
 
 // outdated refuses a proposal to take out a rule that is no longer there, or no longer reads as it was shown.
-func (d *Desk) outdated(p *change.Proposal) error {
+func (v *View) outdated(p *change.Proposal) error {
 	id := cmp.Or(p.Reverts, p.Replaces)
 	if id == "" {
 		return nil
 	}
-	s, _ := d.ChangeState(id)
+	s, _ := v.ChangeState(id)
 	if s.Status != history.Active {
 		return stale(fmt.Sprintf("the rule %s is %s here", id, cmp.Or(s.Status, history.Absent)))
 	}
@@ -58,31 +58,31 @@ func fresh(p *change.Proposal, plan *guidance.Plan) error {
 }
 
 // plan works out what approving a proposal would do now.
-func (d *Desk) plan(record *change.Record) (*guidance.Plan, error) {
-	request, err := d.request(&record.Proposal)
+func (v *View) plan(record *change.Record) (*guidance.Plan, error) {
+	request, err := v.request(&record.Proposal)
 	if err != nil {
 		return nil, err
 	}
-	plan, err := d.W.Editor.Plan(request)
+	plan, err := v.W.Editor.Plan(request)
 	if err != nil {
 		return nil, err
 	}
 	return plan, fresh(&record.Proposal, plan)
 }
 
-func (d *Desk) message(record *change.Record, approver string) string {
-	original, _ := d.ChangeState(record.Reverts)
+func (v *View) message(record *change.Record, approver string) string {
+	original, _ := v.ChangeState(record.Reverts)
 	return change.Message(&record.Proposal, approver, string(original.Commit))
 }
 
-func (d *Desk) mustBeOpen(record *change.Record) error {
+func (v *View) mustBeOpen(record *change.Record) error {
 	switch {
 	case record.Applied != nil:
-		return problem.Refused("%s was approved already, as commit %s", d.Name(record), gitrepo.Hash(record.Applied.Commit).Short()).Next("see `hone changes`")
+		return problem.Refused("%s was approved already, as commit %s", v.Name(record), gitrepo.Hash(record.Applied.Commit).Short()).Next("see `hone changes`")
 	case record.Rejected != nil:
-		return problem.Refused("%s was rejected", d.Name(record)).Next("to bring it back, propose it again with `hone promote` or `hone revert`")
+		return problem.Refused("%s was rejected", v.Name(record)).Next("to bring it back, propose it again with `hone promote` or `hone revert`")
 	case record.Withdrawn != nil:
-		return problem.Refused("%s was withdrawn: %s", d.Name(record), record.Withdrawn.Reason).Next("see `hone proposals`")
+		return problem.Refused("%s was withdrawn: %s", v.Name(record), record.Withdrawn.Reason).Next("see `hone proposals`")
 	}
 	return nil
 }
@@ -96,29 +96,29 @@ type Outcome struct {
 	DryRun   bool     `json:"dry_run,omitempty"`
 }
 
-// Approve commits a proposal. Call it inside Work.
-func (d *Desk) Approve(id string, via change.Via) (outcome Outcome, err error) {
-	record, err := d.Find(id)
+// Approve commits a proposal.
+func (tx *Tx) Approve(id string, via change.Via) (outcome Outcome, err error) {
+	record, err := tx.Find(id)
 	if err != nil {
 		return outcome, err
 	}
-	if err := cmp.Or(d.mustBeOpen(record), d.MayApprove(via), d.W.Editor.Settled()); err != nil {
+	if err := cmp.Or(tx.mustBeOpen(record), tx.MayApprove(via), tx.W.Editor.Settled()); err != nil {
 		return outcome, err
 	}
-	request, err := d.request(&record.Proposal)
+	request, err := tx.request(&record.Proposal)
 	if err != nil {
 		return outcome, err
 	}
-	marked, err := d.markEvidence(&record.Proposal, record.Kind != change.Revert)
+	marked, err := tx.markEvidence(&record.Proposal, record.Kind != change.Revert)
 	if err != nil {
 		return outcome, err
 	}
-	offBranch, err := d.keepForPullRequest(record.ID)
+	offBranch, err := tx.keepForPullRequest(record.ID)
 	if err != nil {
 		return outcome, err
 	}
-	warnings := []string{offBranch, d.lateRival(record)}
-	plan, err := d.commit(record, request, via, marked)
+	warnings := []string{offBranch, tx.lateRival(record)}
+	plan, err := tx.commit(record, request, via, marked)
 	if errors.Is(err, guidance.ErrNoChange) {
 		err = stale("HEAD already is as it would leave it")
 	}
@@ -127,105 +127,105 @@ func (d *Desk) Approve(id string, via change.Via) (outcome Outcome, err error) {
 	}
 	for _, warning := range warnings {
 		if warning != "" {
-			d.W.Warn(warning)
+			tx.W.Warn(warning)
 		}
 	}
-	return d.outcome(record, plan), nil
+	return tx.outcome(record, plan), nil
 }
 
-func (d *Desk) outcome(record *change.Record, plan *guidance.Plan) Outcome {
-	s, committed := d.ChangeState(cmp.Or(record.Reverts, record.ID))
+func (v *View) outcome(record *change.Record, plan *guidance.Plan) Outcome {
+	s, committed := v.ChangeState(cmp.Or(record.Reverts, record.ID))
 	if !committed {
 		s = history.ChangeState{Record: record, Status: history.Absent}
 	}
-	return Outcome{ViewChange(s), record.ID, plan.Diff, append([]string{}, plan.Notes...), d.W.IsDryRun()}
+	return Outcome{ViewChange(s), record.ID, plan.Diff, append([]string{}, plan.Notes...), v.W.IsDryRun()}
 }
 
 // automatically marks, in its message, a commit that no person approved.
 const automatically = "(applied automatically)"
 
 // commit makes a proposal's commit and records it, together with any further events, as one operation.
-func (d *Desk) commit(record *change.Record, request guidance.Request, via change.Via, further []event.Event) (*guidance.Plan, error) {
+func (tx *Tx) commit(record *change.Record, request guidance.Request, via change.Via, further []event.Event) (*guidance.Plan, error) {
 	check := func(plan *guidance.Plan) error { return fresh(&record.Proposal, plan) }
-	if d.W.IsDryRun() {
-		plan, err := d.W.Editor.Plan(request)
+	if tx.W.IsDryRun() {
+		plan, err := tx.W.Editor.Plan(request)
 		if err != nil {
 			return nil, err
 		}
 		return plan, check(plan)
 	}
-	author, approver := d.W.Author(), d.W.Person()
+	author, approver := tx.W.Author(), tx.W.Person()
 	switch via {
 	case change.ByPolicy:
 		author, approver = gitrepo.Hone, "nobody "+automatically
 	case change.ByAgent:
 		approver = "nobody (recorded after the edit)"
 	}
-	plan, _, err := d.W.Editor.Apply(guidance.Commitment{
+	plan, _, err := tx.W.Editor.Apply(guidance.Commitment{
 		Request:    request,
-		Authorship: guidance.Authorship{Author: author, When: d.W.Now, Message: d.message(record, approver)},
+		Authorship: guidance.Authorship{Author: author, When: tx.W.Now, Message: tx.message(record, approver)},
 		Check:      check,
 		Record: func(commit gitrepo.Hash) (guidance.LedgerBatch, error) {
-			applied := d.Decision(event.ProposalApplied, record.ID, change.Approval{Commit: string(commit), Via: via, Committed: d.W.Now})
+			applied := tx.Decision(event.ProposalApplied, record.ID, change.Approval{Commit: string(commit), Via: via, Committed: tx.W.Now})
 			applied.By = approver
-			return d.W.NewBatch("Apply "+record.ID, append(further, applied)...)
+			return tx.W.NewBatch("Apply "+record.ID, append(further, applied)...)
 		},
 	})
 	if err != nil {
 		return nil, err
 	}
-	return plan, d.load()
+	return plan, tx.load()
 }
 
 // Reject closes proposals, all or none. Their lessons are not proposed again on the same evidence.
-func (d *Desk) Reject(ids []string, reason string) (rejected change.Records, err error) {
-	if err := d.W.Clean(&reason); err != nil {
+func (tx *Tx) Reject(ids []string, reason string) (rejected change.Records, err error) {
+	if err := tx.W.Clean(&reason); err != nil {
 		return nil, err
 	}
 	var events []event.Event
 	for _, id := range ids {
-		record, err := d.Find(id)
+		record, err := tx.Find(id)
 		if err != nil {
 			return nil, err
 		}
-		if err := d.mustBeOpen(record); err != nil {
+		if err := tx.mustBeOpen(record); err != nil {
 			return nil, err
 		}
 		if rejected.Find(record.ID) == nil {
 			rejected = append(rejected, record)
-			events = append(events, d.Decision(event.ProposalRejected, record.ID, change.Closing{Reason: reason}))
+			events = append(events, tx.Decision(event.ProposalRejected, record.ID, change.Closing{Reason: reason}))
 		}
 	}
-	return rejected, d.Record("Reject "+rejected[0].ID, events...)
+	return rejected, tx.Record("Reject "+rejected[0].ID, events...)
 }
 
 // Pin exempts a change from every automatic revert, or ends that.
-func (d *Desk) Pin(id string, pinned bool) (ChangeView, error) {
-	s, err := d.FindChange(id)
+func (tx *Tx) Pin(id string, pinned bool) (ChangeView, error) {
+	s, err := tx.FindChange(id)
 	if err != nil || s.Pinned == pinned {
 		return ViewChange(s), err
 	}
-	events := []event.Event{d.Decision(event.ChangeUnpinned, s.ID, nil)}
+	events := []event.Event{tx.Decision(event.ChangeUnpinned, s.ID, nil)}
 	if pinned {
 		events[0].Type = event.ChangePinned
-		for _, revert := range d.Records.RevertsOf(s.ID).Where((*change.Record).Open) {
+		for _, revert := range tx.Records.RevertsOf(s.ID).Where((*change.Record).Open) {
 			events = append(events, Withdrawal(revert.ID, "the rule was pinned"))
 		}
 	}
-	err = d.Record("Pin "+s.ID, events...)
-	s, _ = d.ChangeState(s.ID)
+	err = tx.Record("Pin "+s.ID, events...)
+	s, _ = tx.ChangeState(s.ID)
 	return ViewChange(s), err
 }
 
 // HeldForReview says why a proposal may not apply by itself under `apply: auto`, or "".
-func (d *Desk) HeldForReview(record *change.Record) (string, error) {
-	if reason := cmp.Or(record.NeedsReview(), d.lateRival(record)); reason != "" {
+func (v *View) HeldForReview(record *change.Record) (string, error) {
+	if reason := cmp.Or(record.NeedsReview(), v.lateRival(record)); reason != "" {
 		return reason, nil
 	}
-	if worded, _ := d.W.Entry(record.WordedBy); worded != nil && worded.From != "" {
+	if worded, _ := v.W.Entry(record.WordedBy); worded != nil && worded.From != "" {
 		return "its wording came from someone else's workspace", nil
 	}
-	edited, err := d.W.Editor.EditedSince(record.Edits[0].Path, d.W.Now.Add(-24*time.Hour))
+	edited, err := v.W.Editor.EditedSince(record.Edits[0].Path, v.W.Now.Add(-24*time.Hour))
 	if edited {
 		return "someone else edited " + record.Target + " in the last 24 hours", err
 	}

@@ -23,29 +23,29 @@ type branchWork struct {
 	plan   *guidance.Plan // nil to delete the branch
 }
 
-func (d *Desk) branchesBehind() bool {
-	work, err := d.branchWork()
+func (v *View) branchesBehind() bool {
+	work, err := v.branchWork()
 	return err == nil && len(work) > 0
 }
 
-func (d *Desk) branchWork() (work []branchWork, err error) {
-	repo := d.W.Repo
+func (v *View) branchWork() (work []branchWork, err error) {
+	repo := v.W.Repo
 	tips, err := repo.Refs(gitrepo.Heads + guidance.ProposalBranches)
 	head, headErr := repo.Head()
 	if err := errors.Join(err, headErr); err != nil {
 		return nil, err
 	}
-	for _, record := range d.Records {
+	for _, record := range v.Records {
 		item := branchWork{record: record, ref: gitrepo.Heads + Branch(record.ID)}
-		if item.tip = tips[item.ref]; !record.Open() && (item.tip == "" || d.awaitsPullRequest(record)) {
+		if item.tip = tips[item.ref]; !record.Open() && (item.tip == "" || v.awaitsPullRequest(record)) {
 			continue
 		}
-		if ours, onHead := d.inspectBranch(record, item.tip, head.Commit); !ours || (onHead && record.Open()) || repo.CheckedOut(item.ref) {
+		if ours, onHead := v.inspectBranch(record, item.tip, head.Commit); !ours || (onHead && record.Open()) || repo.CheckedOut(item.ref) {
 			continue
 		}
 		if record.Open() {
 			// A proposal that no longer applies keeps the branch it has, and says why when it is shown.
-			if item.plan, err = d.plan(record); err != nil && problem.ClassOf(err) == problem.Refusal {
+			if item.plan, err = v.plan(record); err != nil && problem.ClassOf(err) == problem.Refusal {
 				continue
 			} else if err != nil {
 				return nil, err
@@ -57,28 +57,28 @@ func (d *Desk) branchWork() (work []branchWork, err error) {
 }
 
 // awaitsPullRequest reports whether a proposal was approved on a branch that is not merged yet.
-func (d *Desk) awaitsPullRequest(record *change.Record) bool {
-	usual := d.W.Repo.DefaultBranch()
+func (v *View) awaitsPullRequest(record *change.Record) bool {
+	usual := v.W.Repo.DefaultBranch()
 	if record.Applied == nil || usual == "" {
 		return false
 	}
-	if head, err := d.W.Repo.Head(); err != nil || head.Branch() != usual {
+	if head, err := v.W.Repo.Head(); err != nil || head.Branch() != usual {
 		return true
 	}
 	if record.Kind == change.Revert {
-		s, _ := d.ChangeState(record.Reverts)
+		s, _ := v.ChangeState(record.Reverts)
 		return s.Status == history.Active
 	}
-	s, _ := d.ChangeState(record.ID)
+	s, _ := v.ChangeState(record.ID)
 	return s.Status == history.Absent
 }
 
 // inspectBranch reports whether a branch holds only hone's commits, and whether they sit on head.
-func (d *Desk) inspectBranch(record *change.Record, tip, head gitrepo.Hash) (ours, onHead bool) {
+func (v *View) inspectBranch(record *change.Record, tip, head gitrepo.Hash) (ours, onHead bool) {
 	if tip == "" {
 		return true, false
 	}
-	commit, err := d.W.Repo.ReadCommit(tip)
+	commit, err := v.W.Repo.ReadCommit(tip)
 	if ids, _ := change.Mentions(commit.Message); err != nil || commit.Author != gitrepo.Hone || !slices.Contains(ids, record.ID) {
 		return false, false // Someone has added to it.
 	}
@@ -86,24 +86,24 @@ func (d *Desk) inspectBranch(record *change.Record, tip, head gitrepo.Hash) (our
 		if commit.Parent() == "" {
 			return true, false
 		}
-		if commit, err = d.W.Repo.ReadCommit(commit.Parent()); !guidance.IsHousekeeping(commit) {
+		if commit, err = v.W.Repo.ReadCommit(commit.Parent()); !guidance.IsHousekeeping(commit) {
 			return true, false
 		}
 	}
 	return true, err == nil
 }
 
-func (d *Desk) syncBranches() error {
-	work, err := d.branchWork()
+func (tx *Tx) syncBranches() error {
+	work, err := tx.branchWork()
 	if err != nil {
 		return err
 	}
-	batch, next := d.W.Repo.NewBatch(), map[string]gitrepo.Hash{}
+	batch, next := tx.W.Repo.NewBatch(), map[string]gitrepo.Hash{}
 	for _, item := range work {
 		if item.plan == nil {
 			continue
 		}
-		by := guidance.Authorship{Author: gitrepo.Hone, When: item.record.Opened.At, Message: d.message(item.record, "")}
+		by := guidance.Authorship{Author: gitrepo.Hone, When: item.record.Opened.At, Message: tx.message(item.record, "")}
 		if next[item.ref], err = item.plan.Commits(batch, by); err != nil {
 			return err
 		}
@@ -113,9 +113,9 @@ func (d *Desk) syncBranches() error {
 	}
 	for _, item := range work {
 		if item.plan == nil {
-			err = d.W.Repo.DeleteRef(item.ref, item.tip)
+			err = tx.W.Repo.DeleteRef(item.ref, item.tip)
 		} else {
-			err = d.W.Repo.MoveRef(gitrepo.Move{Ref: item.ref, From: item.tip, To: next[item.ref]})
+			err = tx.W.Repo.MoveRef(gitrepo.Move{Ref: item.ref, From: item.tip, To: next[item.ref]})
 		}
 		if err != nil {
 			return err
@@ -126,15 +126,15 @@ func (d *Desk) syncBranches() error {
 
 // keepForPullRequest makes sure of a proposal's branch when it is approved on a branch
 // other than the one that work is merged into, and returns the warning for that.
-func (d *Desk) keepForPullRequest(id string) (warning string, err error) {
-	head, err := d.W.Repo.Head()
-	usual := d.W.Repo.DefaultBranch()
+func (tx *Tx) keepForPullRequest(id string) (warning string, err error) {
+	head, err := tx.W.Repo.Head()
+	usual := tx.W.Repo.DefaultBranch()
 	if err != nil || usual == "" || head.Branch() == usual {
 		return "", err
 	}
-	tip, err := d.W.Repo.Ref(gitrepo.Heads + Branch(id))
-	if err == nil && tip == "" && !d.W.IsDryRun() {
-		err = d.syncBranches()
+	tip, err := tx.W.Repo.Ref(gitrepo.Heads + Branch(id))
+	if err == nil && tip == "" && !tx.W.IsDryRun() {
+		err = tx.syncBranches()
 	}
 	return fmt.Sprintf("this commits to %s, not %s, so the change holds only there until it is merged; the branch %s is kept for a pull request",
 		head.Branch(), usual, Branch(id)), err

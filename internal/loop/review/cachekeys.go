@@ -26,71 +26,71 @@ func (g CacheKeys) Equal(other CacheKeys) bool {
 }
 
 // CacheKeys returns the digests as they are now.
-func (d *Desk) CacheKeys() CacheKeys {
-	c := &d.W.Config
+func (v *View) CacheKeys() CacheKeys {
+	c := &v.W.Config
 	grounds := CacheKeys{
 		Settings:  fmt.Sprint(c.Kind, c.Occurrences, c.Sessions, c.WindowDays, c.DemoteDays, c.StaleDays, c.CloseDays),
-		Decisions: make(map[string]string, len(d.Records)),
+		Decisions: make(map[string]string, len(v.Records)),
 	}
 	var guidance []string
-	for _, file := range d.proseFiles(".") {
+	for _, file := range v.proseFiles(".") {
 		guidance = append(guidance, file.name, string(file.content))
 	}
-	for _, s := range d.Rules() {
+	for _, s := range v.Rules() {
 		guidance = append(guidance, s.ID, s.Target, s.Body)
 	}
-	for _, record := range d.Records {
-		if grounds.Decisions[record.ID] = d.stateOf(record); record.Open() {
-			guidance = append(guidance, d.Name(record))
+	for _, record := range v.Records {
+		if grounds.Decisions[record.ID] = v.stateOf(record); record.Open() {
+			guidance = append(guidance, v.Name(record))
 		}
 	}
 	grounds.Guidance = event.SourceID(guidance...)
 	return grounds
 }
 
-func (d *Desk) stateOf(record *change.Record) string {
-	s, isChange := d.ChangeState(record.ID)
+func (v *View) stateOf(record *change.Record) string {
+	s, isChange := v.ChangeState(record.ID)
 	switch {
 	case record.Open():
-		return fmt.Sprint(d.Name(record), d.outdated(&record.Proposal) != nil)
+		return fmt.Sprint(v.Name(record), v.outdated(&record.Proposal) != nil)
 	case !isChange && record.Rejected != nil:
 		return fmt.Sprint(record.Rejected.Counter)
 	case !isChange:
 		return "closed"
 	}
 	state := fmt.Sprint(s.Status, s.Target, s.Finding().Verdict, s.SupersededBy, s.Applied.Counter)
-	if _, revertedAt := record.LedgerRevert(d.Records); !revertedAt.IsZero() {
+	if _, revertedAt := record.LedgerRevert(v.Records); !revertedAt.IsZero() {
 		state += fmt.Sprint(revertedAt.Unix())
 	} else if s.Status == history.Absent {
-		state += d.branchWith(s.Commit)
+		state += v.branchWith(s.Commit)
 	}
 	return state
 }
 
 // PatternsOf returns the patterns that now hold a proposal's evidence.
-func (d *Desk) PatternsOf(record *change.Record) (ids []string, err error) {
-	if d.holders == nil {
-		d.holders, err = d.findHolders()
+func (v *View) PatternsOf(record *change.Record) (ids []string, err error) {
+	if v.holders == nil {
+		v.holders, err = v.findHolders()
 	}
-	if ids, known := d.holders[record.ID]; known || err != nil {
+	if ids, known := v.holders[record.ID]; known || err != nil {
 		return ids, err
 	}
-	return d.W.Index.PatternsHolding(record.Evidence)
+	return v.W.Index.PatternsHolding(record.Evidence)
 }
 
 // findHolders keeps its answers until entries are regrouped, since a proposal's evidence never changes.
-func (d *Desk) findHolders() (map[string][]string, error) {
+func (v *View) findHolders() (map[string][]string, error) {
 	const key = "holders"
 	type holders struct {
 		Groupings int64
 		Patterns  map[string][]string
 	}
-	x := d.W.Index
+	x := v.W.Index
 	known, found := index.Unpack[holders](x, key)
 	if groupings := x.Marks().Groupings; !found || known.Groupings != groupings {
 		known = holders{groupings, map[string][]string{}}
 	}
-	missing := d.Records.Where(func(r *change.Record) bool { _, found := known.Patterns[r.ID]; return !found })
+	missing := v.Records.Where(func(r *change.Record) bool { _, found := known.Patterns[r.ID]; return !found })
 	for _, record := range missing {
 		var err error
 		if known.Patterns[record.ID], err = x.PatternsHolding(record.Evidence); err != nil {
@@ -104,17 +104,17 @@ func (d *Desk) findHolders() (map[string][]string, error) {
 }
 
 // AboutPatternsOf returns something worked out from the patterns behind a proposal, and keeps it until they change.
-func AboutPatternsOf[T any](d *Desk, record *change.Record, name string, work func(pattern.Pattern) T) (answer T, err error) {
-	ids, err := d.PatternsOf(record)
+func AboutPatternsOf[T any](v *View, record *change.Record, name string, work func(pattern.Pattern) T) (answer T, err error) {
+	ids, err := v.PatternsOf(record)
 	if err != nil {
 		return answer, err
 	}
-	revision, err := d.W.Index.RevisionOf(ids)
+	revision, err := v.W.Index.RevisionOf(ids)
 	if err != nil {
 		return answer, err
 	}
-	return index.Remember(d.W.Index, name+" "+record.ID, fmt.Sprint(revision, ids), func() (T, error) {
-		patterns, err := d.W.Index.Patterns(ids...)
+	return index.Remember(v.W.Index, name+" "+record.ID, fmt.Sprint(revision, ids), func() (T, error) {
+		patterns, err := v.W.Index.Patterns(ids...)
 		return work(pattern.Join(patterns)), err
 	})
 }

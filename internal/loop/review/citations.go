@@ -16,27 +16,27 @@ type Citation struct {
 }
 
 // Citations looks sources up.
-func (d *Desk) Citations(sources []string) (all []Citation) {
+func (v *View) Citations(sources []string) (all []Citation) {
 	for _, source := range sources {
 		file, number, inFile := strings.Cut(source, ":")
 		cited := Citation{Source: source, IsEntry: !inFile}
 		if line, err := strconv.Atoi(number); err == nil {
-			cited.Line = d.loggedLine(file, line)
+			cited.Line = v.loggedLine(file, line)
 		}
 		all = append(all, cited)
 	}
 	return all
 }
 
-func (d *Desk) loggedLine(file string, line int) string {
-	path, err := d.W.Editor.Resolve(file)
+func (v *View) loggedLine(file string, line int) string {
+	path, err := v.W.Editor.Resolve(file)
 	if err != nil || !strings.HasPrefix(path, "memory/") {
 		return ""
 	}
-	content, _ := d.W.Editor.OnDisk(path)
+	content, _ := v.W.Editor.OnDisk(path)
 	lines := strings.Split(textfile.Decode(content), "\n")
 	if line < 1 || line > len(lines) {
 		return ""
 	}
-	return d.W.Secrets.Redact(strings.TrimSpace(lines[line-1]))
+	return v.W.Secrets.Redact(strings.TrimSpace(lines[line-1]))
 }

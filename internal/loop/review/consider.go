@@ -48,18 +48,18 @@ func pass(hold Hold, format string, args ...any) SkipReason {
 const leastQuality = 0.5
 
 // Consider decides whether hone may propose a pattern unasked. With anyCount, it need not be ready.
-func (d *Desk) Consider(p pattern.Pattern, anyCount bool) (RuleRequest, SkipReason) {
+func (v *View) Consider(p pattern.Pattern, anyCount bool) (RuleRequest, SkipReason) {
 	wish := RuleRequest{Pattern: p, Trigger: change.Recurrence}
-	if held := d.heldByEntries(p); held.Hold != "" {
+	if held := v.heldByEntries(p); held.Hold != "" {
 		return wish, held
 	}
-	unspent, tried, held := d.heldByDecisions(p)
+	unspent, tried, held := v.heldByDecisions(p)
 	if held.Hold != "" {
 		return wish, held
 	}
 	unspent = unspent.Where(func(r *entry.Record) bool { return !r.Dismissed() })
 	critical := slices.ContainsFunc(unspent.Entries, func(r *entry.Record) bool { return r.Priority == entry.Critical && r.Status.Open() })
-	switch ready := unspent.Ready(d.W.Threshold()); {
+	switch ready := unspent.Ready(v.W.Threshold()); {
 	case ready:
 	case critical && len(tried) == 0:
 		wish.Trigger = change.CriticalFix
@@ -74,21 +74,21 @@ func (d *Desk) Consider(p pattern.Pattern, anyCount bool) (RuleRequest, SkipReas
 		return wish, pass(NotReady, "too few of its failures count: some were transient (a plain retry worked) or work in progress")
 	default:
 		return wish, pass(NotReady, "%s in %s; it takes %d in %d within %d recent days", strutil.Plural(p.Count(), "occurrence"),
-			strutil.Plural(p.SessionCount(), "session"), d.W.Config.Occurrences, d.W.Config.Sessions, d.W.Config.WindowDays)
+			strutil.Plural(p.SessionCount(), "session"), v.W.Config.Occurrences, v.W.Config.Sessions, v.W.Config.WindowDays)
 	}
 	if held := wish.word(tried); held.Hold != "" {
 		return wish, held
 	}
-	held = d.heldByGuidance(&wish)
+	held = v.heldByGuidance(&wish)
 	return wish, held
 }
 
-func (d *Desk) heldByEntries(p pattern.Pattern) SkipReason {
+func (v *View) heldByEntries(p pattern.Pattern) SkipReason {
 	if !slices.ContainsFunc(p.Entries, func(r *entry.Record) bool { return r.Kind != entry.Feature }) {
 		return pass(Blocked, "it is a feature request, not a lesson")
 	}
 	for _, record := range p.Entries {
-		if (record.Status == entry.Promoted || record.PromotedTo != "") && len(d.citing(record.ID)) == 0 {
+		if (record.Status == entry.Promoted || record.PromotedTo != "") && len(v.citing(record.ID)) == 0 {
 			return pass(Covered, "%s is marked as promoted", record.ID)
 		}
 		for _, claim := range record.Claims {
@@ -109,31 +109,31 @@ type attempt struct{ name, fate, text string }
 func (a attempt) String() string { return a.name + ", for the same lesson, was " + a.fate }
 
 // heldByDecisions returns the entries that came after the last rejection or revert, and what was tried.
-func (d *Desk) heldByDecisions(p pattern.Pattern) (unspent pattern.Pattern, tried []attempt, held SkipReason) {
+func (v *View) heldByDecisions(p pattern.Pattern) (unspent pattern.Pattern, tried []attempt, held SkipReason) {
 	var spentUntil time.Time
 	var spentCounter int64
 	outlived := 0
-	for _, record := range d.about(p).Where(func(r *change.Record) bool { return r.Kind != change.Revert }) {
-		s, isChange := d.ChangeState(record.ID)
+	for _, record := range v.about(p).Where(func(r *change.Record) bool { return r.Kind != change.Revert }) {
+		s, isChange := v.ChangeState(record.ID)
 		ended, fate := change.Stamp{}, string(s.Status)
 		if isChange && p.Latest().At.After(s.Applied.Committed) && hasFailed(s) {
 			outlived++
 		}
-		_, revertedAt := record.LedgerRevert(d.Records)
+		_, revertedAt := record.LedgerRevert(v.Records)
 		switch {
-		case record.Open() && d.outdated(&record.Proposal) != nil:
-			held = pass(Blocked, "proposal %s is stale; `hone promote %s` opens a fresh one", d.Name(record), p.ID)
+		case record.Open() && v.outdated(&record.Proposal) != nil:
+			held = pass(Blocked, "proposal %s is stale; `hone promote %s` opens a fresh one", v.Name(record), p.ID)
 		case record.Open():
-			held = pass(Covered, "proposal %s is waiting for review", d.Name(record))
+			held = pass(Covered, "proposal %s is waiting for review", v.Name(record))
 		case s.Status == history.Active:
 			held = pass(Covered, "rule %s in %s covers it", s.ID, s.Target)
 		case s.Status == history.Superseded:
-			later, _ := d.ChangeState(s.SupersededBy)
+			later, _ := v.ChangeState(s.SupersededBy)
 			ended = later.Applied.Stamp
 		case isChange && (s.Status == history.Reverted || !revertedAt.IsZero()):
-			ended, fate = change.Stamp{At: cmp.Or(revertedAt, d.W.Now), Counter: s.Applied.Counter}, string(history.Reverted)
+			ended, fate = change.Stamp{At: cmp.Or(revertedAt, v.W.Now), Counter: s.Applied.Counter}, string(history.Reverted)
 		case isChange:
-			if branch := d.branchWith(s.Commit); branch != "" {
+			if branch := v.branchWith(s.Commit); branch != "" {
 				held = pass(Covered, "rule %s was approved on the branch %s, which is not merged here", s.ID, branch)
 			}
 		case record.Rejected != nil:
@@ -150,7 +150,7 @@ func (d *Desk) heldByDecisions(p pattern.Pattern) (unspent pattern.Pattern, trie
 		held = pass(Systemic, "it has outlived %d rules, so it needs a systemic fix (a script, a check, a change to the project), not another rule", outlived)
 	}
 	return p.Where(func(r *entry.Record) bool {
-		return len(tried) == 0 || (r.Counter > spentCounter && !r.LastOccurred().Before(spentUntil) && len(d.citing(r.ID).Where(wasDecided)) == 0)
+		return len(tried) == 0 || (r.Counter > spentCounter && !r.LastOccurred().Before(spentUntil) && len(v.citing(r.ID).Where(wasDecided)) == 0)
 	}), tried, held
 }
 
@@ -161,9 +161,9 @@ func hasFailed(s history.ChangeState) bool {
 	return s.Status == history.Reverted || s.Status == history.Superseded || found == verdict.Ineffective || found == verdict.Worse
 }
 
-func (d *Desk) branchWith(commit gitrepo.Hash) string {
+func (v *View) branchWith(commit gitrepo.Hash) string {
 	for _, prefix := range []string{gitrepo.Heads, "refs/remotes/"} {
-		refs, _ := d.W.Repo.RefsWith(prefix, commit)
+		refs, _ := v.W.Repo.RefsWith(prefix, commit)
 		for _, ref := range refs {
 			if !strings.Contains(ref, "/"+guidance.ProposalBranches) && !strings.HasSuffix(ref, "/HEAD") {
 				return strings.TrimPrefix(ref, prefix)
@@ -194,45 +194,45 @@ func (wish *RuleRequest) word(tried []attempt) SkipReason {
 	return SkipReason{}
 }
 
-func (d *Desk) heldByGuidance(wish *RuleRequest) SkipReason {
+func (v *View) heldByGuidance(wish *RuleRequest) SkipReason {
 	wish.Fleeting = slices.ContainsFunc(wish.Pattern.Entries, func(r *entry.Record) bool { return folderOf(r) != "." })
 	for _, candidate := range lesson.Candidates(wish.Pattern.Plain()) {
 		at := slices.IndexFunc(wish.Pattern.Entries, func(r *entry.Record) bool { return r.ID == candidate.Entry })
-		if place := d.proseAbout(wish.Pattern.Entries[at]).states(candidate.Text); place != "" {
+		if place := v.proseAbout(wish.Pattern.Entries[at]).states(candidate.Text); place != "" {
 			return pass(Covered, "%s says it already", place)
 		}
 	}
 	// The newest entries stand for the rest, which mostly repeat them.
 	for _, record := range wish.Pattern.Entries[max(len(wish.Pattern.Entries)-evidenceCited, 0):] {
-		if place := d.proseAbout(record).covers(record); place != "" {
+		if place := v.proseAbout(record).covers(record); place != "" {
 			return pass(Covered, "%s says it already", place)
 		}
 	}
 	project := ""
-	if d.W.Config.Kind == config.Personal {
+	if v.W.Config.Kind == config.Personal {
 		project = wish.Pattern.Scope()
 	}
-	if open, how := d.waitingRival(wish.Lesson.Text, project, wish.Pattern); how == repeats {
-		return pass(Covered, "proposal %s says the same", d.Name(open))
+	if open, how := v.waitingRival(wish.Lesson.Text, project, wish.Pattern); how == repeats {
+		return pass(Covered, "proposal %s says the same", v.Name(open))
 	}
-	old, found := d.rivalOf(wish.Lesson.Text, project)
+	old, found := v.rivalOf(wish.Lesson.Text, project)
 	wish.Fleeting = wish.Fleeting || old.relation == contradicts
 	switch {
 	case found && old.relation == repeats:
 		return pass(Covered, "it repeats rule %s in %s; `hone promote %s` offers it as a replacement", old.ID, old.Target, wish.Pattern.ID)
-	case found && d.Score(old.ChangeState) > wish.Pattern.Score(d.W.Now):
+	case found && v.Score(old.ChangeState) > wish.Pattern.Score(v.W.Now):
 		return pass(Blocked, "it contradicts rule %s, whose priority score is higher (%d against %d); `hone promote %s` offers it as a replacement",
-			old.ID, d.Score(old.ChangeState), wish.Pattern.Score(d.W.Now), wish.Pattern.ID)
+			old.ID, v.Score(old.ChangeState), wish.Pattern.Score(v.W.Now), wish.Pattern.ID)
 	}
 	return SkipReason{}
 }
 
 // ProposeOrSwap opens a considered wish, as a swap if the block is full. A refusal comes back as a Pass.
-func (d *Desk) ProposeOrSwap(wish RuleRequest) (*change.Record, SkipReason, error) {
-	record, err := d.Propose(wish)
+func (tx *Tx) ProposeOrSwap(wish RuleRequest) (*change.Record, SkipReason, error) {
+	record, err := tx.Propose(wish)
 	if errors.Is(err, guidance.ErrOverBudget) {
-		if swap, found := d.swapFor(wish, true); found {
-			record, err = d.Propose(swap)
+		if swap, found := tx.swapFor(wish, true); found {
+			record, err = tx.Propose(swap)
 		}
 	}
 	if err != nil && problem.ClassOf(err) == problem.Refusal {

@@ -49,15 +49,15 @@ type ProposalView struct {
 }
 
 // ViewProposal shows a proposal. An open one's diff is worked out afresh, as approving it would be.
-func (d *Desk) ViewProposal(r *change.Record) ProposalView {
+func (v *View) ViewProposal(r *change.Record) ProposalView {
 	view := ProposalView{
-		ID: r.ID, Number: d.numbers[r.ID], State: "open", Kind: r.Kind, Trigger: r.Trigger, Target: r.Target, Branch: Branch(r.ID),
+		ID: r.ID, Number: v.numbers[r.ID], State: "open", Kind: r.Kind, Trigger: r.Trigger, Target: r.Target, Branch: Branch(r.ID),
 		Text: r.Text, Diff: r.Patch, Motivation: r.Motivation, Hypothesis: r.Hypothesis, Evidence: append([]string{}, r.Evidence...),
 		Origin: r.Origin, WordedBy: r.WordedBy, Project: r.Project, Risk: r.Risk, Effort: r.Effort, Impact: r.Impact,
 		Replaces: r.Replaces, Reverts: r.Reverts, Warnings: append([]string{}, r.Warnings...), Notes: []string{},
 		Revises: r.Revises, Revision: revisionOf(r),
 	}
-	view.Items = d.ViewItems(r)
+	view.Items = v.ViewItems(r)
 	switch {
 	case r.Applied != nil:
 		view.State = "approved"
@@ -66,42 +66,45 @@ func (d *Desk) ViewProposal(r *change.Record) ProposalView {
 	case r.Withdrawn != nil:
 		view.State = "withdrawn"
 	default:
-		d.preview(r, &view)
+		v.preview(r, &view)
 	}
 	return view
 }
 
-func (d *Desk) preview(r *change.Record, view *ProposalView) {
+func (v *View) preview(r *change.Record, view *ProposalView) {
 	if due := r.Due(); !due.IsZero() {
 		view.Due = &due
 	}
-	plan, err := d.plan(r)
+	plan, err := v.plan(r)
 	if err != nil {
 		view.Stale = problem.Explain(err)
 		return
 	}
 	view.Diff, view.Budget, view.Notes = plan.Diff, plan.Budget, append(view.Notes, plan.Notes...)
-	if warning := d.lateRival(r); warning != "" {
+	if warning := v.lateRival(r); warning != "" {
 		view.Warnings = append(view.Warnings, warning)
 	}
 }
 
 // Show views proposals for a person to decide on. That starts the clock of a revert that applies by itself.
-func (d *Desk) Show(records ...*change.Record) ([]ProposalView, error) {
+func (v *View) Show(records ...*change.Record) ([]ProposalView, error) {
 	unseen := func(r *change.Record) bool { return r.Open() && r.GraceDays != nil && r.Shown.IsZero() }
 	var err error
 	if slices.ContainsFunc(records, unseen) {
-		err = d.W.Write(func() error {
+		err = v.W.Write(func() error {
 			var events []event.Event
 			for _, record := range change.Records(records).Where(unseen) {
 				events = append(events, Observation(event.ProposalShown, record.ID, nil))
 			}
-			return d.Record("Show reverts", events...)
+			if _, err := v.W.Append("Show reverts", events...); err != nil {
+				return err
+			}
+			return v.load()
 		})
 	}
 	views := make([]ProposalView, len(records))
 	for i, record := range records {
-		views[i] = d.ViewProposal(d.Records.Find(record.ID))
+		views[i] = v.ViewProposal(v.Records.Find(record.ID))
 	}
 	return views, err
 }

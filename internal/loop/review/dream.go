@@ -32,10 +32,10 @@ type ItemView struct {
 }
 
 // ViewItems shows a dream's items; any other proposal has none.
-func (d *Desk) ViewItems(r *change.Record) (views []ItemView) {
+func (v *View) ViewItems(r *change.Record) (views []ItemView) {
 	for i, item := range r.Items {
 		view := ItemView{i + 1, item.ID, item.Text, item.Category, item.Action, item.Sources, append([]string{}, item.Replaces...), ""}
-		if s, known := d.ChangeState(item.ID); known && r.Applied != nil {
+		if s, known := v.ChangeState(item.ID); known && r.Applied != nil {
 			view.Status = s.Status
 		}
 		views = append(views, view)
@@ -44,20 +44,20 @@ func (d *Desk) ViewItems(r *change.Record) (views []ItemView) {
 }
 
 // Stated returns where hand-written guidance says something already, or "".
-func (d *Desk) Stated(text string) string { return d.proseIn(".").states(text) }
+func (v *View) Stated(text string) string { return v.proseIn(".").states(text) }
 
 // Room is what a draft may add to a file.
-func (d *Desk) Room(path string, p *change.Proposal) (guidance.Room, error) {
-	request, err := d.request(p)
+func (v *View) Room(path string, p *change.Proposal) (guidance.Room, error) {
+	request, err := v.request(p)
 	if err != nil {
 		return guidance.Room{}, err
 	}
-	return d.W.Editor.Room(path, request.Prune)
+	return v.W.Editor.Room(path, request.Prune)
 }
 
 // DraftDream makes a proposal of items that have their ids and know what they replace.
-func (d *Desk) DraftDream(items []change.Item, trigger change.Trigger) (*change.Proposal, error) {
-	path, err := d.W.Editor.Resolve(change.Memory)
+func (v *View) DraftDream(items []change.Item, trigger change.Trigger) (*change.Proposal, error) {
+	path, err := v.W.Editor.Resolve(change.Memory)
 	if err != nil {
 		return nil, err
 	}
@@ -66,13 +66,13 @@ func (d *Desk) DraftDream(items []change.Item, trigger change.Trigger) (*change.
 	for i, item := range items {
 		edit.Slots = append(edit.Slots, slot.Edit{ID: item.ID, To: change.Bullet(item.Text)})
 		for _, id := range item.Replaces {
-			old, _ := d.ChangeState(id)
+			old, _ := v.ChangeState(id)
 			edit.Slots = append(edit.Slots, slot.Edit{ID: id, From: old.Body})
 		}
 		actions[item.Action]++
 		p.Evidence, days, p.Tidies = append(p.Evidence, item.Sources...), append(days, item.Seen), p.Tidies || item.Tidies
 		warnings := sanitize.Flags(item.Text)
-		if place := d.proseIn(".").contradicts(item.Text); place != "" {
+		if place := v.proseIn(".").contradicts(item.Text); place != "" {
 			warnings = append(warnings, "it may contradict "+place+", which hone did not write and leaves alone")
 		}
 		for _, warning := range append(warnings, item.Doubt) {
@@ -102,17 +102,17 @@ func (d *Desk) DraftDream(items []change.Item, trigger change.Trigger) (*change.
 	for _, rule := range edit.Slots {
 		named.Text += rule.ID
 	}
-	p.ID = d.Records.UnusedID(d.W.Config.Ledger, named)
+	p.ID = v.Records.UnusedID(v.W.Config.Ledger, named)
 	return p, nil
 }
 
 // drop strikes items, given by number or id, from an open dream; they are not dreamt again.
-func (d *Desk) drop(old *change.Record, items []string) (*change.Record, error) {
+func (tx *Tx) drop(old *change.Record, items []string) (*change.Record, error) {
 	if len(items) == 0 {
 		return old, nil
 	}
 	if len(old.Items) == 0 {
-		return nil, problem.Refused("%s is a %s, and only a dream has items to drop", d.Name(old), old.Kind).Next("approve or reject it whole")
+		return nil, problem.Refused("%s is a %s, and only a dream has items to drop", tx.Name(old), old.Kind).Next("approve or reject it whole")
 	}
 	var dropped []string
 	for _, given := range items {
@@ -121,24 +121,24 @@ func (d *Desk) drop(old *change.Record, items []string) (*change.Record, error) 
 			at = number - 1
 		}
 		if at < 0 || at >= len(old.Items) {
-			return nil, problem.Usage("%s has no item %.20q", d.Name(old), given).Next("its items are 1 to %d; see `hone diff %s`", len(old.Items), old.ID)
+			return nil, problem.Usage("%s has no item %.20q", tx.Name(old), given).Next("its items are 1 to %d; see `hone diff %s`", len(old.Items), old.ID)
 		}
 		dropped = append(dropped, old.Items[at].ID)
 	}
 	kept := slices.DeleteFunc(slices.Clone(old.Items), func(item change.Item) bool { return slices.Contains(dropped, item.ID) })
 	if len(kept) == 0 {
-		return nil, problem.Refused("that would drop every item of %s", d.Name(old)).Next("reject it instead: hone reject %s", old.ID)
+		return nil, problem.Refused("that would drop every item of %s", tx.Name(old)).Next("reject it instead: hone reject %s", old.ID)
 	}
-	if _, err := d.plan(old); err != nil {
+	if _, err := tx.plan(old); err != nil {
 		return nil, err
 	}
-	p, err := d.DraftDream(kept, change.Requested)
+	p, err := tx.DraftDream(kept, change.Requested)
 	if err != nil {
 		return nil, err
 	}
 	p.Revises, p.Dropped, p.Tidies = old.ID, dropped, old.Tidies
 	why := change.Closing{Reason: fmt.Sprintf("%s dropped, and proposal %s takes its place", strutil.Plural(len(old.Items)-len(kept), "item"), p.ID)}
-	return d.Submit(p, d.Decision(event.ProposalWithdrawn, old.ID, why))
+	return tx.Submit(p, tx.Decision(event.ProposalWithdrawn, old.ID, why))
 }
 
 // withoutRestoring makes the revert of a dream leave out the lines that it replaced.

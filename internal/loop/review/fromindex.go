@@ -11,27 +11,27 @@ import (
 	"hone/internal/store/workspace"
 )
 
-// OpenFromIndex opens a desk that knows only the index and the files on disk, for a caller that cannot wait for git.
-// A rule is active if it is on disk. The desk can be read, but cannot plan, view or decide anything.
-func OpenFromIndex(w *workspace.Workspace) (*Desk, error) {
+// OpenFromIndex opens a view that knows only the index and the files on disk, for a caller that cannot wait for git.
+// A rule is active if it is on disk. The view can be read, but cannot plan, view or decide anything.
+func OpenFromIndex(w *workspace.Workspace) (*View, error) {
 	book, err := w.Index.Records()
 	if err != nil {
 		return nil, err
 	}
-	d := &Desk{W: w, Records: book}
-	changes := d.Records.Where((*change.Record).IsChange)
+	v := &View{W: w, Records: book}
+	changes := v.Records.Where((*change.Record).IsChange)
 	onDisk := rulesOnDisk(w, changes)
 	for _, record := range changes {
 		s := history.ChangeState{Record: record, Status: history.Active}
 		_, _, isRule := record.Rule()
 		if rule, found := onDisk[record.ID]; found {
 			s.Body, record.Target = rule.body, rule.file
-		} else if revert, _ := record.LedgerRevert(d.Records); isRule || revert != "" {
+		} else if revert, _ := record.LedgerRevert(v.Records); isRule || revert != "" {
 			s.Status = history.Reverted
 		}
-		d.Changes = append(d.Changes, s)
+		v.Changes = append(v.Changes, s)
 	}
-	return d, nil
+	return v, nil
 }
 
 // RuleFiles lists the files that may hold a book's rules.

@@ -11,16 +11,16 @@ import (
 )
 
 // Rules returns what fills a slot now: rules, preferences and the items of dreams.
-func (d *Desk) Rules() []history.ChangeState {
-	return slices.DeleteFunc(slices.Concat(d.Changes, d.Items), func(s history.ChangeState) bool {
+func (v *View) Rules() []history.ChangeState {
+	return slices.DeleteFunc(slices.Concat(v.Changes, v.Items), func(s history.ChangeState) bool {
 		_, _, isRule := s.Rule()
 		return s.Status != history.Active || !isRule
 	})
 }
 
 // dreamtFrom returns the items that were worded from an entry, and the dreams that proposed one and were not committed.
-func (d *Desk) dreamtFrom(entryID string) (records change.Records) {
-	for _, dream := range d.Records.Where(func(r *change.Record) bool { return r.Kind == change.Dream }) {
+func (v *View) dreamtFrom(entryID string) (records change.Records) {
+	for _, dream := range v.Records.Where(func(r *change.Record) bool { return r.Kind == change.Dream }) {
 		if dream.Applied == nil {
 			records = append(records, dream)
 		}
@@ -29,32 +29,32 @@ func (d *Desk) dreamtFrom(entryID string) (records change.Records) {
 	return records.Where(func(r *change.Record) bool { return slices.Contains(r.Evidence, entryID) })
 }
 
-// CommitOrder commits an explicit order, which needs no review. Call it inside Work.
-func (d *Desk) CommitOrder(p *change.Proposal, via change.Via, further ...event.Event) (Outcome, error) {
-	if err := cmp.Or(d.W.Editor.Settled(), d.complete(p)); err != nil {
+// CommitOrder commits an explicit order, which needs no review.
+func (tx *Tx) CommitOrder(p *change.Proposal, via change.Via, further ...event.Event) (Outcome, error) {
+	if err := cmp.Or(tx.W.Editor.Settled(), tx.complete(p)); err != nil {
 		return Outcome{}, err
 	}
-	request, err := d.request(p)
+	request, err := tx.request(p)
 	if err != nil {
 		return Outcome{}, err
 	}
 	record := &change.Record{Proposal: *p}
-	plan, err := d.commit(record, request, via, append(further, opening(p)))
+	plan, err := tx.commit(record, request, via, append(further, opening(p)))
 	if err != nil {
 		return Outcome{}, err
 	}
-	return d.outcome(record, plan), nil
+	return tx.outcome(record, plan), nil
 }
 
 // spentItems names the items whose empty markers may go. While the rest of their dream is
 // in force they stay, so that git can still revert it whole, unless a dream needs their room.
-func (d *Desk) spentItems(p *change.Proposal) (ids []string) {
-	for _, dream := range d.Changes {
+func (v *View) spentItems(p *change.Proposal) (ids []string) {
+	for _, dream := range v.Changes {
 		if dream.Status == history.Active && !p.Tidies {
 			continue
 		}
 		for _, s := range dream.Items {
-			if later, _ := d.ChangeState(s.SupersededBy); s.Status == history.Reverted || later.Status == history.Superseded || later.Status == history.Reverted {
+			if later, _ := v.ChangeState(s.SupersededBy); s.Status == history.Reverted || later.Status == history.Superseded || later.Status == history.Reverted {
 				ids = append(ids, s.ID)
 			}
 		}
@@ -63,7 +63,7 @@ func (d *Desk) spentItems(p *change.Proposal) (ids []string) {
 }
 
 // undoItems is the inverse of the items that a dream still has in force.
-func (d *Desk) undoItems(dream history.ChangeState, force bool) ([]change.Edit, error) {
+func (v *View) undoItems(dream history.ChangeState, force bool) ([]change.Edit, error) {
 	var edits []change.Edit
 	for _, s := range dream.Items {
 		if s.Status != history.Active {
@@ -71,7 +71,7 @@ func (d *Desk) undoItems(dream history.ChangeState, force bool) ([]change.Edit, 
 		}
 		undone := s.Inverse("")[0]
 		if s.Edited && !force {
-			return nil, d.editedByHand(s, undone.Path)
+			return nil, v.editedByHand(s, undone.Path)
 		}
 		undone.Slots[slices.IndexFunc(undone.Slots, func(rule slot.Edit) bool { return rule.ID == s.ID })].From = s.Body
 		if at := slices.IndexFunc(edits, func(edit change.Edit) bool { return edit.Path == undone.Path }); at >= 0 {

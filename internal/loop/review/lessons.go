@@ -25,8 +25,8 @@ type Suggestion struct {
 }
 
 // BestLessons returns the ten best unpromoted lessons among the entries imported from some files.
-func (d *Desk) BestLessons(files []string) ([]Suggestion, error) {
-	imported, err := d.W.Index.Imported()
+func (v *View) BestLessons(files []string) ([]Suggestion, error) {
+	imported, err := v.W.Index.Imported()
 	if err != nil {
 		return nil, err
 	}
@@ -37,19 +37,19 @@ func (d *Desk) BestLessons(files []string) ([]Suggestion, error) {
 		}
 	}
 	slices.Sort(ids)
-	patterns, err := d.W.Index.Patterns(slices.Compact(ids)...)
+	patterns, err := v.W.Index.Patterns(slices.Compact(ids)...)
 	if err != nil {
 		return nil, err
 	}
 	var all []Suggestion
 	waiting := 0
 	for _, p := range patterns {
-		wish, held := d.Consider(p, true)
+		wish, held := v.Consider(p, true)
 		if held.Hold == "" {
 			// How well a lesson is put counts for more than how much its incident mattered.
-			rank := wish.Lesson.Quality * wish.Lesson.Quality * float64(100+p.Score(d.W.Now))
+			rank := wish.Lesson.Quality * wish.Lesson.Quality * float64(100+p.Score(v.W.Now))
 			all = append(all, Suggestion{Entry: wish.Lesson.Entry, Pattern: p.ID, Text: wish.Lesson.Text, Count: p.Count(), wish: wish, rank: rank})
-		} else if slices.ContainsFunc(p.Entries, d.isProposed) {
+		} else if slices.ContainsFunc(p.Entries, v.isProposed) {
 			waiting++
 		}
 	}
@@ -68,8 +68,8 @@ func (d *Desk) BestLessons(files []string) ([]Suggestion, error) {
 	return best, nil
 }
 
-func (d *Desk) isProposed(record *entry.Record) bool {
-	for _, citing := range d.citing(record.ID) {
+func (v *View) isProposed(record *entry.Record) bool {
+	for _, citing := range v.citing(record.ID) {
 		if citing.Open() {
 			return true
 		}
@@ -77,10 +77,10 @@ func (d *Desk) isProposed(record *entry.Record) bool {
 	return false
 }
 
-// ProposeLessons opens a proposal for each suggestion. Call it inside Work.
-func (d *Desk) ProposeLessons(suggestions []Suggestion) error {
+// ProposeLessons opens a proposal for each suggestion.
+func (tx *Tx) ProposeLessons(suggestions []Suggestion) error {
 	for i := range suggestions {
-		record, held, err := d.ProposeOrSwap(suggestions[i].wish)
+		record, held, err := tx.ProposeOrSwap(suggestions[i].wish)
 		if err != nil {
 			return err
 		}

@@ -19,8 +19,8 @@ import (
 const Mirror = "memory/preferences.json"
 
 // Settings returns the changes to preferences that this branch has had, oldest first.
-func (d *Desk) Settings() []history.ChangeState {
-	settings := slices.DeleteFunc(slices.Clone(d.Changes), func(s history.ChangeState) bool { return s.Setting == nil || s.Status == history.Absent })
+func (v *View) Settings() []history.ChangeState {
+	settings := slices.DeleteFunc(slices.Clone(v.Changes), func(s history.ChangeState) bool { return s.Setting == nil || s.Status == history.Absent })
 	slices.SortStableFunc(settings, func(a, b history.ChangeState) int {
 		return cmp.Or(a.Applied.Committed.Compare(b.Applied.Committed), cmp.Compare(a.Applied.Counter, b.Applied.Counter))
 	})
@@ -36,11 +36,11 @@ func ValueOf(s history.ChangeState) string {
 }
 
 // ReadMirror returns the mirror as it is on disk, and its path.
-func (d *Desk) ReadMirror() (mirror *jsonedit.Object, name string, err error) {
-	if name, err = d.W.Editor.Resolve(Mirror); err != nil {
+func (v *View) ReadMirror() (mirror *jsonedit.Object, name string, err error) {
+	if name, err = v.W.Editor.Resolve(Mirror); err != nil {
 		return nil, "", err
 	}
-	content, err := d.W.Editor.OnDisk(name)
+	content, err := v.W.Editor.OnDisk(name)
 	if err != nil {
 		return nil, "", err
 	}
@@ -52,10 +52,10 @@ func (d *Desk) ReadMirror() (mirror *jsonedit.Object, name string, err error) {
 }
 
 // Mirrored brings the text of a mirror level with the preferences in force. Other keys stay as they are.
-func (d *Desk) Mirrored(mirror *jsonedit.Object) error {
+func (v *View) Mirrored(mirror *jsonedit.Object) error {
 	latest, written, displaced := map[string]history.ChangeState{}, map[string][]string{}, map[string]json.RawMessage{}
 	var keys []string
-	for _, s := range d.Changes {
+	for _, s := range v.Changes {
 		if s.Setting == nil {
 			continue
 		}
@@ -67,7 +67,7 @@ func (d *Desk) Mirrored(mirror *jsonedit.Object) error {
 			displaced[key] = s.Setting.Displaced
 		}
 	}
-	for _, s := range d.Settings() {
+	for _, s := range v.Settings() {
 		// Among several people, a value outranks someone else's removal.
 		if s.Status == history.Active && (s.Setting.Value != "" || latest[s.Setting.Key].Record == nil) {
 			latest[s.Setting.Key] = s
@@ -107,40 +107,40 @@ func scalarText(value json.RawMessage) string {
 }
 
 // staleMirror returns the mirror's name and new content, or no content if it is up to date.
-func (d *Desk) staleMirror() (name string, content []byte, err error) {
-	if !slices.ContainsFunc(d.Changes, func(s history.ChangeState) bool { return s.Setting != nil }) {
+func (v *View) staleMirror() (name string, content []byte, err error) {
+	if !slices.ContainsFunc(v.Changes, func(s history.ChangeState) bool { return s.Setting != nil }) {
 		return "", nil, nil
 	}
-	mirror, name, err := d.ReadMirror()
+	mirror, name, err := v.ReadMirror()
 	if err != nil {
 		return "", nil, err
 	}
 	before := mirror.Bytes()
-	if err := d.Mirrored(mirror); err != nil || bytes.Equal(before, mirror.Bytes()) {
+	if err := v.Mirrored(mirror); err != nil || bytes.Equal(before, mirror.Bytes()) {
 		return "", nil, err
 	}
 	return name, mirror.Bytes(), nil
 }
 
-func (d *Desk) mirrorBehind() bool {
-	_, content, _ := d.staleMirror()
+func (v *View) mirrorBehind() bool {
+	_, content, _ := v.staleMirror()
 	return content != nil
 }
 
-func (d *Desk) syncMirror() error {
-	name, content, err := d.staleMirror()
+func (tx *Tx) syncMirror() error {
+	name, content, err := tx.staleMirror()
 	if err != nil {
 		return fmt.Errorf("%s was left as it is: %w", Mirror, err)
 	}
 	if content == nil {
 		return nil
 	}
-	path, mode := filepath.Join(d.W.Dir, filepath.FromSlash(name)), os.FileMode(0o644)
+	path, mode := filepath.Join(tx.W.Dir, filepath.FromSlash(name)), os.FileMode(0o644)
 	if info, err := os.Stat(path); err == nil {
 		mode = info.Mode().Perm()
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	return d.W.Repo.Replace(path, content, mode)
+	return tx.W.Repo.Replace(path, content, mode)
 }

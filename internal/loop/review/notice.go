@@ -12,32 +12,32 @@ import (
 )
 
 // notice returns the events that bring the ledger level with what people did with plain git.
-func (d *Desk) notice() (events []event.Event, err error) {
-	for _, record := range d.Records {
-		noticed, err := d.noticeMerge(record)
+func (v *View) notice() (events []event.Event, err error) {
+	for _, record := range v.Records {
+		noticed, err := v.noticeMerge(record)
 		if err != nil {
 			return nil, err
 		}
 		events = append(events, noticed...)
 	}
-	for _, s := range slices.Concat(d.Changes, d.Items) {
+	for _, s := range slices.Concat(v.Changes, v.Items) {
 		if s.Status != history.Reverted || s.Removal == "" {
 			continue
 		}
-		if known, _ := s.LedgerRevert(d.Records); known != "" {
+		if known, _ := s.LedgerRevert(v.Records); known != "" {
 			continue
 		}
 		// The revert of a whole dream speaks for its items.
-		if dream, _ := d.ChangeState(s.PartOf); dream.Removal == s.Removal && dream.Status == history.Reverted {
+		if dream, _ := v.ChangeState(s.PartOf); dream.Removal == s.Removal && dream.Status == history.Reverted {
 			continue
 		}
 		// git's clock may not be hone's.
 		at := s.RemovedAt
-		if at.After(d.W.Now) || at.Before(s.Applied.Committed) {
-			at = d.W.Now
+		if at.After(v.W.Now) || at.Before(s.Applied.Committed) {
+			at = v.W.Now
 		}
 		undoing := change.Undoing{Commit: string(s.Removal), Committed: at}
-		restored, err := d.markEvidence(&s.Proposal, false)
+		restored, err := v.markEvidence(&s.Proposal, false)
 		if err != nil {
 			return nil, err
 		}
@@ -47,39 +47,39 @@ func (d *Desk) notice() (events []event.Event, err error) {
 }
 
 // noticeMerge counts a proposal whose branch was merged as approved.
-func (d *Desk) noticeMerge(record *change.Record) ([]event.Event, error) {
+func (v *View) noticeMerge(record *change.Record) ([]event.Event, error) {
 	if record.Applied != nil {
 		return nil, nil
 	}
-	commit := d.history.Maker(record.ID)
+	commit := v.history.Maker(record.ID)
 	if record.Kind == change.Revert && commit == "" {
-		if s, _ := d.ChangeState(record.Reverts); record.Open() && (s.Status == history.Reverted || s.Status == history.Superseded) {
+		if s, _ := v.ChangeState(record.Reverts); record.Open() && (s.Status == history.Reverted || s.Status == history.Superseded) {
 			return []event.Event{Withdrawal(record.ID, "the rule is gone already")}, nil
 		}
 		return nil, nil
 	}
 	if record.Kind != change.Revert {
-		s, err := d.history.ChangeState(record)
+		s, err := v.history.ChangeState(record)
 		if err != nil || s.Commit == "" {
 			return nil, err
 		}
 		commit = s.Commit
 	}
-	return d.approvedByMerge(record, commit)
+	return v.approvedByMerge(record, commit)
 }
 
 // markEvidence sets the open entries behind a rule to promoted, or back to pending when the rule goes.
-func (d *Desk) markEvidence(p *change.Proposal, promoted bool) (events []event.Event, err error) {
+func (v *View) markEvidence(p *change.Proposal, promoted bool) (events []event.Event, err error) {
 	if !p.Promotes() {
 		return nil, nil
 	}
 	// The entries name the file that the rule first went to, wherever it has moved since.
 	target := p.Target
-	if original := d.Records.Find(cmp.Or(p.Reverts, p.ID)); original != nil {
+	if original := v.Records.Find(cmp.Or(p.Reverts, p.ID)); original != nil {
 		target = original.Target
 	}
 	for _, id := range p.Evidence {
-		records, err := d.W.Index.EntriesWithID(id, 1)
+		records, err := v.W.Index.EntriesWithID(id, 1)
 		if err != nil {
 			return nil, err
 		}

@@ -33,11 +33,11 @@ type PatternView struct {
 }
 
 // ViewPattern shows a pattern.
-func (d *Desk) ViewPattern(p pattern.Pattern) PatternView {
+func (v *View) ViewPattern(p pattern.Pattern) PatternView {
 	latest := p.Latest()
 	view := PatternView{
-		ID: p.ID, Kind: latest.Kind, Text: latest.Text, Count: p.Count(), Sessions: p.SessionCount(), Ready: p.Ready(d.W.Threshold()),
-		Entries: p.IDs(), Projects: []string{}, Priority: p.Priority(), Score: p.Score(d.W.Now),
+		ID: p.ID, Kind: latest.Kind, Text: latest.Text, Count: p.Count(), Sessions: p.SessionCount(), Ready: p.Ready(v.W.Threshold()),
+		Entries: p.IDs(), Projects: []string{}, Priority: p.Priority(), Score: p.Score(v.W.Now),
 		Key: p.Entries[0].PatternKey, Label: latest.Label, LastSeen: latest.LastOccurred(),
 	}
 	for _, project := range p.Projects() {
@@ -49,7 +49,7 @@ func (d *Desk) ViewPattern(p pattern.Pattern) PatternView {
 		view.Lesson = candidates[0].Text
 	}
 	view.NeedsLesson = view.Lesson == "" && latest.Kind != entry.Feature
-	_, view.SkipReason = d.Consider(p, false)
+	_, view.SkipReason = v.Consider(p, false)
 	return view
 }
 

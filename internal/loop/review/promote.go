@@ -35,7 +35,7 @@ type RuleRequest struct {
 	Replace  string
 	KeepBoth bool
 	Warnings []string
-	// Fleeting means that what Consider made of it rests on more than the desk's Grounds.
+	// Fleeting means that what Consider made of it rests on more than the view's CacheKeys.
 	Fleeting bool
 }
 
@@ -45,9 +45,9 @@ type Promotion struct {
 	Global, KeepBoth          bool
 }
 
-// Promote opens a proposal for an entry or a pattern, however few its occurrences. Call it inside Work.
-func (d *Desk) Promote(request Promotion) (*change.Record, error) {
-	p, named, err := d.W.Pattern(request.ID)
+// Promote opens a proposal for an entry or a pattern, however few its occurrences.
+func (tx *Tx) Promote(request Promotion) (*change.Record, error) {
+	p, named, err := tx.W.Pattern(request.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +57,7 @@ func (d *Desk) Promote(request Promotion) (*change.Record, error) {
 		candidates = append(lesson.Candidates([]*entry.Entry{&named.Entry}), candidates...)
 	}
 	if strings.TrimSpace(request.Text) != "" {
-		if err := d.W.Clean(&request.Text); err != nil {
+		if err := tx.W.Clean(&request.Text); err != nil {
 			return nil, err
 		}
 		candidates = []lesson.Lesson{{Text: request.Text, Topic: lesson.TopicOf(request.Text, p.Plain()), Origin: entry.FromAgent}}
@@ -67,29 +67,29 @@ func (d *Desk) Promote(request Promotion) (*change.Record, error) {
 			Next(`word one: hone promote %s --text "..."`, request.ID)
 	}
 	wish.Lesson = candidates[0]
-	if _, tried, _ := d.heldByDecisions(p); len(tried) > 0 {
+	if _, tried, _ := tx.heldByDecisions(p); len(tried) > 0 {
 		wish.Warnings = []string{tried[len(tried)-1].String()}
 	}
-	record, err := d.Propose(wish)
+	record, err := tx.Propose(wish)
 	if errors.Is(err, guidance.ErrOverBudget) {
-		if swap, found := d.swapFor(wish, false); found {
+		if swap, found := tx.swapFor(wish, false); found {
 			return nil, problem.Refused("%w", err).Next("swap it for the lowest-scoring rule that makes room, with --replace %s; or %s", swap.Replace, problem.HintOf(err))
 		}
 	}
 	return record, err
 }
 
-// Propose opens a proposal, in place of any that is open for the same pattern. Call it inside Work.
-func (d *Desk) Propose(wish RuleRequest) (*change.Record, error) {
-	if err := d.W.Editor.Settled(); err != nil {
+// Propose opens a proposal, in place of any that is open for the same pattern.
+func (tx *Tx) Propose(wish RuleRequest) (*change.Record, error) {
+	if err := tx.W.Editor.Settled(); err != nil {
 		return nil, err
 	}
-	proposal, err := d.draft(wish)
+	proposal, err := tx.draft(wish)
 	if err != nil {
 		return nil, err
 	}
 	var events []event.Event
-	for _, earlier := range d.about(wish.Pattern).Where((*change.Record).Open) {
+	for _, earlier := range tx.about(wish.Pattern).Where((*change.Record).Open) {
 		if earlier.Kind == change.Promotion && earlier.Digest == proposal.Digest && slices.Equal(earlier.Warnings, proposal.Warnings) {
 			return earlier, nil
 		}
@@ -97,104 +97,104 @@ func (d *Desk) Propose(wish RuleRequest) (*change.Record, error) {
 			events = append(events, Withdrawal(earlier.ID, "proposal "+proposal.ID+" takes its place"))
 		}
 	}
-	return d.open(proposal, events...)
+	return tx.open(proposal, events...)
 }
 
 // Submit opens a proposal that was drafted elsewhere, after any events that make way for it.
-// The draft needs its id, edits and wording. Call it inside Work.
-func (d *Desk) Submit(p *change.Proposal, before ...event.Event) (*change.Record, error) {
-	if err := cmp.Or(d.W.Editor.Settled(), d.complete(p)); err != nil {
+// The draft needs its id, edits and wording.
+func (tx *Tx) Submit(p *change.Proposal, before ...event.Event) (*change.Record, error) {
+	if err := cmp.Or(tx.W.Editor.Settled(), tx.complete(p)); err != nil {
 		return nil, err
 	}
-	return d.open(p, before...)
+	return tx.open(p, before...)
 }
 
 func opening(p *change.Proposal) event.Event {
 	return event.New(event.ProposalOpened, p.ID, p.Origin, p)
 }
 
-func (d *Desk) open(p *change.Proposal, before ...event.Event) (*change.Record, error) {
-	err := d.Record("Propose "+p.ID, append(before, opening(p))...)
-	return d.Records.Find(p.ID), err
+func (tx *Tx) open(p *change.Proposal, before ...event.Event) (*change.Record, error) {
+	err := tx.Record("Propose "+p.ID, append(before, opening(p))...)
+	return tx.Records.Find(p.ID), err
 }
 
 // about returns the proposals and changes that cite an entry of the pattern, oldest first.
-func (d *Desk) about(p pattern.Pattern) change.Records {
+func (v *View) about(p pattern.Pattern) change.Records {
 	cited := map[*change.Record]bool{}
 	for _, record := range p.Entries {
-		for _, citing := range d.citing(record.ID) {
+		for _, citing := range v.citing(record.ID) {
 			cited[citing] = true
 		}
 	}
-	return d.Records.Where(func(r *change.Record) bool { return cited[r] && r.Promotes() })
+	return v.Records.Where(func(r *change.Record) bool { return cited[r] && r.Promotes() })
 }
 
-func (d *Desk) draft(wish RuleRequest) (*change.Proposal, error) {
+func (v *View) draft(wish RuleRequest) (*change.Proposal, error) {
 	p := &change.Proposal{
 		Kind: change.Promotion, Trigger: wish.Trigger, Origin: wish.Lesson.Origin, WordedBy: wish.Lesson.Entry,
 		Text:   ruleText(wish.Lesson.Text),
-		Target: cmp.Or(wish.Target, d.targetFor(wish.Lesson.Topic)), Impact: change.ImpactOf(wish.Pattern.Priority()),
+		Target: cmp.Or(wish.Target, v.targetFor(wish.Lesson.Topic)), Impact: change.ImpactOf(wish.Pattern.Priority()),
 		Motivation: motivation(wish), Hypothesis: hypothesis(wish.Pattern),
 		Evidence: cite(wish.Pattern, wish.Lesson.Entry), Warnings: slices.Concat(sanitize.Flags(wish.Lesson.Text), wish.Warnings),
 	}
 	if p.Text == "" {
 		return nil, problem.Usage("the rule has no text").Next(`give it: --text "..."`)
 	}
-	if !wish.Global && d.W.Config.Kind == config.Personal {
+	if !wish.Global && v.W.Config.Kind == config.Personal {
 		if p.Project = wish.Pattern.Scope(); p.Project != "" {
 			p.Text = scopePrefix(p.Project) + p.Text
 		}
 	}
-	if err := d.place(p, wish); err != nil {
+	if err := v.place(p, wish); err != nil {
 		return nil, err
 	}
-	return p, d.complete(p)
+	return p, v.complete(p)
 }
 
 func ruleText(text string) string { return strings.TrimPrefix(sanitize.Rule(text), "- ") }
 
 // place gives a worded rule its id and its slot in the target.
-func (d *Desk) place(p *change.Proposal, wish RuleRequest) error {
-	path, err := d.W.Editor.Resolve(p.Target)
+func (v *View) place(p *change.Proposal, wish RuleRequest) error {
+	path, err := v.W.Editor.Resolve(p.Target)
 	if err != nil {
 		return err
 	}
 	if !guidance.IsProse(path) {
 		return problem.Refused("%s is not a Markdown or text file, so a rule would damage it", p.Target).Next("choose a file such as AGENTS.md")
 	}
-	p.Target = d.W.Editor.Name(p.Target, path)
-	if content, _ := d.W.Editor.OnDisk(path); content == nil && !slices.Contains(change.GuidanceFiles, p.Target) {
+	p.Target = v.W.Editor.Name(p.Target, path)
+	if content, _ := v.W.Editor.OnDisk(path); content == nil && !slices.Contains(change.GuidanceFiles, p.Target) {
 		p.Warnings = append(p.Warnings, "it creates "+p.Target+", which the agent may not load")
 	}
-	p.ID = d.Records.UnusedID(d.W.Config.Ledger, *p)
+	p.ID = v.Records.UnusedID(v.W.Config.Ledger, *p)
 	p.Edits = []change.Edit{{Path: path, Slots: []slot.Edit{{ID: p.ID, To: change.Bullet(p.Text)}}}}
-	return d.settleRivals(p, wish)
+	return v.settleRivals(p, wish)
 }
 
 func scopePrefix(project string) string { return "In " + sanitize.Rule(project) + ": " }
 
 // complete plans a proposal, which proves that it applies, and stores what the plan shows.
-func (d *Desk) complete(p *change.Proposal) error {
-	request, err := d.request(p)
+func (v *View) complete(p *change.Proposal) error {
+	request, err := v.request(p)
 	if err != nil {
 		return err
 	}
-	plan, err := d.W.Editor.Plan(request)
+	plan, err := v.W.Editor.Plan(request)
 	if err == nil {
-		d.describe(p, plan)
+		v.describe(p, plan)
 	}
 	return err
 }
 
-func (d *Desk) describe(p *change.Proposal, plan *guidance.Plan) {
+func (v *View) describe(p *change.Proposal, plan *guidance.Plan) {
 	// The patch's context is the user's text, and the ledger may travel further than their file does.
-	p.Patch, p.Digest = d.W.Secrets.Redact(plan.Diff), plan.Digest
+	p.Patch, p.Digest = v.W.Secrets.Redact(plan.Diff), plan.Digest
 	p.Grade()
 }
 
-func (d *Desk) targetFor(topic lesson.Topic) string {
-	exists := func(name string) bool { content, _ := d.W.Editor.OnDisk(name); return content != nil }
-	settings := &d.W.Config
+func (v *View) targetFor(topic lesson.Topic) string {
+	exists := func(name string) bool { content, _ := v.W.Editor.OnDisk(name); return content != nil }
+	settings := &v.W.Config
 	target := change.TargetFor(topic, func(name string) bool {
 		switch {
 		case settings.Host == config.Codex || settings.Host == config.ClaudeCode:

@@ -27,15 +27,15 @@ type passage struct {
 type prose []passage
 
 // GuidanceFiles lists the usual guidance files and every other that a change went to.
-func (d *Desk) GuidanceFiles() (names []string) {
+func (v *View) GuidanceFiles() (names []string) {
 	targets := slices.Clone(change.GuidanceFiles)
-	for _, s := range d.Changes {
+	for _, s := range v.Changes {
 		if !slices.Contains(targets, s.Edits[0].Path) {
 			targets = append(targets, s.Edits[0].Path)
 		}
 	}
 	for _, target := range targets {
-		if name, err := d.W.Editor.Resolve(target); err == nil && !slices.Contains(names, name) {
+		if name, err := v.W.Editor.Resolve(target); err == nil && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
@@ -53,17 +53,17 @@ type proseFile struct {
 }
 
 // proseFiles reads the guidance of a folder, which is "." for the workspace's own.
-func (d *Desk) proseFiles(dir string) (files []proseFile) {
+func (v *View) proseFiles(dir string) (files []proseFile) {
 	folder := guidance.Editor{Dir: dir}
 	if rest, inHome := strings.CutPrefix(dir, "~"); inHome {
 		home, _ := os.UserHomeDir()
 		folder.Dir = home + rest
 	} else if !filepath.IsAbs(dir) {
-		folder.Dir = filepath.Join(d.W.Dir, dir)
+		folder.Dir = filepath.Join(v.W.Dir, dir)
 	}
 	names := slices.Clone(change.GuidanceFiles)
 	if dir == "." {
-		names = d.GuidanceFiles()
+		names = v.GuidanceFiles()
 	}
 	for _, glob := range otherGuidance {
 		found, _ := fs.Glob(os.DirFS(folder.Dir), glob) // It fails only on a malformed pattern.
@@ -76,13 +76,13 @@ func (d *Desk) proseFiles(dir string) (files []proseFile) {
 	return files
 }
 
-func (d *Desk) proseIn(dir string) prose {
-	all, read := d.prose[dir]
+func (v *View) proseIn(dir string) prose {
+	all, read := v.prose[dir]
 	if !read {
-		for _, file := range d.proseFiles(dir) {
-			all = append(all, d.passages(file.name, file.content)...)
+		for _, file := range v.proseFiles(dir) {
+			all = append(all, v.passages(file.name, file.content)...)
 		}
-		d.prose[dir] = all
+		v.prose[dir] = all
 	}
 	return all
 }
@@ -96,14 +96,14 @@ func folderOf(record *entry.Record) string {
 }
 
 // proseAbout adds that guidance to the workspace's own.
-func (d *Desk) proseAbout(record *entry.Record) prose {
+func (v *View) proseAbout(record *entry.Record) prose {
 	if dir := folderOf(record); dir != "." {
-		return slices.Concat(d.proseIn("."), d.proseIn(dir))
+		return slices.Concat(v.proseIn("."), v.proseIn(dir))
 	}
-	return d.proseIn(".")
+	return v.proseIn(".")
 }
 
-func (d *Desk) passages(name string, content []byte) (all prose) {
+func (v *View) passages(name string, content []byte) (all prose) {
 	file, err := slot.Parse([]byte(textfile.Decode(content)))
 	if err != nil {
 		return nil // Planning a change to the file reports the damage.
@@ -111,7 +111,7 @@ func (d *Desk) passages(name string, content []byte) (all prose) {
 	lines := file.Prose()
 	for _, rule := range file.Slots {
 		// A rule from another ledger is as good as the user's own text.
-		if rule.Body != "" && d.Records.Find(rule.ID) == nil {
+		if rule.Body != "" && v.Records.Find(rule.ID) == nil {
 			lines[rule.Open+1] = rule.Body
 		}
 	}
@@ -124,7 +124,7 @@ func (d *Desk) passages(name string, content []byte) (all prose) {
 		all = append(all, passage{place: fmt.Sprintf("%s:%d", name, number), text: text})
 	}
 	for i := range all {
-		all[i].profile = d.profileOf(all[i].text)
+		all[i].profile = v.profileOf(all[i].text)
 	}
 	return all
 }

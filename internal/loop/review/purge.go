@@ -14,19 +14,19 @@ import (
 	"hone/internal/store/workspace"
 )
 
-// Purge forgets an entry and removes it from the ledger's history, for a secret that got through. Call it inside Work.
-func (d *Desk) Purge(id string) (Forgotten, error) {
-	result, record, err := d.Forget(id)
+// Purge forgets an entry and removes it from the ledger's history, for a secret that got through.
+func (tx *Tx) Purge(id string) (Forgotten, error) {
+	result, record, err := tx.Forget(id)
 	if err != nil {
 		return result, err
 	}
-	if err := d.leaveTombstones(record); err != nil {
+	if err := tx.leaveTombstones(record); err != nil {
 		return result, err
 	}
 	// Proposals that never became commits may quote it, in the ledger and on their branches.
-	quoting := slices.Concat(d.citing(record.ID), d.dreamtFrom(record.ID)).Where(func(r *change.Record) bool { return r.Applied == nil })
-	quoting = append(quoting, d.Records.Where(func(r *change.Record) bool {
-		return r.Applied == nil && !slices.Contains(quoting, r) && len(d.W.Secrets.Find(r.Text+"\n"+r.Motivation)) > 0
+	quoting := slices.Concat(tx.citing(record.ID), tx.dreamtFrom(record.ID)).Where(func(r *change.Record) bool { return r.Applied == nil })
+	quoting = append(quoting, tx.Records.Where(func(r *change.Record) bool {
+		return r.Applied == nil && !slices.Contains(quoting, r) && len(tx.W.Secrets.Find(r.Text+"\n"+r.Motivation)) > 0
 	})...)
 	purge := ledger.Purge{Event: record.Event, Entry: record.ID, Proposals: []string{}}
 	for _, proposal := range quoting {
@@ -35,45 +35,45 @@ func (d *Desk) Purge(id string) (Forgotten, error) {
 		}
 		purge.Take(proposal.ID, proposal.Rejected != nil)
 	}
-	if err := DropBranches(d.W, purge.Proposals); err != nil {
+	if err := DropBranches(tx.W, purge.Proposals); err != nil {
 		return result, err
 	}
-	tips, err := d.W.Ledger.Tips()
+	tips, err := tx.W.Ledger.Tips()
 	if err != nil {
 		return result, err
 	}
-	if err := d.W.Ledger.Rewrite(purge, Scrubber(d.W, purge), d.W.Now); err != nil {
+	if err := tx.W.Ledger.Rewrite(purge, Scrubber(tx.W, purge), tx.W.Now); err != nil {
 		return result, err
 	}
-	if err := d.W.Index.Rebuild(); err != nil {
+	if err := tx.W.Index.Rebuild(); err != nil {
 		return result, err
 	}
-	if err := d.load(); err != nil {
+	if err := tx.load(); err != nil {
 		return result, err
 	}
 	// A proposal's branch holds on to the commit that it was made on, which may have been rewritten.
-	if d.W.Editor.Settled() == nil {
-		if err := d.syncBranches(); err != nil {
+	if tx.W.Editor.Settled() == nil {
+		if err := tx.syncBranches(); err != nil {
 			return result, err
 		}
 	}
-	if err := d.W.Repo.DropUnreachable(); err != nil {
+	if err := tx.W.Repo.DropUnreachable(); err != nil {
 		return result, err
 	}
-	result.Purged, result.Advice = true, append(result.Advice, d.purgeAdvice(record, tips)...)
-	return result, d.load()
+	result.Purged, result.Advice = true, append(result.Advice, tx.purgeAdvice(record, tips)...)
+	return result, tx.load()
 }
 
-func (d *Desk) leaveTombstones(record *entry.Record) error {
+func (tx *Tx) leaveTombstones(record *entry.Record) error {
 	var events []event.Event
 	for _, stone := range capture.Tombstones(record) {
-		if known, err := d.W.Index.Knows(stone); err != nil {
+		if known, err := tx.W.Index.Knows(stone); err != nil {
 			return err
 		} else if !known {
-			events = append(events, d.Decision(event.EntryForgotten, stone, nil))
+			events = append(events, tx.Decision(event.EntryForgotten, stone, nil))
 		}
 	}
-	return d.Record("Purge "+record.ID, events...)
+	return tx.Record("Purge "+record.ID, events...)
 }
 
 // DropBranches deletes the local and remote-tracking branches of some proposals. Call it inside Lock.
@@ -95,16 +95,16 @@ func DropBranches(w *workspace.Workspace, ids []string) error {
 	return nil
 }
 
-func (d *Desk) purgeAdvice(record *entry.Record, oldTips map[string]gitrepo.Hash) (advice []string) {
-	branch := d.W.Config.Ledger
+func (v *View) purgeAdvice(record *entry.Record, oldTips map[string]gitrepo.Hash) (advice []string) {
+	branch := v.W.Config.Ledger
 	for _, tip := range oldTips {
-		if d.W.Repo.Has(tip) {
-			refs, _ := d.W.Repo.RefsWith("refs/", tip)
+		if v.W.Repo.Has(tip) {
+			refs, _ := v.W.Repo.RefsWith("refs/", tip)
 			advice = []string{"the old ledger is still held by " + strings.Join(append(refs, "a reflog"), " or ") +
 				"; remove that, then run `git reflog expire --expire-unreachable=now --all` and `git gc --prune=now`"}
 		}
 	}
-	if slices.ContainsFunc(d.citing(record.ID), func(r *change.Record) bool { return r.IsChange() }) {
+	if slices.ContainsFunc(v.citing(record.ID), func(r *change.Record) bool { return r.IsChange() }) {
 		advice = append(advice, "a rule was committed from this entry; if its wording holds the secret, so do your branch's history and the ledger's copy of that rule")
 	}
 	return append(advice,

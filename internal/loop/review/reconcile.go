@@ -16,35 +16,35 @@ import (
 )
 
 // ApplyResolutions commits rulings. With proposeOnly, on a branch that is not hone's to move, it opens a revert for each instead.
-// It returns those that there was something to do or say about. Call it inside Work.
-func (d *Desk) ApplyResolutions(rulings []Resolution, proposeOnly bool) (done []Resolution, err error) {
+// It returns those that there was something to do or say about.
+func (tx *Tx) ApplyResolutions(rulings []Resolution, proposeOnly bool) (done []Resolution, err error) {
 	for _, ruling := range rulings {
-		s, known := d.ChangeState(ruling.Change)
+		s, known := tx.ChangeState(ruling.Change)
 		answered := func(r *change.Record) bool { return r.Trigger == Merged && r.Withdrawn == nil }
-		if !known || (s.Status == history.Active) == (ruling.Remedy == Restore) || slices.ContainsFunc(d.Records.RevertsOf(s.ID), answered) {
+		if !known || (s.Status == history.Active) == (ruling.Remedy == Restore) || slices.ContainsFunc(tx.Records.RevertsOf(s.ID), answered) {
 			continue
 		}
 		undo := Undo{Trigger: Merged, Reason: "When clones were merged: " + ruling.Reason + ".", Force: true}
 		_, _, isRule := s.Rule()
 		switch {
 		case ruling.Remedy == Supersede && !isRule:
-			err = d.Record("Supersede "+s.ID, displacement(ruling))
+			err = tx.Record("Supersede "+s.ID, displacement(ruling))
 		case proposeOnly && ruling.Remedy == Restore:
 			ruling.Waiting = "to bring it back: git revert " + ruling.undoes[0].Short()
 		case proposeOnly:
 			var record *change.Record
-			if record, err = d.proposeRemoval(s, ruling, undo); err == nil {
-				ruling.Waiting = "proposal " + d.Name(record) + " takes it out"
+			if record, err = tx.proposeRemoval(s, ruling, undo); err == nil {
+				ruling.Waiting = "proposal " + tx.Name(record) + " takes it out"
 			}
 		case ruling.Remedy == TakeOut:
 			var p *change.Proposal
-			if p, err = d.draftRevert(s, undo); err == nil {
-				err = d.enactRevert(p)
+			if p, err = tx.draftRevert(s, undo); err == nil {
+				err = tx.enactRevert(p)
 			}
 		case ruling.Remedy == Restore:
-			err = d.restore(s, ruling)
+			err = tx.restore(s, ruling)
 		default:
-			err = d.commitRuling(emptying(s), "hone: keep "+ruling.Winner+" in place of "+s.ID, ruling, displacement(ruling))
+			err = tx.commitRuling(emptying(s), "hone: keep "+ruling.Winner+" in place of "+s.ID, ruling, displacement(ruling))
 		}
 		if err != nil && problem.ClassOf(err) != problem.Refusal {
 			return done, err
@@ -66,25 +66,25 @@ func emptying(s history.ChangeState) []change.Edit {
 	return []change.Edit{{Path: path, Slots: []slot.Edit{{ID: s.ID, From: s.Body}}}}
 }
 
-func (d *Desk) proposeRemoval(s history.ChangeState, ruling Resolution, undo Undo) (*change.Record, error) {
+func (tx *Tx) proposeRemoval(s history.ChangeState, ruling Resolution, undo Undo) (*change.Record, error) {
 	if ruling.Remedy == TakeOut {
-		return d.ProposeRevert(s, undo)
+		return tx.ProposeRevert(s, undo)
 	}
-	p := d.revertOf(s, undo)
+	p := tx.revertOf(s, undo)
 	p.Edits = emptying(s)
-	return d.Submit(p)
+	return tx.Submit(p)
 }
 
-func (d *Desk) enactRevert(p *change.Proposal) error {
-	marked, err := d.markEvidence(p, false)
+func (tx *Tx) enactRevert(p *change.Proposal) error {
+	marked, err := tx.markEvidence(p, false)
 	if err == nil {
-		_, err = d.CommitOrder(p, change.ByPolicy, marked...)
+		_, err = tx.CommitOrder(p, change.ByPolicy, marked...)
 	}
 	return err
 }
 
-func (d *Desk) restore(s history.ChangeState, ruling Resolution) error {
-	marked, err := d.markEvidence(&s.Proposal, true)
+func (tx *Tx) restore(s history.ChangeState, ruling Resolution) error {
+	marked, err := tx.markEvidence(&s.Proposal, true)
 	if err != nil {
 		return err
 	}
@@ -93,43 +93,43 @@ func (d *Desk) restore(s history.ChangeState, ruling Resolution) error {
 	for _, commit := range ruling.undoes {
 		fmt.Fprintf(&message, "\nThis reverts commit %s.", commit)
 	}
-	return d.commitRuling(s.Edits, message.String(), ruling, marked...)
+	return tx.commitRuling(s.Edits, message.String(), ruling, marked...)
 }
 
-func (d *Desk) commitRuling(edits []change.Edit, opening string, ruling Resolution, events ...event.Event) error {
+func (tx *Tx) commitRuling(edits []change.Edit, opening string, ruling Resolution, events ...event.Event) error {
 	message := opening + "\n\nWhy: " + change.Defuse(ruling.Reason) + ".\n"
-	_, _, err := d.W.Editor.Apply(guidance.Commitment{
+	_, _, err := tx.W.Editor.Apply(guidance.Commitment{
 		Request:    guidance.Request{Edits: edits},
-		Authorship: guidance.Authorship{Author: gitrepo.Hone, When: d.W.Now, Message: message},
+		Authorship: guidance.Authorship{Author: gitrepo.Hone, When: tx.W.Now, Message: message},
 		Record: func(gitrepo.Hash) (guidance.LedgerBatch, error) {
-			return d.W.NewBatch("Settle "+ruling.Change, events...)
+			return tx.W.NewBatch("Settle "+ruling.Change, events...)
 		},
 	})
 	if err != nil {
 		return err
 	}
-	return d.load()
+	return tx.load()
 }
 
 // WithdrawOvertaken closes the open promotions that another clone's work has overtaken,
-// and returns the reason for each by id. Call it inside Work.
-func (d *Desk) WithdrawOvertaken() (reasons map[string]string, err error) {
+// and returns the reason for each by id.
+func (tx *Tx) WithdrawOvertaken() (reasons map[string]string, err error) {
 	var standing []promoted
-	for _, s := range d.Rules() {
+	for _, s := range tx.Rules() {
 		if s.Kind == change.Promotion {
-			standing = append(standing, profile(d.W, s.Record, s.Body))
+			standing = append(standing, profile(tx.W, s.Record, s.Body))
 		}
 	}
 	var events []event.Event
 	reasons = map[string]string{}
 	// As on one clone, the newest proposal for a lesson takes the place of the others.
-	for _, record := range slices.Backward(d.Records.Where(func(r *change.Record) bool { return r.Open() && r.Kind == change.Promotion })) {
-		open := profile(d.W, record, "")
+	for _, record := range slices.Backward(tx.Records.Where(func(r *change.Record) bool { return r.Open() && r.Kind == change.Promotion })) {
+		open := profile(tx.W, record, "")
 		twin := slices.IndexFunc(standing, func(other promoted) bool {
 			return open.Replaces == "" && open.Trigger != change.Import && open.sameLesson(other) && !open.warnedOf(other) && !other.warnedOf(open)
 		})
 		switch {
-		case d.restsOnForgotten(record):
+		case tx.restsOnForgotten(record):
 			reasons[open.ID] = "the entry behind it was forgotten"
 		case twin < 0:
 			standing = append(standing, open)
@@ -141,27 +141,27 @@ func (d *Desk) WithdrawOvertaken() (reasons map[string]string, err error) {
 		}
 		events = append(events, Withdrawal(open.ID, reasons[open.ID]))
 	}
-	return reasons, d.Record("Withdraw what other clones overtook", events...)
+	return reasons, tx.Record("Withdraw what other clones overtook", events...)
 }
 
-func (d *Desk) restsOnForgotten(proposal *change.Record) bool {
+func (v *View) restsOnForgotten(proposal *change.Record) bool {
 	source := proposal.WordedBy
 	if source == "" && len(proposal.Evidence) == 1 {
 		source = proposal.Evidence[0]
 	}
-	record, _ := d.W.Entry(source) // With no such entry, none was forgotten.
+	record, _ := v.W.Entry(source) // With no such entry, none was forgotten.
 	return record != nil && record.Forgotten
 }
 
 // CommitIn returns the commit that brought a proposal into the history of tip, with its message or squashed without; or none.
-func (d *Desk) CommitIn(tip gitrepo.Hash, record *change.Record) (gitrepo.Hash, error) {
-	commits, err := d.W.Repo.Log(tip, "", gitrepo.Query{Message: change.Making(record.ID), Limit: 1})
+func (v *View) CommitIn(tip gitrepo.Hash, record *change.Record) (gitrepo.Hash, error) {
+	commits, err := v.W.Repo.Log(tip, "", gitrepo.Query{Message: change.Making(record.ID), Limit: 1})
 	if path, rule, isRule := record.Rule(); isRule && len(commits) == 0 && err == nil {
-		path = d.W.Editor.RepoPath(path)
-		_, content, _ := d.W.Repo.ReadFile(tip, path)
+		path = v.W.Editor.RepoPath(path)
+		_, content, _ := v.W.Repo.ReadFile(tip, path)
 		if file, damaged := slot.Parse(content); damaged == nil {
 			if found, _ := file.Find(rule.ID); found.Body != "" {
-				commits, err = d.W.Repo.Log(tip, "", gitrepo.Query{Text: found.Body, Path: path, Limit: 1})
+				commits, err = v.W.Repo.Log(tip, "", gitrepo.Query{Text: found.Body, Path: path, Limit: 1})
 			}
 		}
 	}
@@ -172,43 +172,43 @@ func (d *Desk) CommitIn(tip gitrepo.Hash, record *change.Record) (gitrepo.Hash, 
 }
 
 // NoticeMergedInto counts as approved each open proposal that was merged into a
-// branch which this clone has fetched and may not have pulled. Call it inside Work.
-func (d *Desk) NoticeMergedInto(tip gitrepo.Hash) (ids []string, err error) {
+// branch which this clone has fetched and may not have pulled.
+func (tx *Tx) NoticeMergedInto(tip gitrepo.Hash) (ids []string, err error) {
 	var events []event.Event
-	for _, open := range d.Records.Where((*change.Record).Open) {
-		commit, err := d.CommitIn(tip, open)
+	for _, open := range tx.Records.Where((*change.Record).Open) {
+		commit, err := tx.CommitIn(tip, open)
 		if err != nil {
 			return nil, err
 		} else if commit == "" {
 			continue
 		}
-		merged, err := d.approvedByMerge(open, commit)
+		merged, err := tx.approvedByMerge(open, commit)
 		if err != nil {
 			return nil, err
 		}
 		ids, events = append(ids, open.ID), append(events, merged...)
 	}
-	return ids, d.Record("Note what was merged on the remote", events...)
+	return ids, tx.Record("Note what was merged on the remote", events...)
 }
 
-func (d *Desk) approvedByMerge(record *change.Record, commit gitrepo.Hash) ([]event.Event, error) {
+func (v *View) approvedByMerge(record *change.Record, commit gitrepo.Hash) ([]event.Event, error) {
 	// The commit is dated from when the proposal opened; the agent could read the rule only from about now.
-	applied := Observation(event.ProposalApplied, record.ID, change.Approval{Commit: string(commit), Via: change.ByMerge, Committed: d.W.Now})
+	applied := Observation(event.ProposalApplied, record.ID, change.Approval{Commit: string(commit), Via: change.ByMerge, Committed: v.W.Now})
 	applied.By = "a merge of its branch"
-	marked, err := d.markEvidence(&record.Proposal, record.Kind != change.Revert)
+	marked, err := v.markEvidence(&record.Proposal, record.Kind != change.Revert)
 	return append([]event.Event{applied}, marked...), err
 }
 
 // BranchBase returns the commit that a proposal's branch sits on, and false if someone has added to the branch.
 // Tracks says that the branch also commits a file which is untracked.
-func (d *Desk) BranchBase(record *change.Record, tip gitrepo.Hash) (base gitrepo.Hash, tracks, ours bool) {
-	if ours, _ = d.inspectBranch(record, tip, ""); !ours || tip == "" {
+func (v *View) BranchBase(record *change.Record, tip gitrepo.Hash) (base gitrepo.Hash, tracks, ours bool) {
+	if ours, _ = v.inspectBranch(record, tip, ""); !ours || tip == "" {
 		return "", false, false
 	}
-	commit, err := d.W.Repo.ReadCommit(tip)
+	commit, err := v.W.Repo.ReadCommit(tip)
 	for err == nil && commit.Parent() != "" {
 		base = commit.Parent()
-		if commit, err = d.W.Repo.ReadCommit(base); commit.Author != gitrepo.Hone || !guidance.IsHousekeeping(commit) {
+		if commit, err = v.W.Repo.ReadCommit(base); commit.Author != gitrepo.Hone || !guidance.IsHousekeeping(commit) {
 			return base, tracks, err == nil
 		}
 		tracks = tracks || guidance.TracksAFile(commit)
@@ -217,8 +217,8 @@ func (d *Desk) BranchBase(record *change.Record, tip gitrepo.Hash) (base gitrepo
 }
 
 // Contradictions returns the pairs of promoted rules in force that seem to contradict each other.
-func (d *Desk) Contradictions() (pairs [][2]history.ChangeState) {
-	rules := slices.DeleteFunc(d.Rules(), func(s history.ChangeState) bool { return s.Kind != change.Promotion })
+func (v *View) Contradictions() (pairs [][2]history.ChangeState) {
+	rules := slices.DeleteFunc(v.Rules(), func(s history.ChangeState) bool { return s.Kind != change.Promotion })
 	words := make([]similarity.Profile, len(rules))
 	for i, rule := range rules {
 		words[i] = similarity.Of(unscoped(rule.Text, rule.Project))

@@ -24,95 +24,95 @@ type Undo struct {
 	Force bool
 }
 
-// Revert opens a proposal to revert a change, or any commit that touched only guidance files. Call it inside Work.
-func (d *Desk) Revert(id string, undo Undo) (*change.Record, error) {
-	if err := cmp.Or(d.W.Editor.Settled(), d.W.Clean(&undo.Reason)); err != nil {
+// Revert opens a proposal to revert a change, or any commit that touched only guidance files.
+func (tx *Tx) Revert(id string, undo Undo) (*change.Record, error) {
+	if err := cmp.Or(tx.W.Editor.Settled(), tx.W.Clean(&undo.Reason)); err != nil {
 		return nil, err
 	}
-	s, err := d.FindChange(id)
+	s, err := tx.FindChange(id)
 	if errors.Is(err, ErrUnknown) {
-		if commit := d.W.Repo.Resolve(id); commit != "" {
-			return d.revertCommit(commit, undo)
+		if commit := tx.W.Repo.Resolve(id); commit != "" {
+			return tx.revertCommit(commit, undo)
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	return d.ProposeRevert(s, undo)
+	return tx.ProposeRevert(s, undo)
 }
 
-func (d *Desk) draftRevert(s history.ChangeState, undo Undo) (*change.Proposal, error) {
+func (v *View) draftRevert(s history.ChangeState, undo Undo) (*change.Proposal, error) {
 	if err := revertible(s); err != nil {
 		return nil, err
 	}
-	p := d.revertOf(s, undo)
+	p := v.revertOf(s, undo)
 	if path, _, isRule := s.Rule(); isRule && s.Edited {
 		if !undo.Force {
-			return nil, d.editedByHand(s, path)
+			return nil, v.editedByHand(s, path)
 		}
 		takeOutAsEdited(p, s)
 	}
 	if len(s.Items) > 0 {
 		var err error
-		if p.Edits, err = d.undoItems(s, undo.Force); err != nil {
+		if p.Edits, err = v.undoItems(s, undo.Force); err != nil {
 			return nil, err
 		}
 	}
-	err := d.complete(p)
+	err := v.complete(p)
 	if s.Kind == change.Dream && errors.Is(err, guidance.ErrOverBudget) {
 		withoutRestoring(p)
-		err = d.complete(p)
+		err = v.complete(p)
 	}
 	return p, err
 }
 
 // PreviewRevert shows what reverting a change would do, and opens nothing.
-func (d *Desk) PreviewRevert(s history.ChangeState, undo Undo) (ProposalView, error) {
-	p, err := d.draftRevert(s, undo)
+func (v *View) PreviewRevert(s history.ChangeState, undo Undo) (ProposalView, error) {
+	p, err := v.draftRevert(s, undo)
 	if err != nil {
 		return ProposalView{}, err
 	}
-	return d.ViewProposal(&change.Record{Proposal: *p}), nil
+	return v.ViewProposal(&change.Record{Proposal: *p}), nil
 }
 
-// RevertAsPreviewed reverts a change, provided that its preview is still at a revision. Call it inside Work.
-func (d *Desk) RevertAsPreviewed(s history.ChangeState, undo Undo, revision string, via change.Via) (Outcome, error) {
-	preview, err := d.PreviewRevert(s, undo)
-	if err := cmp.Or(err, d.MayApprove(via)); err != nil {
+// RevertAsPreviewed reverts a change, provided that its preview is still at a revision.
+func (tx *Tx) RevertAsPreviewed(s history.ChangeState, undo Undo, revision string, via change.Via) (Outcome, error) {
+	preview, err := tx.PreviewRevert(s, undo)
+	if err := cmp.Or(err, tx.MayApprove(via)); err != nil {
 		return Outcome{}, err
 	}
 	if preview.Revision != revision {
 		return Outcome{}, problem.Refused("the revert of %s has changed since it was shown", s.ID).Next("nothing was changed; look at it again")
 	}
-	return d.RevertNow(s.ID, undo, via)
+	return tx.RevertNow(s.ID, undo, via)
 }
 
 // RevertNow proposes a revert and approves it. If it may not be approved, nothing is proposed.
-func (d *Desk) RevertNow(id string, undo Undo, via change.Via) (Outcome, error) {
-	if err := d.MayApprove(via); err != nil {
+func (tx *Tx) RevertNow(id string, undo Undo, via change.Via) (Outcome, error) {
+	if err := tx.MayApprove(via); err != nil {
 		return Outcome{}, err
 	}
-	record, err := d.Revert(id, undo)
+	record, err := tx.Revert(id, undo)
 	if err != nil {
 		return Outcome{}, err
 	}
-	return d.Approve(record.ID, via)
+	return tx.Approve(record.ID, via)
 }
 
 // ProposeRevert opens a proposal to revert a change, or returns the one that is open.
-func (d *Desk) ProposeRevert(s history.ChangeState, undo Undo) (*change.Record, error) {
-	p, err := d.draftRevert(s, undo)
+func (tx *Tx) ProposeRevert(s history.ChangeState, undo Undo) (*change.Record, error) {
+	p, err := tx.draftRevert(s, undo)
 	if err != nil {
 		return nil, err
 	}
 	var events []event.Event
-	for _, earlier := range d.Records.RevertsOf(s.ID).Where((*change.Record).Open) {
+	for _, earlier := range tx.Records.RevertsOf(s.ID).Where((*change.Record).Open) {
 		if hastens := p.GraceDays != nil && (earlier.GraceDays == nil || *p.GraceDays < *earlier.GraceDays); earlier.Digest == p.Digest && !hastens {
 			return earlier, nil
 		}
 		events = append(events, Withdrawal(earlier.ID, "proposal "+p.ID+" takes its place"))
 	}
-	return d.open(p, events...)
+	return tx.open(p, events...)
 }
 
 func revertible(s history.ChangeState) error {
@@ -131,7 +131,7 @@ func revertible(s history.ChangeState) error {
 	return nil
 }
 
-func (d *Desk) revertOf(s history.ChangeState, undo Undo) *change.Proposal {
+func (v *View) revertOf(s history.ChangeState, undo Undo) *change.Proposal {
 	p := &change.Proposal{
 		Kind: change.Revert, Trigger: undo.Trigger, Reverts: s.ID, Target: s.Target, Text: s.Text, Project: s.Project,
 		Edits: s.Inverse(string(s.Commit)), Evidence: s.Evidence, Origin: entry.FromAgent, Impact: change.Medium,
@@ -140,13 +140,13 @@ func (d *Desk) revertOf(s history.ChangeState, undo Undo) *change.Proposal {
 	if undo.Trigger == change.Verification {
 		p.Impact = change.High
 	}
-	p.ID = d.Records.UnusedID(d.W.Config.Ledger, *p)
+	p.ID = v.Records.UnusedID(v.W.Config.Ledger, *p)
 	return p
 }
 
-func (d *Desk) editedByHand(s history.ChangeState, path string) error {
+func (v *View) editedByHand(s history.ChangeState, path string) error {
 	place := path
-	content, _ := d.W.Editor.OnDisk(path)
+	content, _ := v.W.Editor.OnDisk(path)
 	if file, err := slot.Parse(content); err == nil {
 		if found, ok := file.Find(s.ID); ok {
 			if place = fmt.Sprintf("%s, line %d", path, found.Open+1); found.Close > found.Open+2 {

@@ -16,30 +16,30 @@ import (
 )
 
 // revertCommit takes an ordinary commit into the ledger as a change, and proposes to revert it.
-func (d *Desk) revertCommit(hash gitrepo.Hash, undo Undo) (*change.Record, error) {
-	if s, err := d.FindChange(string(hash)); err == nil {
-		return d.ProposeRevert(s, undo)
+func (tx *Tx) revertCommit(hash gitrepo.Hash, undo Undo) (*change.Record, error) {
+	if s, err := tx.FindChange(string(hash)); err == nil {
+		return tx.ProposeRevert(s, undo)
 	} else if !errors.Is(err, ErrUnknown) {
 		return nil, err
 	}
-	original, commit, err := d.changeFrom(hash)
+	original, commit, err := tx.changeFrom(hash)
 	if err != nil {
 		return nil, err
 	}
-	p := d.revertOf(history.ChangeState{Record: &change.Record{Proposal: *original}, Commit: hash}, undo)
-	plan, err := d.W.Editor.Plan(guidance.Request{Edits: p.Edits})
+	p := tx.revertOf(history.ChangeState{Record: &change.Record{Proposal: *original}, Commit: hash}, undo)
+	plan, err := tx.W.Editor.Plan(guidance.Request{Edits: p.Edits})
 	if err != nil {
 		return nil, err
 	}
-	d.describe(p, plan)
+	tx.describe(p, plan)
 	applied := Observation(event.ProposalApplied, original.ID, change.Approval{Commit: string(hash), Via: change.ByGit, Committed: commit.When})
 	applied.By = commit.Author.String()
-	return d.open(p, opening(original), applied)
+	return tx.open(p, opening(original), applied)
 }
 
 // changeFrom describes an ordinary commit as a change.
-func (d *Desk) changeFrom(hash gitrepo.Hash) (*change.Proposal, gitrepo.Commit, error) {
-	repo := d.W.Repo
+func (v *View) changeFrom(hash gitrepo.Hash) (*change.Proposal, gitrepo.Commit, error) {
+	repo := v.W.Repo
 	commit, err := repo.ReadCommit(hash)
 	head, headErr := repo.Head()
 	if err := cmp.Or(err, headErr); err != nil {
@@ -57,25 +57,25 @@ func (d *Desk) changeFrom(hash gitrepo.Hash) (*change.Proposal, gitrepo.Commit, 
 	}
 	p := &change.Proposal{
 		Kind: change.Recorded, Trigger: change.Requested, Origin: entry.FromUser, Impact: change.Medium,
-		Text: d.W.Secrets.Redact(sanitize.Line(commit.Subject())), Motivation: "Committed with git.",
+		Text: v.W.Secrets.Redact(sanitize.Line(commit.Subject())), Motivation: "Committed with git.",
 	}
 	for _, file := range files {
-		path, err := d.W.Editor.Resolve(repo.Root + "/" + file.Path)
+		path, err := v.W.Editor.Resolve(repo.Root + "/" + file.Path)
 		if err != nil {
 			return nil, commit, err
 		}
 		_, before, beforeErr := repo.ReadFile(commit.Parent(), file.Path)
 		_, after, afterErr := repo.ReadFile(hash, file.Path)
-		if err := cmp.Or(beforeErr, afterErr, d.AddPatch(p, path, before, after)); err != nil {
+		if err := cmp.Or(beforeErr, afterErr, v.AddPatch(p, path, before, after)); err != nil {
 			return nil, commit, err
 		}
-		p.Patch += d.W.Secrets.Redact(textdiff.Unified(file.Path, before, after))
+		p.Patch += v.W.Secrets.Redact(textdiff.Unified(file.Path, before, after))
 	}
 	if len(p.Edits) == 0 {
 		return nil, commit, problem.Refused("commit %s changes no text", hash.Short()).Next("use `git revert`")
 	}
 	p.Target = p.Edits[0].Path
-	p.ID = d.Records.UnusedID(d.W.Config.Ledger, *p)
+	p.ID = v.Records.UnusedID(v.W.Config.Ledger, *p)
 	p.Grade()
 	return p, commit, nil
 }

@@ -27,32 +27,32 @@ type Amendment struct {
 func revisionOf(r *change.Record) string { return event.SourceID(r.ID, r.Digest)[:12] }
 
 // Viewed returns an open proposal, provided that it is at a revision; "" accepts any.
-func (d *Desk) Viewed(id, revision string) (*change.Record, error) {
-	record, err := d.Find(id)
+func (v *View) Viewed(id, revision string) (*change.Record, error) {
+	record, err := v.Find(id)
 	if err != nil {
 		return nil, err
 	}
-	if later := d.Successor(record); later != nil {
-		return nil, problem.Refused("%s has changed since it was shown: it is now %s", d.Name(record), d.Name(later)).
+	if later := v.Successor(record); later != nil {
+		return nil, problem.Refused("%s has changed since it was shown: it is now %s", v.Name(record), v.Name(later)).
 			Next("nothing was changed; look at it again with `hone diff %s`", later.ID)
 	}
-	if err := d.mustBeOpen(record); err != nil {
+	if err := v.mustBeOpen(record); err != nil {
 		return nil, err
 	}
 	if revision != "" && revision != revisionOf(record) {
-		return nil, problem.Refused("%s has changed since it was shown: it is at revision %s, not %.20s", d.Name(record), revisionOf(record), revision).
+		return nil, problem.Refused("%s has changed since it was shown: it is at revision %s, not %.20s", v.Name(record), revisionOf(record), revision).
 			Next("nothing was changed; look at it again with `hone diff %s`", record.ID)
 	}
 	return record, nil
 }
 
 // Successor returns the latest edit of a proposal that was withdrawn for one, or nil.
-func (d *Desk) Successor(record *change.Record) (latest *change.Record) {
+func (v *View) Successor(record *change.Record) (latest *change.Record) {
 	if record.Withdrawn == nil || record.Applied != nil {
 		return nil
 	}
 	id := record.ID
-	for _, later := range d.Records {
+	for _, later := range v.Records {
 		if later.Revises == id {
 			latest, id = later, later.ID
 		}
@@ -61,57 +61,57 @@ func (d *Desk) Successor(record *change.Record) (latest *change.Record) {
 }
 
 // MayApprove refuses a way of approving that the setting `approve: in-person` rules out.
-func (d *Desk) MayApprove(via change.Via) error {
-	if d.W.Config.Approve != config.InPerson || via.InPerson() || via == change.ByPolicy || d.W.IsDryRun() {
+func (v *View) MayApprove(via change.Via) error {
+	if v.W.Config.Approve != config.InPerson || via.InPerson() || via == change.ByPolicy || v.W.IsDryRun() {
 		return nil
 	}
 	return problem.Refused("this workspace takes approvals only in person (approve: in-person)").
 		Next("nothing was changed; ask the user to run `hone review` in a terminal, or `hone ui`")
 }
 
-// ApproveAs commits a proposal at the revision that was viewed, after any edit that comes with the approval. Call it inside Work.
-func (d *Desk) ApproveAs(id string, amendment Amendment) (Outcome, error) {
-	if err := d.MayApprove(amendment.Via); err != nil {
+// ApproveAs commits a proposal at the revision that was viewed, after any edit that comes with the approval.
+func (tx *Tx) ApproveAs(id string, amendment Amendment) (Outcome, error) {
+	if err := tx.MayApprove(amendment.Via); err != nil {
 		return Outcome{}, err
 	}
-	record, err := d.Revise(id, amendment)
+	record, err := tx.Revise(id, amendment)
 	if err != nil {
 		return Outcome{}, err
 	}
-	return d.Approve(record.ID, amendment.Via)
+	return tx.Approve(record.ID, amendment.Via)
 }
 
 // Revise changes an open proposal's wording or target. Proposals are immutable, so one with a new
-// id and number takes its place; an edit that changes nothing returns the proposal itself. Call it inside Work.
-func (d *Desk) Revise(id string, amendment Amendment) (*change.Record, error) {
-	old, err := d.Viewed(id, amendment.Revision)
+// id and number takes its place; an edit that changes nothing returns the proposal itself.
+func (tx *Tx) Revise(id string, amendment Amendment) (*change.Record, error) {
+	old, err := tx.Viewed(id, amendment.Revision)
 	switch {
 	case err != nil:
 		return nil, err
 	case amendment.Text+amendment.Target == "":
-		return d.drop(old, amendment.Drop)
+		return tx.drop(old, amendment.Drop)
 	case len(amendment.Drop) > 0:
 		return nil, problem.Usage("items cannot be dropped and the wording changed at once").Next("only a dream has items, and only a rule can be reworded")
 	}
 	if old.Kind != change.Promotion {
-		return nil, problem.Refused("%s is a %s, and only a rule's wording and target can be edited", d.Name(old), old.Kind).
+		return nil, problem.Refused("%s is a %s, and only a rule's wording and target can be edited", tx.Name(old), old.Kind).
 			Next("approve or reject it as it is; once approved, its text can be edited in %s", old.Target)
 	}
-	if err := cmp.Or(d.W.Editor.Settled(), d.W.Clean(&amendment.Text)); err != nil {
+	if err := cmp.Or(tx.W.Editor.Settled(), tx.W.Clean(&amendment.Text)); err != nil {
 		return nil, err
 	}
-	p, err := d.redraft(old, amendment)
+	p, err := tx.redraft(old, amendment)
 	if err != nil {
 		return nil, err
 	}
 	if p.Text == old.Text && p.Target == old.Target {
 		return old, nil
 	}
-	return d.open(p, d.Decision(event.ProposalWithdrawn, old.ID, change.Closing{Reason: "it was edited, and proposal " + p.ID + " takes its place"}))
+	return tx.open(p, tx.Decision(event.ProposalWithdrawn, old.ID, change.Closing{Reason: "it was edited, and proposal " + p.ID + " takes its place"}))
 }
 
-func (d *Desk) redraft(old *change.Record, amendment Amendment) (*change.Proposal, error) {
-	evidence, err := d.W.PatternOf(old.Evidence)
+func (v *View) redraft(old *change.Record, amendment Amendment) (*change.Proposal, error) {
+	evidence, err := v.W.PatternOf(old.Evidence)
 	if err != nil {
 		return nil, err
 	}
@@ -129,16 +129,16 @@ func (d *Desk) redraft(old *change.Record, amendment Amendment) (*change.Proposa
 			p.Origin = entry.FromUser
 		}
 	}
-	if _, tried, _ := d.heldByDecisions(evidence); len(tried) > 0 {
+	if _, tried, _ := v.heldByDecisions(evidence); len(tried) > 0 {
 		p.Warnings = append(p.Warnings, tried[len(tried)-1].String())
 	}
 	// An edit takes out the rule that the reviewer saw go, and never another.
-	if err := d.place(&p, RuleRequest{Pattern: evidence, Replace: old.Replaces, KeepBoth: true}); err != nil {
+	if err := v.place(&p, RuleRequest{Pattern: evidence, Replace: old.Replaces, KeepBoth: true}); err != nil {
 		return nil, err
 	}
 	p.Warnings = slices.DeleteFunc(p.Warnings, func(warning string) bool { return strings.Contains(warning, "proposal "+old.ID) })
 	if old.Replaces != "" {
 		p.Warnings = append(p.Warnings, "it would replace rule "+old.Replaces)
 	}
-	return &p, d.complete(&p)
+	return &p, v.complete(&p)
 }

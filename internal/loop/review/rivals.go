@@ -31,23 +31,23 @@ type rival struct {
 
 func unscoped(text, project string) string { return strings.TrimPrefix(text, scopePrefix(project)) }
 
-func (d *Desk) profileOf(text string) similarity.Profile {
-	if d.profiles == nil {
-		d.profiles = map[string]similarity.Profile{}
+func (v *View) profileOf(text string) similarity.Profile {
+	if v.profiles == nil {
+		v.profiles = map[string]similarity.Profile{}
 	}
-	if _, known := d.profiles[text]; !known {
-		d.profiles[text] = similarity.Of(text)
+	if _, known := v.profiles[text]; !known {
+		v.profiles[text] = similarity.Of(text)
 	}
-	return d.profiles[text]
+	return v.profiles[text]
 }
 
 // clash compares a lesson with a rule. A project's lesson may differ from a global rule, but need not repeat it.
-func (d *Desk) clash(text, project, rule, ruleProject string) relation {
+func (v *View) clash(text, project, rule, ruleProject string) relation {
 	if ruleProject != project && ruleProject != "" {
 		return unrelated
 	}
 	rule = unscoped(rule, ruleProject)
-	ours, theirs := d.profileOf(text), d.profileOf(rule)
+	ours, theirs := v.profileOf(text), v.profileOf(rule)
 	switch opposed := similarity.Contradicts(ours, theirs); {
 	case opposed && ruleProject == project:
 		return contradicts
@@ -58,9 +58,9 @@ func (d *Desk) clash(text, project, rule, ruleProject string) relation {
 }
 
 // rivalOf finds the rule that a lesson contradicts, or else one that it repeats.
-func (d *Desk) rivalOf(text, project string) (old rival, found bool) {
-	for _, s := range d.Rules() {
-		switch how := d.clash(text, project, strings.TrimPrefix(s.Body, "- "), s.Project); {
+func (v *View) rivalOf(text, project string) (old rival, found bool) {
+	for _, s := range v.Rules() {
+		switch how := v.clash(text, project, strings.TrimPrefix(s.Body, "- "), s.Project); {
 		case how == contradicts:
 			return rival{s, how}, true
 		case how == repeats && !found:
@@ -71,11 +71,11 @@ func (d *Desk) rivalOf(text, project string) (old rival, found bool) {
 }
 
 // lateRival warns of a rule that an open proposal runs into, and did not when it was opened; or is "".
-func (d *Desk) lateRival(r *change.Record) string {
+func (v *View) lateRival(r *change.Record) string {
 	if r.Kind != change.Promotion || len(r.Evidence) == 0 {
 		return ""
 	}
-	old, found := d.rivalOf(unscoped(r.Text, r.Project), r.Project)
+	old, found := v.rivalOf(unscoped(r.Text, r.Project), r.Project)
 	if !found || old.ID == r.Replaces || slices.ContainsFunc(r.Warnings, func(w string) bool { return strings.Contains(w, "rule "+old.ID) }) {
 		return ""
 	}
@@ -83,13 +83,13 @@ func (d *Desk) lateRival(r *change.Record) string {
 }
 
 // waitingRival finds an open proposal, for another pattern, that a lesson repeats or contradicts.
-func (d *Desk) waitingRival(text, project string, p pattern.Pattern) (*change.Record, relation) {
-	own := d.about(p)
-	for _, open := range d.Records.Where((*change.Record).Open) {
+func (v *View) waitingRival(text, project string, p pattern.Pattern) (*change.Record, relation) {
+	own := v.about(p)
+	for _, open := range v.Records.Where((*change.Record).Open) {
 		if open.Kind != change.Promotion || slices.Contains(own, open) {
 			continue
 		}
-		if how := d.clash(text, project, open.Text, open.Project); how != unrelated {
+		if how := v.clash(text, project, open.Text, open.Project); how != unrelated {
 			return open, how
 		}
 	}
@@ -103,40 +103,40 @@ type backing struct {
 }
 
 // backingOf is zero if there is no evidence to be found.
-func (d *Desk) backingOf(s history.ChangeState) backing {
-	found, _ := AboutPatternsOf(d, s.Record, "backing", func(p pattern.Pattern) backing {
+func (v *View) backingOf(s history.ChangeState) backing {
+	found, _ := AboutPatternsOf(v, s.Record, "backing", func(p pattern.Pattern) backing {
 		return backing{p.Worth(), p.Priority() == entry.Critical, p.Security()}
 	})
 	return found
 }
 
 // Score ranks a change by the pattern behind it.
-func (d *Desk) Score(s history.ChangeState) int { return d.backingOf(s).Worth.At(d.W.Now) }
+func (v *View) Score(s history.ChangeState) int { return v.backingOf(s).Worth.At(v.W.Now) }
 
 // settleRivals makes the proposal a replacement if it should be one, and says what it runs into.
-func (d *Desk) settleRivals(p *change.Proposal, wish RuleRequest) error {
+func (v *View) settleRivals(p *change.Proposal, wish RuleRequest) error {
 	text := unscoped(p.Text, p.Project)
-	if place := d.proseIn(".").states(text); place != "" {
+	if place := v.proseIn(".").states(text); place != "" {
 		p.Warnings = append(p.Warnings, place+" seems to say this already")
 	}
-	if place := d.proseIn(".").contradicts(text); place != "" {
+	if place := v.proseIn(".").contradicts(text); place != "" {
 		p.Warnings = append(p.Warnings, "it may contradict "+place+", which hone did not write and leaves alone")
 	}
-	if open, how := d.waitingRival(text, p.Project, wish.Pattern); open != nil {
+	if open, how := v.waitingRival(text, p.Project, wish.Pattern); open != nil {
 		p.Warnings = append(p.Warnings, fmt.Sprintf("it %s proposal %s; approve only one of them", how, open.ID))
 	}
 	if wish.Replace != "" {
-		old, err := d.FindChange(wish.Replace)
+		old, err := v.FindChange(wish.Replace)
 		if err != nil {
 			return err
 		}
 		return replace(p, old)
 	}
-	old, found := d.rivalOf(text, p.Project)
+	old, found := v.rivalOf(text, p.Project)
 	switch {
 	case !found:
-		for _, earlier := range d.about(wish.Pattern) {
-			if s, _ := d.ChangeState(earlier.ID); s.Status == history.Active {
+		for _, earlier := range v.about(wish.Pattern) {
+			if s, _ := v.ChangeState(earlier.ID); s.Status == history.Active {
 				p.Warnings = append(p.Warnings, fmt.Sprintf("rule %s in %s rests on the same evidence, and stays; --replace %[1]s takes it out", s.ID, s.Target))
 			}
 		}
@@ -147,7 +147,7 @@ func (d *Desk) settleRivals(p *change.Proposal, wish RuleRequest) error {
 		p.Warnings = append(p.Warnings, fmt.Sprintf("it %s rule %s in %s, which stays", old.relation, old.ID, old.Target))
 		return nil
 	}
-	ours, theirs := wish.Pattern.Score(d.W.Now), d.Score(old.ChangeState)
+	ours, theirs := wish.Pattern.Score(v.W.Now), v.Score(old.ChangeState)
 	outcome := "the new one wins"
 	if ours == theirs {
 		outcome = "a tie, so it is your call"

@@ -10,8 +10,8 @@ import (
 )
 
 // Protected says why a rule is never given up for want of room or evidence, or "".
-func (d *Desk) Protected(s history.ChangeState) string {
-	switch behind := d.backingOf(s); {
+func (v *View) Protected(s history.ChangeState) string {
+	switch behind := v.backingOf(s); {
 	case s.Pinned:
 		return "it is pinned"
 	case s.Target == change.User || s.Kind == change.Preference:
@@ -27,28 +27,28 @@ func (d *Desk) Protected(s history.ChangeState) string {
 }
 
 // swapFor finds the lowest-scoring rule whose removal makes room for a wish.
-func (d *Desk) swapFor(wish RuleRequest, mustOutscore bool) (RuleRequest, bool) {
-	rules, scores := d.Rules(), map[string]int{}
+func (v *View) swapFor(wish RuleRequest, mustOutscore bool) (RuleRequest, bool) {
+	rules, scores := v.Rules(), map[string]int{}
 	for _, s := range rules {
-		scores[s.ID] = d.Score(s)
+		scores[s.ID] = v.Score(s)
 	}
 	slices.SortStableFunc(rules, func(a, b history.ChangeState) int { return scores[a.ID] - scores[b.ID] })
-	ours := wish.Pattern.Score(d.W.Now)
+	ours := wish.Pattern.Score(v.W.Now)
 	for _, s := range rules {
-		if (mustOutscore && scores[s.ID] >= ours) || d.Protected(s) != "" || d.beingReplaced(s.ID) {
+		if (mustOutscore && scores[s.ID] >= ours) || v.Protected(s) != "" || v.beingReplaced(s.ID) {
 			continue
 		}
 		swap := wish
 		swap.Replace = s.ID
 		swap.Warnings = append(slices.Clone(wish.Warnings),
 			fmt.Sprintf("the block is full, so this takes the place of rule %s; priority score %d against %d", s.ID, ours, scores[s.ID]))
-		if _, err := d.draft(swap); err == nil {
+		if _, err := v.draft(swap); err == nil {
 			return swap, true
 		}
 	}
 	return wish, false
 }
 
-func (d *Desk) beingReplaced(id string) bool {
-	return slices.ContainsFunc(d.Records, func(r *change.Record) bool { return r.Open() && r.Displaces(id) })
+func (v *View) beingReplaced(id string) bool {
+	return slices.ContainsFunc(v.Records, func(r *change.Record) bool { return r.Open() && r.Displaces(id) })
 }

@@ -27,12 +27,12 @@ type Trace struct {
 }
 
 // Why traces a line to its commit, its approver and its evidence.
-func (d *Desk) Why(file string, line int) (trace Trace, err error) {
-	path, err := d.W.Editor.Resolve(file)
+func (v *View) Why(file string, line int) (trace Trace, err error) {
+	path, err := v.W.Editor.Resolve(file)
 	if err != nil {
 		return trace, err
 	}
-	content, err := d.mustBeOnDisk(path, file)
+	content, err := v.mustBeOnDisk(path, file)
 	if err != nil {
 		return trace, err
 	}
@@ -41,10 +41,10 @@ func (d *Desk) Why(file string, line int) (trace Trace, err error) {
 		return trace, problem.Usage("%s has no line %d", file, line).Next("it has %s", strutil.Plural(len(lines), "line"))
 	}
 	trace = Trace{File: path, Line: line, LineText: strings.TrimRight(string(lines[line-1]), "\r\n"), Entries: []capture.Row{}}
-	s, learned := d.ruleAt(content, line)
+	s, learned := v.ruleAt(content, line)
 	if !learned {
-		commit := d.blame(path, line)
-		if s, learned = d.changeWith(commit.Hash, trace.LineText); !learned {
+		commit := v.blame(path, line)
+		if s, learned = v.changeWith(commit.Hash, trace.LineText); !learned {
 			trace.ChangeView = ChangeView{Target: path, Commit: commit.Hash, At: commit.When, Text: commit.Subject(), Evidence: []string{}}
 			if commit.Hash != "" {
 				trace.Author = commit.Author.String()
@@ -54,7 +54,7 @@ func (d *Desk) Why(file string, line int) (trace Trace, err error) {
 	}
 	trace.Learned, trace.ChangeView = true, ViewChange(s)
 	for _, id := range s.Evidence {
-		records, lookupErr := d.W.Index.EntriesWithID(id, 1)
+		records, lookupErr := v.W.Index.EntriesWithID(id, 1)
 		if err = errors.Join(err, lookupErr); len(records) > 0 && !records[0].Forgotten {
 			trace.Entries = append(trace.Entries, capture.RowOf(records[0]))
 		}
@@ -62,26 +62,26 @@ func (d *Desk) Why(file string, line int) (trace Trace, err error) {
 	return trace, err
 }
 
-func (d *Desk) ruleAt(content []byte, line int) (history.ChangeState, bool) {
+func (v *View) ruleAt(content []byte, line int) (history.ChangeState, bool) {
 	file, err := slot.Parse(content)
 	if err != nil {
 		return history.ChangeState{}, false
 	}
 	found, _ := file.At(line)
-	return d.ChangeState(found.ID)
+	return v.ChangeState(found.ID)
 }
 
 // blame gives no commit for a line or a file that is not committed.
-func (d *Desk) blame(path string, line int) (commit gitrepo.Commit) {
-	if hash, err := d.W.Repo.Blame(d.W.Editor.RepoPath(path), line); err == nil && hash != "" {
-		commit, _ = d.W.Repo.ReadCommit(hash)
+func (v *View) blame(path string, line int) (commit gitrepo.Commit) {
+	if hash, err := v.W.Repo.Blame(v.W.Editor.RepoPath(path), line); err == nil && hash != "" {
+		commit, _ = v.W.Repo.ReadCommit(hash)
 	}
 	return commit
 }
 
 // changeWith finds the recorded change that added a line; a squashed commit holds other lines too.
-func (d *Desk) changeWith(commit gitrepo.Hash, text string) (history.ChangeState, bool) {
-	for _, s := range d.Changes {
+func (v *View) changeWith(commit gitrepo.Hash, text string) (history.ChangeState, bool) {
+	for _, s := range v.Changes {
 		for _, edit := range s.Edits {
 			for _, hunk := range edit.Hunks {
 				if s.Commit == commit && bytes.Contains(hunk.Added, []byte(text)) {

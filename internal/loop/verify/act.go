@@ -43,27 +43,39 @@ const RegressionWarning = "The same command has failed in other ways more often 
 // Outcomes lists the verdicts that someone may record.
 var Outcomes = []verdict.Verdict{verdict.Effective, verdict.Ineffective, verdict.Worse, verdict.Inconclusive}
 
-// Judge records a person's or an agent's verdict, and does what follows from it. Call it inside review.Work.
-func (v *Verifier) Judge(id string, outcome verdict.Verdict, evidence string) (report Report, actions []Action, err error) {
+// Recorder is a Verifier that also records verdicts, and opens and applies reverts.
+type Recorder struct {
+	*Verifier
+	tx *review.Tx
+}
+
+// NewRecorder starts on the activity as it is now.
+func NewRecorder(tx *review.Tx) (*Recorder, error) {
+	verifier, err := New(tx.View)
+	return &Recorder{verifier, tx}, err
+}
+
+// Judge records a person's or an agent's verdict, and does what follows from it.
+func (v *Recorder) Judge(id string, outcome verdict.Verdict, evidence string) (report Report, actions []Action, err error) {
 	if outcome == "" || strings.TrimSpace(evidence) == "" {
 		return report, nil, problem.Usage("a judgement needs both --outcome and --evidence").Next("say what you saw, and when")
 	}
-	s, err := v.d.FindChange(id)
+	s, err := v.view.FindChange(id)
 	if err != nil {
 		return report, nil, err
 	}
 	if s.Status != history.Active {
 		return report, nil, problem.Refused("%s is %s, so there is nothing to judge", s.ID, s.Status).Next("see `hone changes`")
 	}
-	if err := v.d.W.Clean(&evidence); err != nil {
+	if err := v.view.W.Clean(&evidence); err != nil {
 		return report, nil, err
 	}
 	finding := change.Finding{Verdict: outcome, Commit: string(s.Commit), Evidence: evidence}
-	if err := v.d.Record("Judge "+s.ID, v.d.Decision(event.ChangeJudged, s.ID, finding)); err != nil {
+	if err := v.tx.Record("Judge "+s.ID, v.view.Decision(event.ChangeJudged, s.ID, finding)); err != nil {
 		return report, nil, err
 	}
-	s, _ = v.d.ChangeState(s.ID)
-	if report, err = v.Report(s); err != nil || v.d.W.Editor.Settled() != nil {
+	s, _ = v.view.ChangeState(s.ID)
+	if report, err = v.Report(s); err != nil || v.view.W.Editor.Settled() != nil {
 		return report, nil, err
 	}
 	if actions, err = v.follow(report); err != nil {
@@ -79,12 +91,12 @@ func IsWatched(s history.ChangeState) bool {
 	return s.Measured() && s.Applied.Via != change.ByGit && s.Applied.Via != change.ByImport
 }
 
-// Run records the verdicts that are new, and opens the reverts that follow from them. Call it inside review.Work.
+// Run records the verdicts that are new, and opens the reverts that follow from them.
 // Trouble with one change does not hold up the others.
-func (v *Verifier) Run() (actions []Action, err error) {
+func (v *Recorder) Run() (actions []Action, err error) {
 	var reports []Report
 	var findings []event.Event
-	for _, s := range v.d.Active() {
+	for _, s := range v.view.Active() {
 		if !IsWatched(s) {
 			continue
 		}
@@ -98,7 +110,7 @@ func (v *Verifier) Run() (actions []Action, err error) {
 			findings = append(findings, review.Observation(event.ChangeJudged, r.ID, finding))
 		}
 	}
-	if err := v.d.Record("Record verdicts", findings...); err != nil {
+	if err := v.tx.Record("Record verdicts", findings...); err != nil {
 		return nil, err
 	}
 	for _, r := range reports {
@@ -126,7 +138,7 @@ func (v *Verifier) keptBecause(r Report) string {
 }
 
 func (v *Verifier) rejectedReverts(s history.ChangeState) change.Records {
-	return v.d.Records.RevertsOf(s.ID).Where(func(revert *change.Record) bool { return revert.Rejected != nil })
+	return v.view.Records.RevertsOf(s.ID).Where(func(revert *change.Record) bool { return revert.Rejected != nil })
 }
 
 // rejectedKnowingly reports whether whoever rejected a revert knew what the report says against the change.
@@ -138,7 +150,7 @@ func rejectedKnowingly(rejected *change.Record, r Report) bool {
 }
 
 // follow does what a report calls for: it opens a revert, climbs the ladder, or withdraws a revert that has lost its reason.
-func (v *Verifier) follow(r Report) ([]Action, error) {
+func (v *Recorder) follow(r Report) ([]Action, error) {
 	switch {
 	case failed(r.Verdict):
 		return v.followFailure(r)
@@ -150,14 +162,14 @@ func (v *Verifier) follow(r Report) ([]Action, error) {
 	return nil, nil
 }
 
-func (v *Verifier) followFailure(r Report) ([]Action, error) {
+func (v *Recorder) followFailure(r Report) ([]Action, error) {
 	if kept := v.keptBecause(r); kept != "" {
 		if !r.isNews {
 			return nil, nil
 		}
 		return []Action{{Change: r.ID, What: Held, Detail: kept}}, nil
 	}
-	grace := v.d.W.Config.GraceDays
+	grace := v.view.W.Config.GraceDays
 	if r.Verdict == verdict.Worse {
 		grace = 0
 	}
@@ -169,11 +181,11 @@ func (v *Verifier) followFailure(r Report) ([]Action, error) {
 }
 
 // withdrawRevert leaves alone a revert that someone asked for.
-func (v *Verifier) withdrawRevert(s history.ChangeState) ([]Action, error) {
+func (v *Recorder) withdrawRevert(s history.ChangeState) ([]Action, error) {
 	revert := v.openRevert(s)
 	if revert == nil || (revert.Trigger != change.NoEvidence && revert.Trigger != change.Verification) {
 		return nil, nil
 	}
-	withdrawn := Action{Change: s.ID, What: Withdrawn, Detail: "New evidence came in, so " + v.d.Name(revert) + " is withdrawn."}
-	return []Action{withdrawn}, v.d.Record("Withdraw "+revert.ID, review.Withdrawal(revert.ID, "new evidence came in"))
+	withdrawn := Action{Change: s.ID, What: Withdrawn, Detail: "New evidence came in, so " + v.view.Name(revert) + " is withdrawn."}
+	return []Action{withdrawn}, v.tx.Record("Withdraw "+revert.ID, review.Withdrawal(revert.ID, "new evidence came in"))
 }

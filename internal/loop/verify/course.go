@@ -33,7 +33,7 @@ func (v *Verifier) Course(s history.ChangeState, periods int) (course Course, er
 	}
 	committed, end := s.Applied.Committed, v.inForceUntil(s)
 	visits := slices.DeleteFunc(seen.Visits, func(v visit) bool { return v.start.After(end) })
-	start := baselineStart(visits, committed, v.d.W.Config.WindowDays)
+	start := baselineStart(visits, committed, v.view.W.Config.WindowDays)
 	course.Opportunity, course.LogOnly = seen.Opportunity, count(visits, start, end).watched.Opportunities == 0
 	window := func(from, until time.Time) verdict.Window {
 		if from.Before(start) {
@@ -64,13 +64,13 @@ func (v *Verifier) Course(s history.ChangeState, periods int) (course Course, er
 
 // inForceUntil is when a change was replaced or reverted, or else now.
 func (v *Verifier) inForceUntil(s history.ChangeState) time.Time {
-	if later, replaced := v.d.ChangeState(s.SupersededBy); replaced {
+	if later, replaced := v.view.ChangeState(s.SupersededBy); replaced {
 		return later.Applied.Committed
 	}
-	if s.Status == history.Reverted && s.RemovedAt.Before(v.d.W.Now) {
+	if s.Status == history.Reverted && s.RemovedAt.Before(v.view.W.Now) {
 		return s.RemovedAt
 	}
-	return v.d.W.Now
+	return v.view.W.Now
 }
 
 // Total adds periods up.

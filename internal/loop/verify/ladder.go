@@ -37,7 +37,7 @@ func extend(spells []activePeriod, at time.Time) []activePeriod {
 // timeInUse is how long the agent has been in use since a moment. Holidays do not count.
 func (v *Verifier) timeInUse(since time.Time) (used time.Duration, err error) {
 	if v.spells == nil {
-		v.spells, err = index.Remember(v.d.W.Index, "spells", v.stamp(), func() ([]activePeriod, error) {
+		v.spells, err = index.Remember(v.view.W.Index, "spells", v.stamp(), func() ([]activePeriod, error) {
 			t, err := v.timeline()
 			if err != nil {
 				return nil, err
@@ -56,7 +56,7 @@ func (v *Verifier) timeInUse(since time.Time) (used time.Duration, err error) {
 		used, last = used+s.Last.Sub(last), s.Last
 	}
 	if last.After(since) {
-		used += min(v.d.W.Now.Sub(last), day)
+		used += min(v.view.W.Now.Sub(last), day)
 	}
 	return used, err
 }
@@ -64,7 +64,7 @@ func (v *Verifier) timeInUse(since time.Time) (used time.Duration, err error) {
 // daysOverdue counts the days of use since a change's first verdict was due.
 func (v *Verifier) daysOverdue(s history.ChangeState) (int, error) {
 	used, err := v.timeInUse(s.Applied.Committed)
-	return max(int(used/day)-v.d.W.Config.VerifyAfterDays, 0), err
+	return max(int(used/day)-v.view.W.Config.VerifyAfterDays, 0), err
 }
 
 func stepTaken(s history.ChangeState) (step int) {
@@ -75,11 +75,11 @@ func stepTaken(s history.ChangeState) (step int) {
 }
 
 // climb takes the steps before the last, each once.
-func (v *Verifier) climb(s history.ChangeState) (actions []Action, err error) {
+func (v *Recorder) climb(s history.ChangeState) (actions []Action, err error) {
 	overdue, err := v.daysOverdue(s)
 	step := min(overdue/daysPerStep, stepAsk)
 	switch {
-	case err != nil || step < stepRemind || v.d.Protected(s) != "":
+	case err != nil || step < stepRemind || v.view.Protected(s) != "":
 		return nil, err
 	case step == stepAsk && v.openRevert(s) == nil: // That includes one that a pin, since removed, withdrew.
 		reason := "Nothing has shown whether this helps. Give evidence (" + howToJudge(s) + "), or reject this to keep the rule."
@@ -94,16 +94,16 @@ func (v *Verifier) climb(s history.ChangeState) (actions []Action, err error) {
 	if err != nil || step <= stepTaken(s) {
 		return actions, err
 	}
-	return actions, v.d.Record("Remind of "+s.ID, review.Observation(event.ChangeOverdue, s.ID, change.Reminder{Step: step}))
+	return actions, v.tx.Record("Remind of "+s.ID, review.Observation(event.ChangeOverdue, s.ID, change.Reminder{Step: step}))
 }
 
 func (v *Verifier) revertsUnproven(s history.ChangeState) bool {
-	return !s.Applied.Personal() || v.d.W.Config.RevertUnproven
+	return !s.Applied.Personal() || v.view.W.Config.RevertUnproven
 }
 
 // ladderApplies reports whether the last step is due. It never comes on the day that the revert was proposed.
 func (v *Verifier) ladderApplies(s history.ChangeState, revert *change.Record) (bool, error) {
-	if !v.revertsUnproven(s) || v.d.Protected(s) != "" {
+	if !v.revertsUnproven(s) || v.view.Protected(s) != "" {
 		return false, nil
 	}
 	if overdue, err := v.daysOverdue(s); err != nil || overdue < stepRevert*daysPerStep {

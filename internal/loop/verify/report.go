@@ -54,25 +54,25 @@ type Report struct {
 	regressing bool
 }
 
-// Verifier judges the changes on a desk.
+// Verifier judges the changes in a view.
 type Verifier struct {
-	d           *review.Desk
+	view        *review.View
 	lastCapture time.Time
 	read        *timeline
 	spells      []activePeriod
 }
 
 // New starts on the activity as it is now.
-func New(d *review.Desk) (v *Verifier, err error) {
-	v = &Verifier{d: d}
-	v.lastCapture, err = d.W.Index.LastCapture()
+func New(view *review.View) (v *Verifier, err error) {
+	v = &Verifier{view: view}
+	v.lastCapture, err = view.W.Index.LastCapture()
 	return v, err
 }
 
 // Reports judges every change, whether or not it is still in force.
 func (v *Verifier) Reports() ([]Report, error) {
 	reports := []Report{}
-	for _, s := range v.d.Changes {
+	for _, s := range v.view.Changes {
 		report, err := v.Report(s)
 		if err != nil {
 			return nil, err
@@ -102,12 +102,12 @@ func (v *Verifier) Report(s history.ChangeState) (Report, error) {
 		return r, err
 	}
 	committed := s.Applied.Committed
-	e := evidence{visits: seen.Visits, tied: seen.AnySession, now: v.d.W.Now, days: v.d.W.Config.WindowDays}
+	e := evidence{visits: seen.Visits, tied: seen.AnySession, now: v.view.W.Now, days: v.view.W.Config.WindowDays}
 	r.Opportunity = seen.Opportunity
 	e.before = count(e.visits, baselineStart(e.visits, committed, e.days), committed)
 	r.Regression = verdict.Regressed(e.before.others, e.since(committed).others)
 	r.regressing = r.Regression && e.since(e.now.Add(-week)).others.Failures > 0
-	r.decide(e, v.d.W.Config.VerifyAfterDays)
+	r.decide(e, v.view.W.Config.VerifyAfterDays)
 	v.foresee(&r)
 	return r, nil
 }
@@ -116,9 +116,9 @@ func (v *Verifier) Report(s history.ChangeState) (Report, error) {
 func (v *Verifier) foresee(r *Report) {
 	switch revert := v.openRevert(r.standing); {
 	case revert != nil:
-		r.RevertProposal, r.Next = revert.ID, "Revert "+v.d.Name(revert)+" "+whenApplied(revert)+"."
+		r.RevertProposal, r.Next = revert.ID, "Revert "+v.view.Name(revert)+" "+whenApplied(revert)+"."
 		if revert.Trigger == change.NoEvidence {
-			r.Next = "Revert " + v.d.Name(revert) + " is open for want of evidence."
+			r.Next = "Revert " + v.view.Name(revert) + " is open for want of evidence."
 		}
 	case failed(r.Verdict) && v.keptBecause(*r) != "":
 		r.Next = v.keptBecause(*r)
@@ -126,13 +126,13 @@ func (v *Verifier) foresee(r *Report) {
 		r.Next = "The next cycle proposes to revert it."
 	case failed(r.Verdict):
 		r.Next = "No revert is open. `hone revert " + r.ID + "` proposes one, or says what is in the way."
-	case r.NextCheck.After(v.d.W.Now):
+	case r.NextCheck.After(v.view.W.Now):
 		r.Next = "It is checked on " + r.NextCheck.Format(time.DateOnly) + "."
 	}
 }
 
 func (v *Verifier) openRevert(s history.ChangeState) *change.Record {
-	if open := v.d.Records.RevertsOf(s.ID).Where((*change.Record).Open); len(open) > 0 {
+	if open := v.view.Records.RevertsOf(s.ID).Where((*change.Record).Open); len(open) > 0 {
 		return open[len(open)-1]
 	}
 	return nil

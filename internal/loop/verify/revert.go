@@ -24,7 +24,7 @@ func needsPerson(s history.ChangeState) string {
 }
 
 // proposeRevert opens a revert unless it is open already, and reports it with a note.
-func (v *Verifier) proposeRevert(s history.ChangeState, undo review.Undo, note string) ([]Action, error) {
+func (v *Recorder) proposeRevert(s history.ChangeState, undo review.Undo, note string) ([]Action, error) {
 	why := needsPerson(s)
 	if len(v.rejectedReverts(s)) > 0 {
 		why = cmp.Or(why, "an earlier revert of it was rejected")
@@ -34,7 +34,7 @@ func (v *Verifier) proposeRevert(s history.ChangeState, undo review.Undo, note s
 		undo.GraceDays, undo.Force, undo.Reason = nil, true, undo.Reason+" It waits for a person: "+why+"."
 	}
 	waiting := v.openRevert(s)
-	record, err := v.d.ProposeRevert(s, undo)
+	record, err := v.tx.ProposeRevert(s, undo)
 	switch {
 	case err != nil && problem.ClassOf(err) == problem.Refusal:
 		if waiting != nil {
@@ -44,14 +44,14 @@ func (v *Verifier) proposeRevert(s history.ChangeState, undo review.Undo, note s
 	case err != nil || (waiting != nil && waiting.ID == record.ID):
 		return nil, err
 	}
-	return []Action{{Change: s.ID, What: Proposed, Detail: strings.TrimSpace("Opened " + v.d.Name(record) + ". " + note)}}, nil
+	return []Action{{Change: s.ID, What: Proposed, Detail: strings.TrimSpace("Opened " + v.view.Name(record) + ". " + note)}}, nil
 }
 
-// RevertDue applies each revert whose time has come and that nobody rejected. Call it inside review.Work.
+// RevertDue applies each revert whose time has come and that nobody rejected.
 // Trouble with one does not hold up the others.
-func (v *Verifier) RevertDue() (actions []Action, err error) {
-	for _, revert := range v.d.Records.Where(func(r *change.Record) bool { return r.Kind == change.Revert && r.Open() }) {
-		s, _ := v.d.ChangeState(revert.Reverts)
+func (v *Recorder) RevertDue() (actions []Action, err error) {
+	for _, revert := range v.view.Records.Where(func(r *change.Record) bool { return r.Kind == change.Revert && r.Open() }) {
+		s, _ := v.view.ChangeState(revert.Reverts)
 		if s.Status != history.Active || s.Pinned {
 			continue
 		}
@@ -63,7 +63,7 @@ func (v *Verifier) RevertDue() (actions []Action, err error) {
 				actions = append(actions, action)
 			}
 		case revert.GraceDays != nil:
-			actions = append(actions, Action{Change: s.ID, What: Held, Detail: "Revert " + v.d.Name(revert) + " " + whenApplied(revert) + "."})
+			actions = append(actions, Action{Change: s.ID, What: Held, Detail: "Revert " + v.view.Name(revert) + " " + whenApplied(revert) + "."})
 		}
 		err = cmp.Or(err, failure)
 	}
@@ -75,16 +75,16 @@ func (v *Verifier) isDue(s history.ChangeState, revert *change.Record) (bool, er
 		return v.ladderApplies(s, revert)
 	}
 	due := revert.Due()
-	return !due.IsZero() && !due.After(v.d.W.Now), nil
+	return !due.IsZero() && !due.After(v.view.W.Now), nil
 }
 
-func (v *Verifier) apply(s history.ChangeState, revert *change.Record) (Action, error) {
-	held := Action{Change: s.ID, What: Held, Detail: "Revert " + v.d.Name(revert) + " is due, but waits for a person: "}
+func (v *Recorder) apply(s history.ChangeState, revert *change.Record) (Action, error) {
+	held := Action{Change: s.ID, What: Held, Detail: "Revert " + v.view.Name(revert) + " is due, but waits for a person: "}
 	if why := needsPerson(s); why != "" {
 		held.Detail += why + "."
 		return held, nil
 	}
-	outcome, err := v.d.Approve(revert.ID, change.ByPolicy)
+	outcome, err := v.tx.Approve(revert.ID, change.ByPolicy)
 	if err != nil && problem.ClassOf(err) == problem.Refusal {
 		held.Detail += problem.Explain(err)
 		return held, nil

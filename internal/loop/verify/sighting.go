@@ -24,12 +24,12 @@ type sighting struct {
 
 // stamp differs whenever the timeline may. What is dated in the future does not count yet.
 func (v *Verifier) stamp() string {
-	return fmt.Sprint(v.d.W.Index.Marks().Revision, min(v.d.W.Now.UnixMicro(), v.lastCapture.UnixMicro()))
+	return fmt.Sprint(v.view.W.Index.Marks().Revision, min(v.view.W.Now.UnixMicro(), v.lastCapture.UnixMicro()))
 }
 
 func (v *Verifier) timeline() (t *timeline, err error) {
 	if v.read == nil {
-		if t, err = readTimeline(v.d.W.Index, v.d.W.Now); err != nil {
+		if t, err = readTimeline(v.view.W.Index, v.view.W.Now); err != nil {
 			return nil, err
 		}
 		v.read = t
@@ -38,14 +38,14 @@ func (v *Verifier) timeline() (t *timeline, err error) {
 }
 
 func (v *Verifier) sight(s history.ChangeState) (sighting, error) {
-	committed, days := s.Applied.Committed, v.d.W.Config.WindowDays
+	committed, days := s.Applied.Committed, v.view.W.Config.WindowDays
 	stamp := event.SourceID(v.stamp(), wordingOf(s), fmt.Sprint(committed.Unix(), days))
-	return index.Remember(v.d.W.Index, "sighting "+s.ID, stamp, func() (seen sighting, err error) {
-		patterns, err := v.d.PatternsOf(s.Record)
+	return index.Remember(v.view.W.Index, "sighting "+s.ID, stamp, func() (seen sighting, err error) {
+		patterns, err := v.view.PatternsOf(s.Record)
 		if len(patterns) == 0 {
 			return seen, err
 		}
-		failure, err := review.AboutPatternsOf(v.d, s.Record, "failure", failureOf)
+		failure, err := review.AboutPatternsOf(v.view, s.Record, "failure", failureOf)
 		if err != nil {
 			return seen, err
 		}

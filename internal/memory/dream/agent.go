@@ -51,17 +51,17 @@ type Standing struct {
 }
 
 // Prepare returns the candidates of a dream, and changes nothing.
-func Prepare(d *review.Desk, days int) (Brief, error) {
-	brief, _, err := prepare(d, Request{Days: days})
+func Prepare(view *review.View, days int) (Brief, error) {
+	brief, _, err := prepare(view, Request{Days: days})
 	return brief, err
 }
 
-func prepare(d *review.Desk, request Request) (brief Brief, marks []string, err error) {
-	win, err := windowOf(d.W, request.Days)
+func prepare(view *review.View, request Request) (brief Brief, marks []string, err error) {
+	win, err := windowOf(view.W, request.Days)
 	if err != nil {
 		return brief, nil, err
 	}
-	n, err := survey(d, win, request.Routine)
+	n, err := survey(view, win, request.Routine)
 	if err != nil {
 		return brief, nil, err
 	}
@@ -81,7 +81,7 @@ func prepare(d *review.Desk, request Request) (brief Brief, marks []string, err 
 		marks = append(marks, c.Marks...)
 	}
 	// A heading may hold a secret that only shows once its markup is gone.
-	return brief, marks, d.W.Clean(&brief)
+	return brief, marks, view.W.Clean(&brief)
 }
 
 // offers sorts what a night holds into what an agent has worded already, and what it is asked about.
@@ -123,14 +123,14 @@ func Consult(w *workspace.Workspace, request Request) (*Answer, error) {
 		w.Warn("a dry run does not call dream.command, so this is hone's own wording")
 		return nil, nil
 	}
-	d, err := review.Open(w)
+	view, err := review.Open(w)
 	if err != nil {
 		return nil, err
 	}
 	if win, err := windowOf(w, request.Days); err != nil || (request.Routine && unchanged(w, win)) {
 		return nil, err
 	}
-	brief, marks, err := prepare(d, request)
+	brief, marks, err := prepare(view, request)
 	if err != nil || len(marks) == 0 {
 		return nil, err
 	}

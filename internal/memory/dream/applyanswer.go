@@ -21,7 +21,7 @@ func (n *inputs) heed(answer *Answer) (candidates []candidate, events []event.Ev
 	if len(refused) > 0 && len(accepted) == 0 {
 		n.skipped = append(n.skipped, refused...)
 		if fromCommand := answer.shown != nil; fromCommand {
-			n.d.W.Warn("hone's own wording is used, because every item from dream.command was " + refused[0].Reason)
+			n.view.W.Warn("hone's own wording is used, because every item from dream.command was " + refused[0].Reason)
 			return slices.Concat(n.waiting, n.keepers), nil, nil
 		}
 		return nil, nil, problem.Refused("no item could be used; the first was %s", refused[0].Reason).Next("nothing was changed; take the sources from `hone dream --prepare`")
@@ -52,17 +52,17 @@ func (n *inputs) heed(answer *Answer) (candidates []candidate, events []event.Ev
 
 func (n *inputs) checkItems(items []Wording) (accepted []candidate, refused []Skip, err error) {
 	c := checker{inputs: n, notes: map[string][]extract.Note{}}
-	if c.logs, err = listLogs(n.d.W); err != nil {
+	if c.logs, err = listLogs(n.view.W); err != nil {
 		return nil, nil, err
 	}
 	for i, item := range items {
 		made, err := c.check(item)
 		if err != nil {
-			refused = append(refused, Skip{Source: fmt.Sprintf("item %d", i+1), Reason: "refused: " + err.Error(), Text: change.Summary(n.d.W.Secrets.Redact(item.Text))})
+			refused = append(refused, Skip{Source: fmt.Sprintf("item %d", i+1), Reason: "refused: " + err.Error(), Text: change.Summary(n.view.W.Secrets.Redact(item.Text))})
 			continue
 		}
 		accepted = append(accepted, made)
 	}
-	err = n.d.W.Clean(&refused)
+	err = n.view.W.Clean(&refused)
 	return accepted, refused, err
 }

@@ -36,14 +36,14 @@ type block struct {
 }
 
 func (s *sifter) readBlock() (b block, err error) {
-	path, err := s.d.W.Editor.Resolve(change.Memory)
+	path, err := s.view.W.Editor.Resolve(change.Memory)
 	if err != nil {
 		return b, err
 	}
-	if b.Room, err = s.d.Room(path, &change.Proposal{}); err != nil {
+	if b.Room, err = s.view.Room(path, &change.Proposal{}); err != nil {
 		return b, err
 	}
-	tidied, err := s.d.Room(path, &change.Proposal{Tidies: true})
+	tidied, err := s.view.Room(path, &change.Proposal{Tidies: true})
 	b.loose = tidied.Free - b.Free
 	b.lines = slices.DeleteFunc(slices.Clone(s.lines), func(l line) bool { return !l.yields() || l.Edits[0].Path != path })
 	slices.SortStableFunc(b.lines, func(x, y line) int { return rank(x.item) - rank(y.item) })
@@ -121,7 +121,7 @@ func (s *sifter) fit(candidates []candidate) (items []change.Item, err error) {
 	}
 	for i, c := range candidates {
 		if placed[i] {
-			c.ID = s.d.Records.UnusedID(s.d.W.Config.Ledger, change.Proposal{Kind: change.Dream, Text: c.Text})
+			c.ID = s.view.Records.UnusedID(s.view.W.Config.Ledger, change.Proposal{Kind: change.Dream, Text: c.Text})
 			items = append(items, c.Item)
 		}
 	}

@@ -42,7 +42,7 @@ func (c *checker) cite(source string) (found citation, err error) {
 	}
 	name = c.logs[at].name
 	if c.notes[name] == nil {
-		text, err := readLog(c.d.W, name)
+		text, err := readLog(c.view.W, name)
 		if err != nil {
 			return found, err
 		}
@@ -64,7 +64,7 @@ func (c *checker) cite(source string) (found citation, err error) {
 }
 
 func (c *checker) citeEntry(id string) (citation, error) {
-	records, err := c.d.W.Index.EntriesCalled([]string{id})
+	records, err := c.view.W.Index.EntriesCalled([]string{id})
 	if err != nil || len(records) == 0 || records[0].Forgotten {
 		return citation{}, cmp.Or(err, errors.New("it is neither FILE:LINE nor the id of an entry"))
 	}
@@ -95,7 +95,7 @@ func (c *checker) check(w Wording) (candidate, error) {
 		return candidate{}, errors.New("it has no text")
 	case utf8.RuneCountInString(item.Text) > extract.MaxLength:
 		return candidate{}, fmt.Errorf("it is over %d characters", extract.MaxLength)
-	case len(c.d.W.Secrets.Find(item.Text)) > 0:
+	case len(c.view.W.Secrets.Find(item.Text)) > 0:
 		return candidate{}, errors.New("it holds what looks like a secret")
 	case len(w.Sources) == 0:
 		return candidate{}, errors.New("it cites no source")

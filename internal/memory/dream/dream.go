@@ -71,8 +71,8 @@ func Run(w *workspace.Workspace, request Request) (result Result, err error) {
 			return noResult(), err
 		}
 	}
-	err = review.Update(w, func(d *review.Desk) error {
-		result, err = Propose(d, request)
+	err = review.Update(w, func(tx *review.Tx) error {
+		result, err = Propose(tx, request)
 		return err
 	})
 	return result, err
@@ -85,10 +85,10 @@ func unchanged(w *workspace.Workspace, win window) bool {
 	return w.Index.Cached(stampKey, &last) && last == fmt.Sprint(w.Index.Counter(), stamp(w, win))
 }
 
-// Propose opens a dream, or updates the one that is open. Call it inside review.Work.
-func Propose(d *review.Desk, request Request) (Result, error) {
+// Propose opens a dream, or updates the one that is open.
+func Propose(tx *review.Tx, request Request) (Result, error) {
 	result := noResult()
-	win, err := windowOf(d.W, request.Days)
+	win, err := windowOf(tx.W, request.Days)
 	if err != nil {
 		return result, err
 	}
@@ -96,18 +96,18 @@ func Propose(d *review.Desk, request Request) (Result, error) {
 	if result.Logs == 0 {
 		result.NewestLog = win.newest
 	}
-	if request.Routine && request.Answer == nil && unchanged(d.W, win) {
+	if request.Routine && request.Answer == nil && unchanged(tx.W, win) {
 		return result, nil
 	}
-	if err := d.W.Editor.Settled(); err != nil {
+	if err := tx.W.Editor.Settled(); err != nil {
 		return result, err
 	}
 	// The files are stamped before they are read, so that a line written meanwhile is not missed.
-	files := stamp(d.W, win)
-	if err := inferPreferences(d, win.since, &result); err != nil {
+	files := stamp(tx.W, win)
+	if err := inferPreferences(tx, win.since, &result); err != nil {
 		return result, err
 	}
-	n, err := survey(d, win, request.Routine)
+	n, err := survey(tx.View, win, request.Routine)
 	if err != nil {
 		return result, err
 	}
@@ -120,11 +120,11 @@ func Propose(d *review.Desk, request Request) (Result, error) {
 	}
 	items, err := n.fit(n.distinct(candidates))
 	if err == nil {
-		err = n.submit(items, request, events, &result)
+		err = n.submit(tx, items, request, events, &result)
 	}
 	result.Skipped = append(result.Skipped, n.skipped...)
 	if err == nil && request.Days == 0 && !n.unasked {
-		d.W.Index.Cache(stampKey, fmt.Sprint(d.W.Index.Counter(), files))
+		tx.W.Index.Cache(stampKey, fmt.Sprint(tx.W.Index.Counter(), files))
 	}
 	return result, err
 }
@@ -139,20 +139,20 @@ type inputs struct {
 	unasked bool
 }
 
-func survey(d *review.Desk, win window, routine bool) (*inputs, error) {
+func survey(view *review.View, win window, routine bool) (*inputs, error) {
 	var h harvest
-	h.readLogs(d.W, win.logs)
+	h.readLogs(view.W, win.logs)
 	if h.written || !routine {
-		if err := h.readLedger(d, win.since); err != nil {
+		if err := h.readLedger(view, win.since); err != nil {
 			return nil, err
 		}
 	}
-	known, err := readKnowledge(d)
+	known, err := readKnowledge(view)
 	if err != nil {
 		return nil, err
 	}
 	// After a sync, each machine's dream may be open.
-	n := &inputs{sifter: sifter{known, h.skipped}, open: d.Records.Where(func(r *change.Record) bool { return r.Kind == change.Dream && r.Open() })}
+	n := &inputs{sifter: sifter{known, h.skipped}, open: view.Records.Where(func(r *change.Record) bool { return r.Kind == change.Dream && r.Open() })}
 	for _, record := range n.open {
 		for _, item := range record.Items {
 			if reason := n.lapsed(item); reason != "" {
@@ -173,7 +173,7 @@ func (n *inputs) lapsed(item change.Item) string {
 		if _, _, _, isLog := parsePlace(source); isLog {
 			continue
 		}
-		records, err := n.d.W.Index.EntriesCalled([]string{source})
+		records, err := n.view.W.Index.EntriesCalled([]string{source})
 		if err != nil {
 			continue
 		}
@@ -191,42 +191,41 @@ func (n *inputs) lapsed(item change.Item) string {
 }
 
 // submit makes items the one open dream. Without items, none stays open.
-func (n *inputs) submit(items []change.Item, request Request, events []event.Event, result *Result) error {
-	d := n.d
+func (n *inputs) submit(tx *review.Tx, items []change.Item, request Request, events []event.Event, result *Result) error {
 	if len(items) == 0 {
 		for _, old := range n.open {
 			events, result.State = append(events, review.Withdrawal(old.ID, "none of its items is needed any more")), Withdrawn
 		}
-		return d.Record("Dream of nothing", events...)
+		return tx.Record("Dream of nothing", events...)
 	}
 	trigger := change.Requested
 	if request.Routine {
 		trigger = change.Inference
 	}
-	p, err := d.DraftDream(items, trigger)
+	p, err := tx.DraftDream(items, trigger)
 	if err != nil {
 		return err
 	}
 	if len(n.open) == 1 && n.isCurrent(n.open[0], p) {
-		result.State, result.Proposal = Unchanged, new(d.ViewProposal(n.open[0]))
-		return d.Record("Dream of nothing new", events...)
+		result.State, result.Proposal = Unchanged, new(tx.ViewProposal(n.open[0]))
+		return tx.Record("Dream of nothing new", events...)
 	}
 	withdrawals, state := []event.Event(nil), Opened
 	for _, old := range n.open {
 		withdrawals = append(withdrawals, review.Withdrawal(old.ID, "the dream was updated, and proposal "+p.ID+" takes its place"))
 		p.Revises, state = old.ID, Updated
 	}
-	record, err := d.Submit(p, slices.Concat(events, withdrawals)...)
+	record, err := tx.Submit(p, slices.Concat(events, withdrawals)...)
 	if errors.Is(err, guidance.ErrOverBudget) {
 		// The lines that were to make way lie in a second block, which does not count.
 		last := len(items) - 1
 		n.skip(candidate{Item: items[last]}, noRoom)
-		return n.submit(items[:last], request, events, result)
+		return n.submit(tx, items[:last], request, events, result)
 	}
 	if err != nil {
 		return err
 	}
-	result.State, result.Proposal = state, new(d.ViewProposal(record))
+	result.State, result.Proposal = state, new(tx.ViewProposal(record))
 	return nil
 }
 
@@ -236,5 +235,5 @@ func (n *inputs) isCurrent(open *change.Record, p *change.Proposal) bool {
 	for _, rule := range p.Edits[0].Slots {
 		same = same && slices.Contains(open.Edits[0].Slots, rule)
 	}
-	return same && n.d.ViewProposal(open).Stale == ""
+	return same && n.view.ViewProposal(open).Stale == ""
 }

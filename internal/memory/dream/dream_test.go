@@ -31,7 +31,7 @@ func BenchmarkNothingNew(b *testing.B) {
 	w, err := workspace.Open(dir, options)
 	require.NoError(b, err)
 	defer w.Close()
-	require.NoError(b, review.Update(w, func(d *review.Desk) error {
+	require.NoError(b, review.Update(w, func(d *review.Tx) error {
 		first, err := Propose(d, Request{Routine: true})
 		require.Equal(b, Opened, first.State)
 		for err == nil && b.Loop() {

@@ -114,12 +114,12 @@ func (h *harvest) readLog(log dailyLog, notes []extract.Note, secrets []secret.F
 }
 
 // readLedger takes the facts and insights that were logged. Errors and corrections are for `promote`, which wants them to recur.
-func (h *harvest) readLedger(d *review.Desk, since time.Time) error {
-	records, err := d.W.Index.Recent(since, mostEntries, entry.Learning, entry.Insight, entry.KnowledgeGap, entry.BestPractice)
+func (h *harvest) readLedger(view *review.View, since time.Time) error {
+	records, err := view.W.Index.Recent(since, mostEntries, entry.Learning, entry.Insight, entry.KnowledgeGap, entry.BestPractice)
 	if err != nil {
 		return err
 	}
-	proposed := proposedEntries(d)
+	proposed := proposedEntries(view)
 	for _, record := range slices.Backward(records) {
 		if record.Origin == entry.FromTool || !record.Status.Open() || proposed[record.ID] {
 			continue
@@ -133,7 +133,7 @@ func (h *harvest) readLedger(d *review.Desk, since time.Time) error {
 			h.skipped = append(h.skipped, Skip{Source: record.ID, Reason: "it held a secret"})
 			continue
 		}
-		if record.Project != "" && d.W.Config.Kind == config.Personal {
+		if record.Project != "" && view.W.Config.Kind == config.Personal {
 			note.Topic = "In " + record.Project
 		}
 		h.add(note, record.ID, record.At.Format(time.DateOnly), record.Origin)
@@ -161,9 +161,9 @@ func noteOf(record *entry.Record) (note extract.Note, revised bool) {
 }
 
 // proposedEntries are those that a rule or a preference was proposed from, whatever came of it.
-func proposedEntries(d *review.Desk) map[string]bool {
+func proposedEntries(view *review.View) map[string]bool {
 	proposed := map[string]bool{}
-	for _, record := range d.Records {
+	for _, record := range view.Records {
 		if record.Kind != change.Dream && record.Withdrawn == nil {
 			for _, id := range record.Evidence {
 				proposed[id] = true

@@ -12,12 +12,12 @@ import (
 )
 
 // inferPreferences proposes the standing preferences in recent corrections. For each key, only the last word counts.
-func inferPreferences(d *review.Desk, since time.Time, result *Result) error {
-	records, err := d.W.Index.Recent(since, mostEntries, entry.Correction)
+func inferPreferences(tx *review.Tx, since time.Time, result *Result) error {
+	records, err := tx.W.Index.Recent(since, mostEntries, entry.Correction)
 	if err != nil {
 		return err
 	}
-	proposed, answered := proposedEntries(d), map[string]bool{}
+	proposed, answered := proposedEntries(tx.View), map[string]bool{}
 	for _, record := range records {
 		if record.Origin == entry.FromTool || record.Dismissed() || record.Doubt() != "" {
 			continue
@@ -28,12 +28,12 @@ func inferPreferences(d *review.Desk, since time.Time, result *Result) error {
 			}
 			answered[inferred.Key] = true
 			isLater := func(p preference.Preference) bool { return p.At.After(record.At) }
-			if proposed[record.ID] || slices.ContainsFunc(preference.History(d, inferred.Key, ""), isLater) {
+			if proposed[record.ID] || slices.ContainsFunc(preference.History(tx.View, inferred.Key, ""), isLater) {
 				continue
 			}
 			inferred.Origin, inferred.Evidence = record.Origin, []string{record.ID}
 			inferred.Motivation = fmt.Sprintf("Inferred from a correction on %s: %.120q", record.At.Format(time.DateOnly), record.Text)
-			opened, reason, err := preference.Propose(d, inferred)
+			opened, reason, err := preference.Propose(tx, inferred)
 			switch {
 			case err != nil && problem.ClassOf(err) == problem.Failure:
 				return err
@@ -42,7 +42,7 @@ func inferPreferences(d *review.Desk, since time.Time, result *Result) error {
 			case opened == nil:
 				result.Skipped = append(result.Skipped, Skip{Source: record.ID, Reason: reason, Text: inferred.Key + ": " + inferred.Value})
 			default:
-				result.Preferences = append(result.Preferences, d.ViewProposal(opened))
+				result.Preferences = append(result.Preferences, tx.ViewProposal(opened))
 			}
 		}
 	}

@@ -39,7 +39,7 @@ func (r refusal) holdsOn(day string) bool { return r.until == "" || day <= r.unt
 
 // knowledge is what guidance says, and what became of earlier dreams.
 type knowledge struct {
-	d        *review.Desk
+	view     *review.View
 	lines    []line
 	refusals []refusal
 	// refused holds their statements, which are prepared only if a candidate gets that far.
@@ -47,9 +47,9 @@ type knowledge struct {
 	passed  map[string]bool
 }
 
-func itemsOf(d *review.Desk) map[string]change.Item {
+func itemsOf(view *review.View) map[string]change.Item {
 	items := map[string]change.Item{}
-	for _, dream := range d.Changes {
+	for _, dream := range view.Changes {
 		for _, item := range dream.Record.Items {
 			items[item.ID] = item
 		}
@@ -57,14 +57,14 @@ func itemsOf(d *review.Desk) map[string]change.Item {
 	return items
 }
 
-func readKnowledge(d *review.Desk) (*knowledge, error) {
-	k, items := &knowledge{d: d, passed: map[string]bool{}}, itemsOf(d)
-	for _, s := range d.Rules() {
+func readKnowledge(view *review.View) (*knowledge, error) {
+	k, items := &knowledge{view: view, passed: map[string]bool{}}, itemsOf(view)
+	for _, s := range view.Rules() {
 		item := items[s.ID]
 		item.Text = strings.TrimPrefix(s.Body, "- ")
 		k.lines = append(k.lines, line{s, item, extract.StatementOf(item.Gist())})
 	}
-	for _, s := range d.Items {
+	for _, s := range view.Items {
 		switch s.Status {
 		case history.Superseded:
 			k.refusals = append(k.refusals, refusal{items[s.ID], "it was remembered, and made way for " + s.SupersededBy, max(items[s.ID].Seen, items[s.SupersededBy].Seen)})
@@ -74,17 +74,17 @@ func readKnowledge(d *review.Desk) (*knowledge, error) {
 			k.refusals = append(k.refusals, refusal{items[s.ID], "it was approved on another branch, as " + s.ID, items[s.ID].Seen})
 		}
 	}
-	for _, record := range d.Records {
+	for _, record := range view.Records {
 		if record.Rejected != nil && record.Applied == nil {
 			for _, item := range record.Items {
-				k.refusals = append(k.refusals, refusal{item, "it was rejected with dream " + d.Name(record), ""})
+				k.refusals = append(k.refusals, refusal{item, "it was rejected with dream " + view.Name(record), ""})
 			}
 		}
-		for _, item := range droppedFrom(d, record) {
+		for _, item := range droppedFrom(view, record) {
 			k.refusals = append(k.refusals, refusal{item, "it was dropped at review", ""})
 		}
 	}
-	events, err := d.W.Index.Events(event.Dreams)
+	events, err := view.W.Index.Events(event.Dreams)
 	for _, e := range events {
 		left, _ := event.Payload[passing](e) // A payload that cannot be read passes nothing.
 		for _, mark := range left.Marks {
@@ -95,11 +95,11 @@ func readKnowledge(d *review.Desk) (*knowledge, error) {
 }
 
 // droppedFrom returns the items that were struck from the dream which a record revises.
-func droppedFrom(d *review.Desk, record *change.Record) []change.Item {
+func droppedFrom(view *review.View, record *change.Record) []change.Item {
 	if len(record.Dropped) == 0 {
 		return nil
 	}
-	earlier := d.Records.Find(record.Revises)
+	earlier := view.Records.Find(record.Revises)
 	if earlier == nil {
 		return nil
 	}
@@ -145,7 +145,7 @@ func (k *knowledge) saidBefore(c candidate) string {
 			return "line " + l.ID + " of " + l.Target + " is newer"
 		}
 	}
-	if place := k.d.Stated(extract.WithoutSubject(c.Gist())); place != "" {
+	if place := k.view.Stated(extract.WithoutSubject(c.Gist())); place != "" {
 		return place + " says it already"
 	}
 	for i, r := range k.refusals {

@@ -21,16 +21,16 @@ type Dreamt struct {
 }
 
 // Past returns the dreams of so many days, or with 0 all, oldest first. One that was updated appears once, as it last was.
-func Past(d *review.Desk, days int) []Dreamt {
+func Past(view *review.View, days int) []Dreamt {
 	dreams, dropped := []Dreamt{}, map[string][]string{}
-	for _, record := range d.Records.Where(func(r *change.Record) bool { return r.Kind == change.Dream }) {
+	for _, record := range view.Records.Where(func(r *change.Record) bool { return r.Kind == change.Dream }) {
 		dreams = slices.DeleteFunc(dreams, func(earlier Dreamt) bool { return earlier.ID == record.Revises && earlier.Status == "withdrawn" })
-		dreamt := Dreamt{ID: record.ID, At: record.Opened.At, Status: "open", Items: d.ViewItems(record), Dropped: append([]string{}, dropped[record.Revises]...)}
-		for _, item := range droppedFrom(d, record) {
+		dreamt := Dreamt{ID: record.ID, At: record.Opened.At, Status: "open", Items: view.ViewItems(record), Dropped: append([]string{}, dropped[record.Revises]...)}
+		for _, item := range droppedFrom(view, record) {
 			dreamt.Dropped = append(dreamt.Dropped, item.Text)
 		}
 		dropped[record.ID] = dreamt.Dropped
-		switch s, committed := d.ChangeState(record.ID); {
+		switch s, committed := view.ChangeState(record.ID); {
 		case committed:
 			dreamt.Status, dreamt.Commit = string(s.Status), s.Commit
 		case record.Rejected != nil:
@@ -40,5 +40,5 @@ func Past(d *review.Desk, days int) []Dreamt {
 		}
 		dreams = append(dreams, dreamt)
 	}
-	return slices.DeleteFunc(dreams, func(dreamt Dreamt) bool { return days > 0 && d.W.Now.Sub(dreamt.At).Hours()/24 > float64(days) })
+	return slices.DeleteFunc(dreams, func(dreamt Dreamt) bool { return days > 0 && view.W.Now.Sub(dreamt.At).Hours()/24 > float64(days) })
 }

@@ -20,10 +20,10 @@ type Summarised struct {
 }
 
 // CatchUp summarises the sessions that ended within the window, as far as they never were.
-// It leaves alone a code project that keeps no summaries. Call it inside review.Work.
-func CatchUp(d *review.Desk) (Summarised, error) {
+// It leaves alone a code project that keeps no summaries.
+func CatchUp(tx *review.Tx) (Summarised, error) {
 	const bookmarkKey = "summarised"
-	w, done := d.W, Summarised{Written: []string{}}
+	w, done := tx.W, Summarised{Written: []string{}}
 	if _, err := os.Stat(filepath.Join(w.Dir, SummaryFolder)); w.Config.Kind == config.Project && os.IsNotExist(err) {
 		return done, nil
 	}
@@ -33,22 +33,22 @@ func CatchUp(d *review.Desk) (Summarised, error) {
 	if err != nil {
 		return done, err
 	}
-	if err := done.summarise(d, ended); err != nil {
+	if err := done.summarise(tx, ended); err != nil {
 		return done, err
 	}
 	w.Index.Cache(bookmarkKey, mark)
 	return done, nil
 }
 
-func (done *Summarised) summarise(d *review.Desk, ended []Session) error {
+func (done *Summarised) summarise(tx *review.Tx, ended []Session) error {
 	if len(ended) == 0 {
 		return nil
 	}
-	files, err := openShelf(d.W)
+	files, err := openShelf(tx.W)
 	if err != nil {
 		return err
 	}
-	recorded, err := readCoverage(d.W)
+	recorded, err := readCoverage(tx.W)
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func (done *Summarised) summarise(d *review.Desk, ended []Session) error {
 			continue
 		}
 		// The files are ahead of the ledger after a crash between the two.
-		until, err := done.summariseAfter(d, files, sitting, later(inLedger, files.covered(sitting)))
+		until, err := done.summariseAfter(tx, files, sitting, later(inLedger, files.covered(sitting)))
 		if err != nil {
 			return err
 		}
@@ -67,7 +67,7 @@ func (done *Summarised) summarise(d *review.Desk, ended []Session) error {
 			events = append(events, writtenEvent(sitting.name(), stretch{sitting.Start(), until}))
 		}
 	}
-	_, err = d.W.Append("Summarise sessions", events...)
+	_, err = tx.W.Append("Summarise sessions", events...)
 	return err
 }
 
@@ -79,13 +79,13 @@ func later(a, b time.Time) time.Time {
 }
 
 // summariseAfter writes up the rest of a sitting if that is worth it, and returns how far it is then covered.
-func (done *Summarised) summariseAfter(d *review.Desk, files *summaryFiles, sitting Session, covered time.Time) (time.Time, error) {
+func (done *Summarised) summariseAfter(tx *review.Tx, files *summaryFiles, sitting Session, covered time.Time) (time.Time, error) {
 	fresh := sitting.after(covered)
 	if len(fresh) == 0 {
 		return covered, nil
 	}
-	summary := draft(d, sitting, fresh)
-	if summary.empty() || !worthSummarising(fresh, d.W.Config.SkillSteps) {
+	summary := draft(tx.View, sitting, fresh)
+	if summary.empty() || !worthSummarising(fresh, tx.W.Config.SkillSteps) {
 		done.Idle++
 		return covered, nil
 	}

@@ -148,9 +148,9 @@ func worthSummarising(happenings []index.Activity, steps int) bool {
 }
 
 // skillsOf lists the skills that were proposed while a session went on, or drafted from it since.
-func skillsOf(d *review.Desk, sitting Session, from time.Time) (lines []string) {
+func skillsOf(view *review.View, sitting Session, from time.Time) (lines []string) {
 	source := Source(sitting.Activities[0].Session, sitting.End())
-	for _, r := range d.Records {
+	for _, r := range view.Records {
 		during := !r.Opened.At.Before(from) && !r.Opened.At.After(sitting.Over) && r.Trigger == change.Requested
 		if r.Kind == change.Skill && r.Withdrawn == nil && r.Rejected == nil && (during || strings.Contains(r.Patch, "+- "+source)) {
 			lines = append(lines, r.Target+" (proposal "+r.ID+")")

@@ -15,9 +15,9 @@ import (
 )
 
 // Write summarises the latest session with an id, as far as no summary covers it yet, after what the
-// agent says of it. With no id it takes the session that was last active. Call it inside review.Work.
-func Write(d *review.Desk, id string, given Sections) (*Summary, error) {
-	w := d.W
+// agent says of it. With no id it takes the session that was last active.
+func Write(tx *review.Tx, id string, given Sections) (*Summary, error) {
+	w := tx.W
 	if err := cmp.Or(w.Clean(&id), w.Clean(&given)); err != nil {
 		return nil, err
 	}
@@ -40,7 +40,7 @@ func Write(d *review.Desk, id string, given Sections) (*Summary, error) {
 	if len(sitting.Activities) > 0 && (given.empty() || sitting.Over.After(w.Now)) {
 		summary.Session = sitting.name()
 		if fresh := sitting.after(s.covered(sitting)); len(fresh) > 0 {
-			summary = draft(d, sitting, fresh)
+			summary = draft(tx.View, sitting, fresh)
 		}
 	}
 	for i, part := range summary.each() {
@@ -75,10 +75,10 @@ func latestSitting(w *workspace.Workspace, id string) (Session, error) {
 	return sittings[len(sittings)-1], err
 }
 
-func draft(d *review.Desk, sitting Session, fresh []index.Activity) *Summary {
+func draft(view *review.View, sitting Session, fresh []index.Activity) *Summary {
 	// Times are told in the user's zone, so that a summary lands in the same daily log as their notes.
-	zone := d.W.Now.Location()
+	zone := view.W.Now.Location()
 	summary := &Summary{Session: sessionName(fresh[0].Session), From: fresh[0].At.In(zone), Until: sitting.End().In(zone), Sections: gather(fresh)}
-	summary.Skills = skillsOf(d, sitting, summary.From)
+	summary.Skills = skillsOf(view, sitting, summary.From)
 	return summary
 }

@@ -26,7 +26,7 @@ type Preference struct {
 	RevertCommit gitrepo.Hash   `json:"revert_commit,omitempty"`
 }
 
-func view(s history.ChangeState) Preference {
+func preferenceOf(s history.ChangeState) Preference {
 	return Preference{
 		Key: s.Setting.Key, Value: review.ValueOf(s), Person: s.Setting.Person, ID: s.ID,
 		Commit: s.Commit, At: s.Applied.Committed, Status: s.Status, RevertCommit: s.Removal,
@@ -34,19 +34,19 @@ func view(s history.ChangeState) Preference {
 }
 
 // whose returns an empty setting for a key, in the name of a person, or of whoever runs hone.
-func whose(d *review.Desk, key, person string) *change.Setting {
+func whose(view *review.View, key, person string) *change.Setting {
 	switch {
 	case person != "":
 		return &change.Setting{Key: key, Person: person, Naming: change.ByName}
-	case d.W.Author() == gitrepo.Hone:
-		return &change.Setting{Key: key, Person: d.W.Person(), Naming: change.ByLogin}
+	case view.W.Author() == gitrepo.Hone:
+		return &change.Setting{Key: key, Person: view.W.Person(), Naming: change.ByLogin}
 	}
-	return &change.Setting{Key: key, Person: d.W.Person(), Naming: change.ByIdentity}
+	return &change.Setting{Key: key, Person: view.W.Person(), Naming: change.ByIdentity}
 }
 
 // inForce returns the active changes for a setting's key and person, removals included, oldest first.
-func inForce(d *review.Desk, setting *change.Setting) []history.ChangeState {
-	return slices.DeleteFunc(d.Settings(), func(s history.ChangeState) bool { return s.Status != history.Active || !s.Setting.Rivals(setting) })
+func inForce(view *review.View, setting *change.Setting) []history.ChangeState {
+	return slices.DeleteFunc(view.Settings(), func(s history.ChangeState) bool { return s.Status != history.Active || !s.Setting.Rivals(setting) })
 }
 
 func hasKey(s history.ChangeState, key string) bool {
@@ -56,8 +56,8 @@ func hasKey(s history.ChangeState, key string) bool {
 func isRemoval(s history.ChangeState) bool { return s.Setting.Value == "" }
 
 // current returns each person's values, oldest first. Where a merge has brought two, the later counts.
-func current(d *review.Desk) (values []history.ChangeState) {
-	for _, s := range d.Settings() {
+func current(view *review.View) (values []history.ChangeState) {
+	for _, s := range view.Settings() {
 		if s.Status == history.Active && !isRemoval(s) {
 			values = append(slices.DeleteFunc(values, func(old history.ChangeState) bool { return old.Setting.Rivals(s.Setting) }), s)
 		}
@@ -66,11 +66,11 @@ func current(d *review.Desk) (values []history.ChangeState) {
 }
 
 // List returns the preferences in force, by key: one person's, or with no person, everyone's.
-func List(d *review.Desk, person string) []Preference {
-	list, asked := []Preference{}, whose(d, "", person)
-	for _, s := range current(d) {
+func List(view *review.View, person string) []Preference {
+	list, asked := []Preference{}, whose(view, "", person)
+	for _, s := range current(view) {
 		if person == "" || s.Setting.SamePerson(asked) {
-			list = append(list, view(s))
+			list = append(list, preferenceOf(s))
 		}
 	}
 	slices.SortStableFunc(list, func(a, b Preference) int { return cmp.Compare(a.Key, b.Key) })
@@ -78,8 +78,8 @@ func List(d *review.Desk, person string) []Preference {
 }
 
 // Rules returns the rules in force in USER.md. They say what the user prefers too, but have no key.
-func Rules(d *review.Desk) (rules []review.ChangeView) {
-	for _, s := range d.Changes {
+func Rules(view *review.View) (rules []review.ChangeView) {
+	for _, s := range view.Changes {
 		if path, _, isRule := s.Rule(); isRule && path == change.User && s.Setting == nil && s.Status == history.Active {
 			rules = append(rules, review.ViewChange(s))
 		}
@@ -88,14 +88,14 @@ func Rules(d *review.Desk) (rules []review.ChangeView) {
 }
 
 // Get returns a person's value for a key. With no person it is one's own, or else the latest that anyone set.
-func Get(d *review.Desk, key, person string) (Preference, error) {
-	asked := whose(d, key, person)
-	values := slices.DeleteFunc(current(d), func(s history.ChangeState) bool { return !hasKey(s, key) })
+func Get(view *review.View, key, person string) (Preference, error) {
+	asked := whose(view, key, person)
+	values := slices.DeleteFunc(current(view), func(s history.ChangeState) bool { return !hasKey(s, key) })
 	if at := slices.IndexFunc(values, func(s history.ChangeState) bool { return s.Setting.SamePerson(asked) }); at >= 0 {
-		return view(values[at]), nil
+		return preferenceOf(values[at]), nil
 	}
 	if person == "" && len(values) > 0 {
-		return view(values[len(values)-1]), nil
+		return preferenceOf(values[len(values)-1]), nil
 	}
 	return Preference{}, notFound(key)
 }
@@ -105,11 +105,11 @@ func notFound(key string) error {
 }
 
 // History returns every update to a key, or with no key to all, oldest first.
-func History(d *review.Desk, key, person string) []Preference {
-	updates, asked := []Preference{}, whose(d, key, person)
-	for _, s := range d.Settings() {
+func History(view *review.View, key, person string) []Preference {
+	updates, asked := []Preference{}, whose(view, key, person)
+	for _, s := range view.Settings() {
 		if (key == "" || hasKey(s, key)) && (person == "" || s.Setting.SamePerson(asked)) {
-			updates = append(updates, view(s))
+			updates = append(updates, preferenceOf(s))
 		}
 	}
 	return updates

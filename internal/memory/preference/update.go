@@ -51,59 +51,59 @@ type Update struct {
 	Unchanged bool `json:"unchanged,omitempty"`
 }
 
-// Set commits a value in place of the one that the key had. Call it inside review.Work.
-func Set(d *review.Desk, wish Request) (Update, error) {
-	setting, err := settingFor(d, wish)
+// Set commits a value in place of the one that the key had.
+func Set(tx *review.Tx, wish Request) (Update, error) {
+	setting, err := settingFor(tx.View, wish)
 	if err != nil {
 		return Update{}, err
 	}
-	old := inForce(d, setting)
+	old := inForce(tx.View, setting)
 	if s, same := holds(old, setting); same {
 		outcome := review.Outcome{ChangeView: review.ViewChange(s), Proposal: s.ID, Notes: []string{}}
 		return Update{Outcome: outcome, Key: setting.Key, Value: setting.Value, Person: s.Setting.Person, Unchanged: true}, nil
 	}
-	return enact(d, setting, wish, old)
+	return enact(tx, setting, wish, old)
 }
 
-// Unset commits the removal of a preference. Call it inside review.Work.
-func Unset(d *review.Desk, wish Request) (Update, error) {
+// Unset commits the removal of a preference.
+func Unset(tx *review.Tx, wish Request) (Update, error) {
 	key := wish.Key
-	setting := whose(d, key, sanitize.Line(wish.Person))
-	old := slices.DeleteFunc(inForce(d, setting), isRemoval)
+	setting := whose(tx.View, key, sanitize.Line(wish.Person))
+	old := slices.DeleteFunc(inForce(tx.View, setting), isRemoval)
 	if len(old) == 0 {
-		if other, err := Get(d, key, ""); err == nil {
+		if other, err := Get(tx.View, key, ""); err == nil {
 			return Update{}, problem.Refused("%s is a preference of %s", other.Key, other.Person).Next("name them with --person")
 		}
 		return Update{}, notFound(key)
 	}
 	setting.Key = old[0].Setting.Key
-	return enact(d, setting, Request{Motivation: "Unset on request.", Via: wish.Via}, old)
+	return enact(tx, setting, Request{Motivation: "Unset on request.", Via: wish.Via}, old)
 }
 
 // Propose opens a proposal for a value that nobody ordered. It opens none, and says why, if the value
-// is in force or waiting, or was declined and nothing new speaks for it. Call it inside review.Work.
-func Propose(d *review.Desk, wish Request) (record *change.Record, passedOver string, err error) {
-	setting, err := settingFor(d, wish)
+// is in force or waiting, or was declined and nothing new speaks for it.
+func Propose(tx *review.Tx, wish Request) (record *change.Record, passedOver string, err error) {
+	setting, err := settingFor(tx.View, wish)
 	if err != nil {
 		return nil, "", err
 	}
-	old := inForce(d, setting)
+	old := inForce(tx.View, setting)
 	if _, same := holds(old, setting); same {
 		return nil, change.User + " says it already", nil
 	}
-	for _, earlier := range d.Records {
+	for _, earlier := range tx.Records {
 		if earlier.Setting == nil || !earlier.Setting.Rivals(setting) || earlier.Setting.Value != setting.Value {
 			continue
 		}
 		isNew := func(id string) bool { return !slices.Contains(earlier.Evidence, id) }
-		if earlier.Open() && d.ViewProposal(earlier).Stale == "" {
-			return nil, "proposal " + d.Name(earlier) + " is waiting for review", nil
+		if earlier.Open() && tx.ViewProposal(earlier).Stale == "" {
+			return nil, "proposal " + tx.Name(earlier) + " is waiting for review", nil
 		}
 		if (earlier.Rejected != nil || earlier.Applied != nil) && !slices.ContainsFunc(wish.Evidence, isNew) {
-			return nil, "it was decided already, as " + d.Name(earlier), nil
+			return nil, "it was decided already, as " + tx.Name(earlier), nil
 		}
 	}
-	p, err := draft(d, setting, wish, old)
+	p, err := draft(tx.View, setting, wish, old)
 	if err != nil {
 		return nil, "", err
 	}
@@ -111,7 +111,7 @@ func Propose(d *review.Desk, wish Request) (record *change.Record, passedOver st
 	if wish.Origin == entry.FromImport {
 		p.Trigger = change.Import
 	}
-	record, err = d.Submit(p, withdrawals(d, p)...)
+	record, err = tx.Submit(p, withdrawals(tx.View, p)...)
 	return record, "", withHint(err)
 }
 
@@ -123,7 +123,7 @@ func holds(old []history.ChangeState, setting *change.Setting) (history.ChangeSt
 	return values[0], review.ValueOf(values[0]) == setting.Value
 }
 
-func settingFor(d *review.Desk, wish Request) (*change.Setting, error) {
+func settingFor(view *review.View, wish Request) (*change.Setting, error) {
 	key, value := sanitize.Line(wish.Key), sanitize.Line(strings.ToValidUTF8(wish.Value, "\ufffd"))
 	foreign := func(r rune) bool {
 		return !unicode.In(r, unicode.L, unicode.M, unicode.N) && !strings.ContainsRune(" _-./", r)
@@ -136,22 +136,22 @@ func settingFor(d *review.Desk, wish Request) (*change.Setting, error) {
 	case utf8.RuneCountInString(value) > maxValue || utf8.RuneCountInString(wish.Person) > maxPerson:
 		return nil, problem.Refused("the value is over %d characters, or the name over %d", maxValue, maxPerson).Next("shorten it: the agent reads it on every turn")
 	}
-	if found := d.W.Secrets.Find(wish.Person + "\n" + key + ": " + value); len(found) > 0 {
+	if found := view.W.Secrets.Find(wish.Person + "\n" + key + ": " + value); len(found) > 0 {
 		return nil, problem.Refused("the value looks like a secret (%s), which must not be committed", found[0].Kind).
 			Next("name the place that holds it instead, or add it to secrets.exceptions")
 	}
-	setting := whose(d, key, sanitize.Line(wish.Person))
+	setting := whose(view, key, sanitize.Line(wish.Person))
 	setting.Value = value
 	// A key keeps its first spelling, so that the mirror has it once.
-	settings := d.Settings()
+	settings := view.Settings()
 	if at := slices.IndexFunc(settings, func(s history.ChangeState) bool { return hasKey(s, key) }); at >= 0 {
 		setting.Key = settings[at].Setting.Key
 	}
 	return setting, nil
 }
 
-func draft(d *review.Desk, setting *change.Setting, wish Request, old []history.ChangeState) (*change.Proposal, error) {
-	if err := d.W.Clean(&wish.Motivation); err != nil {
+func draft(view *review.View, setting *change.Setting, wish Request, old []history.ChangeState) (*change.Proposal, error) {
+	if err := view.W.Clean(&wish.Motivation); err != nil {
 		return nil, err
 	}
 	p := &change.Proposal{
@@ -163,14 +163,14 @@ func draft(d *review.Desk, setting *change.Setting, wish Request, old []history.
 		p.Text = "Unset " + setting.Key
 	}
 	// Two machines must not agree on the id: each update has its own time, and the later one wins.
-	p.ID = d.Records.UnusedID(d.W.Config.Ledger+event.RandomID(), *p)
+	p.ID = view.Records.UnusedID(view.W.Config.Ledger+event.RandomID(), *p)
 	if setting.Value != "" {
-		path, err := d.W.Editor.Resolve(p.Target)
+		path, err := view.W.Editor.Resolve(p.Target)
 		if err != nil {
 			return nil, err
 		}
 		p.Edits = []change.Edit{{Path: path, Slots: []slot.Edit{{ID: p.ID, To: change.Bullet(p.Text)}}}}
-		noteDisplaced(d, p)
+		noteDisplaced(view, p)
 	}
 	for _, s := range old {
 		path, _, isRule := s.Rule()
@@ -188,24 +188,24 @@ func draft(d *review.Desk, setting *change.Setting, wish Request, old []history.
 }
 
 // noteDisplaced keeps what someone else wrote under the key in the mirror.
-func noteDisplaced(d *review.Desk, p *change.Proposal) {
-	mirror, _, err := d.ReadMirror()
+func noteDisplaced(view *review.View, p *change.Proposal) {
+	mirror, _, err := view.ReadMirror()
 	if err != nil {
 		return // Writing the mirror reports it.
 	}
 	key := p.Setting.Key
 	held := mirror.Get(key)
-	owned := slices.ContainsFunc(current(d), func(s history.ChangeState) bool { return s.Setting.Key == key })
+	owned := slices.ContainsFunc(current(view), func(s history.ChangeState) bool { return s.Setting.Key == key })
 	switch {
 	case review.IsNested(held):
 		p.Warnings = append(p.Warnings, fmt.Sprintf("%s holds an object or a list under %q, which stays, so this value is not mirrored", review.Mirror, key))
-	case held != nil && !owned && len(d.W.Secrets.Find(key+": "+string(held))) == 0:
+	case held != nil && !owned && len(view.W.Secrets.Find(key+": "+string(held))) == 0:
 		p.Setting.Displaced = slices.Clone(held)
 	}
 }
 
-func withdrawals(d *review.Desk, p *change.Proposal) (events []event.Event) {
-	for _, open := range d.Waiting() {
+func withdrawals(view *review.View, p *change.Proposal) (events []event.Event) {
+	for _, open := range view.Waiting() {
 		if open.Setting != nil && open.Setting.Rivals(p.Setting) {
 			events = append(events, review.Withdrawal(open.ID, p.ID+" takes its place"))
 		}
@@ -213,24 +213,24 @@ func withdrawals(d *review.Desk, p *change.Proposal) (events []event.Event) {
 	return events
 }
 
-func enact(d *review.Desk, setting *change.Setting, wish Request, old []history.ChangeState) (Update, error) {
-	p, err := draft(d, setting, wish, old)
+func enact(tx *review.Tx, setting *change.Setting, wish Request, old []history.ChangeState) (Update, error) {
+	p, err := draft(tx.View, setting, wish, old)
 	if err != nil {
 		return Update{}, err
 	}
 	via := cmp.Or(wish.Via, change.ByCommand)
-	if refusal := d.MayApprove(via); refusal != nil {
-		record, err := d.Submit(p, withdrawals(d, p)...)
+	if refusal := tx.MayApprove(via); refusal != nil {
+		record, err := tx.Submit(p, withdrawals(tx.View, p)...)
 		if err != nil {
 			return Update{}, withHint(err)
 		}
-		return Update{}, problem.Refused("%w, so this waits as proposal %s", refusal, d.Name(record)).Next("%s", problem.HintOf(refusal))
+		return Update{}, problem.Refused("%w, so this waits as proposal %s", refusal, tx.Name(record)).Next("%s", problem.HintOf(refusal))
 	}
 	update := Update{Key: setting.Key, Value: setting.Value, Person: setting.Person}
 	for _, s := range old {
 		update.Previous = cmp.Or(review.ValueOf(s), update.Previous)
 	}
-	update.Outcome, err = d.CommitOrder(p, via, withdrawals(d, p)...)
+	update.Outcome, err = tx.CommitOrder(p, via, withdrawals(tx.View, p)...)
 	update.Notes = append(update.Notes, p.Warnings...)
 	return update, withHint(err)
 }

@@ -22,11 +22,11 @@ type file struct {
 }
 
 // readFile reads a file as an open proposal, which may be nil, would leave it.
-func readFile(d *review.Desk, name string, waiting *change.Record) (f file, err error) {
-	if f.path, err = d.W.Editor.Resolve(name); err != nil {
+func readFile(view *review.View, name string, waiting *change.Record) (f file, err error) {
+	if f.path, err = view.W.Editor.Resolve(name); err != nil {
 		return f, err
 	}
-	if f.old, err = d.W.Editor.Base(f.path); err != nil {
+	if f.old, err = view.W.Editor.Base(f.path); err != nil {
 		return f, err
 	}
 	content := f.old
@@ -46,7 +46,7 @@ func plainText(content []byte) string {
 }
 
 // addTo puts the file's edit into a proposal, in the line endings that the file has.
-func (f file) addTo(d *review.Desk, p *change.Proposal) error {
+func (f file) addTo(view *review.View, p *change.Proposal) error {
 	if f.text == plainText(f.old) {
 		return nil
 	}
@@ -62,5 +62,5 @@ func (f file) addTo(d *review.Desk, p *change.Proposal) error {
 	}
 	_, added := textdiff.Changed(f.old, after)
 	p.Warnings = append(p.Warnings, sanitize.Flags(strings.TrimPrefix(strings.Join(added, "\n"), byteOrderMark))...)
-	return d.AddPatch(p, f.path, f.old, after)
+	return view.AddPatch(p, f.path, f.old, after)
 }

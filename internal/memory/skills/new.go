@@ -37,39 +37,39 @@ type Request struct {
 }
 
 // New opens a proposal for a skill. One of the same name, or a similar one, is updated instead.
-// It fails with guidance.ErrNoChange if that skill says it all already. Call it inside review.Work.
-func New(d *review.Desk, request Request) (*change.Record, error) {
-	if err := cmp.Or(d.W.Editor.Settled(), d.W.Clean(&request)); err != nil {
+// It fails with guidance.ErrNoChange if that skill says it all already.
+func New(tx *review.Tx, request Request) (*change.Record, error) {
+	if err := cmp.Or(tx.W.Editor.Settled(), tx.W.Clean(&request)); err != nil {
 		return nil, err
 	}
-	dr, err := request.source(d)
+	dr, err := request.source(tx.View)
 	if err != nil {
 		return nil, err
 	}
-	request.addTo(dr, d.W.Now)
+	request.addTo(dr, tx.W.Now)
 	name := skilldoc.Slug(cmp.Or(request.Name, dr.Name, nameFrom(dr.description)))
 	if name == "" || name == skilldoc.OwnName {
 		return nil, problem.Usage("the skill needs a name of its own, in Latin letters").Next("give one: hone skill new deploy-shop ...")
 	}
-	skills := onDisk(d.W)
+	skills := onDisk(tx.W)
 	dr.Name = name
-	target := request.target(d, dr, places(d, skills, (*change.Record).Open))
+	target := request.target(tx.View, dr, places(tx.View, skills, (*change.Record).Open))
 	exists := slices.ContainsFunc(skills, func(s *Skill) bool { return s.Path == target })
-	if waiting := Pending(d, nameAt(target)); waiting != nil && waiting.Target == target {
+	if waiting := Pending(tx.View, nameAt(target)); waiting != nil && waiting.Target == target {
 		dr.builtOn = waiting
 	} else if err := dr.mustSaySomething(); err != nil && !exists {
 		return nil, err
 	}
-	p, err := proposal(d, dr, target)
+	p, err := proposal(tx.View, dr, target)
 	if err != nil {
 		return nil, err
 	}
-	record, _, err := submit(d, p)
+	record, _, err := submit(tx, p)
 	return record, err
 }
 
 // target is the SKILL.md that a request is for: that of a namesake or a twin, unless a folder was named.
-func (r *Request) target(d *review.Desk, dr *draft, all []place) string {
+func (r *Request) target(view *review.View, dr *draft, all []place) string {
 	if r.Folder != "" {
 		return path.Join(strings.ReplaceAll(r.Folder, `\`, "/"), dr.Name, skilldoc.FileName)
 	}
@@ -77,13 +77,13 @@ func (r *Request) target(d *review.Desk, dr *draft, all []place) string {
 		return all[at].path
 	}
 	if twin, found := twinOf(dr, all); found && !r.KeepBoth && dr.document == nil {
-		d.W.Warn("the skill " + twin.name() + " is similar, so this updates it; --keep-both adds a second")
+		view.W.Warn("the skill " + twin.name() + " is similar, so this updates it; --keep-both adds a second")
 		return twin.path
 	}
-	return path.Join(d.W.Config.SkillFolder(), dr.Name, skilldoc.FileName)
+	return path.Join(view.W.Config.SkillFolder(), dr.Name, skilldoc.FileName)
 }
 
-func (r *Request) source(d *review.Desk) (*draft, error) {
+func (r *Request) source(view *review.View) (*draft, error) {
 	switch sources := slices.DeleteFunc([]string{r.From, r.Session, r.Document}, func(s string) bool { return s == "" }); {
 	case len(sources) > 1:
 		return nil, problem.Usage("a skill has one source").Next("give only one of --from, --session and --document")
@@ -91,7 +91,7 @@ func (r *Request) source(d *review.Desk) (*draft, error) {
 		doc := skilldoc.Parse(strings.TrimSpace(sanitize.Terminal(r.Document)) + "\n")
 		return &draft{document: doc, Procedure: procedure.Procedure{Name: doc.Name}}, nil
 	case r.From != "":
-		found, named, err := d.W.Pattern(r.From)
+		found, named, err := view.W.Pattern(r.From)
 		if err != nil {
 			return nil, err
 		}
@@ -103,15 +103,15 @@ func (r *Request) source(d *review.Desk) (*draft, error) {
 		}
 		return draftFromEntries(found), nil
 	case r.Session != "":
-		return lastTask(d, r.Session)
+		return lastTask(view, r.Session)
 	}
 	return &draft{}, nil
 }
 
 // lastTask drafts from the last task of a session that did something.
-func lastTask(d *review.Desk, session string) (*draft, error) {
+func lastTask(view *review.View, session string) (*draft, error) {
 	var all seen
-	if err := all.read(d.W, session, time.Unix(0, 0)); err != nil {
+	if err := all.read(view.W, session, time.Unix(0, 0)); err != nil {
 		return nil, err
 	}
 	reason := "the ledger shows nothing that it did"

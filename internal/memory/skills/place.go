@@ -28,11 +28,11 @@ func (p place) name() string { return nameAt(p.path) }
 func nameAt(file string) string { return path.Base(path.Dir(file)) }
 
 // places lists the skills on disk, then the ones that are or were proposed, latest first.
-func places(d *review.Desk, skills []*Skill, wanted func(*change.Record) bool) (all []place) {
+func places(view *review.View, skills []*Skill, wanted func(*change.Record) bool) (all []place) {
 	for _, skill := range skills {
 		all = append(all, place{skill.Path, skill.doc})
 	}
-	for _, r := range slices.Backward(d.Records) {
+	for _, r := range slices.Backward(view.Records) {
 		if r.Kind == change.Skill && wanted(r) && len(r.Edits) > 0 && r.Edits[0].Creates {
 			content, _ := textdiff.Apply(nil, r.Edits[0].Hunks)
 			all = append(all, place{r.Target, skilldoc.Parse(string(content))})

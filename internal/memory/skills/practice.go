@@ -84,14 +84,14 @@ func nameFrom(text string) string {
 }
 
 // practices drafts a skill for each best practice that is a procedure and has proved itself.
-func practices(d *review.Desk, s seen, repeats int) (drafts []*draft, err error) {
+func practices(view *review.View, s seen, repeats int) (drafts []*draft, err error) {
 	done := map[string]bool{}
 	for _, record := range slices.Backward(s.practices) {
 		if done[record.Pattern] || len(stepsOf(record)) == 0 || record.Dismissed() {
 			continue
 		}
 		done[record.Pattern] = true
-		patterns, err := d.W.Index.Patterns(record.Pattern)
+		patterns, err := view.W.Index.Patterns(record.Pattern)
 		if err != nil {
 			return nil, err
 		}
@@ -103,7 +103,7 @@ func practices(d *review.Desk, s seen, repeats int) (drafts []*draft, err error)
 			if !procedure.Substantial(procedure.CommandsIn(renderSteps(dr.Steps))) {
 				continue
 			}
-			if dr.why = proof(d, p, dr.keys(), s.tasks, repeats); dr.why != "" {
+			if dr.why = proof(view, p, dr.keys(), s.tasks, repeats); dr.why != "" {
 				drafts = append(drafts, dr)
 			}
 		}
@@ -112,13 +112,13 @@ func practices(d *review.Desk, s seen, repeats int) (drafts []*draft, err error)
 }
 
 // proof says how a practice has proved itself, or "".
-func proof(d *review.Desk, p pattern.Pattern, keys []string, tasks []*procedure.Task, repeats int) string {
-	for _, s := range d.Changes {
+func proof(view *review.View, p pattern.Pattern, keys []string, tasks []*procedure.Task, repeats int) string {
+	for _, s := range view.Changes {
 		if s.Status == history.Active && s.Finding().Verdict == verdict.Effective && slices.Contains(p.IDs(), s.WordedBy) {
 			return "Rule " + s.ID + ", which states this practice, was measured as effective."
 		}
 	}
-	if p.Count() >= repeats && p.SessionCount() >= d.W.Config.Sessions {
+	if p.Count() >= repeats && p.SessionCount() >= view.W.Config.Sessions {
 		return fmt.Sprintf("This best practice was logged %d times in %s.", p.Count(), strutil.Plural(p.SessionCount(), "session"))
 	}
 	worked := 0

@@ -22,22 +22,22 @@ import (
 )
 
 // proposal works out what a draft makes of the skill at a path. It fails with guidance.ErrNoChange if that is nothing.
-func proposal(d *review.Desk, dr *draft, target string) (*change.Proposal, error) {
+func proposal(view *review.View, dr *draft, target string) (*change.Proposal, error) {
 	name := nameAt(target)
-	skillFile, err := readFile(d, target, dr.builtOn)
+	skillFile, err := readFile(view, target, dr.builtOn)
 	if err != nil {
 		return nil, err
 	}
-	scriptFile, err := readFile(d, path.Join(path.Dir(target), scriptPath), dr.builtOn)
+	scriptFile, err := readFile(view, path.Join(path.Dir(target), scriptPath), dr.builtOn)
 	if err != nil {
 		return nil, err
 	}
 	// A script that someone else put there stays as it is.
-	ownsScript := scriptFile.old == nil || wroteFile(d, scriptFile.path)
+	ownsScript := scriptFile.old == nil || wroteFile(view, scriptFile.path)
 	if !ownsScript {
 		dr.forgoScript()
 	}
-	doc, newSteps := dr.applyTo(d, target, skillFile.text)
+	doc, newSteps := dr.applyTo(view, target, skillFile.text)
 	skillFile.text = doc.String()
 	if newSteps && ownsScript {
 		scriptFile.text = script(&dr.Procedure)
@@ -48,7 +48,7 @@ func proposal(d *review.Desk, dr *draft, target string) (*change.Proposal, error
 		return nil, problem.Usage("the skill %s would not be valid: %s", name, problems[0]).Next("give a --description of what it does and when to use it")
 	}
 	p := dr.emptyProposal(target)
-	if err := errors.Join(skillFile.addTo(d, p), scriptFile.addTo(d, p)); err != nil {
+	if err := errors.Join(skillFile.addTo(view, p), scriptFile.addTo(view, p)); err != nil {
 		return nil, err
 	}
 	if len(p.Edits) == 0 {
@@ -60,7 +60,7 @@ func proposal(d *review.Desk, dr *draft, target string) (*change.Proposal, error
 	}
 	p.Text = verb + " the skill " + name + ": " + sanitize.Line(doc.Description)
 	p.Warnings = slices.Compact(slices.Sorted(slices.Values(p.Warnings)))
-	p.ID = d.Records.UnusedID(d.W.Config.Ledger, *p)
+	p.ID = view.Records.UnusedID(view.W.Config.Ledger, *p)
 	return p, nil
 }
 
@@ -87,7 +87,7 @@ func (d *draft) forgoScript() {
 }
 
 // applyTo returns what the draft makes of a SKILL.md, which may be empty, and whether that has the draft's steps.
-func (d *draft) applyTo(desk *review.Desk, target, text string) (doc *skilldoc.Document, newSteps bool) {
+func (d *draft) applyTo(view *review.View, target, text string) (doc *skilldoc.Document, newSteps bool) {
 	doc = skilldoc.Parse(text)
 	if text == "" || d.document != nil {
 		d.created = cmp.Or(createdOn(doc), d.created)
@@ -96,7 +96,7 @@ func (d *draft) applyTo(desk *review.Desk, target, text string) (doc *skilldoc.D
 	if d.description != "" {
 		doc.Name = nameAt(target)
 	}
-	return doc, d.update(doc, ownsProcedure(desk, target, doc))
+	return doc, d.update(doc, ownsProcedure(view, target, doc))
 }
 
 func createdOn(doc *skilldoc.Document) time.Time {
@@ -127,9 +127,9 @@ func wasOrdered(trigger change.Trigger) bool {
 }
 
 // ownsProcedure reports whether every line of a skill's procedure came from hone's own drafts.
-func ownsProcedure(d *review.Desk, target string, doc *skilldoc.Document) bool {
+func ownsProcedure(view *review.View, target string, doc *skilldoc.Document) bool {
 	var drafted []byte
-	for _, s := range d.Changes {
+	for _, s := range view.Changes {
 		if s.Kind == change.Skill && s.Target == target && len(s.Edits) > 0 && !wasOrdered(s.Trigger) {
 			for _, hunk := range s.Edits[0].Hunks {
 				drafted = append(drafted, hunk.Added...)
@@ -140,17 +140,17 @@ func ownsProcedure(d *review.Desk, target string, doc *skilldoc.Document) bool {
 	return section != "" && !slices.ContainsFunc(strings.Split(section, "\n"), func(line string) bool { return !bytes.Contains(drafted, []byte(line)) })
 }
 
-func wroteFile(d *review.Desk, name string) bool {
-	return len(d.Records.Where(func(r *change.Record) bool {
+func wroteFile(view *review.View, name string) bool {
+	return len(view.Records.Where(func(r *change.Record) bool {
 		return r.IsChange() && r.Kind == change.Skill && slices.ContainsFunc(r.Edits, func(e change.Edit) bool { return e.Path == name })
 	})) > 0
 }
 
 // improves reports whether a proposal is worth a fresh review in place of one that waits. One more source is not.
-func improves(d *review.Desk, p *change.Proposal, waiting *change.Record) bool {
-	newer, newErr := readFile(d, p.Target, &change.Record{Proposal: *p})
-	older, oldErr := readFile(d, waiting.Target, waiting)
-	if newErr != nil || oldErr != nil || d.ViewProposal(waiting).Stale != "" {
+func improves(view *review.View, p *change.Proposal, waiting *change.Record) bool {
+	newer, newErr := readFile(view, p.Target, &change.Record{Proposal: *p})
+	older, oldErr := readFile(view, waiting.Target, waiting)
+	if newErr != nil || oldErr != nil || view.ViewProposal(waiting).Stale != "" {
 		return true
 	}
 	next, last := skilldoc.Parse(newer.text), skilldoc.Parse(older.text)
@@ -159,15 +159,15 @@ func improves(d *review.Desk, p *change.Proposal, waiting *change.Record) bool {
 }
 
 // submit opens a proposal in place of any that is open for the skill. If that one does the same, it stays, and isNew is false.
-func submit(d *review.Desk, p *change.Proposal) (record *change.Record, isNew bool, err error) {
+func submit(tx *review.Tx, p *change.Proposal) (record *change.Record, isNew bool, err error) {
 	var withdrawals []event.Event
-	if waiting := Pending(d, nameAt(p.Target)); waiting != nil {
-		plan, err := d.W.Editor.Plan(guidance.Request{Edits: p.Edits})
-		if err != nil || (plan.Digest == waiting.Digest && d.ViewProposal(waiting).Stale == "") {
+	if waiting := Pending(tx.View, nameAt(p.Target)); waiting != nil {
+		plan, err := tx.W.Editor.Plan(guidance.Request{Edits: p.Edits})
+		if err != nil || (plan.Digest == waiting.Digest && tx.ViewProposal(waiting).Stale == "") {
 			return waiting, false, err
 		}
 		withdrawals = append(withdrawals, review.Withdrawal(waiting.ID, "proposal "+p.ID+" takes its place"))
 	}
-	record, err = d.Submit(p, withdrawals...)
+	record, err = tx.Submit(p, withdrawals...)
 	return record, err == nil, err
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // leftToARule says why a procedure is a rule's business, or "". One lesson should not be reviewed, and loaded, twice.
-func leftToARule(d *review.Desk, found procedure.Found) string {
+func leftToARule(view *review.View, found procedure.Found) string {
 	keys := procedure.Keys(procedure.Commands(found.Steps))
 	hasOtherSteps := slices.ContainsFunc(found.Steps, func(step procedure.Step) bool { return step.Command == "" })
 	if found.Trigger == procedure.Remembered || len(keys) == 0 || hasOtherSteps {
@@ -23,7 +23,7 @@ func leftToARule(d *review.Desk, found procedure.Found) string {
 			return "it is one failure and its fix, which a rule can say: hone promote " + pitfall.Entry
 		}
 	}
-	for _, rule := range d.Rules() {
+	for _, rule := range view.Rules() {
 		if namesEveryStep(keysIn(rule.Body)) {
 			return "rule " + rule.ID + " has its steps"
 		}

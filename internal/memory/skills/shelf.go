@@ -70,15 +70,15 @@ func onDisk(w *workspace.Workspace) (skills []*Skill) {
 }
 
 // List returns the workspace's skills, by name.
-func List(d *review.Desk) ([]*Skill, error) {
-	skills := onDisk(d.W)
+func List(view *review.View) ([]*Skill, error) {
+	skills := onDisk(view.W)
 	if len(skills) == 0 {
 		return []*Skill{}, nil
 	}
-	usage, err := usageByName(d.W)
+	usage, err := usageByName(view.W)
 	for _, skill := range skills {
 		skill.Usage = usage[skill.Name]
-		for _, s := range d.Changes {
+		for _, s := range view.Changes {
 			if s.Kind == change.Skill && s.Status == history.Active && s.Target == skill.Path {
 				skill.Changes, skill.Evidence = append(skill.Changes, s.ID), append(skill.Evidence, s.Evidence...)
 			}
@@ -93,8 +93,8 @@ func Unused(skills []*Skill, since time.Time) []*Skill {
 }
 
 // Show returns the skill that a name or its start names, with its text.
-func Show(d *review.Desk, given string) (*Skill, error) {
-	skills, err := List(d)
+func Show(view *review.View, given string) (*Skill, error) {
+	skills, err := List(view)
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +109,7 @@ func Show(d *review.Desk, given string) (*Skill, error) {
 			found, names = skill, append(names, skill.Name)
 		}
 	}
-	switch waiting := Pending(d, given); {
+	switch waiting := Pending(view, given); {
 	case len(names) > 1:
 		return nil, workspace.Ambiguous(given, names)
 	case found == nil && waiting != nil:
@@ -125,8 +125,8 @@ func Show(d *review.Desk, given string) (*Skill, error) {
 func NameOf(r *change.Record) string { return nameAt(r.Target) }
 
 // Pending returns the open proposal for a skill, or nil.
-func Pending(d *review.Desk, name string) *change.Record {
-	for _, r := range d.Records {
+func Pending(view *review.View, name string) *change.Record {
+	for _, r := range view.Records {
 		if r.Kind == change.Skill && r.Open() && NameOf(r) == name {
 			return r
 		}

@@ -42,7 +42,7 @@ const (
 )
 
 type suggester struct {
-	desk *review.Desk
+	tx *review.Tx
 	Search
 	Suggested
 	// unasked is set in the cycle.
@@ -51,18 +51,18 @@ type suggester struct {
 	later time.Time
 }
 
-// Suggest proposes skills for the procedures in the ledger. Call it inside review.Work.
-func Suggest(d *review.Desk, search Search) (Suggested, error) {
-	s := newSuggester(d, search)
-	if err := d.W.Editor.Settled(); err != nil {
+// Suggest proposes skills for the procedures in the ledger.
+func Suggest(tx *review.Tx, search Search) (Suggested, error) {
+	s := newSuggester(tx, search)
+	if err := tx.W.Editor.Settled(); err != nil {
 		return s.Suggested, err
 	}
 	err := s.run()
 	return s.Suggested, err
 }
 
-func newSuggester(d *review.Desk, search Search) *suggester {
-	return &suggester{desk: d, Search: search, Suggested: Suggested{[]review.ProposalView{}, []problem.Skip{}, d.W.IsDryRun()}}
+func newSuggester(tx *review.Tx, search Search) *suggester {
+	return &suggester{tx: tx, Search: search, Suggested: Suggested{[]review.ProposalView{}, []problem.Skip{}, tx.W.IsDryRun()}}
 }
 
 // searched is what the cycle's last search stood on. While it holds, another would find the same.
@@ -73,29 +73,29 @@ type searched struct {
 }
 
 // CatchUp is Suggest for the cycle: it does nothing unless something is new, and waits for a task to end.
-func CatchUp(d *review.Desk) (Suggested, error) {
+func CatchUp(tx *review.Tx) (Suggested, error) {
 	const key = "skills searched"
-	s, settings := newSuggester(d, Search{}), &d.W.Config
-	arrivals, err := d.W.Index.Arrivals()
+	s, settings := newSuggester(tx, Search{}), &tx.W.Config
+	arrivals, err := tx.W.Index.Arrivals()
 	if err != nil {
 		return s.Suggested, err
 	}
 	var last searched
-	d.W.Index.Cached(key, &last)
+	tx.W.Index.Cached(key, &last)
 	now := searched{arrivals, s.waiting(), settings.SkillSteps, settings.SkillRepeats, settings.WindowDays, last.Until}
-	if now == last && (last.Until.IsZero() || last.Until.After(d.W.Now)) {
+	if now == last && (last.Until.IsZero() || last.Until.After(tx.W.Now)) {
 		return s.Suggested, nil
 	}
 	s.unasked = true
 	if err = s.run(); err == nil {
 		now.Waiting, now.Until = s.waiting(), s.later
-		d.W.Index.Cache(key, now)
+		tx.W.Index.Cache(key, now)
 	}
 	return s.Suggested, err
 }
 
 func (s *suggester) waiting() int {
-	return len(s.desk.Records.Where(func(r *change.Record) bool { return r.Kind == change.Skill && r.Open() }))
+	return len(s.tx.Records.Where(func(r *change.Record) bool { return r.Kind == change.Skill && r.Open() }))
 }
 
 func (s *suggester) skip(source, format string, args ...any) {
@@ -103,7 +103,7 @@ func (s *suggester) skip(source, format string, args ...any) {
 }
 
 func (s *suggester) run() error {
-	w := s.desk.W
+	w := s.tx.W
 	all, err := s.gather()
 	if err != nil {
 		return err
@@ -118,7 +118,7 @@ func (s *suggester) run() error {
 	if err != nil {
 		return err
 	}
-	proven, err := practices(s.desk, all, repeats)
+	proven, err := practices(s.tx.View, all, repeats)
 	if err != nil {
 		return err
 	}
@@ -141,9 +141,9 @@ func (s *suggester) run() error {
 // draftsOf leaves out the procedures that are no news, or that a rule serves better.
 func (s *suggester) draftsOf(found []procedure.Found) (drafts []*draft, err error) {
 	for _, one := range found {
-		reason := leftToARule(s.desk, one)
+		reason := leftToARule(s.tx.View, one)
 		if one.Trigger == procedure.NewTool {
-			known, err := s.desk.W.Index.WorkedBefore(one.Tool, s.from())
+			known, err := s.tx.W.Index.WorkedBefore(one.Tool, s.from())
 			if err != nil {
 				return nil, err
 			}
@@ -164,11 +164,11 @@ func (s *suggester) from() time.Time {
 	if s.Session != "" && s.Days == 0 {
 		return time.Unix(0, 0)
 	}
-	return s.desk.W.Now.AddDate(0, 0, -cmp.Or(s.Days, s.desk.W.Config.WindowDays))
+	return s.tx.W.Now.AddDate(0, 0, -cmp.Or(s.Days, s.tx.W.Config.WindowDays))
 }
 
 func (s *suggester) gather() (all seen, err error) {
-	w, streams := s.desk.W, []string{s.Session}
+	w, streams := s.tx.W, []string{s.Session}
 	if s.Session == "" {
 		if streams, err = w.Index.StreamsSince(0, s.from()); err != nil {
 			return all, err
@@ -199,12 +199,12 @@ func (s *suggester) gather() (all seen, err error) {
 
 // offer proposes a draft, unless a skill, a proposal or a decision has dealt with it. Settled holds the skills that this search has seen to.
 func (s *suggester) offer(dr *draft, skills []*Skill, settled map[string]bool) error {
-	d := s.desk
-	all := places(d, skills, func(r *change.Record) bool { return r.Withdrawn == nil })
+	tx := s.tx
+	all := places(tx.View, skills, func(r *change.Record) bool { return r.Withdrawn == nil })
 	name := cmp.Or(skilldoc.Slug(dr.Name), "procedure")
 	twin, hasTwin := twinOf(dr, all)
 	if !hasTwin {
-		twin.path = freePath(d.W.Config.SkillFolder(), name, all)
+		twin.path = freePath(tx.W.Config.SkillFolder(), name, all)
 	}
 	if settled[twin.path] {
 		s.skip(name, "it is the same procedure as %s", twin.name())
@@ -215,10 +215,10 @@ func (s *suggester) offer(dr *draft, skills []*Skill, settled map[string]bool) e
 		s.skip(twin.name(), "%s", reason)
 		return nil
 	}
-	p, err := proposal(d, dr, twin.path)
-	record, isNew := Pending(d, twin.name()), false
-	if err == nil && (record == nil || improves(d, p, record)) {
-		record, isNew, err = submit(d, p)
+	p, err := proposal(tx.View, dr, twin.path)
+	record, isNew := Pending(tx.View, twin.name()), false
+	if err == nil && (record == nil || improves(tx.View, p, record)) {
+		record, isNew, err = submit(tx, p)
 	}
 	switch {
 	case errors.Is(err, guidance.ErrNoChange):
@@ -228,45 +228,45 @@ func (s *suggester) offer(dr *draft, skills []*Skill, settled map[string]bool) e
 	case err != nil:
 		s.skip(twin.name(), "%s", problem.Explain(err))
 	case isNew:
-		s.Proposals = append(s.Proposals, d.ViewProposal(record))
+		s.Proposals = append(s.Proposals, tx.ViewProposal(record))
 	default:
-		s.skip(twin.name(), "proposal %s is waiting for review", d.Name(record))
+		s.skip(twin.name(), "proposal %s is waiting for review", tx.Name(record))
 	}
 	return nil
 }
 
 func (s *suggester) heldBack(dr *draft, twin place) string {
-	d := s.desk
-	if waiting := Pending(d, twin.name()); waiting != nil {
+	view := s.tx
+	if waiting := Pending(view.View, twin.name()); waiting != nil {
 		gain := procedure.Strength(dr.trigger) - procedure.Strength(waiting.Trigger)
-		if gain < 0 || (gain == 0 && !dr.latest.After(waiting.Opened.At) && d.ViewProposal(waiting).Stale == "") {
-			return "proposal " + d.Name(waiting) + " is waiting for review"
+		if gain < 0 || (gain == 0 && !dr.latest.After(waiting.Opened.At) && view.ViewProposal(waiting).Stale == "") {
+			return "proposal " + view.Name(waiting) + " is waiting for review"
 		}
 	} else if s.unasked && dr.trigger != procedure.Remembered && s.waiting() >= mostWaiting {
 		return fmt.Sprintf("%d skills are waiting for review already", mostWaiting)
 	}
-	for _, r := range slices.Backward(d.Records) {
+	for _, r := range slices.Backward(view.Records) {
 		if r.Kind != change.Skill || r.Target != twin.path {
 			continue
 		}
-		if standing, _ := d.ChangeState(r.ID); standing.Status == history.Absent && !dr.latest.After(r.Opened.At) {
+		if standing, _ := view.ChangeState(r.ID); standing.Status == history.Absent && !dr.latest.After(r.Opened.At) {
 			return "change " + r.ID + " has it, on a branch that is not merged here"
 		}
-		if at, fate := declined(d, r); fate != "" && !s.outweighs(dr, at) {
-			return d.Name(r) + " was " + fate + "; `hone skill new` proposes it again"
+		if at, fate := declined(view.View, r); fate != "" && !s.outweighs(dr, at) {
+			return view.Name(r) + " was " + fate + "; `hone skill new` proposes it again"
 		}
 	}
 	return ""
 }
 
 // declined says when and how someone turned a skill down, if they did.
-func declined(d *review.Desk, r *change.Record) (time.Time, string) {
+func declined(view *review.View, r *change.Record) (time.Time, string) {
 	if r.Rejected != nil {
 		return r.Rejected.At, "rejected"
 	}
-	if s, _ := d.ChangeState(r.ID); s.Status == history.Reverted {
-		_, at := r.LedgerRevert(d.Records)
-		return cmp.Or(at, d.W.Now), "reverted"
+	if s, _ := view.ChangeState(r.ID); s.Status == history.Reverted {
+		_, at := r.LedgerRevert(view.Records)
+		return cmp.Or(at, view.W.Now), "reverted"
 	}
 	return time.Time{}, ""
 }
@@ -274,5 +274,5 @@ func declined(d *review.Desk, r *change.Record) (time.Time, string) {
 // outweighs reports whether enough has happened since a refusal to ask again.
 func (s *suggester) outweighs(dr *draft, refused time.Time) bool {
 	since := len(slices.DeleteFunc(slices.Clone(dr.runs), func(at time.Time) bool { return !at.After(refused) }))
-	return since >= cmp.Or(s.Repeats, s.desk.W.Config.SkillRepeats) || dr.remembered.After(refused)
+	return since >= cmp.Or(s.Repeats, s.tx.W.Config.SkillRepeats) || dr.remembered.After(refused)
 }

@@ -71,25 +71,25 @@ func tally(uses []Use) (usage Usage) {
 	return usage
 }
 
-// Used records that a skill was followed, and returns it. Call it inside review.Work.
-func Used(d *review.Desk, name, session string, failed bool) (*Skill, error) {
-	skill, err := Show(d, name)
+// Used records that a skill was followed, and returns it.
+func Used(tx *review.Tx, name, session string, failed bool) (*Skill, error) {
+	skill, err := Show(tx.View, name)
 	if err != nil {
 		return nil, err
 	}
-	use := Use{At: d.W.Now, Session: sanitize.Line(session), Failed: failed}
-	if err := d.W.Clean(&use); err != nil {
+	use := Use{At: tx.W.Now, Session: sanitize.Line(session), Failed: failed}
+	if err := tx.W.Clean(&use); err != nil {
 		return nil, err
 	}
-	if _, err := d.W.Append("Use the skill "+sanitize.Line(skill.Name), event.New(event.SkillUsed, skill.Name, entry.FromAgent, use)); err != nil {
+	if _, err := tx.W.Append("Use the skill "+sanitize.Line(skill.Name), event.New(event.SkillUsed, skill.Name, entry.FromAgent, use)); err != nil {
 		return nil, err
 	}
-	usage, err := usageByName(d.W)
+	usage, err := usageByName(tx.W)
 	skill.Usage, skill.Text = usage[skill.Name], ""
 	return skill, err
 }
 
-// CarryOver records another system's count of a skill's successes. The highest count given stands. Call it inside review.Work.
+// CarryOver records another system's count of a skill's successes. The highest count given stands.
 func CarryOver(w *workspace.Workspace, name string, successes int, lastUsed time.Time) error {
 	name = skilldoc.Slug(name)
 	e := event.New(event.SkillUsed, name, entry.FromImport, Use{At: lastUsed, Carried: new(max(successes, 0))})

@@ -67,9 +67,9 @@ func (s *Section) add(item Item) {
 
 func short(text string) string { return sanitize.Clip(text, itemChars) }
 
-func newGatherer(d *review.Desk, request Request) *gatherer {
+func newGatherer(view *review.View, request Request) *gatherer {
 	return &gatherer{
-		desk: d, Request: request, told: map[string]bool{}, claimed: map[string]bool{},
+		view: view, Request: request, told: map[string]bool{}, claimed: map[string]bool{},
 		urgent:        Section{Name: "urgent", title: "Urgent", extraTurns: 2},
 		verifications: Section{Name: "verifications", title: "Verifications due (hone verify)"},
 		claims:        Section{Name: "claims", title: "Claims to check (hone claim due)"},
@@ -84,8 +84,8 @@ func newGatherer(d *review.Desk, request Request) *gatherer {
 }
 
 // Gather collects a briefing, whatever its size. It quotes no rule in force, since the host loads those.
-func Gather(d *review.Desk, request Request) (*Briefing, error) {
-	g := newGatherer(d, request)
+func Gather(view *review.View, request Request) (*Briefing, error) {
+	g := newGatherer(view, request)
 	for _, step := range []func() error{g.gatherClaims, g.gatherPatterns, g.gatherVerifications, g.gatherProposals, g.gatherTopic, g.gatherSkills} {
 		if err := step(); err != nil {
 			return nil, err

@@ -14,7 +14,7 @@ import (
 )
 
 type gatherer struct {
-	desk *review.Desk
+	view *review.View
 	Request
 	// told holds the patterns that have their line, so that none has two.
 	told    map[string]bool
@@ -33,7 +33,7 @@ func (g *gatherer) repeatsRule(text string) bool {
 	const shortest = 12 // A shorter rule may be part of any text by chance.
 	if g.rules == nil {
 		g.rules = []string{}
-		for _, s := range g.desk.Active() {
+		for _, s := range g.view.Active() {
 			if len(s.Text) >= shortest {
 				g.rules = append(g.rules, strings.ToLower(strings.TrimRight(s.Text, ".。")))
 			}
@@ -45,9 +45,9 @@ func (g *gatherer) repeatsRule(text string) bool {
 
 // gatherVerifications goes by the ledger's verdicts. Measuring is the work of `verify` and the cycle.
 func (g *gatherer) gatherVerifications() error {
-	for _, s := range g.desk.Active() {
-		next := verify.NextCheck(s, g.desk.W.Config.VerifyAfterDays)
-		if !verify.IsWatched(s) || !g.inProject(s.Project) || next.After(g.desk.W.Now) {
+	for _, s := range g.view.Active() {
+		next := verify.NextCheck(s, g.view.W.Config.VerifyAfterDays)
+		if !verify.IsWatched(s) || !g.inProject(s.Project) || next.After(g.view.W.Now) {
 			continue
 		}
 		text := fmt.Sprintf("(%s, %s) %s", s.Target, s.Finding().Verdict, s.Hypothesis)
@@ -57,9 +57,9 @@ func (g *gatherer) gatherVerifications() error {
 }
 
 func (g *gatherer) gatherClaims() error {
-	due, err := claim.ListDue(g.desk.W)
+	due, err := claim.ListDue(g.view.W)
 	for _, c := range due {
-		record, err := g.desk.W.Entry(c.ID)
+		record, err := g.view.W.Entry(c.ID)
 		if err != nil {
 			return err
 		}
@@ -73,7 +73,7 @@ func (g *gatherer) gatherClaims() error {
 }
 
 func (g *gatherer) gatherProposals() error {
-	for _, p := range g.desk.Waiting() {
+	for _, p := range g.view.Waiting() {
 		if !g.inProject(p.Project) {
 			continue
 		}

@@ -9,14 +9,14 @@ import (
 )
 
 // Opening is the part of a briefing that starts a conversation: what is urgent, due, or waiting for review.
-// It measures and plans nothing, so a desk from review.Glance will do.
-func Opening(d *review.Desk, project string) (*Briefing, error) {
-	g := newGatherer(d, Request{Project: project})
-	ids, err := d.W.Index.PressingPatternIDs(mostItems)
+// It measures and plans nothing, so a view from review.OpenFromIndex will do.
+func Opening(view *review.View, project string) (*Briefing, error) {
+	g := newGatherer(view, Request{Project: project})
+	ids, err := view.W.Index.PressingPatternIDs(mostItems)
 	if err != nil {
 		return nil, err
 	}
-	patterns, err := d.W.Index.Patterns(ids...)
+	patterns, err := view.W.Index.Patterns(ids...)
 	for _, p := range patterns {
 		if m, found := urgentMention(unwithdrawn(p)); found && g.inProject(m.Scope) {
 			g.tell(&g.urgent, m)
@@ -27,7 +27,7 @@ func Opening(d *review.Desk, project string) (*Briefing, error) {
 	}
 	// A rule that stays undecided for months would otherwise open every conversation.
 	g.verifications.Items = slices.DeleteFunc(g.verifications.Items, func(item Item) bool {
-		s, _ := d.ChangeState(item.ID)
+		s, _ := view.ChangeState(item.ID)
 		return s.Finding().Verdict != verdict.Pending
 	})
 	return &Briefing{Sections: []Section{g.urgent, g.proposals, g.verifications, g.claims}}, nil

@@ -95,7 +95,7 @@ func (g *gatherer) gatherPatterns() error {
 	if g.Topic == "" {
 		wanted |= inRecent
 	}
-	mentions, err := patterncache.Topic[mention]{Name: "briefing", Examine: mentionOf}.Answers(g.desk, wanted)
+	mentions, err := patterncache.Topic[mention]{Name: "briefing", Examine: mentionOf}.Answers(g.view, wanted)
 	slices.SortStableFunc(mentions, func(a, b mention) int {
 		return cmp.Or(b.Urgency-a.Urgency, b.Count-a.Count, cmp.Compare(b.Latest, a.Latest))
 	})
@@ -119,5 +119,5 @@ func (g *gatherer) tell(section *Section, m mention) {
 		m.Summary = "a rule in force covers it, but it is still open"
 	}
 	g.told[m.Pattern] = true
-	section.add(Item{ID: m.ID, Text: "(" + m.Label + ") " + short(g.desk.W.Secrets.Redact(m.Summary))})
+	section.add(Item{ID: m.ID, Text: "(" + m.Label + ") " + short(g.view.W.Secrets.Redact(m.Summary))})
 }

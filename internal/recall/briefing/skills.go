@@ -10,7 +10,7 @@ import (
 
 // gatherSkills puts recommendations in the place of the passages that a search found in skills.
 func (g *gatherer) gatherSkills() error {
-	all, err := skills.List(g.desk)
+	all, err := skills.List(g.view)
 	if err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ func (g *gatherer) gatherTopic() error {
 	if g.Topic == "" {
 		return nil
 	}
-	topics, err := config.ParseTopics(g.desk.W.Config.Topics)
+	topics, err := config.ParseTopics(g.view.W.Config.Topics)
 	if err != nil {
 		return err
 	}
@@ -45,7 +45,7 @@ func (g *gatherer) gatherTopic() error {
 	query.Project, query.Global = g.Project, true
 	memories, skills := query, query
 	memories.Kinds, skills.Kinds = []search.Kind{search.Entry, search.Memory}, []search.Kind{search.Skill}
-	answers, err := search.SearchAll(g.desk, memories, skills)
+	answers, err := search.SearchAll(g.view, memories, skills)
 	if err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func (g *gatherer) gatherTopic() error {
 
 func (g *gatherer) recallInto(section *Section, answer search.Answer) error {
 	g.skipped, section.Omitted = answer.Skipped, answer.Matches-len(answer.Results)
-	entries, err := search.EntriesOf(g.desk, answer.Results)
+	entries, err := search.EntriesOf(g.view, answer.Results)
 	for _, result := range answer.Results {
 		item := Item{Path: result.Path, Line: result.Line, Text: short(result.Text)}
 		if result.Path == "" {

@@ -90,23 +90,23 @@ func Open(w *workspace.Workspace) (Checker, error) {
 	if err != nil {
 		return Checker{}, err
 	}
-	docket, err := keptDocket(w, "docket", string(head.Commit), func() (*review.Desk, error) { return review.Open(w) })
+	docket, err := cachedDecisions(w, "docket", string(head.Commit), func() (*review.View, error) { return review.Open(w) })
 	return Checker{w.Index, docket}, err
 }
 
-// Glance returns a checker that goes by the files on disk, as review.Glance does.
+// Glance returns a checker that goes by the files on disk, as review.OpenFromIndex does.
 func Glance(w *workspace.Workspace) (Checker, error) {
-	docket, err := keptDocket(w, "docket on disk", "", func() (*review.Desk, error) { return review.OpenFromIndex(w) })
+	docket, err := cachedDecisions(w, "docket on disk", "", func() (*review.View, error) { return review.OpenFromIndex(w) })
 	return Checker{w.Index, docket}, err
 }
 
-// Run is Checker.Run for a caller that has a desk already.
-func Run(d *review.Desk, q Query) (found []Advice, more bool, err error) {
-	docket, err := docketOf(d)
+// Run is Checker.Run for a caller that has a view already.
+func Run(view *review.View, q Query) (found []Advice, more bool, err error) {
+	docket, err := docketOf(view)
 	if err != nil {
 		return nil, false, err
 	}
-	return Checker{d.W.Index, docket}.Run(q)
+	return Checker{view.W.Index, docket}.Run(q)
 }
 
 // Run returns the lessons about a line, best first, and whether the limit cut any off.

@@ -19,8 +19,8 @@ import (
 // It is kept as text because a check needs only a few lines, and cannot afford to decode them all.
 type decisionCache []byte
 
-func docketOf(d *review.Desk) (decisionCache, error) {
-	decided, err := decisionsByPattern(d)
+func docketOf(view *review.View) (decisionCache, error) {
+	decided, err := decisionsByPattern(view)
 	var lines []byte
 	for id, made := range decided {
 		encoded, _ := json.Marshal(made) // Plain data always encodes.
@@ -58,13 +58,13 @@ func (k decisionCache) naming(commands []string) iter.Seq2[string, rule] {
 // basis is what a kept docket was worked out from.
 type basis struct {
 	Decisions, Groupings int64
-	// Files are those that hold rules. Digest covers their content, and whatever else the desk looks at.
+	// Files are those that hold rules. Digest covers their content, and whatever else the view looks at.
 	Files  []string
 	Digest string
 }
 
-// keptDocket opens a desk only if a decision, the grouping, a rule's file or the setting has changed since the last time.
-func keptDocket(w *workspace.Workspace, key, setting string, open func() (*review.Desk, error)) (decisionCache, error) {
+// cachedDecisions opens a view only if a decision, the grouping, a rule's file or the setting has changed since the last time.
+func cachedDecisions(w *workspace.Workspace, key, setting string, open func() (*review.View, error)) (decisionCache, error) {
 	header, lines, _ := bytes.Cut(w.Index.CachedBytes(key), []byte{0})
 	was := basis{Files: review.RuleFiles(nil)}
 	_ = json.Unmarshal(header, &was) // With none, the digest differs.
@@ -78,16 +78,16 @@ func keptDocket(w *workspace.Workspace, key, setting string, open func() (*revie
 	if was.Digest == digest && was.Decisions == marks.Decisions && was.Groupings == marks.Groupings {
 		return lines, nil
 	}
-	d, err := open()
+	view, err := open()
 	if err != nil {
 		return nil, err
 	}
-	if lines, err = docketOf(d); err != nil {
+	if lines, err = docketOf(view); err != nil {
 		return nil, err
 	}
-	// The digest is from before the desk read the files, so an edit in between makes the next call start again.
+	// The digest is from before the view read the files, so an edit in between makes the next call start again.
 	marks = w.Index.Marks()
-	header, _ = json.Marshal(basis{marks.Decisions, marks.Groupings, review.RuleFiles(d.Records), digest})
+	header, _ = json.Marshal(basis{marks.Decisions, marks.Groupings, review.RuleFiles(view.Records), digest})
 	w.Index.CacheBytes(key, slices.Concat(header, []byte{0}, lines))
 	return lines, nil
 }

@@ -35,20 +35,20 @@ type rule struct {
 func (made decisions) hasRule() bool { return made.Rule.ID != "" }
 
 // decisionsByPattern files a rule whose evidence is all forgotten under its own id, since it is still in force.
-func decisionsByPattern(d *review.Desk) (map[string]decisions, error) {
+func decisionsByPattern(view *review.View) (map[string]decisions, error) {
 	standings, unproven := map[string]*history.ChangeState{}, map[string]bool{}
-	for i := range d.Changes {
-		standings[d.Changes[i].ID] = &d.Changes[i]
+	for i := range view.Changes {
+		standings[view.Changes[i].ID] = &view.Changes[i]
 	}
-	for _, record := range d.Records {
+	for _, record := range view.Records {
 		if record.Kind == change.Revert && record.Applied != nil {
 			unproven[record.Reverts] = record.Trigger == change.NoEvidence
 		}
 	}
 	decided := map[string]decisions{}
-	for _, record := range d.Records.Where(func(r *change.Record) bool { return r.Kind == change.Promotion }) {
+	for _, record := range view.Records.Where(func(r *change.Record) bool { return r.Kind == change.Promotion }) {
 		s := cmp.Or(standings[record.ID], &history.ChangeState{})
-		patterns, err := d.PatternsOf(record)
+		patterns, err := view.PatternsOf(record)
 		if err != nil {
 			return nil, err
 		}
@@ -59,7 +59,7 @@ func decisionsByPattern(d *review.Desk) (map[string]decisions, error) {
 			made := decided[id]
 			switch inForce := made.Rule.inForce; {
 			case s.Status == history.Active, s.Status == history.Reverted && unproven[record.ID] && !inForce:
-				made.Rule = ruleOf(d, s)
+				made.Rule = ruleOf(view, s)
 			case s.Status == history.Reverted, s.Status == history.Superseded, record.Applied == nil && record.Rejected != nil:
 				if made.Declined, made.DeclinedAt = append(made.Declined, record.Text), record.Opened.Counter; !inForce {
 					made.Rule = rule{}
@@ -71,10 +71,10 @@ func decisionsByPattern(d *review.Desk) (map[string]decisions, error) {
 	return decided, nil
 }
 
-func ruleOf(d *review.Desk, s *history.ChangeState) rule {
+func ruleOf(view *review.View, s *history.ChangeState) rule {
 	text := cmp.Or(strings.TrimPrefix(s.Body, "- "), s.Text)
 	if text != s.Text { // It was edited by hand.
-		text = d.W.Secrets.Redact(text)
+		text = view.W.Secrets.Redact(text)
 	}
 	return rule{
 		ID: s.ID, Text: text, Project: s.Project, File: s.Target, WordedBy: s.WordedBy, Origin: s.Origin,

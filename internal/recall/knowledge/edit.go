@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"hone/internal/loop/review"
 	"hone/internal/model/event"
 	"hone/internal/model/graph"
 	"hone/internal/problem"
@@ -17,44 +18,56 @@ type Outcome struct {
 	Edges []graph.Edge `json:"edges"`
 }
 
+// Editor is a Graph that records edits.
+type Editor struct {
+	*Graph
+	tx *review.Tx
+}
+
+// Edit builds the graph in order to change it.
+func Edit(tx *review.Tx) (*Editor, error) {
+	built, err := Open(tx.View)
+	return &Editor{built, tx}, err
+}
+
 func outcome(node *graph.Node, edges ...graph.Edge) Outcome {
 	return Outcome{node, append([]graph.Edge{}, edges...)}
 }
 
-func (a *Graph) withEdges(id string) Outcome {
+func (a *Editor) withEdges(id string) Outcome {
 	node := a.graph.Node(id)
 	return outcome(node, slices.DeleteFunc(slices.Clone(a.graph.Edges), func(e graph.Edge) bool { return e.From != node.ID && e.To != node.ID })...)
 }
 
-func (a *Graph) record(subject string, events ...event.Event) error {
-	if _, err := a.d.W.Append(subject, events...); err != nil {
+func (a *Editor) record(subject string, events ...event.Event) error {
+	if _, err := a.tx.W.Append(subject, events...); err != nil {
 		return err
 	}
 	return a.build()
 }
 
-func (a *Graph) linkEvents(kind event.Type, edges ...graph.Edge) (events []event.Event) {
+func (a *Editor) linkEvents(kind event.Type, edges ...graph.Edge) (events []event.Event) {
 	// A node that is being added is not in the graph yet, and its id is its ref.
 	ref := func(id string) string { return cmp.Or(a.graph.Node(id), &graph.Node{Ref: id}).Ref }
 	for _, edge := range edges {
 		link := graph.Link{From: ref(edge.From), To: ref(edge.To), Type: edge.Type, Auto: kind == event.Linked && edge.Origin == graph.Auto}
-		events = append(events, a.d.Decision(kind, "", link))
+		events = append(events, a.view.Decision(kind, "", link))
 	}
 	return events
 }
 
 // Add records a node and, with autoLink, its edges to the nodes that share its words.
-func (a *Graph) Add(note graph.Note, autoLink bool) (none Outcome, err error) {
+func (a *Editor) Add(note graph.Note, autoLink bool) (none Outcome, err error) {
 	if note.Type, err = problem.Require("node type", string(note.Type), graph.NodeTypes); err != nil {
 		return none, err
 	}
-	if err := a.d.W.Clean(&note); err != nil {
+	if err := a.view.W.Clean(&note); err != nil {
 		return none, err
 	}
 	if note.Text = strings.TrimSpace(note.Text); sanitize.Line(note.Text) == "" {
 		return none, problem.Usage("the text is empty").Next(`say what the node stands for: hone graph add %s "..."`, note.Type)
 	}
-	events := []event.Event{a.d.Decision(event.NodeAdded, note.ID(), note)}
+	events := []event.Event{a.view.Decision(event.NodeAdded, note.ID(), note)}
 	if autoLink && a.graph.Node(note.ID()) == nil {
 		events = append(events, a.linkEvents(event.Linked, a.graph.Suggest(&graph.Node{ID: note.ID()}, note.Text)...)...)
 	}
@@ -65,7 +78,7 @@ func (a *Graph) Add(note graph.Note, autoLink bool) (none Outcome, err error) {
 }
 
 // Remove hides a node that was added by hand, and with it its edges.
-func (a *Graph) Remove(given string) (Outcome, error) {
+func (a *Editor) Remove(given string) (Outcome, error) {
 	id, err := a.identify(given)
 	if err != nil {
 		return Outcome{}, err
@@ -74,10 +87,10 @@ func (a *Graph) Remove(given string) (Outcome, error) {
 	if node.Origin != graph.Manual {
 		return Outcome{}, problem.Refused("%s is derived from an entry or a rule", id).Next("use `hone forget` on the entry, or `hone revert` on the rule")
 	}
-	return outcome(node), a.record("Remove "+id, a.d.Decision(event.NodeRemoved, id, nil))
+	return outcome(node), a.record("Remove "+id, a.view.Decision(event.NodeRemoved, id, nil))
 }
 
-func (a *Graph) pair(first, second string) (from, to *graph.Node, err error) {
+func (a *Editor) pair(first, second string) (from, to *graph.Node, err error) {
 	if from, err = a.find(first); err != nil {
 		return nil, nil, err
 	}
@@ -88,7 +101,7 @@ func (a *Graph) pair(first, second string) (from, to *graph.Node, err error) {
 }
 
 // Link records an edge; with no type, related_to.
-func (a *Graph) Link(first, second string, kind graph.EdgeType) (Outcome, error) {
+func (a *Editor) Link(first, second string, kind graph.EdgeType) (Outcome, error) {
 	from, to, err := a.pair(first, second)
 	if err != nil {
 		return Outcome{}, err
@@ -101,7 +114,7 @@ func (a *Graph) Link(first, second string, kind graph.EdgeType) (Outcome, error)
 }
 
 // Unlink removes the edges between two nodes: those of one type, or all.
-func (a *Graph) Unlink(first, second string, kind graph.EdgeType) (Outcome, error) {
+func (a *Editor) Unlink(first, second string, kind graph.EdgeType) (Outcome, error) {
 	from, to, err := a.pair(first, second)
 	if err != nil {
 		return Outcome{}, err
@@ -114,7 +127,7 @@ func (a *Graph) Unlink(first, second string, kind graph.EdgeType) (Outcome, erro
 }
 
 // AutoLink records edges from a node to those that share words with a text, or with its own if none is given.
-func (a *Graph) AutoLink(given, text string) (Outcome, error) {
+func (a *Editor) AutoLink(given, text string) (Outcome, error) {
 	node, err := a.find(given)
 	if err != nil {
 		return Outcome{}, err
@@ -124,7 +137,7 @@ func (a *Graph) AutoLink(given, text string) (Outcome, error) {
 }
 
 // Merge makes two nodes one, with the edges and tags of both. The better-connected one stays, or with keepFirst the first.
-func (a *Graph) Merge(first, second string, keepFirst bool) (Outcome, error) {
+func (a *Editor) Merge(first, second string, keepFirst bool) (Outcome, error) {
 	kept, gone, err := a.pair(first, second)
 	if err != nil {
 		return Outcome{}, err
@@ -132,21 +145,21 @@ func (a *Graph) Merge(first, second string, keepFirst bool) (Outcome, error) {
 	if !keepFirst && a.graph.Degree(gone.ID) > a.graph.Degree(kept.ID) {
 		kept, gone = gone, kept
 	}
-	if err := a.record("Merge "+gone.ID+" into "+kept.ID, a.d.Decision(event.Merged, "", graph.Merge{Node: gone.Ref, Into: kept.Ref})); err != nil {
+	if err := a.record("Merge "+gone.ID+" into "+kept.ID, a.view.Decision(event.Merged, "", graph.Merge{Node: gone.Ref, Into: kept.Ref})); err != nil {
 		return Outcome{}, err
 	}
 	return a.withEdges(kept.ID), nil
 }
 
 // Unmerge brings back a node that was merged into another, with the edges that it had.
-func (a *Graph) Unmerge(given string) (Outcome, error) {
+func (a *Editor) Unmerge(given string) (Outcome, error) {
 	id, err := a.identify(given)
 	if err != nil {
 		return Outcome{}, err
 	}
 	var events []event.Event
 	for _, ref := range a.edits.MergesOf(a.graph, a.graph.Original(id)) {
-		events = append(events, a.d.Decision(event.Unmerged, "", graph.Merge{Node: ref}))
+		events = append(events, a.view.Decision(event.Unmerged, "", graph.Merge{Node: ref}))
 	}
 	if len(events) == 0 {
 		return Outcome{}, problem.Refused("%s was not merged into another node", id).Next("`hone graph %s` lists what was merged into it", id)

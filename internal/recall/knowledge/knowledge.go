@@ -18,34 +18,34 @@ import (
 
 // Graph is the graph as the ledger and the checked-out branch have it.
 type Graph struct {
-	d       *review.Desk
+	view    *review.View
 	records []*entry.Record
 	rules   []graph.Rule
 	edits   graph.Edits
 	graph   *graph.Graph
 }
 
-// Open builds the graph. To edit it, call Open inside review.Work.
-func Open(d *review.Desk) (*Graph, error) {
-	records, err := d.W.Index.Entries(false)
+// Open builds the graph.
+func Open(view *review.View) (*Graph, error) {
+	records, err := view.W.Index.Entries(false)
 	if err != nil {
 		return nil, err
 	}
-	return atlasOf(d, records)
+	return graphOf(view, records)
 }
 
 // Around is Query for one change. It reads only the patterns that an edge could lead to, and so stays quick in a large workspace.
-func Around(d *review.Desk, s history.ChangeState, depth int) (*graph.Graph, error) {
-	events, err := d.W.Index.Events(event.Graph)
+func Around(view *review.View, s history.ChangeState, depth int) (*graph.Graph, error) {
+	events, err := view.W.Index.Events(event.Graph)
 	if err != nil {
 		return nil, err
 	}
 	edits := fold.Graph(events)
-	records, err := d.W.Index.Linkable(append(edits.Named(), s.Evidence...))
+	records, err := view.W.Index.Linkable(append(edits.Named(), s.Evidence...))
 	if err != nil {
 		return nil, err
 	}
-	a, err := atlasOf(d, records)
+	a, err := graphOf(view, records)
 	if err != nil {
 		return nil, err
 	}
@@ -53,9 +53,9 @@ func Around(d *review.Desk, s history.ChangeState, depth int) (*graph.Graph, err
 	return a.graph.Around(func(n *graph.Node) bool { return n == centre }, depth), nil
 }
 
-func atlasOf(d *review.Desk, records []*entry.Record) (*Graph, error) {
-	a := &Graph{d: d, records: records}
-	for _, s := range d.Active() {
+func graphOf(view *review.View, records []*entry.Record) (*Graph, error) {
+	a := &Graph{view: view, records: records}
+	for _, s := range view.Active() {
 		if _, _, isRule := s.Rule(); isRule || len(s.Evidence) > 0 {
 			text := cmp.Or(strings.TrimPrefix(s.Body, "- "), s.Text)
 			a.rules = append(a.rules, graph.Rule{ID: s.ID, Text: text, File: s.Target, At: s.Applied.Committed, Evidence: s.Evidence})
@@ -65,7 +65,7 @@ func atlasOf(d *review.Desk, records []*entry.Record) (*Graph, error) {
 }
 
 func (a *Graph) build() error {
-	events, err := a.d.W.Index.Events(event.Graph)
+	events, err := a.view.W.Index.Events(event.Graph)
 	a.edits = fold.Graph(events)
 	a.graph = graph.Build(a.records, a.rules, a.edits)
 	return err

@@ -63,37 +63,37 @@ type Report struct {
 }
 
 // Of sums up the time since a moment. It starts the clock of each revert that it names.
-func Of(d *review.Desk, since time.Time) (digest Report, err error) {
-	digest = Report{Since: since, Until: d.W.Now}
-	digest.addChanges(d)
-	if digest.Waiting, err = waiting(d); err != nil {
+func Of(view *review.View, since time.Time) (digest Report, err error) {
+	digest = Report{Since: since, Until: view.W.Now}
+	digest.addChanges(view)
+	if digest.Waiting, err = waiting(view); err != nil {
 		return digest, err
 	}
-	digest.Features, err = features(d)
+	digest.Features, err = features(view)
 	return digest, err
 }
 
-func (g *Report) addChanges(d *review.Desk) {
+func (g *Report) addChanges(view *review.View) {
 	var learned []review.ChangeView
 	var worked []Success
 	var reverted []Reversal
-	for _, s := range slices.Backward(d.Changes) {
-		view := review.ViewChange(s)
+	for _, s := range slices.Backward(view.Changes) {
+		shown := review.ViewChange(s)
 		switch s.Status {
 		case history.Active:
-			if !view.At.Before(g.Since) && view.Via != change.ByGit && view.Via != change.ByImport {
+			if !shown.At.Before(g.Since) && shown.Via != change.ByGit && shown.Via != change.ByImport {
 				learned = append(learned, lessonsIn(s)...)
 			}
 			if found := s.Finding(); found.Verdict == verdict.Effective && !found.At.Before(g.Since) {
-				worked = append(worked, Success{view, found.Before, found.After, found.Evidence})
+				worked = append(worked, Success{shown, found.Before, found.After, found.Evidence})
 			}
 			for _, item := range s.Items {
 				if item.Status == history.Reverted {
-					reverted = append(reverted, reversalOf(d, item))
+					reverted = append(reverted, reversalOf(view, item))
 				}
 			}
 		case history.Reverted:
-			reverted = append(reverted, reversalOf(d, s))
+			reverted = append(reverted, reversalOf(view, s))
 		}
 	}
 	reverted = slices.DeleteFunc(reverted, func(r Reversal) bool { return r.RevertedAt.Before(g.Since) })
@@ -115,13 +115,13 @@ func lessonsIn(s history.ChangeState) (views []review.ChangeView) {
 	return views
 }
 
-func reversalOf(d *review.Desk, s history.ChangeState) Reversal {
-	_, noted := s.LedgerRevert(d.Records)
+func reversalOf(view *review.View, s history.ChangeState) Reversal {
+	_, noted := s.LedgerRevert(view.Records)
 	reversal := Reversal{ChangeView: review.ViewChange(s), RevertedAt: cmp.Or(noted, s.RemovedAt), Reason: "Reverted with git."}
 	if s.ByHand {
 		reversal.Reason = "Deleted by hand."
 	}
-	for _, revert := range d.Records.RevertsOf(s.ID) {
+	for _, revert := range view.Records.RevertsOf(s.ID) {
 		if revert.Applied != nil {
 			reversal.Reason, reversal.Automatic = revert.Motivation, revert.Applied.Via == change.ByPolicy
 		}
@@ -129,17 +129,17 @@ func reversalOf(d *review.Desk, s history.ChangeState) Reversal {
 	return reversal
 }
 
-func waiting(d *review.Desk) (Section[review.ProposalView], error) {
-	open := d.Queue()
-	views, err := d.Show(open[:min(len(open), listed)]...)
+func waiting(view *review.View) (Section[review.ProposalView], error) {
+	open := view.Queue()
+	views, err := view.Show(open[:min(len(open), listed)]...)
 	return Section[review.ProposalView]{len(open), views}, err
 }
 
-func features(d *review.Desk) (Section[Feature], error) {
-	requests, err := d.W.Index.Requests()
+func features(view *review.View) (Section[Feature], error) {
+	requests, err := view.W.Index.Requests()
 	section := Section[Feature]{Total: len(requests), Items: []Feature{}}
 	for _, request := range sectionOf(requests).Items {
-		latest, err := d.W.Index.EntriesCalled([]string{request.Latest})
+		latest, err := view.W.Index.EntriesCalled([]string{request.Latest})
 		if err != nil {
 			return section, err
 		}

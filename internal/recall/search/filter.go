@@ -68,16 +68,16 @@ func (s *selector) anyRuleMatches(r *ranker) bool {
 }
 
 // learnRules asks the ledger about the rules that match.
-func (s *selector) learnRules(d *review.Desk, r *ranker) error {
+func (s *selector) learnRules(view *review.View, r *ranker) error {
 	if !s.anyRuleMatches(r) {
 		return nil
 	}
 	var ids []string
-	for _, standing := range d.Changes {
+	for _, standing := range view.Changes {
 		ids = append(ids, facet("id", standing.ID))
 	}
-	holders, claimed := r.search.Holders(ids), sync.OnceValues(d.W.Index.WithClaims)
-	for i, standing := range d.Changes {
+	holders, claimed := r.search.Holders(ids), sync.OnceValues(view.W.Index.WithClaims)
+	for i, standing := range view.Changes {
 		for _, number := range holders[ids[i]] {
 			if number >= len(r.wholeScores) || r.wholeScores[number] == 0 {
 				continue
@@ -85,7 +85,7 @@ func (s *selector) learnRules(d *review.Desk, r *ranker) error {
 			// Without an area to look for, only the few entries with claims bear on a rule.
 			evidence, err := claimed()
 			if s.Area != "" {
-				evidence, err = d.W.Index.EntriesCalled(standing.Evidence)
+				evidence, err = view.W.Index.EntriesCalled(standing.Evidence)
 			}
 			if err != nil {
 				return err

@@ -78,27 +78,27 @@ type Answer struct {
 }
 
 // Search brings the search index up to date and answers a query, best first.
-func Search(d *review.Desk, q Query) (Answer, error) {
-	answers, err := SearchAll(d, q)
+func Search(view *review.View, q Query) (Answer, error) {
+	answers, err := SearchAll(view, q)
 	return answers[0], err
 }
 
 // SearchAll answers several queries for little more than the cost of one.
-func SearchAll(d *review.Desk, queries ...Query) ([]Answer, error) {
+func SearchAll(view *review.View, queries ...Query) ([]Answer, error) {
 	cutter, answers := &tokenize.Cutter{}, make([]Answer, len(queries))
-	err := d.W.Index.Search(edition(d), func(search *index.Search) error {
-		syncing := &syncer{desk: d, search: search, cutter: cutter}
+	err := view.W.Index.Search(edition(view), func(search *index.Search) error {
+		syncing := &syncer{view: view, search: search, cutter: cutter}
 		if err := syncing.sync(); err != nil {
 			return err
 		}
 		var skipped []problem.Skip
 		for _, skip := range syncing.skipped {
-			skipped = append(skipped, problem.Skip{Source: d.W.Secrets.Redact(skip.Source), Reason: skip.Reason})
+			skipped = append(skipped, problem.Skip{Source: view.W.Secrets.Redact(skip.Source), Reason: skip.Reason})
 		}
 		r := newRanker(search, cutter)
 		for i, q := range queries {
 			answers[i] = Answer{Results: []Result{}, Skipped: skipped}
-			if err := answers[i].fill(d, r, q); err != nil {
+			if err := answers[i].fill(view, r, q); err != nil {
 				return err
 			}
 		}
@@ -107,7 +107,7 @@ func SearchAll(d *review.Desk, queries ...Query) ([]Answer, error) {
 	return answers, err
 }
 
-func (a *Answer) fill(d *review.Desk, r *ranker, q Query) error {
+func (a *Answer) fill(view *review.View, r *ranker, q Query) error {
 	selector := newSelector(r, q.Filter)
 	if !selector.wantsKind(r.marks) {
 		return nil
@@ -118,7 +118,7 @@ func (a *Answer) fill(d *review.Desk, r *ranker, q Query) error {
 	for _, word := range q.Related {
 		r.ask(word, relatedWeight)
 	}
-	if err := selector.learnRules(d, r); err != nil {
+	if err := selector.learnRules(view, r); err != nil {
 		return err
 	}
 	var best []match
@@ -134,7 +134,7 @@ func (a *Answer) fill(d *review.Desk, r *ranker, q Query) error {
 	}
 	slices.SortFunc(read, func(a, b *candidate) int { return byRank(a.match, b.match) })
 	for _, c := range read[:min(len(read), q.Limit)] {
-		result := r.result(c, formerRule(d, c.ID))
+		result := r.result(c, formerRule(view, c.ID))
 		if !q.Explain {
 			result.Explain = nil
 		}
@@ -164,7 +164,7 @@ func (r *ranker) result(c *candidate, note string) Result {
 }
 
 // EntriesOf loads the entries among some results, by id.
-func EntriesOf(d *review.Desk, results []Result) (map[string]*entry.Record, error) {
+func EntriesOf(view *review.View, results []Result) (map[string]*entry.Record, error) {
 	var ids []string
 	for _, result := range results {
 		if result.Path == "" {
@@ -174,7 +174,7 @@ func EntriesOf(d *review.Desk, results []Result) (map[string]*entry.Record, erro
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	records, err := d.W.Index.EntriesCalled(ids)
+	records, err := view.W.Index.EntriesCalled(ids)
 	entries := map[string]*entry.Record{}
 	for _, record := range slices.Backward(records) {
 		entries[record.ID] = record
@@ -183,16 +183,16 @@ func EntriesOf(d *review.Desk, results []Result) (map[string]*entry.Record, erro
 }
 
 // formerRule says what became of the last rule made from an entry, if that rule was taken out.
-func formerRule(d *review.Desk, entryID string) string {
+func formerRule(view *review.View, entryID string) string {
 	// The status is tested first, since few rules are ever taken out and each has much evidence.
-	for _, s := range slices.Backward(d.Changes) {
+	for _, s := range slices.Backward(view.Changes) {
 		if s.Status == history.Active || s.Status == history.Absent || !slices.Contains(s.Evidence, entryID) {
 			continue
 		}
 		inForce := func(other history.ChangeState) bool {
 			return other.Status == history.Active && slices.Contains(other.Evidence, entryID)
 		}
-		if slices.ContainsFunc(d.Changes, inForce) {
+		if slices.ContainsFunc(view.Changes, inForce) {
 			return ""
 		}
 		return fmt.Sprintf("its rule %s was %s", s.ID, s.Status)

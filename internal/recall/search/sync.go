@@ -36,13 +36,13 @@ func digest(values ...any) string {
 	return fmt.Sprintf("%x", sum.Sum(nil)[:16])
 }
 
-func edition(d *review.Desk) string {
-	return digest(method, strings.Join(d.W.Config.SecretPatterns, "\n"), strings.Join(d.W.Config.SecretExceptions, "\n"))
+func edition(view *review.View) string {
+	return digest(method, strings.Join(view.W.Config.SecretPatterns, "\n"), strings.Join(view.W.Config.SecretExceptions, "\n"))
 }
 
 // syncer brings the search index level with the ledger and the files.
 type syncer struct {
-	desk    *review.Desk
+	view    *review.View
 	search  *index.Search
 	cutter  *tokenize.Cutter
 	stamps  map[string]string
@@ -50,10 +50,10 @@ type syncer struct {
 }
 
 func (s *syncer) sync() error {
-	targets := s.desk.GuidanceFiles()
-	listed := future.Start(func() *walker { return listFiles(s.desk.W.Dir, targets) })
+	targets := s.view.GuidanceFiles()
+	listed := future.Start(func() *walker { return listFiles(s.view.W.Dir, targets) })
 	err := s.search.FollowEntries(func(r *entry.Record) index.Document {
-		return entryDocument(r, s.desk.W.Secrets.Redact).indexed(s.cutter)
+		return entryDocument(r, s.view.W.Secrets.Redact).indexed(s.cutter)
 	})
 	if err != nil {
 		return err
@@ -89,9 +89,9 @@ func (s *syncer) replace(source, stamp string, documents []document) {
 // syncFormerRules covers the rules that only the ledger still has. Those in force are read from their files.
 func (s *syncer) syncFormerRules() {
 	var documents []document
-	for _, c := range s.desk.Changes {
+	for _, c := range s.view.Changes {
 		if _, _, isRule := c.Rule(); isRule && (c.Status == history.Reverted || c.Status == history.Superseded) {
-			text := s.desk.W.Secrets.Redact(c.Text)
+			text := s.view.W.Secrets.Redact(c.Text)
 			documents = append(documents, document{
 				Kind: Rule, ID: c.ID, Text: text, Summary: text, Withdrawn: string(c.Status), Facets: []string{facet("id", c.ID)},
 			})
@@ -133,12 +133,12 @@ func (s *syncer) syncFile(f file) bool {
 			return false
 		}
 		if f.name == review.Mirror {
-			content = withoutMirrored(content, s.desk.Settings())
+			content = withoutMirrored(content, s.view.Settings())
 		}
 		written := f.info.ModTime().UTC().Truncate(24 * time.Hour)
 		if now.Content = digest(sha256.Sum256(content), f.kind, written.Unix()); now.Content != old.Content {
 			var documents []document
-			documents, now.Skipped = fileDocuments(f, content, written, s.desk.W.Secrets)
+			documents, now.Skipped = fileDocuments(f, content, written, s.view.W.Secrets)
 			s.replace(source, now.String(), documents)
 		} else if now != old {
 			s.search.Stamp(source, now.String())
@@ -152,7 +152,7 @@ func (s *syncer) syncFile(f file) bool {
 
 func (s *syncer) read(f file) (content []byte, skipReason string) {
 	switch {
-	case s.desk.W.Secrets.Redact(f.name) != f.name:
+	case s.view.W.Secrets.Redact(f.name) != f.name:
 		return nil, "its name holds a secret"
 	case f.info.Size() > maxFileBytes:
 		return nil, fmt.Sprintf("it is over %d MB", maxFileBytes>>20)

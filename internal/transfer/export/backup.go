@@ -17,15 +17,15 @@ import (
 )
 
 // BackupFiles gives, for each member of a backup but the trail, the workspace's file that fills it.
-func BackupFiles(d *review.Desk) map[string]string {
+func BackupFiles(view *review.View) map[string]string {
 	files := map[string]string{}
 	for _, glob := range append([]string{"memory/*.md", "memory/sessions/*.md", "memory/skills/*.md", "memory/preferences.json"}, change.GuidanceFiles...) {
-		names, _ := fs.Glob(os.DirFS(d.W.Dir), glob) // It fails only on a malformed pattern.
+		names, _ := fs.Glob(os.DirFS(view.W.Dir), glob) // It fails only on a malformed pattern.
 		for _, name := range names {
 			files[name] = name
 		}
 	}
-	for _, s := range d.Active() {
+	for _, s := range view.Active() {
 		if s.Kind == change.Skill {
 			files["memory/skills/"+path.Base(path.Dir(s.Target))+".md"] = s.Target
 		}
@@ -33,27 +33,27 @@ func BackupFiles(d *review.Desk) map[string]string {
 	return files
 }
 
-func backup(d *review.Desk, records []*entry.Record) ([]byte, error) {
+func backup(view *review.View, records []*entry.Record) ([]byte, error) {
 	members := map[string][]byte{}
-	trail, err := trailOf(d, records)
+	trail, err := trailOf(view, records)
 	if err == nil {
 		members["memory/"+legacy.TrailName], err = indented(trail)
 	}
 	if err != nil {
 		return nil, err
 	}
-	for member, name := range BackupFiles(d) {
-		content, err := d.W.Editor.OnDisk(name)
+	for member, name := range BackupFiles(view) {
+		content, err := view.W.Editor.OnDisk(name)
 		if err != nil {
-			d.W.Warn("left " + name + " out of the backup: " + err.Error())
+			view.W.Warn("left " + name + " out of the backup: " + err.Error())
 		} else if content != nil {
-			members[member] = []byte(d.W.Secrets.Redact(textfile.Decode(content)))
+			members[member] = []byte(view.W.Secrets.Redact(textfile.Decode(content)))
 		}
 	}
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
 	for _, name := range slices.Sorted(maps.Keys(members)) {
-		member, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: d.W.Now})
+		member, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: view.W.Now})
 		if err == nil {
 			_, err = member.Write(members[name])
 		}

@@ -49,39 +49,39 @@ type output struct {
 }
 
 // Render returns a format that is one file.
-func Render(d *review.Desk, format Format) ([]byte, error) {
-	records, err := d.W.Index.Entries(false)
+func Render(view *review.View, format Format) ([]byte, error) {
+	records, err := view.W.Index.Entries(false)
 	if err != nil {
 		return nil, err
 	}
-	return render(d, format, records)
+	return render(view, format, records)
 }
 
-func render(d *review.Desk, format Format, records []*entry.Record) ([]byte, error) {
+func render(view *review.View, format Format, records []*entry.Record) ([]byte, error) {
 	switch format {
 	case Report:
-		return report(d, records), nil
+		return report(view, records), nil
 	case JSON:
-		return everything(d, records)
+		return everything(view, records)
 	case Zip:
-		return backup(d, records)
+		return backup(view, records)
 	}
 	return nil, problem.Usage("the format %s is three files", format).Next("give a folder")
 }
 
 // Write exports to a file or, for Learnings, a folder. It replaces only an earlier export.
-func Write(d *review.Desk, format Format, destination string) (written Written, err error) {
-	records, err := d.W.Index.Entries(false)
+func Write(view *review.View, format Format, destination string) (written Written, err error) {
+	records, err := view.W.Index.Entries(false)
 	if err != nil {
 		return written, err
 	}
 	outputs := []output{{path: destination}}
 	if format == Learnings {
 		outputs = logs(destination, records)
-	} else if outputs[0].content, err = render(d, format, records); err != nil {
+	} else if outputs[0].content, err = render(view, format, records); err != nil {
 		return written, err
 	}
-	written = Written{Format: format, Entries: len(records), DryRun: d.W.IsDryRun()}
+	written = Written{Format: format, Entries: len(records), DryRun: view.W.IsDryRun()}
 	for _, o := range outputs {
 		if err := mayReplace(format, o.path); err != nil {
 			return written, err

@@ -33,9 +33,9 @@ type drawing struct {
 }
 
 // addedGraph is the part of the graph that people added. The rest follows from the entries.
-func addedGraph(d *review.Desk) (drawing, error) {
+func addedGraph(view *review.View) (drawing, error) {
 	added := drawing{[]*graph.Node{}, []graph.Edge{}}
-	a, err := knowledge.Open(d)
+	a, err := knowledge.Open(view)
 	if err != nil {
 		return added, err
 	}
@@ -57,12 +57,12 @@ func addedGraph(d *review.Desk) (drawing, error) {
 	return added, nil
 }
 
-func scoresOf(d *review.Desk) ([]score.Score, error) {
-	events, err := d.W.Index.Events(event.Scores)
+func scoresOf(view *review.View) ([]score.Score, error) {
+	events, err := view.W.Index.Events(event.Scores)
 	return append([]score.Score{}, fold.Scores(events)...), err
 }
 
-func everything(d *review.Desk, records []*entry.Record) (_ []byte, err error) {
+func everything(view *review.View, records []*entry.Record) (_ []byte, err error) {
 	all := struct {
 		Format      int                     `json:"hone_export"`
 		At          time.Time               `json:"at"`
@@ -72,23 +72,23 @@ func everything(d *review.Desk, records []*entry.Record) (_ []byte, err error) {
 		Preferences []preference.Preference `json:"preferences"`
 		Scores      []score.Score           `json:"scores"`
 		Graph       drawing                 `json:"graph"`
-	}{Format: 1, At: d.W.Now, Entries: []exported{}, Changes: []review.ChangeView{}, Proposals: []review.ProposalView{}}
+	}{Format: 1, At: view.W.Now, Entries: []exported{}, Changes: []review.ChangeView{}, Proposals: []review.ProposalView{}}
 	for _, record := range records {
 		all.Entries = append(all.Entries, exportOf(record))
 	}
-	for _, s := range d.Changes {
+	for _, s := range view.Changes {
 		all.Changes = append(all.Changes, review.ViewChange(s))
 	}
-	for _, record := range d.Waiting() {
-		view := d.ViewProposal(record)
-		view.Diff = d.W.Secrets.Redact(view.Diff) // Its context is the user's own text.
-		all.Proposals = append(all.Proposals, view)
+	for _, record := range view.Waiting() {
+		shown := view.ViewProposal(record)
+		shown.Diff = view.W.Secrets.Redact(shown.Diff) // Its context is the user's own text.
+		all.Proposals = append(all.Proposals, shown)
 	}
-	all.Preferences = append([]preference.Preference{}, preference.List(d, "")...)
-	if all.Scores, err = scoresOf(d); err != nil {
+	all.Preferences = append([]preference.Preference{}, preference.List(view, "")...)
+	if all.Scores, err = scoresOf(view); err != nil {
 		return nil, err
 	}
-	if all.Graph, err = addedGraph(d); err != nil {
+	if all.Graph, err = addedGraph(view); err != nil {
 		return nil, err
 	}
 	return indented(all)

@@ -12,9 +12,9 @@ import (
 
 const reportTitle = "# Learnings export\n"
 
-func report(d *review.Desk, records []*entry.Record) []byte {
-	text := fmt.Appendf(nil, "%s\nExported: %s\n\nTotal learnings: %d\n", reportTitle, d.W.Now.Format("2006-01-02 15:04 -0700"), len(records))
-	for i, s := range d.Active() {
+func report(view *review.View, records []*entry.Record) []byte {
+	text := fmt.Appendf(nil, "%s\nExported: %s\n\nTotal learnings: %d\n", reportTitle, view.W.Now.Format("2006-01-02 15:04 -0700"), len(records))
+	for i, s := range view.Active() {
 		if i == 0 {
 			text = append(text, "\n## Guidance in force\n\n"...)
 		}

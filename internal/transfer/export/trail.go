@@ -95,12 +95,12 @@ type trailScore struct {
 }
 
 // TrailOf shows a workspace as a trail.
-func TrailOf(d *review.Desk) (*Trail, error) {
-	records, err := d.W.Index.Entries(false)
+func TrailOf(view *review.View) (*Trail, error) {
+	records, err := view.W.Index.Entries(false)
 	if err != nil {
 		return nil, err
 	}
-	return trailOf(d, records)
+	return trailOf(view, records)
 }
 
 func unlessEmpty(text string) *string {
@@ -110,19 +110,19 @@ func unlessEmpty(text string) *string {
 	return &text
 }
 
-func trailOf(d *review.Desk, records []*entry.Record) (*Trail, error) {
+func trailOf(view *review.View, records []*entry.Record) (*Trail, error) {
 	t := &Trail{Version: legacy.TrailVersion, Entries: []trailEntry{}, Changes: []trailChange{}, Watchlist: []struct{}{}, Principles: []string{}, Scores: []trailScore{}}
-	local, localErr := d.W.Local()
-	scores, scoresErr := scoresOf(d)
-	added, graphErr := addedGraph(d)
-	if last := local.LastCycle[d.W.Config.Ledger]; !last.IsZero() {
+	local, localErr := view.W.Local()
+	scores, scoresErr := scoresOf(view)
+	added, graphErr := addedGraph(view)
+	if last := local.LastCycle[view.W.Config.Ledger]; !last.IsZero() {
 		t.LastCycle = new(last.Local().Format(localTime))
 	}
 	for _, r := range records {
 		t.Entries = append(t.Entries, trailEntryOf(r))
 	}
-	for _, s := range d.Changes {
-		t.addChange(s, d.W.Config.VerifyAfterDays)
+	for _, s := range view.Changes {
+		t.addChange(s, view.W.Config.VerifyAfterDays)
 	}
 	for _, s := range scores {
 		t.Scores = append(t.Scores, trailScore{s.At.Local().Format(time.DateOnly), s.At.Local().Format("15:04"), s.At, s.Ratings, s.Mean(), s.Note})

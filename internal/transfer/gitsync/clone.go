@@ -87,12 +87,12 @@ func openClone(repo *gitrepo.Repo, source gitrepo.Remote, options workspace.Opti
 	if err != nil {
 		return cloned, err
 	}
-	d, err := review.Open(w)
+	view, err := review.Open(w)
 	if err != nil {
 		return cloned, err
 	}
 	tallies, err := w.Index.Tallies()
-	cloned = Cloned{Workspace: w.Dir, Remote: source.String(), Branch: branch, Changes: len(d.Active()), Proposals: len(d.Waiting())}
+	cloned = Cloned{Workspace: w.Dir, Remote: source.String(), Branch: branch, Changes: len(view.Active()), Proposals: len(view.Waiting())}
 	for _, tally := range tallies {
 		cloned.Entries += tally.Count
 	}

@@ -53,7 +53,7 @@ func (f *foreign) adopt(w *workspace.Workspace, result *Imported) error {
 	if err := w.Write(func() error { return f.addEntries(w, fold.Entries(entries), result) }); err != nil {
 		return err
 	}
-	return review.Update(w, func(d *review.Desk) error { return f.propose(d, fold.Changes(decisions), result) })
+	return review.Update(w, func(tx *review.Tx) error { return f.propose(tx, fold.Changes(decisions), result) })
 }
 
 func (f *foreign) addEntries(w *workspace.Workspace, records []*entry.Record, result *Imported) error {
@@ -108,7 +108,7 @@ func (f *foreign) body(record *change.Record) string {
 	return found.Body
 }
 
-func (f *foreign) propose(d *review.Desk, book change.Records, result *Imported) error {
+func (f *foreign) propose(tx *review.Tx, book change.Records, result *Imported) error {
 	if f.head == "" {
 		result.Pass("guidance", f.name+" has no branch beside its ledger")
 		return nil
@@ -121,7 +121,7 @@ func (f *foreign) propose(d *review.Desk, book change.Records, result *Imported)
 			continue
 		}
 		for _, record := range append(change.Records{applied}, applied.Parts...) {
-			opened, passedOver, err := f.offer(d, record)
+			opened, passedOver, err := f.offer(tx, record)
 			switch {
 			case err != nil && problem.ClassOf(err) == problem.Failure:
 				return err
@@ -130,12 +130,12 @@ func (f *foreign) propose(d *review.Desk, book change.Records, result *Imported)
 			case passedOver != "":
 				result.Pass(record.ID, passedOver)
 			case opened != nil:
-				result.Proposed = append(result.Proposed, d.ViewProposal(opened))
+				result.Proposed = append(result.Proposed, tx.ViewProposal(opened))
 			}
 		}
 	}
 	for _, name := range change.GuidanceFiles {
-		own, _ := d.W.Editor.OnDisk(name)
+		own, _ := tx.W.Editor.OnDisk(name)
 		if hasProseBeyond(f.read(name), own) {
 			result.Pass(name, "its hand-written text is not imported")
 		}
@@ -173,15 +173,15 @@ func hasProseBeyond(theirs, ours []byte) bool {
 }
 
 // offer proposes a change of theirs if it is in force there.
-func (f *foreign) offer(d *review.Desk, record *change.Record) (opened *change.Record, passedOver string, err error) {
+func (f *foreign) offer(tx *review.Tx, record *change.Record) (opened *change.Record, passedOver string, err error) {
 	body := f.body(record)
 	switch {
 	case record.Kind == change.Skill:
-		return f.offerSkill(d, record)
+		return f.offerSkill(tx, record)
 	case body == "":
 		return nil, "", nil
 	case record.Setting != nil:
-		return preference.Propose(d, preference.Request{
+		return preference.Propose(tx, preference.Request{
 			Key: record.Setting.Key, Value: record.Setting.ValueIn(body), Origin: entry.FromImport,
 			Motivation: sanitize.Line("A preference of " + record.Setting.Name() + " in " + f.name + "."),
 		})
@@ -190,11 +190,11 @@ func (f *foreign) offer(d *review.Desk, record *change.Record) (opened *change.R
 	if record.Kind == change.Promotion {
 		rule.Evidence = record.Evidence
 	}
-	return d.Adopt(rule)
+	return tx.Adopt(rule)
 }
 
 // offerSkill proposes the files of a skill as they now read there, unless this workspace has one of that name.
-func (f *foreign) offerSkill(d *review.Desk, record *change.Record) (opened *change.Record, passedOver string, err error) {
+func (f *foreign) offerSkill(tx *review.Tx, record *change.Record) (opened *change.Record, passedOver string, err error) {
 	if !slices.ContainsFunc(record.Edits, func(edit change.Edit) bool { return edit.Creates }) || f.read(record.Target) == nil {
 		return nil, "", nil
 	}
@@ -202,10 +202,10 @@ func (f *foreign) offerSkill(d *review.Desk, record *change.Record) (opened *cha
 		Kind: change.Skill, Trigger: change.Import, Origin: entry.FromImport, Target: record.Target, Text: sanitize.Line(record.Text),
 		Impact: change.Medium, Motivation: "In use in " + f.name + ".", Warnings: []string{"someone else wrote it, so read every step and script"},
 	}
-	if err := d.W.Clean(p); err != nil {
+	if err := tx.W.Clean(p); err != nil {
 		return nil, "", err
 	}
-	if slices.ContainsFunc(d.Records, func(r *change.Record) bool {
+	if slices.ContainsFunc(tx.Records, func(r *change.Record) bool {
 		return r.Kind == change.Skill && r.Target == p.Target && r.Withdrawn == nil
 	}) {
 		return nil, "a skill of that name was proposed already", nil
@@ -214,15 +214,15 @@ func (f *foreign) offerSkill(d *review.Desk, record *change.Record) (opened *cha
 		content := f.read(edit.Path)
 		if !isSkillFile(edit.Path) || path.Clean(edit.Path) != edit.Path {
 			return nil, edit.Path + " is no file of a skill", nil
-		} else if own, _ := d.W.Editor.OnDisk(edit.Path); own != nil {
+		} else if own, _ := tx.W.Editor.OnDisk(edit.Path); own != nil {
 			return nil, edit.Path + " exists here", nil
 		} else if content != nil {
-			text := d.W.Secrets.Redact(string(content))
+			text := tx.W.Secrets.Redact(string(content))
 			p.Warnings = append(p.Warnings, sanitize.Flags(text)...)
 			p.Edits = append(p.Edits, change.Edit{Path: edit.Path, Creates: true, Hunks: textdiff.Hunks(nil, []byte(text))})
 		}
 	}
-	p.ID = d.Records.UnusedID(d.W.Config.Ledger, *p)
-	opened, err = d.Submit(p)
+	p.ID = tx.Records.UnusedID(tx.W.Config.Ledger, *p)
+	opened, err = tx.Submit(p)
 	return opened, "", err
 }

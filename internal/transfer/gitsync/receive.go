@@ -71,7 +71,7 @@ func (s *session) receive() error {
 
 // rebaseProposals puts each open proposal's branch on top of HEAD, as review.Work does after any work.
 func (s *session) rebaseProposals() error {
-	return review.Update(s.w, func(*review.Desk) error { return nil })
+	return review.Update(s.w, func(*review.Tx) error { return nil })
 }
 
 func (s *session) rehearse(news ledgerNews, merged *branchMerge) error {
@@ -92,12 +92,12 @@ func (s *session) rehearse(news ledgerNews, merged *branchMerge) error {
 }
 
 // reconcile settles what the clones decided apart.
-func (s *session) reconcile(d *review.Desk) error {
+func (s *session) reconcile(tx *review.Tx) error {
 	if !s.settled() {
 		return nil
 	}
 	if tip := s.listing.Branches[mainBranch(s.listing)]; !s.ownsBranch && tip != "" {
-		merged, err := d.NoticeMergedInto(tip)
+		merged, err := tx.NoticeMergedInto(tip)
 		if err != nil {
 			return err
 		}
@@ -109,14 +109,14 @@ func (s *session) reconcile(d *review.Desk) error {
 	if err != nil {
 		return err
 	}
-	meeting := review.MergeState{W: s.w, Records: d.Records, Tips: []gitrepo.Hash{head.Commit}, Body: s.slotReader(head.Commit, nil)}
-	settled, err := d.ApplyResolutions(meeting.Rulings(), !s.ownsBranch)
+	meeting := review.MergeState{W: s.w, Records: tx.Records, Tips: []gitrepo.Hash{head.Commit}, Body: s.slotReader(head.Commit, nil)}
+	settled, err := tx.ApplyResolutions(meeting.Rulings(), !s.ownsBranch)
 	s.report.Settled = append(s.report.Settled, settled...)
 	if err != nil {
 		return err
 	}
-	s.noteClashes(d)
-	withdrawn, err := d.WithdrawOvertaken()
+	s.noteClashes(tx.View)
+	withdrawn, err := tx.WithdrawOvertaken()
 	for _, id := range slices.Sorted(maps.Keys(withdrawn)) {
 		s.report.note("proposal %s was withdrawn: %s", id, withdrawn[id])
 	}
@@ -124,7 +124,7 @@ func (s *session) reconcile(d *review.Desk) error {
 }
 
 // noteClashes points out what a merge brought together and only a person can decide.
-func (s *session) noteClashes(d *review.Desk) {
+func (s *session) noteClashes(view *review.View) {
 	for _, file := range s.report.Incoming {
 		if !slices.Contains(change.GuidanceFiles, file.Path) {
 			continue
@@ -133,7 +133,7 @@ func (s *session) noteClashes(d *review.Desk) {
 			s.report.note("the rules in %s now take %d characters, over their budget of %d; revert some to make room", file.Path, size, s.w.Config.BlockBudget)
 		}
 	}
-	for _, pair := range d.Contradictions() {
+	for _, pair := range view.Contradictions() {
 		arrived := func(c Commit) bool { return c.Hash == pair[0].Commit || c.Hash == pair[1].Commit }
 		if slices.ContainsFunc(s.report.Commits, arrived) {
 			s.report.note("rule %s (%q) seems to contradict rule %s (%q); revert one of them", pair[0].ID, pair[0].Text, pair[1].ID, pair[1].Text)

@@ -103,13 +103,13 @@ func (s *session) explainRefusal(refused map[string]string) error {
 
 // sendProposals shows the open proposals on the remote, and takes the closed ones down. None of it is needed for a clone to know them.
 func (s *session) sendProposals() error {
-	d, err := review.Open(s.w)
+	view, err := review.Open(s.w)
 	if err != nil {
 		return err
 	}
 	var updates []gitrepo.Update
-	for _, record := range d.Records {
-		if update, due := s.proposalUpdate(d, record); due {
+	for _, record := range view.Records {
+		if update, due := s.proposalUpdate(view, record); due {
 			updates = append(updates, update)
 		}
 	}
@@ -128,18 +128,18 @@ func (s *session) sendProposals() error {
 	return nil
 }
 
-func (s *session) proposalUpdate(d *review.Desk, record *change.Record) (update gitrepo.Update, due bool) {
+func (s *session) proposalUpdate(view *review.View, record *change.Record) (update gitrepo.Update, due bool) {
 	update.Branch = review.Branch(record.ID)
 	update.Replaces = s.listing.Branches[update.Branch]
-	theirBase, _, theirsIsHones := d.BranchBase(record, update.Replaces)
+	theirBase, _, theirsIsHones := view.BranchBase(record, update.Replaces)
 	if !record.Open() {
 		// One that was approved on another branch may still be waiting in a pull request.
-		return update, update.Replaces != "" && theirsIsHones && (record.Applied == nil || s.landed(d, record))
+		return update, update.Replaces != "" && theirsIsHones && (record.Applied == nil || s.landed(view, record))
 	}
 	if update.To, _ = s.w.Repo.Ref(gitrepo.Heads + update.Branch); update.To == "" || update.To == update.Replaces {
 		return update, false
 	}
-	base, tracks, isHones := d.BranchBase(record, update.To)
+	base, tracks, isHones := view.BranchBase(record, update.To)
 	switch {
 	case update.Replaces != "" && (!theirsIsHones || base == theirBase || !s.contains(base, theirBase)):
 		// Someone has added to it there, or it sits on a commit that is no older.
@@ -167,7 +167,7 @@ func (s *session) contains(tip, commit gitrepo.Hash) bool {
 	return has
 }
 
-func (s *session) landed(d *review.Desk, record *change.Record) bool {
-	commit, _ := d.CommitIn(s.listing.Branches[mainBranch(s.listing)], record)
+func (s *session) landed(view *review.View, record *change.Record) bool {
+	commit, _ := view.CommitIn(s.listing.Branches[mainBranch(s.listing)], record)
 	return commit != ""
 }

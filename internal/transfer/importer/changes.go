@@ -20,7 +20,7 @@ import (
 )
 
 // addChanges records each change of a trail, and proposes the rules that were in force there and are missing here.
-func (m *move) addChanges(d *review.Desk) error {
+func (m *move) addChanges(tx *review.Tx) error {
 	for _, r := range m.readings {
 		if len(r.Changes)+len(r.Principles) == 0 {
 			continue
@@ -29,18 +29,18 @@ func (m *move) addChanges(d *review.Desk) error {
 		if err != nil {
 			return err
 		}
-		if err := m.recordChanges(d, r, evidence); err != nil {
+		if err := m.recordChanges(tx, r, evidence); err != nil {
 			return err
 		}
 		for _, old := range r.Changes {
-			if m.wasInForce(r, old) && d.Records.Find(old.ID) == nil {
-				m.offerRule(d, r, old, evidence[old.Entry])
+			if m.wasInForce(r, old) && tx.Records.Find(old.ID) == nil {
+				m.offerRule(tx, r, old, evidence[old.Entry])
 			}
 		}
 		for _, text := range r.Principles {
 			// Each promotion is listed as a principle too.
 			if !slices.ContainsFunc(r.Changes, func(old legacy.Change) bool { return old.Text == text }) {
-				m.offerRule(d, r, legacy.Change{Target: change.Memory, Text: text}, nil)
+				m.offerRule(tx, r, legacy.Change{Target: change.Memory, Text: text}, nil)
 			}
 		}
 	}
@@ -72,9 +72,9 @@ func lineOf(lines []string, text string) int {
 
 func linesOf(content []byte) []string { return slices.Collect(strings.Lines(string(content))) }
 
-func (m *move) recordChanges(d *review.Desk, r *reading, evidence map[string][]string) error {
+func (m *move) recordChanges(tx *review.Tx, r *reading, evidence map[string][]string) error {
 	var events []event.Event
-	book := slices.Clone(d.Records)
+	book := slices.Clone(tx.Records)
 	for _, old := range r.Changes {
 		if known, err := m.w.Index.Knows(old.Key); err != nil {
 			return err
@@ -94,7 +94,7 @@ func (m *move) recordChanges(d *review.Desk, r *reading, evidence map[string][]s
 		events = append(events, m.historyOf(old, p)...)
 		m.report.Changes.Added++
 	}
-	return d.Record("Import the trail's changes", events...)
+	return tx.Record("Import the trail's changes", events...)
 }
 
 // historyOf tells what became of an old change, under ids that are the same on every import.

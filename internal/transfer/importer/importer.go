@@ -193,27 +193,27 @@ func (m *move) read() (rows []entry.Entry) {
 }
 
 // bringTheRest imports all but the entries, which have to be there first.
-func (m *move) bringTheRest(d *review.Desk) (err error) {
+func (m *move) bringTheRest(tx *review.Tx) (err error) {
 	m.copyNotes()
 	if err := m.addScoresAndGraph(); err != nil {
 		return err
 	}
-	if err := m.addChanges(d); err != nil {
+	if err := m.addChanges(tx); err != nil {
 		return err
 	}
-	if err := m.offerSkills(d); err != nil {
+	if err := m.offerSkills(tx); err != nil {
 		return err
 	}
-	m.offerPreferences(d)
-	if m.report.Lessons, err = d.BestLessons(m.report.Files); err == nil && m.Propose {
-		err = d.ProposeLessons(m.report.Lessons)
+	m.offerPreferences(tx)
+	if m.report.Lessons, err = tx.BestLessons(m.report.Files); err == nil && m.Propose {
+		err = tx.ProposeLessons(m.report.Lessons)
 	}
 	return err
 }
 
 // offer opens a proposal once: one that was rejected or reverted does not come back with the next import.
 // open returns nil if the workspace has that guidance already.
-func (m *move) offer(d *review.Desk, place string, tally *Tally, id string, open func() (*change.Record, error)) {
+func (m *move) offer(tx *review.Tx, place string, tally *Tally, id string, open func() (*change.Record, error)) {
 	known, err := m.w.Index.Knows(id)
 	var record *change.Record
 	if err == nil && !known {
@@ -222,7 +222,7 @@ func (m *move) offer(d *review.Desk, place string, tally *Tally, id string, open
 	if err == nil && record != nil {
 		mark := event.New(event.Offered, record.ID, entry.FromImport, nil)
 		mark.ID = id
-		_, err = d.W.Append("Note the import of "+record.ID, mark)
+		_, err = tx.W.Append("Note the import of "+record.ID, mark)
 	}
 	switch {
 	case err != nil:

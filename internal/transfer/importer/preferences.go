@@ -10,17 +10,17 @@ import (
 	"hone/internal/model/event"
 )
 
-func (m *move) offerPreferences(d *review.Desk) {
+func (m *move) offerPreferences(tx *review.Tx) {
 	for _, r := range m.readings {
 		// hone mirrors its own preferences in the workspace's file of that name.
 		isMirror := m.source.place(r.path) == filepath.Join(m.w.Dir, "memory", "preferences.json")
 		for _, old := range r.Preferences {
-			m.offer(d, r.name+": "+old.Key, &m.report.Preferences, event.SourceID("preference", old.Key, old.Value), func() (*change.Record, error) {
-				if isMirror && len(preference.History(d, old.Key, "")) > 0 {
+			m.offer(tx, r.name+": "+old.Key, &m.report.Preferences, event.SourceID("preference", old.Key, old.Value), func() (*change.Record, error) {
+				if isMirror && len(preference.History(tx.View, old.Key, "")) > 0 {
 					return nil, nil
 				}
 				wish := preference.Request{Key: old.Key, Value: old.Value, Origin: entry.FromImport, Motivation: "Imported from preferences.json."}
-				record, _, err := preference.Propose(d, wish)
+				record, _, err := preference.Propose(tx, wish)
 				return record, err
 			})
 		}

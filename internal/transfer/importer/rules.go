@@ -29,8 +29,8 @@ func (m *move) wasInForce(r *reading, old legacy.Change) bool {
 	return lineOf(linesOf([]byte(textfile.Decode(content))), old.Text) >= 0
 }
 
-func (m *move) offerRule(d *review.Desk, r *reading, old legacy.Change, evidence []string) {
-	m.offer(d, r.at(old.Line), &m.report.Rules, event.SourceID("rule", old.Text), func() (*change.Record, error) {
+func (m *move) offerRule(tx *review.Tx, r *reading, old legacy.Change, evidence []string) {
+	m.offer(tx, r.at(old.Line), &m.report.Rules, event.SourceID("rule", old.Text), func() (*change.Record, error) {
 		target, err := m.target(old.Target)
 		if err != nil {
 			return nil, err
@@ -42,21 +42,21 @@ func (m *move) offerRule(d *review.Desk, r *reading, old legacy.Change, evidence
 			Kind: change.Promotion, Trigger: change.Import, Origin: entry.FromImport, Impact: change.Medium, Target: target, Evidence: evidence,
 			Text: strings.TrimPrefix(sanitize.Rule(old.Text), "- "), Motivation: provenance(old), Hypothesis: sanitize.Line(old.Hypothesis), Warnings: sanitize.Flags(old.Text),
 		}
-		if m.hasRule(d, old.Text, p.Text) {
+		if m.hasRule(tx.View, old.Text, p.Text) {
 			return nil, nil
 		}
 		if old.Outcome == legacy.GivenUp {
 			p.Warnings = append(p.Warnings, "the older system gave up on it for want of evidence, but left it in the file")
 		}
-		p.ID = d.Records.UnusedID(m.w.Config.Ledger, *p)
+		p.ID = tx.Records.UnusedID(m.w.Config.Ledger, *p)
 		p.Edits = []change.Edit{{Path: target, Slots: []slot.Edit{{ID: p.ID, To: change.Bullet(p.Text)}}}}
-		return d.Submit(p)
+		return tx.Submit(p)
 	})
 }
 
-func (m *move) hasRule(d *review.Desk, written, asRule string) bool {
-	return slices.ContainsFunc(d.Records, func(r *change.Record) bool { return r.Kind == change.Promotion && r.Text == asRule }) ||
-		slices.ContainsFunc(d.GuidanceFiles(), func(name string) bool {
+func (m *move) hasRule(view *review.View, written, asRule string) bool {
+	return slices.ContainsFunc(view.Records, func(r *change.Record) bool { return r.Kind == change.Promotion && r.Text == asRule }) ||
+		slices.ContainsFunc(view.GuidanceFiles(), func(name string) bool {
 			content, _ := m.w.Editor.OnDisk(name)
 			return lineOf(linesOf(content), written) >= 0
 		})

@@ -15,30 +15,30 @@ import (
 	"hone/internal/store/workspace"
 )
 
-// ProposePrinciple logs a principle and proposes it for MEMORY.md. show is called while the desk is open.
-func ProposePrinciple(w *workspace.Workspace, text string, show func(*review.Desk, *change.Record) error) error {
+// ProposePrinciple logs a principle and proposes it for MEMORY.md. show is called while the view is open.
+func ProposePrinciple(w *workspace.Workspace, text string, show func(*review.View, *change.Record) error) error {
 	logged, err := capture.Log(w, capture.Note{Kind: string(entry.Insight), Text: text, Tags: capture.Words{"principle"}})
 	if err != nil {
 		return err
 	}
-	return review.Update(w, func(d *review.Desk) error {
-		record, err := d.Promote(review.Promotion{ID: logged.ID, Text: text, Target: change.Memory, Global: true})
+	return review.Update(w, func(tx *review.Tx) error {
+		record, err := tx.Promote(review.Promotion{ID: logged.ID, Text: text, Target: change.Memory, Global: true})
 		if err != nil {
 			return err
 		}
-		return show(d, record)
+		return show(tx.View, record)
 	})
 }
 
 // CheckMemory returns the lessons about a command and then, as check_memory.py did, the corrections whose topic it mentions.
-func CheckMemory(d *review.Desk, command string) ([]check.Advice, error) {
-	found, _, err := check.Run(d, check.Query{Command: command, Project: d.W.ProjectAt("."), Limit: check.DefaultLimit})
+func CheckMemory(view *review.View, command string) ([]check.Advice, error) {
+	found, _, err := check.Run(view, check.Query{Command: command, Project: view.W.ProjectAt("."), Limit: check.DefaultLimit})
 	if err != nil {
 		return nil, err
 	}
 	const candidates = 50
 	corrections := search.Filter{Kinds: []search.Kind{search.Kind(entry.Correction), search.Kind(entry.KnowledgeGap)}}
-	answer, err := search.Search(d, search.Query{Text: command, Limit: candidates, Filter: corrections})
+	answer, err := search.Search(view, search.Query{Text: command, Limit: candidates, Filter: corrections})
 	if problem.ClassOf(err) == problem.Misuse {
 		return found, nil // The command has no word to search for.
 	}

@@ -65,22 +65,22 @@ func (m *move) documentAt(file string) string {
 	return ""
 }
 
-func (m *move) offerSkills(d *review.Desk) error {
+func (m *move) offerSkills(tx *review.Tx) error {
 	found := m.gatherSkills()
 	if len(found) == 0 {
 		return nil
 	}
-	installed, err := skills.List(d)
+	installed, err := skills.List(tx.View)
 	if err != nil {
 		return err
 	}
 	for _, skill := range found {
 		request := requestFor(skill.Skill)
-		m.offer(d, skill.place, &m.report.Skills, event.SourceID("skill", skill.Name), func() (*change.Record, error) {
-			if slices.ContainsFunc(installed, func(s *skills.Skill) bool { return s.Name == request.Name }) || skills.Pending(d, request.Name) != nil {
+		m.offer(tx, skill.place, &m.report.Skills, event.SourceID("skill", skill.Name), func() (*change.Record, error) {
+			if slices.ContainsFunc(installed, func(s *skills.Skill) bool { return s.Name == request.Name }) || skills.Pending(tx.View, request.Name) != nil {
 				return nil, nil
 			}
-			record, err := skills.New(d, request)
+			record, err := skills.New(tx, request)
 			if errors.Is(err, guidance.ErrNoChange) {
 				return nil, nil
 			}
