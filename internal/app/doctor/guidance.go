@@ -64,7 +64,7 @@ func (e *checkRun) caps() ([]Finding, error) {
 		if err != nil || file.Size() <= e.w.Config.Cap(name) {
 			return nil
 		}
-		head, tail := e.w.Config.ReadPart(name)
+		head, tail := e.w.Host.LoadedPart(name, e.w.Config.Cap(name))
 		var cut []string
 		for _, rule := range file.Slots {
 			if rule.Body != "" && file.Offset(rule.Close) > head && file.Offset(rule.Open) < file.Size()-tail {

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"hone/internal/external/hookio"
+	"hone/internal/external/host/known"
 	"hone/internal/loop/capture"
 	"hone/internal/loop/review"
 	"hone/internal/loop/usercmd"
@@ -17,8 +17,6 @@ import (
 const (
 	// batchItems bounds the memory of a drain, and the size of one ledger commit.
 	batchItems = 1000
-	// A drain reads further back in a rollout than a hook has time to.
-	rolloutBytes = 32 << 20
 )
 
 // Drain moves the spool to the ledger. An item goes only once the ledger
@@ -83,7 +81,7 @@ func (b *batch) take(name string) error {
 	if item.Rollout != "" {
 		var found bool
 		// To guess would also keep `ingest` from ever adding the truth.
-		if s.Exit, found = hookio.ExitInRollout(item.Rollout, s.ID, rolloutBytes); !found {
+		if s.Exit, found = lateExit(item.Rollout, s.ID); !found {
 			b.skip(s.ID, "its exit status is not in "+item.Rollout)
 			return nil
 		}
@@ -113,4 +111,14 @@ func (b *batch) commit() error {
 		usercmd.Notify(w, usercmd.OnSessionEnd, ending)
 	}
 	return nil
+}
+
+// lateExit finds a call's exit status in a transcript, whichever host wrote it.
+func lateExit(transcript, call string) (exit int, found bool) {
+	for _, agent := range known.Hosts() {
+		if agent.LateExit != nil && !found {
+			exit, found = agent.LateExit(transcript, call)
+		}
+	}
+	return exit, found
 }

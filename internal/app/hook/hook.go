@@ -13,6 +13,9 @@ import (
 	"time"
 
 	"hone/internal/external/hookio"
+	"hone/internal/external/host"
+	"hone/internal/external/host/known"
+	"hone/internal/external/host/openclaw"
 	"hone/internal/model/config"
 	"hone/internal/problem"
 	"hone/internal/store/workspace"
@@ -36,6 +39,7 @@ type Call struct {
 // run is a call under way. It is abandoned where it stands when its time is up.
 type run struct {
 	Call
+	agent *host.Profile
 	// places has the workspace that takes the evidence, then the personal one if that is another.
 	places []*place
 	// conversation is as it was when the event arrived.
@@ -54,7 +58,12 @@ type run struct {
 // Answer reads a payload and prints the answer, or as much of it as is ready within the limit.
 // Whatever goes wrong is noted for `doctor`.
 func (c Call) Answer(input io.Reader, output io.Writer) {
-	r := &run{Call: c}
+	agent, err := known.Host(c.Host)
+	if err != nil {
+		c.NoteFault("", "", err)
+		return
+	}
+	r := &run{Call: c, agent: agent}
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -72,7 +81,9 @@ func (c Call) Answer(input io.Reader, output io.Writer) {
 	}
 	r.mutex.Lock() // Never released, so that late work stops at its next word.
 	answer := hookio.Answer{Text: enclose(slices.Concat(r.guidance, r.said)), Stop: r.stop}
-	r.faults = append(r.faults, hookio.Write(output, c.Host, r.event, answer))
+	if answer.Text != "" {
+		r.faults = append(r.faults, hookio.Write(output, agent.Answer(r.event, answer)))
+	}
 	dir := ""
 	for _, p := range slices.Backward(r.places) {
 		dir, r.faults = p.Dir, append(r.faults, c.startFlush(p))
@@ -104,7 +115,7 @@ func (r *run) overrun() {
 }
 
 func (r *run) handle(input io.Reader) error {
-	e, err := hookio.Read(r.Host, input)
+	e, err := r.agent.ReadEvent(input)
 	r.locked(func() { r.event = e })
 	if err != nil || e.Moment == "" {
 		return err
@@ -137,11 +148,11 @@ func (r *run) handle(input io.Reader) error {
 // locate finds the workspace that the agent is in, or else the user's own.
 func (r *run) locate() error {
 	start := cmp.Or(r.Workspace, r.event.Step.Dir, ".")
-	dirs := []string{start, workspace.PersonalDir(), workspace.OpenClawDir()}
-	if r.Host == config.OpenClaw { // Its commands may run anywhere, and all of them are its own.
+	dirs := []string{start, workspace.PersonalDir(), openclaw.WorkspaceDir()}
+	if r.agent.IsChat() { // Its commands may run anywhere, and all of them are its own.
 		dirs = []string{r.Workspace}
 		if r.Workspace == "" {
-			dirs = []string{r.event.Home, workspace.OpenClawDir(), start}
+			dirs = []string{r.event.Home, r.agent.OwnWorkspace(), start}
 		}
 	}
 	options := r.Options

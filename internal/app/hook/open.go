@@ -21,7 +21,7 @@ const (
 
 // loadPersonal gives a host the personal workspace's guidance, where it cannot load that by itself.
 func (r *run) loadPersonal() {
-	text, err := personal.Load(r.Host)
+	text, err := personal.Load(r.agent)
 	if r.fail(err); text != "" {
 		r.locked(func() { r.guidance = []string{keepEnclosed(text)} })
 	}

@@ -2,50 +2,32 @@ package install
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
-	"hone/internal/model/config"
+	"hone/internal/external/host"
 	"hone/internal/store/personal"
 	"hone/internal/store/workspace"
 	"hone/internal/text/shell"
-	"hone/internal/text/textfile"
 )
 
-const (
-	// codexCap is the default of project_doc_max_bytes.
-	codexCap = 32 << 10
-	// claudeCap is where Claude Code starts to warn of a long file. It cuts nothing.
-	claudeCap = 40000
-)
-
-// codingAgent plans for Claude Code or Codex, which share a format for hooks.
+// codingAgent plans for a host that has a Setup.
 func (p *Plan) codingAgent() error {
-	hooks := &settings{plan: p, path: filepath.Join(p.home, "settings.json"), purpose: "hone's hooks"}
-	if p.Host == config.Codex {
-		hooks.path = filepath.Join(p.home, "hooks.json")
-	}
+	hooks := &settings{plan: p, path: filepath.Join(p.home, p.agent.Setup.HooksFile), purpose: "hone's hooks"}
 	if p.request.Remove {
 		return p.leaveCodingAgent(hooks)
 	}
 	p.Workspace = p.choosePersonal()
-	limit := claudeCap
-	if p.Host == config.Codex {
-		limit, _ = strconv.Atoi(strings.ReplaceAll(p.codexSetting("project_doc_max_bytes"), "_", ""))
-		limit = cmp.Or(max(limit, 0), codexCap)
-	}
+	limit := p.agent.Setup.FileCap(p.home)
 	previous := p.receipt.Workspace
 	if previous != "" && previous != p.Workspace {
 		p.unlinkSkills(previous)
 	}
 	p.addHooks(hooks)
 	err := cmp.Or(hooks.err, p.prepareWorkspace(caps{limit, limit}), p.linkInstructions(previous),
-		p.provideSkill(personal.SkillsDir(p.Host), "Run it from the project's folder, so that a lesson is filed under that project."))
+		p.provideSkill(personal.SkillsDir(p.agent), "Run it from the project's folder, so that a lesson is filed under that project."))
 	if err != nil {
 		return err
 	}
@@ -55,9 +37,10 @@ func (p *Plan) codingAgent() error {
 }
 
 func (p *Plan) skillDirs() []string {
-	dirs := []string{personal.SkillsDir(p.Host)}
-	if home, _ := os.UserHomeDir(); p.Host == config.Codex {
-		dirs = append(dirs, filepath.Join(home, ".agents", "skills"))
+	dirs := []string{personal.SkillsDir(p.agent)}
+	home, _ := os.UserHomeDir()
+	for _, folder := range p.agent.Setup.SharedSkills {
+		dirs = append(dirs, filepath.Join(home, folder))
 	}
 	return dirs
 }
@@ -71,31 +54,18 @@ func (p *Plan) leaveCodingAgent(hooks *settings) error {
 			removeHook(hooks, own)
 		}
 	}
-	if shifted && p.Host == config.Codex {
-		p.todo("Codex trusts a hook by its place in the list, and some of yours have moved up: trust them again with /hooks.")
+	if shifted && p.agent.Setup.AfterHooksMove != "" {
+		p.todo("%s", p.agent.Setup.AfterHooksMove)
 	}
 	p.switchBackOn(hooks)
 	p.unlinkSkills(p.Workspace)
-	return cmp.Or(hooks.err, p.unlinkInstructions(), p.provideSkill(personal.SkillsDir(p.Host), ""))
+	return cmp.Or(hooks.err, p.unlinkInstructions(), p.provideSkill(personal.SkillsDir(p.agent), ""))
 }
 
 func (p *Plan) unlinkSkills(dir string) {
-	for _, link := range personal.SkillLinks(p.Host, dir) {
+	for _, link := range personal.SkillLinks(p.agent, dir) {
 		p.do("remove", link, "the link to a learned skill", func() error { return os.Remove(link) })
 	}
-}
-
-func (p *Plan) codexConfig() string {
-	content, _ := readFile(filepath.Join(p.home, "config.toml"))
-	return textfile.Decode(content)
-}
-
-// codexSetting reads a number or a boolean from config.toml, which hone never edits.
-func (p *Plan) codexSetting(key string) string {
-	if found := regexp.MustCompile(`(?m)^\s*` + key + `\s*=\s*(\w+)`).FindStringSubmatch(p.codexConfig()); found != nil {
-		return found[1]
-	}
-	return ""
 }
 
 func (p *Plan) adviseOnCodingAgent(hooks *settings) {
@@ -103,23 +73,14 @@ func (p *Plan) adviseOnCodingAgent(hooks *settings) {
 	if file == nil {
 		return
 	}
-	if p.Host == config.ClaudeCode {
-		if hooks.get("disableAllHooks").Raw() == "true" {
-			p.todo("Take disableAllHooks out of %s: while it is set, hone sees nothing.", hooks.path)
-		}
-		if file.changed() {
-			p.todo("Start a new Claude Code session, which loads the hooks and the rules.")
-		}
-		return
-	}
-	if p.codexSetting(`(?:features\.)?(?:codex_)?hooks`) == "false" {
-		p.todo("Switch the hooks feature on in %s: while it is off, hone sees nothing.", filepath.Join(p.home, "config.toml"))
-	}
 	start := p.ownHooks(hooks, "SessionStart")[0]
-	if file.changed() || !strings.Contains(p.codexConfig(), fmt.Sprintf("hooks.json:session_start:%s:%s", start.group, start.handler)) {
-		p.todo("Start Codex, type /hooks, and trust hone's hooks. Until they are trusted Codex skips them without a warning.")
-	}
-	if !strings.Contains(p.codexConfig(), "mcp_servers.hone") {
-		p.todo("So that the agent can log lessons from inside its sandbox, run: codex mcp add hone -- %s mcp", shell.Path(p.Binary))
-	}
+	p.Todo = append(p.Todo, p.agent.Setup.Advise(host.Installed{
+		Home:         p.home,
+		HooksPath:    hooks.path,
+		Binary:       shell.Path(p.Binary),
+		Changed:      file.changed(),
+		Setting:      func(key string) string { return hooks.get(key).Raw() },
+		StartGroup:   start.group,
+		StartHandler: start.handler,
+	})...)
 }

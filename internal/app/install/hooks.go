@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"strings"
 
-	"hone/internal/model/config"
 	"hone/internal/text/shell"
 )
 
@@ -37,21 +36,17 @@ func (h hookPlace) handlerPath(more ...string) []string {
 }
 
 func (p *Plan) addHooks(hooks *settings) {
-	events := []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop", "SessionEnd"}
 	command := shell.Path(p.Binary) + " hook " + p.Host
-	for _, event := range events {
-		group := hookGroup{Hooks: []hookHandler{{Type: "command", Command: command, Timeout: hookSeconds}}}
-		switch {
-		case event == "PostToolUseFailure" && p.Host == config.Codex:
-			continue
-		case event == "SessionStart" && p.Host == config.Codex:
-			// This hook carries guidance files, each within its cap, and Codex would cut their middle out at 2,500 tokens.
-			group.Hooks[0].ContextLimit = new(0)
-		case event == "PreToolUse":
-			group.Matcher = "Bash"
-		case event == "SessionEnd":
-			group.Hooks[0].Timeout = endSeconds
+	for _, wanted := range p.agent.Setup.Hooks {
+		event := wanted.Event
+		handler := hookHandler{Type: "command", Command: command, Timeout: hookSeconds}
+		if wanted.Unlimited {
+			handler.ContextLimit = new(0)
 		}
+		if event == "SessionEnd" {
+			handler.Timeout = endSeconds
+		}
+		group := hookGroup{Matcher: wanted.Matcher, Hooks: []hookHandler{handler}}
 		// Codex trusts hooks by position, so hone's goes last and is then updated where it stands.
 		own := p.ownHooks(hooks, event)
 		if len(own) == 0 {
@@ -63,8 +58,7 @@ func (p *Plan) addHooks(hooks *settings) {
 			}
 		}
 	}
-	// Codex cannot read past a byte order mark.
-	if file, _ := hooks.read(hooks.path); file != nil && p.Host == config.Codex {
+	if file, _ := hooks.read(hooks.path); file != nil && p.agent.Setup.RejectsBOM {
 		file.after = bytes.TrimPrefix(file.after, []byte(byteOrderMark))
 	}
 }

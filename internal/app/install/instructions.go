@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"hone/internal/model/change"
-	"hone/internal/model/config"
 	"hone/internal/problem"
 	"hone/internal/store/fsutil"
 	"hone/internal/store/personal"
@@ -19,9 +18,9 @@ const linkPurpose = "the link to the personal workspace"
 // linkInstructions makes the host's user-level instructions lead to the personal workspace.
 // previous is the workspace of an earlier install, if any.
 func (p *Plan) linkInstructions(previous string) error {
-	path, rules := personal.Instructions(p.Host), filepath.Join(p.Workspace, change.Agents)
+	path, rules := personal.Instructions(p.agent), filepath.Join(p.Workspace, change.Agents)
 	var lines []string
-	if p.Host == config.ClaudeCode {
+	if p.agent.Setup.Imports {
 		for _, name := range personal.Files() {
 			if file := filepath.Join(p.Workspace, name); !fsutil.SameFile(file, path) {
 				lines = append(lines, "@"+strings.ReplaceAll(filepath.ToSlash(file), " ", `\ `))
@@ -29,13 +28,13 @@ func (p *Plan) linkInstructions(previous string) error {
 		}
 		return p.setBlock(path, lines)
 	}
-	// Codex has no imports. A symbolic link does as well, where the user has no file to lose.
+	// Without imports a symbolic link does as well, where the user has no file to lose.
 	target, _ := os.Readlink(path)
 	switch {
 	case target == rules || fsutil.SameFile(path, rules):
 		return nil
 	case runtime.GOOS != "windows" && (!fsutil.Exists(path) || (previous != "" && target == filepath.Join(previous, change.Agents))):
-		p.do("link", path, "to "+rules+", so that Codex loads it in every project", func() error {
+		p.do("link", path, "to "+rules+", so that "+p.agent.Title+" loads it in every project", func() error {
 			if now, _ := os.Readlink(path); now != "" && now == target {
 				_ = os.Remove(path) // If it stays, making the new one fails and says so.
 			}
@@ -50,12 +49,10 @@ func (p *Plan) linkInstructions(previous string) error {
 }
 
 func (p *Plan) unlinkInstructions() error {
-	paths := []string{personal.Instructions(p.Host)}
-	if usual := filepath.Join(p.home, change.Agents); p.Host == config.Codex && paths[0] != usual {
-		paths = append(paths, usual)
-	}
-	for _, path := range paths {
-		if target, _ := os.Readlink(path); p.Host == config.Codex && target == filepath.Join(p.Workspace, change.Agents) {
+	for _, name := range p.agent.Setup.Instructions {
+		path := filepath.Join(p.home, name)
+		target, _ := os.Readlink(path)
+		if !p.agent.Setup.Imports && target == filepath.Join(p.Workspace, change.Agents) {
 			p.do("remove", path, linkPurpose+"; whatever you wrote through it stays in "+target, func() error { return os.Remove(path) })
 		} else if err := p.setBlock(path, nil); err != nil {
 			return err

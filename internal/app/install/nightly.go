@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"hone/internal/model/config"
+	"hone/internal/external/host/openclaw"
 	"hone/internal/problem"
 	"hone/internal/text/sanitize"
 	"hone/internal/text/shell"
@@ -43,7 +43,7 @@ const (
 
 // Offered is the scheduler to suggest for a host, or "" if this machine has none.
 func Offered(host string) Scheduler {
-	if _, err := exec.LookPath("openclaw"); err == nil && host == config.OpenClaw {
+	if _, err := exec.LookPath("openclaw"); err == nil && host == openclaw.Name {
 		return Automations
 	}
 	if _, err := exec.LookPath("crontab"); err == nil {
@@ -56,7 +56,7 @@ func Offered(host string) Scheduler {
 func (p *Plan) schedule() error {
 	current := cmp.Or(p.receipts.Nightly, NoScheduler)
 	p.Nightly = cmp.Or(p.request.Nightly, current)
-	if p.request.Remove && (len(p.receipts.Installs) == 1 || (current == Automations && p.Host == config.OpenClaw)) {
+	if p.request.Remove && (len(p.receipts.Installs) == 1 || (current == Automations && p.agent.IsChat())) {
 		p.Nightly = NoScheduler
 	}
 	if p.Nightly == Automations && p.request.Nightly != "" {

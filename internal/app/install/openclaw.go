@@ -12,11 +12,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"hone/internal/external/host/openclaw"
 	"hone/internal/model/change"
 	"hone/internal/model/config"
 	"hone/internal/store/fsutil"
 	"hone/internal/store/personal"
-	"hone/internal/store/workspace"
 	"hone/internal/text/jsonedit"
 	"hone/internal/text/shell"
 	"hone/templates"
@@ -136,7 +136,7 @@ func (p *Plan) agents(claw *settings) (all []agent) {
 	for i, a := range all {
 		usual := filepath.Join(p.home, "workspace-"+a.id)
 		if len(all) == 1 || (i == 0 && a.path[1] == "list") {
-			usual = cmp.Or(shared, workspace.OpenClawDir())
+			usual = cmp.Or(shared, openclaw.WorkspaceDir())
 		} else if shared != "" {
 			usual = filepath.Join(shared, a.id)
 		}

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"hone/internal/external/skilldoc"
-	"hone/internal/model/config"
 	"hone/internal/store/fsutil"
 	"hone/internal/text/jsonedit"
 	"hone/internal/text/textfile"
@@ -125,7 +124,7 @@ func (p *Plan) findOlderSkills(s *settings, dirs []string) {
 	for _, skill := range olderSkillsIn(dirs) {
 		path := []string{"skills", "entries", skill.name, "enabled"}
 		switch {
-		case p.Host != config.OpenClaw:
+		case !p.agent.IsChat():
 			switches = append(switches, func() { p.shelve(skill.file) })
 		case s.get(path...).Raw() == "false":
 			continue

@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
+	"hone/internal/external/host"
+	"hone/internal/external/host/known"
 	"hone/internal/external/skilldoc"
-	"hone/internal/model/config"
 	"hone/internal/problem"
 	"hone/internal/store/fsutil"
-	"hone/internal/store/personal"
 	"hone/internal/store/workspace"
 	"hone/internal/text/shell"
 	"hone/templates"
@@ -54,6 +54,7 @@ type Plan struct {
 	Todo      []string  `json:"todo"`
 	Applied   bool      `json:"applied"`
 
+	agent   *host.Profile
 	request Request
 	options workspace.Options
 	drafts  []*draft
@@ -72,11 +73,14 @@ func Prepare(request Request, options workspace.Options) (p *Plan, err error) {
 	if p.Binary, err = binaryPath(); err != nil {
 		return nil, err
 	}
-	planHost, home := p.codingAgent, personal.HostDir(p.Host)
-	if p.Host == config.OpenClaw {
-		planHost, home = p.openClaw, workspace.OpenClawState()
+	if p.agent, err = known.Host(request.Host); err != nil {
+		return nil, err
 	}
-	if p.home, err = filepath.Abs(home); err != nil {
+	planHost := p.codingAgent
+	if p.agent.IsChat() {
+		planHost = p.openClaw
+	}
+	if p.home, err = filepath.Abs(p.agent.Home()); err != nil {
 		return nil, err
 	}
 	if err := p.readReceipts(); err != nil {

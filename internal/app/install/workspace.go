@@ -44,7 +44,7 @@ func (p *Plan) choosePersonal() string {
 	for _, dir := range []string{p.request.Dir, workspace.PersonalDir(), p.receipt.Workspace} {
 		settings, found := personal.Settings(dir)
 		switch {
-		case found && (settings.Kind == config.Project || settings.Host == config.OpenClaw):
+		case found && (settings.Kind == config.Project || personal.ServesChat(settings)):
 			if dir == p.request.Dir {
 				p.note("%s belongs to a project or to OpenClaw, so it cannot be the workspace for every project.", dir)
 			}
@@ -74,10 +74,10 @@ func (p *Plan) prepareWorkspace(limits caps) error {
 	p.receipt.Workspace, p.receipt.Binary, p.receipt.Cap = p.Workspace, p.Binary, limits.file
 
 	rules := filepath.Join(p.Workspace, change.Agents)
-	if p.Host != config.OpenClaw && !fsutil.Exists(rules) {
+	if !p.agent.IsChat() && !fsutil.Exists(rules) {
 		p.do("create", rules, "where approved rules go, committed", func() error { return p.inWorkspace(startRules) })
 	}
-	if registered := workspace.PersonalDir(); registered != p.Workspace && (p.Host != config.OpenClaw || !fsutil.Exists(registered)) {
+	if registered := workspace.PersonalDir(); registered != p.Workspace && (!p.agent.IsChat() || !fsutil.Exists(registered)) {
 		p.do("run", p.Workspace, "use this workspace in every folder that has none of its own", func() error {
 			return p.inWorkspace((*workspace.Workspace).MakePersonal)
 		})
@@ -95,10 +95,10 @@ type assignment struct{ key, value string }
 
 // wantedSettings names the host and sets the caps, but keeps a lower cap that the user or another host chose.
 func (p *Plan) wantedSettings(current config.Config, limits caps, isNew bool) (wanted []assignment) {
-	if current.Host != p.Host && (current.Host == config.Generic || p.Host == config.OpenClaw) {
+	if current.Host != p.Host && (current.Host == config.Generic || p.agent.IsChat()) {
 		wanted = append(wanted, assignment{"host", p.Host})
 	}
-	if isNew && p.Host == config.OpenClaw && fsutil.Exists(p.Workspace) {
+	if isNew && p.agent.IsChat() && fsutil.Exists(p.Workspace) {
 		// Scripts that the agent left there would make it pass for a code project.
 		wanted = append(wanted, assignment{"kind", config.Personal})
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"hone/internal/external/host/openclaw"
 	"hone/internal/model/config"
 	"hone/internal/problem"
 	"hone/internal/store/fsutil"
@@ -188,8 +189,8 @@ func newConfig(repo *gitrepo.Repo, dir string, auto bool) (content []byte, err e
 	if isCodeProject(dir) {
 		settings = append(settings, setting{"kind", config.Project})
 	}
-	if openClaw, _ := workspace.RealPath(workspace.OpenClawDir()); openClaw == dir || has(dir, ".openclaw/workspace-state.json") {
-		settings = append(settings, setting{"host", config.OpenClaw})
+	if openClaw, _ := workspace.RealPath(openclaw.WorkspaceDir()); openClaw == dir || has(dir, ".openclaw/workspace-state.json") {
+		settings = append(settings, setting{"host", openclaw.Name})
 	}
 	if auto {
 		settings = append(settings, setting{"apply", config.Auto})

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"hone/internal/external/host/known"
 	"hone/internal/loop/usercmd"
 	"hone/internal/model/config"
 	"hone/internal/problem"
@@ -45,6 +46,9 @@ func Set(w *workspace.Workspace, name, value string) (warning string, err error)
 		settings, err := config.Parse(content)
 		if err != nil {
 			return err
+		}
+		if _, err := known.Configured(settings.Host); err != nil {
+			return problem.Usage("%w", err).Next("nothing was changed")
 		}
 		if _, err := workspace.New(w.Dir, w.Repo, settings, w.Options); err != nil {
 			return err

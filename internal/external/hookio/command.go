@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io"
 	"strings"
 
-	"hone/internal/model/config"
 	"hone/internal/model/step"
 )
 
@@ -18,22 +18,22 @@ type commandPayload struct {
 	Transcript string `json:"transcript_path"`
 	Dir        string `json:"cwd"`
 
-	Source string  `json:"source"`
-	Prompt content `json:"prompt"`
-	Said   content `json:"last_assistant_message"`
-	Reason string  `json:"reason"`
+	Source string `json:"source"`
+	Prompt Text   `json:"prompt"`
+	Said   Text   `json:"last_assistant_message"`
+	Reason string `json:"reason"`
 
 	Tool        string          `json:"tool_name"`
 	Input       json.RawMessage `json:"tool_input"`
 	Call        string          `json:"tool_use_id"`
 	Response    response        `json:"tool_response"`
-	Error       content         `json:"error"`
+	Error       Text            `json:"error"`
 	Interrupted bool            `json:"is_interrupt"`
 }
 
 // response is what a tool returned: bare text, or an object.
 type response struct {
-	Stdout, Stderr, Content content
+	Stdout, Stderr, Content Text
 	Interrupted, IsError    bool
 	Exit                    *int   `json:"exit_code"`
 	BackgroundTask          string `json:"backgroundTaskId"`
@@ -53,7 +53,21 @@ func (r response) text() string {
 	return cmp.Or(string(r.Content), strings.TrimSpace(string(r.Stdout+"\n"+r.Stderr)))
 }
 
-func (p commandPayload) event(host string) Event {
+// ExitFinder sets the outcome of a finished call whose payload gives none. transcript is the conversation's file.
+type ExitFinder func(e *Event, transcript string)
+
+// ReadCommandHook reads a payload in the layout that Claude Code began and other hosts copied.
+// With no findExit, a call that shows no failure succeeded.
+func ReadCommandHook(input io.Reader, findExit ExitFinder) (Event, error) {
+	var p commandPayload
+	err := Decode(input, &p)
+	if err == nil && p.Name == "" {
+		err = MissingField("hook_event_name")
+	}
+	return p.event(findExit), err
+}
+
+func (p commandPayload) event(findExit ExitFinder) Event {
 	e := Event{Name: p.Name, Agent: p.Agent, Audience: Owner, Step: step.Step{Session: p.Session, Dir: p.Dir}}
 	switch p.Name {
 	case "SessionStart":
@@ -67,12 +81,12 @@ func (p commandPayload) event(host string) Event {
 	case "PostToolUse":
 		e.Moment, e.Answerable = AfterCall, true
 		p.call(&e.Step)
-		p.outcome(host, &e)
+		p.outcome(&e, findExit)
 	case "PostToolUseFailure":
 		e.Moment, e.Answerable = AfterCall, true
 		p.call(&e.Step)
 		e.Step.Output, e.Step.Declined = cmp.Or(string(p.Error), p.Response.text()), p.Interrupted
-		e.Step.Exit = cmp.Or(statedExit(e.Step.Output), 1)
+		e.Step.Exit = cmp.Or(StatedExit(e.Step.Output), 1)
 	case "Stop": // An answer here would make the agent carry on.
 		e.Moment, e.Said = TurnEnd, string(p.Said)
 	case "SessionEnd":
@@ -85,7 +99,7 @@ func (p commandPayload) call(s *step.Step) {
 	s.Kind, s.ID, s.Action = step.Call, p.Call, step.ActionOf(p.Tool, p.Input)
 }
 
-func (p commandPayload) outcome(host string, e *Event) {
+func (p commandPayload) outcome(e *Event, findExit ExitFinder) {
 	s, r := &e.Step, p.Response
 	s.Output, s.Declined, e.Unfinished = r.text(), r.Interrupted, r.BackgroundTask != ""
 	switch {
@@ -93,19 +107,13 @@ func (p commandPayload) outcome(host string, e *Event) {
 		s.Exit = *r.Exit
 	case r.IsError:
 		s.Exit = 1
-	case host != config.Codex: // Claude Code has another event for failures.
-	case s.Command == "":
-		s.Exit = statedExit(s.Output)
-	default:
-		var found bool
-		if s.Exit, found = ExitInRollout(p.Transcript, p.Call, recentBytes); !found {
-			e.Rollout, e.Unfinished = p.Transcript, p.Transcript == ""
-		}
+	case findExit != nil:
+		findExit(e, p.Transcript)
 	}
 }
 
-// statedExit reads the status that a host put at the start of an output, or is 0.
-func statedExit(output string) (exit int) {
+// StatedExit reads the status that a host put at the start of an output, or is 0.
+func StatedExit(output string) (exit int) {
 	const openingBytes = 60
 	for _, format := range []string{"Exit code %d", "Exit code: %d", "Error: Exit code %d", "Command failed with exit code %d"} {
 		if _, err := fmt.Sscanf(output[:min(len(output), openingBytes)], format, &exit); err == nil {
@@ -124,7 +132,9 @@ type commandAnswer struct {
 	} `json:"hookSpecificOutput"`
 }
 
-func commandAnswerOf(e Event, a Answer) (answer commandAnswer) {
+// CommandAnswer lays an answer out for the hosts that ReadCommandHook reads.
+func CommandAnswer(e Event, a Answer) any {
+	var answer commandAnswer
 	answer.Output.Event = e.Name
 	if a.Stop {
 		answer.Output.Decision, answer.Output.Reason = "deny", a.Text

@@ -1,4 +1,4 @@
-// Package hookio reads what each host sends to a hook, and writes the answer in the form that the host reads.
+// Package hookio describes a hook's call and its answer in the same terms for every host.
 package hookio
 
 import (
@@ -7,14 +7,13 @@ import (
 	"io"
 	"strings"
 
-	"hone/internal/model/config"
 	"hone/internal/model/step"
 	"hone/internal/problem"
 	"hone/internal/text/textfile"
 )
 
-// maxBytes bounds one payload.
-const maxBytes = 16 << 20
+// MaxBytes bounds one payload.
+const MaxBytes = 16 << 20
 
 // Moment is the point of a conversation at which a hook is called.
 type Moment string
@@ -82,35 +81,16 @@ type Answer struct {
 	Stop bool
 }
 
-// Read reads one payload. It does not wait for the input to close.
-func Read(host string, input io.Reader) (Event, error) {
-	switch host {
-	case config.OpenClaw:
-		var p openClawPayload
-		err := decode(input, &p)
-		if err == nil && p.Hook == "" {
-			err = lacks("hook")
-		}
-		return p.event(), err
-	case config.ClaudeCode, config.Codex:
-		var p commandPayload
-		err := decode(input, &p)
-		if err == nil && p.Name == "" {
-			err = lacks("hook_event_name")
-		}
-		return p.event(host), err
-	}
-	return Event{}, problem.Usage("%.40q is not a host", host).Next("give one of: %s", strings.Join(config.Hosts(), ", "))
-}
-
 const reinstall = "a host calls this with JSON on standard input; `hone install HOST` sets that up"
 
-func lacks(field string) error {
+// MissingField is the error for a payload that lacks a field which every one must have.
+func MissingField(field string) error {
 	return problem.Usage("the payload has no %q", field).Next(reinstall)
 }
 
-func decode(input io.Reader, into any) error {
-	limited := &io.LimitedReader{R: input, N: maxBytes}
+// Decode reads one payload. It does not wait for the input to close.
+func Decode(input io.Reader, into any) error {
+	limited := &io.LimitedReader{R: input, N: MaxBytes}
 	err := json.NewDecoder(textfile.NewReader(limited)).Decode(into)
 	// A host may give one field a new type in any release; the others are still read.
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); err == nil || ok && wrong.Field != "" {
@@ -118,31 +98,25 @@ func decode(input io.Reader, into any) error {
 	}
 	switch {
 	case limited.N == 0:
-		return problem.Refused("the payload is over the limit of %d MB", maxBytes>>20).Next("`hone ingest --host HOST` reads the step from the transcript")
+		return problem.Refused("the payload is over the limit of %d MB", MaxBytes>>20).Next("`hone ingest --host HOST` reads the step from the transcript")
 	case errors.Is(err, io.EOF):
 		return problem.Usage("there is no payload").Next(reinstall)
 	}
 	return problem.Usage("the payload is not a JSON object: %w", err).Next(reinstall)
 }
 
-// Write prints an answer as the host expects it. An empty one prints nothing.
-func Write(output io.Writer, host string, e Event, a Answer) error {
-	if a.Text == "" {
-		return nil
-	}
+// Write prints an answer that a host has put in its own layout.
+func Write(output io.Writer, answer any) error {
 	encoder := json.NewEncoder(output)
 	encoder.SetEscapeHTML(false)
-	if host == config.OpenClaw {
-		return encoder.Encode(openClawAnswerOf(a))
-	}
-	return encoder.Encode(commandAnswerOf(e, a))
+	return encoder.Encode(answer)
 }
 
-// content is a message's text, which hosts give as a string or as a list of blocks.
-type content string
+// Text is a message's text, which hosts give as a string or as a list of blocks.
+type Text string
 
 // UnmarshalJSON reads anything else as no text.
-func (c *content) UnmarshalJSON(data []byte) error {
+func (c *Text) UnmarshalJSON(data []byte) error {
 	if data[0] == '"' {
 		return json.Unmarshal(data, (*string)(c))
 	}
@@ -154,6 +128,6 @@ func (c *content) UnmarshalJSON(data []byte) error {
 			texts = append(texts, block.Text)
 		}
 	}
-	*c = content(strings.Join(texts, "\n"))
+	*c = Text(strings.Join(texts, "\n"))
 	return nil
 }

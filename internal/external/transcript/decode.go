@@ -12,8 +12,8 @@ import (
 	"hone/internal/text/textfile"
 )
 
-// decode passes over fields of an unexpected type, since hosts change their formats without notice.
-func decode(line []byte, into any) error {
+// Decode passes over fields of an unexpected type, since hosts change their formats without notice.
+func Decode(line []byte, into any) error {
 	if !bytes.HasPrefix(line, []byte("{")) {
 		return errors.New("not a JSON object; a transcript has one on each line")
 	}
@@ -24,18 +24,20 @@ func decode(line []byte, into any) error {
 	return nil
 }
 
-// present notes that a field is there, and holds none of it.
-type present bool
+// Present notes that a field is there, and holds none of it.
+type Present bool
 
-func (p *present) UnmarshalJSON([]byte) error {
+// UnmarshalJSON never fails.
+func (p *Present) UnmarshalJSON([]byte) error {
 	*p = true
 	return nil
 }
 
-// stamp is a time as text or as milliseconds. One that cannot be read is zero.
-type stamp struct{ time.Time }
+// Timestamp is a time as text or as milliseconds. One that cannot be read is zero.
+type Timestamp struct{ time.Time }
 
-func (s *stamp) UnmarshalJSON(data []byte) error {
+// UnmarshalJSON never fails.
+func (s *Timestamp) UnmarshalJSON(data []byte) error {
 	var text string
 	var millis int64
 	if json.Unmarshal(data, &text) == nil {
@@ -49,20 +51,21 @@ func (s *stamp) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// status is an exit code, as a number or as text.
-type status struct {
-	code  int
-	given bool
+// ExitStatus is an exit code, as a number or as text.
+type ExitStatus struct {
+	Code  int
+	Given bool
 }
 
-func (s *status) UnmarshalJSON(data []byte) error {
+// UnmarshalJSON never fails.
+func (s *ExitStatus) UnmarshalJSON(data []byte) error {
 	number, err := strconv.ParseFloat(strings.Trim(string(data), `"`), 64)
-	s.code, s.given = int(number), err == nil
+	s.Code, s.Given = int(number), err == nil
 	return nil
 }
 
-// block is one part of a message, in any host's layout.
-type block struct {
+// Block is one part of a message, in any host's layout.
+type Block struct {
 	Type      string          `json:"type"`
 	Text      string          `json:"text"`
 	ID        string          `json:"id"`
@@ -71,24 +74,26 @@ type block struct {
 	Arguments json.RawMessage `json:"arguments"`
 	ToolUseID string          `json:"tool_use_id"`
 	IsError   bool            `json:"is_error"`
-	Content   content         `json:"content"`
+	Content   Content         `json:"content"`
 }
 
-// content is a list of blocks, which hosts write as a string if it is only text.
-type content []block
+// Content is a list of blocks, which hosts write as a string if it is only text.
+type Content []Block
 
-func (c *content) UnmarshalJSON(data []byte) error {
+// UnmarshalJSON never fails.
+func (c *Content) UnmarshalJSON(data []byte) error {
 	// A part of another shape is passed over, as decode does.
 	if data[0] == '"' {
-		*c = content{{Type: "text"}}
+		*c = Content{{Type: "text"}}
 		_ = json.Unmarshal(data, &(*c)[0].Text)
 	} else {
-		_ = json.Unmarshal(data, (*[]block)(c))
+		_ = json.Unmarshal(data, (*[]Block)(c))
 	}
 	return nil
 }
 
-func (c content) text() string {
+// Text joins the blocks that are text.
+func (c Content) Text() string {
 	var texts []string
 	for _, b := range c {
 		if b.Text != "" && strings.HasSuffix(strings.ToLower(b.Type), "text") {

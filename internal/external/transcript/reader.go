@@ -16,7 +16,6 @@ const mostPending = 256
 
 // Reader follows one conversation. Its exported fields are all that it takes to resume.
 type Reader struct {
-	Format  Format
 	Session string
 	// Dir is where the conversation started.
 	Dir string
@@ -52,28 +51,22 @@ type Found struct {
 }
 
 // NewReader starts at the top of a transcript. The session is used until a line names one.
-func NewReader(format Format, session string) *Reader {
-	return &Reader{Format: format, Session: session, said: map[string]int{}}
+func NewReader(session string) *Reader {
+	return &Reader{Session: session, said: map[string]int{}}
 }
 
 // Read takes the next line. Types of line that it does not know hold nothing.
-func (r *Reader) Read(line []byte) (found Found, err error) {
+func (r *Reader) Read(line []byte, readLine LineReader) (found Found, err error) {
 	r.found = Found{}
 	if !utf8.Valid(line) {
 		line = []byte(textfile.Repair(string(line)))
 	}
-	switch r.Format {
-	case ClaudeCode:
-		err = r.claudeCode(line)
-	case Codex:
-		err = r.codex(line)
-	default:
-		err = r.openClaw(line)
-	}
+	err = readLine(r, line)
 	return r.found, err
 }
 
-func (r *Reader) emit(s step.Step) {
+// Emit records a finished step.
+func (r *Reader) Emit(s step.Step) {
 	if r.Scheduled || r.Unattended {
 		r.found.Scheduled++
 		return
@@ -82,8 +75,8 @@ func (r *Reader) emit(s step.Step) {
 	r.found.Steps = append(r.found.Steps, s)
 }
 
-// prompt takes a message in the user's name.
-func (r *Reader) prompt(id, text string, foreign bool) {
+// Prompt takes a message in the user's name.
+func (r *Reader) Prompt(id, text string, foreign bool) {
 	typed := step.Typed(text)
 	r.Scheduled = step.Scheduled(text) || r.Scheduled && typed == ""
 	if !r.Scheduled && (foreign || r.Delegated) {
@@ -95,30 +88,31 @@ func (r *Reader) prompt(id, text string, foreign bool) {
 		r.said[turn.Likeness()]++
 		turn.Nth = r.said[turn.Likeness()]
 	}
-	r.emit(turn)
+	r.Emit(turn)
 }
 
-// reply takes a message of the agent's.
-func (r *Reader) reply(message content) {
-	r.Before = cmp.Or(strings.TrimSpace(message.text()), r.Before)
+// Reply takes a message of the agent's.
+func (r *Reader) Reply(message Content) {
+	r.Before = cmp.Or(strings.TrimSpace(message.Text()), r.Before)
 	for _, b := range message {
 		switch b.Type {
 		case "tool_use":
-			r.start(b.ID, step.ActionOf(b.Name, b.Input))
+			r.Start(b.ID, step.ActionOf(b.Name, b.Input))
 		case "toolCall":
-			r.start(b.ID, step.ActionOf(b.Name, b.Arguments))
+			r.Start(b.ID, step.ActionOf(b.Name, b.Arguments))
 		}
 	}
 }
 
-func (r *Reader) start(id string, action step.Action) {
-	r.finish(id)
+// Start notes a call that waits for its result.
+func (r *Reader) Start(id string, action step.Action) {
+	r.Finish(id)
 	r.Pending = append(r.Pending[max(len(r.Pending)+1-mostPending, 0):], Pending{Call: step.Step{Kind: step.Call, ID: id, Action: action}})
 	r.Before = action.String()
 }
 
-// finish stops waiting for a call, and returns it.
-func (r *Reader) finish(id string) (call step.Step, found bool) {
+// Finish stops waiting for a call, and returns it.
+func (r *Reader) Finish(id string) (call step.Step, found bool) {
 	at := slices.IndexFunc(r.Pending, func(p Pending) bool { return p.Call.ID == id })
 	if at < 0 {
 		return step.Step{Kind: step.Call, ID: id}, false
@@ -128,22 +122,23 @@ func (r *Reader) finish(id string) (call step.Step, found bool) {
 	return call, true
 }
 
-// leaveRunning waits on for a call whose result says only that it has started.
-func (r *Reader) leaveRunning(call step.Step, process string) {
+// LeaveRunning waits on for a call whose result says only that it has started.
+func (r *Reader) LeaveRunning(call step.Step, process string) {
 	r.Pending = append(r.Pending, Pending{call, process})
 }
 
-// finishProcess stops waiting for a command that was left running, and returns it.
-func (r *Reader) finishProcess(process string) (call step.Step, found bool) {
+// FinishProcess stops waiting for a command that was left running, and returns it.
+func (r *Reader) FinishProcess(process string) (call step.Step, found bool) {
 	for _, p := range r.Pending {
 		if p.Process == process && process != "" {
-			return r.finish(p.Call.ID)
+			return r.Finish(p.Call.ID)
 		}
 	}
 	return call, false
 }
 
-func exitOf(failed bool) int {
+// ExitOf is the status of a call that is only known to have failed or not.
+func ExitOf(failed bool) int {
 	if failed {
 		return 1
 	}

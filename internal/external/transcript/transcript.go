@@ -1,45 +1,34 @@
-// Package transcript reads the steps of a conversation from the records that hosts keep of it.
+// Package transcript holds what the readers of all hosts' transcripts share.
 package transcript
 
 import "strings"
 
-// Format is a kind of transcript. Each is named after its host.
-type Format string
-
-// The formats.
-const (
-	ClaudeCode Format = "claude-code"
-	Codex      Format = "codex"
-	OpenClaw   Format = "openclaw"
-	// Own is hone's own event lines, which are not read here.
-	Own Format = "hone"
-)
-
-// Hosts lists the formats that a Reader reads.
-func Hosts() []Format { return []Format{ClaudeCode, Codex, OpenClaw} }
-
-// Sniff tells the format from one line, or returns "" if the line could be from any.
-func Sniff(line []byte) Format {
-	var has struct {
-		Type                                           string
-		Message, Payload, Event, TraceSchema, ParentID present
-		SessionID, UUID, LeafUUID, MessageID, ID       present
-	}
-	if decode(line, &has) != nil {
-		return ""
-	}
-	switch kind := strings.ToLower(strings.TrimSpace(has.Type)); {
-	case kind == "run", kind == "log", kind == "user" && !bool(has.Message), kind == "reset" && !bool(has.ParentID):
-		return Own
-	case bool(has.Payload):
-		return Codex
-	case bool(has.TraceSchema), kind == "" && bool(has.Event), kind == "session" && bool(has.ID), kind == "message" && bool(has.Message), bool(has.ParentID):
-		return OpenClaw
-	case kind != "" && bool(has.SessionID || has.UUID || has.LeafUUID || has.MessageID || has.Message):
-		return ClaudeCode
-	}
-	return ""
+// Shape is the type of a line and the fields that it has, which is enough to tell whose format it is.
+type Shape struct {
+	Type                                           string
+	Message, Payload, Event, TraceSchema, ParentID Present
+	SessionID, UUID, LeafUUID, MessageID, ID       Present
 }
 
-// IsRecord reports whether a line is a JSON object, of whatever type.
-func IsRecord(line []byte) bool { return decode(line, new(struct{})) == nil }
+// ShapeOf returns the shape of a line, and false if it is no JSON object.
+func ShapeOf(line []byte) (shape Shape, ok bool) {
+	err := Decode(line, &shape)
+	shape.Type = strings.ToLower(strings.TrimSpace(shape.Type))
+	return shape, err == nil
+}
+
+// IsOwn reports whether the line is one of hone's own event lines.
+func (s Shape) IsOwn() bool {
+	switch s.Type {
+	case "run", "log":
+		return true
+	case "user":
+		return !bool(s.Message)
+	case "reset":
+		return !bool(s.ParentID)
+	}
+	return false
+}
+
+// LineReader reads one line of a host's transcript, and tells the Reader what it holds.
+type LineReader func(r *Reader, line []byte) error

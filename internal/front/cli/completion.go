@@ -12,6 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"hone/internal/external/host/known"
 	"hone/internal/loop/review"
 	"hone/internal/model/config"
 	"hone/internal/model/entry"
@@ -139,7 +140,7 @@ func firstArguments(path, dir string) (all []completion) {
 	case "completion":
 		return bareWords(shells()...)
 	case "install", "uninstall", "hook":
-		return bareWords(config.OpenClaw, config.ClaudeCode, config.Codex)
+		return bareWords(known.Names()...)
 	case "config get", "config set":
 		for _, key := range new(config.Default()).Keys() {
 			all = append(all, completion{key.Name, key.Help})

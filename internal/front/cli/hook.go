@@ -11,9 +11,9 @@ import (
 
 	"hone/internal/app/cycle"
 	"hone/internal/app/hook"
+	"hone/internal/external/host/known"
 	"hone/internal/loop/capture"
 	"hone/internal/loop/review"
-	"hone/internal/model/config"
 	"hone/internal/problem"
 	"hone/internal/store/workspace"
 	"hone/internal/text/strutil"
@@ -22,7 +22,7 @@ import (
 func hookCommands() []command {
 	return []command{{
 		name: "hook", args: "HOST", run: runHook, example: "hook claude-code < payload.json",
-		summary: "answer one event from " + strings.Join(config.Hosts(), ", ") + ", given as JSON on standard input",
+		summary: "answer one event from " + strings.Join(known.Names(), ", ") + ", given as JSON on standard input",
 		flags:   []cli.Flag{toggle("flush", "read no event; move what hooks have queued to the ledger now")},
 	}}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hone/internal/app/cycle"
-	"hone/internal/external/transcript"
+	"hone/internal/external/host/known"
 	"hone/internal/loop/capture"
 	"hone/internal/loop/ingest"
 	"hone/internal/loop/review"
@@ -24,7 +24,7 @@ func ingestCommand() command {
 		name: "ingest", args: "[PATH...]", run: runIngest, example: "ingest --host claude-code",
 		summary: "learn from Claude Code, Codex and OpenClaw transcripts, or from event lines; - is standard input",
 		flags: []cli.Flag{
-			text("host", "find the past conversations of `HOST` ("+join(transcript.Hosts())+"), and open the proposals that they support"),
+			text("host", "find the past conversations of `HOST` ("+join(known.Names())+"), and open the proposals that they support"),
 			&cli.IntFlag{Name: "days", Usage: "read only the conversations of the last `N` days; 0 is all", DefaultText: fmt.Sprintf("%d with --host alone, else all", ingest.HistoryDays)},
 		},
 	}
@@ -37,11 +37,14 @@ type ingestReport struct {
 
 func (c *call) ingestRequest() (request ingest.Request, err error) {
 	host := strings.ReplaceAll(strings.ToLower(strings.TrimSpace(c.String("host"))), "_", "-")
-	request = ingest.Request{Paths: c.Args().Slice(), Input: c.App.Reader, Host: transcript.Format(host)}
+	request = ingest.Request{Paths: c.Args().Slice(), Input: c.App.Reader}
+	if host != "" {
+		if request.Host, err = known.Host(host); err != nil {
+			return request, problem.Usage("unknown host %.40q", host).Next("use one of: %s", join(known.Names()))
+		}
+	}
 	days := c.Int("days")
 	switch {
-	case host != "" && !slices.Contains(transcript.Hosts(), request.Host):
-		return request, problem.Usage("unknown host %.40q", host).Next("use one of: %s", join(transcript.Hosts()))
 	case host == "" && len(request.Paths) == 0:
 		return request, problem.Usage("PATH is missing").Next("name a file or a folder, or find a host's history: hone ingest --host claude-code")
 	case days < 0:

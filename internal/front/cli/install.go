@@ -4,12 +4,12 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hone/internal/app/install"
-	"hone/internal/model/config"
+	"hone/internal/external/host/known"
 	"hone/internal/problem"
 )
 
 func installCommands() []command {
-	hosts, unasked := "; HOST is one of "+join(config.Hosts()), toggle("yes", "ask no questions")
+	hosts, unasked := "; HOST is one of "+join(known.Names()), toggle("yes", "ask no questions")
 	return []command{
 		{name: "install", args: "HOST", summary: "make an agent learn unaided" + hosts, example: "install claude-code --nightly cron",
 			run: func(c *call) error { return runInstall(c, false) }, flags: []cli.Flag{
@@ -23,7 +23,7 @@ func installCommands() []command {
 
 func (c *call) installRequest(remove bool) (request install.Request, err error) {
 	request = install.Request{Remove: remove, Dir: c.namedWorkspace(), Nightly: choice(c, "nightly", install.Schedulers())}
-	if request.Host, err = problem.Require("host", c.arg(0), config.Hosts()); err != nil {
+	if request.Host, err = problem.Require("host", c.arg(0), known.Names()); err != nil {
 		return request, err
 	}
 	request.SwitchOff = choices(c, "switch-off", "feature", install.Features())

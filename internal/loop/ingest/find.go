@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"encoding/json"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -9,11 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"hone/internal/external/transcript"
+	"hone/internal/external/host/openclaw"
 	"hone/internal/model/config"
 	"hone/internal/problem"
 	"hone/internal/store/gitrepo"
-	"hone/internal/store/personal"
 	"hone/internal/store/workspace"
 	"hone/internal/text/shell"
 )
@@ -66,37 +64,23 @@ func (j *job) sources() (all []source, err error) {
 
 // history finds a host's transcripts, oldest first.
 func (j *job) history() (all []source, err error) {
-	root, variable := personal.HostDir(string(j.Host)), "CLAUDE_CONFIG_DIR"
-	var folders []string
-	switch j.Host {
-	case transcript.ClaudeCode:
-		folders = []string{"projects"}
-	case transcript.Codex:
-		variable, folders = "CODEX_HOME", []string{"sessions", "archived_sessions"}
-	default:
-		variable, root = "OPENCLAW_STATE_DIR", workspace.OpenClawState()
-		agents, _ := os.ReadDir(filepath.Join(root, "agents"))
-		for _, agent := range agents {
-			folders = append(folders, filepath.Join("agents", agent.Name(), "sessions"))
-			store := filepath.Join(root, "agents", agent.Name(), "agent", storeName)
-			if info, err := os.Stat(store); err == nil {
-				all = append(all, sourceOf(store, info))
-			}
-		}
-	}
-	for _, folder := range folders {
-		if _, err := os.Stat(filepath.Join(root, folder)); err == nil {
-			all = append(all, j.below(filepath.Join(root, folder))...)
+	root := j.Host.Home()
+	for _, place := range j.Host.History(root) {
+		info, err := os.Stat(place)
+		switch {
+		case err != nil:
+		case info.IsDir():
+			all = append(all, j.below(place)...)
+		default:
+			all = append(all, sourceOf(place, info))
 		}
 	}
 	if len(all) == 0 {
-		return nil, problem.Failed("found no history of %s under %s", j.Host, root).Next("set %s if it is kept elsewhere, or name its files: hone ingest PATH", variable)
+		return nil, problem.Failed("found no history of %s under %s", j.Host.Name, root).Next("set %s if it is kept elsewhere, or name its files: hone ingest PATH", j.Host.HomeVar)
 	}
 	slices.SortStableFunc(all, func(a, b source) int { return a.modified.Compare(b.modified) })
 	return all, nil
 }
-
-const storeName = "openclaw-agent.sqlite"
 
 // below lists the transcripts in a folder, with those that OpenClaw renamed on a reset.
 func (j *job) below(dir string) (found []source) {
@@ -105,7 +89,7 @@ func (j *job) below(dir string) (found []source) {
 		var info fs.FileInfo
 		if err == nil {
 			name := strings.ToLower(item.Name())
-			if !strings.HasSuffix(name, ".jsonl") && !strings.Contains(name, ".jsonl.reset.") && name != storeName || strings.HasSuffix(name, ".trajectory.jsonl") {
+			if !strings.HasSuffix(name, ".jsonl") && !strings.Contains(name, ".jsonl.reset.") && name != openclaw.StoreName || strings.HasSuffix(name, ".trajectory.jsonl") {
 				return nil
 			}
 			info, err = os.Stat(path)
@@ -118,20 +102,6 @@ func (j *job) below(dir string) (found []source) {
 		return nil
 	})
 	return found
-}
-
-// sessionKey looks a session up in the list that older OpenClaw keeps beside its transcripts.
-func (j *job) sessionKey(dir, session string) string {
-	if j.sessionKeys[dir] == nil {
-		j.sessionKeys[dir] = map[string]string{}
-		var listed map[string]struct{ SessionID string }
-		if content, err := os.ReadFile(filepath.Join(dir, "sessions.json")); err == nil && json.Unmarshal(content, &listed) == nil {
-			for key, one := range listed {
-				j.sessionKeys[dir][one.SessionID] = key
-			}
-		}
-	}
-	return j.sessionKeys[dir][session]
 }
 
 // projectOf names the project of a conversation, whose folder may be gone or on another machine.

@@ -7,6 +7,8 @@ import (
 	"os"
 	"time"
 
+	"hone/internal/external/host"
+	"hone/internal/external/host/openclaw"
 	"hone/internal/external/transcript"
 	"hone/internal/loop/capture"
 	"hone/internal/problem"
@@ -33,7 +35,7 @@ type Request struct {
 	// Paths are files or folders. With none, the history of Host is found.
 	Paths []string
 	Input io.Reader
-	Host  transcript.Format
+	Host  *host.Profile
 	// Since leaves out the conversations that ended before it.
 	Since time.Time
 	// Progress is told, very often, how many bytes of all the files have been read.
@@ -48,7 +50,6 @@ type job struct {
 	// marks wait for the commit of the steps that they cover.
 	marks       map[string]mark
 	projects    map[string]string
-	sessionKeys map[string]map[string]string
 	done, total int64
 }
 
@@ -57,7 +58,7 @@ func Run(w *workspace.Workspace, request Request) (intake capture.Intake, err er
 	intake.Skipped = []problem.Skip{}
 	j := job{
 		Request: request, w: w, feed: capture.Feed{W: w, Intake: &intake},
-		marks: map[string]mark{}, projects: map[string]string{}, sessionKeys: map[string]map[string]string{},
+		marks: map[string]mark{}, projects: map[string]string{},
 	}
 	sources, err := j.sources()
 	if err != nil {
@@ -96,8 +97,8 @@ func (j *job) read(s source) error {
 		return nil
 	}
 	defer file.Close()
-	head := make([]byte, len(transcript.StoreMagic))
-	if _, err := file.ReadAt(head, 0); err == nil && string(head) == transcript.StoreMagic {
+	head := make([]byte, len(openclaw.StoreMagic))
+	if _, err := file.ReadAt(head, 0); err == nil && string(head) == openclaw.StoreMagic {
 		return j.readStore(s)
 	}
 	return j.readLines(s, file)

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"hone/internal/external/host"
+	"hone/internal/external/host/known"
 	"hone/internal/external/transcript"
 	"hone/internal/loop/capture"
 	"hone/internal/problem"
@@ -37,21 +39,29 @@ func (j *job) readLines(s source, input io.Reader) error {
 	}
 	format, err := j.sniff(s, lines)
 	switch {
-	case err != nil || format == "":
+	case err != nil || format.unknown():
 		return err
-	case format == transcript.Own:
+	case format.own:
 		return j.feed.AddLines(s.name(), lines, func() { j.advance(lines.Offset) })
 	}
 	session, _, _ := strings.Cut(filepath.Base(s.name()), ".jsonl")
-	reader := transcript.NewReader(format, session)
-	if format == transcript.OpenClaw && s.regular {
-		reader.SetKey(j.sessionKey(filepath.Dir(s.path), session))
+	reader := transcript.NewReader(session)
+	if format.host.PrepareReader != nil && s.regular {
+		format.host.PrepareReader(reader, s.path)
 	}
-	return j.readTranscript(s, lines, mark{Reader: reader})
+	return j.readTranscript(s, lines, mark{Host: format.host.Name, Reader: reader})
 }
 
+// fileFormat is either hone's own event lines or a host's transcript.
+type fileFormat struct {
+	own  bool
+	host *host.Profile
+}
+
+func (f fileFormat) unknown() bool { return !f.own && f.host == nil }
+
 // sniff reads up to the first line that shows the format, and leaves that line to be read again.
-func (j *job) sniff(s source, lines *textfile.Lines) (format transcript.Format, err error) {
+func (j *job) sniff(s source, lines *textfile.Lines) (format fileFormat, err error) {
 	// What is wrong with these lines depends on the format: a transcript may have types that hone does not know.
 	type doubt struct {
 		number int
@@ -61,29 +71,35 @@ func (j *job) sniff(s source, lines *textfile.Lines) (format transcript.Format, 
 	var doubts []doubt
 	for text, err := range lines.All() {
 		if err != nil && problem.ClassOf(err) != problem.Refusal {
-			return "", capture.ReadFailure(s.name(), err)
+			return format, capture.ReadFailure(s.name(), err)
 		}
-		if format = transcript.Sniff(text); format != "" {
+		shape, isObject := transcript.ShapeOf(text)
+		if shape.IsOwn() {
+			format.own = true
+		} else if isObject {
+			format.host = known.OwnerOf(shape)
+		}
+		if !format.unknown() {
 			lines.Unread()
 			break
 		}
 		if err == nil {
 			err = capture.CheckLine(j.w, text)
 		}
-		if doubts = append(doubts, doubt{lines.Number, err, transcript.IsRecord(text)}); len(doubts) == sniffedLines {
+		if doubts = append(doubts, doubt{lines.Number, err, isObject}); len(doubts) == sniffedLines {
 			break
 		}
 	}
-	if format == "" && len(doubts) == 0 && s.path != Stdin {
+	if format.unknown() && len(doubts) == 0 && s.path != Stdin {
 		j.feed.Intake.Pass(s.name(), "it is empty")
 	}
-	if format == "" && len(doubts) == sniffedLines {
+	if format.unknown() && len(doubts) == sniffedLines {
 		j.feed.Intake.Reject(s.name(), problem.Failed("its first %d lines are neither a transcript nor event lines", sniffedLines).
 			Next("see `hone ingest --help` for what it reads"))
-		return "", nil
+		return format, nil
 	}
 	for _, d := range doubts {
-		if d.err != nil && (format == "" || format == transcript.Own || !d.object) {
+		if d.err != nil && (format.host == nil || !d.object) {
 			j.feed.Intake.Reject(fmt.Sprintf("%s:%d", s.name(), d.number), d.err)
 		}
 	}
@@ -103,7 +119,7 @@ func (j *job) readTranscript(s source, lines *textfile.Lines, m mark) error {
 		}
 		var found transcript.Found
 		if err == nil {
-			found, err = m.Reader.Read(text)
+			found, err = m.read(text)
 		}
 		place := func() string { return fmt.Sprintf("%s:%d", s.name(), lines.Number) }
 		switch {

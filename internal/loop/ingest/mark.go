@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"hone/internal/external/host/known"
 	"hone/internal/external/transcript"
 	"hone/internal/loop/capture"
 	"hone/internal/model/event"
@@ -16,6 +17,7 @@ import (
 // mark is how far one transcript has been committed. It is kept in the index,
 // which starts afresh if the ledger loses anything; without it the transcript is only read again.
 type mark struct {
+	Host   string
 	Reader *transcript.Reader
 	Steps  int
 
@@ -28,13 +30,22 @@ type mark struct {
 	Seq, Created int64
 }
 
+// read takes the next line of the transcript.
+func (m *mark) read(line []byte) (transcript.Found, error) {
+	profile, err := known.Host(m.Host)
+	if err != nil {
+		return transcript.Found{}, err
+	}
+	return m.Reader.Read(line, profile.ReadLine)
+}
+
 func markKey(path, session string) string {
 	absolute, _ := filepath.Abs(path) // A key that is less exact is still checked against the content.
 	return "ingest " + event.SourceID(absolute, session)
 }
 
 func (j *job) recall(key string) (m mark, found bool) {
-	found = j.w.Index.Cached(key, &m) && m.Reader != nil
+	found = j.w.Index.Cached(key, &m) && m.Reader != nil && m.Host != ""
 	return m, found
 }
 

@@ -3,6 +3,7 @@ package ingest
 import (
 	"fmt"
 
+	"hone/internal/external/host/openclaw"
 	"hone/internal/external/transcript"
 	"hone/internal/loop/capture"
 	"hone/internal/store/index"
@@ -13,7 +14,7 @@ func (j *job) readStore(s source) error {
 	if err != nil {
 		return capture.ReadFailure(s.path, err)
 	}
-	store, err := transcript.NewStore(db)
+	store, err := openclaw.NewStore(db)
 	if err != nil {
 		return err
 	}
@@ -38,12 +39,12 @@ func (j *job) readStore(s source) error {
 	return nil
 }
 
-func (j *job) readConversation(s source, store *transcript.Store, c transcript.Conversation, tick func()) error {
+func (j *job) readConversation(s source, store *openclaw.Store, c openclaw.Conversation, tick func()) error {
 	key := markKey(s.path, c.ID)
 	m, found := j.recall(key)
-	if !found || !store.Has(c.ID, transcript.Row{Seq: m.Seq, Created: m.Created}) {
-		m = mark{Reader: transcript.NewReader(transcript.OpenClaw, c.ID), Seq: -1}
-		m.Reader.SetKey(c.Key)
+	if !found || !store.Has(c.ID, openclaw.Row{Seq: m.Seq, Created: m.Created}) {
+		m = mark{Host: openclaw.Name, Reader: transcript.NewReader(c.ID), Seq: -1}
+		openclaw.SetKey(m.Reader, c.Key)
 		m.Reader.Group = m.Reader.Group || c.Group
 	}
 	j.feed.Intake.Known += m.Steps
@@ -54,7 +55,7 @@ func (j *job) readConversation(s source, store *transcript.Store, c transcript.C
 		}
 		var found transcript.Found
 		if err = row.Damage; err == nil {
-			found, err = m.Reader.Read(row.Line)
+			found, err = m.read(row.Line)
 		}
 		if err != nil {
 			j.feed.Intake.Reject(fmt.Sprintf("%s, session %s, event %d", s.path, c.ID, row.Seq), err)

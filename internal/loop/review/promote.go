@@ -194,18 +194,11 @@ func (v *View) describe(p *change.Proposal, plan *guidance.Plan) {
 
 func (v *View) targetFor(topic lesson.Topic) string {
 	exists := func(name string) bool { content, _ := v.W.Editor.OnDisk(name); return content != nil }
-	settings := &v.W.Config
 	target := change.TargetFor(topic, func(name string) bool {
-		switch {
-		case settings.Host == config.Codex || settings.Host == config.ClaudeCode:
-			return false
-		case name == change.Tools:
-			return settings.Host != config.OpenClaw && exists(name)
-		}
-		return settings.Kind == config.Personal || exists(name)
+		mayCreate := v.W.Config.Kind == config.Personal && name != change.Tools
+		return slices.Contains(v.W.Host.Loads, name) && (mayCreate || exists(name))
 	})
-	// Beside a CLAUDE.md, Claude Code would not read a new AGENTS.md.
-	if target == change.Agents && !exists(target) && exists(change.Claude) && settings.Host != config.Codex && settings.Host != config.OpenClaw {
+	if target == change.Agents && !exists(target) && exists(change.Claude) && v.W.Host.PrefersClaudeFile {
 		return change.Claude
 	}
 	return target

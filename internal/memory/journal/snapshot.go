@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"hone/internal/external/host/known"
 	"hone/internal/model/change"
 	"hone/internal/model/config"
 	"hone/internal/store/gitrepo"
@@ -68,7 +69,7 @@ func FolderChanged(w *workspace.Workspace) time.Time {
 }
 
 func snapshotRoots(w *workspace.Workspace) []string {
-	roots := slices.Concat(change.GuidanceFiles, []string{"IDENTITY.md", "HEARTBEAT.md", Folder}, config.SkillFolders())
+	roots := slices.Concat(change.GuidanceFiles, []string{"IDENTITY.md", "HEARTBEAT.md", Folder}, known.SkillFolders())
 	for _, root := range roots {
 		// git cannot look through a link, so it is also asked about what the link leads to.
 		if resolved, err := w.Editor.Resolve(root); err == nil && resolved != root {

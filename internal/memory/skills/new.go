@@ -80,7 +80,7 @@ func (r *Request) target(view *review.View, dr *draft, all []place) string {
 		view.W.Warn("the skill " + twin.name() + " is similar, so this updates it; --keep-both adds a second")
 		return twin.path
 	}
-	return path.Join(view.W.Config.SkillFolder(), dr.Name, skilldoc.FileName)
+	return path.Join(view.W.SkillFolder(), dr.Name, skilldoc.FileName)
 }
 
 func (r *Request) source(view *review.View) (*draft, error) {

@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
+	"hone/internal/external/host/known"
 	"hone/internal/external/skilldoc"
 	"hone/internal/loop/review"
 	"hone/internal/model/change"
-	"hone/internal/model/config"
 	"hone/internal/problem"
 	"hone/internal/store/history"
 	"hone/internal/store/workspace"
@@ -43,7 +43,7 @@ type Skill struct {
 // onDisk reads the skills in every folder that a host loads. Of two with one name, the first counts.
 func onDisk(w *workspace.Workspace) (skills []*Skill) {
 	seen := map[string]bool{}
-	for _, folder := range slices.Concat([]string{w.Config.SkillFolder()}, config.SkillFolders()) {
+	for _, folder := range slices.Concat([]string{w.SkillFolder()}, known.SkillFolders()) {
 		entries, _ := os.ReadDir(filepath.Join(w.Dir, filepath.FromSlash(folder))) // Most of the folders do not exist.
 		for _, entry := range entries {
 			file := path.Join(folder, entry.Name(), skilldoc.FileName)

@@ -204,7 +204,7 @@ func (s *suggester) offer(dr *draft, skills []*Skill, settled map[string]bool) e
 	name := cmp.Or(skilldoc.Slug(dr.Name), "procedure")
 	twin, hasTwin := twinOf(dr, all)
 	if !hasTwin {
-		twin.path = freePath(tx.W.Config.SkillFolder(), name, all)
+		twin.path = freePath(tx.W.SkillFolder(), name, all)
 	}
 	if settled[twin.path] {
 		s.skip(name, "it is the same procedure as %s", twin.name())

@@ -16,10 +16,8 @@ const (
 	Personal = "personal"
 	Project  = "project"
 
-	Generic    = "generic"
-	OpenClaw   = "openclaw"
-	ClaudeCode = "claude-code"
-	Codex      = "codex"
+	// Generic is the host of a workspace that names none.
+	Generic = "generic"
 
 	Review = "review"
 	Auto   = "auto"
@@ -31,9 +29,6 @@ const (
 	Anywhere = "anywhere"
 	InPerson = "in-person"
 )
-
-// Hosts lists the agents that hone installs into and has hooks for.
-func Hosts() []string { return []string{OpenClaw, ClaudeCode, Codex} }
 
 // Config is a workspace's settings. keys.go says what each one means.
 type Config struct {

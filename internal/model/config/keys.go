@@ -19,6 +19,7 @@ type Key struct {
 	Help  string `json:"help"`
 
 	choices []string
+	anyCase bool // read in lower case, as choices are
 	least   int
 	fixed   bool
 	topics  bool // a list of topics, not of regular expressions
@@ -32,7 +33,7 @@ func (c *Config) Keys() []Key {
 		{Name: "format", Value: &c.Format, least: 1, fixed: true, Help: "version of the storage format"},
 		{Name: "ledger", Value: &c.Ledger, fixed: true, Help: "branch that holds the evidence"},
 		{Name: "kind", Value: &c.Kind, choices: []string{Personal, Project}, Help: "an agent's own workspace, or a code project"},
-		{Name: "host", Value: &c.Host, choices: append([]string{Generic}, Hosts()...), Help: "the agent that loads the guidance files"},
+		{Name: "host", Value: &c.Host, anyCase: true, Help: "the agent that loads the guidance files"},
 		{Name: "apply", Value: &c.Apply, choices: []string{Review, Auto}, Help: "whether small additions apply without approval"},
 		{Name: "approve", Value: &c.Approve, choices: []string{Anywhere, InPerson}, Help: "in-person takes approvals only from a terminal or the page"},
 		{Name: "guard", Value: &c.Guard, choices: []string{Off, BlockOnce}, Help: "whether a hook stops a known bad command, once in a conversation"},
@@ -112,10 +113,11 @@ func (k Key) decode(node *yaml.Node) error {
 		if *value = word; node.Kind != yaml.ScalarNode {
 			return errors.New("want one word")
 		}
-		if k.choices != nil {
-			if *value = strings.ToLower(*value); !slices.Contains(k.choices, *value) {
-				return fmt.Errorf("want one of %s, not %.40q", strings.Join(k.choices, ", "), node.Value)
-			}
+		if k.choices != nil || k.anyCase {
+			*value = strings.ToLower(*value)
+		}
+		if k.choices != nil && !slices.Contains(k.choices, *value) {
+			return fmt.Errorf("want one of %s, not %.40q", strings.Join(k.choices, ", "), node.Value)
 		}
 	case *[]string:
 		if node.Kind == yaml.ScalarNode {

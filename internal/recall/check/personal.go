@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"hone/internal/external/host/openclaw"
 	"hone/internal/model/config"
 	"hone/internal/problem"
 	"hone/internal/store/workspace"
@@ -43,7 +44,7 @@ func askOne(w *workspace.Workspace, q Query) ([]Advice, bool, error) {
 }
 
 func askPersonal(project *workspace.Workspace, q Query) (found []Advice, more bool, err error) {
-	for _, dir := range []string{workspace.PersonalDir(), workspace.OpenClawDir()} {
+	for _, dir := range []string{workspace.PersonalDir(), openclaw.WorkspaceDir()} {
 		if dir == "" {
 			continue
 		}

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"hone/internal/external/host/known"
 	"hone/internal/model/change"
-	"hone/internal/model/config"
 	"hone/internal/problem"
 	"hone/internal/store/guidance"
 	"hone/internal/store/workspace"
@@ -40,7 +40,7 @@ func listFiles(dir string, targets []string) *walker {
 		w.visitRoot(name, Guidance)
 	}
 	w.visitRoot("memory", Memory)
-	for _, name := range config.SkillFolders() {
+	for _, name := range known.SkillFolders() {
 		w.visitRoot(name, Skill)
 	}
 	for _, name := range targets {

@@ -28,7 +28,7 @@ func (e *Editor) fitBudget(plan *Plan, name string, disk []byte, op *operation) 
 	hostCap, others := e.Config.Cap(name), before.Size()-before.BlockSize()
 	limit, measure := min(e.Config.BlockBudget, hostCap-others), (*slot.File).BlockSize
 	if others >= hostCap {
-		op.Layout.Within, _ = e.Config.ReadPart(name)
+		op.Layout.Within, _ = e.Host.LoadedPart(name, e.Config.Cap(name))
 		limit, measure = min(e.Config.BlockBudget, e.Config.OverCapBudget, op.Layout.Within/2), (*slot.File).FirstBlockSize
 	}
 	result, err := op.apply(disk)

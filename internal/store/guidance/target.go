@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"hone/internal/external/host"
 	"hone/internal/model/config"
 	"hone/internal/problem"
 	"hone/internal/store/future"
@@ -29,6 +30,7 @@ type Editor struct {
 	Repo    *gitrepo.Repo
 	Dir     string // the workspace, with links resolved
 	Config  *config.Config
+	Host    *host.Profile
 	Secrets *secret.Scanner
 
 	loaded map[string]*versions

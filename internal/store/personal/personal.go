@@ -13,6 +13,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"hone/internal/external/host"
+	"hone/internal/external/host/known"
 	"hone/internal/external/skilldoc"
 	"hone/internal/model/change"
 	"hone/internal/model/config"
@@ -26,30 +28,24 @@ func Files() []string {
 	return []string{change.Agents, change.User, change.Memory, change.Soul, change.Tools}
 }
 
-// HostDir is where Claude Code or Codex keeps a user's settings.
-func HostDir(host string) string {
-	home, _ := os.UserHomeDir()
-	dir := cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
-	if host == config.Codex {
-		dir = cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))
+// SkillsDir is where a coding agent finds a user's skills.
+func SkillsDir(agent *host.Profile) string { return filepath.Join(agent.Home(), "skills") }
+
+// Instructions is the user-level file that a coding agent loads in every project.
+func Instructions(agent *host.Profile) (path string) {
+	for _, name := range agent.Setup.Instructions {
+		path = filepath.Join(agent.Home(), name)
+		if strings.TrimSpace(head(path, config.MaxBytes)) != "" {
+			break
+		}
 	}
-	absolute, _ := filepath.Abs(dir)
-	return cmp.Or(absolute, dir)
+	return path
 }
 
-// SkillsDir is where Claude Code or Codex finds a user's skills.
-func SkillsDir(host string) string { return filepath.Join(HostDir(host), "skills") }
-
-// Instructions is the user-level file that Claude Code or Codex loads in every project.
-func Instructions(host string) string {
-	if host != config.Codex {
-		return filepath.Join(HostDir(host), change.Claude)
-	}
-	override := filepath.Join(HostDir(host), "AGENTS.override.md")
-	if strings.TrimSpace(head(override, config.MaxBytes)) != "" {
-		return override
-	}
-	return filepath.Join(HostDir(host), change.Agents)
+// ServesChat reports whether a workspace's settings make it the home of a chat agent.
+func ServesChat(settings config.Config) bool {
+	agent, err := known.Host(settings.Host)
+	return err == nil && agent.IsChat()
 }
 
 // Settings reads a workspace's settings, and reports whether dir has any that can be read.
@@ -62,19 +58,19 @@ func Settings(dir string) (config.Config, bool) {
 // Load is for the start of a session. It links the personal workspace's skills where the host
 // finds them, and returns the guidance that the host does not load by itself. The text holds
 // even when there is an error.
-func Load(host string) (text string, err error) {
+func Load(agent *host.Profile) (text string, err error) {
 	dir := workspace.PersonalDir()
 	settings, found := Settings(dir)
-	if !found || settings.Host == config.OpenClaw || host == config.OpenClaw {
+	if !found || ServesChat(settings) || agent.IsChat() {
 		return "", nil
 	}
-	if host == config.Codex {
-		text = unloaded(dir, &settings, Instructions(host))
+	if !agent.Setup.Imports {
+		text = unloaded(dir, &settings, Instructions(agent))
 	}
-	return text, linkSkills(host, dir)
+	return text, linkSkills(agent, dir)
 }
 
-// unloaded stands in for the imports that Codex lacks.
+// unloaded stands in for the imports that some hosts lack.
 func unloaded(dir string, settings *config.Config, loaded string) string {
 	var parts []string
 	for _, name := range Files() {
@@ -99,10 +95,10 @@ func head(path string, characters int) string {
 }
 
 // SkillLinks lists the links in the host's skills folder that lead into the workspace in dir.
-func SkillLinks(host, dir string) (links []string) {
-	items, _ := os.ReadDir(SkillsDir(host))
+func SkillLinks(agent *host.Profile, dir string) (links []string) {
+	items, _ := os.ReadDir(SkillsDir(agent))
 	for _, item := range items {
-		link := filepath.Join(SkillsDir(host), item.Name())
+		link := filepath.Join(SkillsDir(agent), item.Name())
 		if target, _ := os.Readlink(link); target == filepath.Join(dir, "skills", item.Name()) {
 			links = append(links, link)
 		}
@@ -112,24 +108,24 @@ func SkillLinks(host, dir string) (links []string) {
 
 // linkSkills gives each skill of the workspace in dir a link in the host's folder,
 // and takes away the links of skills that were reverted.
-func linkSkills(host, dir string) (err error) {
-	for _, link := range SkillLinks(host, dir) {
+func linkSkills(agent *host.Profile, dir string) (err error) {
+	for _, link := range SkillLinks(agent, dir) {
 		if !isSkill(link) {
 			err = errors.Join(err, os.Remove(link))
 		}
 	}
 	items, _ := os.ReadDir(filepath.Join(dir, "skills"))
 	for _, item := range items {
-		skill, link := filepath.Join(dir, "skills", item.Name()), filepath.Join(SkillsDir(host), item.Name())
+		skill, link := filepath.Join(dir, "skills", item.Name()), filepath.Join(SkillsDir(agent), item.Name())
 		if !isSkill(skill) || fsutil.SameFile(skill, link) {
 			continue
 		}
-		failure := cmp.Or(os.MkdirAll(SkillsDir(host), 0o777), os.Symlink(skill, link))
+		failure := cmp.Or(os.MkdirAll(SkillsDir(agent), 0o777), os.Symlink(skill, link))
 		if errors.Is(failure, fs.ErrExist) {
 			if fsutil.SameFile(skill, link) {
 				continue // Another session got there first.
 			}
-			failure = fmt.Errorf("%s does not load the skill %s, as %s has its name: rename one", host, skill, link)
+			failure = fmt.Errorf("%s does not load the skill %s, as %s has its name: rename one", agent.Name, skill, link)
 		}
 		err = errors.Join(err, failure)
 	}

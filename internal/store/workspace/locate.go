@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -11,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"hone/internal/external/host/openclaw"
 	"hone/internal/model/config"
 	"hone/internal/problem"
 	"hone/internal/store/gitrepo"
@@ -34,7 +34,7 @@ func Open(named string, options Options) (*Workspace, error) {
 		return nil, problem.Failed("cannot open the workspace: %w", err).Next("check -C and HONE_WORKSPACE, or run `hone init %s`", named)
 	}
 	w, err := openFrom(start, options)
-	for _, dir := range []string{PersonalDir(), OpenClawDir()} {
+	for _, dir := range []string{PersonalDir(), openclaw.WorkspaceDir()} {
 		if w != nil || err != nil || named != "" || dir == "" {
 			continue
 		}
@@ -123,19 +123,4 @@ func openFromBranches(start string, options Options) (*Workspace, error) {
 			return nil, nil
 		}
 	}
-}
-
-// OpenClawDir is where OpenClaw keeps its workspace by default.
-func OpenClawDir() string {
-	return cmp.Or(os.Getenv("OPENCLAW_WORKSPACE_DIR"), filepath.Join(OpenClawState(), "workspace"))
-}
-
-// OpenClawState is where OpenClaw keeps its settings, plugins and sessions.
-func OpenClawState() string {
-	home, _ := os.UserHomeDir()
-	state := ".openclaw"
-	if profile := os.Getenv("OPENCLAW_PROFILE"); profile != "" && profile != "default" {
-		state += "-" + profile
-	}
-	return cmp.Or(os.Getenv("OPENCLAW_STATE_DIR"), filepath.Join(cmp.Or(os.Getenv("OPENCLAW_HOME"), home), state))
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"hone/internal/external/host"
+	"hone/internal/external/host/known"
 	"hone/internal/model/config"
 	"hone/internal/model/event"
 	"hone/internal/problem"
@@ -33,8 +35,10 @@ type Options struct {
 // Workspace is an open workspace.
 type Workspace struct {
 	Options
-	Dir     string
-	Config  config.Config
+	Dir    string
+	Config config.Config
+	// Host is the agent that the settings name.
+	Host    *host.Profile
 	Secrets *secret.Scanner
 	Repo    *gitrepo.Repo
 	Ledger  *ledger.Ledger
@@ -59,11 +63,15 @@ func New(dir string, repo *gitrepo.Repo, settings config.Config, options Options
 	if err != nil {
 		return nil, problem.Failed("%s: secrets: %w", config.Path, err).Next("mend the expression")
 	}
+	profile, err := known.Configured(settings.Host)
+	if err != nil {
+		return nil, problem.Failed("%s: %w", config.Path, err).Next("mend that line")
+	}
 	repo.Wait = cmp.Or(options.Wait, repo.Wait)
-	w := &Workspace{Options: options, Dir: dir, Config: settings, Secrets: secrets, Repo: repo}
+	w := &Workspace{Options: options, Dir: dir, Config: settings, Host: profile, Secrets: secrets, Repo: repo}
 	w.Ledger = &ledger.Ledger{Repo: repo, Branch: settings.Ledger}
 	w.Index = index.New(filepath.Join(repo.PrivateDir(), "index", w.Ledger.FileName()+".sqlite"), w.Ledger, w.Lock)
-	w.Editor = &guidance.Editor{Repo: repo, Dir: dir, Config: &w.Config, Secrets: secrets}
+	w.Editor = &guidance.Editor{Repo: repo, Dir: dir, Config: &w.Config, Host: profile, Secrets: secrets}
 	return w, nil
 }
 
@@ -213,4 +221,13 @@ func (w *Workspace) Person() string {
 		return author.String()
 	}
 	return cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"), "user")
+}
+
+// SkillFolder is where a new skill goes. A coding agent finds those of a personal
+// workspace through links, and those of a project only in a folder of its own.
+func (w *Workspace) SkillFolder() string {
+	if w.Config.Kind == config.Project && w.Host.ProjectSkills != "" {
+		return w.Host.ProjectSkills
+	}
+	return "skills"
 }

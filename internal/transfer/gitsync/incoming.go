@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"hone/internal/external/host/known"
 	"hone/internal/model/config"
 	"hone/internal/store/gitrepo"
 	"hone/internal/store/guidance"
@@ -50,5 +51,5 @@ func isGuidance(name string) bool {
 }
 
 func isSkillFile(name string) bool {
-	return slices.ContainsFunc(config.SkillFolders(), func(folder string) bool { return strings.HasPrefix(name, folder+"/") })
+	return slices.ContainsFunc(known.SkillFolders(), func(folder string) bool { return strings.HasPrefix(name, folder+"/") })
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"hone/internal/external/host/openclaw"
 	"hone/internal/external/learnings"
 	"hone/internal/loop/capture"
 	"hone/internal/store/workspace"
@@ -31,7 +32,7 @@ func logsDir() string {
 func Survey(dir string, personal bool) []Find {
 	places := []string{dir}
 	if personal {
-		places = append(places, workspace.OpenClawDir(), os.Getenv("OPENCLAW_WORKSPACE"), logsDir())
+		places = append(places, openclaw.WorkspaceDir(), os.Getenv("OPENCLAW_WORKSPACE"), logsDir())
 	}
 	finds := []Find{}
 	for _, place := range places {

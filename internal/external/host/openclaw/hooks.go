@@ -1,30 +1,32 @@
-package hookio
+package openclaw
 
 import (
 	"cmp"
 	"encoding/json"
+	"io"
 	"slices"
 	"strings"
 
+	"hone/internal/external/hookio"
 	"hone/internal/model/step"
 	"hone/internal/text/strutil"
 )
 
-// openClawPayload is one callback of OpenClaw's plugin API, as hone's plugin passes it on.
-type openClawPayload struct {
+// payload is one callback of OpenClaw's plugin API, as hone's plugin passes it on.
+type payload struct {
 	Hook  string
 	Event struct {
 		SessionID, SessionKey, RunID, Reason string
 
-		Prompt   content
-		Messages []openClawMessage
+		Prompt   hookio.Text
+		Messages []payloadMessage
 
 		ToolName, ToolCallID, Cwd string
 		Params, Args              json.RawMessage
 		IsError                   bool
-		Error                     content
+		Error                     hookio.Text
 		Result                    struct {
-			Content content
+			Content hookio.Text
 			Details struct {
 				Status, Cwd string
 				ExitCode    *int
@@ -40,18 +42,27 @@ type openClawPayload struct {
 	}
 }
 
-type openClawMessage struct {
+type payloadMessage struct {
 	Role    string
-	Content content
+	Content hookio.Text
 	Notes   struct{ SenderIsOwner *bool } `json:"__openclaw"`
 }
 
-func (p *openClawPayload) event() Event {
+func readEvent(input io.Reader) (hookio.Event, error) {
+	var p payload
+	err := hookio.Decode(input, &p)
+	if err == nil && p.Hook == "" {
+		err = hookio.MissingField("hook")
+	}
+	return p.event(), err
+}
+
+func (p *payload) event() hookio.Event {
 	key := strings.Split(strings.ToLower(cmp.Or(p.Ctx.SessionKey, p.Event.SessionKey)), ":")
 	if key[0] == "agent" && len(key) > 2 { // The agent's name may be any word.
 		key = key[2:]
 	}
-	e := Event{
+	e := hookio.Event{
 		Name: p.Hook, Home: p.Ctx.WorkspaceDir, Run: cmp.Or(p.Ctx.RunID, p.Event.RunID), Audience: p.audience(key), Chat: true,
 		Scheduled: key[0] == "cron" || strutil.HasWord("cron heartbeat", p.Ctx.Trigger) || key[len(key)-1] == "heartbeat",
 		Step: step.Step{
@@ -61,54 +72,54 @@ func (p *openClawPayload) event() Event {
 	}
 	switch p.Hook {
 	case "gateway_start", "session_start":
-		e.Moment = Start
+		e.Moment = hookio.Start
 	case "before_prompt_build":
-		e.Moment, e.Answerable, e.Said = Prompt, true, p.lastSaid()
+		e.Moment, e.Answerable, e.Said = hookio.Prompt, true, p.lastSaid()
 		e.Step.Kind, e.Step.Text = step.Turn, string(p.Event.Prompt)
 		e.Unattended = e.Scheduled || step.Unattended(strings.Join(key, ":")) || !strutil.HasWord("user manual", cmp.Or(p.Ctx.Trigger, "user")) ||
 			!strutil.HasWord("user external_user", cmp.Or(p.Ctx.InputProvenance.Kind, "user"))
 		e.FromOwner = *cmp.Or(p.senderIsOwner(), new(false))
 	case "before_tool_call": // Its answer can stop the call, but cannot advise.
-		e.Moment = BeforeCall
+		e.Moment = hookio.BeforeCall
 		p.call(&e.Step)
 	case "tool_result_middleware", "after_tool_call":
-		e.Moment, e.Answerable = AfterCall, p.Hook == "tool_result_middleware"
+		e.Moment, e.Answerable = hookio.AfterCall, p.Hook == "tool_result_middleware"
 		p.call(&e.Step)
 		p.outcome(&e)
 	case "agent_end":
-		e.Moment = TurnEnd
+		e.Moment = hookio.TurnEnd
 	case "before_reset":
-		e.Moment, e.Forgets, e.Step.Kind = Reset, true, step.Reset
+		e.Moment, e.Forgets, e.Step.Kind = hookio.Reset, true, step.Reset
 	case "session_end":
-		e.Moment, e.Reason = End, p.Event.Reason
+		e.Moment, e.Reason = hookio.End, p.Event.Reason
 	}
 	return e
 }
 
 // inGroup also looks at the chat, since a group can be routed into the main session.
-func (p *openClawPayload) inGroup(key []string) bool {
+func (p *payload) inGroup(key []string) bool {
 	const manyReaders = "group channel room"
 	onTelegram, onWhatsApp := strings.HasPrefix(strings.TrimPrefix(p.Ctx.ChatID, "telegram:"), "-"), strings.HasSuffix(p.Ctx.ChatID, "@g.us")
 	return onTelegram || onWhatsApp || strutil.HasWord(manyReaders, strings.ToLower(p.Ctx.ChatType)) ||
 		slices.ContainsFunc(key, func(part string) bool { return strutil.HasWord(manyReaders, part) })
 }
 
-func (p *openClawPayload) senderIsOwner() *bool {
+func (p *payload) senderIsOwner() *bool {
 	return cmp.Or(p.Ctx.SenderIsOwner, p.Ctx.Requester.SenderIsOwner)
 }
 
 // audience reads a session key such as main, telegram:group:123 or telegram:direct:456.
 // What a job or a sub-agent writes may be posted anywhere.
-func (p *openClawPayload) audience(key []string) Audience {
+func (p *payload) audience(key []string) hookio.Audience {
 	if p.inGroup(key) || strutil.HasWord("cron subagent hook acp global unknown", key[0]) {
-		return Shared
+		return hookio.Shared
 	}
 	owner := p.senderIsOwner()
 	if owner == nil && p.Hook != "before_prompt_build" {
 		return "" // The turn's prompt settled it.
 	}
 	if owner == nil && (len(key) == 1 && key[0] != "" || strutil.HasWord("main explicit dashboard", key[0])) {
-		return Owner // It is no channel's chat with one peer: OpenClaw loads MEMORY.md here itself.
+		return hookio.Owner // It is no channel's chat with one peer: OpenClaw loads MEMORY.md here itself.
 	}
 	for _, message := range slices.Backward(p.Event.Messages) {
 		owner = cmp.Or(owner, message.Notes.SenderIsOwner)
@@ -117,12 +128,12 @@ func (p *openClawPayload) audience(key []string) Audience {
 	case owner == nil:
 		return ""
 	case *owner:
-		return Owner
+		return hookio.Owner
 	}
-	return Shared
+	return hookio.Shared
 }
 
-func (p *openClawPayload) lastSaid() string {
+func (p *payload) lastSaid() string {
 	for _, message := range slices.Backward(p.Event.Messages) {
 		if message.Role == "assistant" && message.Content != "" {
 			return string(message.Content)
@@ -131,7 +142,7 @@ func (p *openClawPayload) lastSaid() string {
 	return ""
 }
 
-func (p *openClawPayload) call(s *step.Step) {
+func (p *payload) call(s *step.Step) {
 	input := p.Event.Params
 	if input == nil {
 		input = p.Event.Args
@@ -139,7 +150,7 @@ func (p *openClawPayload) call(s *step.Step) {
 	s.Kind, s.ID, s.Action = step.Call, p.Event.ToolCallID, step.ActionOf(p.Event.ToolName, input)
 }
 
-func (p *openClawPayload) outcome(e *Event) {
+func (p *payload) outcome(e *hookio.Event) {
 	s, details := &e.Step, p.Event.Result.Details
 	s.Output = string(cmp.Or(p.Event.Result.Content, p.Event.Error))
 	if s.Command == "" {
@@ -156,15 +167,15 @@ func (p *openClawPayload) outcome(e *Event) {
 	}
 }
 
-type openClawAnswer struct {
+type answer struct {
 	Context string `json:"context,omitempty"`
 	Block   bool   `json:"block,omitempty"`
 	Reason  string `json:"reason,omitempty"`
 }
 
-func openClawAnswerOf(a Answer) openClawAnswer {
+func answerOf(_ hookio.Event, a hookio.Answer) any {
 	if a.Stop {
-		return openClawAnswer{Block: true, Reason: a.Text}
+		return answer{Block: true, Reason: a.Text}
 	}
-	return openClawAnswer{Context: a.Text}
+	return answer{Context: a.Text}
 }

@@ -1,4 +1,4 @@
-package transcript
+package known
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"hone/internal/external/transcript"
 	"hone/internal/model/step"
 )
 
@@ -56,13 +57,15 @@ const openClawSample = `{"type":"session","id":"s","cwd":"/w"}
 {"type":"message","message":{"role":"toolResult","toolCallId":"d","content":[{"type":"text","text":"slow"}],"details":{"exitCode":"3.0","sessionId":"calm-otter"}}}
 {"type":"reset","id":"r","parentId":"x"}`
 
-func told(t *testing.T, sample string, want Format) (lines []string) {
+func told(t *testing.T, sample string, want string) (lines []string) {
 	t.Helper()
 	first, _, _ := strings.Cut(sample, "\n")
-	require.Equal(t, want, Sniff([]byte(first)))
-	reader := NewReader(want, "file")
+	shape, _ := transcript.ShapeOf([]byte(first))
+	owner := OwnerOf(shape)
+	require.Equal(t, want, owner.Name)
+	reader := transcript.NewReader("file")
 	for line := range strings.Lines(sample) {
-		found, err := reader.Read([]byte(line))
+		found, err := reader.Read([]byte(line), owner.ReadLine)
 		require.NoError(t, err, line)
 		for _, s := range found.Steps {
 			assert.Equal(t, "s", s.Session)
@@ -85,24 +88,25 @@ func TestClaudeCode(t *testing.T) {
 	assert.Equal(t, []string{
 		`turn "" after ""`, `turn "set it up" after ""`, "npm ci: 2 broken", "Edit x.js", "rm -r x: declined",
 		`turn "keep x" after "rm -r x"`, `turn "and the docs" after "rm -r x"`,
-	}, told(t, claudeSample, ClaudeCode))
+	}, told(t, claudeSample, "claude-code"))
 }
 
 func TestCodex(t *testing.T) {
-	assert.Equal(t, []string{`turn "build" after ""`, "make: 2 broken", "rm x: declined"}, told(t, codexSample, Codex))
-	assert.Equal(t, []string{`turn "build" after ""`, "make: 2 broken", "apply_patch x.c", "make all: 3 slow"}, told(t, olderCodexSample, Codex))
+	assert.Equal(t, []string{`turn "build" after ""`, "make: 2 broken", "rm x: declined"}, told(t, codexSample, "codex"))
+	assert.Equal(t, []string{`turn "build" after ""`, "make: 2 broken", "apply_patch x.c", "make all: 3 slow"}, told(t, olderCodexSample, "codex"))
 	delegated := strings.Replace(codexSample, `"cli"`, `{"subagent":"review"}`, 1)
-	assert.Equal(t, []string{"make: 2 broken", "rm x: declined"}, told(t, delegated, Codex))
+	assert.Equal(t, []string{"make: 2 broken", "rm x: declined"}, told(t, delegated, "codex"))
 }
 
 func TestOpenClaw(t *testing.T) {
 	assert.Equal(t, []string{`turn "build" after "poll"`, "make: 2 broken", "rm x: declined", "make all: 3 slow", `reset "" after ""`},
-		told(t, openClawSample, OpenClaw))
+		told(t, openClawSample, "openclaw"))
 }
 
 func TestOwnLinesAreNoTranscript(t *testing.T) {
 	for _, line := range []string{`{"type":"user","text":"hi"}`, `{"type":"reset"}`, `{"type":"run","message":"x","sessionId":"s"}`} {
-		assert.Equal(t, Own, Sniff([]byte(line)), line)
+		shape, _ := transcript.ShapeOf([]byte(line))
+		assert.True(t, shape.IsOwn(), line)
 	}
 }
 
@@ -111,14 +115,27 @@ func FuzzReader(f *testing.F) {
 		f.Add(sample)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, format := range Hosts() {
-			reader := NewReader(format, "s")
+		for _, owner := range Hosts() {
+			reader := transcript.NewReader("s")
 			for line := range strings.Lines(text) {
-				found, _ := reader.Read([]byte(line))
+				found, _ := reader.Read([]byte(line), owner.ReadLine)
 				for _, s := range found.Steps {
 					require.NotEmpty(t, s.Kind)
 				}
 			}
 		}
 	})
+}
+
+func TestEveryProfileIsComplete(t *testing.T) {
+	for _, profile := range Hosts() {
+		for name, value := range map[string]any{
+			"Title": profile.Title, "Home": profile.Home, "HomeVar": profile.HomeVar, "Loads": profile.Loads,
+			"LoadedPart": profile.LoadedPart, "History": profile.History, "OwnsLine": profile.OwnsLine,
+			"ReadLine": profile.ReadLine, "ReadEvent": profile.ReadEvent, "Answer": profile.Answer,
+		} {
+			assert.NotEmpty(t, value, "%s lacks %s", profile.Name, name)
+		}
+		assert.NotEqual(t, profile.IsChat(), profile.Setup != nil, "%s needs either OwnWorkspace or Setup", profile.Name)
+	}
 }

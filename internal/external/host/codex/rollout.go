@@ -1,18 +1,37 @@
-package hookio
+package codex
 
 import (
 	"bytes"
 	"encoding/json"
 	"os"
 	"strconv"
+
+	"hone/internal/external/hookio"
 )
 
 // recentBytes is as far back as a hook looks. The call that just ended is among the last lines.
 const recentBytes = 2 << 20
 
-// ExitInRollout finds the exit status of a command within the last bytes of a Codex rollout.
+// lateBytes is how far back the spool's reader looks, when the conversation may have gone on.
+const lateBytes = 32 << 20
+
+// findExit sets the status of a finished call. If the rollout does not have it yet, the event says where to look later.
+func findExit(e *hookio.Event, rollout string) {
+	if e.Step.Command == "" {
+		e.Step.Exit = hookio.StatedExit(e.Step.Output)
+		return
+	}
+	exit, found := exitInRollout(rollout, e.Step.ID, recentBytes)
+	e.Step.Exit = exit
+	if !found {
+		e.Rollout = rollout
+		e.Unfinished = rollout == ""
+	}
+}
+
+// exitInRollout finds the exit status of a command within the last bytes of a Codex rollout.
 // Codex gives a hook only the command's output.
-func ExitInRollout(path, call string, within int64) (exit int, found bool) {
+func exitInRollout(path, call string, within int64) (exit int, found bool) {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() || call == "" {
 		return 0, false

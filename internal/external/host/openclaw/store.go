@@ -1,4 +1,4 @@
-package transcript
+package openclaw
 
 import (
 	"database/sql"

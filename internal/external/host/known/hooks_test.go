@@ -1,19 +1,22 @@
-package hookio
+package known
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
+
+	"hone/internal/external/hookio"
+	"hone/internal/external/host/codex"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
-func read(t *testing.T, host, text string) Event {
+func read(t *testing.T, host, text string) hookio.Event {
 	t.Helper()
-	e, err := Read(host, strings.NewReader(text))
+	profile, err := Host(host)
+	require.NoError(t, err)
+	e, err := profile.ReadEvent(strings.NewReader(text))
 	require.NoError(t, err)
 	return e
 }
@@ -55,16 +58,16 @@ func TestAudience(t *testing.T) {
 	const ownerSpoke = `{"role":"user","content":"hi","__openclaw":{"senderIsOwner":true}}`
 	for _, c := range []struct {
 		key, messages string
-		want          Audience
+		want          hookio.Audience
 	}{
-		{"agent:main:main", "", Owner},
-		{"agent:group:main", "", Owner},
-		{"agent:main:scratch", "", Owner},
-		{"agent:main:telegram:direct:5", ownerSpoke, Owner},
+		{"agent:main:main", "", hookio.Owner},
+		{"agent:group:main", "", hookio.Owner},
+		{"agent:main:scratch", "", hookio.Owner},
+		{"agent:main:telegram:direct:5", ownerSpoke, hookio.Owner},
 		{"agent:main:telegram:direct:5", "", ""},
 		{"", "", ""},
-		{"agent:main:Slack:Channel:C1:thread:9", ownerSpoke, Shared},
-		{"agent:main:global", ownerSpoke, Shared},
+		{"agent:main:Slack:Channel:C1:thread:9", ownerSpoke, hookio.Shared},
+		{"agent:main:global", ownerSpoke, hookio.Shared},
 	} {
 		e := read(t, "openclaw", fmt.Sprintf(`{"hook":"before_prompt_build","event":{"messages":[%s]},"ctx":{"sessionKey":%q}}`, c.messages, c.key))
 		assert.Equal(t, c.want, e.Audience, c.key)
@@ -73,19 +76,6 @@ func TestAudience(t *testing.T) {
 
 func TestReadTakesAByteOrderMarkAndRefusesTooMuch(t *testing.T) {
 	assert.Equal(t, "你好", read(t, "codex", "\ufeff{\r\n\"hook_event_name\":\"UserPromptSubmit\",\"prompt\":\"你好\"}").Step.Text)
-	_, err := Read("codex", strings.NewReader(`{"prompt":"`+strings.Repeat("a", maxBytes)))
+	_, err := codex.Profile().ReadEvent(strings.NewReader(`{"prompt":"` + strings.Repeat("a", hookio.MaxBytes)))
 	assert.ErrorContains(t, err, "over the limit")
-}
-
-func TestExitInRolloutReadsPastLongLines(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "rollout.jsonl")
-	item := func(id string, exit, size int) string {
-		return fmt.Sprintf(`{"payload":{"item":{"id":%q,"aggregated_output":%q,"exit_code":%d}}}`+"\n", id, strings.Repeat("x", size), exit)
-	}
-	lines := item("a", 9, 0) + item("a", 2, 200<<10) + `{"payload":{"call_id":"a"}}` + "\n" + item("ab", 0, 0) + `{"payload":{"item":{"id":"c"`
-	require.NoError(t, os.WriteFile(path, []byte(lines), 0o666))
-	exit, found := ExitInRollout(path, "a", recentBytes)
-	assert.Equal(t, []any{2, true}, []any{exit, found})
-	_, found = ExitInRollout(path, "c", recentBytes)
-	assert.False(t, found)
 }

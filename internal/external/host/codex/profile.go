@@ -1,0 +1,53 @@
+// Package codex describes Codex: its folders, hooks and rollouts.
+package codex
+
+import (
+	"io"
+	"path/filepath"
+
+	"hone/internal/external/hookio"
+	"hone/internal/external/host"
+	"hone/internal/external/transcript"
+	"hone/internal/model/change"
+)
+
+const homeVar = "CODEX_HOME"
+
+// Profile describes Codex.
+func Profile() *host.Profile {
+	return &host.Profile{
+		Name:    "codex",
+		Title:   "Codex",
+		Home:    func() string { return host.HomeFolder(homeVar, ".codex") },
+		HomeVar: homeVar,
+		Setup: &host.Setup{
+			HooksFile: "hooks.json",
+			Hooks: []host.Hook{
+				// This hook carries guidance files, each within its cap, and Codex would cut their middle out at 2,500 tokens.
+				{Event: "SessionStart", Unlimited: true},
+				{Event: "UserPromptSubmit"},
+				{Event: "PreToolUse", Matcher: "Bash"},
+				{Event: "PostToolUse"},
+				{Event: "Stop"},
+				{Event: "SessionEnd"},
+			},
+			RejectsBOM:     true,
+			AfterHooksMove: "Codex trusts a hook by its place in the list, and some of yours have moved up: trust them again with /hooks.",
+			Instructions:   []string{"AGENTS.override.md", change.Agents},
+			FileCap:        fileCap,
+			SharedSkills:   []string{".agents/skills"},
+			Advise:         advise,
+		},
+		Loads:         []string{change.Agents},
+		LoadedPart:    host.HeadOnly,
+		ProjectSkills: ".agents/skills",
+		History: func(home string) []string {
+			return []string{filepath.Join(home, "sessions"), filepath.Join(home, "archived_sessions")}
+		},
+		OwnsLine:  func(has transcript.Shape) bool { return bool(has.Payload) },
+		ReadLine:  readLine,
+		ReadEvent: func(input io.Reader) (hookio.Event, error) { return hookio.ReadCommandHook(input, findExit) },
+		Answer:    hookio.CommandAnswer,
+		LateExit:  func(rollout, call string) (int, bool) { return exitInRollout(rollout, call, lateBytes) },
+	}
+}

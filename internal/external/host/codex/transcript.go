@@ -1,0 +1,202 @@
+package codex
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"hone/internal/external/transcript"
+	"hone/internal/model/step"
+)
+
+type rolloutLine struct {
+	Type      string               `json:"type"`
+	Timestamp transcript.Timestamp `json:"timestamp"`
+	Payload   struct {
+		finishedItem
+		Item finishedItem `json:"item"`
+
+		SessionID    string `json:"session_id"`
+		Cwd          string `json:"cwd"`
+		ThreadSource string `json:"thread_source"`
+		Source       struct {
+			Subagent transcript.Present `json:"subagent"`
+		} `json:"source"`
+
+		CallID  string             `json:"call_id"`
+		Name    string             `json:"name"`
+		Input   string             `json:"input"`
+		Output  transcript.Content `json:"output"`
+		Message string             `json:"message"`
+	} `json:"payload"`
+}
+
+// finishedItem is something that has finished. Older releases have its fields in the payload itself.
+type finishedItem struct {
+	Type      string                        `json:"type"`
+	ID        string                        `json:"id"`
+	Content   transcript.Content            `json:"content"`
+	Command   json.RawMessage               `json:"command"`
+	Arguments json.RawMessage               `json:"arguments"`
+	Action    json.RawMessage               `json:"action"`
+	Status    string                        `json:"status"`
+	ExitCode  transcript.ExitStatus         `json:"exit_code"`
+	Printed   string                        `json:"aggregated_output"`
+	Stderr    string                        `json:"stderr"`
+	Changes   map[string]transcript.Present `json:"changes"`
+	Server    string                        `json:"server"`
+	Tool      string                        `json:"tool"`
+	Query     string                        `json:"query"`
+	Error     struct {
+		Message string `json:"message"`
+	} `json:"error"`
+	Result struct {
+		Content transcript.Content `json:"content"`
+	} `json:"result"`
+}
+
+// readLine takes prompts from events only: the messages that go to the model also hold AGENTS.md.
+func readLine(r *transcript.Reader, text []byte) error {
+	var line rolloutLine
+	if err := transcript.Decode(text, &line); err != nil {
+		return err
+	}
+	r.At = cmp.Or(line.Timestamp.Time, r.At)
+	p := line.Payload
+	if line.Type == "session_meta" {
+		r.Session, r.Dir = cmp.Or(p.SessionID, p.ID, r.Session), cmp.Or(r.Dir, p.Cwd)
+		r.Delegated = r.Delegated || bool(p.Source.Subagent) || p.ThreadSource == "subagent"
+		r.Unattended = r.Unattended || p.ThreadSource != "" && p.ThreadSource != "user" && p.ThreadSource != "subagent"
+		return nil
+	}
+	switch p.Type {
+	case "item_completed":
+		readFinished(r, p.Item)
+	case "exec_command_end":
+		p.Type, p.ID = "CommandExecution", p.CallID
+		readFinished(r, p.finishedItem)
+	case "user_message":
+		r.Prompt("", p.Message, false)
+	case "agent_message":
+		r.Before = cmp.Or(p.Message, r.Before)
+	case "function_call":
+		readCall(r, p.CallID, p.Name, p.Arguments)
+	case "local_shell_call":
+		r.Start(p.CallID, step.ActionOf("shell", p.Action))
+	case "custom_tool_call":
+		r.Start(p.CallID, step.ActionOf(p.Name, []byte(p.Input)))
+	case "function_call_output", "custom_tool_call_output":
+		readOutput(r, p.CallID, p.Output.Text())
+	}
+	return nil
+}
+
+func readCall(r *transcript.Reader, id, name string, quoted json.RawMessage) {
+	var arguments string
+	if json.Unmarshal(quoted, &arguments) != nil {
+		arguments = string(quoted)
+	}
+	action := step.ActionOf(name, []byte(arguments))
+	var poll struct {
+		Process json.Number `json:"session_id"`
+	}
+	if name == "write_stdin" && json.Unmarshal([]byte(arguments), &poll) == nil {
+		action.Input = poll.Process.String()
+	}
+	r.Start(id, action)
+}
+
+func readFinished(r *transcript.Reader, item finishedItem) {
+	var action step.Action
+	output := item.Stderr
+	switch item.Type {
+	case "UserMessage":
+		r.Prompt(item.ID, item.Content.Text(), false)
+		return
+	case "AgentMessage":
+		r.Before = cmp.Or(item.Content.Text(), r.Before)
+		return
+	case "CommandExecution":
+		action, output = step.ActionOf("shell", slices.Concat([]byte(`{"command":`), item.Command, []byte("}"))), item.Printed
+	case "FileChange":
+		action = step.Action{Tool: "apply_patch", Input: strings.Join(slices.Sorted(maps.Keys(item.Changes)), ", ")}
+	case "McpToolCall":
+		action, output = step.ActionOf("mcp__"+item.Server+"__"+item.Tool, item.Arguments), cmp.Or(item.Error.Message, item.Result.Content.Text())
+	case "WebSearch":
+		action = step.Action{Tool: "web_search", Input: item.Query}
+	default:
+		return
+	}
+	call, started := r.Finish(item.ID)
+	if !started || item.Type == "McpToolCall" {
+		call.Action = action
+	}
+	call.Exit, call.Output, call.Declined = transcript.ExitOf(item.Status == "failed"), output, item.Status == "declined"
+	if item.ExitCode.Given {
+		call.Exit = item.ExitCode.Code
+	}
+	r.Emit(call)
+}
+
+// readOutput finishes a call for which no event came: one that was blocked, or any in an older rollout.
+func readOutput(r *transcript.Reader, id, output string) {
+	call, found := r.Finish(id)
+	result := resultOf(output)
+	if found && call.Tool == "write_stdin" {
+		if !result.exit.Given {
+			return
+		}
+		call, found = r.FinishProcess(call.Input)
+	}
+	switch {
+	case !found:
+		return
+	case result.process != "":
+		r.LeaveRunning(call, result.process)
+		return
+	case result.exit.Given:
+		call.Exit = result.exit.Code
+	default: // A command that gives no status did not run.
+		first, _, _ := strings.Cut(output, "\n")
+		call.Exit = transcript.ExitOf(call.Command != "" || strings.HasPrefix(first, "apply_patch verification failed") ||
+			strings.HasPrefix(first, "tool call error") || strings.HasPrefix(first, "tool call failed") || strings.Contains(first, "by user"))
+	}
+	call.Output = result.output
+	r.Emit(call)
+}
+
+type callResult struct {
+	exit            transcript.ExitStatus
+	process, output string
+}
+
+func resultOf(text string) callResult {
+	var wrapped struct {
+		Output   string `json:"output"`
+		Metadata struct {
+			ExitCode transcript.ExitStatus `json:"exit_code"`
+		} `json:"metadata"`
+	}
+	if transcript.Decode([]byte(text), &wrapped) == nil && wrapped.Metadata.ExitCode.Given {
+		return callResult{exit: wrapped.Metadata.ExitCode, output: wrapped.Output}
+	}
+	head, output, found := strings.Cut(text, "\nOutput:")
+	if !found {
+		return callResult{output: text}
+	}
+	result := callResult{output: strings.TrimPrefix(output, "\n")}
+	for line := range strings.SplitSeq(head, "\n") {
+		number := line[strings.LastIndexByte(line, ' ')+1:]
+		switch exit, err := strconv.Atoi(number); {
+		case err != nil:
+		case strings.HasPrefix(line, "Exit code: "), strings.HasPrefix(line, "Process exited with code "):
+			result.exit = transcript.ExitStatus{Code: exit, Given: true}
+		case strings.HasPrefix(line, "Process running with session ID "):
+			result.process = number
+		}
+	}
+	return result
+}

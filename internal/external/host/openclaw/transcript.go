@@ -1,0 +1,122 @@
+package openclaw
+
+import (
+	"cmp"
+	"strings"
+
+	"hone/internal/external/transcript"
+	"hone/internal/model/step"
+)
+
+type transcriptEvent struct {
+	Type      string               `json:"type"`
+	ID        string               `json:"id"`
+	Cwd       string               `json:"cwd"`
+	Timestamp transcript.Timestamp `json:"timestamp"`
+	Message   transcriptMessage    `json:"message"`
+}
+
+// transcriptLine is an event, a row of the store with its event, or a line of a trajectory export.
+type transcriptLine struct {
+	transcriptEvent
+
+	RowSession string           `json:"session_id"`
+	Event      *transcriptEvent `json:"event"`
+
+	TraceSchema transcript.Present   `json:"traceSchema"`
+	SessionID   string               `json:"sessionId"`
+	SessionKey  string               `json:"sessionKey"`
+	EntryID     string               `json:"entryId"`
+	TS          transcript.Timestamp `json:"ts"`
+	Data        struct {
+		Message transcriptMessage `json:"message"`
+	} `json:"data"`
+}
+
+type transcriptMessage struct {
+	Role       string             `json:"role"`
+	Content    transcript.Content `json:"content"`
+	ToolCallID string             `json:"toolCallId"`
+	ToolName   string             `json:"toolName"`
+	IsError    bool               `json:"isError"`
+	Details    struct {
+		Status   string                `json:"status"`
+		ExitCode transcript.ExitStatus `json:"exitCode"`
+		Process  string                `json:"sessionId"`
+	} `json:"details"`
+	Provenance struct {
+		Kind string `json:"kind"`
+	} `json:"provenance"`
+	Marks struct {
+		SenderIsOwner *bool `json:"senderIsOwner"`
+	} `json:"__openclaw"`
+}
+
+// SetKey tells the reader what OpenClaw's key for the session says of who is in it.
+func SetKey(r *transcript.Reader, key string) {
+	r.Delegated = step.Delegated(key)
+	r.Unattended = step.Unattended(key) && !r.Delegated
+	r.Main = strings.Count(key, ":") == 2 && strings.HasSuffix(key, ":main")
+	r.Group = strings.Contains(key, ":group:") || strings.Contains(key, ":channel:")
+}
+
+func readLine(r *transcript.Reader, text []byte) error {
+	var line transcriptLine
+	if err := transcript.Decode(text, &line); err != nil {
+		return err
+	}
+	e := line.transcriptEvent
+	switch {
+	case line.Event != nil:
+		e, r.Session = *line.Event, cmp.Or(line.RowSession, r.Session)
+	case bool(line.TraceSchema):
+		e, r.Session = transcriptEvent{ID: line.EntryID, Timestamp: line.TS, Message: line.Data.Message}, cmp.Or(line.SessionID, r.Session)
+		SetKey(r, line.SessionKey)
+	}
+	r.At = cmp.Or(e.Timestamp.Time, r.At)
+	switch m := e.Message; {
+	case e.Type == "session":
+		r.Session, r.Dir, r.Before, r.Scheduled = cmp.Or(e.ID, r.Session), e.Cwd, "", false
+	case e.Type == "reset":
+		r.Before, r.Scheduled = "", false
+		r.Emit(step.Step{Kind: step.Reset, ID: e.ID})
+	case m.Role == "assistant":
+		r.Reply(m.Content)
+	case m.Role == "toolResult":
+		readResult(r, m)
+	case m.Role == "user":
+		owner := m.Marks.SenderIsOwner
+		stranger := owner == nil && r.Group || owner != nil && !*owner && !r.Main
+		r.Prompt(e.ID, m.Content.Text(), stranger || m.Provenance.Kind != "" && m.Provenance.Kind != "external_user")
+	}
+	return nil
+}
+
+// readResult tests the status as well as isError, which is false for a command that exits 1.
+func readResult(r *transcript.Reader, m transcriptMessage) {
+	call, started := r.Finish(m.ToolCallID)
+	details := m.Details
+	if !started {
+		if call.Tool = m.ToolName; call.Tool == "" || call.Tool == "exec" || call.Tool == "bash" {
+			return // The transcript starts after the call, so the command is unknown.
+		}
+	}
+	switch {
+	case call.Command != "" && details.Status == "running":
+		r.LeaveRunning(call, details.Process)
+		return
+	case call.Tool == "process" && details.ExitCode.Given:
+		if running, found := r.FinishProcess(details.Process); found {
+			call = running
+		}
+	}
+	call.Output = m.Content.Text()
+	call.Exit = transcript.ExitOf(m.IsError || details.Status == "error" || details.Status == "failed")
+	call.Declined = details.Status == "blocked" || strings.HasPrefix(details.Status, "approval-")
+	if details.ExitCode.Given && (details.ExitCode.Code != 0 || call.Exit == 0) {
+		call.Exit = details.ExitCode.Code
+	} else if exit, _, found := step.CutExit(step.WithoutOwn(call.Output)); found && call.Command != "" && strings.Contains(call.Output, "(Command exited with code ") {
+		call.Exit = exit
+	}
+	r.Emit(call)
+}

@@ -1,0 +1,64 @@
+// Package host says what hone must know about an agent program. Each host has a package
+// below this one that fills in a Profile, and a line in the table of package known.
+package host
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"path/filepath"
+
+	"hone/internal/external/hookio"
+	"hone/internal/external/transcript"
+)
+
+// Profile describes one agent program.
+type Profile struct {
+	// Name is what users type, and Title what messages say.
+	Name, Title string
+	// Home returns the folder with the user's settings, which the variable HomeVar moves.
+	Home    func() string
+	HomeVar string
+
+	// OwnWorkspace is set for a chat agent, which lives in one workspace wherever its commands run.
+	// hone installs into such a host as a plugin. Every other host is a coding agent, and has Setup.
+	OwnWorkspace func() string
+	Setup        *Setup
+
+	// Loads lists the guidance files that it reads in a workspace.
+	Loads []string
+	// PrefersClaudeFile means that it would not read a new AGENTS.md beside a CLAUDE.md.
+	PrefersClaudeFile bool
+	// LoadedPart says how many characters it still loads at each end of a file that is over the limit.
+	LoadedPart func(file string, limit int) (head, tail int)
+	// ProjectSkills is the folder of a project in which it finds skills.
+	ProjectSkills string
+
+	// History lists the folders and files below home that hold conversations. They need not exist.
+	History func(home string) []string
+	// OwnsLine reports whether a line of that shape is from one of its transcripts.
+	OwnsLine func(transcript.Shape) bool
+	ReadLine transcript.LineReader
+	// PrepareReader, if set, tells a reader what the files beside a transcript say of its session.
+	PrepareReader func(r *transcript.Reader, path string)
+
+	// ReadEvent reads the payload of a hook, and Answer lays the reply out as a JSON value.
+	ReadEvent func(io.Reader) (hookio.Event, error)
+	Answer    func(hookio.Event, hookio.Answer) any
+	// LateExit, if set, finds a call's exit status in the transcript after its hook has run.
+	LateExit func(transcript, call string) (exit int, found bool)
+}
+
+// IsChat reports whether the host is a chat agent with a workspace of its own.
+func (p *Profile) IsChat() bool { return p.OwnWorkspace != nil }
+
+// HomeFolder returns the folder that a variable names, or else one in the user's home.
+func HomeFolder(variable, usual string) string {
+	home, _ := os.UserHomeDir()
+	dir := cmp.Or(os.Getenv(variable), filepath.Join(home, usual))
+	absolute, _ := filepath.Abs(dir)
+	return cmp.Or(absolute, dir)
+}
+
+// HeadOnly is the LoadedPart of a host that cuts off the end of a long file.
+func HeadOnly(_ string, limit int) (head, tail int) { return limit, 0 }
