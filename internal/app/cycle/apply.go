@@ -11,7 +11,7 @@ func autoApply(tx *review.Tx, report *Report) error {
 	if tx.W.Config.Apply != config.Auto {
 		return nil
 	}
-	for _, record := range tx.Waiting().Where(func(r *change.Record) bool { return r.Kind == change.Promotion || r.Unasked() }) {
+	for _, record := range tx.Waiting().Where(func(r *change.Record) bool { return r.IsRule() || r.Unasked() }) {
 		outcome, held, err := applyByPolicy(tx, record)
 		switch {
 		case err != nil && problem.ClassOf(err) != problem.Refusal:

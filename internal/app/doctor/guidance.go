@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"hone/internal/model/change"
 	"hone/internal/model/slot"
 	"hone/internal/store/history"
 	"hone/internal/text/sanitize"
@@ -118,7 +117,7 @@ func (e *checkRun) rule(s history.ChangeState) Finding {
 
 // howToRestore is the command that brings back a rule which a commit took out. A preference or a dream's item has no entry to promote.
 func howToRestore(s history.ChangeState, path string) string {
-	if s.Kind == change.Promotion && len(s.Evidence) > 0 {
+	if s.IsRule() && len(s.Evidence) > 0 {
 		return "hone promote " + s.Evidence[0]
 	}
 	return fmt.Sprintf("git checkout -p %s~ -- %s", s.Removal.Short(), path)

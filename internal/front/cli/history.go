@@ -52,7 +52,7 @@ const unmeasured = "not measured"
 
 // verdictWords keeps a person from waiting for a verdict that will never come.
 func verdictWords(v review.ChangeView) string {
-	if v.Verdict == verdict.Pending && !v.Kind.Measured() {
+	if v.Verdict == verdict.Pending && !v.Kind.Traits().Measured {
 		return unmeasured
 	}
 	return string(v.Verdict)

@@ -23,7 +23,7 @@ func (c *call) printProposalQuoting(p review.ProposalView, quoted int) {
 	if len(p.Items) == 0 {
 		c.field("Evidence", c.quoteEvidence(p.Evidence, quoted))
 	}
-	if p.Kind == change.Promotion {
+	if p.Kind.Traits().IsRule {
 		c.field("Wording", wordingSource(p))
 	}
 	if p.Budget.Limit > 0 {

@@ -116,7 +116,7 @@ func (walk *walkthrough) show(allEvidence bool) (open bool, err error) {
 
 func (walk *walkthrough) replies() []reply {
 	p := walk.shown
-	isRule := p.Kind == change.Promotion
+	isRule := p.Kind.Traits().IsRule
 	return []reply{
 		{"ay", "approve", "commit it", p.Stale == "", walk.approve},
 		{"rn", "reject", "decline it, with a reason", true, walk.reject},

@@ -79,15 +79,7 @@ func share(part, whole int) percent {
 	return percent(100 * float64(min(part, whole)) / float64(max(whole, 1)))
 }
 
-func noun(kind change.Kind) string {
-	switch kind {
-	case change.Promotion:
-		return "rule"
-	case change.Recorded:
-		return "edit"
-	}
-	return string(kind)
-}
+func noun(kind change.Kind) string { return kind.Traits().Noun }
 
 func whose(origin entry.Origin) string {
 	return map[entry.Origin]string{entry.FromUser: "the user", entry.FromAgent: "the agent", entry.FromTool: "tool output", entry.FromImport: "an imported file"}[origin]

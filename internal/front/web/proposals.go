@@ -27,7 +27,7 @@ func inbox(r request) (page, error) {
 	for _, record := range open {
 		counts[record.Kind]++
 	}
-	kinds := []change.Kind{change.Promotion, change.Revert, change.Dream, change.Preference, change.Skill}
+	kinds := change.ReviewedKinds()
 	body := inboxPage{Filters: filters(r, "kind", kinds, counts, func(kind change.Kind) string { return noun(kind) + "s" }), Changes: len(r.view.Changes)}
 	if kind := change.Kind(r.FormValue("kind")); kind != "" {
 		open = open.Where(func(record *change.Record) bool { return record.Kind == kind })
@@ -110,7 +110,7 @@ func (p *proposalPage) relate(view *review.View, record *change.Record) {
 	if record.Applied != nil {
 		p.Change = cmp.Or(record.Reverts, record.ID)
 	}
-	if earlier := view.Records.Find(record.Revises); earlier != nil && record.Kind == change.Promotion {
+	if earlier := view.Records.Find(record.Revises); earlier != nil && record.IsRule() {
 		if earlier.Text != record.Text {
 			p.Was, p.Now = textdiff.Words(earlier.Text, record.Text)
 		}

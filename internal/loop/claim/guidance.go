@@ -27,7 +27,7 @@ func linkedGuidance(view *review.View, entryIDs []string) []history.ChangeState 
 		}
 		if isLine(s) {
 			lines = append(lines, s)
-		} else if s.Kind != change.Dream {
+		} else if !s.HasItems() {
 			others = append(others, s)
 		}
 	}
@@ -46,7 +46,7 @@ func propose(tx *review.Tx, p pattern.Pattern, claim entry.Claim, updated *Updat
 	}
 	ids := p.IDs()
 	linked := linkedGuidance(tx.View, ids)
-	waiting := tx.Waiting().Where(func(r *change.Record) bool { return r.Kind == change.Promotion && cites(&r.Proposal, ids) })
+	waiting := tx.Waiting().Where(func(r *change.Record) bool { return r.IsRule() && cites(&r.Proposal, ids) })
 	reword := func(old *change.Proposal, replace string) (*change.Record, error) {
 		return tx.Propose(review.RuleRequest{
 			Pattern: p, Lesson: lesson.Lesson{Text: claim.Text, Origin: entry.FromAgent}, Trigger: change.ClaimReview,
@@ -106,7 +106,7 @@ func WithdrawDoubted(tx *review.Tx) (change.Records, error) {
 	var events []event.Event
 	for _, record := range tx.Waiting() {
 		asked := record.Trigger == change.Requested || record.Trigger == change.ClaimReview
-		if asked || (record.Kind != change.Promotion && record.Kind != change.Skill) {
+		if asked || !record.Kind.Traits().WaitsOnClaims {
 			continue
 		}
 		p, err := tx.W.PatternOf(record.Evidence)

@@ -39,7 +39,7 @@ func (tx *Tx) Adopt(rule Foreign) (record *change.Record, known string, err erro
 		p.Target = tx.targetFor(cmp.Or(topicsByFile()[p.Target], lesson.TopicOf(p.Text, nil)))
 	}
 	for _, earlier := range tx.Records {
-		if earlier.Kind == change.Promotion && earlier.Withdrawn == nil && strings.EqualFold(earlier.Text, p.Text) {
+		if earlier.IsRule() && earlier.Withdrawn == nil && strings.EqualFold(earlier.Text, p.Text) {
 			return nil, "it was proposed already, as " + tx.Name(earlier), nil
 		}
 	}

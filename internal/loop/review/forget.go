@@ -47,7 +47,7 @@ func (tx *Tx) Forget(id string) (result Forgotten, record *entry.Record, err err
 }
 
 func restsOn(proposal *change.Record, record *entry.Record) bool {
-	return proposal.WordedBy == record.ID || len(proposal.Evidence) == 1 || proposal.Kind == change.Dream
+	return proposal.WordedBy == record.ID || len(proposal.Evidence) == 1 || proposal.HasItems()
 }
 
 // quotedAdvice names the summaries and daily logs that still cite an entry, in text that hone did not write and so does not edit.

@@ -20,7 +20,7 @@ func (v *View) Rules() []history.ChangeState {
 
 // dreamtFrom returns the items that were worded from an entry, and the dreams that proposed one and were not committed.
 func (v *View) dreamtFrom(entryID string) (records change.Records) {
-	for _, dream := range v.Records.Where(func(r *change.Record) bool { return r.Kind == change.Dream }) {
+	for _, dream := range v.Records.Where(func(r *change.Record) bool { return r.HasItems() }) {
 		if dream.Applied == nil {
 			records = append(records, dream)
 		}

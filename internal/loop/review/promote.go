@@ -90,10 +90,10 @@ func (tx *Tx) Propose(wish RuleRequest) (*change.Record, error) {
 	}
 	var events []event.Event
 	for _, earlier := range tx.about(wish.Pattern).Where((*change.Record).Open) {
-		if earlier.Kind == change.Promotion && earlier.Digest == proposal.Digest && slices.Equal(earlier.Warnings, proposal.Warnings) {
+		if earlier.IsRule() && earlier.Digest == proposal.Digest && slices.Equal(earlier.Warnings, proposal.Warnings) {
 			return earlier, nil
 		}
-		if earlier.Kind == change.Promotion {
+		if earlier.IsRule() {
 			events = append(events, Withdrawal(earlier.ID, "proposal "+proposal.ID+" takes its place"))
 		}
 	}

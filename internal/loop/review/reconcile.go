@@ -116,14 +116,14 @@ func (tx *Tx) commitRuling(edits []change.Edit, opening string, ruling Resolutio
 func (tx *Tx) WithdrawOvertaken() (reasons map[string]string, err error) {
 	var standing []promoted
 	for _, s := range tx.Rules() {
-		if s.Kind == change.Promotion {
+		if s.IsRule() {
 			standing = append(standing, profile(tx.W, s.Record, s.Body))
 		}
 	}
 	var events []event.Event
 	reasons = map[string]string{}
 	// As on one clone, the newest proposal for a lesson takes the place of the others.
-	for _, record := range slices.Backward(tx.Records.Where(func(r *change.Record) bool { return r.Open() && r.Kind == change.Promotion })) {
+	for _, record := range slices.Backward(tx.Records.Where(func(r *change.Record) bool { return r.Open() && r.IsRule() })) {
 		open := profile(tx.W, record, "")
 		twin := slices.IndexFunc(standing, func(other promoted) bool {
 			return open.Replaces == "" && open.Trigger != change.Import && open.sameLesson(other) && !open.warnedOf(other) && !other.warnedOf(open)
@@ -218,7 +218,7 @@ func (v *View) BranchBase(record *change.Record, tip gitrepo.Hash) (base gitrepo
 
 // Contradictions returns the pairs of promoted rules in force that seem to contradict each other.
 func (v *View) Contradictions() (pairs [][2]history.ChangeState) {
-	rules := slices.DeleteFunc(v.Rules(), func(s history.ChangeState) bool { return s.Kind != change.Promotion })
+	rules := slices.DeleteFunc(v.Rules(), func(s history.ChangeState) bool { return !s.IsRule() })
 	words := make([]similarity.Profile, len(rules))
 	for i, rule := range rules {
 		words[i] = similarity.Of(unscoped(rule.Text, rule.Project))

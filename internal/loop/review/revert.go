@@ -59,7 +59,7 @@ func (v *View) draftRevert(s history.ChangeState, undo Undo) (*change.Proposal, 
 		}
 	}
 	err := v.complete(p)
-	if s.Kind == change.Dream && errors.Is(err, guidance.ErrOverBudget) {
+	if s.HasItems() && errors.Is(err, guidance.ErrOverBudget) {
 		withoutRestoring(p)
 		err = v.complete(p)
 	}

@@ -93,7 +93,7 @@ func (tx *Tx) Revise(id string, amendment Amendment) (*change.Record, error) {
 	case len(amendment.Drop) > 0:
 		return nil, problem.Usage("items cannot be dropped and the wording changed at once").Next("only a dream has items, and only a rule can be reworded")
 	}
-	if old.Kind != change.Promotion {
+	if !old.IsRule() {
 		return nil, problem.Refused("%s is a %s, and only a rule's wording and target can be edited", tx.Name(old), old.Kind).
 			Next("approve or reject it as it is; once approved, its text can be edited in %s", old.Target)
 	}

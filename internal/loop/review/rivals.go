@@ -72,7 +72,7 @@ func (v *View) rivalOf(text, project string) (old rival, found bool) {
 
 // lateRival warns of a rule that an open proposal runs into, and did not when it was opened; or is "".
 func (v *View) lateRival(r *change.Record) string {
-	if r.Kind != change.Promotion || len(r.Evidence) == 0 {
+	if !r.IsRule() || len(r.Evidence) == 0 {
 		return ""
 	}
 	old, found := v.rivalOf(unscoped(r.Text, r.Project), r.Project)
@@ -86,7 +86,7 @@ func (v *View) lateRival(r *change.Record) string {
 func (v *View) waitingRival(text, project string, p pattern.Pattern) (*change.Record, relation) {
 	own := v.about(p)
 	for _, open := range v.Records.Where((*change.Record).Open) {
-		if open.Kind != change.Promotion || slices.Contains(own, open) {
+		if !open.IsRule() || slices.Contains(own, open) {
 			continue
 		}
 		if how := v.clash(text, project, open.Text, open.Project); how != unrelated {

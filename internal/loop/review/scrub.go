@@ -6,10 +6,8 @@ import (
 
 	"hone/internal/loop/capture"
 	"hone/internal/model/change"
-	"hone/internal/model/entry"
 	"hone/internal/model/event"
-	"hone/internal/model/graph"
-	"hone/internal/model/score"
+	"hone/internal/model/payload"
 	"hone/internal/model/session"
 	"hone/internal/store/ledger"
 	"hone/internal/store/workspace"
@@ -23,23 +21,7 @@ func Scrubber(w *workspace.Workspace, purges ...ledger.Purge) ledger.Edit {
 				return nil
 			}
 		}
-		switch e.Type {
-		case event.Run, event.Turn:
-			return redactedAgain[session.Activity](w, e, line)
-		case event.EntryAdded, event.EntryRevised:
-			return redactedAgain[entry.Entry](w, e, line)
-		case event.EntryAmended:
-			return redactedAgain[entry.Amendment](w, e, line)
-		case event.ProposalRejected:
-			return redactedAgain[change.Closing](w, e, line)
-		case event.ChangeJudged:
-			return redactedAgain[change.Finding](w, e, line)
-		case event.Scored:
-			return redactedAgain[score.Score](w, e, line)
-		case event.NodeAdded:
-			return redactedAgain[graph.Note](w, e, line)
-		}
-		return line
+		return redactedAgain(w, e, line)
 	}
 }
 
@@ -74,19 +56,24 @@ func wordless(p change.Proposal, entryID string) change.Proposal {
 	}
 }
 
-func withPayload(e *event.Event, payload any) []byte {
-	e.Data = event.New(e.Type, "", e.Origin, payload).Data
+func withPayload(e *event.Event, value any) []byte {
+	e.Data = event.New(e.Type, "", e.Origin, value).Data
 	return bytes.TrimSpace(e.Line())
 }
 
 // redactedAgain applies today's patterns to a line, which stays as it is unless they find something.
-func redactedAgain[T any](w *workspace.Workspace, e event.Event, line []byte) []byte {
-	payload, err := event.Payload[T](e)
+func redactedAgain(w *workspace.Workspace, e event.Event, line []byte) []byte {
+	format, _ := payload.FormatOf(e.Type)
+	if !format.FreeText {
+		return line
+	}
+	value, err := format.Decode(e)
 	if err != nil {
 		return line
 	}
-	if changed, err := capture.RedactAgain(w, &payload); !changed || err != nil {
+	changed, err := capture.RedactAgain(w, value)
+	if !changed || err != nil {
 		return line
 	}
-	return withPayload(&e, payload)
+	return withPayload(&e, value)
 }

@@ -14,7 +14,9 @@ func (v *View) Protected(s history.ChangeState) string {
 	switch behind := v.backingOf(s); {
 	case s.Pinned:
 		return "it is pinned"
-	case s.Target == change.User || s.Kind == change.Preference:
+	case s.Kind.Traits().KeptForever != "":
+		return s.Kind.Traits().KeptForever
+	case s.Target == change.User:
 		return "it is a preference"
 	case strings.HasPrefix(s.Target, "skills/"):
 		return "it is a skill"

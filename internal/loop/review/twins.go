@@ -42,7 +42,7 @@ func (a promoted) warnedOf(b promoted) bool {
 func (m MergeState) twins(ruled map[string]bool) (rulings []Resolution) {
 	var rules []promoted
 	for _, r := range slices.SortedFunc(slices.Values(m.Records.Where((*change.Record).IsChange)), byCommitTime) {
-		if r.Kind == change.Promotion && r.Rejected == nil && !ruled[r.ID] {
+		if r.IsRule() && r.Rejected == nil && !ruled[r.ID] {
 			rules = append(rules, profile(m.W, r, m.body(r)))
 		}
 	}

@@ -92,7 +92,7 @@ func (v *View) citing(entryID string) change.Records {
 	if v.citations == nil {
 		v.citations = map[string]change.Records{}
 		// A dream decides nothing about a pattern: dropping or keeping a note is no verdict on a rule.
-		for _, record := range v.Records.Where(func(r *change.Record) bool { return r.Kind != change.Dream }) {
+		for _, record := range v.Records.Where(func(r *change.Record) bool { return r.Kind.Traits().DecidesPattern }) {
 			for _, id := range record.Evidence {
 				v.citations[id] = append(v.citations[id], record)
 			}

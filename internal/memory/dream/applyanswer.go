@@ -8,6 +8,7 @@ import (
 	"hone/internal/model/change"
 	"hone/internal/model/entry"
 	"hone/internal/model/event"
+	"hone/internal/model/payload"
 	"hone/internal/problem"
 )
 
@@ -32,7 +33,7 @@ func (n *inputs) heed(answer *Answer) (candidates []candidate, events []event.Ev
 	}
 	worded, picks, doubtful := n.offers()
 	n.skipped = append(n.skipped, refused...)
-	var answered passing
+	var answered payload.Passed
 	for i, offered := range slices.Concat(picks, doubtful) {
 		if answer.shown != nil && !slices.Contains(answer.shown, offered.Marks[0]) {
 			n.unasked = true

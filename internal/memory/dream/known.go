@@ -8,13 +8,9 @@ import (
 	"hone/internal/memory/dream/extract"
 	"hone/internal/model/change"
 	"hone/internal/model/event"
+	"hone/internal/model/payload"
 	"hone/internal/store/history"
 )
-
-// passing is the payload of event.DreamPassed: the passages that an agent was shown and left out.
-type passing struct {
-	Marks []string `json:"marks"`
-}
 
 // line is something that fills a slot now.
 type line struct {
@@ -86,7 +82,7 @@ func readKnowledge(view *review.View) (*knowledge, error) {
 	}
 	events, err := view.W.Index.Events(event.Dreams)
 	for _, e := range events {
-		left, _ := event.Payload[passing](e) // A payload that cannot be read passes nothing.
+		left, _ := event.Payload[payload.Passed](e) // A payload that cannot be read passes nothing.
 		for _, mark := range left.Marks {
 			k.passed[mark] = true
 		}

@@ -5,14 +5,12 @@ import (
 
 	"hone/internal/model/entry"
 	"hone/internal/model/event"
+	"hone/internal/model/payload"
 	"hone/internal/store/workspace"
 )
 
-// stretch is the part of a session that a summary covers. Its event tells a summary that was deleted from one that was never written.
-type stretch struct {
-	From  time.Time `json:"from"`
-	Until time.Time `json:"until"`
-}
+// stretch is the part of a session that a summary covers.
+type stretch payload.Stretch
 
 // reachInto is the later of a time and the end of the stretch, unless the stretch belongs to a later sitting.
 func (s stretch) reachInto(sitting Session, until time.Time) time.Time {

@@ -11,20 +11,10 @@ import (
 	"hone/internal/memory/procedure"
 	"hone/internal/model/entry"
 	"hone/internal/model/event"
+	"hone/internal/model/payload"
 	"hone/internal/store/workspace"
 	"hone/internal/text/sanitize"
 )
-
-// Use is the payload of a skill.used event, whose subject is the skill's name.
-type Use struct {
-	At      time.Time `json:"at,omitzero"`
-	Session string    `json:"session,omitempty"`
-	Failed  bool      `json:"failed,omitempty"`
-	// Observed means that hone saw the agent load the skill, and judged the outcome itself.
-	Observed bool `json:"observed,omitempty"`
-	// Carried is a count of successes from another system, of which At was the last.
-	Carried *int `json:"carried,omitempty"`
-}
 
 // Usage is how a skill has fared.
 type Usage struct {
@@ -35,9 +25,9 @@ type Usage struct {
 
 func usageByName(w *workspace.Workspace) (map[string]Usage, error) {
 	events, err := w.Index.Events(event.Skills)
-	uses := map[string][]Use{}
+	uses := map[string][]payload.SkillUse{}
 	for _, e := range events {
-		if use, err := event.Payload[Use](e); err == nil && e.Type == event.SkillUsed {
+		if use, err := event.Payload[payload.SkillUse](e); err == nil && e.Type == event.SkillUsed {
 			uses[e.Subject] = append(uses[e.Subject], use)
 		}
 	}
@@ -48,10 +38,10 @@ func usageByName(w *workspace.Workspace) (map[string]Usage, error) {
 	return usage, err
 }
 
-func tally(uses []Use) (usage Usage) {
+func tally(uses []payload.SkillUse) (usage Usage) {
 	// An agent that loads a skill and then reports on it has used it once.
 	const sameUse = time.Hour
-	reported := slices.DeleteFunc(slices.Clone(uses), func(u Use) bool { return u.Observed || u.Carried != nil })
+	reported := slices.DeleteFunc(slices.Clone(uses), func(u payload.SkillUse) bool { return u.Observed || u.Carried != nil })
 	carried := 0
 	for _, use := range uses {
 		if !use.At.IsZero() && (usage.LastUsed == nil || use.At.After(*usage.LastUsed)) {
@@ -60,7 +50,7 @@ func tally(uses []Use) (usage Usage) {
 		switch {
 		case use.Carried != nil:
 			carried = max(carried, *use.Carried)
-		case use.Observed && slices.ContainsFunc(reported, func(r Use) bool { return r.At.Sub(use.At).Abs() <= sameUse }):
+		case use.Observed && slices.ContainsFunc(reported, func(r payload.SkillUse) bool { return r.At.Sub(use.At).Abs() <= sameUse }):
 		case use.Failed:
 			usage.Uses++
 		default:
@@ -77,7 +67,7 @@ func Used(tx *review.Tx, name, session string, failed bool) (*Skill, error) {
 	if err != nil {
 		return nil, err
 	}
-	use := Use{At: tx.W.Now, Session: sanitize.Line(session), Failed: failed}
+	use := payload.SkillUse{At: tx.W.Now, Session: sanitize.Line(session), Failed: failed}
 	if err := tx.W.Clean(&use); err != nil {
 		return nil, err
 	}
@@ -92,7 +82,7 @@ func Used(tx *review.Tx, name, session string, failed bool) (*Skill, error) {
 // CarryOver records another system's count of a skill's successes. The highest count given stands.
 func CarryOver(w *workspace.Workspace, name string, successes int, lastUsed time.Time) error {
 	name = skilldoc.Slug(name)
-	e := event.New(event.SkillUsed, name, entry.FromImport, Use{At: lastUsed, Carried: new(max(successes, 0))})
+	e := event.New(event.SkillUsed, name, entry.FromImport, payload.SkillUse{At: lastUsed, Carried: new(max(successes, 0))})
 	e.ID = event.SourceID("skill carried", name, strconv.Itoa(successes), lastUsed.UTC().Format(time.RFC3339))
 	return appendNew(w, "Carry over the uses of "+name, []event.Event{e})
 }
@@ -116,7 +106,7 @@ func noteUses(w *workspace.Workspace, skills []*Skill, tasks []*procedure.Task) 
 	for _, task := range tasks {
 		for _, skill := range skills {
 			if call := loading(task, skill.Name); call != nil {
-				use := Use{At: call.At, Session: task.Session, Failed: task.Unfinished() != "", Observed: true}
+				use := payload.SkillUse{At: call.At, Session: task.Session, Failed: task.Unfinished() != "", Observed: true}
 				e := event.New(event.SkillUsed, skill.Name, entry.FromAgent, use)
 				e.ID = event.SourceID("skill used", skill.Name, task.Session, call.At.UTC().Format(time.RFC3339Nano))
 				events = append(events, e)

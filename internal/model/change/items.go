@@ -50,12 +50,6 @@ type Item struct {
 // Gist is the item's text without its topic.
 func (i Item) Gist() string { return strings.TrimPrefix(i.Text, i.Topic+": ") }
 
-// Measured reports whether a change is verified against a pattern. Preferences, dreams and skills stay until someone changes them.
-func (p *Proposal) Measured() bool { return p.Kind.Measured() }
-
-// Measured reports whether changes of this kind are verified.
-func (k Kind) Measured() bool { return k != Preference && k != Dream && k != Skill }
-
 // Promotes reports whether a change deals with its evidence. The errors that a skill
 // cites as pitfalls can also happen outside it, and may still deserve a rule.
 func (p *Proposal) Promotes() bool { return p.Kind != Skill || p.WordedBy != "" }

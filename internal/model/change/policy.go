@@ -95,13 +95,8 @@ func ByWorth(a, b *Record) int {
 	return cmp.Or(rank(b.Impact)-rank(a.Impact), rank(a.Effort)-rank(b.Effort))
 }
 
-// Unasked reports whether the proposal is a rule, a dream or a preference that hone came up with by itself.
-func (p *Proposal) Unasked() bool {
-	if p.Kind == Dream || p.Kind == Preference {
-		return p.Trigger == Inference
-	}
-	return p.Kind == Promotion && (p.Trigger == Recurrence || p.Trigger == CriticalFix)
-}
+// Unasked reports whether hone came up with the proposal by itself.
+func (p *Proposal) Unasked() bool { return slices.Contains(p.Kind.Traits().UnaskedTriggers, p.Trigger) }
 
 // NeedsReview says why a proposal may not apply by itself under `apply: auto`,
 // or "". Whether someone edited its file lately is for the caller to find out.

@@ -10,20 +10,6 @@ import (
 	"hone/internal/text/textdiff"
 )
 
-// Kind is what a proposal or change does.
-type Kind string
-
-// The kinds.
-const (
-	Promotion Kind = "promotion"
-	Revert    Kind = "revert"
-	Recorded  Kind = "recorded" // an edit made by hand
-
-	Dream      Kind = "dream"
-	Preference Kind = "preference"
-	Skill      Kind = "skill"
-)
-
 // Trigger is what led to a proposal.
 type Trigger string
 

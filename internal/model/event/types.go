@@ -5,47 +5,48 @@ import "strings"
 // Type names what an event records. The part before the dot is its Family.
 type Type string
 
-// The types of event, with their payloads.
+// The types of event. Package payload says what each carries.
 const (
-	EntryAdded     Type = "entry.added"     // entry.Entry
-	EntryRevised   Type = "entry.revised"   // entry.Entry, as its source now reads
-	EntryAmended   Type = "entry.amended"   // entry.Amendment
-	EntryForgotten Type = "entry.forgotten" // none
+	EntryAdded Type = "entry.added"
+	// EntryRevised is an entry as its source now reads.
+	EntryRevised   Type = "entry.revised"
+	EntryAmended   Type = "entry.amended"
+	EntryForgotten Type = "entry.forgotten"
 
-	Run   Type = "session.run"   // session.Activity
-	Turn  Type = "session.turn"  // session.Activity
-	Reset Type = "session.reset" // session.Activity
+	Run   Type = "session.run"
+	Turn  Type = "session.turn"
+	Reset Type = "session.reset"
 
-	ProposalOpened    Type = "proposal.opened"    // change.Proposal
-	ProposalShown     Type = "proposal.shown"     // none
-	ProposalRejected  Type = "proposal.rejected"  // change.Closing
-	ProposalWithdrawn Type = "proposal.withdrawn" // change.Closing
-	ProposalApplied   Type = "proposal.applied"   // change.Approval
+	ProposalOpened    Type = "proposal.opened"
+	ProposalShown     Type = "proposal.shown"
+	ProposalRejected  Type = "proposal.rejected"
+	ProposalWithdrawn Type = "proposal.withdrawn"
+	ProposalApplied   Type = "proposal.applied"
 
-	ChangeUndone     Type = "change.undone"     // change.Undoing
-	ChangePinned     Type = "change.pinned"     // none
-	ChangeUnpinned   Type = "change.unpinned"   // none
-	ChangeJudged     Type = "change.judged"     // change.Finding
-	ChangeOverdue    Type = "change.overdue"    // change.Reminder
-	ChangeSuperseded Type = "change.superseded" // change.Displacement
+	ChangeUndone     Type = "change.undone"
+	ChangePinned     Type = "change.pinned"
+	ChangeUnpinned   Type = "change.unpinned"
+	ChangeJudged     Type = "change.judged"
+	ChangeOverdue    Type = "change.overdue"
+	ChangeSuperseded Type = "change.superseded"
 
-	DreamPassed Type = "dream.passed" // the passages that an agent left out of a dream
+	DreamPassed Type = "dream.passed"
 
-	Scored Type = "score.recorded" // score.Score
+	Scored Type = "score.recorded"
 
-	NodeAdded   Type = "graph.added"    // graph.Note
-	NodeRemoved Type = "graph.removed"  // none
-	Linked      Type = "graph.linked"   // graph.Link
-	Unlinked    Type = "graph.unlinked" // graph.Link
-	Merged      Type = "graph.merged"   // graph.Merge
-	Unmerged    Type = "graph.unmerged" // graph.Merge
+	NodeAdded   Type = "graph.added"
+	NodeRemoved Type = "graph.removed"
+	Linked      Type = "graph.linked"
+	Unlinked    Type = "graph.unlinked"
+	Merged      Type = "graph.merged"
+	Unmerged    Type = "graph.unmerged"
 
-	SummaryWritten Type = "summary.written" // the part of a session that a summary covers
+	SummaryWritten Type = "summary.written"
 
 	// Offered keeps imported guidance that became a proposal from being imported again.
-	Offered Type = "import.offered" // none
+	Offered Type = "import.offered"
 
-	SkillUsed Type = "skill.used" // skills.Use
+	SkillUsed Type = "skill.used"
 )
 
 // Family is a group of types that are folded together.

@@ -3,14 +3,10 @@
 package fold
 
 import (
-	"errors"
 	"slices"
 
-	"hone/internal/model/change"
-	"hone/internal/model/entry"
 	"hone/internal/model/event"
 	"hone/internal/model/score"
-	"hone/internal/model/session"
 )
 
 // InOrder sorts events and keeps the first of those that share an id.
@@ -21,36 +17,6 @@ func InOrder(events []event.Event) []event.Event {
 		seen[e.ID] = true
 		return repeated
 	})
-}
-
-// Check reports an event of a known type whose payload cannot be read. The folds skip such events.
-func Check(e event.Event) error {
-	switch e.Type {
-	case event.EntryAdded, event.EntryRevised:
-		added, err := event.Payload[entry.Entry](e)
-		if err == nil && added.ID == "" {
-			return errors.New("the entry has no id")
-		}
-		return err
-	case event.EntryAmended:
-		return decodes[entry.Amendment](e)
-	case event.Run, event.Turn, event.Reset:
-		return decodes[session.Activity](e)
-	case event.ProposalOpened:
-		return decodes[change.Proposal](e)
-	case event.ProposalApplied:
-		return decodes[change.Approval](e)
-	case event.ChangeJudged:
-		return decodes[change.Finding](e)
-	case event.Scored:
-		return decodes[score.Score](e)
-	}
-	return nil
-}
-
-func decodes[T any](e event.Event) error {
-	_, err := event.Payload[T](e)
-	return err
 }
 
 // with calls use with the event's payload, if it can be read.

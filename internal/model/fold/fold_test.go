@@ -14,6 +14,7 @@ import (
 	"hone/internal/model/entry"
 	"hone/internal/model/event"
 	"hone/internal/model/fold"
+	"hone/internal/model/payload"
 	"hone/internal/model/score"
 	"hone/internal/model/verdict"
 )
@@ -105,7 +106,7 @@ func FuzzLedgerLine(f *testing.F) {
 	f.Add(`{"id":"a","type":"entry.add`)
 	f.Fuzz(func(t *testing.T, line string) {
 		e, err := event.Parse([]byte(line))
-		if err != nil || fold.Check(e) != nil {
+		if err != nil || payload.Check(e) != nil {
 			return
 		}
 		again, err := event.Parse(e.Line())

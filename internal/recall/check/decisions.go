@@ -46,7 +46,7 @@ func decisionsByPattern(view *review.View) (map[string]decisions, error) {
 		}
 	}
 	decided := map[string]decisions{}
-	for _, record := range view.Records.Where(func(r *change.Record) bool { return r.Kind == change.Promotion }) {
+	for _, record := range view.Records.Where(func(r *change.Record) bool { return r.IsRule() }) {
 		s := cmp.Or(standings[record.ID], &history.ChangeState{})
 		patterns, err := view.PatternsOf(record)
 		if err != nil {

@@ -11,7 +11,7 @@ import (
 
 	"hone/internal/model/config"
 	"hone/internal/model/event"
-	"hone/internal/model/fold"
+	"hone/internal/model/payload"
 	"hone/internal/store/gitrepo"
 )
 
@@ -101,7 +101,7 @@ func parseSegment(path string, content []byte, number int) (events []event.Event
 		}
 		e, err := event.Parse(line)
 		if err == nil {
-			err = fold.Check(e)
+			err = payload.Check(e)
 		}
 		if err != nil {
 			damage = append(damage, Damage{path, number, err.Error()})

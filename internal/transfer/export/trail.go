@@ -6,7 +6,6 @@ import (
 
 	"hone/internal/external/legacy"
 	"hone/internal/loop/review"
-	"hone/internal/model/change"
 	"hone/internal/model/entry"
 	"hone/internal/model/graph"
 	"hone/internal/model/score"
@@ -160,13 +159,13 @@ func (t *Trail) addChange(s history.ChangeState, daysToCheck int) {
 	for _, finding := range s.Findings {
 		c.Evidence = append(c.Evidence, cmp.Or(finding.Evidence, string(finding.Verdict)))
 	}
-	if s.Kind == change.Promotion {
+	if s.IsRule() {
 		c.Type = "pattern_promotion"
 	}
 	switch {
 	case s.Status != history.Active:
 		c.Outcome, c.Verified = new(string(s.Status)), false
-	case s.Kind == change.Promotion:
+	case s.IsRule():
 		t.Principles = append(t.Principles, s.Text)
 	}
 	if c.Verified {

@@ -187,7 +187,7 @@ func (f *foreign) offer(tx *review.Tx, record *change.Record) (opened *change.Re
 		})
 	}
 	rule := review.Foreign{Text: body, Target: record.Target, Project: record.Project, Source: f.name}
-	if record.Kind == change.Promotion {
+	if record.IsRule() {
 		rule.Evidence = record.Evidence
 	}
 	return tx.Adopt(rule)

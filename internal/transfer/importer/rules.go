@@ -55,7 +55,7 @@ func (m *move) offerRule(tx *review.Tx, r *reading, old legacy.Change, evidence 
 }
 
 func (m *move) hasRule(view *review.View, written, asRule string) bool {
-	return slices.ContainsFunc(view.Records, func(r *change.Record) bool { return r.Kind == change.Promotion && r.Text == asRule }) ||
+	return slices.ContainsFunc(view.Records, func(r *change.Record) bool { return r.IsRule() && r.Text == asRule }) ||
 		slices.ContainsFunc(view.GuidanceFiles(), func(name string) bool {
 			content, _ := m.w.Editor.OnDisk(name)
 			return lineOf(linesOf(content), written) >= 0

@@ -1,0 +1,100 @@
+// Package payload says which Go type each type of event carries. Checking a ledger and
+// purging one both go by its table, so neither can miss a type.
+package payload
+
+import (
+	"errors"
+	"sync"
+
+	"hone/internal/model/change"
+	"hone/internal/model/entry"
+	"hone/internal/model/event"
+	"hone/internal/model/graph"
+	"hone/internal/model/score"
+	"hone/internal/model/session"
+)
+
+// Format describes the payload of one type of event.
+type Format struct {
+	// Decode returns a pointer to the payload.
+	Decode func(event.Event) (any, error)
+	// FreeText means that it holds captured text, which a purge redacts again.
+	FreeText bool
+}
+
+// FormatOf returns the format of a type, and false for a type from a later release.
+func FormatOf(kind event.Type) (Format, bool) {
+	format, found := formats()[kind]
+	return format, found
+}
+
+var formats = sync.OnceValue(func() map[event.Type]Format {
+	type none struct{}
+	return map[event.Type]Format{
+		event.EntryAdded:     withText[entry.Entry](),
+		event.EntryRevised:   withText[entry.Entry](),
+		event.EntryAmended:   withText[entry.Amendment](),
+		event.EntryForgotten: exact[none](),
+
+		event.Run:   withText[session.Activity](),
+		event.Turn:  withText[session.Activity](),
+		event.Reset: exact[session.Activity](),
+
+		// A proposal's edits must stay as they are, or its change could not be reverted.
+		event.ProposalOpened:    exact[change.Proposal](),
+		event.ProposalShown:     exact[none](),
+		event.ProposalRejected:  withText[change.Closing](),
+		event.ProposalWithdrawn: withText[change.Closing](),
+		event.ProposalApplied:   exact[change.Approval](),
+
+		event.ChangeUndone:     exact[change.Undoing](),
+		event.ChangePinned:     exact[none](),
+		event.ChangeUnpinned:   exact[none](),
+		event.ChangeJudged:     withText[change.Finding](),
+		event.ChangeOverdue:    exact[change.Reminder](),
+		event.ChangeSuperseded: exact[change.Displacement](),
+
+		event.NodeAdded:   withText[graph.Note](),
+		event.NodeRemoved: exact[none](),
+		event.Linked:      exact[graph.Link](),
+		event.Unlinked:    exact[graph.Link](),
+		event.Merged:      exact[graph.Merge](),
+		event.Unmerged:    exact[graph.Merge](),
+
+		event.DreamPassed:    exact[Passed](),
+		event.Scored:         withText[score.Score](),
+		event.SummaryWritten: exact[Stretch](),
+		event.Offered:        exact[none](),
+		event.SkillUsed:      exact[SkillUse](),
+	}
+})
+
+// exact is the format of a payload that is never rewritten.
+func exact[T any]() Format {
+	return Format{Decode: func(e event.Event) (any, error) {
+		value, err := event.Payload[T](e)
+		return &value, err
+	}}
+}
+
+func withText[T any]() Format {
+	format := exact[T]()
+	format.FreeText = true
+	return format
+}
+
+// Check reports an event of a known type whose payload cannot be read. The folds skip such events.
+func Check(e event.Event) error {
+	format, found := FormatOf(e.Type)
+	if !found {
+		return nil
+	}
+	value, err := format.Decode(e)
+	if err != nil {
+		return err
+	}
+	if added, isEntry := value.(*entry.Entry); isEntry && added.ID == "" {
+		return errors.New("the entry has no id")
+	}
+	return nil
+}

@@ -1,0 +1,25 @@
+package payload
+
+import "time"
+
+// SkillUse is the payload of a skill.used event, whose subject is the skill's name.
+type SkillUse struct {
+	At      time.Time `json:"at,omitzero"`
+	Session string    `json:"session,omitempty"`
+	Failed  bool      `json:"failed,omitempty"`
+	// Observed means that hone saw the agent load the skill, and judged the outcome itself.
+	Observed bool `json:"observed,omitempty"`
+	// Carried is a count of successes from another system, of which At was the last.
+	Carried *int `json:"carried,omitempty"`
+}
+
+// Passed names what a model was shown and left out.
+type Passed struct {
+	Marks []string `json:"marks"`
+}
+
+// Stretch is the part of a session that a summary covers. Its event tells a summary that was deleted from one that was never written.
+type Stretch struct {
+	From  time.Time `json:"from"`
+	Until time.Time `json:"until"`
+}
