@@ -38,7 +38,8 @@ func age(tx *review.Tx, report *Report) error {
 			if _, err := tx.W.Append("Age entries", events...); err != nil {
 				return err
 			}
-			events, report.Aged = nil, maps.Clone(counts)
+			events = nil
+			report.Aged = maps.Clone(counts)
 		}
 	}
 	return nil

@@ -47,13 +47,16 @@ func blindnessOf(e *patterncache.Examiner, p pattern.Pattern) *blindness {
 	spot := &blindness{Subject: change.Summary(latest.Text), Count: recent.Count()}
 	switch held := e.Consider(p, true); {
 	case held.Hold == review.Systemic:
-		spot.Kind, spot.Advice = NeedsSystemicFix, held.Reason
+		spot.Kind = NeedsSystemicFix
+		spot.Advice = held.Reason
 	case held.Hold == review.Covered || held.Hold == review.Declined:
 		return nil
 	case latest.Kind == entry.Correction:
-		spot.Kind, spot.Advice = UncoveredCorrection, "no rule covers this correction: hone promote "+p.ID
+		spot.Kind = UncoveredCorrection
+		spot.Advice = "no rule covers this correction: hone promote " + p.ID
 	case latest.Kind == entry.Error && len(lesson.Candidates(p.Plain())) == 0:
-		spot.Kind, spot.Subject = FailingTool, cmp.Or(pattern.Diagnose(&latest.Entry).Culprit.Program, latest.Tool, spot.Subject)
+		spot.Kind = FailingTool
+		spot.Subject = cmp.Or(pattern.Diagnose(&latest.Entry).Culprit.Program, latest.Tool, spot.Subject)
 		spot.Advice = fmt.Sprintf(`it keeps failing with no known fix: hone edit %s --fix "..."`, latest.ID)
 	default:
 		return nil
@@ -63,7 +66,8 @@ func blindnessOf(e *patterncache.Examiner, p pattern.Pattern) *blindness {
 
 func blindSpots(view *review.View) ([]BlindSpot, error) {
 	found, err := ranked(view, blind)
-	spots, placeOfTool := []BlindSpot{}, map[string]int{}
+	spots := []BlindSpot{}
+	placeOfTool := map[string]int{}
 	for _, o := range found {
 		// Failures are counted by tool, since one that fails in a new way each time makes no pattern.
 		if o.Spot.Kind == FailingTool {

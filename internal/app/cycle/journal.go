@@ -33,7 +33,8 @@ func suggestSkills(tx *review.Tx, report *Report) (err error) {
 
 // snapshot runs before anything judges a hand edit, and again for what the cycle wrote in memory/.
 func snapshot(tx *review.Tx, report *Report) error {
-	done, changed := &report.Journal, journal.FolderChanged(tx.W)
+	done := &report.Journal
+	changed := journal.FolderChanged(tx.W)
 	// Having git look at years of logs again is most of what an idle cycle would cost here.
 	nothingSinceFirst := done.Snapshot != nil && changed.Equal(done.snapshotted) && len(done.Summaries.Written) == 0
 	if nothingSinceFirst || !journal.SnapshotsByItself(&tx.W.Config) {
@@ -41,10 +42,12 @@ func snapshot(tx *review.Tx, report *Report) error {
 	}
 	taken, err := journal.Snapshot(tx.W)
 	if first := done.Snapshot; first != nil {
-		taken.Commit, taken.Files = cmp.Or(taken.Commit, first.Commit), append(taken.Files, first.Files...)
+		taken.Commit = cmp.Or(taken.Commit, first.Commit)
+		taken.Files = append(taken.Files, first.Files...)
 		slices.Sort(taken.Files)
 		taken.Files = slices.Compact(taken.Files)
 	}
-	done.Snapshot, done.snapshotted = &taken, changed
+	done.Snapshot = &taken
+	done.snapshotted = changed
 	return err
 }

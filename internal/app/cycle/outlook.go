@@ -34,12 +34,15 @@ func outlooks() patterncache.Topic[outlook] {
 }
 
 func examine(e *patterncache.Examiner, p pattern.Pattern) (o outlook, tags patterncache.Tags) {
-	o.Pattern, o.Worth = p.ID, p.Worth()
+	o.Pattern = p.ID
+	o.Worth = p.Worth()
 	o.Critical = slices.ContainsFunc(p.Entries, func(r *entry.Record) bool { return r.Priority == entry.Critical && r.Status.Open() })
 	// A pattern that was closed long ago needs no word in each night's report.
 	alive := slices.ContainsFunc(p.Entries, func(r *entry.Record) bool { return r.Status.Open() || !r.FreshAt().Before(e.Threshold.FreshSince) })
-	if o.Critical || alive && p.Count() >= min(e.Config.Occurrences, 2) {
-		o.Text, o.SkipReason, tags = change.Summary(p.Latest().Text), e.Consider(p, false), candidate
+	if o.Critical || (alive && p.Count() >= min(e.Config.Occurrences, 2)) {
+		o.Text = change.Summary(p.Latest().Text)
+		o.SkipReason = e.Consider(p, false)
+		tags = candidate
 		if o.Hold == "" {
 			tags |= ready
 		}

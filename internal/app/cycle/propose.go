@@ -41,13 +41,15 @@ func propose(tx *review.Tx, report *Report) error {
 	for _, o := range candidates {
 		opened, held, failure := offer(tx, o, waiting)
 		if failure != nil {
-			err, held = cmp.Or(err, failure), blocked(problem.Explain(failure))
+			err = cmp.Or(err, failure)
+			held = blocked(problem.Explain(failure))
 		}
 		if held.Hold != "" {
 			report.Skipped = append(report.Skipped, PassedOver{o.Pattern, o.Text, held})
 			continue
 		}
-		report.Proposed, waiting = append(report.Proposed, tx.ViewProposal(opened)), waiting+1
+		report.Proposed = append(report.Proposed, tx.ViewProposal(opened))
+		waiting = waiting + 1
 	}
 	return err
 }

@@ -58,7 +58,8 @@ func StatusOf(view *review.View) (*Status, error) {
 		return nil, err
 	}
 	spooled, _ := hook.Spool(w).Waiting() // doctor reports a spool that cannot be read.
-	s.Spooled, s.UnsyncedSince = len(spooled), unsyncedSince(w)
+	s.Spooled = len(spooled)
+	s.UnsyncedSince = unsyncedSince(w)
 	local, err := w.Local()
 	if last, ran := local.LastCycle[w.Config.Ledger]; ran {
 		s.LastCycle = &last

@@ -38,9 +38,11 @@ func (r *Report) share(w *workspace.Workspace) *gitsync.Report {
 
 // dropRepeats has the report say once what the first sync, the cycle's own snapshot and the second sync all met.
 func (r *Report) dropRepeats() {
-	before, after := r.Synced.Before, r.Synced.After
+	before := r.Synced.Before
+	after := r.Synced.After
 	if before != nil && after != nil {
-		after.Skipped, after.Notes = without(after.Skipped, before.Skipped), without(after.Notes, before.Notes)
+		after.Skipped = without(after.Skipped, before.Skipped)
+		after.Notes = without(after.Notes, before.Notes)
 		after.Snapshot.Held = without(after.Snapshot.Held, before.Snapshot.Held)
 	}
 	for _, synced := range []*gitsync.Report{before, after} {

@@ -20,7 +20,10 @@ func (e *checkRun) capture() (findings []Finding, err error) {
 	if waiting := backlog.Added + backlog.Updated; waiting > 0 {
 		importing.CountOnly = false
 		findings = append(findings, found(Warning, "hone cycle, or hone doctor --fix", "the backlog in .learnings is %s", strutil.Plural(waiting, "entry")).
-			fixedBy(func() error { _, err := importing.Run(w); return err }))
+			fixedBy(func() error {
+				_, err := importing.Run(w)
+				return err
+			}))
 	}
 	if backlog.Unreadable > 0 {
 		first := backlog.FirstFailure()

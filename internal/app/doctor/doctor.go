@@ -44,7 +44,8 @@ func failed(level Level, err error) Finding {
 }
 
 func (f Finding) fixedBy(fix func() error) Finding {
-	f.fix, f.Fixable = fix, true
+	f.fix = fix
+	f.Fixable = true
 	return f
 }
 
@@ -85,7 +86,8 @@ func Run(w *workspace.Workspace, fix bool) (findings []Finding) {
 		{"hosts", "no install has lost its program or workspace", e.hosts, false},
 		{"hooks", "none has run here", e.hooks, false},
 	} {
-		results, err := []Finding(nil), e.viewErr
+		results := []Finding(nil)
+		err := e.viewErr
 		if !check.needsDesk || e.viewErr == nil {
 			results, err = check.run()
 		}
@@ -111,5 +113,6 @@ func (f *Finding) mend() {
 		f.Remedy = "the fix failed: " + problem.Explain(err)
 		return
 	}
-	f.Status, f.Remedy = Fixed, ""
+	f.Status = Fixed
+	f.Remedy = ""
 }

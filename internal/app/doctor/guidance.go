@@ -42,7 +42,8 @@ func (e *checkRun) markers() ([]Finding, error) {
 
 // conflictAroundRules finds the conflict of two clones that each started a block: its markers lie outside both.
 func conflictAroundRules(file *slot.File) error {
-	prose, start := file.Prose(), 0
+	prose := file.Prose()
+	start := 0
 	for _, line := range slices.Sorted(maps.Keys(prose)) {
 		switch {
 		case strings.HasPrefix(prose[line], "<<<<<<< "):

@@ -41,7 +41,8 @@ func (e *checkRun) hooks() (findings []Finding, err error) {
 	if last := hook.LastRun(w); !last.IsZero() {
 		lastRun := found(OK, "", "the last hook ran on %s", last.In(w.Now.Location()).Format(dayAndTime))
 		if last.Before(w.Now.AddDate(0, 0, -quietDays)) {
-			lastRun.Status, lastRun.Remedy = Warning, "if the agent has been in use since, run `hone install HOST` again"
+			lastRun.Status = Warning
+			lastRun.Remedy = "if the agent has been in use since, run `hone install HOST` again"
 		}
 		findings = append(findings, lastRun)
 	}
@@ -53,7 +54,8 @@ func hookFaults(dir string, since time.Time) (findings []Finding) {
 	const most = 5
 	faults := slices.DeleteFunc(hook.Faults(dir), func(f hook.Fault) bool { return f.At.Before(since) })
 	for len(faults) > 0 && len(findings) < most {
-		last, before := faults[len(faults)-1], len(faults)
+		last := faults[len(faults)-1]
+		before := len(faults)
 		faults = slices.DeleteFunc(faults, func(f hook.Fault) bool { return f.Error == last.Error })
 		finding := found(Warning, cmp.Or(last.Next, "mend that")+"; `hone doctor --fix` then clears this report",
 			"%s of %s failed, last on %s (%s): %s", strutil.Plural(before-len(faults), "hook"), last.Host,

@@ -35,7 +35,8 @@ func Forget(tx *review.Tx, id string) (result Result, err error) {
 	if err != nil {
 		return result, err
 	}
-	result.Edited, result.InHistory = append([]string{}, edited...), []string{}
+	result.Edited = append([]string{}, edited...)
+	result.InHistory = []string{}
 	result.Forgotten, _, err = tx.Forget(id)
 	return result, err
 }
@@ -58,7 +59,8 @@ func Purge(tx *review.Tx, id string) (result Result, err error) {
 	if err != nil {
 		return result, err
 	}
-	result.Edited, result.InHistory = append([]string{}, edited...), []string{}
+	result.Edited = append([]string{}, edited...)
+	result.InHistory = []string{}
 	if result.Rewritten > 0 {
 		result.Edited = slices.Compact(slices.Sorted(slices.Values(append(edited, redo.Files...))))
 	}

@@ -29,7 +29,7 @@ var (
 func (r *run) beforeCall() error {
 	guards := slices.ContainsFunc(r.places, func(p *place) bool { return p.Config.Guard == config.BlockOnce })
 	command := r.event.Step.Command
-	if command == "" || !guards && !r.event.Answerable {
+	if command == "" || (!guards && !r.event.Answerable) {
 		return nil
 	}
 	fixes := r.fixesFor(command)
@@ -51,7 +51,8 @@ func (r *run) guard(command string, fixes []fix) (told bool, err error) {
 	var keys []string
 	for _, f := range fixes {
 		if speaksAgainst(f.Advice, command) {
-			reasons, keys = append(reasons, hint{"stop " + f.key, f.text}), append(keys, f.key, "stop "+f.key)
+			reasons = append(reasons, hint{"stop " + f.key, f.text})
+			keys = append(keys, f.key, "stop "+f.key)
 		}
 	}
 	if told, err = r.tell(stopped, reasons); !told {
@@ -64,7 +65,7 @@ func (r *run) guard(command string, fixes []fix) (told bool, err error) {
 func (r *run) afterCall() error {
 	s := r.event.Step
 	// Only OpenClaw could not be told before the call.
-	if !r.event.Answerable || s.Declined || r.event.Rollout != "" || s.Exit == 0 && !r.event.Chat {
+	if !r.event.Answerable || s.Declined || r.event.Rollout != "" || (s.Exit == 0 && !r.event.Chat) {
 		return nil
 	}
 	if failure.IsReal(s.Command, s.Exit, s.Output) {
@@ -146,7 +147,7 @@ func isImpersonal(p *place, a check.Advice) bool {
 	// In any entry that is not about a failure, an agent often writes down what the user said.
 	records, err := p.Index.EntriesCalled([]string{a.WordedBy})
 	return err == nil && !slices.ContainsFunc(records, func(e *entry.Record) bool {
-		return e.Kind != entry.Error && e.Kind != entry.Recovery || e.Origin == entry.FromUser || e.Source == "user_feedback"
+		return (e.Kind != entry.Error && e.Kind != entry.Recovery) || e.Origin == entry.FromUser || e.Source == "user_feedback"
 	})
 }
 

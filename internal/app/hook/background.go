@@ -18,7 +18,7 @@ const pause = 10 * time.Second
 
 // startFlush starts `hone hook HOST --flush`, if the workspace needs it, and leaves it to run.
 func (c Call) startFlush(p *place) error {
-	if !c.Background || !p.ending.Load() && !p.behind.Load() {
+	if !c.Background || (!p.ending.Load() && !p.behind.Load()) {
 		return nil
 	}
 	stamp := privatePath(p.Workspace, "flush.started")
@@ -32,7 +32,8 @@ func (c Call) startFlush(p *place) error {
 	}
 	// It has no streams, or the host would wait for them to close.
 	flush := exec.Command(self, "hook", c.Host, "--flush", "-C", p.Dir)
-	flush.Dir, flush.SysProcAttr = p.Dir, detached()
+	flush.Dir = p.Dir
+	flush.SysProcAttr = detached()
 	if err := flush.Start(); err != nil {
 		return err
 	}

@@ -90,8 +90,11 @@ func (r *run) join() error {
 		if e.Scheduled {
 			c.ScheduledRun = e.Run
 		}
-		c.Last, c.Audience, c.Said = r.Options.Now, cmp.Or(e.Audience, c.Audience), cmp.Or(e.Said, c.Said)
-		if r.conversation = *c; e.Moment == hookio.Prompt || e.Moment == hookio.End {
+		c.Last = r.Options.Now
+		c.Audience = cmp.Or(e.Audience, c.Audience)
+		c.Said = cmp.Or(e.Said, c.Said)
+		r.conversation = *c
+		if e.Moment == hookio.Prompt || e.Moment == hookio.End {
 			c.Said = ""
 		}
 	})
@@ -101,7 +104,7 @@ func (r *run) join() error {
 func (r *run) private() bool { return r.conversation.Audience == hookio.Owner }
 
 func (r *run) scheduled() bool {
-	return r.event.Scheduled || r.event.Run != "" && r.event.Run == r.conversation.ScheduledRun
+	return r.event.Scheduled || (r.event.Run != "" && r.event.Run == r.conversation.ScheduledRun)
 }
 
 func (r *run) wasTold(key string) bool { return slices.Contains(r.conversation.Told, key) }

@@ -63,14 +63,16 @@ func (b *batch) skip(source, reason string) {
 func (b *batch) take(name string) error {
 	item, err := b.queue.Read(name)
 	if errors.Is(err, spool.ErrDamaged) {
-		if b.skip(name, "it is damaged, and is kept in "+string(b.queue.Damaged())); b.tx.W.IsDryRun() {
+		b.skip(name, "it is damaged, and is kept in "+string(b.queue.Damaged()))
+		if b.tx.W.IsDryRun() {
 			return nil
 		}
 		return b.queue.SetAside(name)
 	} else if err != nil {
 		return err
 	}
-	b.names, b.shown = append(b.names, name), append(b.shown, item.Shown...)
+	b.names = append(b.names, name)
+	b.shown = append(b.shown, item.Shown...)
 	if item.Ended != nil {
 		b.endings = append(b.endings, item.Ended)
 	}
@@ -88,7 +90,8 @@ func (b *batch) take(name string) error {
 	}
 	// OpenClaw reports a call twice, and a hook may be set up in two settings files.
 	if id := s.EventID(); !b.seen[id] {
-		b.steps, b.seen[id] = append(b.steps, *s), true
+		b.steps = append(b.steps, *s)
+		b.seen[id] = true
 	}
 	return nil
 }

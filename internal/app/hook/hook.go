@@ -86,7 +86,8 @@ func (c Call) Answer(input io.Reader, output io.Writer) {
 	}
 	dir := ""
 	for _, p := range slices.Backward(r.places) {
-		dir, r.faults = p.Dir, append(r.faults, c.startFlush(p))
+		dir = p.Dir
+		r.faults = append(r.faults, c.startFlush(p))
 	}
 	for _, err := range r.faults {
 		c.NoteFault(dir, r.event.Name, err)
@@ -172,7 +173,7 @@ func (r *run) locate() error {
 			p := newPlace(w, cmp.Or(r.event.Step.Dir, w.Dir))
 			r.locked(func() { r.places = append(r.places, p) })
 		}
-		if w != nil && (w.Config.Kind != config.Project || len(r.places) == 2) || w == nil && dir == r.Workspace {
+		if (w != nil && (w.Config.Kind != config.Project || len(r.places) == 2)) || (w == nil && dir == r.Workspace) {
 			break
 		}
 	}

@@ -22,7 +22,8 @@ const (
 // loadPersonal gives a host the personal workspace's guidance, where it cannot load that by itself.
 func (r *run) loadPersonal() {
 	text, err := personal.Load(r.agent)
-	if r.fail(err); text != "" {
+	r.fail(err)
+	if text != "" {
 		r.locked(func() { r.guidance = []string{keepEnclosed(text)} })
 	}
 }
@@ -33,7 +34,8 @@ func (r *run) open() error {
 		return nil
 	}
 	var parts []string
-	answered, room := false, r.room()-chars(status)
+	answered := false
+	room := r.room() - chars(status)
 	r.consult(func(p *place) error {
 		if !p.Index.SearchIsNear() {
 			p.behind.Store(true)
@@ -43,7 +45,8 @@ func (r *run) open() error {
 			return err
 		}
 		all, err := briefing.Opening(view, p.project)
-		if answered = answered || err == nil; err != nil || all.Empty() {
+		answered = answered || err == nil
+		if err != nil || all.Empty() {
 			return err
 		}
 		heading := ""
@@ -87,7 +90,8 @@ func honeIn(w *workspace.Workspace) string {
 
 // writeContextFile leaves the briefing where an OpenClaw agent's instructions may tell it to look.
 func writeContextFile(w *workspace.Workspace, parts []string) error {
-	path, content := filepath.Join(w.Dir, workspace.HookContext), enclose(parts)+"\n"
+	path := filepath.Join(w.Dir, workspace.HookContext)
+	content := enclose(parts) + "\n"
 	if err := excludeFromGit(w, "**/"+workspace.HookContext); err != nil {
 		return err
 	}

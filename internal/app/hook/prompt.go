@@ -68,7 +68,8 @@ func (r *run) memoriesFor(prompt string) (hints []hint) {
 			if isHeading || result.Note != "" || !topic.isMetBy(result.Text+" "+result.Match, result.Path == "") || len(sanitize.Flags(result.Text)) > 0 {
 				continue
 			}
-			key, source := result.Source(), result.Source()
+			key := result.Source()
+			source := result.Source()
 			if result.Path == "" {
 				key = r.patternWorthRecalling(view, entries[result.ID])
 			} else if p != r.home() {
@@ -77,7 +78,8 @@ func (r *run) memoriesFor(prompt string) (hints []hint) {
 			if key == "" || slices.Contains(seen, key) {
 				continue
 			}
-			if seen = append(seen, key); r.event.Chat {
+			seen = append(seen, key)
+			if r.event.Chat {
 				key = "" // The model will have lost it by the next turn.
 			} else {
 				key = "memory " + key

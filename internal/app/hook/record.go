@@ -19,20 +19,27 @@ const (
 
 // trim cuts the event's text to size and redacts it. That is how the spool must have it, and how the index knows it.
 func (r *run) trim() error {
-	s, said := r.event.Step, step.Step{Before: r.event.Said}
+	s := r.event.Step
+	said := step.Step{Before: r.event.Said}
 	if r.event.Rollout != "" {
 		s.Exit = 1 // Keeps the output until the status is known.
 	}
 	err := errors.Join(capture.Trim(r.home().Workspace, &s), capture.Trim(r.home().Workspace, &said))
-	r.locked(func() { r.event.Step, r.event.Said = s, said.Before })
+	r.locked(func() {
+		r.event.Step = s
+		r.event.Said = said.Before
+	})
 	return err
 }
 
 // record queues what the event adds to the evidence. It comes before any advice, which may run out of time.
 func (r *run) record() (err error) {
-	e, home := r.event, r.home()
+	e := r.event
+	home := r.home()
 	s := e.Step
-	s.At, s.Project, s.Dir = r.Options.Now, home.project, ""
+	s.At = r.Options.Now
+	s.Project = home.project
+	s.Dir = ""
 	switch {
 	case e.Moment == hookio.End:
 		ended := spool.Ending{Host: r.Host, Project: s.Project, Reason: e.Reason, At: s.At}
@@ -61,7 +68,8 @@ func (r *run) typedByUser() bool {
 func (r *run) queue(item spool.Item) error {
 	queue := Spool(r.home().Workspace)
 	if queue.Holds(flushAt) {
-		if r.home().behind.Store(true); queue.Holds(MaxSpooled) {
+		r.home().behind.Store(true)
+		if queue.Holds(MaxSpooled) {
 			return problem.Refused("the spool is full, at %d items", MaxSpooled).Next("run `hone cycle`; `hone ingest --host %s` reads what was missed", r.Host)
 		}
 	}

@@ -66,7 +66,8 @@ func (r *run) tell(m message, hints []hint) (told bool, err error) {
 	if hints = slices.DeleteFunc(hints, func(h hint) bool { return r.wasTold(h.key) }); len(hints) == 0 {
 		return false, nil
 	}
-	lines, room := []string{m.heading}, r.room()-chars(m.heading)
+	lines := []string{m.heading}
+	room := r.room() - chars(m.heading)
 	for i := range hints {
 		hints[i].text = "- " + r.defuse(hints[i].text)
 	}
@@ -75,13 +76,18 @@ func (r *run) tell(m message, hints []hint) (told bool, err error) {
 			if len(lines) > m.most || chars(h.text) >= room || slices.Contains(c.Told, h.key) || slices.Contains(lines, h.text) {
 				continue
 			}
-			if lines, room = append(lines, h.text), room-chars(h.text)-1; h.key != "" {
+			lines = append(lines, h.text)
+			room = room - chars(h.text) - 1
+			if h.key != "" {
 				c.Told = append(c.Told, h.key)
 			}
 		}
 	})
 	if told = err == nil && len(lines) > 1; told {
-		r.locked(func() { r.said, r.stop = append(r.said, strings.Join(lines, "\n")), m.stops })
+		r.locked(func() {
+			r.said = append(r.said, strings.Join(lines, "\n"))
+			r.stop = m.stops
+		})
 	}
 	return told, err
 }

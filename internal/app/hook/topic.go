@@ -34,7 +34,8 @@ func topicOf(prompt string) topic {
 				continue
 			}
 			if term.Offset != offset {
-				words, offset = append(words, nil), term.Offset
+				words = append(words, nil)
+				offset = term.Offset
 			}
 			words[len(words)-1] = append(words[len(words)-1], term.Text)
 		}
@@ -76,6 +77,6 @@ func (t topic) isMetBy(text string, isLesson bool) bool {
 			return shared >= 2 && share >= lineShare
 		}
 		// One word will do where it is half of all that was said, as in "deploy the site".
-		return shared >= 2 && share >= lessonShare || len(t.sentences) == 1 && share >= lineShare
+		return (shared >= 2 && share >= lessonShare) || (len(t.sentences) == 1 && share >= lineShare)
 	})
 }

@@ -84,7 +84,8 @@ func (p *Plan) provide(path, purpose string, content []byte) error {
 	if err != nil {
 		return err
 	}
-	d.own, d.after = true, content
+	d.own = true
+	d.after = content
 	if p.request.Remove {
 		d.after = nil
 	}

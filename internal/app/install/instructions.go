@@ -18,7 +18,8 @@ const linkPurpose = "the link to the personal workspace"
 // linkInstructions makes the host's user-level instructions lead to the personal workspace.
 // previous is the workspace of an earlier install, if any.
 func (p *Plan) linkInstructions(previous string) error {
-	path, rules := personal.Instructions(p.agent), filepath.Join(p.Workspace, change.Agents)
+	path := personal.Instructions(p.agent)
+	rules := filepath.Join(p.Workspace, change.Agents)
 	var lines []string
 	if p.agent.Setup.Imports {
 		for _, name := range personal.Files() {
@@ -68,8 +69,10 @@ func (p *Plan) setBlock(path string, lines []string) error {
 		return err
 	}
 	// Many people link both hosts to one file, so each has markers of its own.
-	begin, end := "<!-- hone-link:"+p.Host+" -->", "<!-- /hone-link:"+p.Host+" -->"
-	text, newline := string(file.text()), "\n"
+	begin := "<!-- hone-link:" + p.Host + " -->"
+	end := "<!-- /hone-link:" + p.Host + " -->"
+	text := string(file.text())
+	newline := "\n"
 	before, rest, hasBegin := strings.Cut(text, begin)
 	if strings.HasPrefix(rest, "\r\n") || (!hasBegin && strings.Contains(text, "\r\n")) {
 		newline = "\r\n"

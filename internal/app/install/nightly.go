@@ -200,7 +200,10 @@ func runProgram(input, name string, args ...string) (string, error) {
 	var stdout, stderr bytes.Buffer
 	command := exec.CommandContext(ctx, name, args...)
 	command.Env = append(os.Environ(), "LC_MESSAGES=C", "LANGUAGE=")
-	command.Stdin, command.Stdout, command.Stderr, command.WaitDelay = strings.NewReader(input), &stdout, &stderr, time.Second
+	command.Stdin = strings.NewReader(input)
+	command.Stdout = &stdout
+	command.Stderr = &stderr
+	command.WaitDelay = time.Second
 	if err := command.Run(); err != nil {
 		return "", fmt.Errorf("%s: %w: %.300s", name, err, sanitize.Line(stderr.String()+stdout.String()))
 	}

@@ -168,7 +168,8 @@ func (p *Plan) chooseAgent(agents []agent) (served agent, workspaces map[string]
 	if at < 0 {
 		p.todo("OpenClaw loads its guidance from %s, so it will not see rules approved in %s. Set %s.workspace to that folder, or install again without -C.",
 			agents[0].workspace, p.Workspace, strings.Join(agents[0].path, "."))
-		at, agents[0].workspace = 0, p.Workspace
+		at = 0
+		agents[0].workspace = p.Workspace
 	}
 	workspaces = map[string]string{}
 	for _, a := range agents {
@@ -193,11 +194,14 @@ func (p *Plan) adviseOnOpenClaw(claw *settings, served agent, limit int) {
 	if served.setting(claw, "contextInjection").Text() == "never" {
 		p.todo("contextInjection is \"never\" in %s, so OpenClaw loads no approved rule. Set it to \"always\".", claw.path)
 	}
-	total, loaded := 0, config.Config{FileCap: limit, UserFileCap: min(limit, clawUserCap)}
+	total := 0
+	loaded := config.Config{FileCap: limit, UserFileCap: min(limit, clawUserCap)}
 	for _, name := range []string{change.Agents, change.Soul, "IDENTITY.md", change.User, change.Memory} {
 		content, _ := readFile(filepath.Join(p.Workspace, name))
-		size, most := utf8.RuneCount(content), loaded.Cap(name)
-		if total += min(size, most); size > most {
+		size := utf8.RuneCount(content)
+		most := loaded.Cap(name)
+		total += min(size, most)
+		if size > most {
 			p.note("%s has %d characters and OpenClaw loads %d, so hone's rules go near its top.", name, size, most)
 		}
 	}

@@ -148,9 +148,11 @@ func (p *Plan) Apply() error {
 		p.receipts.Installs = slices.DeleteFunc(p.receipts.Installs, func(r *receipt) bool { return r == p.receipt })
 	}
 	if p.Nightly == NoScheduler {
-		p.receipts.Nightly, p.receipts.NightlyBinary = "", ""
+		p.receipts.Nightly = ""
+		p.receipts.NightlyBinary = ""
 	} else if !p.request.Remove {
-		p.receipts.Nightly, p.receipts.NightlyBinary = p.Nightly, p.Binary
+		p.receipts.Nightly = p.Nightly
+		p.receipts.NightlyBinary = p.Binary
 	}
 	p.Applied = true
 	return p.receipts.save()

@@ -57,7 +57,8 @@ func (s *settings) read(path string) (*draft, *jsonedit.Node) {
 		return nil, nil
 	}
 	file, err := s.plan.open(path, s.purpose)
-	if s.err = err; err != nil {
+	s.err = err
+	if err != nil {
 		return nil, nil
 	}
 	text := bytes.TrimPrefix(file.json(), []byte(byteOrderMark))

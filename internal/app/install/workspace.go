@@ -71,7 +71,9 @@ func (p *Plan) prepareWorkspace(limits caps) error {
 		p.do("run", p.Workspace, "register the workspace, so that `hone cycle --all` covers it", p.initWorkspace)
 	}
 	p.configure(p.wantedSettings(current, limits, content == nil))
-	p.receipt.Workspace, p.receipt.Binary, p.receipt.Cap = p.Workspace, p.Binary, limits.file
+	p.receipt.Workspace = p.Workspace
+	p.receipt.Binary = p.Binary
+	p.receipt.Cap = limits.file
 
 	rules := filepath.Join(p.Workspace, change.Agents)
 	if !p.agent.IsChat() && !fsutil.Exists(rules) {

@@ -214,7 +214,8 @@ func freeLedger(repo *gitrepo.Repo, dir string) (string, error) {
 		if err != nil || !exists || manifest.Workspace == filepath.ToSlash(relative) {
 			return branch, errors.Join(err, checkBranchName(repo))
 		}
-		if branch = config.Default().Ledger + "-" + name; attempt > 1 {
+		branch = config.Default().Ledger + "-" + name
+		if attempt > 1 {
 			branch += fmt.Sprint("-", attempt)
 		}
 	}

@@ -65,7 +65,7 @@ func Set(w *workspace.Workspace, name, value string) (warning string, err error)
 
 // describesSecrets reports whether a setting may look like a secret: an exception, or a pattern that is no literal.
 func describesSecrets(name, value string) bool {
-	return name == "secrets.exceptions" || name == "secrets.patterns" && strings.ContainsAny(value, `[\*+{`)
+	return name == "secrets.exceptions" || (name == "secrets.patterns" && strings.ContainsAny(value, `[\*+{`))
 }
 
 func writeConfig(dir string, content []byte) error {

@@ -68,7 +68,8 @@ func measureSize(options Options, entries int, out io.Writer) error {
 		}
 		var costs, baselines []cost
 		for run := range max(options.Runs/max(c.rarer, 1), 1) {
-			costs, baselines = append(costs, c.run(run)), append(baselines, small.commit(), small.commit())
+			costs = append(costs, c.run(run))
+			baselines = append(baselines, small.commit(), small.commit())
 		}
 		for len(baselines) < options.Runs { // A slow command has too few runs to give a steady G.
 			baselines = append(baselines, small.commit())
@@ -80,7 +81,8 @@ func measureSize(options Options, entries int, out io.Writer) error {
 		if c.target > 0 {
 			target = fmt.Sprint(c.target)
 		}
-		typical, g := summarise(costs), summarise(baselines).wall
+		typical := summarise(costs)
+		g := summarise(baselines).wall
 		fmt.Fprintf(out, "| %s | %s | %s | %s | %.1f | %s | %d MB |\n",
 			c.name, rounded(typical.wall), rounded(typical.cpu), rounded(g), float64(typical.wall)/float64(g), target, typical.memory>>20)
 	}
@@ -100,11 +102,14 @@ type cost struct {
 func summarise(costs []cost) (summary cost) {
 	var walls, cpus []time.Duration
 	for _, c := range costs {
-		walls, cpus, summary.memory = append(walls, c.wall), append(cpus, c.cpu), max(summary.memory, c.memory)
+		walls = append(walls, c.wall)
+		cpus = append(cpus, c.cpu)
+		summary.memory = max(summary.memory, c.memory)
 	}
 	slices.Sort(walls)
 	slices.Sort(cpus)
-	summary.wall, summary.cpu = walls[len(walls)/2], cpus[len(cpus)/2]
+	summary.wall = walls[len(walls)/2]
+	summary.cpu = cpus[len(cpus)/2]
 	return summary
 }
 

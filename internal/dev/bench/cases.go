@@ -50,7 +50,10 @@ func cases(p *place) []benchCase {
 		{"`hook` after a command", 1, hook("PostToolUse", call+`,"tool_response":{"stdout":"ok","stderr":""}`), 1},
 		{"`hook` on a prompt", 4, hook("UserPromptSubmit", `"prompt":"why is the invoice queue slow?"`), 1},
 		{"`log`", 1.5, warmed(log), 1},
-		{"`status` after a `log`", 0, func(number int) cost { log(number); return p.hone("status") }, 1},
+		{"`status` after a `log`", 0, func(number int) cost {
+			log(number)
+			return p.hone("status")
+		}, 1},
 		{"`approve`", 8, func(int) cost { return p.hone("approve", proposal()) }, 3},
 		{"`revert`", 8, func(int) cost {
 			id := proposal()

@@ -50,7 +50,8 @@ func writeHistory(out io.Writer, s *sampler, entries int) {
 	for i := range entries {
 		at := today.Add(-span + span/time.Duration(entries)*time.Duration(i))
 		for _, l := range []line{s.entry(), s.success()} {
-			l.At, l.Session = at.Format(time.RFC3339), fmt.Sprintf("%s-%d", at.Format(time.DateOnly), at.Hour()*sessionsPerDay/24)
+			l.At = at.Format(time.RFC3339)
+			l.Session = fmt.Sprintf("%s-%d", at.Format(time.DateOnly), at.Hour()*sessionsPerDay/24)
 			if encoder.Encode(l) != nil {
 				return // hone has stopped reading, and says why.
 			}
@@ -61,7 +62,8 @@ func writeHistory(out io.Writer, s *sampler, entries int) {
 // firstPatterns reads no more of the listing than it needs, since a child's peak memory starts at its parent's.
 func (p *place) firstPatterns(count int) (ids []string) {
 	listing, err := os.Create(filepath.Join(p.home, "patterns.json"))
-	if p.keep(err); err != nil {
+	p.keep(err)
+	if err != nil {
 		return nil
 	}
 	defer listing.Close()

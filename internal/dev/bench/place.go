@@ -54,7 +54,10 @@ func (p *place) run(stdin io.Reader, stdout io.Writer, program string, args ...s
 	}
 	var stderr bytes.Buffer
 	command := exec.Command(program, args...)
-	command.Dir, command.Stdin, command.Stdout, command.Stderr = p.dir, stdin, stdout, &stderr
+	command.Dir = p.dir
+	command.Stdin = stdin
+	command.Stdout = stdout
+	command.Stderr = &stderr
 	command.Env = []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + p.home, "USERPROFILE=" + p.home, "APPDATA=" + p.home,
 		"GIT_CONFIG_NOSYSTEM=1", "HONE_NOW=" + p.now.Format(time.RFC3339),
@@ -74,7 +77,8 @@ func (p *place) git(args ...string) cost  { return p.run(nil, nil, "git", args..
 // ask runs hone with --json and decodes what it prints.
 func (p *place) ask(answer any, args ...string) {
 	var stdout bytes.Buffer
-	if p.run(nil, &stdout, p.binary, append(args, "--json")...); p.err == nil {
+	p.run(nil, &stdout, p.binary, append(args, "--json")...)
+	if p.err == nil {
 		p.keep(json.Unmarshal(stdout.Bytes(), answer))
 	}
 }
@@ -83,7 +87,10 @@ func (p *place) ask(answer any, args ...string) {
 func (p *place) feed(produce func(io.Writer), args ...string) cost {
 	reader, writer := io.Pipe()
 	defer reader.Close()
-	go func() { produce(writer); _ = writer.Close() }()
+	go func() {
+		produce(writer)
+		_ = writer.Close()
+	}()
 	return p.run(reader, nil, p.binary, args...)
 }
 

@@ -55,10 +55,14 @@ func (s *sampler) entry() line {
 	}
 	failure := s.failure(trouble)
 	if s.IntN(5) > 0 {
-		failure.Type, failure.Exit, failure.Fix = "run", 1, ""
+		failure.Type = "run"
+		failure.Exit = 1
+		failure.Fix = ""
 		return failure
 	}
-	failure.Type, failure.Kind, failure.Text = "log", "error", failure.Command+" failed"
+	failure.Type = "log"
+	failure.Kind = "error"
+	failure.Text = failure.Command + " failed"
 	return failure
 }
 
@@ -78,7 +82,8 @@ func (s *sampler) failure(trouble int) line {
 }
 
 func (s *sampler) correction(trouble int) line {
-	subject, other := s.name(trouble, " "), s.name(trouble*7+3, "-")
+	subject := s.name(trouble, " ")
+	other := s.name(trouble*7+3, "-")
 	wordings := [][]string{
 		{"Read the %s from %s, never from the old copy", "Always read the %s from %s and not from the old copy"},
 		{"Ask before changing the %s in %s", "Do not change the %s in %s without asking"},

@@ -40,13 +40,17 @@ func strain(options Options, out io.Writer) error {
 func longTranscript(p *place) string {
 	path := filepath.Join(p.home, "transcript.jsonl")
 	file, err := os.Create(path)
-	if p.keep(err); err != nil {
+	p.keep(err)
+	if err != nil {
 		return ""
 	}
-	writer, s := bufio.NewWriter(file), newSampler(1, 1000)
+	writer := bufio.NewWriter(file)
+	s := newSampler(1, 1000)
 	for size, call := 0, 0; size < 500<<20; call++ {
-		step, failed := s.success(), call%20 == 0
-		if step.Output = strings.Repeat(s.name(call, " ")+"\n", 1+s.IntN(1000)); failed {
+		step := s.success()
+		failed := call%20 == 0
+		step.Output = strings.Repeat(s.name(call, " ")+"\n", 1+s.IntN(1000))
+		if failed {
 			step = s.failure(int(s.troubles.Uint64()))
 			step.Output = "Exit code 1\n" + step.Output
 		}
@@ -55,7 +59,8 @@ func longTranscript(p *place) string {
 			`{"type":"assistant","uuid":"a%[1]d",%[2]s,"message":{"role":"assistant","content":[{"type":"tool_use","id":"t%[1]d","name":"Bash","input":{"command":%[3]q}}]}}`+"\n"+
 				`{"type":"user","uuid":"u%[1]d",%[2]s,"message":{"role":"user","content":[{"type":"tool_result","tool_use_id":"t%[1]d","is_error":%[4]t,"content":%[5]q}]}}`+"\n",
 			call, head, step.Command, failed, step.Output)
-		if size += written; err != nil {
+		size += written
+		if err != nil {
 			break // Flush reports it.
 		}
 	}
@@ -69,7 +74,8 @@ func manyLogs(p *place) string {
 	var largest int64
 	for call := range 10_000 {
 		f := s.failure(int(s.troubles.Uint64()))
-		if p.hone("log", "error", f.Command+" failed", "--command", f.Command, "--output", f.Output); call%100 == 0 {
+		p.hone("log", "error", f.Command+" failed", "--command", f.Command, "--output", f.Output)
+		if call%100 == 0 {
 			largest = max(largest, folderBytes(filepath.Join(p.dir, ".git")))
 		}
 	}
@@ -104,7 +110,8 @@ func manyFiles(p *place) string {
 	for number := range 9 {
 		text := "Rotate the " + s.name(number, "-") + " weekly."
 		logs = append(logs, p.hone("log", "learning", text))
-		approvals, commits = append(approvals, p.hone("approve", p.proposeNew(text))), append(commits, p.commit())
+		approvals = append(approvals, p.hone("approve", p.proposeNew(text)))
+		commits = append(commits, p.commit())
 	}
 	return fmt.Sprintf("`log` %s, `approve` %s; git's own add and commit there %s",
 		rounded(summarise(logs).wall), rounded(summarise(approvals).wall), rounded(summarise(commits).wall))

@@ -26,7 +26,8 @@ func TestDreamHeedsClaims(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := newWorkspace(t)
-			branch, key := s.logForClaim("learning", claimedBranch), s.logForClaim("learning", claimedKey)
+			branch := s.logForClaim("learning", claimedBranch)
+			key := s.logForClaim("learning", claimedKey)
 			if dreamtFirst {
 				s.hone("dream")
 			}

@@ -36,7 +36,7 @@ func besideGit(s *sandbox, work func()) {
 	)
 	s.commit("counter.txt", "start\n")
 	group.Go(func() {
-		for i := 0; !done.Load() || len(committed) == 0 && i < 100; i++ {
+		for i := 0; !done.Load() || (len(committed) == 0 && i < 100); i++ {
 			subject := fmt.Sprintf("Count %d.", i)
 			if os.WriteFile(s.path("counter.txt"), []byte(subject), 0o666) == nil &&
 				s.exec("", "git", "commit", "-q", "-m", subject, "counter.txt").code == 0 {
@@ -60,7 +60,8 @@ func besideGit(s *sandbox, work func()) {
 
 func TestConcurrentLogsAllSurviveBesideGit(t *testing.T) {
 	t.Parallel()
-	s, rounds := newWorkspace(t).with("HONE_LOCK_TIMEOUT=5m"), 1
+	s := newWorkspace(t).with("HONE_LOCK_TIMEOUT=5m")
+	rounds := 1
 	if *soak {
 		rounds = 10
 	}
@@ -121,7 +122,8 @@ func TestConcurrentApprovalsOfOneProposalApplyItOnce(t *testing.T) {
 	approve := []string{"approve", s.propose(crashRule).ID}
 	var codes []int
 	for _, r := range atOnce(s, approve, approve, approve) {
-		if codes = append(codes, r.code); r.code != 0 {
+		codes = append(codes, r.code)
+		if r.code != 0 {
 			assert.Contains(t, r.stderr, "approved already")
 		}
 	}
@@ -147,7 +149,8 @@ func TestConcurrentCyclesDoubleNothing(t *testing.T) {
 
 func TestConcurrentInitsMakeOneWorkspace(t *testing.T) {
 	t.Parallel()
-	s, args := newFolder(t), []string{"init"}
+	s := newFolder(t)
+	args := []string{"init"}
 	for _, r := range atOnce(s, args, args, args, args) {
 		require.Zero(t, r.code, r)
 	}
@@ -199,7 +202,8 @@ func approveUntilWaiting(s *sandbox, id string, locks int) <-chan result {
 func TestConcurrentMergeThatBeginsDuringTheWaitIsSeen(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t)
-	id, head := s.propose(crashRule).ID, s.git("rev-parse", "HEAD")
+	id := s.propose(crashRule).ID
+	head := s.git("rev-parse", "HEAD")
 	s.write(".git/index.lock", "")
 	ended := approveUntilWaiting(s, id, 1)
 	s.write(".git/MERGE_HEAD", head+"\n")
@@ -211,7 +215,8 @@ func TestConcurrentMergeThatBeginsDuringTheWaitIsSeen(t *testing.T) {
 func TestConcurrentCommitThatLandsFirstIsBuiltOn(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t)
-	id, theirs := s.propose(crashRule).ID, s.git("commit-tree", "-p", "HEAD", "-m", "Theirs", "HEAD^{tree}")
+	id := s.propose(crashRule).ID
+	theirs := s.git("commit-tree", "-p", "HEAD", "-m", "Theirs", "HEAD^{tree}")
 	s.write(".git/refs/heads/main.lock", theirs+"\n")
 	ended := approveUntilWaiting(s, id, 2) // with the index, for the branch
 	require.NoError(t, os.Rename(s.path(".git/refs/heads/main.lock"), s.path(".git/refs/heads/main")))

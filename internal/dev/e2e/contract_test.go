@@ -36,9 +36,18 @@ type intake struct {
 	Skipped               []skipped
 }
 
-func (s *sandbox) entries() []entryRow   { s.t.Helper(); return ask[[]entryRow](s, "list") }
-func (s *sandbox) proposals() []proposal { s.t.Helper(); return ask[[]proposal](s, "proposals") }
-func (s *sandbox) changes() []changeRow  { s.t.Helper(); return ask[[]changeRow](s, "changes") }
+func (s *sandbox) entries() []entryRow {
+	s.t.Helper()
+	return ask[[]entryRow](s, "list")
+}
+func (s *sandbox) proposals() []proposal {
+	s.t.Helper()
+	return ask[[]proposal](s, "proposals")
+}
+func (s *sandbox) changes() []changeRow {
+	s.t.Helper()
+	return ask[[]changeRow](s, "changes")
+}
 
 // propose logs a learning and opens a proposal for AGENTS.md with that very text. Flags go to promote.
 func (s *sandbox) propose(text string, flags ...string) proposal {

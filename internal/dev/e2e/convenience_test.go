@@ -56,7 +56,8 @@ func TestUserHooksHearOfProposalsAndReverts(t *testing.T) {
 	s.hone("config", "set", "hooks.on_proposal", "cat >> ../heard")
 	s.hone("config", "set", "hooks.on_revert", "cat >> ../heard")
 
-	first, second := s.addRule("Squash fixups before a review."), s.addRule("Quote every shell variable.")
+	first := s.addRule("Squash fixups before a review.")
+	second := s.addRule("Quote every shell variable.")
 	s.hone("revert", first.ID, "--yes")
 	s.git("revert", "--no-edit", second.Commit)
 	s.hone("cycle")

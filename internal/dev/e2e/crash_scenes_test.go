@@ -114,7 +114,9 @@ func crashLook(s *sandbox) (state crashState) {
 		state.Entries = append(state.Entries, e.Text+": "+e.Status)
 	}
 	slices.Sort(state.Entries)
-	state.Head, state.Index, state.Disk = s.git("ls-tree", "-r", "HEAD"), s.git("ls-files", "--stage"), s.workFiles()
+	state.Head = s.git("ls-tree", "-r", "HEAD")
+	state.Index = s.git("ls-files", "--stage")
+	state.Disk = s.workFiles()
 	for _, c := range s.changes() {
 		state.Changes = append(state.Changes, c.Target+": "+c.Status)
 	}
@@ -147,7 +149,8 @@ func (scene crashScene) rehearse(t *testing.T) *crashTrial {
 	c := &crashTrial{crashScene: scene}
 	c.original, c.args = scene.prepare(t)
 	s := crashCopy(t, c.original)
-	if c.before.Disk = s.workFiles(); !c.isInit() {
+	c.before.Disk = s.workFiles()
+	if !c.isInit() {
 		c.before = crashLook(c.original)
 	}
 	r := s.with("HONE_FAULT=list:1").try(c.args...)
@@ -200,7 +203,8 @@ func (c *crashTrial) requireAbsent(t *testing.T, state crashState) {
 			want = c.after
 		} else {
 			require.Subset(t, state.Entries, c.before.Entries)
-			want.Entries, want.Open = state.Entries, state.Open
+			want.Entries = state.Entries
+			want.Open = state.Open
 		}
 	}
 	require.Equal(t, want, state, "the operation is whole or absent")

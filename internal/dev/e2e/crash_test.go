@@ -36,7 +36,8 @@ func (c *crashTrial) faults(random *rand.Rand) (faults []string) {
 func crashKill(s *sandbox, delay time.Duration, args []string) result {
 	var stderr bytes.Buffer
 	cmd := s.command(binary, args...)
-	cmd.Stderr, cmd.SysProcAttr = &stderr, &syscall.SysProcAttr{Setpgid: true}
+	cmd.Stderr = &stderr
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	require.NoError(s.t, cmd.Start())
 	time.Sleep(delay)
 	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // It may have finished; until Wait, its id cannot be reused.
@@ -49,7 +50,8 @@ func TestCrashLeavesTheOperationWholeOrAbsent(t *testing.T) {
 	for seed, scene := range crashScenes() {
 		t.Run(scene.name, func(t *testing.T) {
 			t.Parallel()
-			c, random := scene.rehearse(t), rand.New(rand.NewPCG(uint64(seed), 1))
+			c := scene.rehearse(t)
+			random := rand.New(rand.NewPCG(uint64(seed), 1))
 			for _, fault := range c.faults(random) {
 				t.Run(fault, func(t *testing.T) {
 					s := crashCopy(t, c.original)
@@ -63,9 +65,11 @@ func TestCrashLeavesTheOperationWholeOrAbsent(t *testing.T) {
 					c.check(s, r)
 				})
 			}
-			timed, start := crashCopy(t, c.original), time.Now()
+			timed := crashCopy(t, c.original)
+			start := time.Now()
 			timed.hone(c.args...)
-			took, kills := time.Since(start), 2
+			took := time.Since(start)
+			kills := 2
 			if *soak {
 				kills = 30
 			}
@@ -167,7 +171,8 @@ func TestCrashOnAReallyFullDisk(t *testing.T) {
 	for _, scene := range crashScenes() {
 		stride := 1
 		if !*soak {
-			if stride = 8; scene.name != "approve into a dirty file" {
+			stride = 8
+			if scene.name != "approve into a dirty file" {
 				continue
 			}
 		}
@@ -208,7 +213,8 @@ func TestCrashInAReallyReadOnlyFolder(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := crashCopy(t, c.original)
 			require.Zero(t, s.exec("", "chmod", slices.Insert(chmod, len(chmod)-1, "a-w")...).code)
-			r, list := s.exec("", run[0], slices.Concat(run[1:], c.args)...), s.exec("", run[0], append(run[1:], "list")...)
+			r := s.exec("", run[0], slices.Concat(run[1:], c.args)...)
+			list := s.exec("", run[0], append(run[1:], "list")...)
 			require.Zero(t, s.exec("", "chmod", "-R", "u+w", ".").code)
 			assert.Equal(t, 1, r.code)
 			assert.Contains(t, r.stderr, "permission denied")

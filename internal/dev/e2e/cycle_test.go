@@ -37,7 +37,8 @@ func TestCycleDryRunPredictsTheRealOne(t *testing.T) {
 	assert.Equal(t, []string{"judged", "revert_proposed"}, done.did(rule))
 	assert.Equal(t, 1, done.Aged["demoted"])
 	assert.Equal(t, done.Applied[0].ID, rehearsed.Applied[0].ID)
-	done.Applied, rehearsed.Applied = nil, nil
+	done.Applied = nil
+	rehearsed.Applied = nil
 	assert.Equal(t, done, rehearsed)
 }
 
@@ -129,7 +130,11 @@ func TestCycleEscalatesAPatternThatOutlivesTwoRules(t *testing.T) {
 
 func TestCycleAppliesByItselfOnlyWhatPolicyAllows(t *testing.T) {
 	t.Parallel()
-	with := func(key, value string) loopLine { line := loopNpm.logged(); line[key] = value; return line }
+	with := func(key, value string) loopLine {
+		line := loopNpm.logged()
+		line[key] = value
+		return line
+	}
 	for name, c := range map[string]struct {
 		line    loopLine
 		prepare func(*sandbox)

@@ -57,7 +57,8 @@ func TestEntriesAreEditedResolvedAndForgotten(t *testing.T) {
 	s.hone("resolve", id, "--notes", "froze the clock")
 	s.hone("resolve", id, "--pr", "42")
 	want := shown{Text: "clock test is flaky", Status: "resolved", Tags: []string{"new"}, SeeAlso: []string{other}}
-	want.Resolution.Ref, want.Resolution.Notes = "42", "froze the clock"
+	want.Resolution.Ref = "42"
+	want.Resolution.Notes = "froze the clock"
 	assert.Equal(t, want, ask[shown](s, "show", id))
 	assert.Equal(t, []string{"clocks drift"}, s.listedTexts("--status", "pending"))
 

@@ -77,7 +77,8 @@ func TestImportFromSomeoneElseOnlyProposes(t *testing.T) {
 	s := newWorkspace(t)
 	s.hone("config", "set", "secrets.patterns", secretCore[:4]+"[0-9A-Za-z]{8}")
 	s.addRule(syncDeploy)
-	head, before := s.git("rev-parse", "HEAD"), s.footprint()
+	head := s.git("rev-parse", "HEAD")
+	before := s.footprint()
 	assert.Contains(t, s.hone("import", bundle, "--dry-run"), "Would propose")
 	assert.Equal(t, before, s.footprint())
 

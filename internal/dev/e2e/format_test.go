@@ -23,7 +23,8 @@ func TestAFormat1WorkspaceOpensWhole(t *testing.T) {
 	s.hone("migrate")
 
 	type row = map[string]json.RawMessage
-	answers, counts := map[string][]row{}, map[string]int{}
+	answers := map[string][]row{}
+	counts := map[string]int{}
 	for line := range strings.Lines(s.read(filepath.Join(fixture, "answers.jsonl"))) {
 		var stored struct {
 			Ask string

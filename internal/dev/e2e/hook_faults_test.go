@@ -56,7 +56,8 @@ func TestHookExitsZeroAndTellsDoctor(t *testing.T) {
 			r := s.exec(c.input, binary, c.args...)
 			assert.Equal(t, result{stderr: r.stderr}, r)
 			assert.NotEmpty(t, r.stderr)
-			if s.env = nil; c.diagnosis != "" {
+			s.env = nil
+			if c.diagnosis != "" {
 				assert.Contains(t, s.try("doctor").stdout, c.diagnosis)
 			}
 		})
@@ -110,7 +111,10 @@ func TestHookLeavesADamagedIndexToTheBackground(t *testing.T) {
 	s.write(".git/hone/index/ledger.sqlite", "not a database")
 	s.claudeSession("a").after("cargo build", 101, "error: could not find `Cargo.toml`")
 	s.with("HONE_HOOK_BACKGROUND=").claudeSession("a").send("SessionEnd", hookFields{"reason": "logout"})
-	require.Eventually(t, func() bool { _, err := os.Stat(s.path("../ended")); return err == nil }, time.Minute, 20*time.Millisecond)
+	require.Eventually(t, func() bool {
+		_, err := os.Stat(s.path("../ended"))
+		return err == nil
+	}, time.Minute, 20*time.Millisecond)
 	assert.JSONEq(t, fmt.Sprintf(`{"event":"on_session_end","workspace":%q,"at":"2026-03-02T09:00:00Z",
 		"data":{"host":"claude-code","session":"a","project":"","reason":"logout","at":"2026-03-02T09:00:00Z"}}`, s.dir), s.read("../ended"))
 	assert.Empty(t, s.spooled())
@@ -128,7 +132,10 @@ func TestHookFlushesALongTurnInTheBackground(t *testing.T) {
 			fmt.Sprintf(`{"step":{"kind":"call","at":"2026-03-02T08:00:00Z","session":"a","id":"old%d","command":"make"}}`, i))
 	}
 	s.with("HONE_HOOK_BACKGROUND=").claudeSession("a").after("make", 0, "")
-	require.Eventually(t, func() bool { _, err := os.Stat(s.path("../flushed")); return err == nil }, time.Minute, 20*time.Millisecond)
+	require.Eventually(t, func() bool {
+		_, err := os.Stat(s.path("../flushed"))
+		return err == nil
+	}, time.Minute, 20*time.Millisecond)
 	assert.Equal(t, 64, s.hookedEvents("session.run"))
 }
 

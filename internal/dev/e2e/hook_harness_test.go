@@ -106,7 +106,8 @@ func (c codingSession) before(command string) hookReply {
 
 func (c codingSession) after(command string, exit int, output string) string {
 	c.t.Helper()
-	call, event := hookBashCall(command), "PostToolUse"
+	call := hookBashCall(command)
+	event := "PostToolUse"
 	switch {
 	case c.host == "codex":
 		call["tool_response"] = output
@@ -114,7 +115,8 @@ func (c codingSession) after(command string, exit int, output string) string {
 	case exit == 0:
 		call["tool_response"] = hookFields{"stdout": output, "stderr": "", "interrupted": false}
 	default:
-		event, call["error"] = "PostToolUseFailure", fmt.Sprintf("Exit code %d\n%s", exit, output)
+		event = "PostToolUseFailure"
+		call["error"] = fmt.Sprintf("Exit code %d\n%s", exit, output)
 	}
 	return c.send(event, call).text
 }
@@ -151,7 +153,8 @@ func (c clawChat) run(command string, exit int, output string) string {
 	if exit != 0 {
 		output += fmt.Sprintf("\n\n(Command exited with code %d)", exit)
 	}
-	id, args := fmt.Sprint("call_", hookCallNumber.Add(1)), hookFields{"command": command}
+	id := fmt.Sprint("call_", hookCallNumber.Add(1))
+	args := hookFields{"command": command}
 	blocks := []hookFields{{"type": "text", "text": output}}
 	outcome := hookFields{"content": blocks, "details": hookFields{"status": "completed", "exitCode": exit, "cwd": c.dir}}
 	advice := c.send("tool_result_middleware", hookFields{"toolName": "exec", "toolCallId": id, "args": args, "isError": false, "result": outcome}).text

@@ -236,7 +236,8 @@ func TestHookWaitsForCodexToWriteTheExitStatus(t *testing.T) {
 	t.Parallel()
 	s := hookedWorkspace(t)
 	c := codingSession{s, "codex", "a"}
-	late, never := hookBashCall("npm install"), hookBashCall("cat build.log")
+	late := hookBashCall("npm install")
+	never := hookBashCall("cat build.log")
 	for _, call := range []hookFields{late, never} {
 		call["tool_response"] = hookNpmFailure
 		c.send("PostToolUse", call)

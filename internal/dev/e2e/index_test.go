@@ -28,7 +28,8 @@ func TestAKeptIndexAnswersLikeAFreshOne(t *testing.T) {
 					life.hone([]string{"status", "context", "verify"}[life.IntN(3)])
 				}
 				kept := life.answers()
-				index, aside := life.path(".git/hone/index"), life.path("../index")
+				index := life.path(".git/hone/index")
+				aside := life.path("../index")
 				require.NoError(t, os.Rename(index, aside))
 				require.Equal(t, life.answers(), kept, "after %q", life.done)
 				require.NoError(t, os.RemoveAll(index))

@@ -134,16 +134,19 @@ func TestGroupingOfRecordedFailures(t *testing.T) {
 		lines = append(lines, line)
 	}
 	s.ingestEvents(lines...)
-	patterns, benign := map[string]string{}, 0
+	patterns := map[string]string{}
+	benign := 0
 	for _, e := range s.entries() {
-		if patterns[e.Session] = e.Pattern; causes[e.Session] == "none" {
+		patterns[e.Session] = e.Pattern
+		if causes[e.Session] == "none" {
 			benign++
 		}
 	}
 	var right, grouped, related float64
 	for a := range causes {
 		for b := range causes {
-			together, same := patterns[a] != "" && patterns[a] == patterns[b], causes[a] != "none" && causes[a] == causes[b]
+			together := patterns[a] != "" && patterns[a] == patterns[b]
+			same := causes[a] != "none" && causes[a] == causes[b]
 			if a < b && together {
 				grouped++
 			}

@@ -16,7 +16,10 @@ type initResult struct {
 
 func TestInitSituations(t *testing.T) {
 	t.Parallel()
-	codeRepository := func(s *sandbox) { s.git("init", "-q"); s.commit("main.go", "package main\n") }
+	codeRepository := func(s *sandbox) {
+		s.git("init", "-q")
+		s.commit("main.go", "package main\n")
+	}
 	for name, tc := range map[string]struct {
 		prepare           func(*sandbox)
 		dir, kind, status string
@@ -75,7 +78,8 @@ func TestInitKeepsSettings(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t)
 	s.hone("config", "set", "promote.occurrences", "5")
-	settings, refs := s.read(".hone/config.yaml"), s.git("for-each-ref")
+	settings := s.read(".hone/config.yaml")
+	refs := s.git("for-each-ref")
 	assert.Contains(t, s.try("init", "--auto").stderr, "config set apply auto")
 	assert.Equal(t, settings, s.read(".hone/config.yaml"))
 
@@ -114,8 +118,10 @@ func TestInitTwoWorkspacesInOneRepository(t *testing.T) {
 	s.git("init", "-q")
 	assert.Equal(t, "hone/ledger", ask[initResult](s, "init", "one").Ledger)
 	assert.Equal(t, "hone/ledger-two", ask[initResult](s, "init", "two").Ledger)
-	one, two := s.in("one"), s.in("two")
-	first, second := one.propose("Install packages with pnpm."), two.propose("Install packages with pnpm.")
+	one := s.in("one")
+	two := s.in("two")
+	first := one.propose("Install packages with pnpm.")
+	second := two.propose("Install packages with pnpm.")
 	assert.NotEqual(t, first.Branch, second.Branch)
 
 	one.approve(first.ID)

@@ -79,7 +79,8 @@ func TestInstallKeepsTheUsersFilesAndUninstallRestoresThem(t *testing.T) {
 			s.write("dotfiles/settings.json", save(usersClaudeSettings))
 			s.write(".claude/CLAUDE.md", save("# Mine\n\nBe brief."))
 			require.NoError(t, os.Symlink(s.path("dotfiles/settings.json"), s.path(".claude/settings.json")))
-			before, hostBefore := s.filesUnder("."), s.filesUnder(".claude")
+			before := s.filesUnder(".")
+			hostBefore := s.filesUnder(".claude")
 
 			preview := s.hone("install", "claude-code", "--dry-run")
 			assert.Equal(t, before, s.filesUnder("."))

@@ -43,7 +43,8 @@ func TestLadderTakesEachStepOnce(t *testing.T) {
 			s.liveDays(3, loopNpm.logged())
 			applied := s.loopCycle().Applied
 			require.Len(t, applied, 1)
-			approved, recorded := s.addRule("Write the test first."), s.recordedRule("SOUL.md")
+			approved := s.addRule("Write the test first.")
+			recorded := s.recordedRule("SOUL.md")
 
 			whole := map[int][]string{14: {"reminder"}, 21: {"revert_proposed"}, 28: {"reverted"}}
 			assert.Equal(t, map[string]map[int][]string{
@@ -60,7 +61,8 @@ func TestLadderTakesEachStepOnce(t *testing.T) {
 func TestLadderStandsStillOnHoliday(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t)
-	measured, recorded := s.capturedRule(), s.recordedRule("SOUL.md")
+	measured := s.capturedRule()
+	recorded := s.recordedRule("SOUL.md")
 	s.passDays(35)
 	assert.Empty(t, s.loopSettle().Verification)
 	assert.Equal(t, "pending", s.verdictOn(measured).Verdict)
@@ -91,7 +93,9 @@ func TestLadderExemptions(t *testing.T) {
 func TestLadderEndsWithAnAnswer(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t)
-	measured, judged, rejected := s.capturedRule(), s.recordedRule("SOUL.md"), s.recordedRule("MEMORY.md")
+	measured := s.capturedRule()
+	judged := s.recordedRule("SOUL.md")
+	rejected := s.recordedRule("MEMORY.md")
 	s.liveDays(21, loopOther)
 	assert.Contains(t, s.hone("cycle"), "applies after 7 more days of use")
 	s.hone("reject", ask[struct {

@@ -107,9 +107,18 @@ func TestDamagedIndexRebuilds(t *testing.T) {
 	s.ingestEvents(lines...)
 	const path = ".git/hone/index/ledger.sqlite"
 	for name, damage := range map[string]func([]byte) []byte{
-		"header":    func(b []byte) []byte { copy(b, "not a database at all"); return b },
-		"middle":    func(b []byte) []byte { copy(b[len(b)/3:], bytes.Repeat([]byte{0xff}, len(b)/3)); return b },
-		"zeroed":    func(b []byte) []byte { clear(b[len(b)/2:]); return b },
+		"header": func(b []byte) []byte {
+			copy(b, "not a database at all")
+			return b
+		},
+		"middle": func(b []byte) []byte {
+			copy(b[len(b)/3:], bytes.Repeat([]byte{0xff}, len(b)/3))
+			return b
+		},
+		"zeroed": func(b []byte) []byte {
+			clear(b[len(b)/2:])
+			return b
+		},
 		"cut short": func(b []byte) []byte { return b[:len(b)/2] },
 	} {
 		want := s.listedTexts()

@@ -110,7 +110,8 @@ func (s *sandbox) loopCycle(flags ...string) loopReport {
 // loopSettle runs the cycle, and checks that running it again commits nothing.
 func (s *sandbox) loopSettle() loopReport {
 	s.t.Helper()
-	report, refs := s.loopCycle(), s.git("for-each-ref")
+	report := s.loopCycle()
+	refs := s.git("for-each-ref")
 	s.loopCycle()
 	require.Equal(s.t, refs, s.git("for-each-ref"), "a second cycle moved a ref")
 	return report

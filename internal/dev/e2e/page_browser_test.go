@@ -38,7 +38,8 @@ func TestPageInABrowser(t *testing.T) {
 
 func decideOnThePage(b browserTab, s *sandbox) {
 	t := b.t
-	first, second := s.propose(pnpmRule, "--target", "AGENTS.md"), s.propose(tabsRule, "--target", "AGENTS.md")
+	first := s.propose(pnpmRule, "--target", "AGENTS.md")
+	second := s.propose(tabsRule, "--target", "AGENTS.md")
 	third := s.propose("Squash commits before merging.", "--target", "AGENTS.md")
 	page := s.servePage()
 
@@ -83,7 +84,8 @@ func decideOnThePage(b browserTab, s *sandbox) {
 	assert.Contains(t, b.text("main"), "Nothing to review")
 	assert.Contains(t, page.get("proposals/"+third.ID), "we rebase here")
 
-	before, commit := s.git("for-each-ref"), s.changes()[0].Commit
+	before := s.git("for-each-ref")
+	commit := s.changes()[0].Commit
 	b.visit(page.url + "changes")
 	b.follow(`a[href$="` + first.ID + `/revert"]`)
 	assert.Equal(t, "- "+pnpmRule, b.text(".unified .code.removed"))

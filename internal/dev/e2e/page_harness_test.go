@@ -99,7 +99,11 @@ func openBrowser(t *testing.T) browserTab {
 		chromedp.Env("HOME="+t.TempDir()), chromedp.WSURLReadTimeout(2*time.Minute))
 	allocator, stopBrowser := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
 	ctx, closeTab := chromedp.NewContext(allocator)
-	t.Cleanup(func() { _ = chromedp.Cancel(ctx); closeTab(); stopBrowser() })
+	t.Cleanup(func() {
+		_ = chromedp.Cancel(ctx)
+		closeTab()
+		stopBrowser()
+	})
 	require.NoError(t, chromedp.Do(ctx, chromedp.EmulateViewport(1200, 800)), "start %s", program)
 	return browserTab{t, ctx}
 }

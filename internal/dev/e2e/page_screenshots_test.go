@@ -41,7 +41,8 @@ func TestPageScreenshots(t *testing.T) {
 		t.Skip("give -screenshots DIR")
 	}
 	require.NoError(t, os.MkdirAll(*screenshots, 0o777))
-	b, s := openBrowser(t), newWorkspace(t)
+	b := openBrowser(t)
+	s := newWorkspace(t)
 	b.photograph(s.servePage(), map[string]string{
 		"0-inbox": "", "0-history": "changes", "0-entries": "entries", "0-trends": "trends", "0-search": "search?q=pnpm", "0-missing": "proposals/7",
 	})
@@ -85,7 +86,8 @@ func (s *sandbox) liveInventedWeeks() (good, bad changeRow) {
 		s.liveDays(2, npm, loopPytest.fails())
 	}
 	s.liveDays(1, loopNpm.logged())
-	good, bad = s.ruleAgainst(loopNpm), s.ruleAgainst(loopPytest)
+	good = s.ruleAgainst(loopNpm)
+	bad = s.ruleAgainst(loopPytest)
 	old := s.addRule("Start the database with `docker-compose up` before the tests.", "--target", "AGENTS.md")
 	s.hone("revert", s.addRule("Keep every answer under three sentences.", "--target", "SOUL.md").ID, "--yes", "--reason", "Too terse for design questions.")
 	for day := range 14 {

@@ -35,8 +35,10 @@ func (p servedPage) decide(id, action string, fields ...string) string {
 func TestPageRefusesOtherSitesAndRequestsWithoutItsToken(t *testing.T) {
 	s := newWorkspace(t)
 	open := s.propose(pnpmRule, "--target", "AGENTS.md")
-	page, other := s.servePage(), s.servePage()
-	path, form := "proposals/"+open.ID+"/approve", page.formOn("proposals/"+open.ID)
+	page := s.servePage()
+	other := s.servePage()
+	path := "proposals/" + open.ID + "/approve"
+	form := page.formOn("proposals/" + open.ID)
 	origin := func(value string) func(*http.Request) { return func(r *http.Request) { r.Header.Set("Origin", value) } }
 	for name, c := range map[string]struct {
 		base  string
@@ -47,7 +49,10 @@ func TestPageRefusesOtherSitesAndRequestsWithoutItsToken(t *testing.T) {
 		"a foreign origin":    {page.url, origin("https://example.com")},
 		"another port":        {page.url, origin(other.origin)},
 		"an opaque origin":    {page.url, origin("null")},
-		"a foreign host":      {page.url, func(r *http.Request) { r.Host = "example.com"; r.Header.Set("Origin", "http://example.com") }},
+		"a foreign host": {page.url, func(r *http.Request) {
+			r.Host = "example.com"
+			r.Header.Set("Origin", "http://example.com")
+		}},
 	} {
 		status, _ := page.send(c.base+path, form, c.alter)
 		assert.Equal(t, http.StatusForbidden, status, name)
@@ -113,7 +118,8 @@ func TestPageChartsARuleAndStartsTheClockOfItsRevert(t *testing.T) {
 func TestPageRefusesARevertThatChangedSinceItsPreview(t *testing.T) {
 	s := newWorkspace(t)
 	rule := s.addRule(pnpmRule, "--target", "AGENTS.md")
-	page, path := s.servePage(), "changes/"+rule.ID+"/revert"
+	page := s.servePage()
+	path := "changes/" + rule.ID + "/revert"
 	form := page.formOn(path)
 	s.commit("AGENTS.md", strings.Replace(s.read("AGENTS.md"), "pnpm", "pnpm 9", 1))
 
@@ -210,7 +216,8 @@ func (s *sandbox) skillOfTwoFiles() {
 func TestPageShowsEveryFileOfASkill(t *testing.T) {
 	s := newWorkspace(t)
 	s.skillOfTwoFiles()
-	page, skill := s.servePage(), s.proposals()[0]
+	page := s.servePage()
+	skill := s.proposals()[0]
 	drawn := page.get("proposals/" + skill.ID)
 	assert.Contains(t, drawn, "2 files changed")
 	assert.NotContains(t, drawn, `id="edit"`)

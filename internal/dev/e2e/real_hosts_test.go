@@ -147,7 +147,10 @@ func (h *realHost) trustCodexHooks() {
 	output, err := server.StdoutPipe()
 	require.NoError(h.t, err)
 	require.NoError(h.t, server.Start())
-	defer func() { _, _ = input.Close(), server.Wait() }()
+	defer func() {
+		_ = input.Close()
+		_ = server.Wait()
+	}()
 	fmt.Fprintf(input, `{"id":1,"method":"initialize","params":{"clientInfo":{"name":"test","version":"1"}}}
 {"method":"initialized"}
 {"id":2,"method":"hooks/list","params":{"cwds":[%q]}}
@@ -165,7 +168,8 @@ func (h *realHost) trustCodexHooks() {
 		require.NoError(h.t, decoder.Decode(&answer))
 	}
 	require.Len(h.t, answer.Result.Data, 1)
-	listed, settings := answer.Result.Data[0], h.read("../.codex/config.toml")
+	listed := answer.Result.Data[0]
+	settings := h.read("../.codex/config.toml")
 	assert.Empty(h.t, append(listed.Warnings, listed.Errors...))
 	require.Len(h.t, listed.Hooks, 6)
 	for _, hook := range listed.Hooks {
@@ -233,10 +237,13 @@ func (h *realHost) startGateway() {
 	log, err := os.Create(filepath.Join(h.home, "gateway.log"))
 	require.NoError(h.t, err)
 	gateway := h.command(h.program, "gateway", "run")
-	gateway.Stdout, gateway.Stderr = log, log
+	gateway.Stdout = log
+	gateway.Stderr = log
 	require.NoError(h.t, gateway.Start())
 	h.t.Cleanup(func() {
-		_, _, _ = gateway.Process.Signal(os.Interrupt), gateway.Wait(), log.Close()
+		_ = gateway.Process.Signal(os.Interrupt)
+		_ = gateway.Wait()
+		_ = log.Close()
 		if h.t.Failed() {
 			h.t.Log(h.read(log.Name()))
 		}

@@ -56,7 +56,8 @@ func (sample locomoSample) write(s *sandbox) map[string]string {
 }
 
 func (sample locomoSample) measure(s *sandbox) (tally locomoTally) {
-	files, turnID := sample.write(s), regexp.MustCompile(`D(\d+):`)
+	files := sample.write(s)
+	turnID := regexp.MustCompile(`D(\d+):`)
 	for _, qa := range sample.QA {
 		var wanted []string
 		for _, match := range turnID.FindAllStringSubmatch(strings.Join(qa.Evidence, " "), -1) {
@@ -89,7 +90,8 @@ func TestRecallOnLoCoMo(t *testing.T) {
 	for i, sample := range samples {
 		s := newFolder(t)
 		s.hone("init")
-		if tally := sample.measure(s); i < usedForTuning {
+		tally := sample.measure(s)
+		if i < usedForTuning {
 			tuning = tuning.plus(tally)
 		} else {
 			heldOut = heldOut.plus(tally)

@@ -179,7 +179,8 @@ func TestRecallReportsFilesThatItSkips(t *testing.T) {
 func TestRecallKeepsSecretsOutOfItsIndex(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t)
-	token, keyLine := "Zq8"+strings.Repeat("x7Kp2Vb9Rt4", 3), strings.Repeat("MIIEvQ8ADANBgkq7", 4)
+	token := "Zq8" + strings.Repeat("x7Kp2Vb9Rt4", 3)
+	keyLine := strings.Repeat("MIIEvQ8ADANBgkq7", 4)
 	block := "-----BEGIN " + "PRIVATE KEY-----\n" + strings.Repeat(keyLine+"\n", 3) + "-----END " + "PRIVATE KEY-----\n"
 	s.write("memory/keys.md", "deploy with ghp_"+token+"\n"+block+"first marker\n"+block+"second landmark\nticket acme-4711x\n")
 	s.hone("log", "learning", "a note that stays")
@@ -214,7 +215,8 @@ func TestRecallAnswersTheSameWithoutItsIndex(t *testing.T) {
 		s.hone([][]string{{"edit", id, "--text", "warm the cache"}, {"forget", id}, {"resolve", id}, {"show", id}}[i]...)
 	}
 	require.NoError(t, os.Remove(s.path("memory/y.md")))
-	want, sound := answers(), s.read(recallIndexFile)
+	want := answers()
+	sound := s.read(recallIndexFile)
 
 	for name, damaged := range map[string]string{
 		"garbage": strings.Repeat("garbage ", 1000), "cut short": sound[:len(sound)/2], "empty": "",

@@ -13,7 +13,8 @@ func TestReportSumsUpAPeriodAndStartsTheClockOfARevert(t *testing.T) {
 	assert.Equal(t, "**hone report, 2026-02-23 to 2026-03-02**\n\nNo rule was added, confirmed or reverted.\n\nNothing is waiting for review.\n", s.hone("report"))
 
 	s.liveDays(5, loopNpm.fails(), loopPytest.fails())
-	good, bad := s.ruleAgainst(loopNpm), s.ruleAgainst(loopPytest)
+	good := s.ruleAgainst(loopNpm)
+	bad := s.ruleAgainst(loopPytest)
 	s.liveDays(9, loopNpm.followed(), loopPytest.fails())
 	s.loopCycle()
 	for _, request := range []string{"Export the table as CSV", "Add a dark theme", "Export the table as CSV"} {

@@ -17,7 +17,9 @@ func repoRoundTrip(s *sandbox) {
 	look := func() []string {
 		return []string{s.git("status", "--porcelain"), s.git("ls-files", "-v"), s.git("config", "--local", "--list")}
 	}
-	before, start, original := look(), s.git("rev-parse", "HEAD"), s.read("AGENTS.md")
+	before := look()
+	start := s.git("rev-parse", "HEAD")
+	original := s.read("AGENTS.md")
 	rule := s.addRule(crashRule)
 	assert.Equal(t, s.git("rev-parse", "HEAD"), rule.Commit)
 	assert.Equal(t, s.git("rev-parse", "--show-prefix")+"AGENTS.md", s.git("-c", "core.quotePath=false", "diff", "--name-only", start, "HEAD"))
@@ -121,7 +123,9 @@ func TestRepositoryInTheMiddleOfSomething(t *testing.T) {
 			t.Parallel()
 			s := crashCopy(t, original)
 			s.exec("", "git", strings.Fields(c.begin)...)
-			head, index, disk := s.git("rev-parse", "HEAD", "main"), s.git("ls-files", "--stage"), s.workFiles()
+			head := s.git("rev-parse", "HEAD", "main")
+			index := s.git("ls-files", "--stage")
+			disk := s.workFiles()
 			s.hone("log", "learning", "Capture goes on")
 			s.hone("cycle")
 			assert.Contains(t, s.fails(3, "approve", id), c.reason)
@@ -163,7 +167,9 @@ func TestRepositoryTargetsThatGitCannotTakeAreRefused(t *testing.T) {
 	s.commit(".gitattributes", "LOCKED.md filter=crypt\n")
 	s.git("sparse-checkout", "set", "--cone", ".hone")
 	s.write("PRIVATE.md", "Mine.\n")
-	id, refs, disk := ask[logged](s, "log", "learning", crashRule).ID, s.git("show-ref"), s.workFiles()
+	id := ask[logged](s, "log", "learning", crashRule).ID
+	refs := s.git("show-ref")
+	disk := s.workFiles()
 	for target, reason := range map[string]string{"PRIVATE.md": "ignored by git", "far/RULES.md": "sparse checkout", "LOCKED.md": "filter=crypt"} {
 		assert.Contains(t, s.fails(3, "promote", id, "--text", crashRule, "--target", target), reason)
 	}

@@ -43,7 +43,8 @@ func TestStockRevertRemovesAnyRuleInAnyOrder(t *testing.T) {
 func TestProposalBranchFollowsHead(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t)
-	first, second := s.propose(pnpmRule), s.propose(tabsRule)
+	first := s.propose(pnpmRule)
+	second := s.propose(tabsRule)
 	head := s.approve(first.ID).Commit
 	assert.Equal(t, head, s.git("rev-parse", second.Branch+"~2"))
 	head = s.commit("AGENTS.md", "A new first line.\n"+s.read("AGENTS.md"))
@@ -139,7 +140,8 @@ func TestRuleDeletedByHand(t *testing.T) {
 	rule := s.approve("1")
 	s.write("AGENTS.md", plainFile)
 	assert.Contains(t, s.hone("changes"), "active, deleted on disk")
-	rule.Status, rule.RevertCommit = "reverted", s.commit("AGENTS.md", plainFile)
+	rule.Status = "reverted"
+	rule.RevertCommit = s.commit("AGENTS.md", plainFile)
 	assert.Equal(t, []changeRow{rule}, s.changes())
 	s.hone("cycle")
 	assert.Empty(t, s.proposals())

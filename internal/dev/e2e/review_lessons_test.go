@@ -88,7 +88,8 @@ func TestLessonsOfOtherProjectsDoNotConflict(t *testing.T) {
 func TestOpenProposalsThatContradictSaySo(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t)
-	first, second := s.propose(alwaysSquash), s.propose(neverSquash)
+	first := s.propose(alwaysSquash)
+	second := s.propose(neverSquash)
 	assert.Contains(t, strings.Join(second.Warnings, "\n"), "contradicts proposal "+first.ID)
 	assert.Contains(t, s.try("approve", first.ID, second.ID).stderr, "contradicts rule "+first.ID)
 }

@@ -71,7 +71,8 @@ func TestMainLoop(t *testing.T) {
 	s.hone("revert", rule.Commit[:8], "--yes")
 	assert.Contains(t, s.git("log", "-1", "--format=%b"), "This reverts commit "+rule.Commit+".")
 	assert.NotContains(t, s.read("AGENTS.md"), "pnpm")
-	rule.Status, rule.RevertCommit = "reverted", s.git("rev-parse", "HEAD")
+	rule.Status = "reverted"
+	rule.RevertCommit = s.git("rev-parse", "HEAD")
 	assert.Equal(t, []changeRow{rule}, s.changes())
 	assert.Contains(t, s.hone("cycle"), "was reverted")
 	assert.Empty(t, s.proposals())
@@ -147,7 +148,8 @@ func TestStaleProposalIsRefused(t *testing.T) {
 func TestDryRunsOfReviewWriteNothing(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t)
-	rule, open := s.addRule(pnpmRule), s.propose(tabsRule)
+	rule := s.addRule(pnpmRule)
+	open := s.propose(tabsRule)
 	s.logNpmFailure("a", "b", "c")
 	byHand := s.commit("SOUL.md", "Be kind.\n")
 	s.write("SOUL.md", "Be kind.\n\nBe brief.\n")

@@ -94,7 +94,9 @@ func (r result) String() string { return r.stdout + r.stderr }
 func (s *sandbox) exec(stdin, program string, args ...string) result {
 	var stdout, stderr bytes.Buffer
 	cmd := s.command(program, args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	if err := cmd.Run(); err != nil {
 		if _, exited := errors.AsType[*exec.ExitError](err); !exited {
 			return result{stderr: err.Error(), code: -2}

@@ -33,7 +33,8 @@ func newScriptedModel(t *testing.T) *scriptedModel {
 // during runs a conversation with a script, and returns the text of each request that the model received.
 func (m *scriptedModel) during(conversation func(), script ...string) []string {
 	m.mu.Lock()
-	m.script, m.requests = script, nil
+	m.script = script
+	m.requests = nil
 	m.mu.Unlock()
 	conversation()
 	m.mu.Lock()
@@ -53,7 +54,8 @@ func (m *scriptedModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	m.requests = append(m.requests, stringsWithin(request))
 	var command string
 	if len(m.script) > 0 {
-		command, m.script = m.script[0], m.script[1:]
+		command = m.script[0]
+		m.script = m.script[1:]
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	if strings.HasSuffix(r.URL.Path, "/responses") {
@@ -77,7 +79,8 @@ func (m *scriptedModel) respond(w io.Writer, command string) {
 
 // complete speaks Chat Completions, as OpenClaw expects.
 func (m *scriptedModel) complete(w io.Writer, command string) {
-	delta, reason := `"content":"Done."`, "stop"
+	delta := `"content":"Done."`
+	reason := "stop"
 	if command != "" {
 		reason = "tool_calls"
 		delta = fmt.Sprintf(`"tool_calls":[{"index":0,"id":"call%d","type":"function","function":{"name":"exec","arguments":%q}}]`,

@@ -92,7 +92,8 @@ func TestDeploymentBecomesASkillThatCanBeFollowed(t *testing.T) {
 			s.write("../bin/"+program, "#!/bin/sh\necho "+program+" \"$@\"\n[ \"$*\" != \"$FAIL\" ]\n")
 			require.NoError(t, os.Chmod(s.path("../bin/"+program), 0o755))
 		}
-		script, follower := s.path("skills/deploy-shop/scripts/run.sh"), s.with("PATH="+s.path("../bin")+":"+os.Getenv("PATH"), "PASSWORD=x")
+		script := s.path("skills/deploy-shop/scripts/run.sh")
+		follower := s.with("PATH="+s.path("../bin")+":"+os.Getenv("PATH"), "PASSWORD=x")
 		assert.Contains(t, follower.exec("", script).stderr, "VERSION")
 		want := strings.Join(shopDeployment("2.0.0", "prod", "docker login registry.example.com --password x"), "\n")
 		assert.Equal(t, strings.Replace(want, " && ", "\n", 1)+"\n", follower.with("VERSION=2.0.0").exec("", script).stdout)

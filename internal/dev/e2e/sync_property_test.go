@@ -64,7 +64,8 @@ func (r *syncTrial) act(s *sandbox) {
 			r.dead[id] = r.approved[id]
 		}
 	case 7, 8:
-		key, value := pickFrom(r.random, []string{"editor", "shell"}), fmt.Sprint("v", r.clock.Format("1504"))
+		key := pickFrom(r.random, []string{"editor", "shell"})
+		value := fmt.Sprint("v", r.clock.Format("1504"))
 		s.hone("pref", "set", key, value)
 		r.preferences[key] = value
 	case 9:
@@ -111,9 +112,12 @@ func (r *syncTrial) check(t *testing.T) {
 
 func TestSyncConvergesWhateverTheOrder(t *testing.T) {
 	t.Parallel()
-	seeds, rounds, actions := 1, 2, 14
+	seeds := 1
+	rounds := 2
+	actions := 14
 	if *soak {
-		seeds, rounds = 30, 3
+		seeds = 30
+		rounds = 3
 	}
 	for seed := range seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
@@ -127,7 +131,9 @@ func TestSyncConvergesWhateverTheOrder(t *testing.T) {
 				for range actions {
 					r.act(pickFrom(r.random, r.machines))
 				}
-				r.random.Shuffle(len(r.machines), func(i, j int) { r.machines[i], r.machines[j] = r.machines[j], r.machines[i] })
+				r.random.Shuffle(len(r.machines), func(i, j int) {
+					r.machines[i], r.machines[j] = r.machines[j], r.machines[i]
+				})
 				for _, s := range r.machines[:1+r.random.IntN(len(r.machines))] {
 					s.now = r.clock
 					s.sync()

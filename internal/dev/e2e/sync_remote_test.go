@@ -81,7 +81,10 @@ func TestSyncFromSeveralProcessesAtOnce(t *testing.T) {
 	c.addRule(syncDeploy)
 	var group sync.WaitGroup
 	for _, s := range []*sandbox{a, a, b, c} {
-		group.Go(func() { r := s.try("sync"); assert.Zero(t, r.code, "%s", r) })
+		group.Go(func() {
+			r := s.try("sync")
+			assert.Zero(t, r.code, "%s", r)
+		})
 	}
 	group.Wait()
 	a.sync()
@@ -164,7 +167,10 @@ func TestSyncInAProjectLeavesTheBranchToTheUser(t *testing.T) {
 func TestSyncCountsAMergeOnAForgeAsApproval(t *testing.T) {
 	t.Parallel()
 	var merged, discussed proposal
-	a, forge, _ := syncPair(t, func(s *sandbox) { merged, discussed = s.propose(syncPnpm), s.propose(syncTabs) })
+	a, forge, _ := syncPair(t, func(s *sandbox) {
+		merged = s.propose(syncPnpm)
+		discussed = s.propose(syncTabs)
+	})
 	forge.git("merge", "-q", "--no-ff", "-m", "Merge pull request 1", "origin/"+merged.Branch)
 	forge.git("switch", "-q", discussed.Branch)
 	suggestion := forge.commit("review.txt", "A reviewer's commit.\n")
@@ -199,7 +205,8 @@ func TestSyncKeepsACycleFromOverrulingARejection(t *testing.T) {
 	require.NoError(t, os.Rename(hub+".away", hub))
 
 	// The rejection is not pushed yet, so this cycle cannot know of it.
-	unaware.now, b.now = a.now, a.now
+	unaware.now = a.now
+	b.now = a.now
 	assert.Equal(t, []string{"reverted"}, unaware.loopCycle().did(rule))
 	assert.Equal(t, unaware.git("rev-parse", "HEAD"), unaware.in(hub).git("rev-parse", "main"), "the cycle syncs afterwards too")
 

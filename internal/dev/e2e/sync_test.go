@@ -38,7 +38,8 @@ func TestSyncFirstPushNeedsTheRemoteNamed(t *testing.T) {
 func TestSyncMergesRuleByRuleAndKeepsHashes(t *testing.T) {
 	t.Parallel()
 	a, b, _ := syncPair(t)
-	first, second := a.addRule(syncPnpm), b.addRule(syncTabs)
+	first := a.addRule(syncPnpm)
+	second := b.addRule(syncTabs)
 	b.commit("AGENTS.md", strings.Replace(b.read("AGENTS.md"), "Be careful.\n", "Be careful.\nBe brief.\n", 1))
 	a.sync()
 
@@ -101,7 +102,10 @@ func TestSyncLeavesOneProposalForOneLesson(t *testing.T) {
 func TestSyncStaleCloneUndoesNoDecision(t *testing.T) {
 	t.Parallel()
 	var rejected, forgotten proposal
-	a, b, _ := syncPair(t, func(s *sandbox) { rejected = s.propose(syncDeploy); s.hone("log", "learning", "Rotate logs weekly.") })
+	a, b, _ := syncPair(t, func(s *sandbox) {
+		rejected = s.propose(syncDeploy)
+		s.hone("log", "learning", "Rotate logs weekly.")
+	})
 	a.hone("reject", rejected.ID)
 	b.approve(rejected.ID)
 
@@ -276,7 +280,8 @@ func TestSyncDryRunInACloneWithoutTheLedger(t *testing.T) {
 
 func TestSyncDoesNotClaimAJoinThatAConflictStopped(t *testing.T) {
 	t.Parallel()
-	a, b := newWorkspace(t), newWorkspace(t).later(60)
+	a := newWorkspace(t)
+	b := newWorkspace(t).later(60)
 	a.commit("SOUL.md", "Be brief.\n")
 	hub := a.syncHub()
 	a.sync("origin")
@@ -334,7 +339,8 @@ func TestSyncSurvivesAKillAtAnyWrite(t *testing.T) {
 	var faults []int
 	step := 0
 	for line := range strings.Lines(fresh().with("HONE_FAULT=list:1").try("sync").stderr) {
-		if step++; *soak || strings.Contains(line, "rename") && strings.HasSuffix(line, "AGENTS.md\n") || strings.HasSuffix(line, ".git/index\n") {
+		step++
+		if *soak || (strings.Contains(line, "rename") && strings.HasSuffix(line, "AGENTS.md\n")) || strings.HasSuffix(line, ".git/index\n") {
 			faults = append(faults, step)
 		}
 	}

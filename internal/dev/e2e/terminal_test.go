@@ -28,12 +28,16 @@ func (s *sandbox) atConsole(rows uint16, args ...string) *console {
 	device, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: rows, Cols: 120})
 	require.NoError(s.t, err)
 	c := &console{t: s.t, device: device, output: make(chan string, 1000), wait: cmd.Wait}
-	s.t.Cleanup(func() { _ = cmd.Process.Kill(); _ = device.Close() })
+	s.t.Cleanup(func() {
+		_ = cmd.Process.Kill()
+		_ = device.Close()
+	})
 	go func() {
 		defer close(c.output)
 		for buffer := make([]byte, 4096); ; {
 			count, err := device.Read(buffer)
-			if c.output <- string(buffer[:count]); err != nil {
+			c.output <- string(buffer[:count])
+			if err != nil {
 				return
 			}
 		}

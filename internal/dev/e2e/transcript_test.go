@@ -50,7 +50,10 @@ type capturedEntry struct {
 	Tags                                      []string
 }
 
-func (s *sandbox) captured() []capturedEntry { s.t.Helper(); return ask[[]capturedEntry](s, "list") }
+func (s *sandbox) captured() []capturedEntry {
+	s.t.Helper()
+	return ask[[]capturedEntry](s, "list")
+}
 
 func TestAHostsHistoryGivesProposals(t *testing.T) {
 	t.Parallel()
@@ -87,14 +90,16 @@ func TestATranscriptIsResumedWhereverItWasCut(t *testing.T) {
 	chat := &claudeTranscript{session: "s", at: s.now}
 	chat.call("login --password " + token).result("").recovery()
 	whole := chat.line("assistant", "I used tabs.").line("user", "No, use spaces").String()
-	added, written := 0, ""
+	added := 0
+	written := ""
 	for line := range strings.Lines(whole) {
 		s.write("../chat.jsonl", written+line+`{"type":"us`)
 		got := ask[intake](s, "ingest", "../chat.jsonl")
 		require.Len(t, got.Skipped, 1)
 		assert.Contains(t, got.Skipped[0].Reason, "unfinished")
 		assert.Equal(t, added, got.Known)
-		added, written = added+got.Added, written+line
+		added = added + got.Added
+		written = written + line
 		assert.NotZero(t, s.exec("", "grep", "-rq", token, ".git/hone").code, "a call that waits for its result is redacted")
 	}
 	assert.Equal(t, []capturedEntry{

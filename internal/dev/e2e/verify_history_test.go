@@ -36,7 +36,8 @@ func TestVerifyAfterHistoryIsRewritten(t *testing.T) {
 			s := newWorkspace(t)
 			base := s.git("rev-parse", "HEAD")
 			s.liveDays(4, loopNpm.fails(), loopPytest.fails())
-			good, bad := s.ruleAgainst(loopNpm), s.ruleAgainst(loopPytest)
+			good := s.ruleAgainst(loopNpm)
+			bad := s.ruleAgainst(loopPytest)
 			s.commit("AGENTS.md", strings.Replace(s.read("AGENTS.md"), "Be careful.", "Be very careful.", 1))
 			s.commit("main.c", "int main;\n")
 			s.liveDays(5, loopNpm.followed(), loopPytest.fails())
@@ -92,7 +93,8 @@ func TestVerifyRecordedChange(t *testing.T) {
 				s.git("gc", "-q", "--prune=now")
 			}
 			s.liveDays(8, loopNpm.fails())
-			if report := s.loopRevertFailures(); c.want == c.later {
+			report := s.loopRevertFailures()
+			if c.want == c.later {
 				assert.Contains(t, report.Verification[0].Detail, "waits for a person: conflict in AGENTS.md")
 			}
 			assert.Equal(t, c.want, s.read("AGENTS.md"))

@@ -16,7 +16,8 @@ func TestVerifyTwoNeighbouringRules(t *testing.T) {
 	s.logNpmFailure("")
 	proposed := s.loopCycle().Proposed
 	require.Len(t, proposed, 2)
-	good, bad := s.approve(proposed[0].ID), s.approve(proposed[1].ID)
+	good := s.approve(proposed[0].ID)
+	bad := s.approve(proposed[1].ID)
 	require.Contains(t, proposed[0].Diff, loopNpm.fix)
 	require.Equal(t, good.Target, bad.Target)
 
@@ -49,7 +50,10 @@ func TestVerifyTwoNeighbouringRules(t *testing.T) {
 	assert.Contains(t, s.git("log", "-1", "--format=%B"), "This reverts commit "+bad.Commit+".")
 	assert.Contains(t, s.read(good.Target), loopNpm.fix)
 	assert.NotContains(t, s.read(good.Target), loopPytest.fix)
-	good.Verdict, bad.Verdict, bad.Status, bad.RevertCommit = "effective", "ineffective", "reverted", s.git("rev-parse", "HEAD")
+	good.Verdict = "effective"
+	bad.Verdict = "ineffective"
+	bad.Status = "reverted"
+	bad.RevertCommit = s.git("rev-parse", "HEAD")
 	assert.Equal(t, []changeRow{good, bad}, s.changes())
 	assert.Empty(t, s.proposals())
 }

@@ -52,9 +52,12 @@ func Build(options Options, progress io.Writer) error {
 			return err
 		}
 		folder := strings.Join([]string{"hone", version, system, architecture}, "_")
-		name, pack := folder+".tar.gz", packTar
+		name := folder + ".tar.gz"
+		pack := packTar
 		if system == "windows" {
-			name, pack, binary.name = folder+".zip", packZip, "hone.exe"
+			name = folder + ".zip"
+			pack = packZip
+			binary.name = "hone.exe"
 		}
 		var archive bytes.Buffer
 		if err := pack(&archive, folder, append([]member{binary}, manual...), date.UTC()); err != nil {

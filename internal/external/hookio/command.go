@@ -71,37 +71,53 @@ func (p commandPayload) event(findExit ExitFinder) Event {
 	e := Event{Name: p.Name, Agent: p.Agent, Audience: Owner, Step: step.Step{Session: p.Session, Dir: p.Dir}}
 	switch p.Name {
 	case "SessionStart":
-		e.Moment, e.Answerable, e.Forgets = Start, true, p.Source == "compact" || p.Source == "clear"
+		e.Moment = Start
+		e.Answerable = true
+		e.Forgets = p.Source == "compact" || p.Source == "clear"
 	case "UserPromptSubmit":
-		e.Moment, e.Answerable, e.Unattended = Prompt, true, p.Agent != ""
-		e.Step.Kind, e.Step.Text = step.Turn, string(p.Prompt)
+		e.Moment = Prompt
+		e.Answerable = true
+		e.Unattended = p.Agent != ""
+		e.Step.Kind = step.Turn
+		e.Step.Text = string(p.Prompt)
 	case "PreToolUse":
-		e.Moment, e.Answerable = BeforeCall, true
+		e.Moment = BeforeCall
+		e.Answerable = true
 		p.call(&e.Step)
 	case "PostToolUse":
-		e.Moment, e.Answerable = AfterCall, true
+		e.Moment = AfterCall
+		e.Answerable = true
 		p.call(&e.Step)
 		p.outcome(&e, findExit)
 	case "PostToolUseFailure":
-		e.Moment, e.Answerable = AfterCall, true
+		e.Moment = AfterCall
+		e.Answerable = true
 		p.call(&e.Step)
-		e.Step.Output, e.Step.Declined = cmp.Or(string(p.Error), p.Response.text()), p.Interrupted
+		e.Step.Output = cmp.Or(string(p.Error), p.Response.text())
+		e.Step.Declined = p.Interrupted
 		e.Step.Exit = cmp.Or(StatedExit(e.Step.Output), 1)
 	case "Stop": // An answer here would make the agent carry on.
-		e.Moment, e.Said = TurnEnd, string(p.Said)
+		e.Moment = TurnEnd
+		e.Said = string(p.Said)
 	case "SessionEnd":
-		e.Moment, e.Reason = End, p.Reason
+		e.Moment = End
+		e.Reason = p.Reason
 	}
 	return e
 }
 
 func (p commandPayload) call(s *step.Step) {
-	s.Kind, s.ID, s.Action = step.Call, p.Call, step.ActionOf(p.Tool, p.Input)
+	s.Kind = step.Call
+	s.ID = p.Call
+	s.Action = step.ActionOf(p.Tool, p.Input)
 }
 
 func (p commandPayload) outcome(e *Event, findExit ExitFinder) {
-	s, r := &e.Step, p.Response
-	s.Output, s.Declined, e.Unfinished = r.text(), r.Interrupted, r.BackgroundTask != ""
+	s := &e.Step
+	r := p.Response
+	s.Output = r.text()
+	s.Declined = r.Interrupted
+	e.Unfinished = r.BackgroundTask != ""
 	switch {
 	case r.Exit != nil:
 		s.Exit = *r.Exit
@@ -137,7 +153,8 @@ func CommandAnswer(e Event, a Answer) any {
 	var answer commandAnswer
 	answer.Output.Event = e.Name
 	if a.Stop {
-		answer.Output.Decision, answer.Output.Reason = "deny", a.Text
+		answer.Output.Decision = "deny"
+		answer.Output.Reason = a.Text
 	} else {
 		answer.Output.Context = a.Text
 	}

@@ -93,7 +93,7 @@ func Decode(input io.Reader, into any) error {
 	limited := &io.LimitedReader{R: input, N: MaxBytes}
 	err := json.NewDecoder(textfile.NewReader(limited)).Decode(into)
 	// A host may give one field a new type in any release; the others are still read.
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); err == nil || ok && wrong.Field != "" {
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); err == nil || (ok && wrong.Field != "") {
 		return nil
 	}
 	switch {

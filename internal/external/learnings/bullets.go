@@ -18,16 +18,18 @@ func (s *splitter) addBullets(lines []line) {
 		}
 		end := bulletEnd(lines, start)
 		b := bulletBlock(text, trimLines(lines[start:end]))
-		describesLog := underTitle && (introduced || s.hasTemplate) || isLegend(first)
+		describesLog := (underTitle && (introduced || s.hasTemplate)) || isLegend(first)
 		if last := recordEnd(lines, start); last > end {
 			record := trimLines(lines[start:last])
-			b, end, describesLog = block{lines: record, body: record}, last, underTitle && introduced
+			b = block{lines: record, body: record}
+			end = last
+			describesLog = underTitle && introduced
 		}
 		b.group = s.group()
 		switch {
 		case b.placeholder:
 			s.result.skip(first.number, "a template: "+text)
-		case isBlankValue(text) || !b.marked() && (s.hasMarked || describesLog):
+		case isBlankValue(text) || (!b.marked() && (s.hasMarked || describesLog)):
 			s.result.skip(first.number, "a list item that is not an entry: "+text)
 		default:
 			s.blocks = append(s.blocks, b)
@@ -80,7 +82,7 @@ func isLegend(l line) bool {
 	_, isStatus := statusWords()[word]
 	_, isPriority := priorityWords()[word]
 	_, isCategory := categoryWords()[word]
-	return roleOf(term).holdsValue() || (isStatus || isPriority || isCategory) && strings.HasPrefix(term, "`")
+	return roleOf(term).holdsValue() || ((isStatus || isPriority || isCategory) && strings.HasPrefix(term, "`"))
 }
 
 func bulletBlock(text string, lines []line) block {

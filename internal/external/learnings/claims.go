@@ -19,7 +19,8 @@ func (r *reader) readMaintenance(section field) {
 	for _, f := range fields {
 		if squash(f.label) == "claim" {
 			if stated {
-				claims, claim = append(claims, claim), entry.Claim{}
+				claims = append(claims, claim)
+				claim = entry.Claim{}
 			}
 			stated = true
 		}
@@ -61,7 +62,8 @@ func readClaimField(c *entry.Claim, f field) bool {
 	case "disposition":
 		disposition, reason, ok := cutTerm(value, entry.Dispositions)
 		if ok {
-			c.Disposition, c.Reason = disposition, reason
+			c.Disposition = disposition
+			c.Reason = reason
 		}
 		return ok || unlessUnknown(value) == ""
 	case "evidence":
@@ -69,7 +71,7 @@ func readClaimField(c *entry.Claim, f field) bool {
 	default:
 		// A later review is a note under its date.
 		at := dateIn(f.label + " " + firstLine(value))
-		if at.IsZero() || !strings.HasPrefix(squash(f.label), "review") && dateIn(f.label).IsZero() {
+		if at.IsZero() || (!strings.HasPrefix(squash(f.label), "review") && dateIn(f.label).IsZero()) {
 			return false
 		}
 		c.Evidence = append(c.Evidence, entry.ClaimEvidence{At: at, Text: f.label + ": " + value})

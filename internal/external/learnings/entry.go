@@ -99,7 +99,7 @@ func (r *reader) readWithin(section field) []line {
 			r.entry.Command = cmp.Or(r.entry.Command, command(f))
 		case f.role.holdsProse() && (f.bold || section.role != errorRole):
 			r.nested = append(r.nested, f)
-		case f.role.unmistakable() && (f.bold || section.role != errorRole), f.bold && (f.role == priorityRole || f.role == statusRole && isStatus):
+		case f.role.unmistakable() && (f.bold || section.role != errorRole), f.bold && (f.role == priorityRole || (f.role == statusRole && isStatus)):
 			r.readField(f)
 			for _, l := range trimLines(f.lines) {
 				taken[l.number] = true
@@ -126,10 +126,12 @@ func (r *reader) settleStatus(ofGroup entry.Status) {
 		known = known && !listsStatuses(note)
 		switch {
 		case i == 0 && !known:
-			e.Status, e.Imported.Status = entry.Unknown, written
+			e.Status = entry.Unknown
+			e.Imported.Status = written
 			r.result.warn(f.number, fmt.Sprintf("status %q is not one that hone knows; it was read as unknown", written))
 		case i == 0:
-			e.Status, e.Imported.Status = status, written
+			e.Status = status
+			e.Imported.Status = written
 			if status == entry.Promoted {
 				e.PromotedTo = cmp.Or(e.PromotedTo, r.skill, promotionTarget(note))
 			}

@@ -86,7 +86,8 @@ func splitFields(lines []line, anyLabel bool) (fields []field, loose []line) {
 				continue
 			}
 		}
-		if open = labelled; labelled {
+		open = labelled
+		if labelled {
 			fields = append(fields, splitRow(f)...)
 		} else {
 			loose = append(loose, l)
@@ -98,7 +99,7 @@ func splitFields(lines []line, anyLabel bool) (fields []field, loose []line) {
 // takes reports whether l continues the field. If labelled, l could also open the field next.
 func (f *field) takes(l line, next field, labelled bool) bool {
 	startsEmpty := f.lines[0].text == ""
-	runsOn := !f.role.holdsValue() && (startsEmpty || !f.bullet && f.role != noRole)
+	runsOn := !f.role.holdsValue() && (startsEmpty || (!f.bullet && f.role != noRole))
 	switch {
 	case l.isRule():
 		return false
@@ -112,7 +113,7 @@ func (f *field) takes(l line, next field, labelled bool) bool {
 		return true
 	}
 	_, isItem := cutBullet(l.text)
-	return startsEmpty && !f.bullet && isItem || l.kind != proseLine && (startsEmpty || !f.role.holdsValue())
+	return (startsEmpty && !f.bullet && isItem) || (l.kind != proseLine && (startsEmpty || !f.role.holdsValue()))
 }
 
 // splitRow parts "**Priority**: high | **Status**: open" into its fields.
@@ -124,7 +125,7 @@ func splitRow(f field) []field {
 	row := []field{f}
 	for _, cell := range cells[1:] {
 		next, ok := parseLabel(line{number: f.number, text: cell})
-		if !ok || !next.bold && next.role == noRole {
+		if !ok || (!next.bold && next.role == noRole) {
 			return []field{f}
 		}
 		row = append(row, next)
@@ -163,7 +164,8 @@ func parseSection(l line) (field, bool) {
 	}
 	section := field{label: h.text, role: likelyRole(h.text), number: l.number, level: h.level}
 	if label, value, _ := cutColon(h.text); roleOf(label) != noRole && section.role != maintenanceRole {
-		section.label, section.role = label, roleOf(label)
+		section.label = label
+		section.role = roleOf(label)
 		section.lines = []line{{number: l.number, text: strings.TrimSpace(value)}}
 	}
 	// An unknown first-level heading inside an entry is a shell comment that lost its fence.

@@ -44,7 +44,7 @@ func parseHeading(text string) (heading, bool) {
 	}
 	title := strings.TrimSpace(rest)
 	// "#42" and "#tag" are text, but "##[ERR-…]" only lacks its space.
-	if title == "" || title == rest && level == 1 {
+	if title == "" || (title == rest && level == 1) {
 		return heading{}, false
 	}
 	if open := strings.TrimRight(title, "#"); strings.HasSuffix(open, " ") {
@@ -59,7 +59,8 @@ func parseTitle(text string) heading {
 	h := heading{text: text}
 	rest := trimOrnament(strings.NewReplacer("**", "", `\[`, "[", `\]`, "]").Replace(text))
 	if m := leadingDatedID().FindStringSubmatch(rest); m != nil {
-		h.id, h.datedID = m[1]+m[3], true
+		h.id = m[1] + m[3]
+		h.datedID = true
 		h.at, _ = textfile.ParseTime(m[2] + m[4])
 		rest = rest[len(m[0]):]
 	} else if placeholderID().MatchString(rest) {
@@ -81,15 +82,18 @@ func (h *heading) cutDate() {
 	if at.IsZero() {
 		return
 	}
-	before, after := h.title[:start], h.title[end:]
+	before := h.title[:start]
+	after := h.title[end:]
 	inName := strings.TrimRight(before, "-/=@`") != before && !strings.HasSuffix(before, " -")
 	if inName || strings.HasPrefix(after, ".md") {
 		return
 	}
-	open, closed := strings.TrimRight(before, "[(（【"), strings.TrimLeft(after, "])）】")
+	open := strings.TrimRight(before, "[(（【")
+	closed := strings.TrimLeft(after, "])）】")
 	bracketed := open != before && closed != after
 	if bracketed {
-		before, after = open, closed
+		before = open
+		after = closed
 	}
 	leads := squash(before) == ""
 	setApart := strings.TrimRight(before, separators) != strings.TrimSpace(before) || open != h.title[:start]
@@ -100,8 +104,9 @@ func (h *heading) cutDate() {
 	if h.datedID && !leads {
 		return
 	}
-	h.at, h.dateLeads = at, leads
-	if leads || bracketed || squash(after) == "" && open == before {
+	h.at = at
+	h.dateLeads = leads
+	if leads || bracketed || (squash(after) == "" && open == before) {
 		h.title = trimOrnament(trimSeparators(trimSeparators(before) + " " + trimSeparators(after)))
 	}
 }

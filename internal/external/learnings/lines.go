@@ -76,11 +76,14 @@ func scanLines(text string, result *Result) []line {
 		}
 	}
 	for i := 0; i < len(lines); {
-		end, place := i+1, ""
+		end := i + 1
+		place := ""
 		if opener, ok := parseFence(lines[i].text); ok {
-			end, place = markFence(lines, i, opener, result), "a code fence"
+			end = markFence(lines, i, opener, result)
+			place = "a code fence"
 		} else if strings.HasPrefix(strings.TrimSpace(lines[i].text), "<!--") && i <= lastCommentEnd {
-			end, place = markComment(lines, i), "an HTML comment"
+			end = markComment(lines, i)
+			place = "an HTML comment"
 		} else if at := strings.LastIndex(lines[i].text, " <!--"); at >= 0 && strings.HasSuffix(lines[i].text, "-->") {
 			lines[i].text = strings.TrimRight(lines[i].text[:at], " ")
 		}

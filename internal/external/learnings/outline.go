@@ -33,7 +33,8 @@ func outline(lines []line) []*node {
 			parent := ancestors[len(ancestors)-1]
 			parent.children = append(parent.children, n)
 		}
-		nodes, ancestors = append(nodes, n), append(ancestors, n)
+		nodes = append(nodes, n)
+		ancestors = append(ancestors, n)
 	}
 	return nodes
 }
@@ -52,15 +53,16 @@ func headingAt(lines []line, i int) (heading, bool) {
 	}
 	h := parseTitle(l.text)
 	h.level = 2
-	before, after := neighbour(lines, i, -1), neighbour(lines, i, +1)
+	before := neighbour(lines, i, -1)
+	after := neighbour(lines, i, +1)
 	previous, underLabel := parseLabel(before)
-	if section, ok := parseSection(before); ok && section.role != noRole || underLabel && previous.value() == "" {
+	if section, ok := parseSection(before); (ok && section.role != noRole) || (underLabel && previous.value() == "") {
 		return heading{}, false // the id is that section's content
 	}
 	next, _ := parseLabel(after)
 	opensFields := next.role == loggedRole || next.role == summaryRole || next.role == priorityRole
 	setApart := i == 0 || lines[i-1].blank()
-	return h, opensFields || h.dateLeads || before.isRule() || before.number == 0 || setApart && (h.title == "" || l.text[0] == '[')
+	return h, opensFields || h.dateLeads || before.isRule() || before.number == 0 || (setApart && (h.title == "" || l.text[0] == '['))
 }
 
 // neighbour is the nearest line in a direction that is not blank, or the zero line.
@@ -81,7 +83,7 @@ func (n *node) hasBody() bool {
 func (n *node) hasFields() bool {
 	return slices.ContainsFunc(n.body, func(l line) bool {
 		f, _ := parseLabel(l)
-		return f.role == loggedRole || f.role.holdsProse() && (f.bold || !f.bullet) || f.bold && f.role.holdsValue()
+		return f.role == loggedRole || (f.role.holdsProse() && (f.bold || !f.bullet)) || (f.bold && f.role.holdsValue())
 	})
 }
 
@@ -97,7 +99,7 @@ func (n *node) parts() int {
 }
 
 func (n *node) isPart() bool {
-	if n.id != "" || n.dateLeads && n.title == "" {
+	if n.id != "" || (n.dateLeads && n.title == "") {
 		return false
 	}
 	if r := roleOf(n.title); r != noRole {
@@ -122,7 +124,7 @@ func (n *node) leadsEntries() bool {
 
 // isEntryByDate tells a dated entry from a date that stands over several entries.
 func (n *node) isEntryByDate() bool {
-	if n.leadsEntries() && (!n.hasBody() || n.level == 1 && !n.hasFields() || n.title == "" && n.children[0].id != "") {
+	if n.leadsEntries() && (!n.hasBody() || (n.level == 1 && !n.hasFields()) || (n.title == "" && n.children[0].id != "")) {
 		return false
 	}
 	if n.level == 1 && (n.title == "" || purposeOf(n.title) == namesLog) {
@@ -132,7 +134,7 @@ func (n *node) isEntryByDate() bool {
 		return true
 	}
 	wholeEntries := !slices.ContainsFunc(n.children, func(child *node) bool {
-		return child.isPart() || !child.hasFields() && child.parts() == 0
+		return child.isPart() || (!child.hasFields() && child.parts() == 0)
 	})
 	return !wholeEntries
 }
@@ -143,7 +145,7 @@ func (n *node) isReport() bool {
 		return false
 	}
 	if purposeOf(n.title) == titlesEntry {
-		return n.parts() > 1 || n.parts() == 1 && len(n.children) <= 3 || len(n.children) == 0 && n.hasFields()
+		return n.parts() > 1 || (n.parts() == 1 && len(n.children) <= 3) || (len(n.children) == 0 && n.hasFields())
 	}
 	return n.parts() > 1 && slices.ContainsFunc(n.children, func(child *node) bool {
 		return child.isPart() && likelyRole(child.title) == causeRole

@@ -128,7 +128,7 @@ func likelyRole(label string) role {
 	// "Error handling" and "Feature flags" are subjects, not an error and a summary.
 	vague := r == errorRole || r == summaryRole
 	setApart := strings.TrimLeft(rest, separators) != strings.TrimSpace(rest)
-	if r == maintenanceRole || r == resolutionRole || r == promotedRole || r.holdsProse() && (!vague || setApart) {
+	if r == maintenanceRole || r == resolutionRole || r == promotedRole || (r.holdsProse() && (!vague || setApart)) {
 		return r
 	}
 	return noRole

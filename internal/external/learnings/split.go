@@ -45,7 +45,7 @@ func splitBlocks(lines []line, result *Result) []block {
 	}
 	for _, n := range nodes {
 		s.hasTemplate = s.hasTemplate || n.datedID || n.placeholder
-		s.hasMarked = s.hasMarked || n.id != "" || !n.at.IsZero() && n.isEntryByDate()
+		s.hasMarked = s.hasMarked || n.id != "" || (!n.at.IsZero() && n.isEntryByDate())
 	}
 	s.readLoose(preamble)
 	for _, n := range nodes {
@@ -79,7 +79,7 @@ func (s *splitter) continuesOpen(n *node) bool {
 		return true
 	case n.level == 1 && s.open.level > 1:
 		// A shell comment outside a fence touches its command.
-		touches := !s.lines[n.start-1].blank() && !s.lines[n.start-1].isRule() || len(n.body) > 0 && !n.body[0].blank()
+		touches := (!s.lines[n.start-1].blank() && !s.lines[n.start-1].isRule()) || (len(n.body) > 0 && !n.body[0].blank())
 		return touches && purposeOf(n.title) == titlesEntry && !n.isReport()
 	}
 	// Some entries have their sections at their own level.
@@ -112,7 +112,7 @@ func (s *splitter) begin(n *node) {
 	switch {
 	case n.level == 1 || purpose == namesLog:
 		g.explains = false
-	case purpose == explainsLog || s.inPreamble() && !n.marked():
+	case purpose == explainsLog || (s.inPreamble() && !n.marked()):
 		g.explains = true
 	}
 	s.groups = append(s.groups, g)
@@ -133,10 +133,10 @@ func (s *splitter) opensEntry(n *node) bool {
 		return n.isEntryByDate()
 	case n.level == 1:
 		return n.isReport()
-	case s.group().explains || n.leadsEntries() && !n.hasFields():
+	case s.group().explains || (n.leadsEntries() && !n.hasFields()):
 		return false
 	case purpose == namesLog:
-		return n.parts() > 0 || n.hasFields() && !n.opensWithLogged() && len(n.children) == 0 && s.hasMarked
+		return n.parts() > 0 || (n.hasFields() && !n.opensWithLogged() && len(n.children) == 0 && s.hasMarked)
 	case n.hasFields() || n.parts() > 0:
 		return true
 	case s.inPreamble():
@@ -202,12 +202,13 @@ func (s *splitter) addUntitled(lines []line, starts []int) {
 // no heading, and then len(lines). If titled, the first line is a heading.
 func lostHeadings(lines []line, titled bool) []int {
 	var starts []int
-	logged, written := !titled, false
+	logged := !titled
+	written := false
 	afterRule := -1 // where the run of short fields since the last separator began
 	for i, l := range lines {
 		f, _ := parseLabel(l)
 		switch {
-		case l.blank() || titled && i == 0:
+		case l.blank() || (titled && i == 0):
 			continue
 		case l.isRule():
 			afterRule = i + 1
@@ -215,10 +216,11 @@ func lostHeadings(lines []line, titled bool) []int {
 		case f.role == loggedRole && !dateIn(f.value()).IsZero():
 			if afterRule >= 0 && written {
 				starts = append(starts, afterRule)
-			} else if logged && (!titled || !f.bullet && !strings.HasPrefix(neighbour(lines, i, -1).text, "#")) {
+			} else if logged && (!titled || (!f.bullet && !strings.HasPrefix(neighbour(lines, i, -1).text, "#"))) {
 				starts = append(starts, i)
 			}
-			logged, afterRule = true, -1
+			logged = true
+			afterRule = -1
 		case !f.role.holdsValue():
 			afterRule = -1
 		}

@@ -36,7 +36,7 @@ func squash(s string) string {
 // trimOrnament drops leading emoji and spaces.
 func trimOrnament(s string) string {
 	return strings.TrimLeftFunc(s, func(r rune) bool {
-		return unicode.IsSpace(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.So, unicode.Sk, unicode.Mn, unicode.Cf)
+		return unicode.IsSpace(r) || (r > unicode.MaxLatin1 && unicode.In(r, unicode.So, unicode.Sk, unicode.Mn, unicode.Cf))
 	})
 }
 
@@ -67,11 +67,13 @@ func cutKeyword[T any](s string, words map[string]T) (meaning T, rest string, ok
 	s = strings.TrimLeftFunc(s, func(r rune) bool { return !isWordRune(r) })
 	for end, r := range s[:min(len(s), longest)] + " " {
 		// Chinese has no spaces, so a word may end at any character.
-		if end == 0 || isWordRune(r) && !unicode.Is(unicode.Han, r) {
+		if end == 0 || (isWordRune(r) && !unicode.Is(unicode.Han, r)) {
 			continue
 		}
 		if found, known := words[squash(s[:end])]; known && (!ok || isWordRune(lastRune(s[:end]))) {
-			meaning, rest, ok = found, s[end:], true
+			meaning = found
+			rest = s[end:]
+			ok = true
 		}
 	}
 	return meaning, rest, ok
@@ -141,7 +143,8 @@ func findDate(s string) (at time.Time, start, end int) {
 	if m == nil {
 		return time.Time{}, 0, 0
 	}
-	clock, zone := m[2], m[4]
+	clock := m[2]
+	zone := m[4]
 	if clock < 0 && zone >= 0 {
 		m[1] = zone
 	}

@@ -39,12 +39,18 @@ type writer struct{ strings.Builder }
 // Format writes an entry in the usual template, so that Parse reads it back with ref as its Imported.Key.
 func Format(e *entry.Entry, ref string) string {
 	var w writer
-	heading, summary, context, fix := string(e.Kind), "Summary", "Context", "Suggested Action"
+	heading := string(e.Kind)
+	summary := "Summary"
+	context := "Context"
+	fix := "Suggested Action"
 	switch e.Kind {
 	case entry.Error:
-		heading, fix = cmp.Or(e.Label, e.Tool, heading), "Suggested Fix"
+		heading = cmp.Or(e.Label, e.Tool, heading)
+		fix = "Suggested Fix"
 	case entry.Feature:
-		summary, context, fix = "Requested Capability", "User Context", "Suggested Implementation"
+		summary = "Requested Capability"
+		context = "User Context"
+		fix = "Suggested Implementation"
 	}
 	fmt.Fprintf(&w, "## [%s] %s\n\n", e.ID, sanitize.Line(heading))
 	w.line("**Logged**", stamp(e.At))
@@ -180,12 +186,18 @@ func restore(e *entry.Entry) {
 	if len(ref) != 3 || !slices.Contains(e.Aliases, ref[1]) || !slices.Contains(entry.Kinds, entry.Kind(ref[2])) {
 		return
 	}
-	e.Imported.Key, e.Kind, e.Aliases = ref[0], entry.Kind(ref[2]), append(e.Aliases, splitList(own["Aliases"])...)
-	e.Title, e.Tool, e.Session, e.Project = own["Title"], own["Tool"], own["Session"], own["Project"]
+	e.Imported.Key = ref[0]
+	e.Kind = entry.Kind(ref[2])
+	e.Aliases = append(e.Aliases, splitList(own["Aliases"])...)
+	e.Title = own["Title"]
+	e.Tool = own["Tool"]
+	e.Session = own["Session"]
+	e.Project = own["Project"]
 	e.Imported.Extra = slices.DeleteFunc(e.Imported.Extra, func(extra entry.Field) bool {
 		return slices.Contains([]string{refLabel, "Aliases", "Title", "Tool", "Session", "Project"}, extra.Name)
 	})
-	e.Command, e.Output = unescaped(e.Command), unescaped(e.Output)
+	e.Command = unescaped(e.Command)
+	e.Output = unescaped(e.Output)
 	for _, text := range []*string{&e.Text, &e.Details, &e.Context, &e.Cause, &e.Fix} {
 		if inner, fenced := strings.CutPrefix(*text, "```\n"); fenced && strings.HasSuffix(inner, "\n```") {
 			*text = unescaped(strings.TrimSuffix(inner, "\n```"))

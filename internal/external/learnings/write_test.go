@@ -36,7 +36,9 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 			assert.Empty(t, parsed.Warnings, "%q", text)
 			got := parsed.Entries[0]
 			assert.Equal(t, []any{"ref", []string{want.ID}}, []any{got.Imported.Key, got.Aliases})
-			got.ID, got.Imported, got.Aliases = want.ID, nil, nil
+			got.ID = want.ID
+			got.Imported = nil
+			got.Aliases = nil
 			require.Equal(t, want, got)
 		}
 	}

@@ -55,12 +55,15 @@ func (r Reader) candidates(text string, c *Contents) {
 }
 
 func candidate(r *row, task string) {
-	key, file, line := r.text("pattern_key"), r.text("source_file"), r.text("source_line")
+	key := r.text("pattern_key")
+	file := r.text("source_file")
+	line := r.text("source_line")
 	e := entry.Entry{Kind: entry.BestPractice, Fix: r.text("suggested_rule"), Session: task, Source: "simplify-and-harden"}
 	if e.Fix == "" {
 		e.Kind = entry.Error // A finding with no rule is evidence, and no lesson.
 	}
-	if e.Text = cmp.Or(e.Fix, r.text("description", "summary"), key); file != "" {
+	e.Text = cmp.Or(e.Fix, r.text("description", "summary"), key)
+	if file != "" {
 		e.Files = []string{strings.TrimSuffix(file+":"+line, ":")}
 	}
 	r.add(e, "candidate", task, key, file, line)

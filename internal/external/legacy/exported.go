@@ -27,7 +27,9 @@ func exportedEntry(r *row) bool {
 	}
 	delete(own.fields, "imported")
 	e.Imported = &entry.Imported{Line: r.line, Raw: compact(own.fields), Key: key, Extra: cmp.Or(e.Imported, &entry.Imported{}).Extra}
-	e.Origin, e.Aliases, e.ID = entry.FromImport, append([]string{e.ID}, e.Aliases...), ""
+	e.Origin = entry.FromImport
+	e.Aliases = append([]string{e.ID}, e.Aliases...)
+	e.ID = ""
 	r.contents.Entries = append(r.contents.Entries, e)
 	return true
 }

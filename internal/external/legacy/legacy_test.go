@@ -68,7 +68,8 @@ func TestDamageCostsOnlyItsOwnRow(t *testing.T) {
 
 func TestTimesAreLocalAndKeysAreNot(t *testing.T) {
 	east := time.FixedZone("", 8*3600)
-	here, there := read(Trail, trailOf(`"one"`)).Entries[0], readIn(east, Trail, "", trailOf(`"reworded"`)).Entries[0]
+	here := read(Trail, trailOf(`"one"`)).Entries[0]
+	there := readIn(east, Trail, "", trailOf(`"reworded"`)).Entries[0]
 	assert.Equal(t, "2026-02-01T23:30:00+08:00", there.At.Format(time.RFC3339))
 	assert.Equal(t, here.Imported.Key, there.Imported.Key)
 
@@ -90,7 +91,8 @@ func TestTrailRowsAsAgentsEditThem(t *testing.T) {
 		"watchlist": [{"issue": "Reads files with cat", "count": 3, "status": "watch"}],
 		"changes": [{"id": "change-20260203-001", "target": "SOUL.md", "change": "Be brief", "source": "LRN-1", "verified": true, "outcome": "reverted"}]}`)
 	require.Equal(t, []string{"Be brief", "Pin versions", "Dark mode", "Reads files with cat"}, texts(c))
-	first, second := c.Entries[0], c.Entries[1]
+	first := c.Entries[0]
+	second := c.Entries[1]
 	assert.Equal(t, []any{entry.Correction, 3, entry.WontFix}, []any{first.Kind, first.Recurrence, first.Status})
 	assert.NotEqual(t, first.Imported.Key, second.Imported.Key)
 	assert.Equal(t, entry.Critical, second.Priority)

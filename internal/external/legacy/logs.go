@@ -20,13 +20,18 @@ func (r Reader) logs(name, text string, c *Contents) {
 			c.fail(row.line, "a row of the unknown type %.40q", row.text("type"))
 			continue
 		}
-		first, last := row.text("first_seen"), row.text("timestamp")
-		if e.At = row.parseTime(cmp.Or(first, last)); first != "" {
-			e.FirstSeen, e.LastSeen = e.At, row.parseTime(last)
+		first := row.text("first_seen")
+		last := row.text("timestamp")
+		e.At = row.parseTime(cmp.Or(first, last))
+		if first != "" {
+			e.FirstSeen = e.At
+			e.LastSeen = row.parseTime(last)
 		}
-		count, before := row.count("count"), len(c.Entries)
+		count := row.count("count")
+		before := len(c.Entries)
 		row.ignore("usage_count")
-		if row.add(e, "log", subject, cmp.Or(first, last)); len(c.Entries) > before {
+		row.add(e, "log", subject, cmp.Or(first, last))
+		if len(c.Entries) > before {
 			group := cmp.Or(groups[subject], &repeats{})
 			groups[subject] = &repeats{group.rows + 1, max(group.highestCount, count), before}
 		}
@@ -42,13 +47,17 @@ func logEntry(kind entry.Kind, r *row) (e entry.Entry, subject string, known boo
 	var parts []string
 	switch kind {
 	case entry.Error:
-		e, parts = Failure(r.text("command"), r.text("error"), r.text("fix")), []string{r.text("command"), r.text("error")}
+		e = Failure(r.text("command"), r.text("error"), r.text("fix"))
+		parts = []string{r.text("command"), r.text("error")}
 	case entry.Correction:
-		e, parts = Correction(kind, r.text("topic"), r.text("wrong"), r.text("correct")), []string{r.text("topic"), r.text("wrong")}
+		e = Correction(kind, r.text("topic"), r.text("wrong"), r.text("correct"))
+		parts = []string{r.text("topic"), r.text("wrong")}
 	case entry.KnowledgeGap:
-		e, parts = Correction(kind, r.text("topic"), r.text("outdated"), r.text("current")), []string{r.text("topic"), r.text("outdated")}
+		e = Correction(kind, r.text("topic"), r.text("outdated"), r.text("current"))
+		parts = []string{r.text("topic"), r.text("outdated")}
 	case entry.BestPractice:
-		e, parts = Practice(r.text("category"), r.text("practice"), r.text("reason")), []string{r.text("practice")}
+		e = Practice(r.text("category"), r.text("practice"), r.text("reason"))
+		parts = []string{r.text("practice")}
 	default:
 		return e, "", false
 	}
@@ -74,11 +83,18 @@ func Practice(category, practice, reason string) entry.Entry {
 func Correction(kind entry.Kind, topic, wrong, right string) entry.Entry {
 	e := entry.Entry{Kind: kind, Title: topic, Source: "user_feedback"}
 	chinese := strings.ContainsFunc(topic+right, func(r rune) bool { return unicode.Is(unicode.Han, r) })
-	colon, use, not, avoid := ": ", "use ", ", not ", "avoid "
+	colon := ": "
+	use := "use "
+	not := ", not "
+	avoid := "avoid "
 	if chinese {
-		colon, use, not, avoid = "：", "使用", "，不要用", "不要用"
+		colon = "："
+		use = "使用"
+		not = "，不要用"
+		avoid = "不要用"
 	}
-	right, wrong = strings.TrimRight(right, ".。"), strings.TrimRight(wrong, ".。")
+	right = strings.TrimRight(right, ".。")
+	wrong = strings.TrimRight(wrong, ".。")
 	switch {
 	case right == "" && wrong == "":
 		e.Text = topic
@@ -86,13 +102,16 @@ func Correction(kind entry.Kind, topic, wrong, right string) entry.Entry {
 	case right == "":
 		e.Text = avoid + wrong
 	case !isTerm(right):
-		if e.Text, e.Fix = right, right; wrong != "" {
+		e.Text = right
+		e.Fix = right
+		if wrong != "" {
 			e.Details = "Instead of: " + wrong
 		}
 	case wrong == "":
 		e.Text = use + right
 	case !isTerm(wrong):
-		e.Text, e.Details = use+right, "Instead of: "+wrong
+		e.Text = use + right
+		e.Details = "Instead of: " + wrong
 	default:
 		e.Text = use + right + not + wrong
 	}

@@ -45,7 +45,10 @@ func (c *Contents) addPreferences(path []string, value any) {
 			}
 		}
 	case []any:
-		isNested := func(one any) bool { _, is := one.(map[string]any); return is }
+		isNested := func(one any) bool {
+			_, is := one.(map[string]any)
+			return is
+		}
 		if joined := strings.Join(textsOf(value), "; "); len(path) > 0 && len([]rune(joined)) <= longestList && !slices.ContainsFunc(value, isNested) {
 			c.addPreferences(path, joined)
 			return

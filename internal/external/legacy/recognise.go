@@ -32,7 +32,8 @@ const TrailName = ".learning-trail.json"
 // With anyFolder a telling name is enough, as for the folder that the user named.
 func FormatAt(slashed string, anyFolder bool) Format {
 	slashed = "/" + strings.ToLower(slashed)
-	name, folder := path.Base(slashed), path.Dir(slashed)
+	name := path.Base(slashed)
+	folder := path.Dir(slashed)
 	in := func(end string) bool { return strings.HasSuffix(folder, "/"+end) }
 	switch {
 	case name == TrailName || name == TrailName[1:]:
@@ -66,14 +67,16 @@ func FormatOf(content []byte) Format {
 	for _, match := range jsonKey().FindAllStringSubmatch(text[:min(len(text), openingBytes)], -1) {
 		keys[match[1]] = true
 	}
-	switch isObject, isArray := first == '{', first == '['; {
-	case isObject && (keys["entries"] || keys["last_cycle"] || keys["watchlist"] || keys["changes"] && keys["hypothesis"]):
+	isObject := first == '{'
+	isArray := first == '['
+	switch {
+	case isObject && (keys["entries"] || keys["last_cycle"] || keys["watchlist"] || (keys["changes"] && keys["hypothesis"])):
 		return Trail
 	case isObject && keys["skills"] && (keys["trigger"] || keys["description"]):
 		return Registry
-	case isObject && keys["timestamp"] && (keys["command"] && keys["error"] || keys["wrong"] || keys["practice"] || keys["outdated"]):
+	case isObject && keys["timestamp"] && ((keys["command"] && keys["error"]) || keys["wrong"] || keys["practice"] || keys["outdated"]):
 		return Logs
-	case isArray && (keys["error_message"] || keys["recovery_method"] || keys["success_patterns"] || keys["metric_type"] || keys["content"] && keys["date"]):
+	case isArray && (keys["error_message"] || keys["recovery_method"] || keys["success_patterns"] || keys["metric_type"] || (keys["content"] && keys["date"])):
 		return Store
 	case isArray && keys["summary"] && keys["logged"]:
 		return Trail
@@ -86,7 +89,8 @@ func FormatOf(content []byte) Format {
 // Read reads one file, in any common encoding.
 func (r Reader) Read(format Format, slashed string, content []byte) Contents {
 	var c Contents
-	switch text := textfile.Decode(content); format {
+	text := textfile.Decode(content)
+	switch format {
 	case Trail:
 		r.trail(text, &c)
 	case Bus:

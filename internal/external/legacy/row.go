@@ -180,10 +180,14 @@ func (r *row) add(e entry.Entry, identity ...string) {
 	e.Imported = &entry.Imported{Line: r.line, Raw: compact(r.fields), Key: r.contents.key(identity...), Status: r.text("status")}
 	e.At = cmp.Or(e.At, e.FirstSeen, e.LastSeen)
 	e.Imported.Undated = e.At.IsZero()
-	e.Tags, e.Files = append(e.Tags, r.list("tags")...), append(e.Files, r.list("related_files", "files")...)
-	e.Area, e.Source = cmp.Or(e.Area, r.text("area")), cmp.Or(e.Source, r.text("source"))
-	e.PatternKey, e.SeeAlso = r.text("pattern_key"), r.list("see_also")
-	e.Priority, e.Status = r.priority(), r.status()
+	e.Tags = append(e.Tags, r.list("tags")...)
+	e.Files = append(e.Files, r.list("related_files", "files")...)
+	e.Area = cmp.Or(e.Area, r.text("area"))
+	e.Source = cmp.Or(e.Source, r.text("source"))
+	e.PatternKey = r.text("pattern_key")
+	e.SeeAlso = r.list("see_also")
+	e.Priority = r.priority()
+	e.Status = r.status()
 	e.Imported.Extra = r.unread()
 	r.contents.Entries = append(r.contents.Entries, e)
 }

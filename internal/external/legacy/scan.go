@@ -110,7 +110,8 @@ func (s *scanner) object(path string) {
 			continue
 		}
 		s.at += size
-		switch name = strings.TrimPrefix(path+"."+name, "."); {
+		name = strings.TrimPrefix(path+"."+name, ".")
+		switch {
 		case s.next() == 0:
 		case s.next() == '[':
 			s.array(name)

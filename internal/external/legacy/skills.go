@@ -26,7 +26,8 @@ func (r Reader) registry(text string, c *Contents) {
 		}
 		// Its day is all that is known, and must read the same in every zone.
 		row.zone = time.UTC
-		if skill.LastUsed = row.time("last_used"); row.text("auto_trigger") != "" {
+		skill.LastUsed = row.time("last_used")
+		if row.text("auto_trigger") != "" {
 			skill.AutoTrigger = new(row.flag("auto_trigger"))
 		}
 		if skill.Name == "" {

@@ -19,7 +19,10 @@ func (r Reader) store(text string, c *Contents) {
 	}
 	figures := 0
 	for _, row := range rows {
-		has := func(key string) bool { _, found := row.fields[key]; return found }
+		has := func(key string) bool {
+			_, found := row.fields[key]
+			return found
+		}
 		switch {
 		case row.text("type") == "error_avoidance" && told[row.text("timestamp")]:
 		case !r.Samples && isSample(row):
@@ -27,7 +30,8 @@ func (r Reader) store(text string, c *Contents) {
 		case has("error_message") || has("error_type"):
 			storedError(row)
 		case has("recovery_method"):
-			written, method := row.text("timestamp"), row.text("recovery_method")
+			written := row.text("timestamp")
+			method := row.text("recovery_method")
 			e := entry.Entry{Kind: entry.Recovery, Text: "Recovered (" + cmp.Or(method, "method unknown") + ")", At: row.parseTime(written)}
 			row.add(e, "recovery", written, method)
 		case has("success_patterns") || has("session_id") || has("metric_type"):
@@ -54,7 +58,9 @@ func isSample(r *row) bool {
 }
 
 func storedError(r *row) {
-	written, class, message := r.text("timestamp"), r.text("error_type"), r.text("error_message")
+	written := r.text("timestamp")
+	class := r.text("error_type")
+	message := r.text("error_message")
 	e := entry.Entry{Kind: entry.Error, Text: cmp.Or(firstLine(message), class), Title: class, At: r.parseTime(written), Source: "error"}
 	context := r.child("context")
 	if e.Output = context.text("traceback"); len(context.fields) == 1 && e.Output != "" {
@@ -73,7 +79,8 @@ func storedError(r *row) {
 
 // storedSession reports whether a session names something that worked, beyond the stock word for having ended.
 func storedSession(r *row) (hasLesson bool) {
-	written, session := r.text("timestamp"), strings.TrimSuffix(r.text("session_id"), "unknown")
+	written := r.text("timestamp")
+	session := strings.TrimSuffix(r.text("session_id"), "unknown")
 	for _, pattern := range r.list("success_patterns") {
 		if pattern != "successful_completion" {
 			r.add(entry.Entry{Kind: entry.BestPractice, Text: pattern, At: r.parseTime(written), Session: session}, "session", written, pattern)
@@ -84,11 +91,14 @@ func storedSession(r *row) (hasLesson bool) {
 }
 
 func storedLearning(r *row) {
-	id, written := r.text("id"), r.text("date", "timestamp")
-	title, content := r.text("title"), r.text("content", "description", "summary", "text")
+	id := r.text("id")
+	written := r.text("date", "timestamp")
+	title := r.text("title")
+	content := r.text("content", "description", "summary", "text")
 	e := entry.Entry{Kind: KindOf(r.text("type"), r.text("category")), Text: cmp.Or(title, content), Area: r.text("category"), At: r.parseTime(written)}
 	if title != "" {
-		e.Title, e.Details = title, content
+		e.Title = title
+		e.Details = content
 	}
 	r.read["type"] = e.Kind != entry.Learning // A type that names no kind is kept.
 	if id == "" {

@@ -47,7 +47,7 @@ func (r Reader) trail(text string, c *Contents) {
 func isLater(version string) bool {
 	major, minor, _ := strings.Cut(version, ".")
 	number, _ := strconv.Atoi(strings.TrimPrefix(major, "v"))
-	return number > TrailVersion || number == TrailVersion && strings.Trim(minor, "0.") != ""
+	return number > TrailVersion || (number == TrailVersion && strings.Trim(minor, "0.") != "")
 }
 
 // principle reads a text, or an object that holds one.
@@ -64,7 +64,8 @@ func (r Reader) principle(one item, c *Contents) {
 }
 
 func trailEntry(r *row) {
-	id, logged := r.text("id"), r.text("logged", "timestamp", "date", "created")
+	id := r.text("id")
+	logged := r.text("logged", "timestamp", "date", "created")
 	e := entry.Entry{
 		Text: r.text("summary", "message", "content", "title", "description"), Details: r.text("details"),
 		Fix: r.text("suggested_action", "suggested_fix", "fix"), Command: r.text("command"), Output: r.text("error"), Context: r.text("context"),
@@ -86,7 +87,8 @@ func trailEntry(r *row) {
 	switch event := r.text("bus_event_id"); {
 	case event != "":
 		// Its summary is only the topic and the start of the details.
-		e.Text, e.Details = cmp.Or(e.Details, e.Text), ""
+		e.Text = cmp.Or(e.Details, e.Text)
+		e.Details = ""
 		r.add(e, "bus", event, e.Text)
 	case id == "" || strings.HasSuffix(id, "-000"): // Migration gives that id to every row that has none.
 		r.add(e, "trail", logged, e.Text)
@@ -118,8 +120,11 @@ func trailChange(r *row) {
 		At: r.time("date", "at"), Entry: r.text("source_entry", "source"), Promotion: r.text("type") == "pattern_promotion",
 		Outcome: r.text("outcome"), RevertedAt: r.time("reverted_at"), Evidence: r.list("evidence"),
 	}
-	if status := r.text("status"); r.text("kind") != "" { // as hone exports it
-		change.Promotion, change.Outcome, change.Evidence = r.text("kind") == "promotion", strings.TrimPrefix(status, "active"), nil
+	status := r.text("status")
+	if r.text("kind") != "" { // as hone exports it
+		change.Promotion = r.text("kind") == "promotion"
+		change.Outcome = strings.TrimPrefix(status, "active")
+		change.Evidence = nil
 	}
 	// A rollback sets verified too.
 	change.Verified = r.flag("verified") && !strings.Contains(change.Outcome, "revert")
@@ -172,7 +177,8 @@ func trailGraph(nodes, edges []*row, c *Contents) {
 		if id != "" && id != note.ID() {
 			note.Tags = append(note.Tags, id)
 		}
-		c.Nodes, called[id] = append(c.Nodes, note), append(called[id], note)
+		c.Nodes = append(c.Nodes, note)
+		called[id] = append(called[id], note)
 	}
 	for _, r := range edges {
 		at := r.time("created")
@@ -204,7 +210,8 @@ func nodeAt(namesakes []graph.Note, at time.Time) (id string) {
 // bus reads the lessons that other agents published. One that reached the trail has the same key there.
 func (r Reader) bus(text string, c *Contents) {
 	for _, row := range r.rows(scanObject(text, c)["events"], c) {
-		id, content := row.text("id"), row.text("content")
+		id := row.text("id")
+		content := row.text("content")
 		if status := row.text("status"); status != "pending" {
 			c.skip(row.line, "%s is %s: if it was taken up, it is in the trail", id, cmp.Or(status, "not pending"))
 			continue

@@ -84,7 +84,8 @@ func (f *Front) readMetadata(mapping *yaml.Node) {
 		return
 	}
 	for pair := range slices.Chunk(mapping.Content, 2) {
-		key, value := pair[0], pair[1]
+		key := pair[0]
+		value := pair[1]
 		var kept any = flatten(value)
 		if value.Kind == yaml.MappingNode {
 			_ = value.Decode(&kept) // What cannot be decoded stays flattened.
@@ -143,7 +144,8 @@ func (f *Front) set(key string, value any) {
 	if f.Metadata == nil {
 		f.Metadata = map[string]any{}
 	}
-	if f.Metadata[key] = value; value == "" {
+	f.Metadata[key] = value
+	if value == "" {
 		delete(f.Metadata, key)
 	}
 }

@@ -23,7 +23,8 @@ func orderedHeadings() []string {
 
 // find returns where a section's heading starts, where its content starts, and where it ends.
 func (d *Document) find(heading string) (start, content, end int, found bool) {
-	offset, fence := 0, ""
+	offset := 0
+	fence := ""
 	for line := range strings.Lines(d.Body) {
 		trimmed := strings.TrimSpace(line)
 		marks := trimmed[:len(trimmed)-len(strings.TrimLeft(trimmed, "`~"))]
@@ -38,7 +39,9 @@ func (d *Document) find(heading string) (start, content, end int, found bool) {
 		case found:
 			return start, content, offset, true
 		case strings.EqualFold(strings.TrimSpace(line[2:]), heading):
-			start, content, found = offset, offset+len(line), true
+			start = offset
+			content = offset + len(line)
+			found = true
 		}
 		offset += len(line)
 	}
@@ -69,7 +72,8 @@ func (d *Document) SetSection(heading, content string) {
 		}
 		end = start
 	}
-	before, after := strings.TrimRight(d.Body[:start], "\n")+"\n", d.Body[end:]
+	before := strings.TrimRight(d.Body[:start], "\n") + "\n"
+	after := d.Body[end:]
 	if content != "" {
 		before += "\n## " + heading + "\n\n" + content + "\n"
 	}

@@ -60,7 +60,8 @@ type ExitStatus struct {
 // UnmarshalJSON never fails.
 func (s *ExitStatus) UnmarshalJSON(data []byte) error {
 	number, err := strconv.ParseFloat(strings.Trim(string(data), `"`), 64)
-	s.Code, s.Given = int(number), err == nil
+	s.Code = int(number)
+	s.Given = err == nil
 	return nil
 }
 

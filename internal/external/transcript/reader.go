@@ -71,14 +71,16 @@ func (r *Reader) Emit(s step.Step) {
 		r.found.Scheduled++
 		return
 	}
-	s.At, s.Session, s.Dir = r.At, r.Session, r.Dir
+	s.At = r.At
+	s.Session = r.Session
+	s.Dir = r.Dir
 	r.found.Steps = append(r.found.Steps, s)
 }
 
 // Prompt takes a message in the user's name.
 func (r *Reader) Prompt(id, text string, foreign bool) {
 	typed := step.Typed(text)
-	r.Scheduled = step.Scheduled(text) || r.Scheduled && typed == ""
+	r.Scheduled = step.Scheduled(text) || (r.Scheduled && typed == "")
 	if !r.Scheduled && (foreign || r.Delegated) {
 		r.found.Foreign++
 		return

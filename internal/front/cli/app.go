@@ -137,7 +137,8 @@ func (c command) build(category string) *cli.Command {
 }
 
 func (c command) checkArgs(ctx *cli.Context) error {
-	names, required := strings.Fields(c.args), 0
+	names := strings.Fields(c.args)
+	required := 0
 	for _, name := range names {
 		if name[0] != '[' {
 			required++

@@ -16,13 +16,15 @@ import (
 func flagsFirst(commands []command, args []string) ([]string, error) {
 	var path, flags, names, rest []string
 	var named command
-	known, help := commonFlags(), false
+	known := commonFlags()
+	help := false
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
 		name, isFlag := flagName(arg)
 		switch {
 		case arg == "--":
-			rest, i = append(rest, args[i+1:]...), len(args)
+			rest = append(rest, args[i+1:]...)
+			i = len(args)
 		case isFlag && (name == "help" || name == "h"), arg == "help" && len(path) == 0:
 			help = true
 		case isFlag && name == "version" && len(path) == 0:
@@ -32,9 +34,11 @@ func flagsFirst(commands []command, args []string) ([]string, error) {
 			if flag == nil {
 				return nil, unknownFlag(known, name, path)
 			}
-			flags, names = append(flags, arg), append(names, name)
+			flags = append(flags, arg)
+			names = append(names, name)
 			if _, isToggle := flag.(*cli.BoolFlag); !isToggle && !strings.Contains(arg, "=") {
-				if i++; i == len(args) {
+				i++
+				if i == len(args) {
 					return nil, problem.Usage("%s needs a value", arg).Next("%s", seeHelp(path))
 				}
 				flags = append(flags, args[i])
@@ -44,11 +48,14 @@ func flagsFirst(commands []command, args []string) ([]string, error) {
 			switch {
 			case at >= 0 && len(rest) == 0:
 				named = commands[at]
-				path, known, commands = append(path, arg), slices.Concat(named.flags, commonFlags()), named.subcommands
+				path = append(path, arg)
+				known = slices.Concat(named.flags, commonFlags())
+				commands = named.subcommands
 			case len(commands) > 0 && named.args == "":
 				return nil, unknownCommand(commands, arg, path)
 			case named.raw:
-				rest, i = args[i:], len(args)
+				rest = args[i:]
+				i = len(args)
 			default:
 				rest = append(rest, arg)
 			}

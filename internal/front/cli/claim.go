@@ -49,7 +49,8 @@ func runClaim(c *call) error {
 	}
 	for _, word := range slices.DeleteFunc(c.list("decay"), func(word string) bool { return word == unknown }) {
 		cause, err := problem.Choose("decay", word, entry.DecayCauses)
-		update.Causes, c.badFlag = append(update.Causes, cause), cmp.Or(c.badFlag, err)
+		update.Causes = append(update.Causes, cause)
+		c.badFlag = cmp.Or(c.badFlag, err)
 	}
 	if reflect.ValueOf(update).IsZero() {
 		return c.read(func(w *workspace.Workspace) error {

@@ -44,7 +44,8 @@ func runCompat(c *call) error {
 	}
 	for i, step := range plan.Steps {
 		// One JSON value is promised, so it is the last step's.
-		if c.destination = c.App.Writer; c.asJSON && i < len(plan.Steps)-1 {
+		c.destination = c.App.Writer
+		if c.asJSON && i < len(plan.Steps)-1 {
 			c.destination = io.Discard
 		}
 		switch {

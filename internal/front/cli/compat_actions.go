@@ -123,7 +123,8 @@ func (c *call) approveSkill(args []string) error {
 		waiting = skills.Pending(view, args[0])
 		return nil
 	})
-	if c.closeWorkspace(); err != nil {
+	c.closeWorkspace()
+	if err != nil {
 		return err
 	}
 	if waiting == nil {

@@ -78,7 +78,8 @@ func complete(commands []command, words []string, out io.Writer) (code int) {
 	if len(words) == 0 {
 		words = []string{""}
 	}
-	current, code := words[len(words)-1], 1
+	current := words[len(words)-1]
+	code = 1
 	for _, next := range completions(commands, words[:len(words)-1], current) {
 		if strings.HasPrefix(next.word, current) {
 			fmt.Fprintf(out, "%s\t%s\n", sanitize.Terminal(next.word), sanitize.Terminal(cut(next.meaning, 60)))
@@ -97,7 +98,8 @@ func completions(commands []command, typed []string, current string) (all []comp
 		flag, _ := findFlag(slices.Concat(named.flags, commonFlags()), nil, name).(cli.DocGenerationFlag)
 		switch at := slices.IndexFunc(commands, func(c command) bool { return c.isCalled(typed[i]) }); {
 		case isFlag && flag != nil && flag.TakesValue() && !strings.Contains(typed[i], "="):
-			if i++; i == len(typed) {
+			i++
+			if i == len(typed) {
 				return choicesIn(flag.GetUsage())
 			} else if name == "C" {
 				dir = typed[i]
@@ -105,7 +107,8 @@ func completions(commands []command, typed []string, current string) (all []comp
 		case isFlag:
 		case at >= 0 && len(arguments) == 0:
 			named = commands[at]
-			path, commands = append(path, named.name), named.subcommands
+			path = append(path, named.name)
+			commands = named.subcommands
 		default:
 			arguments = append(arguments, typed[i])
 		}

@@ -46,7 +46,8 @@ func runEveryCycle(c *call) error {
 		if err == nil {
 			report, err = cycle.Run(w)
 		}
-		if c.closeWorkspace(); err != nil {
+		c.closeWorkspace()
+		if err != nil {
 			report = cycle.Unopened(one.Dir, err)
 		}
 		reports = append(reports, report)

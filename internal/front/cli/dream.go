@@ -50,7 +50,8 @@ func runDream(c *call) (err error) {
 	case c.Bool("prepare"):
 		return c.look(func(view *review.View) error {
 			brief, err := dream.Prepare(view, request.Days)
-			if c.asJSON = true; err != nil {
+			c.asJSON = true
+			if err != nil {
 				return err
 			}
 			return c.result(brief, nil)
@@ -71,14 +72,16 @@ func runDream(c *call) (err error) {
 }
 
 func (c *call) readDreamAnswer(name string) (*dream.Answer, error) {
-	input, from := c.App.Reader, "standard input"
+	input := c.App.Reader
+	from := "standard input"
 	if name != "-" {
 		file, err := os.Open(name)
 		if err != nil {
 			return nil, problem.Failed("%w", err).Next("give the file that holds the agent's answer to `hone dream --prepare`")
 		}
 		defer file.Close()
-		input, from = file, name
+		input = file
+		from = name
 	}
 	content, err := io.ReadAll(io.LimitReader(input, dream.MaxAnswerBytes+1))
 	if err != nil {

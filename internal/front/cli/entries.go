@@ -96,7 +96,10 @@ func runShow(c *call) error {
 				return err
 			}
 			view := view.ViewPattern(p)
-			return c.result(view, func() { c.printPattern(view); c.printEntries(rowsOf(p.Entries)) })
+			return c.result(view, func() {
+				c.printPattern(view)
+				c.printEntries(rowsOf(p.Entries))
+			})
 		}
 		record, err := view.W.Entry(id)
 		if err == nil {
@@ -109,7 +112,10 @@ func runShow(c *call) error {
 			return notFound
 		}
 		if s, isChange := view.ChangeState(decided.ID); isChange {
-			return c.result(review.ViewChange(s), func() { c.printChange(review.ViewChange(s)); c.diff(s.Patch) })
+			return c.result(review.ViewChange(s), func() {
+				c.printChange(review.ViewChange(s))
+				c.diff(s.Patch)
+			})
 		}
 		return c.showProposal(view, decided)
 	})

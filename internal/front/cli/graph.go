@@ -27,7 +27,8 @@ func graphCommand() command {
 		},
 	}
 	whole := query
-	whole.name, whole.summary = "graph", "show and edit how events, patterns, lessons and principles connect"
+	whole.name = "graph"
+	whole.summary = "show and edit how events, patterns, lessons and principles connect"
 	whole.subcommands = append([]command{
 		query,
 		{name: "related", aliases: []string{"rank"}, args: "TEXT", summary: "rank the nodes that bear on a text or on a node's id", run: runGraphRelated,

@@ -36,7 +36,8 @@ func runChanges(c *call) error {
 		rows := [][]string{{"ID", "COMMIT", "DATE", "STATUS", "VERDICT", "TARGET", "TEXT"}}
 		for i, s := range view.Changes {
 			v := review.ViewChange(s)
-			views[i], rows = v, append(rows, []string{v.ID, v.Commit.Short(), date(v.At), standing(v), verdictWords(v), v.Target, brief(v.Text)})
+			views[i] = v
+			rows = append(rows, []string{v.ID, v.Commit.Short(), date(v.At), standing(v), verdictWords(v), v.Target, brief(v.Text)})
 		}
 		return c.result(views, func() {
 			if len(views) == 0 {

@@ -87,7 +87,7 @@ func (c *call) printImport(report *importer.Report) {
 	switch {
 	case c.Bool("dry-run"):
 		c.sayDryRun()
-	case len(report.Proposals) > 0 || c.Bool("propose") && len(report.Lessons) > 0:
+	case len(report.Proposals) > 0 || (c.Bool("propose") && len(report.Lessons) > 0):
 		c.say("Next: hone proposals")
 	case len(report.Lessons) > 0:
 		c.say("Next: hone promote ID for one of them, or import again with --propose for all")

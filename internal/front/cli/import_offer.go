@@ -18,7 +18,8 @@ func (c *call) offerImports(dir string, finds []importer.Find) error {
 		if err == nil {
 			err = c.moveIn(w, importer.Request{Source: find.Source})
 		}
-		if c.closeWorkspace(); err != nil {
+		c.closeWorkspace()
+		if err != nil {
 			return err
 		}
 	}

@@ -71,7 +71,8 @@ func runIngest(c *call) error {
 		request.Progress = meter.show
 		report := ingestReport{Proposed: []review.ProposalView{}}
 		report.Intake, err = ingest.Run(w, request)
-		if meter.clear(); err != nil {
+		meter.clear()
+		if err != nil {
 			return err
 		}
 		if len(request.Paths) == 0 {

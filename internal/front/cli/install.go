@@ -9,7 +9,8 @@ import (
 )
 
 func installCommands() []command {
-	hosts, unasked := "; HOST is one of "+join(known.Names()), toggle("yes", "ask no questions")
+	hosts := "; HOST is one of " + join(known.Names())
+	unasked := toggle("yes", "ask no questions")
 	return []command{
 		{name: "install", args: "HOST", summary: "make an agent learn unaided" + hosts, example: "install claude-code --nightly cron",
 			run: func(c *call) error { return runInstall(c, false) }, flags: []cli.Flag{

@@ -20,7 +20,8 @@ func journalCommands() []command {
 		flags: []cli.Flag{text("since", "only those from `DATE` on"), &cli.IntFlag{Name: "limit", Usage: "only the last `N`"}},
 	}
 	sessions := list
-	sessions.name, sessions.summary = "session", "write and list the summaries in memory/sessions"
+	sessions.name = "session"
+	sessions.summary = "write and list the summaries in memory/sessions"
 	sessions.subcommands = []command{
 		{
 			name: "write", aliases: []string{"end"}, summary: "summarise a session from the ledger and from what you pass in", run: runSessionWrite,
@@ -65,7 +66,8 @@ func runNote(c *call) error {
 			return err
 		}
 		return c.result(noted, func() {
-			if c.say("Noted at %s:%d", noted.Path, noted.Line); noted.DryRun {
+			c.say("Noted at %s:%d", noted.Path, noted.Line)
+			if noted.DryRun {
 				c.sayDryRun()
 			}
 		})
@@ -141,7 +143,8 @@ func runSnapshot(c *call) error {
 				c.say("Guidance and memory/ are committed already.")
 			}
 			printSome(c, taken.Files, func(file string) { c.say("  %s", file) })
-			if c.printSnapshot(taken); taken.DryRun {
+			c.printSnapshot(taken)
+			if taken.DryRun {
 				c.sayDryRun()
 			}
 		})
@@ -149,7 +152,8 @@ func runSnapshot(c *call) error {
 }
 
 func (c *call) printSnapshot(taken journal.Snapshotted) {
-	if files := strutil.Plural(len(taken.Files), "file"); taken.Commit != "" {
+	files := strutil.Plural(len(taken.Files), "file")
+	if taken.Commit != "" {
 		c.say("Committed a snapshot of %s as %s.", files, taken.Commit.Short())
 	} else if len(taken.Files) > 0 {
 		c.say("Would commit a snapshot of %s.", files)

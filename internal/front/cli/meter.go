@@ -17,7 +17,8 @@ type byteMeter struct {
 func newByteMeter(out io.Writer) *byteMeter {
 	m := &byteMeter{out: out, every: 5 * time.Second, last: time.Now()}
 	if drawsOn(out) {
-		m.terminal, m.every = true, 200*time.Millisecond
+		m.terminal = true
+		m.every = 200 * time.Millisecond
 	}
 	return m
 }
@@ -26,7 +27,8 @@ func (m *byteMeter) show(done, total int64) {
 	if total == 0 || time.Since(m.last) < m.every {
 		return
 	}
-	m.last, m.shown = time.Now(), true
+	m.last = time.Now()
+	m.shown = true
 	line := fmt.Sprintf("Reading: %d%% of %.1f MB", 100*done/total, float64(total)/(1<<20))
 	if m.terminal {
 		fmt.Fprint(m.out, "\r\x1b[K"+line)

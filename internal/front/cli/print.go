@@ -77,7 +77,8 @@ func (p *printer) sayIn(colour style, format string, args ...any) {
 }
 
 func (p *printer) paint(colour style, text string) string {
-	if text = sanitize.Terminal(text); p.colour && colour != plain {
+	text = sanitize.Terminal(text)
+	if p.colour && colour != plain {
 		return "\x1b[" + string(colour) + "m" + text + "\x1b[0m"
 	}
 	return text
@@ -118,7 +119,7 @@ func (p *printer) diff(unified string) {
 	inHunk := false
 	for line := range strings.Lines(unified) {
 		line = strings.TrimRight(line, "\r\n")
-		inHunk = strings.HasPrefix(line, "@@ -") || inHunk && !strings.HasPrefix(line, "diff --git ")
+		inHunk = strings.HasPrefix(line, "@@ -") || (inHunk && !strings.HasPrefix(line, "diff --git "))
 		switch {
 		case !inHunk:
 			p.sayIn(bold, "%s", line)

@@ -60,7 +60,8 @@ func (c *call) quoteEvidence(ids []string, quoted int) string {
 			quotes = append(quotes, fmt.Sprintf("and %d earlier", len(evidence)-i))
 			break
 		}
-		source, quote := fmt.Sprintf("%s  %s  %s:", date(e.At), e.ID, e.Origin), "“"+cut(cmp.Or(e.Text, e.Title), 63)+"”"
+		source := fmt.Sprintf("%s  %s  %s:", date(e.At), e.ID, e.Origin)
+		quote := "“" + cut(cmp.Or(e.Text, e.Title), 63) + "”"
 		if c.fitsField(source + " " + quote) {
 			quotes = append(quotes, source+" "+quote)
 		} else {

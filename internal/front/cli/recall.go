@@ -103,7 +103,8 @@ func runContext(c *call) error {
 	size := func(b *briefing.Briefing) int {
 		var printed bytes.Buffer
 		trial := newPrinter(&printed, measureJSON)
-		_, _ = trial.briefing(b), trial.flush() // Neither can fail on plain data and a buffer.
+		_ = trial.briefing(b)
+		_ = trial.flush() // Neither can fail on plain data and a buffer.
 		return utf8.RuneCount(printed.Bytes())
 	}
 	return c.look(func(view *review.View) error {

@@ -24,7 +24,8 @@ func requireCurrent(t *testing.T, name, generated string) {
 	page, err := os.ReadFile(path)
 	require.NoError(t, err)
 	written, _, _ := strings.Cut(string(page), generatedMark)
-	if want := written + generatedMark + generated; *update {
+	want := written + generatedMark + generated
+	if *update {
 		require.NoError(t, os.WriteFile(path, []byte(want), 0o666))
 	} else if want != string(page) {
 		t.Errorf("docs/%s is out of date: run go test ./internal/front/cli -update", name)
@@ -56,7 +57,8 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 	var visit func([]command)
 	visit = func(commands []command) {
 		for _, c := range commands {
-			if visit(c.subcommands); c.run != nil && c.example == "" {
+			visit(c.subcommands)
+			if c.run != nil && c.example == "" {
 				t.Errorf("%s has no example", c.name)
 			}
 		}

@@ -59,7 +59,10 @@ func (c *call) showProposal(view *review.View, record *change.Record) error {
 	if err != nil {
 		return err
 	}
-	return c.result(views[0], func() { c.printProposal(views[0]); c.sayHowToDecide(views[0]) })
+	return c.result(views[0], func() {
+		c.printProposal(views[0])
+		c.sayHowToDecide(views[0])
+	})
 }
 
 func runProposals(c *call) error {

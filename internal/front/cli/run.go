@@ -66,7 +66,10 @@ func runAndRecord(c *call) error {
 		streams.Out = streams.Err
 	}
 	result := runner.Run(words, streams)
-	ran.Exit, ran.Output, ran.Declined, report.Exit = result.Exit, result.Output, result.Stopped, result.Exit
+	ran.Exit = result.Exit
+	ran.Output = result.Output
+	ran.Declined = result.Stopped
+	report.Exit = result.Exit
 	ran.Unwrapped = true
 
 	var intake capture.Intake

@@ -22,7 +22,8 @@ func skillCommands() []command {
 		},
 	}
 	group := list
-	group.name, group.summary = "skill", "draft skills from what worked, and track their use"
+	group.name = "skill"
+	group.summary = "draft skills from what worked, and track their use"
 	group.subcommands = []command{
 		{
 			name: "suggest", summary: "propose skills for the procedures that worked", example: "skill suggest --days 7", run: runSkillSuggest,
@@ -108,7 +109,8 @@ func runSkillNew(c *call) (err error) {
 		}
 		view := tx.ViewProposal(record)
 		return c.result(view, func() {
-			if c.printProposal(view); tx.W.IsDryRun() {
+			c.printProposal(view)
+			if tx.W.IsDryRun() {
 				c.sayDryRun()
 			} else {
 				c.sayHowToDecide(view)
@@ -135,7 +137,8 @@ func runSkillList(c *call) error {
 		}
 		none := "There is no skill yet. `hone skill suggest` drafts them from what worked."
 		if c.Bool("unused") && len(all) > 0 {
-			all, none = skills.Unused(all, view.W.Now.AddDate(0, 0, -c.Int("days"))), "Every skill has been used lately."
+			all = skills.Unused(all, view.W.Now.AddDate(0, 0, -c.Int("days")))
+			none = "Every skill has been used lately."
 		}
 		return c.result(all, func() {
 			rows := [][]string{{"SKILL", "USES", "WORKED", "LAST USED", "DESCRIPTION"}}
@@ -186,7 +189,8 @@ func runSkillUsed(c *call) error {
 			return err
 		}
 		return c.result(skill, func() {
-			if c.say("%s has %s.", skill.Name, skill.Record()); tx.W.IsDryRun() {
+			c.say("%s has %s.", skill.Name, skill.Record())
+			if tx.W.IsDryRun() {
 				c.sayDryRun()
 			}
 		})

@@ -66,7 +66,8 @@ func (c *call) finish() error {
 	}
 	c.closeWorkspace()
 	command := usercmd.Shell(context.Background(), pager)
-	command.Stdin, command.Env = bytes.NewReader(c.pending.Bytes()), append(os.Environ(), "LESS="+cmp.Or(os.Getenv("LESS"), "FRX"))
+	command.Stdin = bytes.NewReader(c.pending.Bytes())
+	command.Env = append(os.Environ(), "LESS="+cmp.Or(os.Getenv("LESS"), "FRX"))
 	if c.hostProgram(command) != nil {
 		return c.flush()
 	}
@@ -78,7 +79,8 @@ func (c *call) hostProgram(command *exec.Cmd) error {
 	interrupts := make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt)
 	defer signal.Stop(interrupts)
-	command.Stdout, command.Stderr = c.App.Writer, c.App.ErrWriter
+	command.Stdout = c.App.Writer
+	command.Stderr = c.App.ErrWriter
 	return command.Run()
 }
 
@@ -97,12 +99,14 @@ func (c *call) askKey(prompt string) (key byte, err error) {
 		_ = term.Restore(int(input.Fd()), cooked) // It fails only if the terminal has gone.
 		c.say("%s", strings.TrimFunc(string(rune(key)), func(r rune) bool { return r < ' ' || r > '~' }))
 	}()
-	if c.pending.WriteString(c.paint(cyan, prompt)); c.flush() != nil {
+	c.pending.WriteString(c.paint(cyan, prompt))
+	if c.flush() != nil {
 		return 0, io.EOF
 	}
 	// An arrow or function key sends several bytes, and none of them may pass for an answer.
 	for inSequence := false; ; {
-		switch key, err = readByte(input); {
+		key, err = readByte(input)
+		switch {
 		case err != nil || key == controlC || key == controlD:
 			return 0, io.EOF
 		case key == escape:
@@ -124,14 +128,15 @@ func readByte(input io.Reader) (byte, error) {
 
 // askLine shows a prompt and reads a line. The end of input gives io.EOF.
 func (c *call) askLine(prompt string) (string, error) {
-	if c.pending.WriteString(c.paint(cyan, prompt)); c.flush() != nil {
+	c.pending.WriteString(c.paint(cyan, prompt))
+	if c.flush() != nil {
 		return "", io.EOF
 	}
 	for line := []byte{}; ; {
 		switch next, err := readByte(c.App.Reader); {
 		case err != nil:
 			return "", io.EOF
-		case next == '\n' || next == '\r' && runtime.GOOS != "windows": // There a \n follows, and would answer the next question.
+		case next == '\n' || (next == '\r' && runtime.GOOS != "windows"): // There a \n follows, and would answer the next question.
 			return strings.TrimSpace(string(line)), nil
 		default:
 			line = append(line, next)

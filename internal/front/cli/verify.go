@@ -27,7 +27,10 @@ func runVerify(c *call) error {
 			if err != nil {
 				return err
 			}
-			return c.result(report, func() { c.printActions(actions); c.printReport(report) })
+			return c.result(report, func() {
+				c.printActions(actions)
+				c.printReport(report)
+			})
 		})
 	}
 	return c.look(verifying(func(view *review.View, v *verify.Verifier) error {

@@ -70,7 +70,8 @@ func runReview(c *call) error {
 }
 
 func (walk *walkthrough) consider(id, position string) error {
-	walk.shown, walk.draft = review.ProposalView{ID: id}, ""
+	walk.shown = review.ProposalView{ID: id}
+	walk.draft = ""
 	for next := showAgain; next != goOn; {
 		if next != askAgain {
 			if open, err := walk.show(next == showAll); !open || err != nil {

@@ -72,13 +72,15 @@ func Translate(args []string, now time.Time) (Plan, error) {
 	switch {
 	// `learn` is also learn.py without its ending, which takes other flags.
 	case slices.Contains(improverCommands(), args[0]) && (args[0] != "learn" || onlyImproverFlags(args[1:])):
-		name, args = "self_improving_agent", append([]string{""}, args...)
+		name = "self_improving_agent"
+		args = append([]string{""}, args...)
 	case slices.Contains([]string{"main", "self_improve_claw", "self_improver"}, name):
 		name = "self_improving_agent"
 	}
 	var names []string
 	for _, s := range scripts() {
-		if names = append(names, s.name); bareName(s.name) == name {
+		names = append(names, s.name)
+		if bareName(s.name) == name {
 			return s.plan(args[1:], now)
 		}
 	}

@@ -123,9 +123,12 @@ func logLearning(l *line, values []string) []Step {
 
 // logTask is reflect.py's --log TASK [OUTCOME [ERROR...]].
 func logTask(values []string) []Step {
-	task, outcome, remarks := values[0], "success", []string(nil)
+	task := values[0]
+	outcome := "success"
+	remarks := []string(nil)
 	if len(values) > 1 {
-		outcome, remarks = values[1], values[2:]
+		outcome = values[1]
+		remarks = values[2:]
 	}
 	if outcome == "success" {
 		return hone("note", nil, strings.Join(append([]string{task}, remarks...), "\n"))
@@ -143,7 +146,8 @@ func reflection(l *line) ([]Step, error) {
 	case l.has("--log"):
 		return logTask(l.values["--log"]), nil
 	}
-	which, hours := cmp.Or(l.value("--collect"), "recent"), cmp.Or(l.value("--hours"), "48")
+	which := cmp.Or(l.value("--collect"), "recent")
+	hours := cmp.Or(l.value("--hours"), "48")
 	if !slices.Contains([]string{"recent", "failed", "all"}, which) {
 		return nil, fmt.Errorf("--collect takes recent, failed or all, not %.40q", which)
 	}

@@ -22,7 +22,10 @@ type line struct {
 	now      time.Time
 }
 
-func (l *line) has(flag string) bool { _, given := l.values[flag]; return given }
+func (l *line) has(flag string) bool {
+	_, given := l.values[flag]
+	return given
+}
 
 func (l *line) value(flag string) string { return strings.Join(l.values[flag], " ") }
 
@@ -63,10 +66,11 @@ func (s script) spelledOut(given string, options map[string]arity) (string, erro
 func takeValues(values, args []string, want arity, options map[string]arity) (taken, rest []string) {
 	for len(args) > 0 && len(values) < want.most {
 		// A value that must be there may start with a dash, as an error message can.
-		if _, isOption := options[args[0]]; isOption || len(values) >= want.least && looksLikeFlag(args[0]) {
+		if _, isOption := options[args[0]]; isOption || (len(values) >= want.least && looksLikeFlag(args[0])) {
 			break
 		}
-		values, args = append(values, args[0]), args[1:]
+		values = append(values, args[0])
+		args = args[1:]
 	}
 	return values, args
 }
@@ -91,7 +95,8 @@ func (s script) parse(args []string) (*line, error) {
 		if err != nil {
 			return nil, err
 		}
-		values, want := []string{}, options[flag]
+		values := []string{}
+		want := options[flag]
 		if hasValue {
 			values = append(values, attached)
 		}

@@ -83,7 +83,8 @@ func (s Shims) content(name string) []byte {
 }
 
 func (s Shims) write(name string) (Shim, error) {
-	shim, content := Shim{Path: filepath.Join(s.Dir, name), Status: "written"}, s.content(name)
+	shim := Shim{Path: filepath.Join(s.Dir, name), Status: "written"}
+	content := s.content(name)
 	old, err := os.ReadFile(shim.Path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -94,7 +95,8 @@ func (s Shims) write(name string) (Shim, error) {
 		return shim, nil
 	case bytes.Contains(old, []byte(shimMark)):
 	case name == "main.py" && !bytes.Contains(bytes.ToLower(old), []byte("improv")):
-		shim.Status, shim.Reason = "skipped", "it belongs to another program"
+		shim.Status = "skipped"
+		shim.Reason = "it belongs to another program"
 		return shim, nil
 	default:
 		shim.Original = unusedName(shim.Path + ".orig")

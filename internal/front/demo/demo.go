@@ -88,7 +88,10 @@ func (s *stage) run(stdin string, stdout io.Writer, words ...string) {
 	now := s.now.Format(time.RFC3339)
 	var stderr bytes.Buffer
 	command := exec.Command(program, words[1:]...)
-	command.Dir, command.Stdin, command.Stdout, command.Stderr = s.dir, strings.NewReader(stdin), stdout, &stderr
+	command.Dir = s.dir
+	command.Stdin = strings.NewReader(stdin)
+	command.Stdout = stdout
+	command.Stderr = &stderr
 	command.Env = append(slices.DeleteFunc(os.Environ(), isUsersOwn),
 		"HOME="+s.home, "USERPROFILE="+s.home, "APPDATA="+s.home, "GIT_CONFIG_NOSYSTEM=1", "GIT_PAGER=cat",
 		"HONE_WORKSPACE="+s.dir, "HONE_NOW="+now, "GIT_AUTHOR_DATE="+now, "GIT_COMMITTER_DATE="+now)
@@ -120,7 +123,8 @@ func (s *stage) waiting(kind string) (numbers []string) {
 		Number int
 		Kind   string
 	}
-	if s.run("", &answer, "hone", "proposals", "--json"); s.err == nil {
+	s.run("", &answer, "hone", "proposals", "--json")
+	if s.err == nil {
 		s.err = json.Unmarshal(answer.Bytes(), &open)
 	}
 	for _, proposal := range open {

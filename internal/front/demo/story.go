@@ -48,7 +48,8 @@ func (s *stage) live(from, to int, work func(session int) []happening) {
 	for session := 2 * from; session < 2*(to+1); session++ {
 		began := s.start.AddDate(0, 0, session/2).Add(offsets[session%2])
 		for i, h := range append([]happening{{Type: "user", Text: "Carry on with the checkout page."}}, work(session)...) {
-			h.At, h.Session = began.Add(time.Duration(i)*time.Minute).Format(time.RFC3339), fmt.Sprint("chat-", session)
+			h.At = began.Add(time.Duration(i) * time.Minute).Format(time.RFC3339)
+			h.Session = fmt.Sprint("chat-", session)
 			line, _ := json.Marshal(h) // It is a plain struct.
 			lines.Write(append(line, '\n'))
 		}

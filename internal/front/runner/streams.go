@@ -25,7 +25,8 @@ func start(command *exec.Cmd, streams Streams, printed *ends) (pumps []*pump, er
 		pumps = append(pumps, p)
 		return p.inlet
 	}
-	command.Stdin, command.Stdout = streams.In, streams.Out
+	command.Stdin = streams.In
+	command.Stdout = streams.Out
 	switch file, isFile := streams.Out.(*os.File); {
 	case isFile && term.IsTerminal(int(file.Fd())):
 		command.Stderr = through(streams.Err)
@@ -96,7 +97,9 @@ func (p *pump) run(printed *ends) {
 // handOver leaves the pipe with cat, so that a server which the command started can go on printing after hone exits.
 func (p *pump) handOver() {
 	relay := exec.Command("cat")
-	if relay.Stdin, relay.Stdout = p.source, p.destination; relay.Start() == nil {
+	relay.Stdin = p.source
+	relay.Stdout = p.destination
+	if relay.Start() == nil {
 		_ = relay.Process.Release()
 	}
 }
@@ -121,9 +124,11 @@ func (e *ends) add(data []byte) {
 	e.lock.Lock()
 	defer e.lock.Unlock()
 	room := min(keptEnd-len(e.head), len(data))
-	e.head, e.tail = append(e.head, data[:room]...), append(e.tail, data[room:]...)
+	e.head = append(e.head, data[:room]...)
+	e.tail = append(e.tail, data[room:]...)
 	if len(e.tail) > 2*keptEnd {
-		e.tail, e.cut = append(e.tail[:0], e.tail[len(e.tail)-keptEnd:]...), true
+		e.tail = append(e.tail[:0], e.tail[len(e.tail)-keptEnd:]...)
+		e.cut = true
 	}
 }
 

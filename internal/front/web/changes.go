@@ -25,9 +25,11 @@ type changeRow struct {
 
 func listChanges(r request) (page, error) {
 	var rows []changeRow
-	counts, chosen := map[history.Status]int{}, history.Status(r.FormValue("status"))
+	counts := map[history.Status]int{}
+	chosen := history.Status(r.FormValue("status"))
 	for _, s := range slices.Backward(r.view.Changes) {
-		if counts[s.Status]++; chosen == "" || s.Status == chosen {
+		counts[s.Status]++
+		if chosen == "" || s.Status == chosen {
 			rows = append(rows, changeRow{review.ViewChange(s), s.Finding(), s.Measured()})
 		}
 	}

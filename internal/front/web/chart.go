@@ -56,7 +56,9 @@ func (c *rateChart) side(name string, periods []verify.Period, from, to percent)
 	const widest = 5
 	step := (to - from) / percent(max(len(periods), 1))
 	for i, period := range periods {
-		middle, width, height := from+step*(percent(i)+0.5), min(step*0.62, widest), share(period.Failures, period.Opportunities)
+		middle := from + step*(percent(i)+0.5)
+		width := min(step*0.62, widest)
+		height := share(period.Failures, period.Opportunities)
 		c.Columns = append(c.Columns, column{period, name, middle - width/2, middle, width, 100 - height, height})
 	}
 	total := verify.Total(periods)

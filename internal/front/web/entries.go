@@ -19,14 +19,18 @@ type entriesPage struct {
 }
 
 func listEntries(r request) (page, error) {
-	kind, status := entry.Kind(r.FormValue("kind")), entry.Status(r.FormValue("status"))
+	kind := entry.Kind(r.FormValue("kind"))
+	status := entry.Status(r.FormValue("status"))
 	tallies, err := r.view.W.Index.Tallies()
 	if err != nil {
 		return page{}, err
 	}
-	kinds, statuses, total := map[entry.Kind]int{}, map[entry.Status]int{}, 0
+	kinds := map[entry.Kind]int{}
+	statuses := map[entry.Status]int{}
+	total := 0
 	for _, t := range tallies {
-		ofKind, ofStatus := kind == "" || t.Kind == kind, status == "" || t.Status == status
+		ofKind := kind == "" || t.Kind == kind
+		ofStatus := status == "" || t.Status == status
 		if ofStatus {
 			kinds[t.Kind] += t.Count
 		}
@@ -41,7 +45,8 @@ func listEntries(r request) (page, error) {
 		Kinds: filters(r, "kind", entry.Kinds, kinds, asWords), Statuses: filters(r, "status", entry.Statuses, statuses, asWords),
 		Pager: r.paginate(total), Any: len(tallies) > 0,
 	}
-	body.Kinds[0].Label, body.Statuses[0].Label = "any kind", "any status"
+	body.Kinds[0].Label = "any kind"
+	body.Statuses[0].Label = "any status"
 	body.Entries, err = r.view.W.Index.Newest(kind, status, body.Pager.Offset, rowsPerPage)
 	return page{"entries", "Entries", "entries", body}, err
 }
@@ -96,7 +101,8 @@ func searchResults(r request) (page, error) {
 		return listEntries(r)
 	}
 	answer, err := search.Search(r.view, search.Query{Text: body.Query, Limit: shown})
-	body.Matches, body.Skipped = answer.Matches, answer.Skipped
+	body.Matches = answer.Matches
+	body.Skipped = answer.Skipped
 	for _, result := range answer.Results {
 		found := hit{Result: result}
 		if _, isChange := r.view.ChangeState(result.ID); isChange {

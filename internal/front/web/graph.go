@@ -81,9 +81,11 @@ func columnsOf(g *graph.Graph, root string) (columns [][]*graph.Node) {
 		slices.SortStableFunc(next, func(a, b *graph.Node) int { return cmp.Or(reached[b.ID]-reached[a.ID], b.At.Compare(a.At)) })
 		shown := map[string]bool{}
 		for i, node := range next {
-			placed[node.ID], shown[node.ID] = true, i < nodesPerColumn
+			placed[node.ID] = true
+			shown[node.ID] = i < nodesPerColumn
 		}
-		columns, reached = append(columns, next[:min(len(next), nodesPerColumn)]), map[string]int{}
+		columns = append(columns, next[:min(len(next), nodesPerColumn)])
+		reached = map[string]int{}
 		for _, edge := range g.Edges {
 			weight := 1
 			if edge.Type != graph.DerivedFrom {
@@ -100,7 +102,8 @@ func columnsOf(g *graph.Graph, root string) (columns [][]*graph.Node) {
 }
 
 func (p *graphPage) layOut(g *graph.Graph, root string) {
-	columns, drawn := columnsOf(g, root), map[string]*drawnNode{}
+	columns := columnsOf(g, root)
+	drawn := map[string]*drawnNode{}
 	for _, nodes := range columns {
 		p.Height = max(p.Height, len(nodes)*(nodeHeight+rowGap))
 	}
@@ -110,9 +113,12 @@ func (p *graphPage) layOut(g *graph.Graph, root string) {
 			p.Nodes = append(p.Nodes, drawn[node.ID])
 		}
 	}
-	p.Width, p.Omitted = len(columns)*(nodeWidth+columnGap)-columnGap/2, len(g.Nodes)-len(p.Nodes)
+	p.Width = len(columns)*(nodeWidth+columnGap) - columnGap/2
+	p.Omitted = len(g.Nodes) - len(p.Nodes)
 	for _, edge := range g.Edges {
-		if from, to := drawn[edge.From], drawn[edge.To]; from != nil && to != nil {
+		from := drawn[edge.From]
+		to := drawn[edge.To]
+		if from != nil && to != nil {
 			p.Edges = append(p.Edges, curve(from, to, edge.Type))
 		}
 	}
@@ -120,12 +126,16 @@ func (p *graphPage) layOut(g *graph.Graph, root string) {
 
 // curve joins the facing sides of two nodes, or loops out to the right of two in one column.
 func curve(from, to *drawnNode, kind graph.EdgeType) drawnEdge {
-	x1, y1, x2, y2 := from.X+nodeWidth, from.Y+nodeHeight/2, to.X+nodeWidth, to.Y+nodeHeight/2
+	x1 := from.X + nodeWidth
+	y1 := from.Y + nodeHeight/2
+	x2 := to.X + nodeWidth
+	y2 := to.Y + nodeHeight/2
 	bend := x1 + columnGap/2
 	if from.X < to.X {
 		x2 = to.X
 	} else if from.X > to.X {
-		x1, bend = from.X, from.X-columnGap/2
+		x1 = from.X
+		bend = from.X - columnGap/2
 	}
 	return drawnEdge{from, to, kind, fmt.Sprintf("M%d %dC%d %d %d %d %d %d", x1, y1, bend, y1, bend, y2, x2, y2), bend, (y1+y2)/2 - 6}
 }

@@ -23,7 +23,8 @@ type inboxPage struct {
 }
 
 func inbox(r request) (page, error) {
-	open, counts := r.view.Queue(), map[change.Kind]int{}
+	open := r.view.Queue()
+	counts := map[change.Kind]int{}
 	for _, record := range open {
 		counts[record.Kind]++
 	}
@@ -34,7 +35,8 @@ func inbox(r request) (page, error) {
 	}
 	if len(open) == 0 {
 		newest, err := r.view.W.Index.Newest("", "", 0, 1)
-		if body.Entries = len(newest); err != nil {
+		body.Entries = len(newest)
+		if err != nil {
 			return page{}, err
 		}
 	}
@@ -120,7 +122,9 @@ func (p *proposalPage) relate(view *review.View, record *change.Record) {
 	}
 	queue := view.Queue()
 	at := slices.IndexFunc(queue, func(open *change.Record) bool { return open.ID == record.ID })
-	if p.Position, p.Waiting = at+1, len(queue); at > 0 {
+	p.Position = at + 1
+	p.Waiting = len(queue)
+	if at > 0 {
 		p.Previous = queue[at-1].ID
 	}
 	if at >= 0 && at+1 < len(queue) {

@@ -101,10 +101,12 @@ func (s *Server) answer(r *http.Request, decide decider, draw viewer) (next stri
 		err = f.fill(w, r, draw)
 	}
 	if err != nil {
-		status, f.page = statusOf(err), page{Template: "problem", Title: "That did not work", Body: noticeOf(err)}
+		status = statusOf(err)
+		f.page = page{Template: "problem", Title: "That did not work", Body: noticeOf(err)}
 		s.notices = slices.DeleteFunc(s.notices, func(n notice) bool { return n == noticeOf(err) })
 	}
-	f.Notices, s.notices = s.notices, nil
+	f.Notices = s.notices
+	s.notices = nil
 	return "", f, status
 }
 
@@ -135,7 +137,10 @@ func (f *frame) fill(w *workspace.Workspace, r *http.Request, draw viewer) error
 	if err != nil {
 		return err
 	}
-	f.Workspace, f.Branch, f.Waiting, f.Query = filepath.Base(w.Dir), head.Branch(), len(view.Waiting()), r.FormValue("q")
+	f.Workspace = filepath.Base(w.Dir)
+	f.Branch = head.Branch()
+	f.Waiting = len(view.Waiting())
+	f.Query = r.FormValue("q")
 	f.page, err = draw(request{r, view})
 	return err
 }

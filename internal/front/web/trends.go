@@ -43,7 +43,8 @@ func trends(r request) (page, error) {
 		body.Filters = append(body.Filters, filter{Label: fmt.Sprintf("%d days", span), Query: r.queryWith("days", strconv.Itoa(span)), Current: span == days})
 	}
 	if trend.Count > 0 {
-		body.First, body.Last = dateOf(trend.Days[0]), dateOf(trend.Days[len(trend.Days)-1])
+		body.First = dateOf(trend.Days[0])
+		body.Last = dateOf(trend.Days[len(trend.Days)-1])
 		for i, name := range append([]string{"average"}, score.Dimensions[:]...) {
 			body.Lines = append(body.Lines, body.line(name, i))
 		}
@@ -65,8 +66,11 @@ func (p trendsPage) line(name string, dimension int) scoreLine {
 		if p.Last.After(p.First) {
 			next.X = percent(2 + 96*dateOf(day).Sub(p.First).Hours()/p.Last.Sub(p.First).Hours())
 		}
-		if next.FromX, next.FromY = next.X, next.Y; i > 0 {
-			next.FromX, next.FromY = line.Points[i-1].X, line.Points[i-1].Y
+		next.FromX = next.X
+		next.FromY = next.Y
+		if i > 0 {
+			next.FromX = line.Points[i-1].X
+			next.FromY = line.Points[i-1].Y
 		}
 		line.Points = append(line.Points, next)
 	}

@@ -66,7 +66,9 @@ func Amend(w *workspace.Workspace, id string, amendment entry.Amendment) (amende
 // fitted completes an amendment for one entry: resolving again keeps what was noted before,
 // and the label follows what the entry now says.
 func fitted(amendment entry.Amendment, record *entry.Record) entry.Amendment {
-	if given, old := amendment.Resolution, record.Resolution; given != nil && old != nil {
+	given := amendment.Resolution
+	old := record.Resolution
+	if given != nil && old != nil {
 		amendment.Resolution = &entry.Resolution{At: given.At, Ref: cmp.Or(given.Ref, old.Ref), Notes: cmp.Or(given.Notes, old.Notes)}
 	}
 	after := entry.Record{Entry: entry.Entry{Kind: record.Kind, Text: record.Text, Command: record.Command, Output: record.Output}}

@@ -32,7 +32,8 @@ func (b *batch) addEntry(eventID string, e *entry.Entry) error {
 		}
 	}
 	added := event.New(event.EntryAdded, "", e.Origin, e)
-	added.ID, b.ids[e.ID] = eventID, true
+	added.ID = eventID
+	b.ids[e.ID] = true
 	b.events = append(b.events, added)
 	return nil
 }

@@ -58,7 +58,10 @@ func (f *Feed) Add(s step.Step) (kept bool) {
 	return true
 }
 
-func (f *Feed) add(r reading, size int) { f.part, f.size = append(f.part, r), f.size+size }
+func (f *Feed) add(r reading, size int) {
+	f.part = append(f.part, r)
+	f.size = f.size + size
+}
 
 // Full reports whether it is time to commit.
 func (f *Feed) Full() bool { return len(f.part) >= partSteps || f.size > partBytes }
@@ -66,7 +69,8 @@ func (f *Feed) Full() bool { return len(f.part) >= partSteps || f.size > partByt
 // Commit writes what was added since the last commit, less what the ledger has.
 func (f *Feed) Commit() error {
 	part := f.part
-	f.part, f.size = nil, 0
+	f.part = nil
+	f.size = 0
 	return f.W.Write(func() error {
 		fresh, err := f.unknown(part)
 		if err != nil {
@@ -76,7 +80,8 @@ func (f *Feed) Commit() error {
 		if err != nil {
 			return err
 		}
-		b, entries := newBatch(f.W), 0
+		b := newBatch(f.W)
+		entries := 0
 		for _, r := range fresh {
 			if err := b.addReading(r); err != nil {
 				return err
@@ -98,7 +103,8 @@ func (f *Feed) Commit() error {
 
 // unknown returns the readings that neither the ledger nor an earlier one of the part has.
 func (f *Feed) unknown(part []reading) (fresh []*reading, err error) {
-	taken, alike := map[string]bool{}, map[string][]time.Time{}
+	taken := map[string]bool{}
+	alike := map[string][]time.Time{}
 	for i := range part {
 		r := &part[i]
 		known, err := knowsAny(f.W, append([]string{r.source}, r.formerly...)...)
@@ -119,7 +125,8 @@ func (f *Feed) unknown(part []reading) (fresh []*reading, err error) {
 			}
 			alike[r.likeness] = append(alike[r.likeness], r.step.At)
 		}
-		taken[r.source], fresh = true, append(fresh, r)
+		taken[r.source] = true
+		fresh = append(fresh, r)
 	}
 	return fresh, nil
 }
@@ -127,7 +134,7 @@ func (f *Feed) unknown(part []reading) (fresh []*reading, err error) {
 // isAmong reports whether a turn is one of the like turns that were recorded at the given times.
 // Their count settles it where the hook's clock and the transcript's disagree.
 func isAmong(s step.Step, times []time.Time) bool {
-	return 0 < s.Nth && s.Nth <= len(times) || slices.ContainsFunc(times, func(at time.Time) bool { return at.Sub(s.At).Abs() < sameMoment })
+	return (0 < s.Nth && s.Nth <= len(times)) || slices.ContainsFunc(times, func(at time.Time) bool { return at.Sub(s.At).Abs() < sameMoment })
 }
 
 var eventTypes = [...]struct {

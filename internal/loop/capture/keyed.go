@@ -70,7 +70,7 @@ func (b *batch) reviseKeyed(record *entry.Record, e *entry.Entry, result *Import
 	known, err := b.w.Index.Knows(id)
 	// A file may be edited in any way, but a backup that is put back in its place loses no occurrences.
 	editedInPlace := e.Imported.File == record.Imported.File && e.Occurrences() >= record.Occurrences()
-	if known || record.Forgotten || e.Imported.Raw == record.Imported.Raw || !editedInPlace && !hasMovedOn(e, &record.Entry) {
+	if known || record.Forgotten || e.Imported.Raw == record.Imported.Raw || (!editedInPlace && !hasMovedOn(e, &record.Entry)) {
 		result.Known++
 		return err
 	}

@@ -42,8 +42,11 @@ func parseLine(text []byte) (l line, err error) {
 		}
 		return l, fmt.Errorf("not valid JSON: %w", err)
 	}
-	l.PatternKey, l.Exit = cmp.Or(l.PatternKey, l.FlagKey), cmp.Or(l.Exit, l.ExitCode)
-	l.Tags, l.Files, l.SeeAlso = append(l.Tags, l.FlagTag...), append(l.Files, l.FlagFile...), append(l.SeeAlso, l.FlagSeeAlso...)
+	l.PatternKey = cmp.Or(l.PatternKey, l.FlagKey)
+	l.Exit = cmp.Or(l.Exit, l.ExitCode)
+	l.Tags = append(l.Tags, l.FlagTag...)
+	l.Files = append(l.Files, l.FlagFile...)
+	l.SeeAlso = append(l.SeeAlso, l.FlagSeeAlso...)
 	l.Type = strings.ToLower(strings.TrimSpace(l.Type))
 	return l, nil
 }
@@ -58,7 +61,8 @@ func cleanLine(w *workspace.Workspace, text []byte) (l line, err error) {
 	if l, err = parseLine(text); err != nil {
 		return l, err
 	}
-	l.Output, l.Command = shorten(w, l.Output), shorten(w, l.Command)
+	l.Output = shorten(w, l.Output)
+	l.Command = shorten(w, l.Command)
 	if l.Type == "user" && len(l.Text) > workspace.MaxTextBytes {
 		l.Text = shorten(w, l.Text) // a pasted log; the turn still counts
 	}
@@ -84,7 +88,8 @@ func readLine(w *workspace.Workspace, text []byte) (r reading, err error) {
 			err = admit(w, r.entry)
 		}
 	}
-	r.source, r.formerly = l.source(), formerSources(w, l, text)
+	r.source = l.source()
+	r.formerly = formerSources(w, l, text)
 	return r, err
 }
 
@@ -121,11 +126,16 @@ func (l line) step(w *workspace.Workspace) (s step.Step, err error) {
 		if s.Exit, err = strconv.Atoi(strings.TrimSuffix(cmp.Or(string(l.Exit), "0"), ".0")); err != nil {
 			return s, fmt.Errorf("exit must be a whole number, not %.40q", l.Exit)
 		}
-		s.Kind, s.Command, s.Tool, s.Output = step.Call, l.Command, l.Tool, l.Output
-		s.Input, s.Purpose = firstBytes(w, l.Input, keptLabel), firstBytes(w, l.Purpose, keptLabel)
+		s.Kind = step.Call
+		s.Command = l.Command
+		s.Tool = l.Tool
+		s.Output = l.Output
+		s.Input = firstBytes(w, l.Input, keptLabel)
+		s.Purpose = firstBytes(w, l.Purpose, keptLabel)
 		s.Unwrap()
 	case "user":
-		s.Kind, s.Text = step.Turn, step.Typed(l.Text)
+		s.Kind = step.Turn
+		s.Text = step.Typed(l.Text)
 	case "reset":
 		s.Kind = step.Reset
 	case "log":
@@ -159,7 +169,8 @@ func (f *Feed) AddLines(name string, lines *textfile.Lines, tick func()) error {
 		for i, source := range r.formerly {
 			r.formerly[i] = counted(source)
 		}
-		if f.add(r, min(len(text), workspace.MaxTextBytes)); f.Full() {
+		f.add(r, min(len(text), workspace.MaxTextBytes))
+		if f.Full() {
 			if err := f.Commit(); err != nil {
 				return err
 			}

@@ -12,7 +12,8 @@ import (
 
 // admit is the one way in for an entry: it is cut to size, redacted and labelled.
 func admit(w *workspace.Workspace, e *entry.Entry) error {
-	e.Output, e.Command = failure.StripEscapes(shorten(w, e.Output)), shorten(w, e.Command)
+	e.Output = failure.StripEscapes(shorten(w, e.Output))
+	e.Command = shorten(w, e.Command)
 	if err := w.Clean(e); err != nil {
 		return err
 	}
@@ -45,7 +46,8 @@ func Log(w *workspace.Workspace, note Note) (logged Logged, err error) {
 		return logged, err
 	}
 	err = w.Write(func() (err error) {
-		b, eventID := newBatch(w), event.RandomID()
+		b := newBatch(w)
+		eventID := event.RandomID()
 		if err := b.addEntry(eventID, &e); err != nil {
 			return err
 		}
@@ -55,7 +57,9 @@ func Log(w *workspace.Workspace, note Note) (logged Logged, err error) {
 		(&Feed{W: w}).notifyOf(&e)
 		record, err := w.Index.EntryAddedBy(eventID)
 		if record != nil {
-			logged.ID, logged.Pattern, logged.Label = record.ID, record.Pattern, record.Label
+			logged.ID = record.ID
+			logged.Pattern = record.Pattern
+			logged.Label = record.Label
 		}
 		return err
 	})

@@ -26,7 +26,8 @@ const identityLevels = 4
 // identities are the ways to recognise an entry whose text has changed, surest first.
 // Old ids repeat, so an id alone is trusted only within one file, and last.
 func identities(e *entry.Entry) [identityLevels]string {
-	alias, file := strings.Join(e.Aliases, " "), e.Imported.File
+	alias := strings.Join(e.Aliases, " ")
+	file := e.Imported.File
 	keys := [identityLevels]string{event.SourceID(alias, writtenDate(e), e.Title, e.Text)}
 	if alias != "" || e.Title != "" {
 		keys[1] = event.SourceID(file, alias, e.Title, writtenDate(e))
@@ -43,7 +44,8 @@ func (b *batch) addImported(entries []*entry.Entry, known []*entry.Record, resul
 	if err != nil {
 		return err
 	}
-	byContent, matched := map[string]*entry.Record{}, map[*entry.Record]bool{}
+	byContent := map[string]*entry.Record{}
+	matched := map[*entry.Record]bool{}
 	for _, record := range known {
 		byContent[contentID(&record.Entry)] = record
 	}
@@ -130,7 +132,8 @@ func (b *batch) revise(record *entry.Record, e *entry.Entry, result *Imported) e
 
 // addRevision puts e in the place of a record. With no id, the event gets a random one.
 func (b *batch) addRevision(record *entry.Record, e *entry.Entry, id string) {
-	e.ID, e.Project = record.ID, cmp.Or(record.Project, e.Project)
+	e.ID = record.ID
+	e.Project = cmp.Or(record.Project, e.Project)
 	if e.Imported.Undated {
 		e.At = record.At
 	}

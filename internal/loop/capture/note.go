@@ -69,14 +69,18 @@ func (n Note) entry(now time.Time) (e entry.Entry, err error) {
 	if e.Origin, err = problem.Choose("origin", n.Origin, entry.Origins); err != nil {
 		return e, err
 	}
-	origin, source := entry.FromAgent, "self_discovery"
+	origin := entry.FromAgent
+	source := "self_discovery"
 	switch e.Kind {
 	case entry.Correction, entry.Feature:
-		origin, source = entry.FromUser, "user_feedback"
+		origin = entry.FromUser
+		source = "user_feedback"
 	case entry.Error:
 		source = "error"
 	}
-	e.Origin, e.Source, e.Priority = cmp.Or(e.Origin, origin), cmp.Or(e.Source, source), cmp.Or(e.Priority, entry.Medium)
+	e.Origin = cmp.Or(e.Origin, origin)
+	e.Source = cmp.Or(e.Source, source)
+	e.Priority = cmp.Or(e.Priority, entry.Medium)
 	e.At, err = ParseTime(string(n.At), now)
 	return e, err
 }

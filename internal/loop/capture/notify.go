@@ -42,7 +42,8 @@ func (f *Feed) notice(hook usercmd.Name, e *entry.Entry, at time.Time) {
 	if f.notices == nil {
 		f.notices = map[usercmd.Name]int{}
 	}
-	switch f.notices[hook]++; {
+	f.notices[hook]++
+	switch {
 	case f.notices[hook] <= mostNotices:
 		usercmd.Notify(f.W, hook, e)
 	case f.notices[hook] == mostNotices+1 && usercmd.IsSet(f.W, hook):

@@ -42,7 +42,8 @@ type moment struct {
 func settle(w *workspace.Workspace, fresh []*reading) (done settlement, err error) {
 	streams := map[string][]moment{}
 	for _, r := range fresh {
-		if stream := session.Stream(r.step.Session, r.step.At); r.step.Kind != "" {
+		stream := session.Stream(r.step.Session, r.step.At)
+		if r.step.Kind != "" {
 			streams[stream] = append(streams[stream], moment{Step: r.step, fresh: r})
 		}
 	}
@@ -123,9 +124,11 @@ func (done *settlement) judgeStored(w *workspace.Workspace, moments []moment, st
 func markSequel(record *entry.Record, sequel recovery.Sequel, at time.Time) entry.Amendment {
 	amendment := entry.Amendment{Fix: &sequel.Fix, Tags: []string{entry.TagRecovered}}
 	if sequel.Outcome != recovery.Recovered {
-		tag, notes := entry.TagTransient, "A plain retry worked."
+		tag := entry.TagTransient
+		notes := "A plain retry worked."
 		if sequel.Outcome == recovery.Work {
-			tag, notes = entry.TagWork, "The agent went on to change the code."
+			tag = entry.TagWork
+			notes = "The agent went on to change the code."
 		}
 		amendment = entry.Amendment{Tags: []string{tag}, Status: new(entry.Resolved), Resolution: &entry.Resolution{At: at, Notes: notes}}
 	}

@@ -62,11 +62,14 @@ func Trim(w *workspace.Workspace, s *step.Step) error {
 		s.Output = ""
 	}
 	s.Unwrap()
-	s.Command, s.Output, s.Text = shorten(w, s.Command), shorten(w, s.Output), shorten(w, step.Typed(s.Text))
+	s.Command = shorten(w, s.Command)
+	s.Output = shorten(w, s.Output)
+	s.Text = shorten(w, step.Typed(s.Text))
 	if s.Exit == 0 {
 		s.Output = lastBytes(w, s.Output, keptSuccess)
 	}
-	s.Input, s.Purpose = firstBytes(w, s.Input, keptLabel), firstBytes(w, s.Purpose, keptLabel)
+	s.Input = firstBytes(w, s.Input, keptLabel)
+	s.Purpose = firstBytes(w, s.Purpose, keptLabel)
 	s.Before = lastBytes(w, step.WithoutOwn(s.Before), keptContext)
 	// The host makes this id, which may look like a token. Only its hash is stored in the ledger.
 	id := s.ID
@@ -90,16 +93,21 @@ func omissionOf(s step.Step) Omission {
 
 func isHoneRun(c shell.Call) bool {
 	words := slices.DeleteFunc(append([]string{c.Sub}, c.Args...), func(word string) bool { return word == "" })
-	return c.Program == "hone" && (slices.Index(words, "run") == 0 || len(words) > 2 && words[0] == "-C" && words[2] == "run")
+	return c.Program == "hone" && (slices.Index(words, "run") == 0 || (len(words) > 2 && words[0] == "-C" && words[2] == "run"))
 }
 
 // readStep finds what a trimmed step amounts to. The note holds what its writer added.
 func readStep(w *workspace.Workspace, s step.Step, note Note) (r reading, err error) {
-	s.Session, s.Project = sanitize.Line(s.Session), sanitize.Line(s.Project)
-	note.Session, note.Project, note.At = Word(s.Session), s.Project, ""
+	s.Session = sanitize.Line(s.Session)
+	s.Project = sanitize.Line(s.Project)
+	note.Session = Word(s.Session)
+	note.Project = s.Project
+	note.At = ""
 	r.step = s
 	// What waits for a commit holds nothing of a larger text that it was cut from.
-	r.step.Output, r.step.Text, r.step.Before = strings.Clone(s.Output), strings.Clone(s.Text), ""
+	r.step.Output = strings.Clone(s.Output)
+	r.step.Text = strings.Clone(s.Text)
+	r.step.Before = ""
 	switch {
 	case s.Kind == step.Call && !s.Declined && failure.IsReal(s.Command, s.Exit, s.Output) && !s.Slip():
 		note.describeFailure(r.step)
@@ -121,8 +129,12 @@ func readStep(w *workspace.Workspace, s step.Step, note Note) (r reading, err er
 
 func (n *Note) describeFailure(s step.Step) {
 	diagnosis := failure.Diagnose(s.Command, s.Output)
-	n.Kind, n.Origin = string(entry.Error), string(entry.FromTool)
-	n.Command, n.Tool, n.Output, n.Context = s.Command, s.Tool, s.Output, cmp.Or(n.Context, s.Purpose, s.Input)
+	n.Kind = string(entry.Error)
+	n.Origin = string(entry.FromTool)
+	n.Command = s.Command
+	n.Tool = s.Tool
+	n.Output = s.Output
+	n.Context = cmp.Or(n.Context, s.Purpose, s.Input)
 	n.Text = cmp.Or(diagnosis.Headline, fmt.Sprintf("%s failed with exit code %d", cmp.Or(diagnosis.Culprit.Name(), s.Tool, "the command"), s.Exit))
 }
 
@@ -131,7 +143,10 @@ func (n *Note) describeTurn(text string) bool {
 	found := detect.Kinds(text)
 	for _, kind := range []detect.Kind{detect.Correction, detect.KnowledgeGap, detect.Feature} {
 		if slices.Contains(found, kind) {
-			n.Text, n.Kind, n.Origin, n.Source = text, string(kind), string(entry.FromUser), "user_feedback"
+			n.Text = text
+			n.Kind = string(kind)
+			n.Origin = string(entry.FromUser)
+			n.Source = "user_feedback"
 			return true
 		}
 	}

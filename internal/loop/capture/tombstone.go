@@ -20,7 +20,8 @@ func purgeMark(record *entry.Record) string { return event.SourceID("purged", re
 
 // importMarks leaves out the weakest identity, which a different entry may share.
 func importMarks(e *entry.Entry) []string {
-	marks, keys := []string{contentID(e)}, identities(e)
+	marks := []string{contentID(e)}
+	keys := identities(e)
 	for _, key := range keys[:len(keys)-1] {
 		if key != "" {
 			marks = append(marks, key)

@@ -89,7 +89,7 @@ func (j *job) below(dir string) (found []source) {
 		var info fs.FileInfo
 		if err == nil {
 			name := strings.ToLower(item.Name())
-			if !strings.HasSuffix(name, ".jsonl") && !strings.Contains(name, ".jsonl.reset.") && name != openclaw.StoreName || strings.HasSuffix(name, ".trajectory.jsonl") {
+			if (!strings.HasSuffix(name, ".jsonl") && !strings.Contains(name, ".jsonl.reset.") && name != openclaw.StoreName) || strings.HasSuffix(name, ".trajectory.jsonl") {
 				return nil
 			}
 			info, err = os.Stat(path)

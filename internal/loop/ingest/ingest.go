@@ -120,7 +120,8 @@ func (j *job) take(m *mark, found transcript.Found) (ours bool) {
 			j.projects[s.Dir] = projectOf(j.w, s.Dir)
 		}
 		// A line with no time must get the same id whenever it is read.
-		s.Project, s.ID = j.projects[s.Dir], cmp.Or(s.ID, undatedID(s.At, m.Steps))
+		s.Project = j.projects[s.Dir]
+		s.ID = cmp.Or(s.ID, undatedID(s.At, m.Steps))
 		if j.feed.Add(s) {
 			m.Steps++
 		}

@@ -26,8 +26,9 @@ func (j *job) readLines(s source, input io.Reader) error {
 	if file, seeks := input.(io.Seeker); seeks && s.regular {
 		m, found := j.recall(markKey(s.path, ""))
 		unchanged := found && m.Size == s.size && m.Modified.Equal(s.modified)
-		if unchanged || found && lines.SkipTo(m.Position) {
-			if j.feed.Intake.Known += m.Steps; unchanged {
+		if unchanged || (found && lines.SkipTo(m.Position)) {
+			j.feed.Intake.Known += m.Steps
+			if unchanged {
 				return nil
 			}
 			return j.readTranscript(s, lines, m)
@@ -132,10 +133,12 @@ func (j *job) readTranscript(s source, lines *textfile.Lines, m mark) error {
 		case !j.take(&m, found):
 			return nil
 		}
-		if m.Position = lines.Position; lines.Unfinished {
+		m.Position = lines.Position
+		if lines.Unfinished {
 			m.Position.Number-- // Its line break may still come.
 		}
-		if j.advance(lines.Offset); j.feed.Full() {
+		j.advance(lines.Offset)
+		if j.feed.Full() {
 			keep()
 			if err := j.commit(); err != nil {
 				return err
@@ -145,7 +148,8 @@ func (j *job) readTranscript(s source, lines *textfile.Lines, m mark) error {
 	if m.Steps == 0 {
 		j.feed.Intake.Omit(stepless, 1)
 	}
-	m.Size, m.Modified = s.size, s.modified
+	m.Size = s.size
+	m.Modified = s.modified
 	keep()
 	return nil
 }

@@ -58,7 +58,8 @@ func (j *job) keep(key string, m mark) {
 	for i := range reader.Pending {
 		failed = failed || capture.Trim(j.w, &reader.Pending[i].Call) != nil
 	}
-	if reader.Before, m.Reader = last.Before, &reader; !failed {
+	reader.Before, m.Reader = last.Before, &reader
+	if !failed {
 		j.marks[key] = m
 	}
 }

@@ -31,7 +31,10 @@ func (j *job) readStore(s source) error {
 		rows := done
 		if c.Last.Before(j.Since) {
 			j.feed.Intake.Omit(tooOld, 1)
-		} else if err := j.readConversation(s, store, c, func() { rows++; j.advance(s.size * rows / total) }); err != nil {
+		} else if err := j.readConversation(s, store, c, func() {
+			rows++
+			j.advance(s.size * rows / total)
+		}); err != nil {
 			return err
 		}
 		done += int64(c.Rows)
@@ -62,8 +65,10 @@ func (j *job) readConversation(s source, store *openclaw.Store, c openclaw.Conve
 		} else if !j.take(&m, found) {
 			return nil
 		}
-		m.Seq, m.Created = row.Seq, row.Created
-		if tick(); j.feed.Full() {
+		m.Seq = row.Seq
+		m.Created = row.Created
+		tick()
+		if j.feed.Full() {
 			j.keep(key, m)
 			if err := j.commit(); err != nil {
 				return err

@@ -21,14 +21,16 @@ type Examiner struct {
 // Consider says why hone would not propose a pattern, as review.View.Consider does.
 func (e *Examiner) Consider(p pattern.Pattern, anyCount bool) review.SkipReason {
 	wish, held := e.view.Consider(p, anyCount)
-	e.guided, e.fleeting = e.guided || wish.Lesson.Text != "", e.fleeting || wish.Fleeting
+	e.guided = e.guided || wish.Lesson.Text != ""
+	e.fleeting = e.fleeting || wish.Fleeting
 	return held
 }
 
 // span is the time around now in which no entry crosses one of the settings' numbers of days.
 func (e *Examiner) span(p pattern.Pattern) (since, until time.Time) {
 	const day = 24 * time.Hour
-	since, until = time.Time{}, e.Now.AddDate(1000, 0, 0)
+	since = time.Time{}
+	until = e.Now.AddDate(1000, 0, 0)
 	for _, record := range p.Entries {
 		for _, date := range []time.Time{record.LastOccurred(), record.FreshAt()} {
 			for _, days := range []int{e.Config.WindowDays, e.Config.DemoteDays, e.Config.StaleDays, e.Config.CloseDays} {

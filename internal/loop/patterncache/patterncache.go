@@ -72,7 +72,8 @@ func (t Topic[T]) Take(view *review.View) (*Survey[T], error) {
 		for _, id := range batch {
 			finding := s.fresh[id]
 			finding.Pattern = id
-			s.fresh[id], findings = finding, append(findings, finding)
+			s.fresh[id] = finding
+			findings = append(findings, finding)
 		}
 	}
 	if len(findings) > 0 || was.Revision != now.Revision || !was.Equal(now.CacheKeys) {
@@ -96,7 +97,8 @@ func (s *Survey[T]) outdated(view *review.View, was, now basis) ([]string, error
 		}
 	}
 	decided, err := s.index.PatternsHolding(evidence)
-	if ids = append(ids, decided...); err != nil || was.Guidance == now.Guidance {
+	ids = append(ids, decided...)
+	if err != nil || was.Guidance == now.Guidance {
 		return ids, err
 	}
 	findings, err := s.index.Findings(s.topic, uint(guided))
@@ -109,14 +111,16 @@ func (s *Survey[T]) outdated(view *review.View, was, now basis) ([]string, error
 func (t Topic[T]) examine(view *review.View, p pattern.Pattern) (finding index.Finding) {
 	examiner := &Examiner{Config: &view.W.Config, Threshold: view.W.Threshold(), Now: view.W.Now.UTC(), view: view}
 	answer, tags := t.Examine(examiner, p)
-	if finding.Value = "-"; tags != 0 { // An answer with no tag is never read.
+	finding.Value = "-"
+	if tags != 0 { // An answer with no tag is never read.
 		finding.Value = string(packed.Encode(answer))
 	}
 	if examiner.guided {
 		tags |= guided
 	}
 	finding.Tags = uint(tags)
-	if finding.Since, finding.Until = examiner.span(p); examiner.fleeting {
+	finding.Since, finding.Until = examiner.span(p)
+	if examiner.fleeting {
 		finding.Until = time.Time{}
 	}
 	return finding
@@ -132,7 +136,8 @@ func (s *Survey[T]) Count(tags Tags) (int, error) {
 	var except []string
 	fresh := 0
 	for id, finding := range s.fresh {
-		if except = append(except, id); finding.Tags&uint(tags) != 0 {
+		except = append(except, id)
+		if finding.Tags&uint(tags) != 0 {
 			fresh++
 		}
 	}

@@ -154,10 +154,12 @@ func (tx *Tx) commit(record *change.Record, request guidance.Request, via change
 		}
 		return plan, check(plan)
 	}
-	author, approver := tx.W.Author(), tx.W.Person()
+	author := tx.W.Author()
+	approver := tx.W.Person()
 	switch via {
 	case change.ByPolicy:
-		author, approver = gitrepo.Hone, "nobody "+automatically
+		author = gitrepo.Hone
+		approver = "nobody " + automatically
 	case change.ByAgent:
 		approver = "nobody (recorded after the edit)"
 	}

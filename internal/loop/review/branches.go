@@ -98,7 +98,8 @@ func (tx *Tx) syncBranches() error {
 	if err != nil {
 		return err
 	}
-	batch, next := tx.W.Repo.NewBatch(), map[string]gitrepo.Hash{}
+	batch := tx.W.Repo.NewBatch()
+	next := map[string]gitrepo.Hash{}
 	for _, item := range work {
 		if item.plan == nil {
 			continue

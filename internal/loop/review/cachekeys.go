@@ -40,7 +40,8 @@ func (v *View) CacheKeys() CacheKeys {
 		guidance = append(guidance, s.ID, s.Target, s.Body)
 	}
 	for _, record := range v.Records {
-		if grounds.Decisions[record.ID] = v.stateOf(record); record.Open() {
+		grounds.Decisions[record.ID] = v.stateOf(record)
+		if record.Open() {
 			guidance = append(guidance, v.Name(record))
 		}
 	}
@@ -90,7 +91,10 @@ func (v *View) findHolders() (map[string][]string, error) {
 	if groupings := x.Marks().Groupings; !found || known.Groupings != groupings {
 		known = holders{groupings, map[string][]string{}}
 	}
-	missing := v.Records.Where(func(r *change.Record) bool { _, found := known.Patterns[r.ID]; return !found })
+	missing := v.Records.Where(func(r *change.Record) bool {
+		_, found := known.Patterns[r.ID]
+		return !found
+	})
 	for _, record := range missing {
 		var err error
 		if known.Patterns[record.ID], err = x.PatternsHolding(record.Evidence); err != nil {

@@ -115,7 +115,8 @@ func (v *View) heldByDecisions(p pattern.Pattern) (unspent pattern.Pattern, trie
 	outlived := 0
 	for _, record := range v.about(p).Where(func(r *change.Record) bool { return r.Kind != change.Revert }) {
 		s, isChange := v.ChangeState(record.ID)
-		ended, fate := change.Stamp{}, string(s.Status)
+		ended := change.Stamp{}
+		fate := string(s.Status)
 		if isChange && p.Latest().At.After(s.Applied.Committed) && hasFailed(s) {
 			outlived++
 		}
@@ -131,17 +132,20 @@ func (v *View) heldByDecisions(p pattern.Pattern) (unspent pattern.Pattern, trie
 			later, _ := v.ChangeState(s.SupersededBy)
 			ended = later.Applied.Stamp
 		case isChange && (s.Status == history.Reverted || !revertedAt.IsZero()):
-			ended, fate = change.Stamp{At: cmp.Or(revertedAt, v.W.Now), Counter: s.Applied.Counter}, string(history.Reverted)
+			ended = change.Stamp{At: cmp.Or(revertedAt, v.W.Now), Counter: s.Applied.Counter}
+			fate = string(history.Reverted)
 		case isChange:
 			if branch := v.branchWith(s.Commit); branch != "" {
 				held = pass(Covered, "rule %s was approved on the branch %s, which is not merged here", s.ID, branch)
 			}
 		case record.Rejected != nil:
-			ended, fate = record.Rejected.Stamp, "rejected"
+			ended = record.Rejected.Stamp
+			fate = "rejected"
 		}
 		if !ended.At.IsZero() {
 			tried = append(tried, attempt{record.ID, fate, unscoped(record.Text, record.Project)})
-			if spentCounter = max(spentCounter, ended.Counter); ended.At.After(spentUntil) {
+			spentCounter = max(spentCounter, ended.Counter)
+			if ended.At.After(spentUntil) {
 				spentUntil = ended.At
 			}
 		}

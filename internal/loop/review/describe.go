@@ -80,7 +80,9 @@ func (v *View) preview(r *change.Record, view *ProposalView) {
 		view.Stale = problem.Explain(err)
 		return
 	}
-	view.Diff, view.Budget, view.Notes = plan.Diff, plan.Budget, append(view.Notes, plan.Notes...)
+	view.Diff = plan.Diff
+	view.Budget = plan.Budget
+	view.Notes = append(view.Notes, plan.Notes...)
 	if warning := v.lateRival(r); warning != "" {
 		view.Warnings = append(view.Warnings, warning)
 	}
@@ -146,7 +148,9 @@ func ViewChange(s history.ChangeState) ChangeView {
 		Pinned: s.Pinned, Edited: s.Edited, RemovedByHand: s.ByHand, SupersededBy: s.SupersededBy, OnDisk: s.OnDisk,
 	}
 	if s.Applied != nil {
-		view.At, view.ApprovedBy, view.Via = s.Applied.Committed, s.Applied.By, s.Applied.Via
+		view.At = s.Applied.Committed
+		view.ApprovedBy = s.Applied.By
+		view.Via = s.Applied.Via
 		if s.Applied.Commit != string(s.Commit) {
 			view.ApprovedCommit = s.Applied.Commit
 		}

@@ -62,7 +62,9 @@ func (v *View) DraftDream(items []change.Item, trigger change.Trigger) (*change.
 		return nil, err
 	}
 	p := &change.Proposal{Kind: change.Dream, Trigger: trigger, Target: change.Memory, Items: items, Origin: entry.FromAgent, Impact: change.Medium}
-	edit, actions, days := change.Edit{Path: path}, map[change.Action]int{}, []string{}
+	edit := change.Edit{Path: path}
+	actions := map[change.Action]int{}
+	days := []string{}
 	for i, item := range items {
 		edit.Slots = append(edit.Slots, slot.Edit{ID: item.ID, To: change.Bullet(item.Text)})
 		for _, id := range item.Replaces {
@@ -70,7 +72,9 @@ func (v *View) DraftDream(items []change.Item, trigger change.Trigger) (*change.
 			edit.Slots = append(edit.Slots, slot.Edit{ID: id, From: old.Body})
 		}
 		actions[item.Action]++
-		p.Evidence, days, p.Tidies = append(p.Evidence, item.Sources...), append(days, item.Seen), p.Tidies || item.Tidies
+		p.Evidence = append(p.Evidence, item.Sources...)
+		days = append(days, item.Seen)
+		p.Tidies = p.Tidies || item.Tidies
 		warnings := sanitize.Flags(item.Text)
 		if place := v.proseIn(".").contradicts(item.Text); place != "" {
 			warnings = append(warnings, "it may contradict "+place+", which hone did not write and leaves alone")
@@ -82,7 +86,8 @@ func (v *View) DraftDream(items []change.Item, trigger change.Trigger) (*change.
 		}
 	}
 	slices.Sort(p.Evidence)
-	p.Edits, p.Evidence = []change.Edit{edit}, slices.Compact(p.Evidence)
+	p.Edits = []change.Edit{edit}
+	p.Evidence = slices.Compact(p.Evidence)
 	span := strings.Join(slices.Compact([]string{slices.Min(days), slices.Max(days)}), " to ")
 	p.Text = fmt.Sprintf("Remember %s from %s", strutil.Plural(len(items), "note"), span)
 	var counts []string
@@ -136,7 +141,9 @@ func (tx *Tx) drop(old *change.Record, items []string) (*change.Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.Revises, p.Dropped, p.Tidies = old.ID, dropped, old.Tidies
+	p.Revises = old.ID
+	p.Dropped = dropped
+	p.Tidies = old.Tidies
 	why := change.Closing{Reason: fmt.Sprintf("%s dropped, and proposal %s takes its place", strutil.Plural(len(old.Items)-len(kept), "item"), p.ID)}
 	return tx.Submit(p, tx.Decision(event.ProposalWithdrawn, old.ID, why))
 }

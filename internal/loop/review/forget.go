@@ -38,7 +38,7 @@ func (tx *Tx) Forget(id string) (result Forgotten, record *entry.Record, err err
 		rests := restsOn(citing, record)
 		if s, _ := tx.ChangeState(citing.ID); rests && s.Status == history.Active {
 			result.Advice = append(result.Advice, fmt.Sprintf("rule %s in %s came from it and stays; to remove it run `hone revert %[1]s`", s.ID, s.Target))
-		} else if citing.Open() && (citing.Kind == change.Skill || rests && citing.Kind != change.Revert) {
+		} else if citing.Open() && (citing.Kind == change.Skill || (rests && citing.Kind != change.Revert)) {
 			result.Withdrawn = append(result.Withdrawn, citing.ID)
 			events = append(events, Withdrawal(citing.ID, "the entry behind it was forgotten"))
 		}

@@ -25,7 +25,8 @@ func OpenFromIndex(w *workspace.Workspace) (*View, error) {
 		s := history.ChangeState{Record: record, Status: history.Active}
 		_, _, isRule := record.Rule()
 		if rule, found := onDisk[record.ID]; found {
-			s.Body, record.Target = rule.body, rule.file
+			s.Body = rule.body
+			record.Target = rule.file
 		} else if revert, _ := record.LedgerRevert(v.Records); isRule || revert != "" {
 			s.Status = history.Reverted
 		}

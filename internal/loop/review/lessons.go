@@ -84,7 +84,8 @@ func (tx *Tx) ProposeLessons(suggestions []Suggestion) error {
 		if err != nil {
 			return err
 		}
-		if suggestions[i].Refused = held.Reason; record != nil {
+		suggestions[i].Refused = held.Reason
+		if record != nil {
 			suggestions[i].Proposal = record.ID
 		}
 	}

@@ -53,7 +53,9 @@ func (v *View) ReadMirror() (mirror *jsonedit.Object, name string, err error) {
 
 // Mirrored brings the text of a mirror level with the preferences in force. Other keys stay as they are.
 func (v *View) Mirrored(mirror *jsonedit.Object) error {
-	latest, written, displaced := map[string]history.ChangeState{}, map[string][]string{}, map[string]json.RawMessage{}
+	latest := map[string]history.ChangeState{}
+	written := map[string][]string{}
+	displaced := map[string]json.RawMessage{}
 	var keys []string
 	for _, s := range v.Changes {
 		if s.Setting == nil {
@@ -63,7 +65,8 @@ func (v *View) Mirrored(mirror *jsonedit.Object) error {
 		if written[key] == nil {
 			keys = append(keys, key)
 		}
-		if written[key] = append(written[key], s.Setting.Value, ValueOf(s)); s.Setting.Displaced != nil {
+		written[key] = append(written[key], s.Setting.Value, ValueOf(s))
+		if s.Setting.Displaced != nil {
 			displaced[key] = s.Setting.Displaced
 		}
 	}
@@ -74,13 +77,15 @@ func (v *View) Mirrored(mirror *jsonedit.Object) error {
 		}
 	}
 	for _, key := range keys {
-		held, s := mirror.Get(key), latest[key]
+		held := mirror.Get(key)
+		s := latest[key]
 		var value json.RawMessage
 		switch {
 		case IsNested(held):
 			continue
 		case s.Record != nil && s.Setting.Value != "":
-			if value = jsonedit.Quote(ValueOf(s)); held != nil && scalarText(held) == ValueOf(s) {
+			value = jsonedit.Quote(ValueOf(s))
+			if held != nil && scalarText(held) == ValueOf(s) {
 				continue
 			}
 		case held == nil || scalarText(held) == "" || !slices.Contains(written[key], scalarText(held)):
@@ -135,7 +140,8 @@ func (tx *Tx) syncMirror() error {
 	if content == nil {
 		return nil
 	}
-	path, mode := filepath.Join(tx.W.Dir, filepath.FromSlash(name)), os.FileMode(0o644)
+	path := filepath.Join(tx.W.Dir, filepath.FromSlash(name))
+	mode := os.FileMode(0o644)
 	if info, err := os.Stat(path); err == nil {
 		mode = info.Mode().Perm()
 	}

@@ -188,12 +188,16 @@ func (v *View) complete(p *change.Proposal) error {
 
 func (v *View) describe(p *change.Proposal, plan *guidance.Plan) {
 	// The patch's context is the user's text, and the ledger may travel further than their file does.
-	p.Patch, p.Digest = v.W.Secrets.Redact(plan.Diff), plan.Digest
+	p.Patch = v.W.Secrets.Redact(plan.Diff)
+	p.Digest = plan.Digest
 	p.Grade()
 }
 
 func (v *View) targetFor(topic lesson.Topic) string {
-	exists := func(name string) bool { content, _ := v.W.Editor.OnDisk(name); return content != nil }
+	exists := func(name string) bool {
+		content, _ := v.W.Editor.OnDisk(name)
+		return content != nil
+	}
 	target := change.TargetFor(topic, func(name string) bool {
 		mayCreate := v.W.Config.Kind == config.Personal && name != change.Tools
 		return slices.Contains(v.W.Host.Loads, name) && (mayCreate || exists(name))

@@ -116,7 +116,8 @@ func (v *View) passages(name string, content []byte) (all prose) {
 		}
 	}
 	for _, number := range slices.Sorted(maps.Keys(lines)) {
-		text, before := lines[number], lines[number-1]
+		text := lines[number]
+		before := lines[number-1]
 		if before != "" && before[0] != '#' && !strings.ContainsAny(text[:1], "#-*+|>0123456789") {
 			all[len(all)-1].text += " " + text
 			continue
@@ -139,7 +140,8 @@ func (all prose) place(test func(passage) bool) string {
 
 // states returns where a lesson is given already, or "".
 func (all prose) states(text string) string {
-	profile, plain := similarity.Of(text), strings.ToLower(strings.TrimRight(text, ".。"))
+	profile := similarity.Of(text)
+	plain := strings.ToLower(strings.TrimRight(text, ".。"))
 	return all.place(func(p passage) bool {
 		return similarity.Covers(p.profile, profile) || (len(plain) > 20 && strings.Contains(strings.ToLower(p.text), plain))
 	})

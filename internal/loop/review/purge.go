@@ -60,7 +60,8 @@ func (tx *Tx) Purge(id string) (Forgotten, error) {
 	if err := tx.W.Repo.DropUnreachable(); err != nil {
 		return result, err
 	}
-	result.Purged, result.Advice = true, append(result.Advice, tx.purgeAdvice(record, tips)...)
+	result.Purged = true
+	result.Advice = append(result.Advice, tx.purgeAdvice(record, tips)...)
 	return result, tx.load()
 }
 

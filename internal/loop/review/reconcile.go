@@ -49,7 +49,8 @@ func (tx *Tx) ApplyResolutions(rulings []Resolution, proposeOnly bool) (done []R
 		if err != nil && problem.ClassOf(err) != problem.Refusal {
 			return done, err
 		} else if err != nil {
-			ruling.Waiting, err = problem.Explain(err), nil
+			ruling.Waiting = problem.Explain(err)
+			err = nil
 		}
 		done = append(done, ruling)
 	}
@@ -186,7 +187,8 @@ func (tx *Tx) NoticeMergedInto(tip gitrepo.Hash) (ids []string, err error) {
 		if err != nil {
 			return nil, err
 		}
-		ids, events = append(ids, open.ID), append(events, merged...)
+		ids = append(ids, open.ID)
+		events = append(events, merged...)
 	}
 	return ids, tx.Record("Note what was merged on the remote", events...)
 }

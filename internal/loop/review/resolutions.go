@@ -55,7 +55,8 @@ func (m MergeState) Rulings() (rulings []Resolution) {
 	for _, find := range []func(ruled map[string]bool) []Resolution{m.overruled, m.rivalSettings, m.twins} {
 		for _, ruling := range find(ruled) {
 			if !ruled[ruling.Change] {
-				ruled[ruling.Change], rulings = true, append(rulings, ruling)
+				ruled[ruling.Change] = true
+				rulings = append(rulings, ruling)
 			}
 		}
 	}
@@ -146,7 +147,7 @@ func (m MergeState) rivalSettings(ruled map[string]bool) (rulings []Resolution) 
 			if !later.Setting.Rivals(earlier.Setting) || (unset(earlier) && unset(later)) {
 				continue
 			}
-			if unset(earlier) && !m.removedUnaware(earlier, later) || unset(later) && !m.removedUnaware(later, earlier) {
+			if (unset(earlier) && !m.removedUnaware(earlier, later)) || (unset(later) && !m.removedUnaware(later, earlier)) {
 				continue
 			}
 			reason := fmt.Sprintf("%s set %s on two machines, and the later wins: %s over %s", later.Setting.Name(), later.Setting.Key, setTo(later), setTo(earlier))

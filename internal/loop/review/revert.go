@@ -149,7 +149,8 @@ func (v *View) editedByHand(s history.ChangeState, path string) error {
 	content, _ := v.W.Editor.OnDisk(path)
 	if file, err := slot.Parse(content); err == nil {
 		if found, ok := file.Find(s.ID); ok {
-			if place = fmt.Sprintf("%s, line %d", path, found.Open+1); found.Close > found.Open+2 {
+			place = fmt.Sprintf("%s, line %d", path, found.Open+1)
+			if found.Close > found.Open+2 {
 				place = fmt.Sprintf("%s, lines %d-%d", path, found.Open+1, found.Close-1)
 			}
 		}

@@ -54,7 +54,8 @@ func (v *View) Successor(record *change.Record) (latest *change.Record) {
 	id := record.ID
 	for _, later := range v.Records {
 		if later.Revises == id {
-			latest, id = later, later.ID
+			latest = later
+			id = later.ID
 		}
 	}
 	return latest
@@ -116,7 +117,10 @@ func (v *View) redraft(old *change.Record, amendment Amendment) (*change.Proposa
 		return nil, err
 	}
 	p := old.Proposal
-	p.Revises, p.Trigger, p.Target, p.Warnings = old.ID, change.Requested, cmp.Or(amendment.Target, old.Target), sanitize.Flags(old.Text)
+	p.Revises = old.ID
+	p.Trigger = change.Requested
+	p.Target = cmp.Or(amendment.Target, old.Target)
+	p.Warnings = sanitize.Flags(old.Text)
 	if text := ruleText(amendment.Text); amendment.Text != "" && text != old.Text {
 		if text == "" {
 			return nil, problem.Usage("the rule has no text").Next("give its wording, or reject the proposal")
@@ -124,7 +128,10 @@ func (v *View) redraft(old *change.Record, amendment Amendment) (*change.Proposa
 		if p.Project != "" {
 			text = scopePrefix(p.Project) + unscoped(text, p.Project)
 		}
-		p.Text, p.Origin, p.WordedBy, p.Warnings = text, entry.FromAgent, "", sanitize.Flags(amendment.Text)
+		p.Text = text
+		p.Origin = entry.FromAgent
+		p.WordedBy = ""
+		p.Warnings = sanitize.Flags(amendment.Text)
 		if amendment.Via.InPerson() {
 			p.Origin = entry.FromUser
 		}

@@ -47,7 +47,8 @@ func (v *View) clash(text, project, rule, ruleProject string) relation {
 		return unrelated
 	}
 	rule = unscoped(rule, ruleProject)
-	ours, theirs := v.profileOf(text), v.profileOf(rule)
+	ours := v.profileOf(text)
+	theirs := v.profileOf(rule)
 	switch opposed := similarity.Contradicts(ours, theirs); {
 	case opposed && ruleProject == project:
 		return contradicts
@@ -64,7 +65,8 @@ func (v *View) rivalOf(text, project string) (old rival, found bool) {
 		case how == contradicts:
 			return rival{s, how}, true
 		case how == repeats && !found:
-			old, found = rival{s, how}, true
+			old = rival{s, how}
+			found = true
 		}
 	}
 	return old, found
@@ -147,7 +149,8 @@ func (v *View) settleRivals(p *change.Proposal, wish RuleRequest) error {
 		p.Warnings = append(p.Warnings, fmt.Sprintf("it %s rule %s in %s, which stays", old.relation, old.ID, old.Target))
 		return nil
 	}
-	ours, theirs := wish.Pattern.Score(v.W.Now), v.Score(old.ChangeState)
+	ours := wish.Pattern.Score(v.W.Now)
+	theirs := v.Score(old.ChangeState)
 	outcome := "the new one wins"
 	if ours == theirs {
 		outcome = "a tie, so it is your call"

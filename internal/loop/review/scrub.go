@@ -41,7 +41,11 @@ func without(purge ledger.Purge, e *event.Event, line []byte) []byte {
 		return nil
 	case e.Type == event.Run && bytes.Contains(line, []byte(purge.Event)), e.Type == event.Turn && capture.EntryOfStep(e.ID) == purge.Event:
 		run, _ := event.Payload[session.Activity](*e)
-		run.Command, run.Tool, run.Input, run.Purpose, run.Failure = "", "", "", "", ""
+		run.Command = ""
+		run.Tool = ""
+		run.Input = ""
+		run.Purpose = ""
+		run.Failure = ""
 		return withPayload(e, run)
 	}
 	return line

@@ -29,7 +29,8 @@ func (v *View) snapshotOf(path string) (snapshot gitrepo.Commit, found bool) {
 
 // recordSnapshotted makes a change of an edit that a cycle committed before the agent could record it. With none it returns noEdit.
 func (tx *Tx) recordSnapshotted(p change.Proposal, file string, noEdit error) (outcome Outcome, err error) {
-	repo, editor := tx.W.Repo, tx.W.Editor
+	repo := tx.W.Repo
+	editor := tx.W.Editor
 	path, err := editor.Resolve(file)
 	snapshot, found := tx.snapshotOf(path)
 	if err != nil || !found {

@@ -30,7 +30,8 @@ func (v *View) Protected(s history.ChangeState) string {
 
 // swapFor finds the lowest-scoring rule whose removal makes room for a wish.
 func (v *View) swapFor(wish RuleRequest, mustOutscore bool) (RuleRequest, bool) {
-	rules, scores := v.Rules(), map[string]int{}
+	rules := v.Rules()
+	scores := map[string]int{}
 	for _, s := range rules {
 		scores[s.ID] = v.Score(s)
 	}

@@ -57,7 +57,8 @@ func (m MergeState) twins(ruled map[string]bool) (rulings []Resolution) {
 				continue
 			}
 			if ruling, found := m.between(*rule, other, j < i); found {
-				rule.body, rulings = "", append(rulings, ruling)
+				rule.body = ""
+				rulings = append(rulings, ruling)
 				break
 			}
 		}

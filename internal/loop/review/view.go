@@ -67,11 +67,16 @@ func (v *View) load() error {
 	if err != nil {
 		return err
 	}
-	v.Records, v.Changes, v.Items, v.prose = book, nil, nil, map[string]prose{}
+	v.Records = book
+	v.Changes = nil
+	v.Items = nil
+	v.prose = map[string]prose{}
 	if v.history, err = history.Read(v.W, v.Records); err != nil {
 		return err
 	}
-	v.citations, v.holders, v.states = nil, nil, nil
+	v.citations = nil
+	v.holders = nil
+	v.states = nil
 	var ids []string
 	for _, record := range v.Records {
 		ids = append(ids, record.ID)
@@ -80,7 +85,8 @@ func (v *View) load() error {
 			if err != nil {
 				return err
 			}
-			v.Changes, v.Items = append(v.Changes, standing), append(v.Items, standing.Items...)
+			v.Changes = append(v.Changes, standing)
+			v.Items = append(v.Items, standing.Items...)
 		}
 	}
 	v.numbers, err = v.W.Numbers(ids)

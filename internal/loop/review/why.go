@@ -52,10 +52,12 @@ func (v *View) Why(file string, line int) (trace Trace, err error) {
 			return trace, nil
 		}
 	}
-	trace.Learned, trace.ChangeView = true, ViewChange(s)
+	trace.Learned = true
+	trace.ChangeView = ViewChange(s)
 	for _, id := range s.Evidence {
 		records, lookupErr := v.W.Index.EntriesWithID(id, 1)
-		if err = errors.Join(err, lookupErr); len(records) > 0 && !records[0].Forgotten {
+		err = errors.Join(err, lookupErr)
+		if len(records) > 0 && !records[0].Forgotten {
 			trace.Entries = append(trace.Entries, capture.RowOf(records[0]))
 		}
 	}

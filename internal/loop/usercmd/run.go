@@ -69,8 +69,11 @@ func run(w *workspace.Workspace, name Name, line, timeout string, payload any) (
 	var stdout, stderr cappedBuffer
 	command := Shell(ctx, line)
 	killTogether(command)
-	command.Dir, command.Env = w.Dir, append(os.Environ(), insideVariable+"="+string(name), "HONE_WORKSPACE="+w.Dir)
-	command.Stdin, command.Stdout, command.Stderr = bytes.NewReader(append(input, '\n')), &stdout, &stderr
+	command.Dir = w.Dir
+	command.Env = append(os.Environ(), insideVariable+"="+string(name), "HONE_WORKSPACE="+w.Dir)
+	command.Stdin = bytes.NewReader(append(input, '\n'))
+	command.Stdout = &stdout
+	command.Stderr = &stderr
 	// Something that the command left running may hold its output open.
 	command.WaitDelay = time.Second
 	err = command.Run()

@@ -121,7 +121,8 @@ func (v *Recorder) Run() (actions []Action, err error) {
 			actions = append(actions, Action{Change: r.ID, What: Regression, Detail: RegressionWarning})
 		}
 		followed, failure := v.follow(r)
-		actions, err = append(actions, followed...), cmp.Or(err, failure)
+		actions = append(actions, followed...)
+		err = cmp.Or(err, failure)
 	}
 	return actions, err
 }

@@ -31,10 +31,12 @@ func (v *Verifier) Course(s history.ChangeState, periods int) (course Course, er
 	if err != nil || seen.Opportunity == "" {
 		return course, err
 	}
-	committed, end := s.Applied.Committed, v.inForceUntil(s)
+	committed := s.Applied.Committed
+	end := v.inForceUntil(s)
 	visits := slices.DeleteFunc(seen.Visits, func(v visit) bool { return v.start.After(end) })
 	start := baselineStart(visits, committed, v.view.W.Config.WindowDays)
-	course.Opportunity, course.LogOnly = seen.Opportunity, count(visits, start, end).watched.Opportunities == 0
+	course.Opportunity = seen.Opportunity
+	course.LogOnly = count(visits, start, end).watched.Opportunities == 0
 	window := func(from, until time.Time) verdict.Window {
 		if from.Before(start) {
 			from = start

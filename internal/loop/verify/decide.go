@@ -15,8 +15,10 @@ func failed(v verdict.Verdict) bool { return v == verdict.Ineffective || v == ve
 
 // decide gives the report its verdict: the one in the ledger while that stands, or else a new one.
 func (r *Report) decide(e evidence, firstCheckDays int) {
-	last, committed := r.standing.Finding(), r.standing.Applied.Committed
-	judgedByHand, confirmed := last.Evidence != "", lastConfirmed(r.standing.Findings)
+	last := r.standing.Finding()
+	committed := r.standing.Applied.Committed
+	judgedByHand := last.Evidence != ""
+	confirmed := lastConfirmed(r.standing.Findings)
 	after := e.since(committed)
 	unseen := after.watched.Opportunities == 0 && after.failures() == 0
 	r.setWindows(e, committed)
@@ -79,11 +81,16 @@ func (r *Report) setWindows(e evidence, since time.Time) {
 	after := e.since(since)
 	r.LogOnly = e.tied && e.before.watched.Opportunities+after.watched.Opportunities == 0
 	if r.LogOnly {
-		r.Before, r.After, r.UncapturedBefore, r.UncapturedAfter = e.before.unwatched, e.logged(since), 0, 0
+		r.Before = e.before.unwatched
+		r.After = e.logged(since)
+		r.UncapturedBefore = 0
+		r.UncapturedAfter = 0
 		return
 	}
-	r.Before, r.After = e.before.watched, after.watched
-	r.UncapturedBefore, r.UncapturedAfter = e.before.unwatched.Failures, after.unwatched.Failures
+	r.Before = e.before.watched
+	r.After = after.watched
+	r.UncapturedBefore = e.before.unwatched.Failures
+	r.UncapturedAfter = after.unwatched.Failures
 }
 
 // judge measures the change on the sessions since a moment.
@@ -148,7 +155,10 @@ func (r *Report) recheck(e evidence, last change.Finding, confirmed time.Time) {
 
 // stand keeps the verdict that the ledger has.
 func (r *Report) stand(last change.Finding) {
-	r.Verdict, r.Confidence, r.Needed, r.Explanation = last.Verdict, last.Confidence, 0, describeFinding(last)
+	r.Verdict = last.Verdict
+	r.Confidence = last.Confidence
+	r.Needed = 0
+	r.Explanation = describeFinding(last)
 	if last.Evidence != "" {
 		r.JudgedBy = last.By
 	}
@@ -166,11 +176,16 @@ func describeFinding(f change.Finding) string {
 }
 
 func (r *Report) undecided(why string) {
-	r.Verdict, r.Confidence, r.Needed, r.Explanation = verdict.Inconclusive, 0, 0, why+" To judge it yourself: "+howToJudge(r.standing)
+	r.Verdict = verdict.Inconclusive
+	r.Confidence = 0
+	r.Needed = 0
+	r.Explanation = why + " To judge it yourself: " + howToJudge(r.standing)
 }
 
 func (r *Report) adopt(j verdict.Judgement) {
-	r.Verdict, r.Confidence, r.Needed = j.Verdict, j.Confidence, j.Needed
+	r.Verdict = j.Verdict
+	r.Confidence = j.Confidence
+	r.Needed = j.Needed
 	r.Explanation = fmt.Sprintf("It failed in %d of %s before the commit and in %d of %d after: %s.",
 		r.Before.Failures, strutil.Plural(r.Before.Opportunities, "session"), r.After.Failures, r.After.Opportunities, sureThat(j.Verdict, j.Confidence))
 	if j.Verdict == verdict.Inconclusive {

@@ -53,7 +53,8 @@ func (v *Verifier) timeInUse(since time.Time) (used time.Duration, err error) {
 		if s.First.Sub(last) > holiday {
 			last = s.First
 		}
-		used, last = used+s.Last.Sub(last), s.Last
+		used = used + s.Last.Sub(last)
+		last = s.Last
 	}
 	if last.After(since) {
 		used += min(v.view.W.Now.Sub(last), day)

@@ -116,7 +116,8 @@ func (v *Verifier) Report(s history.ChangeState) (Report, error) {
 func (v *Verifier) foresee(r *Report) {
 	switch revert := v.openRevert(r.standing); {
 	case revert != nil:
-		r.RevertProposal, r.Next = revert.ID, "Revert "+v.view.Name(revert)+" "+whenApplied(revert)+"."
+		r.RevertProposal = revert.ID
+		r.Next = "Revert " + v.view.Name(revert) + " " + whenApplied(revert) + "."
 		if revert.Trigger == change.NoEvidence {
 			r.Next = "Revert " + v.view.Name(revert) + " is open for want of evidence."
 		}

@@ -31,7 +31,9 @@ func (v *Recorder) proposeRevert(s history.ChangeState, undo review.Undo, note s
 	}
 	if why != "" {
 		note = strings.TrimSpace(note + " It waits for a person: " + why + ".")
-		undo.GraceDays, undo.Force, undo.Reason = nil, true, undo.Reason+" It waits for a person: "+why+"."
+		undo.GraceDays = nil
+		undo.Force = true
+		undo.Reason = undo.Reason + " It waits for a person: " + why + "."
 	}
 	waiting := v.openRevert(s)
 	record, err := v.tx.ProposeRevert(s, undo)

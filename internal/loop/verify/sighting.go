@@ -38,7 +38,8 @@ func (v *Verifier) timeline() (t *timeline, err error) {
 }
 
 func (v *Verifier) sight(s history.ChangeState) (sighting, error) {
-	committed, days := s.Applied.Committed, v.view.W.Config.WindowDays
+	committed := s.Applied.Committed
+	days := v.view.W.Config.WindowDays
 	stamp := event.SourceID(v.stamp(), wordingOf(s), fmt.Sprint(committed.Unix(), days))
 	return index.Remember(v.view.W.Index, "sighting "+s.ID, stamp, func() (seen sighting, err error) {
 		patterns, err := v.view.PatternsOf(s.Record)
@@ -79,7 +80,8 @@ func (list visitList) MarshalText() ([]byte, error) {
 				value |= 1
 			}
 		}
-		packed, last = binary.AppendVarint(packed, value), v.start.UnixMicro()
+		packed = binary.AppendVarint(packed, value)
+		last = v.start.UnixMicro()
 	}
 	return base64.StdEncoding.AppendEncode(nil, packed), nil
 }
@@ -93,10 +95,12 @@ func (list *visitList) UnmarshalText(text []byte) error {
 		}
 		var v visit
 		for _, flag := range slices.Backward(v.flags()) {
-			*flag, value = value&1 == 1, value>>1
+			*flag = value&1 == 1
+			value = value >> 1
 		}
 		last += value
-		v.start, packed = time.UnixMicro(last), packed[size:]
+		v.start = time.UnixMicro(last)
+		packed = packed[size:]
 		*list = append(*list, v)
 	}
 	return err

@@ -59,7 +59,8 @@ func failureOf(p pattern.Pattern) (f failure) {
 		f.AboutRuns = f.AboutRuns || record.Kind == entry.Error || record.Kind == entry.Recovery || (len(uses) > 0 && record.Kind != entry.Correction)
 		f.Failing = append(f.Failing, uses...)
 	}
-	f.Failing, f.Advised = compact(f.Failing), commandsIn(fixes)
+	f.Failing = compact(f.Failing)
+	f.Advised = commandsIn(fixes)
 	return f
 }
 

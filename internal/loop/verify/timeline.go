@@ -45,7 +45,8 @@ func (n names) lookup(name string) int32 {
 
 func readTimeline(x *index.Index, until time.Time) (*timeline, error) {
 	t := &timeline{names: names{"": 0}}
-	sessions, uses := names{}, names{}
+	sessions := names{}
+	uses := names{}
 	err := x.EachMoment(until, func(m session.Moment) {
 		if !m.Imported {
 			t.spells = extend(t.spells, m.At)
@@ -81,7 +82,8 @@ func (t *timeline) visits(s subject) (visits visitList, anySession bool) {
 	for i, uses := range t.uses {
 		concerned[i] = s.concerns(uses)
 	}
-	all, seen := make([]visit, len(t.starts)), make([]bool, len(t.starts))
+	all := make([]visit, len(t.starts))
+	seen := make([]bool, len(t.starts))
 	for _, m := range t.moments {
 		isFailure := !m.ran && ours[m.pattern]
 		elsewhere := s.project != "" && m.project != 0 && m.project != project
@@ -89,15 +91,18 @@ func (t *timeline) visits(s subject) (visits visitList, anySession bool) {
 			continue
 		}
 		v := &all[m.session]
-		seen[m.session], v.failed = true, v.failed || isFailure
+		seen[m.session] = true
+		v.failed = v.failed || isFailure
 		switch {
 		case s.AboutRuns && m.ran:
 			v.watched = true
 			if concerned[m.uses] {
-				v.chance, v.otherwiseFailed = true, v.otherwiseFailed || (m.failed && !ours[m.pattern])
+				v.chance = true
+				v.otherwiseFailed = v.otherwiseFailed || (m.failed && !ours[m.pattern])
 			}
 		case !s.AboutRuns && m.attended:
-			v.watched, v.chance = true, true
+			v.watched = true
+			v.chance = true
 		}
 	}
 	for i, v := range all {

@@ -53,9 +53,14 @@ func (s *sifter) readBlock() (b block, err error) {
 // place fits an item in, and says what it replaces. The room that it frees beyond its own need is
 // not passed on, so that any item can be dropped and the rest still fit.
 func (b *block) place(c *candidate) bool {
-	c.Action, c.Replaces, c.Tidies = change.Add, nil, false
+	c.Action = change.Add
+	c.Replaces = nil
+	c.Tidies = false
 	need := b.Cost(change.Bullet(c.Text))
-	takeOut := func(l line) { c.Replaces, need = append(c.Replaces, l.ID), need-b.Body(l.Body) }
+	takeOut := func(l line) {
+		c.Replaces = append(c.Replaces, l.ID)
+		need = need - b.Body(l.Body)
+	}
 	for _, l := range b.lines {
 		switch {
 		case onOtherTopics(l.item, c.Item):
@@ -71,7 +76,8 @@ func (b *block) place(c *candidate) bool {
 	}
 	free := b.Free
 	if need > free {
-		free, c.Tidies = free+b.loose, b.loose > 0
+		free = free + b.loose
+		c.Tidies = b.loose > 0
 	}
 	// What is known to be wrong must go, even if a better line has to make room for the correction.
 	urgent := c.Action == change.Supersede

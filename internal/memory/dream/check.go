@@ -54,7 +54,8 @@ func (c *checker) cite(source string) (found citation, err error) {
 	found = citation{source: place(name, first, last), day: c.logs[at].day}
 	for _, note := range c.notes[name] {
 		if note.First <= last && first <= note.Last && note.Reason != extract.Generated {
-			found.text, found.marks = found.text+" "+note.Text, append(found.marks, markOf(cmp.Or(note.Text, found.source)))
+			found.text = found.text + " " + note.Text
+			found.marks = append(found.marks, markOf(cmp.Or(note.Text, found.source)))
 		}
 	}
 	if len(found.marks) == 0 {
@@ -111,8 +112,10 @@ func (c *checker) check(w Wording) (candidate, error) {
 		if err != nil {
 			return candidate{}, fmt.Errorf("it cites %.80q, which is no real source: %w", source, err)
 		}
-		item.Sources, item.Marks = union(item.Sources, []string{found.source}), union(item.Marks, found.marks)
-		item.Seen, cited = max(item.Seen, found.day), cited+found.text
+		item.Sources = union(item.Sources, []string{found.source})
+		item.Marks = union(item.Marks, found.marks)
+		item.Seen = max(item.Seen, found.day)
+		cited = cited + found.text
 	}
 	made := candidateOf(item)
 	if !made.said.Touches(extract.StatementOf(cited)) {

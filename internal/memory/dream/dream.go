@@ -111,7 +111,8 @@ func Propose(tx *review.Tx, request Request) (Result, error) {
 	if err != nil {
 		return result, err
 	}
-	candidates, events := slices.Concat(n.waiting, n.keepers), []event.Event(nil)
+	candidates := slices.Concat(n.waiting, n.keepers)
+	events := []event.Event(nil)
 	if request.Answer != nil {
 		if candidates, events, err = n.heed(request.Answer); err != nil {
 			result.Skipped = append(result.Skipped, n.skipped...)
@@ -194,7 +195,8 @@ func (n *inputs) lapsed(item change.Item) string {
 func (n *inputs) submit(tx *review.Tx, items []change.Item, request Request, events []event.Event, result *Result) error {
 	if len(items) == 0 {
 		for _, old := range n.open {
-			events, result.State = append(events, review.Withdrawal(old.ID, "none of its items is needed any more")), Withdrawn
+			events = append(events, review.Withdrawal(old.ID, "none of its items is needed any more"))
+			result.State = Withdrawn
 		}
 		return tx.Record("Dream of nothing", events...)
 	}
@@ -207,13 +209,16 @@ func (n *inputs) submit(tx *review.Tx, items []change.Item, request Request, eve
 		return err
 	}
 	if len(n.open) == 1 && n.isCurrent(n.open[0], p) {
-		result.State, result.Proposal = Unchanged, new(tx.ViewProposal(n.open[0]))
+		result.State = Unchanged
+		result.Proposal = new(tx.ViewProposal(n.open[0]))
 		return tx.Record("Dream of nothing new", events...)
 	}
-	withdrawals, state := []event.Event(nil), Opened
+	withdrawals := []event.Event(nil)
+	state := Opened
 	for _, old := range n.open {
 		withdrawals = append(withdrawals, review.Withdrawal(old.ID, "the dream was updated, and proposal "+p.ID+" takes its place"))
-		p.Revises, state = old.ID, Updated
+		p.Revises = old.ID
+		state = Updated
 	}
 	record, err := tx.Submit(p, slices.Concat(events, withdrawals)...)
 	if errors.Is(err, guidance.ErrOverBudget) {
@@ -225,7 +230,8 @@ func (n *inputs) submit(tx *review.Tx, items []change.Item, request Request, eve
 	if err != nil {
 		return err
 	}
-	result.State, result.Proposal = state, new(tx.ViewProposal(record))
+	result.State = state
+	result.Proposal = new(tx.ViewProposal(record))
 	return nil
 }
 

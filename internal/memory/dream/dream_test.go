@@ -19,7 +19,8 @@ func BenchmarkNothingNew(b *testing.B) {
 	home := b.TempDir()
 	b.Setenv("HOME", home)
 	b.Setenv("XDG_CONFIG_HOME", home)
-	dir, options := filepath.Join(home, "work"), workspace.Options{Now: time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC), Warn: func(string) {}}
+	dir := filepath.Join(home, "work")
+	options := workspace.Options{Now: time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC), Warn: func(string) {}}
 	require.NoError(b, os.MkdirAll(filepath.Join(dir, "memory"), 0o777))
 	log := strings.Repeat("- 03:00 check: disk 41%, nothing due\n", 70) + "- Owner wants migrations reviewed before they run\n"
 	for day := range 3 * 365 {

@@ -95,11 +95,13 @@ func (h *harvest) readLog(log dailyLog, notes []extract.Note, secrets []secret.F
 		// A secret may show only in its lines, or only once their markup is gone.
 		inLines := slices.ContainsFunc(secrets, func(s secret.Finding) bool { return note.First <= s.Line && s.Line <= note.Last })
 		if inLines || (note.Reason == "" && len(scanner.Find(note.Text)) > 0) {
-			h.skipped, run = append(h.skipped, Skip{Source: source, Reason: "it holds what looks like a secret"}), extract.Note{}
+			h.skipped = append(h.skipped, Skip{Source: source, Reason: "it holds what looks like a secret"})
+			run = extract.Note{}
 			continue
 		}
 		if len(secrets) > 0 && scanner.Redact(note.Section) != note.Section {
-			note.Section, note.Topic = "", ""
+			note.Section = ""
+			note.Topic = ""
 		}
 		h.add(note, source, log.day, entry.FromAgent)
 		switch note.Reason {
@@ -108,7 +110,8 @@ func (h *harvest) readLog(log dailyLog, notes []extract.Note, secrets []secret.F
 		case run.Reason:
 			h.skipped[len(h.skipped)-1].Source = place(log.name, run.First, note.Last)
 		default:
-			h.skipped, run = append(h.skipped, Skip{Source: source, Reason: string(note.Reason), Noise: true}), note
+			h.skipped = append(h.skipped, Skip{Source: source, Reason: string(note.Reason), Noise: true})
+			run = note
 		}
 	}
 }

@@ -17,7 +17,8 @@ func inferPreferences(tx *review.Tx, since time.Time, result *Result) error {
 	if err != nil {
 		return err
 	}
-	proposed, answered := proposedEntries(tx.View), map[string]bool{}
+	proposed := proposedEntries(tx.View)
+	answered := map[string]bool{}
 	for _, record := range records {
 		if record.Origin == entry.FromTool || record.Dismissed() || record.Doubt() != "" {
 			continue
@@ -31,7 +32,8 @@ func inferPreferences(tx *review.Tx, since time.Time, result *Result) error {
 			if proposed[record.ID] || slices.ContainsFunc(preference.History(tx.View, inferred.Key, ""), isLater) {
 				continue
 			}
-			inferred.Origin, inferred.Evidence = record.Origin, []string{record.ID}
+			inferred.Origin = record.Origin
+			inferred.Evidence = []string{record.ID}
 			inferred.Motivation = fmt.Sprintf("Inferred from a correction on %s: %.120q", record.At.Format(time.DateOnly), record.Text)
 			opened, reason, err := preference.Propose(tx, inferred)
 			switch {

@@ -54,7 +54,8 @@ func itemsOf(view *review.View) map[string]change.Item {
 }
 
 func readKnowledge(view *review.View) (*knowledge, error) {
-	k, items := &knowledge{view: view, passed: map[string]bool{}}, itemsOf(view)
+	k := &knowledge{view: view, passed: map[string]bool{}}
+	items := itemsOf(view)
 	for _, s := range view.Rules() {
 		item := items[s.ID]
 		item.Text = strings.TrimPrefix(s.Body, "- ")

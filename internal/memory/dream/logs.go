@@ -72,7 +72,8 @@ func windowOf(w *workspace.Workspace, days int) (win window, err error) {
 	win.since = time.Date(year, month, day-min(cmp.Or(days, w.Config.DreamDays), century), 0, 0, 0, 0, w.Now.Location())
 	logs, err := listLogs(w)
 	// Another time zone may be a day ahead. A log that is dated later than that holds plans.
-	first, last := win.since.Format(time.DateOnly), w.Now.AddDate(0, 0, 1).Format(time.DateOnly)
+	first := win.since.Format(time.DateOnly)
+	last := w.Now.AddDate(0, 0, 1).Format(time.DateOnly)
 	for _, log := range logs {
 		if log.day > last {
 			break

@@ -22,7 +22,8 @@ type Dreamt struct {
 
 // Past returns the dreams of so many days, or with 0 all, oldest first. One that was updated appears once, as it last was.
 func Past(view *review.View, days int) []Dreamt {
-	dreams, dropped := []Dreamt{}, map[string][]string{}
+	dreams := []Dreamt{}
+	dropped := map[string][]string{}
 	for _, record := range view.Records.Where(func(r *change.Record) bool { return r.Kind == change.Dream }) {
 		dreams = slices.DeleteFunc(dreams, func(earlier Dreamt) bool { return earlier.ID == record.Revises && earlier.Status == "withdrawn" })
 		dreamt := Dreamt{ID: record.ID, At: record.Opened.At, Status: "open", Items: view.ViewItems(record), Dropped: append([]string{}, dropped[record.Revises]...)}
@@ -32,7 +33,8 @@ func Past(view *review.View, days int) []Dreamt {
 		dropped[record.ID] = dreamt.Dropped
 		switch s, committed := view.ChangeState(record.ID); {
 		case committed:
-			dreamt.Status, dreamt.Commit = string(s.Status), s.Commit
+			dreamt.Status = string(s.Status)
+			dreamt.Commit = s.Commit
 		case record.Rejected != nil:
 			dreamt.Status = "rejected"
 		case record.Withdrawn != nil:

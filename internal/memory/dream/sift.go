@@ -66,7 +66,7 @@ func (s *sifter) absorb(kept []candidate, c candidate) []candidate {
 			c.Marks = union(c.Marks, earlier.Marks)
 			return s.absorb(slices.Delete(kept, i, i+1), c)
 		case earlier.said.Says(c.said) || earlier.said.Resembles(c.said) || c.said.Says(earlier.said):
-			if !earlier.Worded && (c.Worded || !earlier.said.Says(c.said) && c.said.Says(earlier.said)) {
+			if !earlier.Worded && (c.Worded || (!earlier.said.Says(c.said) && c.said.Says(earlier.said))) {
 				earlier, c = c, earlier
 			}
 			kept[i] = joined(earlier, c)
@@ -83,7 +83,8 @@ func joined(c, repeat candidate) candidate {
 	if c.Seen != repeat.Seen && len(c.Sources) < mostSources {
 		c.Worth = min(c.Worth+repeated, mostWorth)
 	}
-	c.Seen, c.Marks = max(c.Seen, repeat.Seen), union(c.Marks, repeat.Marks)
+	c.Seen = max(c.Seen, repeat.Seen)
+	c.Marks = union(c.Marks, repeat.Marks)
 	c.Sources = union(c.Sources, repeat.Sources)
 	c.Sources = c.Sources[:min(len(c.Sources), mostSources)]
 	return c

@@ -23,7 +23,8 @@ type Summarised struct {
 // It leaves alone a code project that keeps no summaries.
 func CatchUp(tx *review.Tx) (Summarised, error) {
 	const bookmarkKey = "summarised"
-	w, done := tx.W, Summarised{Written: []string{}}
+	w := tx.W
+	done := Summarised{Written: []string{}}
 	if _, err := os.Stat(filepath.Join(w.Dir, SummaryFolder)); w.Config.Kind == config.Project && os.IsNotExist(err) {
 		return done, nil
 	}

@@ -94,7 +94,8 @@ func appendToLog(w *workspace.Workspace, at time.Time, block string) (line int, 
 		return 0, err
 	}
 	saved := savedAs(old)
-	text, lead := saved.decode(old), "\n\n"
+	text := saved.decode(old)
+	lead := "\n\n"
 	switch {
 	case strings.Trim(text, "\ufeff") == "":
 		lead = "# " + at.Format(time.DateOnly) + "\n\n"
@@ -103,7 +104,8 @@ func appendToLog(w *workspace.Workspace, at time.Time, block string) (line int, 
 	case strings.HasSuffix(text, "\n"):
 		lead = "\n"
 	}
-	line, block = strings.Count(text+lead, "\n")+1, lead+block
+	line = strings.Count(text+lead, "\n") + 1
+	block = lead + block
 	if strings.Contains(text, "\r\n") {
 		block = strings.ReplaceAll(block, "\n", "\r\n")
 	}

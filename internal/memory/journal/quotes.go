@@ -57,17 +57,19 @@ func (q *Quotes) Strike(name string, content []byte) (edited []byte, changed boo
 	if !isSummary && !strings.Contains(text, digestBegin) {
 		return content, false
 	}
-	lines, others := strings.Split(text, "\n"), strings.Split(WithoutDigests(text), "\n")
+	lines := strings.Split(text, "\n")
+	others := strings.Split(WithoutDigests(text), "\n")
 	for i, line := range lines {
 		item, isItem := strings.CutPrefix(strings.TrimSuffix(line, "\r"), "- ")
-		if !isItem || !isSummary && others[i] != "" {
+		if !isItem || (!isSummary && others[i] != "") {
 			continue
 		}
 		if !isSummary {
 			_, item, _ = strings.Cut(item, ": ")
 		}
 		if kept := q.without(item); kept != item {
-			lines[i], changed = strings.Replace(line, item, kept, 1), true
+			lines[i] = strings.Replace(line, item, kept, 1)
+			changed = true
 		}
 	}
 	return saved.encode(strings.Join(lines, "\n")), changed
@@ -92,7 +94,8 @@ func (q *Quotes) StrikeOnDisk() (edited []string, err error) {
 	logs, _ := fs.Glob(files, Folder+"/*.md")
 	for _, name := range append(summaries, logs...) {
 		changed, failure := q.strikeFile(name)
-		if err = errors.Join(err, failure); changed {
+		err = errors.Join(err, failure)
+		if changed {
 			edited = append(edited, name)
 		}
 	}

@@ -38,7 +38,8 @@ func Sessions(w *workspace.Workspace, stream string, from time.Time) (sittings [
 	for i, h := range happenings {
 		marks[i] = session.Mark{At: h.At, Reset: h.Type == event.Reset}
 	}
-	timeline, current := session.Split(stream, marks), ""
+	timeline := session.Split(stream, marks)
+	current := ""
 	for _, h := range happenings {
 		if h.Type == event.Reset {
 			if last := len(sittings) - 1; last >= 0 && h.At.Before(sittings[last].Over) {
@@ -47,10 +48,12 @@ func Sessions(w *workspace.Workspace, stream string, from time.Time) (sittings [
 			continue
 		}
 		if key := timeline.At(h.At).Key; key != current {
-			sittings, current = append(sittings, Session{Stream: stream}), key
+			sittings = append(sittings, Session{Stream: stream})
+			current = key
 		}
 		last := &sittings[len(sittings)-1]
-		last.Activities, last.Over = append(last.Activities, h), h.At.Add(session.Silence)
+		last.Activities = append(last.Activities, h)
+		last.Over = h.At.Add(session.Silence)
 		if h.Session == "" {
 			last.Over = time.Date(h.At.Year(), h.At.Month(), h.At.Day()+1, 0, 0, 0, 0, h.At.Location())
 		}

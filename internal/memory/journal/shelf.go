@@ -80,7 +80,8 @@ func sessionName(id string) string { return strings.ReplaceAll(id, ">", "›") }
 
 // nextID numbers a summary after the others of its day.
 func (s *summaryFiles) nextID(at time.Time) string {
-	day, highest := at.Format(time.DateOnly), 0
+	day := at.Format(time.DateOnly)
+	highest := 0
 	for _, id := range s.between(at, at) {
 		if rest, sameDay := strings.CutPrefix(id, day+"-"); sameDay {
 			number, _ := strconv.Atoi(rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789"))])
@@ -112,7 +113,8 @@ func (s *summaryFiles) add(summary *Summary) error {
 	}
 	*summary = parseSummary(summary.Path, summary.Markdown())
 	at, _ := slices.BinarySearch(s.ids, summary.ID)
-	s.ids, s.read[summary.ID] = slices.Insert(s.ids, at, summary.ID), *summary
+	s.ids = slices.Insert(s.ids, at, summary.ID)
+	s.read[summary.ID] = *summary
 	return nil
 }
 

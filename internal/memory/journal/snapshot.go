@@ -49,7 +49,8 @@ func Snapshot(w *workspace.Workspace) (Snapshotted, error) {
 			plan, result.Commit, err = w.Editor.Apply(guidance.Commitment{Request: request, Authorship: by})
 		}
 		if err == nil {
-			result.Files, result.Held = plan.Files(), append([]guidance.Held{}, plan.Held...)
+			result.Files = plan.Files()
+			result.Held = append([]guidance.Held{}, plan.Held...)
 		}
 		return err
 	})

@@ -81,7 +81,8 @@ func (s *Summary) digest() string {
 			if len(items) > 1 {
 				line += fmt.Sprintf(" (and %d more)", len(items)-1)
 			}
-			lines, bullets = append(lines, line), bullets+1
+			lines = append(lines, line)
+			bullets = bullets + 1
 		}
 	}
 	if bullets == 1 {
@@ -109,7 +110,8 @@ func parseSummary(name, text string) Summary {
 	var items *[]string
 	for line := range strings.Lines(text) {
 		var from, until string
-		switch line = strings.TrimSpace(line); {
+		line = strings.TrimSpace(line)
+		switch {
 		case strings.HasPrefix(line, coverageMark):
 			if _, err := fmt.Sscanf(line, coverageFormat, &from, &until, &s.Session); err == nil {
 				s.From, _ = time.Parse(time.RFC3339Nano, from)

@@ -34,7 +34,8 @@ func callOf(h index.Activity) procedure.Call {
 		At:     h.At, Failed: h.Exit != 0 || h.Failure != "",
 	}
 	if h.Entry != nil {
-		call.Entry, call.Fix = h.Entry.ID, h.Entry.Fix
+		call.Entry = h.Entry.ID
+		call.Fix = h.Entry.Fix
 		if h.Entry.Output != "" {
 			call.Symptom = pattern.Diagnose(&h.Entry.Entry).Headline
 		}

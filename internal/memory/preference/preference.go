@@ -67,7 +67,8 @@ func current(view *review.View) (values []history.ChangeState) {
 
 // List returns the preferences in force, by key: one person's, or with no person, everyone's.
 func List(view *review.View, person string) []Preference {
-	list, asked := []Preference{}, whose(view, "", person)
+	list := []Preference{}
+	asked := whose(view, "", person)
 	for _, s := range current(view) {
 		if person == "" || s.Setting.SamePerson(asked) {
 			list = append(list, preferenceOf(s))
@@ -106,7 +107,8 @@ func notFound(key string) error {
 
 // History returns every update to a key, or with no key to all, oldest first.
 func History(view *review.View, key, person string) []Preference {
-	updates, asked := []Preference{}, whose(view, key, person)
+	updates := []Preference{}
+	asked := whose(view, key, person)
 	for _, s := range view.Settings() {
 		if (key == "" || hasKey(s, key)) && (person == "" || s.Setting.SamePerson(asked)) {
 			updates = append(updates, preferenceOf(s))

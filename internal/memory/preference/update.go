@@ -124,7 +124,8 @@ func holds(old []history.ChangeState, setting *change.Setting) (history.ChangeSt
 }
 
 func settingFor(view *review.View, wish Request) (*change.Setting, error) {
-	key, value := sanitize.Line(wish.Key), sanitize.Line(strings.ToValidUTF8(wish.Value, "\ufffd"))
+	key := sanitize.Line(wish.Key)
+	value := sanitize.Line(strings.ToValidUTF8(wish.Value, "\ufffd"))
 	foreign := func(r rune) bool {
 		return !unicode.In(r, unicode.L, unicode.M, unicode.N) && !strings.ContainsRune(" _-./", r)
 	}
@@ -180,9 +181,11 @@ func draft(view *review.View, setting *change.Setting, wish Request, old []histo
 		}
 		at := slices.IndexFunc(p.Edits, func(edit change.Edit) bool { return edit.Path == path })
 		if at < 0 {
-			at, p.Edits = len(p.Edits), append(p.Edits, change.Edit{Path: path})
+			at = len(p.Edits)
+			p.Edits = append(p.Edits, change.Edit{Path: path})
 		}
-		p.Replaces, p.Edits[at].Slots = s.ID, append(p.Edits[at].Slots, slot.Edit{ID: s.ID, From: s.Body})
+		p.Replaces = s.ID
+		p.Edits[at].Slots = append(p.Edits[at].Slots, slot.Edit{ID: s.ID, From: s.Body})
 	}
 	return p, nil
 }

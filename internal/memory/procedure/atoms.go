@@ -14,7 +14,8 @@ var atomShape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 func atomsOf(text string) (atoms []string) {
 	for _, atom := range atomShape().FindAllString(text, -1) {
 		if atom[0] == 'v' && strings.Contains(atom, ".") {
-			atoms, atom = append(atoms, "v"), atom[1:]
+			atoms = append(atoms, "v")
+			atom = atom[1:]
 		}
 		atoms = append(atoms, atom)
 	}
@@ -29,10 +30,13 @@ type difference struct {
 
 // newDifferences compares forms part by part if they are built alike, else as what lies between a common start and end.
 func newDifferences(forms []string) (found []difference) {
-	atoms, shortest, alike := make([][]string, len(forms)), len(forms[0]), true
+	atoms := make([][]string, len(forms))
+	shortest := len(forms[0])
+	alike := true
 	for i, form := range forms {
 		atoms[i] = atomsOf(form)
-		shortest, alike = min(shortest, len(atoms[i])), alike && len(atoms[i]) == len(atoms[0])
+		shortest = min(shortest, len(atoms[i]))
+		alike = alike && len(atoms[i]) == len(atoms[0])
 	}
 	// between is what each form has after its first head atoms and before its last tail.
 	between := func(head, tail int) (d difference) {
@@ -52,7 +56,8 @@ func newDifferences(forms []string) (found []difference) {
 		}
 	}
 	if !alike || len(found) > 2 {
-		head, tail := 0, 0
+		head := 0
+		tail := 0
 		for head < shortest-1 && agree(func(form []string) string { return form[head] }) {
 			head++
 		}

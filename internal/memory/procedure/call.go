@@ -84,7 +84,8 @@ func (c *Call) keepsRunning() bool {
 func Keys(commands []string) (keys []string) {
 	for _, command := range commands {
 		call := Call{Action: step.Action{Command: command}}
-		if call.classify(); call.counts() {
+		call.classify()
+		if call.counts() {
 			keys = append(keys, strings.Split(call.key(), ", ")...)
 		}
 	}
@@ -93,11 +94,13 @@ func Keys(commands []string) (keys []string) {
 
 // Substantial reports whether commands are more than a rule could say: two, of which one is not everyday work, or any three.
 func Substantial(commands []string) bool {
-	count, notable := 0, false
+	count := 0
+	notable := false
 	for _, command := range commands {
 		for _, program := range programs(command) {
 			if role := programRole(program); role >= probe {
-				count, notable = count+1, notable || role == special
+				count = count + 1
+				notable = notable || role == special
 			}
 		}
 	}

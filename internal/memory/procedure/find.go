@@ -70,7 +70,8 @@ func Find(tasks []*Task, limits Thresholds) (found []Found, missed []Miss) {
 		}
 		at := slices.IndexFunc(groups, func(group []*run) bool { return r.repeats(group[len(group)-1]) })
 		if at < 0 {
-			at, groups = len(groups), append(groups, nil)
+			at = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[at] = append(groups[at], r)
 	}
@@ -147,7 +148,8 @@ func judge(group []*run, limits Thresholds) (found Found, reason string) {
 		found = newFound(group, Repeated, fmt.Sprintf("The same procedure worked %d times.", len(group)))
 		varies := slices.ContainsFunc(found.Parameters, func(p Parameter) bool { return len(p.Seen) > 1 })
 		// One telling command beside an everyday one is a rule at most.
-		specials, several := max(latest.distinct(special), latest.specialLines()), latest.distinct(gate) >= 3
+		specials := max(latest.distinct(special), latest.specialLines())
+		several := latest.distinct(gate) >= 3
 		if specials > 1 || (several && (specials == 1 || (varies && latest.codeEdits() == 0))) {
 			return found, ""
 		}
@@ -214,7 +216,8 @@ func firstSuccess(r *run, tasks []*Task) (Found, bool) {
 		// A retry that passed by luck teaches nothing.
 		if slices.ContainsFunc(learned.pitfalls, func(p Pitfall) bool { return p.Worked != "" || len(p.Fixes) > 0 }) {
 			found := newFound([]*run{learned}, NewTool, fmt.Sprintf("`%s` worked for the first time, after %d failures.", tool, len(failures)))
-			found.Tool, found.Name = tool, "use-"+tool
+			found.Tool = tool
+			found.Name = "use-" + tool
 			return found, true
 		}
 	}
@@ -244,7 +247,8 @@ func (r *run) narrowedTo(tool string) *run {
 	var fixes []string
 	for _, pitfall := range r.pitfalls {
 		if strings.Contains(pitfall.key, tool) {
-			narrow.pitfalls, fixes = append(narrow.pitfalls, pitfall), append(fixes, pitfall.Fixes...)
+			narrow.pitfalls = append(narrow.pitfalls, pitfall)
+			fixes = append(fixes, pitfall.Fixes...)
 		}
 	}
 	for _, call := range r.steps {

@@ -23,7 +23,8 @@ var (
 func tidy(command string) (dir, line string) {
 	line = strings.TrimSpace(command)
 	if found := leadingCD().FindStringSubmatch(line); found != nil {
-		dir, line = found[1], line[len(found[0]):]
+		dir = found[1]
+		line = line[len(found[0]):]
 	}
 	return dir, line[:trailingPager().FindStringIndex(line)[0]]
 }
@@ -69,7 +70,8 @@ func commitMessage(line string) (span, bool) {
 	if !strings.Contains(line, "git commit") {
 		return span{}, false
 	}
-	committing, all := false, words(line)
+	committing := false
+	all := words(line)
 	for i, word := range all {
 		committing = committing || word.of(line) == "commit"
 		if committing && i+1 < len(all) && among(word.of(line), "-m -am --message") {

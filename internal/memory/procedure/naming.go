@@ -222,7 +222,8 @@ func jobByCommands(r *run, project string) (verb, object string) {
 	if target := last.main().Target(); target != "" {
 		object = shell.BaseName(target)
 	}
-	if object = stem(object); project != "" {
+	object = stem(object)
+	if project != "" {
 		object += " in " + project
 	}
 	return "run", object

@@ -73,9 +73,11 @@ func generalise(calls []*Call, others []*run, request string) ([]string, []Param
 func withBlanksFilled(line string, blanks []blank) string {
 	slices.SortFunc(blanks, func(a, b blank) int { return b.from - a.from })
 	for _, b := range blanks {
-		variable, rest := expansion(line[:b.from], b.name), line[b.to:]
+		variable := expansion(line[:b.from], b.name)
+		rest := line[b.to:]
 		if strings.HasSuffix(variable, "'") && strings.HasPrefix(rest, "'") { // Nothing is left to quote.
-			variable, rest = strings.TrimSuffix(variable, "'"), rest[1:]
+			variable = strings.TrimSuffix(variable, "'")
+			rest = rest[1:]
 		}
 		line = line[:b.from] + variable + rest
 	}
@@ -89,7 +91,8 @@ func (g *generaliser) parameter(identity string, p Parameter) string {
 		for n := 2; slices.ContainsFunc(g.parameters, func(known Parameter) bool { return known.Name == p.Name }); n++ {
 			p.Name = fmt.Sprint(base, "_", n)
 		}
-		g.named[identity], g.parameters = p.Name, append(g.parameters, p)
+		g.named[identity] = p.Name
+		g.parameters = append(g.parameters, p)
 	}
 	return g.named[identity]
 }
@@ -234,7 +237,8 @@ func (g *generaliser) differences(forms []string) []difference {
 		var before, after []string
 		for i, form := range forms {
 			if at := occurrences(form, values[i]); len(at) > 0 {
-				before, after = append(before, form[:at[0].from]), append(after, form[at[0].to:])
+				before = append(before, form[:at[0].from])
+				after = append(after, form[at[0].to:])
 			}
 		}
 		if len(before) < len(forms) {

@@ -114,7 +114,8 @@ func typical(group []*run) (best *run) {
 			score += 4*len(align(r.keys, other.keys)) - len(r.keys) - len(other.keys)
 		}
 		if best == nil || score >= bestScore {
-			best, bestScore = r, score
+			best = r
+			bestScore = score
 		}
 	}
 	return best
@@ -122,7 +123,8 @@ func typical(group []*run) (best *run) {
 
 // lay turns calls into steps and checks. A folder that every command starts in becomes the first step.
 func (p *Procedure) lay(calls []*Call, lines []string, steps int) {
-	dirs, commands := map[string]int{}, 0
+	dirs := map[string]int{}
+	commands := 0
 	for _, call := range calls[:steps] {
 		if call.Command != "" {
 			dirs[call.dir]++
@@ -146,7 +148,8 @@ func (p *Procedure) lay(calls []*Call, lines []string, steps int) {
 		case call.Command == "":
 			step.Says = "Call the `" + call.Tool + "` tool"
 		case call.dir != "" && call.dir != shared:
-			step.Command, step.Apart = "cd "+call.dir+" && "+step.Command, dirs[call.dir] > 1
+			step.Command = "cd " + call.dir + " && " + step.Command
+			step.Apart = dirs[call.dir] > 1
 		}
 		if call.Command != "" {
 			step.Says = p.withVariables(step.Says)

@@ -19,7 +19,8 @@ func play(script string) []*Task {
 	var splitter Splitter
 	at := time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
 	for line := range strings.Lines(script) {
-		line, at = strings.TrimSpace(line), at.Add(time.Minute)
+		line = strings.TrimSpace(line)
+		at = at.Add(time.Minute)
 		call := Call{At: at}
 		line, call.Failed = strings.CutPrefix(line, "! ")
 		line, call.Symptom, _ = strings.Cut(line, " # ")

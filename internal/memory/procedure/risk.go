@@ -18,15 +18,15 @@ func (c *Call) tidies() bool {
 func (c *Call) clearsAway() bool {
 	return c.tidies() || slices.ContainsFunc(c.work, func(p shell.Call) bool {
 		return among(p.Program, "rmdir unlink shred truncate dropdb") || slices.ContainsFunc(append(p.Operands(), p.Sub), destroys) ||
-			p.HasArg("--force -force --volumes") && !among(jobOf(p), "install add") || slices.ContainsFunc(p.Args, dropsData)
+			(p.HasArg("--force -force --volumes") && !among(jobOf(p), "install add")) || slices.ContainsFunc(p.Args, dropsData)
 	})
 }
 
 // destroys reports whether a subcommand or task, such as "db:reset" or "delete-stack", undoes or removes something.
 func destroys(word string) bool {
-	return word == "force-unlock" || !strings.ContainsAny(word, "/. =") && slices.ContainsFunc(plainWords(word), func(part string) bool {
+	return word == "force-unlock" || (!strings.ContainsAny(word, "/. =") && slices.ContainsFunc(plainWords(word), func(part string) bool {
 		return among(part, "rm rmi reset clean delete prune purge destroy drop uninstall rollback undo down flush flushall flushdb kill terminate")
-	})
+	}))
 }
 
 func dropsData(arg string) bool {

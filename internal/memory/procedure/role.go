@@ -36,7 +36,8 @@ func (c *Call) classify() {
 	for _, program := range all {
 		switch role := programRole(program); {
 		case role > c.role:
-			c.role, c.work = role, []shell.Call{program}
+			c.role = role
+			c.work = []shell.Call{program}
 		case role == c.role:
 			c.work = append(c.work, program)
 		}
@@ -147,7 +148,7 @@ func jobOf(c shell.Call) string {
 
 func runsInlineCode(c shell.Call) bool {
 	interprets := among(c.Program, "python node ruby perl php deno bun") || c.HasArg("python python3 node tsx")
-	return interprets && !c.HasArg("-i -pi -i.bak") && (c.HasArg("-c -e -p -") || len(c.Args) == 0 && c.Sub == "")
+	return interprets && !c.HasArg("-i -pi -i.bak") && (c.HasArg("-c -e -p -") || (len(c.Args) == 0 && c.Sub == ""))
 }
 
 func asksOnly(c shell.Call) bool {

@@ -45,12 +45,15 @@ func wordsOnly(text string) []string {
 }
 
 func boilDown(task *Task) *run {
-	r, calls := &run{task: task}, task.Calls
+	r := &run{task: task}
+	calls := task.Calls
 	troubled := r.notePitfalls()
-	first, last := len(calls), -1 // the actions that worked
+	first := len(calls)
+	last := -1 // the actions that worked
 	for i, call := range calls {
 		if call.acts() && !call.Failed {
-			first, last = min(first, i), i
+			first = min(first, i)
+			last = i
 		}
 	}
 	for i, call := range calls[:last+1] {
@@ -78,7 +81,7 @@ func boilDown(task *Task) *run {
 // lastProbes finds the checks of a task that went on to tag, log or tidy up once it had seen the result.
 func lastProbes(steps []*Call) []*Call {
 	end := len(steps)
-	for end > 0 && (steps[end-1].role == everyday || steps[end-1].role == special && among(steps[end-1].main().Program, "git gh")) {
+	for end > 0 && (steps[end-1].role == everyday || (steps[end-1].role == special && among(steps[end-1].main().Program, "git gh"))) {
 		end--
 	}
 	start := end
@@ -147,7 +150,8 @@ func (r *run) hasJustDone(call *Call) bool {
 
 // notePitfalls returns the calls that came between a failure and its recovery.
 func (r *run) notePitfalls() (troubled map[*Call]bool) {
-	calls, troubled := r.task.Calls, map[*Call]bool{}
+	calls := r.task.Calls
+	troubled = map[*Call]bool{}
 	for i, call := range calls {
 		if !call.Failed || call.role < probe || call.Edits() {
 			continue
@@ -162,7 +166,8 @@ func (r *run) notePitfalls() (troubled map[*Call]bool) {
 		}
 		editedCode := false
 		for _, between := range calls[i+1 : end] {
-			troubled[between], editedCode = true, editedCode || between.role == codeEdit
+			troubled[between] = true
+			editedCode = editedCode || between.role == codeEdit
 			isNew := !slices.ContainsFunc(calls[:i], between.same) && !slices.Contains(pitfall.Fixes, between.text())
 			if !between.Failed && (between.acts() || between.role == setting) && isNew {
 				pitfall.Fixes = append(pitfall.Fixes, between.text())
@@ -205,7 +210,8 @@ func align(a, b []string) map[int]int {
 	}
 	for i := len(a) - 1; i >= 0; i-- {
 		for j := len(b) - 1; j >= 0; j-- {
-			if longest[i][j] = max(longest[i+1][j], longest[i][j+1]); a[i] == b[j] {
+			longest[i][j] = max(longest[i+1][j], longest[i][j+1])
+			if a[i] == b[j] {
 				longest[i][j] = longest[i+1][j+1] + 1
 			}
 		}
@@ -214,7 +220,9 @@ func align(a, b []string) map[int]int {
 	for i, j := 0, 0; i < len(a) && j < len(b); {
 		switch {
 		case a[i] == b[j]:
-			pairs[i], i, j = j, i+1, j+1
+			pairs[i] = j
+			i = i + 1
+			j = j + 1
 		case longest[i+1][j] >= longest[i][j+1]:
 			i++
 		default:

@@ -51,10 +51,12 @@ func (s *Splitter) last() *Task {
 
 // Turn takes a user's turn. Its text is empty unless the ledger kept it.
 func (s *Splitter) Turn(text string) {
-	last, remember := s.last(), detect.AsksToRemember(text)
+	last := s.last()
+	remember := detect.AsksToRemember(text)
 	// A request that ends in "and remember this" is about the work that follows it.
 	if remember && last != nil && requestedVerb(text) == "" {
-		last.Remember, s.next = true, &Task{}
+		last.Remember = true
+		s.next = &Task{}
 		return
 	}
 	// A go-ahead, or a word of help after a failure, carries the same task on.
@@ -88,8 +90,10 @@ func (s *Splitter) Call(session, project string, call Call) {
 		s.next = &Task{}
 	}
 	if s.next != nil {
-		s.next.Session, s.next.Project = session, project
-		s.tasks, s.next = append(s.tasks, s.next), nil
+		s.next.Session = session
+		s.next.Project = project
+		s.tasks = append(s.tasks, s.next)
+		s.next = nil
 	}
 	call.classify()
 	s.last().Calls = append(s.last().Calls, &call)
@@ -158,7 +162,8 @@ func (c *Call) replacedBy(other *Call) bool {
 	if among(jobOf(other.main()), "install add") {
 		return false
 	}
-	mine, theirs := plainWords(job), plainWords(other.line)
+	mine := plainWords(job)
+	theirs := plainWords(other.line)
 	return len(mine) > 0 && !slices.ContainsFunc(mine, func(word string) bool { return !slices.Contains(theirs, word) })
 }
 

@@ -37,7 +37,7 @@ func readsAsCommand(text string) bool {
 	if len(words) < 2 {
 		return false
 	}
-	if among(words[0], "cd source") && len(words) == 2 || (words[0] == "export" && strings.Contains(words[1], "=")) {
+	if (among(words[0], "cd source") && len(words) == 2) || (words[0] == "export" && strings.Contains(words[1], "=")) {
 		return true
 	}
 	const verbs = "ask tell check verify confirm ensure wait run use edit open read review add remove copy stop start log go make click notify test"
@@ -49,7 +49,8 @@ func readsAsCommand(text string) bool {
 
 // StepsIn reads the steps in a text: its list items, the lines of its code blocks, and lines that are commands.
 func StepsIn(text string) (steps []Step) {
-	fenced, shellBlock := false, false
+	fenced := false
+	shellBlock := false
 	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", " ")) {
 		line = strings.TrimSpace(line)
 		switch item := listMark().ReplaceAllString(line, ""); {

@@ -129,12 +129,16 @@ func lastTask(view *review.View, session string) (*draft, error) {
 }
 
 func (r *Request) addTo(dr *draft, now time.Time) {
-	dr.trigger, dr.why, dr.origin = change.Requested, "Requested.", cmp.Or(r.Origin, dr.origin, entry.FromAgent)
+	dr.trigger = change.Requested
+	dr.why = "Requested."
+	dr.origin = cmp.Or(r.Origin, dr.origin, entry.FromAgent)
 	if r.Origin == entry.FromImport {
-		dr.trigger, dr.why = change.Import, "Imported from another system."
+		dr.trigger = change.Import
+		dr.why = "Imported from another system."
 	}
 	dr.created = cmp.Or(r.Created, dr.created, now)
-	dr.description, dr.autoTrigger = sanitize.Rule(r.Description), r.AutoTrigger
+	dr.description = sanitize.Rule(r.Description)
+	dr.autoTrigger = r.AutoTrigger
 	dr.evidence = append(dr.evidence, r.Evidence...)
 	dr.files = append(dr.files, nonBlank(r.Files)...)
 	dr.notes = append(dr.notes, nonBlank(r.Notes)...)

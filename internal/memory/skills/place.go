@@ -43,7 +43,8 @@ func places(view *review.View, skills []*Skill, wanted func(*change.Record) bool
 
 // twinOf finds the skill that does what a draft does, or else says what it says.
 func twinOf(dr *draft, all []place) (place, bool) {
-	keys, said := dr.keys(), similarity.Of(cmp.Or(gist(dr.description), dr.Goal))
+	keys := dr.keys()
+	said := similarity.Of(cmp.Or(gist(dr.description), dr.Goal))
 	for _, p := range all {
 		theirs := keysOf(p.doc)
 		// One shared command says little, unless the two are named alike as well.

@@ -21,10 +21,12 @@ import (
 // draftFromEntries drafts a skill from the entry of a pattern that spells out the most steps.
 func draftFromEntries(p pattern.Pattern) *draft {
 	const mostCited = 10
-	best, steps := p.Latest(), []procedure.Step(nil)
+	best := p.Latest()
+	steps := []procedure.Step(nil)
 	for _, record := range slices.Backward(p.Entries) {
 		if found := stepsOf(record); len(found) > len(steps) {
-			best, steps = record, found
+			best = record
+			steps = found
 		}
 	}
 	goal, _, _ := strings.Cut(cmp.Or(best.Title, best.Text), "\n")

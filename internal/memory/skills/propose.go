@@ -71,7 +71,9 @@ func (d *draft) emptyProposal(target string) *change.Proposal {
 		WordedBy: d.wordedBy, Impact: change.Medium, Hypothesis: "The next such task takes fewer attempts.",
 	}
 	if earlier := d.builtOn; earlier != nil {
-		p.Evidence, p.WordedBy, p.Revises = slices.Concat(earlier.Evidence, p.Evidence), cmp.Or(p.WordedBy, earlier.WordedBy), earlier.ID
+		p.Evidence = slices.Concat(earlier.Evidence, p.Evidence)
+		p.WordedBy = cmp.Or(p.WordedBy, earlier.WordedBy)
+		p.Revises = earlier.ID
 		if earlier.Origin == entry.FromTool {
 			p.Origin = earlier.Origin
 		}
@@ -153,7 +155,8 @@ func improves(view *review.View, p *change.Proposal, waiting *change.Record) boo
 	if newErr != nil || oldErr != nil || view.ViewProposal(waiting).Stale != "" {
 		return true
 	}
-	next, last := skilldoc.Parse(newer.text), skilldoc.Parse(older.text)
+	next := skilldoc.Parse(newer.text)
+	last := skilldoc.Parse(older.text)
 	gains := func(heading string) bool { return next.CountItems(heading) > last.CountItems(heading) }
 	return !slices.Equal(keysOf(next), keysOf(last)) || gains(skilldoc.Parameters) || gains(skilldoc.Pitfalls)
 }

@@ -43,7 +43,8 @@ func Recommend(skills []*Skill, topic string, found func(*Skill) bool) []*Skill 
 
 // mostlySaid reports whether two thirds of a trigger's words were said.
 func mostlySaid(trigger []tokenize.Term, said map[string]bool) bool {
-	words, heard := 0, 0
+	words := 0
+	heard := 0
 	for _, term := range trigger {
 		if term.Role == tokenize.Word {
 			words++

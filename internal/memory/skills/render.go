@@ -51,7 +51,8 @@ func codeBlock(command, indent string) string {
 }
 
 func renderSteps(steps []procedure.Step) string {
-	items, gap := make([]string, len(steps)), "\n"
+	items := make([]string, len(steps))
+	gap := "\n"
 	for i, step := range steps {
 		mark := fmt.Sprintf("%d. ", i+1)
 		says := capitalised(strings.TrimRight(sanitize.Rule(step.Says), ".:"))
@@ -66,7 +67,8 @@ func renderSteps(steps []procedure.Step) string {
 			says = "Run"
 			fallthrough
 		default:
-			items[i], gap = mark+says+":\n\n"+codeBlock(step.Command, strings.Repeat(" ", len(mark))), "\n\n"
+			items[i] = mark + says + ":\n\n" + codeBlock(step.Command, strings.Repeat(" ", len(mark)))
+			gap = "\n\n"
 		}
 	}
 	return strings.Join(items, gap)
@@ -147,7 +149,7 @@ func expected(check string) string {
 		return " succeeds."
 	}
 	failsOnError := func(arg string) bool {
-		return strings.HasPrefix(arg, "--fail") || strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.Contains(arg, "f")
+		return strings.HasPrefix(arg, "--fail") || (strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.Contains(arg, "f"))
 	}
 	switch call := calls[0]; {
 	case call.Program == "curl" && !slices.ContainsFunc(call.Args, failsOnError):
@@ -180,9 +182,11 @@ func script(p *procedure.Procedure) string {
 
 func scriptLine(step procedure.Step) string {
 	command := sanitize.Terminal(step.Command)
-	opening, closing := "{ ", "; }"
+	opening := "{ "
+	closing := "; }"
 	if step.Apart {
-		opening, closing = "(", ")"
+		opening = "("
+		closing = ")"
 	} else if !strings.Contains(command, "&&") {
 		return command
 	}

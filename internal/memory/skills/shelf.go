@@ -80,7 +80,8 @@ func List(view *review.View) ([]*Skill, error) {
 		skill.Usage = usage[skill.Name]
 		for _, s := range view.Changes {
 			if s.Kind == change.Skill && s.Status == history.Active && s.Target == skill.Path {
-				skill.Changes, skill.Evidence = append(skill.Changes, s.ID), append(skill.Evidence, s.Evidence...)
+				skill.Changes = append(skill.Changes, s.ID)
+				skill.Evidence = append(skill.Evidence, s.Evidence...)
 			}
 		}
 	}
@@ -102,11 +103,13 @@ func Show(view *review.View, given string) (*Skill, error) {
 	var found *Skill
 	for _, skill := range skills {
 		if skill.Name == given {
-			found, names = skill, nil
+			found = skill
+			names = nil
 			break
 		}
 		if given != "" && strings.HasPrefix(skill.Name, given) {
-			found, names = skill, append(names, skill.Name)
+			found = skill
+			names = append(names, skill.Name)
 		}
 	}
 	switch waiting := Pending(view, given); {

@@ -75,7 +75,8 @@ type searched struct {
 // CatchUp is Suggest for the cycle: it does nothing unless something is new, and waits for a task to end.
 func CatchUp(tx *review.Tx) (Suggested, error) {
 	const key = "skills searched"
-	s, settings := newSuggester(tx, Search{}), &tx.W.Config
+	s := newSuggester(tx, Search{})
+	settings := &tx.W.Config
 	arrivals, err := tx.W.Index.Arrivals()
 	if err != nil {
 		return s.Suggested, err
@@ -88,7 +89,8 @@ func CatchUp(tx *review.Tx) (Suggested, error) {
 	}
 	s.unasked = true
 	if err = s.run(); err == nil {
-		now.Waiting, now.Until = s.waiting(), s.later
+		now.Waiting = s.waiting()
+		now.Until = s.later
 		tx.W.Index.Cache(key, now)
 	}
 	return s.Suggested, err
@@ -168,7 +170,8 @@ func (s *suggester) from() time.Time {
 }
 
 func (s *suggester) gather() (all seen, err error) {
-	w, streams := s.tx.W, []string{s.Session}
+	w := s.tx.W
+	streams := []string{s.Session}
 	if s.Session == "" {
 		if streams, err = w.Index.StreamsSince(0, s.from()); err != nil {
 			return all, err
@@ -216,7 +219,8 @@ func (s *suggester) offer(dr *draft, skills []*Skill, settled map[string]bool) e
 		return nil
 	}
 	p, err := proposal(tx.View, dr, twin.path)
-	record, isNew := Pending(tx.View, twin.name()), false
+	record := Pending(tx.View, twin.name())
+	isNew := false
 	if err == nil && (record == nil || improves(tx.View, p, record)) {
 		record, isNew, err = submit(tx, p)
 	}

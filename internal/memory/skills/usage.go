@@ -54,10 +54,12 @@ func tally(uses []payload.SkillUse) (usage Usage) {
 		case use.Failed:
 			usage.Uses++
 		default:
-			usage.Uses, usage.Successes = usage.Uses+1, usage.Successes+1
+			usage.Uses = usage.Uses + 1
+			usage.Successes = usage.Successes + 1
 		}
 	}
-	usage.Uses, usage.Successes = usage.Uses+carried, usage.Successes+carried
+	usage.Uses = usage.Uses + carried
+	usage.Successes = usage.Successes + carried
 	return usage
 }
 
@@ -75,7 +77,8 @@ func Used(tx *review.Tx, name, session string, failed bool) (*Skill, error) {
 		return nil, err
 	}
 	usage, err := usageByName(tx.W)
-	skill.Usage, skill.Text = usage[skill.Name], ""
+	skill.Usage = usage[skill.Name]
+	skill.Text = ""
 	return skill, err
 }
 

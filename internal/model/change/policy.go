@@ -49,7 +49,8 @@ func holdsNotes(target string) bool {
 
 // Grade sets the proposal's risk and effort from what it does.
 func (p *Proposal) Grade() {
-	p.Risk, p.Effort = Medium, Low
+	p.Risk = Medium
+	p.Effort = Low
 	if holdsNotes(p.Target) && p.onlyAdds() {
 		p.Risk = Low
 	}

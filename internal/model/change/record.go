@@ -169,11 +169,13 @@ func (b Records) UnusedID(ledger string, p Proposal) string {
 // LedgerRevert returns the revert that the ledger knows of, on whichever branch it was made.
 func (r *Record) LedgerRevert(book Records) (commit string, at time.Time) {
 	if r.Undone != nil {
-		commit, at = r.Undone.Commit, r.Undone.Committed
+		commit = r.Undone.Commit
+		at = r.Undone.Committed
 	}
 	for _, revert := range book.RevertsOf(r.ID) {
 		if revert.Applied != nil && !revert.Applied.Committed.Before(at) {
-			commit, at = revert.Applied.Commit, revert.Applied.Committed
+			commit = revert.Applied.Commit
+			at = revert.Applied.Committed
 		}
 	}
 	return commit, at

@@ -166,7 +166,7 @@ func isFlag(arg string) bool { return strings.HasPrefix(arg, "-") }
 
 func lineDigest(line string, calls []shell.Call) string {
 	words := strings.Fields(line)
-	if len(calls) == 0 || len(calls) == 1 && len(calls[0].Operands()) == 0 && len(words) > 0 && words[0] == calls[0].Typed {
+	if len(calls) == 0 || (len(calls) == 1 && len(calls[0].Operands()) == 0 && len(words) > 0 && words[0] == calls[0].Typed) {
 		return ""
 	}
 	return entry.Code(strings.Join(words, " "), 12)

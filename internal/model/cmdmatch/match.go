@@ -81,7 +81,8 @@ func (m Match) Exact() bool { return m.Fit >= fitMissing }
 func (l Line) Match(sightings []Sighting) (best Match) {
 	for _, call := range l.calls {
 		// A lesson that was met with two scripts is about the interpreter, not about either script.
-		general, target := false, ""
+		general := false
+		target := ""
 		for _, s := range sightings {
 			if s.Command == call.Command && s.Target != "" {
 				target = cmp.Or(target, s.Target)
@@ -95,7 +96,8 @@ func (l Line) Match(sightings []Sighting) (best Match) {
 			}
 			match.Failures += s.Failures
 			if fit := l.fit(call, s.Cue, general); fit > match.Fit {
-				match.Fit, match.Command = fit, s.Command
+				match.Fit = fit
+				match.Command = s.Command
 			}
 		}
 		if match.Fit > best.Fit {

@@ -36,10 +36,12 @@ func Wordings(records []*entry.Record) (wordings []Wording) {
 	byID := map[string]*entry.Record{}
 	var entries []*entry.Entry
 	for _, record := range records {
-		byID[record.ID], entries = record, append(entries, &record.Entry)
+		byID[record.ID] = record
+		entries = append(entries, &record.Entry)
 	}
 	for _, candidate := range lesson.Candidates(entries) {
-		record, text := byID[candidate.Entry], candidate.Text
+		record := byID[candidate.Entry]
+		text := candidate.Text
 		if record.Kind == entry.Error && record.Imported == nil {
 			text = cmp.Or(Remedy(&record.Entry), text)
 		}

@@ -44,7 +44,8 @@ func syntaxError(text string, cause error) error {
 		good--
 	}
 	if marker := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "<<<<<<<") }); marker >= 0 {
-		good, reason = marker, "a merge conflict is not resolved"
+		good = marker
+		reason = "a merge conflict is not resolved"
 	} else if strings.HasPrefix(reason, "line ") {
 		_, reason, _ = strings.Cut(reason, ": ")
 	}
@@ -75,7 +76,8 @@ func Parse(content []byte) (Config, error) {
 
 func (c *Config) read(mapping *yaml.Node, prefix string, seen map[string]bool) (err error) {
 	for pair := range slices.Chunk(mapping.Content, 2) {
-		name, value := prefix+pair[0].Value, pair[1]
+		name := prefix + pair[0].Value
+		value := pair[1]
 		key, known := c.Key(name)
 		isSection := slices.ContainsFunc(c.Keys(), func(k Key) bool { return strings.HasPrefix(k.Name, name+".") })
 		var cause error
@@ -94,7 +96,8 @@ func (c *Config) read(mapping *yaml.Node, prefix string, seen map[string]bool) (
 		default:
 			c.Unknown = append(c.Unknown, fmt.Sprintf("%s: line %d: unknown key %s is ignored", Path, pair[0].Line, name))
 		}
-		if seen[name] = true; cause != nil {
+		seen[name] = true
+		if cause != nil {
 			err = errors.Join(err, fmt.Errorf("line %d: %s: %w", pair[0].Line, name, cause))
 		}
 	}

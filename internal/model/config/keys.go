@@ -28,7 +28,8 @@ type Key struct {
 // Keys lists the settings, bound to c.
 func (c *Config) Keys() []Key {
 	// An empty list is shown as [], not null.
-	c.SecretPatterns, c.SecretExceptions = append([]string{}, c.SecretPatterns...), append([]string{}, c.SecretExceptions...)
+	c.SecretPatterns = append([]string{}, c.SecretPatterns...)
+	c.SecretExceptions = append([]string{}, c.SecretExceptions...)
 	return []Key{
 		{Name: "format", Value: &c.Format, least: 1, fixed: true, Help: "version of the storage format"},
 		{Name: "ledger", Value: &c.Ledger, fixed: true, Help: "branch that holds the evidence"},
@@ -110,7 +111,8 @@ func (k Key) decode(node *yaml.Node) error {
 			return fmt.Errorf("want true or false, not %.40q", node.Value)
 		}
 	case *string:
-		if *value = word; node.Kind != yaml.ScalarNode {
+		*value = word
+		if node.Kind != yaml.ScalarNode {
 			return errors.New("want one word")
 		}
 		if k.choices != nil || k.anyCase {

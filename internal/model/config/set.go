@@ -44,12 +44,15 @@ func Set(content []byte, name, value string) ([]byte, error) {
 	}
 	mapping := document.Content[0]
 	if section, rest, nested := strings.Cut(name, "."); nested && lookup(mapping, name) == nil {
-		if mapping, name = child(mapping, section), rest; mapping.Kind != yaml.MappingNode {
+		mapping = child(mapping, section)
+		name = rest
+		if mapping.Kind != yaml.MappingNode {
 			*mapping = yaml.Node{Kind: yaml.MappingNode}
 		}
 	}
 	old := child(mapping, name)
-	node.LineComment, node.Anchor = old.LineComment, old.Anchor
+	node.LineComment = old.LineComment
+	node.Anchor = old.Anchor
 	*old = *node
 
 	var text bytes.Buffer

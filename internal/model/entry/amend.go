@@ -90,7 +90,8 @@ func (r *Record) Apply(a Amendment, at time.Time) {
 			r.Reopened = at
 		}
 	case a.Priority != nil:
-		r.Age.Priority, r.Age.Raised = *a.Priority, true
+		r.Age.Priority = *a.Priority
+		r.Age.Raised = true
 	}
 }
 

@@ -49,15 +49,23 @@ func decide(record *change.Record, e event.Event) {
 			record.Shown = e.At
 		}
 	case event.ProposalRejected:
-		with(e, func(c change.Closing) { c.Stamp, record.Rejected = stamp(e), &c })
+		with(e, func(c change.Closing) {
+			c.Stamp, record.Rejected = stamp(e), &c
+		})
 	case event.ProposalWithdrawn:
-		with(e, func(c change.Closing) { c.Stamp, record.Withdrawn = stamp(e), &c })
+		with(e, func(c change.Closing) {
+			c.Stamp, record.Withdrawn = stamp(e), &c
+		})
 	case event.ProposalApplied:
 		if record.Applied == nil {
-			with(e, func(a change.Approval) { a.Stamp, record.Applied = stamp(e), &a })
+			with(e, func(a change.Approval) {
+				a.Stamp, record.Applied = stamp(e), &a
+			})
 		}
 	case event.ChangeUndone:
-		with(e, func(u change.Undoing) { u.Stamp, record.Undone = stamp(e), &u })
+		with(e, func(u change.Undoing) {
+			u.Stamp, record.Undone = stamp(e), &u
+		})
 	case event.ChangeSuperseded:
 		with(e, func(d change.Displacement) { record.Displaced = d.By })
 	case event.ChangePinned, event.ChangeUnpinned:

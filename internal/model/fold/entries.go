@@ -23,7 +23,8 @@ func Entries(events []event.Event) (records []*entry.Record) {
 			with(e, func(revised entry.Entry) {
 				revised.ID = record.ID
 				if revised.Occurrences() > record.Occurrences() {
-					record.Counter, record.Recorded = e.Counter, e.At
+					record.Counter = e.Counter
+					record.Recorded = e.At
 				}
 				record.Entry = revised
 			})

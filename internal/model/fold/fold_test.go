@@ -47,8 +47,10 @@ func anyEvent(t *rapid.T) event.Event {
 	}
 	drawn := rapid.SampledFrom(payloads).Draw(t, "payload")
 	e := event.New(drawn.kind, fmt.Sprint(rapid.IntRange(0, 3).Draw(t, "subject")), entry.FromAgent, drawn.payload)
-	if e.ID = fmt.Sprint(rapid.IntRange(4, 40).Draw(t, "id")); drawn.kind == event.EntryAdded {
-		e.ID, e.Subject = e.Subject, ""
+	e.ID = fmt.Sprint(rapid.IntRange(4, 40).Draw(t, "id"))
+	if drawn.kind == event.EntryAdded {
+		e.ID = e.Subject
+		e.Subject = ""
 	}
 	e.Counter = rapid.Int64Range(1, 6).Draw(t, "counter")
 	e.At = start.Add(time.Duration(rapid.IntRange(0, 2).Draw(t, "hour")) * time.Hour)

@@ -14,8 +14,10 @@ import (
 func TestGraphDoesNotDependOnArrivalOrder(t *testing.T) {
 	ids := rapid.SampledFrom([]string{"a", "b", "c", "d"})
 	events := rapid.Custom(func(t *rapid.T) event.Event {
-		one, other := ids.Draw(t, "one"), ids.Draw(t, "other")
-		note, link := graph.Note{Type: graph.Lesson, Text: other, Tags: []string{other}}, graph.Link{From: one, To: other, Type: graph.RelatedTo}
+		one := ids.Draw(t, "one")
+		other := ids.Draw(t, "other")
+		note := graph.Note{Type: graph.Lesson, Text: other, Tags: []string{other}}
+		link := graph.Link{From: one, To: other, Type: graph.RelatedTo}
 		e := rapid.SampledFrom([]event.Event{
 			event.New(event.NodeAdded, one, entry.FromUser, note), event.New(event.NodeRemoved, one, entry.FromUser, nil),
 			event.New(event.Linked, "", entry.FromUser, link), event.New(event.Unlinked, "", entry.FromUser, link),
@@ -26,7 +28,8 @@ func TestGraphDoesNotDependOnArrivalOrder(t *testing.T) {
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		all := rapid.SliceOfN(events, 10, 40).Draw(t, "events")
-		want, got := graph.Build(nil, nil, Graph(all)), graph.Build(nil, nil, Graph(rapid.Permutation(all).Draw(t, "order")))
+		want := graph.Build(nil, nil, Graph(all))
+		got := graph.Build(nil, nil, Graph(rapid.Permutation(all).Draw(t, "order")))
 		require.Equal(t, want.Nodes, got.Nodes)
 		require.Equal(t, want.Edges, got.Edges)
 	})

@@ -21,11 +21,12 @@ const (
 // Suggest returns edges from a node to those that share at least two terms with text. It looks only at the
 // closest few, and skips those that are linked to it already, so asking again after adding them gives nothing.
 func (g *Graph) Suggest(node *Node, text string) (edges []Edge) {
-	x, text := g.index(), opening(text)
+	x := g.index()
+	text = opening(text)
 	profile := similarity.Of(text)
 	like := slices.DeleteFunc(x.like(profile), func(l likeness) bool {
 		other := g.Nodes[l.node]
-		return l.shared < leastShared || other == node || node.pattern != "" && other.pattern == node.pattern
+		return l.shared < leastShared || other == node || (node.pattern != "" && other.pattern == node.pattern)
 	})
 	for _, l := range like[:min(len(like), mostAutoLinks)] {
 		other := g.Nodes[l.node]
@@ -79,7 +80,7 @@ func after(text, words string) (rest string, found bool) {
 			}
 			start := end + offset
 			end = start + len(word)
-			if word[0] > unicode.MaxASCII || !joins(start-1) && !joins(end) {
+			if word[0] > unicode.MaxASCII || (!joins(start-1) && !joins(end)) {
 				return text[end:], true
 			}
 		}

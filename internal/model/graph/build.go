@@ -61,7 +61,8 @@ func Build(records []*entry.Record, rules []Rule, edits Edits) *Graph {
 func (b *builder) add(node *Node) {
 	if b.names[node.ID] == nil {
 		node.Tags = union(node.Tags)
-		b.Nodes, b.names[node.ID] = append(b.Nodes, node), node
+		b.Nodes = append(b.Nodes, node)
+		b.names[node.ID] = node
 	}
 }
 
@@ -84,7 +85,8 @@ func (b *builder) addEntry(record *entry.Record) {
 	b.add(&Node{ID: record.ID, Ref: record.ID, Type: typeOf(record.Kind), Text: record.Text, Tags: tags,
 		Source: record.Source, At: record.At, Origin: Derived, pattern: record.Pattern})
 	// An edge to a pattern that has shrunk to one entry falls to that entry.
-	b.names[refOf(Pattern, record.ID)], b.summit[record.ID] = b.names[record.ID], record.ID
+	b.names[refOf(Pattern, record.ID)] = b.names[record.ID]
+	b.summit[record.ID] = record.ID
 }
 
 func refOf(kind NodeType, entryID string) string { return string(kind) + ":" + entryID }
@@ -107,7 +109,8 @@ func (b *builder) generalise(p pattern.Pattern, id string, kind NodeType, text s
 	for _, record := range p.Entries {
 		node.Tags = append(node.Tags, b.names[record.ID].Tags...)
 		b.derive(id, b.summit[record.ID], DerivedFrom)
-		b.names[refOf(kind, record.ID)], b.summit[record.ID] = node, id
+		b.names[refOf(kind, record.ID)] = node
+		b.summit[record.ID] = id
 	}
 	b.add(node)
 }
@@ -131,9 +134,12 @@ func (b *builder) addSeeAlso(records []*entry.Record) {
 // merge skips a merge of nodes that are one already, so two machines that merge a pair in opposite ways make no cycle.
 func (b *builder) merge(merges []Merge) {
 	for _, merge := range merges {
-		if node, kept := b.Node(merge.Node), b.Node(merge.Into); node != nil && kept != nil && node != kept {
+		node := b.Node(merge.Node)
+		kept := b.Node(merge.Into)
+		if node != nil && kept != nil && node != kept {
 			b.into[node] = kept
-			kept.Tags, kept.Merged = union(kept.Tags, node.Tags), union(kept.Merged, node.Merged, []string{node.ID})
+			kept.Tags = union(kept.Tags, node.Tags)
+			kept.Merged = union(kept.Merged, node.Merged, []string{node.ID})
 		}
 	}
 	b.Nodes = slices.DeleteFunc(b.Nodes, func(node *Node) bool { return b.into[node] != nil })
@@ -142,7 +148,8 @@ func (b *builder) merge(merges []Merge) {
 func (b *builder) connect(edits []linkEdit) {
 	origins := map[Edge]Origin{}
 	set := func(link Link, origin Origin) {
-		from, to := b.Node(link.From), b.Node(link.To)
+		from := b.Node(link.From)
+		to := b.Node(link.To)
 		if from == nil || to == nil || from == to {
 			return
 		}

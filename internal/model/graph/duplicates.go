@@ -20,7 +20,8 @@ type Duplicate struct {
 // Duplicates pairs each node with the closest older one of its type whose TF-IDF cosine reaches the threshold.
 // Repeats of an event within one pattern are evidence, not duplicates, and neither are texts that contradict each other.
 func (g *Graph) Duplicates(threshold float64) []Duplicate {
-	x, found := g.index(), []Duplicate{}
+	x := g.index()
+	found := []Duplicate{}
 	search := duplicateSearch{g, threshold, make([]float64, len(x.holders)), make([]int, len(g.Nodes))}
 	for at, node := range g.Nodes {
 		near := search.olderThan(at)

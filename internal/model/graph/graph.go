@@ -126,7 +126,7 @@ func (g *Graph) Degree(id string) (degree int) {
 // Between returns the edges that join two nodes, in either direction.
 func (g *Graph) Between(a, b string) (edges []Edge) {
 	for _, edge := range g.Edges {
-		if edge.From == a && edge.To == b || edge.From == b && edge.To == a {
+		if (edge.From == a && edge.To == b) || (edge.From == b && edge.To == a) {
 			edges = append(edges, edge)
 		}
 	}
@@ -140,7 +140,8 @@ func (g *Graph) Around(test func(*Node) bool, depth int) *Graph {
 	var queue []string
 	for _, node := range g.Nodes {
 		if test(node) {
-			distance[node.ID], queue = 0, append(queue, node.ID)
+			distance[node.ID] = 0
+			queue = append(queue, node.ID)
 		}
 	}
 	neighbours := map[string][]string{}
@@ -148,11 +149,15 @@ func (g *Graph) Around(test func(*Node) bool, depth int) *Graph {
 		neighbours[edge.From] = append(neighbours[edge.From], edge.To)
 		neighbours[edge.To] = append(neighbours[edge.To], edge.From)
 	}
-	reached := func(id string) bool { _, found := distance[id]; return found }
+	reached := func(id string) bool {
+		_, found := distance[id]
+		return found
+	}
 	for ; len(queue) > 0 && distance[queue[0]] < depth; queue = queue[1:] {
 		for _, next := range neighbours[queue[0]] {
 			if !reached(next) {
-				distance[next], queue = distance[queue[0]]+1, append(queue, next)
+				distance[next] = distance[queue[0]] + 1
+				queue = append(queue, next)
 			}
 		}
 	}

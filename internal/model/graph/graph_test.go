@@ -108,7 +108,8 @@ func TestDuplicates(t *testing.T) {
 
 func TestDuplicatesAgreeWithComparingAllPairs(t *testing.T) {
 	const threshold = 0.5
-	g, want := Build(nil, nil, notes(invented(300)...)), 0
+	g := Build(nil, nil, notes(invented(300)...))
+	want := 0
 	for at, profile := range g.index().profiles {
 		for _, l := range g.index().like(profile) {
 			if l.node < at && rounded(l.cosine) >= threshold {

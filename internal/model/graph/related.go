@@ -35,7 +35,8 @@ func (g *Graph) RelatedToNode(node *Node) []Ranked {
 func (g *Graph) seeds(text string) []float64 {
 	like := g.index().like(similarity.Of(opening(text)))
 	like = like[:min(len(like), mostSeeds)]
-	seeds, total := make([]float64, len(g.Nodes)), 0.0
+	seeds := make([]float64, len(g.Nodes))
+	total := 0.0
 	for _, l := range like {
 		total += l.cosine * l.cosine
 	}
@@ -46,16 +47,20 @@ func (g *Graph) seeds(text string) []float64 {
 }
 
 func (g *Graph) walk(seeds []float64, except *Node) []Ranked {
-	position, total := make(map[string]int, len(g.Nodes)), 0.0
+	position := make(map[string]int, len(g.Nodes))
+	total := 0.0
 	for at, node := range g.Nodes {
-		position[node.ID], total = at, total+seeds[at]
+		position[node.ID] = at
+		total = total + seeds[at]
 	}
 	neighbours := make([][]int, len(g.Nodes))
 	for _, edge := range g.Edges {
-		from, to := position[edge.From], position[edge.To]
+		from := position[edge.From]
+		to := position[edge.To]
 		neighbours[from], neighbours[to] = append(neighbours[from], to), append(neighbours[to], from)
 	}
-	rank, next := slices.Clone(seeds), make([]float64, len(seeds))
+	rank := slices.Clone(seeds)
+	next := make([]float64, len(seeds))
 	for range rounds {
 		for at, seed := range seeds {
 			next[at] = (1 - damping) * seed

@@ -41,7 +41,8 @@ func (g *Graph) index() *wordIndex {
 		x.profiles = append(x.profiles, similarity.Of(opening(node.Text)))
 		for _, term := range x.profiles[at].Terms() {
 			if _, known := x.terms[term]; !known {
-				x.terms[term], x.holders = len(x.holders), append(x.holders, nil)
+				x.terms[term] = len(x.holders)
+				x.holders = append(x.holders, nil)
 			}
 			x.holders[x.terms[term]] = append(x.holders[x.terms[term]], at)
 		}
@@ -59,7 +60,8 @@ func (x *wordIndex) vector(profile similarity.Profile) (v vector) {
 	for _, text := range profile.Terms() {
 		if term, known := x.terms[text]; known {
 			weight := 1 + math.Log(float64(1+len(x.profiles))/float64(1+len(x.holders[term])))
-			v, squares = append(v, weighted{term, weight}), squares+weight*weight
+			v = append(v, weighted{term, weight})
+			squares = squares + weight*weight
 		}
 	}
 	for i := range v {
@@ -82,12 +84,14 @@ func mostAlike(a, b likeness) int {
 // like returns the nodes that share a term with a text, closest first.
 func (x *wordIndex) like(profile similarity.Profile) (all []likeness) {
 	v := x.vector(profile)
-	weights, seen := make([]float64, len(x.holders)), make([]bool, len(x.vectors))
+	weights := make([]float64, len(x.holders))
+	seen := make([]bool, len(x.vectors))
 	v.spread(weights)
 	for _, w := range v {
 		for _, node := range x.holders[w.term] {
 			if !seen[node] {
-				seen[node], all = true, append(all, x.compare(weights, node))
+				seen[node] = true
+				all = append(all, x.compare(weights, node))
 			}
 		}
 	}
@@ -106,7 +110,8 @@ func (x *wordIndex) compare(weights []float64, node int) likeness {
 	l := likeness{node: node}
 	for _, w := range x.vectors[node] {
 		if weights[w.term] > 0 {
-			l.shared, l.cosine = l.shared+1, l.cosine+weights[w.term]*w.weight
+			l.shared = l.shared + 1
+			l.cosine = l.cosine + weights[w.term]*w.weight
 		}
 	}
 	return l

@@ -34,7 +34,8 @@ func standsAlone(fix statement, e *entry.Entry) bool {
 
 // inContext puts what failed, or else the entry's summary, in front of a fix.
 func inContext(e *entry.Entry, summary, fix statement) (string, bool) {
-	text, failed := fix.text(), culprit(e)
+	text := fix.text()
+	failed := culprit(e)
 	for _, vague := range []string{"When this happens, ", "If this happens, ", "In this case, "} {
 		text = strings.TrimPrefix(text, vague)
 	}
@@ -90,7 +91,8 @@ func culprit(e *entry.Entry) string {
 	name := e.Tool
 	if call := culpritCall(e); call.Program != "" {
 		// A rule about one script or task is no rule about what runs it.
-		if name = typedName(call); call.Target() != "" && !strings.ContainsAny(call.Target(), " \n(") && namesItsTask(call) {
+		name = typedName(call)
+		if call.Target() != "" && !strings.ContainsAny(call.Target(), " \n(") && namesItsTask(call) {
 			name += " " + call.Target()
 		}
 	}
@@ -103,7 +105,7 @@ func culprit(e *entry.Entry) string {
 func typedName(c shell.Call) string { return strings.TrimSpace(c.Typed + " " + c.Sub) }
 
 func namesItsTask(c shell.Call) bool {
-	return c.Sub == "" && path.Ext(c.Target()) != "" || slices.Contains([]string{"npm", "pnpm", "yarn", "bun", "npx", "bunx", "make", "just"}, c.Program)
+	return (c.Sub == "" && path.Ext(c.Target()) != "") || slices.Contains([]string{"npm", "pnpm", "yarn", "bun", "npx", "bunx", "make", "just"}, c.Program)
 }
 
 // verbFor says "use" of a command that takes the failed one's place, and "run" of one that repairs something.

@@ -124,7 +124,8 @@ func fromCommands(e *entry.Entry, summary statement, commands []string) (draft, 
 	advice := e.Kind != entry.Error && summary.mood >= fact && !pointsElsewhere(summary)
 	switch failed := culprit(e); {
 	case advice && (e.Kind != entry.Recovery || failed == "" || repeats):
-		d.text, d.quoted = summary.text(), slices.Concat(commands, summary.sentences)
+		d.text = summary.text()
+		d.quoted = slices.Concat(commands, summary.sentences)
 		if !strings.Contains(plain(d.text), plain(spelled)) {
 			d.text = followedBy(d.text, spelled)
 		}

@@ -63,7 +63,8 @@ func withoutReproach(sentence string) string {
 	if i < 0 {
 		return sentence
 	}
-	opening, rest := Read(sentence[:i]), withoutChatter(strings.TrimLeft(sentence[i:], ",;，；— "))
+	opening := Read(sentence[:i])
+	rest := withoutChatter(strings.TrimLeft(sentence[i:], ",;，；— "))
 	if p := Read(rest); (isComplaint(opening) || opening.Starts(questionStarts)) && (p.Starts(imperatives) || p.Has(obligations)) {
 		return rest
 	}

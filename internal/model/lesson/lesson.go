@@ -111,7 +111,8 @@ func copiedFrom(output, text string) bool {
 	if output == "" {
 		return false
 	}
-	haystack, words := plain(output), strings.Fields(plain(text))
+	haystack := plain(output)
+	words := strings.Fields(plain(text))
 	run := min(len(words), copiedRun)
 	for i := 0; run > 0 && i+run <= len(words); i++ {
 		if strings.Contains(haystack, " "+strings.Join(words[i:i+run], " ")+" ") {

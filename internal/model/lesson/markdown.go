@@ -102,7 +102,8 @@ func passages(fieldLines []string) []string {
 			} else if introduced {
 				out = append(out, "")
 			}
-			wrapping, listing = false, false
+			wrapping = false
+			listing = false
 			continue
 		case text == "" || text[0] == '|' || strings.HasPrefix(strings.TrimLeft(text, "#"), " ") || IsLogLine(text):
 			wrapping = false
@@ -137,7 +138,8 @@ func WithoutEmphasis(text string) string {
 func Sentences(passage string) []string {
 	var out []string
 	var inSpan, inQuote bool
-	start, depth := 0, 0
+	start := 0
+	depth := 0
 	for i, c := range passage {
 		end := i + utf8.RuneLen(c)
 		switch {

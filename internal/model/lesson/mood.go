@@ -99,7 +99,8 @@ func IsPastVerb(word string) bool {
 
 // IsQuestion reports whether a sentence asks something.
 func IsQuestion(sentence string) bool {
-	end, p := strings.TrimRight(sentence, "!！. "), Read(sentence)
+	end := strings.TrimRight(sentence, "!！. ")
+	p := Read(sentence)
 	return strings.HasSuffix(end, "?") || strings.HasSuffix(end, "？") ||
 		p.Starts(questionStarts) || p.Has(questionWords) || p.Ends(questionEnds)
 }
@@ -121,7 +122,8 @@ var emptyTerms = sync.OnceValue(func() []string {
 
 // isEmpty reports whether a sentence names nothing: "that's wrong", "try again".
 func isEmpty(sentence string) bool {
-	terms, p := similarity.Of(sentence).Terms(), Read(sentence)
+	terms := similarity.Of(sentence).Terms()
+	p := Read(sentence)
 	// "Ask first" and "stop saying sorry" are habits, however plain their words.
 	if len(terms) > 0 && (p.Has("always|never|first") || (p.Starts(imperatives) && p.Has(manner))) {
 		return false

@@ -30,16 +30,19 @@ func generalised(entries []*entry.Entry) []*entry.Entry {
 	for _, group := range alike {
 		var fixes, commands []string
 		for _, i := range group {
-			fixes, commands = append(fixes, entries[i].Fix), append(commands, entries[i].Command)
+			fixes = append(fixes, entries[i].Fix)
+			commands = append(commands, entries[i].Command)
 		}
-		fix, command := sharedShape(fixes), sharedShape(commands)
+		fix := sharedShape(fixes)
+		command := sharedShape(commands)
 		lost := func(word string) bool { return !slices.Contains(strings.Fields(fix), word) }
 		if fix == fixes[0] || fix == command || slices.ContainsFunc(newWords(entries[group[0]]), lost) || !shell.LooksLikeCommand(fix) {
 			continue
 		}
 		for _, i := range group {
 			e := *entries[i]
-			if e.Fix = fix; culpritCall(&e).Program == culpritCall(&entry.Entry{Command: command, Output: e.Output}).Program {
+			e.Fix = fix
+			if culpritCall(&e).Program == culpritCall(&entry.Entry{Command: command, Output: e.Output}).Program {
 				e.Command = command
 			}
 			general[i] = &e
@@ -52,7 +55,7 @@ func generalised(entries []*entry.Entry) []*entry.Entry {
 func newWords(e *entry.Entry) []string {
 	old := strings.Fields(e.Command)
 	return slices.DeleteFunc(strings.Fields(e.Fix), func(word string) bool {
-		return slices.Contains(old, word) || len(word) > 2 && strings.Contains(e.Output, word)
+		return slices.Contains(old, word) || (len(word) > 2 && strings.Contains(e.Output, word))
 	})
 }
 
@@ -62,11 +65,14 @@ func sharedShape(commands []string) string {
 		return commands[0]
 	}
 	first := strings.Fields(commands[0])
-	head, tail, shortest := len(first), len(first), len(first)
+	head := len(first)
+	tail := len(first)
+	shortest := len(first)
 	for _, command := range commands[1:] {
 		words := strings.Fields(command)
 		shortest = min(shortest, len(words))
-		head, tail = min(head, shortest), min(tail, shortest)
+		head = min(head, shortest)
+		tail = min(tail, shortest)
 		for !slices.Equal(words[:head], first[:head]) {
 			head--
 		}
@@ -98,7 +104,7 @@ func symptom(e *entry.Entry, fix []string) string {
 	}
 	d := failure.Diagnose(e.Command, e.Output)
 	same := slices.ContainsFunc(shell.Significant(fix[0]), func(c shell.Call) bool { return c.Program == d.Culprit.Program })
-	if failure.GenericKey(d.Label) || !same && verbFor(e.Command, fix[0]) == "use" {
+	if failure.GenericKey(d.Label) || (!same && verbFor(e.Command, fix[0]) == "use") {
 		return ""
 	}
 	_, name, _ := strings.Cut(d.Label, ".")

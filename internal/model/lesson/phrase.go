@@ -80,7 +80,8 @@ func joined(sentences ...string) string {
 func Tidy(sentences ...string) string {
 	whole := make([]string, len(sentences))
 	for i, sentence := range sentences {
-		if whole[i] = capitalised(sentence); strings.TrimRight(sentence, terminators) == sentence {
+		whole[i] = capitalised(sentence)
+		if strings.TrimRight(sentence, terminators) == sentence {
 			whole[i] = terminated(whole[i])
 		}
 	}

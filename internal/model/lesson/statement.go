@@ -34,7 +34,8 @@ func statementOf(field string) statement {
 				previous = sentence
 				continue
 			}
-			s.sentences, moods = append(s.sentences, terminated(capitalised(sentence))), append(moods, m)
+			s.sentences = append(s.sentences, terminated(capitalised(sentence)))
+			moods = append(moods, m)
 			previous = ""
 		}
 	}

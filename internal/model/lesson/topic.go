@@ -46,7 +46,7 @@ func TopicOf(text string, entries []*entry.Entry) Topic {
 	case !p.Has(artefacts) && (p.Has(manner) || (p.Has(replies) && p.Has(styles)) || p.Has("emoji|emojis")):
 		return Behaviour
 	}
-	instructs := statementOf(text).mood == instruction || p.Starts("no|we use") || p.Has("not|instead of|rather than") && !p.Has("is|are|does")
+	instructs := statementOf(text).mood == instruction || p.Starts("no|we use") || (p.Has("not|instead of|rather than") && !p.Has("is|are|does"))
 	switch {
 	case instructs && p.Has(process):
 		return Workflow
@@ -75,7 +75,7 @@ func mostly(entries []*entry.Entry, kinds ...entry.Kind) bool {
 // namesCommand reports whether text holds a flag, or a command in a code span.
 func namesCommand(text string) bool {
 	for i, part := range strings.Split(text, "`") {
-		if strings.Contains(" "+part, " --") && !strings.Contains(part, " -- ") || (i%2 == 1 && shell.LooksLikeCommand(part)) {
+		if (strings.Contains(" "+part, " --") && !strings.Contains(part, " -- ")) || (i%2 == 1 && shell.LooksLikeCommand(part)) {
 			return true
 		}
 	}

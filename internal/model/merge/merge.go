@@ -76,7 +76,8 @@ func (f File) Merge() ([]byte, error) {
 	}
 	// An editor on one side may have added a BOM or changed every line ending.
 	style := styleOf(f.Ours)
-	f.Base, f.Theirs = style.adapt(f.Base), style.adapt(f.Theirs)
+	f.Base = style.adapt(f.Base)
+	f.Theirs = style.adapt(f.Theirs)
 	f.Ours = bytes.TrimPrefix(f.Ours, []byte(byteOrderMark))
 	mergeText := f.mergeLines
 	if slot.HasBlock(f.Ours) || slot.HasBlock(f.Theirs) {
@@ -110,7 +111,9 @@ func (f File) mergeLines(base, ours, theirs []byte) ([]byte, error) {
 		return merged, nil
 	}
 	// A last line with no ending would seem changed by whatever was added below it.
-	base, ours, theirs = ended(base, eol), ended(ours, eol), ended(theirs, eol)
+	base = ended(base, eol)
+	ours = ended(ours, eol)
+	theirs = ended(theirs, eol)
 	// A log's lines repeat, and interleaving two logs by them would tear their sections apart.
 	if isLog(f.Name) && bytes.HasPrefix(ours, base) && bytes.HasPrefix(theirs, base) {
 		tail := func(version []byte) []string { return slices.Collect(strings.Lines(string(version[len(base):]))) }
@@ -166,7 +169,8 @@ func lineByLine(was, ours, theirs []string) ([]string, bool) {
 		return nil, false
 	}
 	for _, sides := range [][2][]string{{ours, theirs}, {theirs, ours}} {
-		adding, editing := sides[0], sides[1]
+		adding := sides[0]
+		editing := sides[1]
 		if extra := len(adding) - len(was); extra > 0 && len(editing) <= len(was) {
 			if slices.Equal(adding[:len(was)], was) {
 				return slices.Concat(editing, adding[len(was):]), true

@@ -108,7 +108,8 @@ func TestConflicts(t *testing.T) {
 
 func TestARuleThatOneSideMadeAndRemovedStaysOut(t *testing.T) {
 	f := versions("AGENTS.md", block(), block("a=- A"), block())
-	f.OursMade, f.TheirsMade = map[string]bool{"a": true}, map[string]bool{"a": true}
+	f.OursMade = map[string]bool{"a": true}
+	f.TheirsMade = map[string]bool{"a": true}
 	merged, err := f.Merge()
 	require.NoError(t, err)
 	assert.Equal(t, block("a="), string(merged))

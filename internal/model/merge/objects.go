@@ -20,7 +20,9 @@ func (f File) mergeObjects() (merged []byte, ok bool) {
 		return nil, false
 	}
 	for _, key := range slices.Concat(theirs.Keys(), base.Keys()) {
-		was, our, their := base.Get(key), ours.Get(key), theirs.Get(key)
+		was := base.Get(key)
+		our := ours.Get(key)
+		their := theirs.Get(key)
 		switch {
 		case sameValue(their, was), sameValue(their, our):
 		case sameValue(our, was), f.Keep == Theirs:

@@ -18,7 +18,8 @@ func styleOf(content []byte) style {
 	if bytes.HasPrefix(content, []byte(byteOrderMark)) {
 		s.bom = byteOrderMark
 	}
-	lines, crlf := bytes.Count(content, []byte("\n")), bytes.Count(content, []byte("\r\n"))
+	lines := bytes.Count(content, []byte("\n"))
+	crlf := bytes.Count(content, []byte("\r\n"))
 	if 2*crlf > lines {
 		s.eol = "\r\n"
 	}
@@ -57,7 +58,8 @@ func withEndingsOf(original, text []byte, eol string) (restored []byte) {
 	}
 	for line := range bytes.Lines(text) {
 		if same := lines[string(line)]; len(same) > 0 {
-			restored, lines[string(line)] = append(restored, same[0]...), same[1:]
+			restored = append(restored, same[0]...)
+			lines[string(line)] = same[1:]
 		} else {
 			restored = append(restored, bytes.Replace(line, []byte("\n"), []byte(eol), 1)...)
 		}

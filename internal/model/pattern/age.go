@@ -74,16 +74,20 @@ func ageOne(record *entry.Record, step int, recurs bool) (Aged, bool) {
 		return Aged{}, false
 	}
 	if raise {
-		age.Priority, age.Raised = entry.Priorities[age.Priority.Rank()+1], true
+		age.Priority = entry.Priorities[age.Priority.Rank()+1]
+		age.Raised = true
 	}
-	fade, priority, status := []Fade{Reopened, Demoted, Stale, Closed}[step], age.Priority, entry.Pending
+	fade := []Fade{Reopened, Demoted, Stale, Closed}[step]
+	priority := age.Priority
+	status := entry.Pending
 	switch fade {
 	case Demoted:
 		priority = entry.Priorities[max(priority.Rank()-1, 0)]
 	case Stale:
 		priority = entry.Low
 	case Closed:
-		priority, status = entry.Low, entry.WontFix
+		priority = entry.Low
+		status = entry.WontFix
 	}
 	if record.Age.Step == 0 && raise {
 		fade = Raised

@@ -136,7 +136,8 @@ func (g *Grouper) closest(traits Traits, profile similarity.Profile) (best Memo)
 			g.profiles[key] = similarity.Of(example.Text)
 		}
 		if score := similarity.Sameness(profile, g.profiles[key]); score > bestScore {
-			best, bestScore = example, score
+			best = example
+			bestScore = score
 		}
 	}
 	return best

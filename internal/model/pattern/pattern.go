@@ -31,7 +31,8 @@ type Threshold struct {
 func Join(patterns []Pattern) Pattern {
 	all := Pattern{Sessions: map[string]session.Session{}}
 	for _, p := range patterns {
-		all.ID, all.Entries = cmp.Or(all.ID, p.ID), append(all.Entries, p.Entries...)
+		all.ID = cmp.Or(all.ID, p.ID)
+		all.Entries = append(all.Entries, p.Entries...)
 		maps.Copy(all.Sessions, p.Sessions)
 	}
 	slices.SortStableFunc(all.Entries, func(a, b *entry.Record) int { return a.At.Compare(b.At) })
@@ -144,13 +145,16 @@ func (p Pattern) occurrences() (all []occurrence) {
 // Failures that went away with nothing to learn do not count.
 func (p Pattern) Ready(threshold Threshold) bool {
 	all := p.Where(func(r *entry.Record) bool { return !r.Incidental() }).occurrences()
-	sessions, count, start := map[string]int{}, 0, 0
+	sessions := map[string]int{}
+	count := 0
+	start := 0
 	for _, o := range all {
 		sessions[o.session]++
 		count += o.count
 		for ; o.at.Sub(all[start].at) > threshold.Window; start++ {
 			count -= all[start].count
-			if sessions[all[start].session]--; sessions[all[start].session] == 0 {
+			sessions[all[start].session]--
+			if sessions[all[start].session] == 0 {
 				delete(sessions, all[start].session)
 			}
 		}

@@ -79,7 +79,8 @@ func TestResumingGivesTheSamePatternsAsStartingAfresh(t *testing.T) {
 		said("no emoji in commits"), said("stop adding emojis to commit messages"), keyed(said("no emoji in commits"), "venv"),
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		whole, saved := pattern.NewGrouper(nil), map[string][]pattern.Memo{}
+		whole := pattern.NewGrouper(nil)
+		saved := map[string][]pattern.Memo{}
 		for i, e := range rapid.SliceOf(rapid.SampledFrom(pool)).Draw(t, "entries") {
 			traits := pattern.TraitsOf(&entry.Record{Entry: e})
 			resumed := pattern.NewGrouper(func(key string, limit int) []pattern.Memo {
@@ -103,7 +104,8 @@ func seenOn(days ...int) pattern.Pattern {
 	p := pattern.Pattern{Sessions: map[string]session.Session{}}
 	for i, day := range days {
 		record := &entry.Record{Entry: entry.Entry{At: dayZero.AddDate(0, 0, day)}, Event: fmt.Sprint(i)}
-		p.Entries, p.Sessions[record.Event] = append(p.Entries, record), session.Session{Key: fmt.Sprint(day)}
+		p.Entries = append(p.Entries, record)
+		p.Sessions[record.Event] = session.Session{Key: fmt.Sprint(day)}
 	}
 	return p
 }

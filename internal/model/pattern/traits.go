@@ -51,7 +51,8 @@ func TraitsOf(record *entry.Record) Traits {
 	if traits.Text == "" {
 		return traits
 	}
-	if same := mark("text", traits.Family, traits.Program, text); traits.Diagnosed {
+	same := mark("text", traits.Family, traits.Program, text)
+	if traits.Diagnosed {
 		traits.Offers = append(traits.Offers, same)
 	} else {
 		traits.Seeks = append(traits.Seeks, same)
@@ -77,7 +78,8 @@ func (t *Traits) addFailure(record *entry.Record) {
 		return
 	}
 	// One command with one remedy is one lesson, however the failure was described.
-	if remedy := mark("remedy", cmp.Or(diagnosis.Culprit.Name(), record.Tool), record.Fix); t.Diagnosed {
+	remedy := mark("remedy", cmp.Or(diagnosis.Culprit.Name(), record.Tool), record.Fix)
+	if t.Diagnosed {
 		t.Offers = append(t.Offers, remedy)
 	} else {
 		t.Seeks = append(t.Seeks, remedy)

@@ -52,7 +52,8 @@ func (r Ratings) weakest() (name string) {
 	lowest := math.Inf(1)
 	for i, field := range r.fields() {
 		if *field < lowest {
-			lowest, name = *field, Dimensions[i]
+			lowest = *field
+			name = Dimensions[i]
 		} else if *field == lowest {
 			name = ""
 		}
@@ -131,8 +132,12 @@ func rise(scores []Score) float64 {
 	var sumX, sumY, sumXY, sumXX, first, last float64
 	for _, s := range scores {
 		x := s.At.Sub(scores[0].At).Hours()
-		sumX, sumY, sumXY, sumXX = sumX+x, sumY+s.Mean(), sumXY+x*s.Mean(), sumXX+x*x
-		first, last = min(first, x), max(last, x)
+		sumX = sumX + x
+		sumY = sumY + s.Mean()
+		sumXY = sumXY + x*s.Mean()
+		sumXX = sumXX + x*x
+		first = min(first, x)
+		last = max(last, x)
 	}
 	if first == last {
 		return 0

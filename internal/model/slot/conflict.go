@@ -10,7 +10,9 @@ import (
 func KeepBothSides(content []byte) ([]byte, bool) {
 	var kept []byte
 	var inConflict []int // line numbers in kept
-	inside, inBase, lines := false, false, 0
+	inside := false
+	inBase := false
+	lines := 0
 	for line := range bytes.Lines(content) {
 		switch {
 		case bytes.HasPrefix(line, []byte("<<<<<<<")):
@@ -24,7 +26,9 @@ func KeepBothSides(content []byte) ([]byte, bool) {
 		case inBase:
 			return nil, false // Something was there before, so this is more than two additions.
 		default:
-			if kept, lines = append(kept, line...), lines+1; inside {
+			kept = append(kept, line...)
+			lines = lines + 1
+			if inside {
 				inConflict = append(inConflict, lines)
 			}
 		}

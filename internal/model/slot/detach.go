@@ -68,7 +68,8 @@ func Attach(rest []byte, slots []Loose) (content []byte, err error) {
 	for i, slot := range slots {
 		b := file.blocks[min(slot.Block, len(file.blocks)-1)]
 		at := min(b.begin+slot.Line, b.end-1)
-		pairs[at], edits[i] = append(pairs[at], openMarker(slot.ID), closeMarker(slot.ID)), Edit{ID: slot.ID, To: slot.Body}
+		pairs[at] = append(pairs[at], openMarker(slot.ID), closeMarker(slot.ID))
+		edits[i] = Edit{ID: slot.ID, To: slot.Body}
 	}
 	for at := len(file.lines) - 1; at > 0; at-- {
 		if len(pairs[at]) > 0 {

@@ -70,7 +70,8 @@ func Parse(content []byte) (*File, error) {
 			if end := file.skipFence(i, fence); end > i {
 				i = end
 			} else {
-				neverClosed[fence[0]], file.unclosedFence = len(fence), true
+				neverClosed[fence[0]] = len(fence)
+				file.unclosedFence = true
 			}
 			continue
 		}
@@ -95,8 +96,9 @@ func splitLines(content []byte) (lines [][]byte) {
 	}
 	start := 0
 	for i, c := range content {
-		if rest := content[i+1:]; c == '\n' || len(rest) == 0 || c == '\r' && rest[0] != '\n' {
-			lines, start = append(lines, content[start:i+1]), i+1
+		if rest := content[i+1:]; c == '\n' || len(rest) == 0 || (c == '\r' && rest[0] != '\n') {
+			lines = append(lines, content[start:i+1])
+			start = i + 1
 		}
 	}
 	return lines
@@ -164,9 +166,11 @@ func (f *File) parseBlock(begin int) (end int, err error) {
 		case !isMarker:
 			body = append(body, withoutTrailingSpace(f.lines[i]))
 		case open != nil && closes && id == open.ID:
-			open.Body, open.Close = strings.Trim(strings.Join(body, "\n"), "\n"), i+1
+			open.Body = strings.Trim(strings.Join(body, "\n"), "\n")
+			open.Close = i + 1
 			f.places[id] = len(f.Slots)
-			f.Slots, open = append(f.Slots, *open), nil
+			f.Slots = append(f.Slots, *open)
+			open = nil
 		case open != nil:
 			return 0, &DamageError{open.Open, openMarker(open.ID) + " has no " + closeMarker(open.ID) + " after it"}
 		case text == endMarker:
@@ -178,7 +182,8 @@ func (f *File) parseBlock(begin int) (end int, err error) {
 			if _, repeated := f.Find(id); repeated {
 				return 0, &DamageError{i + 1, text + " appears twice"}
 			}
-			open, body = &Slot{ID: id, Open: i + 1}, body[:0]
+			open = &Slot{ID: id, Open: i + 1}
+			body = body[:0]
 		}
 	}
 	return 0, &DamageError{begin + 1, beginMarker + " has no " + endMarker + " after it"}

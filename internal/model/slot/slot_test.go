@@ -103,7 +103,8 @@ func TestKeepBothSides(t *testing.T) {
 	conflict := func(ours, theirs string) string {
 		return "<<<<<<< HEAD\n" + ours + "=======\n" + theirs + ">>>>>>> other\n"
 	}
-	a, b := pair("a1", "- A.\n"), pair("b1", "- B.\n")
+	a := pair("a1", "- A.\n")
+	b := pair("b1", "- B.\n")
 
 	mended, ok := slot.KeepBothSides([]byte(begin + conflict(a, b) + end))
 	require.True(t, ok)

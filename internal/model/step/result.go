@@ -29,11 +29,13 @@ func (s *Step) Unwrap() {
 		bare = report.Error
 	}
 	if exit, rest, found := CutExit(bare); found && s.Command != "" && s.Exit != 0 {
-		s.Exit, bare = exit, rest
+		s.Exit = exit
+		bare = rest
 	} else if s.Exit != 0 && (ownBlock || startsWithAny(strings.TrimPrefix(bare, "Error: "), declinedOpenings)) {
 		s.Declined = true
 	}
-	if s.Output = bare; bare == "(no output)" {
+	s.Output = bare
+	if bare == "(no output)" {
 		s.Output = ""
 	}
 }

@@ -41,7 +41,8 @@ func TestResultsLoseTheirWrapping(t *testing.T) {
 	} {
 		s := Step{Action: Action{Command: "x"}, Exit: 1, Output: output}
 		s.Unwrap()
-		want.Command, want.Unwrapped = "x", true
+		want.Command = "x"
+		want.Unwrapped = true
 		assert.Equal(t, want, s)
 	}
 }

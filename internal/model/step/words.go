@@ -76,8 +76,10 @@ func unwrapped(text string) string {
 		switch tag := hostTag(trimmed); {
 		case tag != "" && !unclosed[tag] && len(unclosed) < mostUnclosed:
 			inside, after, closed := strings.Cut(text, "</"+tag+">")
-			if rest = after; !closed {
-				unclosed[tag], rest = true, text
+			rest = after
+			if !closed {
+				unclosed[tag] = true
+				rest = text
 			} else if named(tag, "user-memory-input user_query user_message") {
 				kept.WriteString(inside[strings.IndexByte(inside, '>')+1:])
 			}
@@ -109,7 +111,7 @@ func hostTag(line string) string {
 	}
 	name = name[:end]
 	if name == "INSTRUCTIONS" || name == "skill" ||
-		strings.ContainsAny(name, "-_") && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz-_") == "" && name != "scheduled-task" {
+		(strings.ContainsAny(name, "-_") && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz-_") == "" && name != "scheduled-task") {
 		return name
 	}
 	return ""

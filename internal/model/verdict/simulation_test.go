@@ -50,7 +50,7 @@ func (w *Window) draw(random *rand.Rand, failureRate float64) {
 func (s scenario) follow(random *rand.Rand, effect float64, weeks int) (everEffective bool, last Verdict) {
 	failureRate := 0.15 + 0.45*random.Float64()
 	var before, after Window
-	for before.Failures < 3 || s.wholeWeeks && before.Opportunities%perWeek != 0 {
+	for before.Failures < 3 || (s.wholeWeeks && before.Opportunities%perWeek != 0) {
 		before.draw(random, failureRate)
 	}
 	for n := 1; n <= weeks*perWeek && last != Ineffective && last != Worse; n++ {
@@ -62,7 +62,8 @@ func (s scenario) follow(random *rand.Rand, effect float64, weeks int) (everEffe
 			}
 		case !everEffective && n >= perWeek && n%s.judgedEvery == 0:
 			if last = judge(before, after); last == Effective {
-				everEffective, after = true, Window{}
+				everEffective = true
+				after = Window{}
 			}
 		}
 	}

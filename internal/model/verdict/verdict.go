@@ -37,7 +37,8 @@ type Judgement struct {
 // the failure that triggered the promotion, and Judge leaves it out. A baseline
 // with no other failure cannot make a rule effective: it may have been a one-off.
 func Judge(before, after Window) Judgement {
-	before, after = before.valid(), after.valid()
+	before = before.valid()
+	after = after.valid()
 	if before.Opportunities == 0 {
 		return Judgement{Verdict: Inconclusive, Confidence: evenOdds}
 	}
@@ -53,7 +54,8 @@ func Judge(before, after Window) Judgement {
 // confirmed. Effective confirms it, and Ineffective or Worse says that the failure
 // is back. Inconclusive does neither: the rule keeps its verdict and the window stays open.
 func Recheck(before, since Window) Judgement {
-	before, since = before.valid(), since.valid()
+	before = before.valid()
+	since = since.valid()
 	if before.Opportunities == 0 || since.Opportunities == 0 {
 		return Judgement{Verdict: Inconclusive, Confidence: evenOdds}
 	}
@@ -70,7 +72,8 @@ func Recheck(before, since Window) Judgement {
 // Regressed reports whether the other failures of a rule's command have credibly
 // risen. They did not trigger the promotion, so none is left out.
 func Regressed(before, after Window) bool {
-	before, after = before.valid(), after.valid()
+	before = before.valid()
+	after = after.valid()
 	if before.Opportunities == 0 || after.Failures < minFailures || after.share() <= before.share() {
 		return false
 	}

@@ -109,7 +109,7 @@ func TestAnyCountsGiveASoundJudgement(t *testing.T) {
 		after := of(count.Draw(t, "failed after"), count.Draw(t, "after"))
 		for _, j := range []Judgement{Judge(before, after), Recheck(before, after)} {
 			assert.True(t, j.Confidence >= 0 && j.Confidence <= 1, "%+v", j)
-			assert.True(t, j.Needed == 0 || j.Needed > 0 && j.Verdict == Inconclusive, "%+v", j)
+			assert.True(t, j.Needed == 0 || (j.Needed > 0 && j.Verdict == Inconclusive), "%+v", j)
 		}
 	})
 }

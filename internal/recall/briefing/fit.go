@@ -23,7 +23,8 @@ func (b *Briefing) hasItems() bool {
 }
 
 func (b *Briefing) fill(budget int, size func(*Briefing) int, terse bool) *Briefing {
-	counts, full := make([]int, len(b.Sections)), make([]bool, len(b.Sections))
+	counts := make([]int, len(b.Sections))
+	full := make([]bool, len(b.Sections))
 	for slices.Contains(full, false) {
 		for i, section := range b.Sections {
 			for turn := 0; turn <= section.extraTurns && !full[i]; turn++ {
@@ -43,7 +44,8 @@ func (b *Briefing) first(counts []int, terse bool) *Briefing {
 	for i, section := range b.Sections {
 		section.Omitted += len(section.Items) - counts[i]
 		section.Items = append([]Item{}, section.Items[:counts[i]]...)
-		if cut.Omitted += section.Omitted; counts[i] > 0 || (section.Omitted > 0 && !terse) {
+		cut.Omitted += section.Omitted
+		if counts[i] > 0 || (section.Omitted > 0 && !terse) {
 			cut.Sections = append(cut.Sections, section)
 		}
 	}

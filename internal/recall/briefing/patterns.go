@@ -79,12 +79,15 @@ func mentionOf(e *patterncache.Examiner, whole pattern.Pattern) (mention, patter
 	}
 	hold := e.Consider(p, false).Hold
 	section := map[review.Hold]patterncache.Tags{"": inReady, review.NeedsLesson: inNeedsLesson, review.NotReady: inWatchlist, review.Systemic: inUrgent}[hold]
-	id, label := p.ID, fmt.Sprintf("%d times in %s", p.Count(), strutil.Plural(p.SessionCount(), "session"))
+	id := p.ID
+	label := fmt.Sprintf("%d times in %s", p.Count(), strutil.Plural(p.SessionCount(), "session"))
 	switch {
 	case hold == review.Systemic:
 		label += "; it outlived its rules and needs a systemic fix"
 	case hold == review.NotReady && p.Count() == 1:
-		section, id, label = inRecent, p.Latest().ID, string(p.Latest().Kind)
+		section = inRecent
+		id = p.Latest().ID
+		label = string(p.Latest().Kind)
 	}
 	return newMention(p, p, section, id, label), section
 }
@@ -101,7 +104,7 @@ func (g *gatherer) gatherPatterns() error {
 	})
 	for _, m := range mentions {
 		switch section := sections[m.Section]; {
-		case !g.inProject(m.Scope) || m.Section == inRecent && g.claimed[m.ID]:
+		case !g.inProject(m.Scope) || (m.Section == inRecent && g.claimed[m.ID]):
 		case len(section.Items) == mostItems:
 			section.Omitted++
 		default:

@@ -42,9 +42,12 @@ func (g *gatherer) gatherTopic() error {
 		return err
 	}
 	query := search.Query{Text: g.Topic, Related: keywordsFor(g.Topic, topics), Limit: mostItems}
-	query.Project, query.Global = g.Project, true
-	memories, skills := query, query
-	memories.Kinds, skills.Kinds = []search.Kind{search.Entry, search.Memory}, []search.Kind{search.Skill}
+	query.Project = g.Project
+	query.Global = true
+	memories := query
+	skills := query
+	memories.Kinds = []search.Kind{search.Entry, search.Memory}
+	skills.Kinds = []search.Kind{search.Skill}
 	answers, err := search.SearchAll(g.view, memories, skills)
 	if err != nil {
 		return err
@@ -53,7 +56,8 @@ func (g *gatherer) gatherTopic() error {
 }
 
 func (g *gatherer) recallInto(section *Section, answer search.Answer) error {
-	g.skipped, section.Omitted = answer.Skipped, answer.Matches-len(answer.Results)
+	g.skipped = answer.Skipped
+	section.Omitted = answer.Matches - len(answer.Results)
 	entries, err := search.EntriesOf(g.view, answer.Results)
 	for _, result := range answer.Results {
 		item := Item{Path: result.Path, Line: result.Line, Text: short(result.Text)}

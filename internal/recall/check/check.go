@@ -135,7 +135,8 @@ func (k Checker) Run(q Query) (found []Advice, more bool, err error) {
 }
 
 func (k Checker) candidatesFor(line cmdmatch.Line, onlyRemedied bool) (candidates []candidate, err error) {
-	commands, named := line.Commands(), map[string][]cmdmatch.Sighting{}
+	commands := line.Commands()
+	named := map[string][]cmdmatch.Sighting{}
 	for id, rule := range k.docket.naming(commands) {
 		for _, cue := range cmdmatch.CuesIn(rule.Text) {
 			named[id] = append(named[id], cmdmatch.Sighting{Cue: cue})
@@ -162,7 +163,7 @@ func (k Checker) candidatesFor(line cmdmatch.Line, onlyRemedied bool) (candidate
 			c.score *= unremedied
 		}
 		// One failure with no fix is worth a word only if this is the same call again.
-		if remedied || !onlyRemedied && (c.Exact() || c.Failures > 1) {
+		if remedied || (!onlyRemedied && (c.Exact() || c.Failures > 1)) {
 			candidates = append(candidates, c)
 		}
 	}
@@ -174,7 +175,7 @@ func (k Checker) candidatesFor(line cmdmatch.Line, onlyRemedied bool) (candidate
 
 func (k Checker) advise(c candidate, project string) (a Advice, applies bool, err error) {
 	a = Advice{Score: math.Round(c.score*1000) / 1000, Command: c.Command, Failures: c.Failures, LastSeen: c.last}
-	if a.Project, err = c.scope(k.index); err != nil || a.Project != "" && project != "" && !strings.EqualFold(a.Project, project) {
+	if a.Project, err = c.scope(k.index); err != nil || (a.Project != "" && project != "" && !strings.EqualFold(a.Project, project)) {
 		return a, false, err
 	}
 	read, err := c.read(k.index)
@@ -182,15 +183,25 @@ func (k Checker) advise(c candidate, project string) (a Advice, applies bool, er
 		return a, false, err
 	}
 	if read.Latest != "" {
-		a.Pattern, a.ID, a.Failure, a.OddFailure = c.pattern, read.Latest, read.Failure, read.OddFailure
+		a.Pattern = c.pattern
+		a.ID = read.Latest
+		a.Failure = read.Failure
+		a.OddFailure = read.OddFailure
 	}
 	switch {
 	case c.hasRule():
-		a.ID, a.Fix, a.Rule = c.Rule.ID, cmdmatch.Brief(c.Rule.Text), true
-		a.File, a.Origin, a.WordedBy = c.Rule.File, c.Rule.Origin, c.Rule.WordedBy
+		a.ID = c.Rule.ID
+		a.Fix = cmdmatch.Brief(c.Rule.Text)
+		a.Rule = true
+		a.File = c.Rule.File
+		a.Origin = c.Rule.Origin
+		a.WordedBy = c.Rule.WordedBy
 		a.LastSeen = cmp.Or(a.LastSeen, c.Rule.Committed)
 	case read.Fix != "":
-		a.ID, a.Fix, a.WordedBy, a.OddFix = read.FixFrom, read.Fix, read.FixFrom, read.OddFix
+		a.ID = read.FixFrom
+		a.Fix = read.Fix
+		a.WordedBy = read.FixFrom
+		a.OddFix = read.OddFix
 	case len(c.Declined) > 0 || read.Latest == "":
 		return a, false, nil
 	}
@@ -224,7 +235,7 @@ func (a Advice) sentence() string {
 // include adds a lesson to those found. Of two that contradict each other, only the one that prevails stays.
 func include(found []Advice, next Advice) []Advice {
 	opposes := func(a Advice) bool { return a.opposes(next) }
-	if slices.ContainsFunc(found, func(a Advice) bool { return a.Text == next.Text || opposes(a) && !next.prevails(a) }) {
+	if slices.ContainsFunc(found, func(a Advice) bool { return a.Text == next.Text || (opposes(a) && !next.prevails(a)) }) {
 		return found
 	}
 	return append(slices.DeleteFunc(found, opposes), next)

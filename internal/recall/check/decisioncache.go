@@ -74,7 +74,8 @@ func cachedDecisions(w *workspace.Workspace, key, setting string, open func() (*
 		content, _ := os.ReadFile(filepath.Join(w.Dir, file))
 		fmt.Fprintf(sum, "%s %d %s", file, len(content), content)
 	}
-	digest, marks := fmt.Sprintf("%x", sum.Sum(nil)), w.Index.Marks()
+	digest := fmt.Sprintf("%x", sum.Sum(nil))
+	marks := w.Index.Marks()
 	if was.Digest == digest && was.Decisions == marks.Decisions && was.Groupings == marks.Groupings {
 		return lines, nil
 	}

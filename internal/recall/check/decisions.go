@@ -36,7 +36,8 @@ func (made decisions) hasRule() bool { return made.Rule.ID != "" }
 
 // decisionsByPattern files a rule whose evidence is all forgotten under its own id, since it is still in force.
 func decisionsByPattern(view *review.View) (map[string]decisions, error) {
-	standings, unproven := map[string]*history.ChangeState{}, map[string]bool{}
+	standings := map[string]*history.ChangeState{}
+	unproven := map[string]bool{}
 	for i := range view.Changes {
 		standings[view.Changes[i].ID] = &view.Changes[i]
 	}
@@ -61,7 +62,9 @@ func decisionsByPattern(view *review.View) (map[string]decisions, error) {
 			case s.Status == history.Active, s.Status == history.Reverted && unproven[record.ID] && !inForce:
 				made.Rule = ruleOf(view, s)
 			case s.Status == history.Reverted, s.Status == history.Superseded, record.Applied == nil && record.Rejected != nil:
-				if made.Declined, made.DeclinedAt = append(made.Declined, record.Text), record.Opened.Counter; !inForce {
+				made.Declined = append(made.Declined, record.Text)
+				made.DeclinedAt = record.Opened.Counter
+				if !inForce {
 					made.Rule = rule{}
 				}
 			}

@@ -32,7 +32,7 @@ func Ask(w *workspace.Workspace, q Query) (found []Advice, more bool, err error)
 
 // overrules reports whether a project's own lesson leaves no place for a personal one.
 func (a Advice) overrules(other Advice) bool {
-	return a.opposes(other) || a.Fix == other.Fix && (a.Fix != "" || a.Failure == other.Failure)
+	return a.opposes(other) || (a.Fix == other.Fix && (a.Fix != "" || a.Failure == other.Failure))
 }
 
 func askOne(w *workspace.Workspace, q Query) ([]Advice, bool, error) {

@@ -35,12 +35,15 @@ func (c candidate) read(x *index.Index) (reading, error) {
 			return r, err
 		}
 		if records = about(c.Command, slices.DeleteFunc(records, (*entry.Record).Dismissed)); len(records) > 0 {
-			r.Latest, r.Failure = records[len(records)-1].ID, failureOf(records)
+			r.Latest = records[len(records)-1].ID
+			r.Failure = failureOf(records)
 		}
 		if wordings := c.undeclined(records); len(wordings) > 0 {
-			r.Fix, r.FixFrom = wordings[0].Text, wordings[0].Entry.ID
+			r.Fix = wordings[0].Text
+			r.FixFrom = wordings[0].Entry.ID
 		}
-		r.OddFix, r.OddFailure = len(sanitize.Flags(r.Fix)) > 0, len(sanitize.Flags(r.Failure)) > 0
+		r.OddFix = len(sanitize.Flags(r.Fix)) > 0
+		r.OddFailure = len(sanitize.Flags(r.Failure)) > 0
 		return r, nil
 	})
 }

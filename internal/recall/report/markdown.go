@@ -66,7 +66,8 @@ func (r Reversal) line() string {
 }
 
 func waitingLine(p review.ProposalView) string {
-	action, facts := "", []string{quote(p.Target)}
+	action := ""
+	facts := []string{quote(p.Target)}
 	if p.Kind == change.Revert {
 		action = "Revert: "
 	}

@@ -99,7 +99,9 @@ func (g *Report) addChanges(view *review.View) {
 	reverted = slices.DeleteFunc(reverted, func(r Reversal) bool { return r.RevertedAt.Before(g.Since) })
 	slices.SortStableFunc(learned, func(a, b review.ChangeView) int { return b.At.Compare(a.At) })
 	slices.SortStableFunc(reverted, func(a, b Reversal) int { return b.RevertedAt.Compare(a.RevertedAt) })
-	g.Learned, g.Worked, g.Reverted = sectionOf(learned), sectionOf(worked), sectionOf(reverted)
+	g.Learned = sectionOf(learned)
+	g.Worked = sectionOf(worked)
+	g.Reverted = sectionOf(reverted)
 }
 
 // lessonsIn lists a dream's items in force, since its own text only counts them, or else the change itself.
@@ -123,7 +125,8 @@ func reversalOf(view *review.View, s history.ChangeState) Reversal {
 	}
 	for _, revert := range view.Records.RevertsOf(s.ID) {
 		if revert.Applied != nil {
-			reversal.Reason, reversal.Automatic = revert.Motivation, revert.Applied.Via == change.ByPolicy
+			reversal.Reason = revert.Motivation
+			reversal.Automatic = revert.Applied.Via == change.ByPolicy
 		}
 	}
 	return reversal

@@ -48,7 +48,9 @@ func periodIn(text string) (period, bool) {
 			continue
 		}
 		year, _ := strconv.Atoi(match[form.SubexpIndex("y")])
-		month, day, isDay := monthNumber(match[form.SubexpIndex("m")]), 1, form.SubexpIndex("d") > 0
+		month := monthNumber(match[form.SubexpIndex("m")])
+		day := 1
+		isDay := form.SubexpIndex("d") > 0
 		if isDay {
 			day, _ = strconv.Atoi(match[form.SubexpIndex("d")])
 		}

@@ -53,7 +53,8 @@ func (d document) indexed(cutter *tokenize.Cutter) index.Document {
 	outline := index.Outline{Time: d.At.Unix(), Identity: hash(d.ID, d.Path, strconv.Itoa(d.Line)), Marks: d.marks()}
 	for _, text := range []string{d.Text, d.Summary, d.label()} {
 		for _, term := range cutter.Cut(text) {
-			if values[term.Text]++; term.Role == tokenize.Word {
+			values[term.Text]++
+			if term.Role == tokenize.Word {
 				outline.Words++
 			}
 		}

@@ -63,7 +63,8 @@ func redactInPlace(text string, secrets *secret.Scanner) string {
 		return redacted
 	}
 	text = strings.ReplaceAll(text, marker, strings.ToLower(marker)) // so that each marker is one finding
-	findings, pieces := secrets.Find(text), strings.Split(secrets.Redact(text), marker)
+	findings := secrets.Find(text)
+	pieces := strings.Split(secrets.Redact(text), marker)
 	line := 1 + strings.Count(pieces[0], "\n")
 	for i := 1; i < len(pieces); i++ {
 		nextLine := breaks + 1
@@ -85,9 +86,14 @@ func takeRules(whole document, text string, lines []string) (rules []document) {
 	for _, s := range parsed.Slots {
 		if s.Body != "" {
 			rule := whole
-			rule.Kind, rule.ID, rule.Line, rule.Text, rule.Summary = Rule, s.ID, s.Open+1, s.Body, strings.TrimPrefix(s.Body, "- ")
-			rule.Within, rule.Facets = whole.Kind, []string{facet("id", s.ID)}
-			if s.Open > 1 && marksSuperseded(lines[s.Open-2], whole.Kind) || marksSuperseded(s.Body, whole.Kind) {
+			rule.Kind = Rule
+			rule.ID = s.ID
+			rule.Line = s.Open + 1
+			rule.Text = s.Body
+			rule.Summary = strings.TrimPrefix(s.Body, "- ")
+			rule.Within = whole.Kind
+			rule.Facets = []string{facet("id", s.ID)}
+			if (s.Open > 1 && marksSuperseded(lines[s.Open-2], whole.Kind)) || marksSuperseded(s.Body, whole.Kind) {
 				rule.Withdrawn = "superseded"
 			}
 			rules = append(rules, rule)
@@ -134,7 +140,9 @@ func takeSuperseded(whole document, lines []string) (bullets []document) {
 			end++
 		}
 		bullet := whole
-		bullet.Line, bullet.Text, bullet.Withdrawn = start+1, strings.Join(lines[start:end], "\n"), "superseded"
+		bullet.Line = start + 1
+		bullet.Text = strings.Join(lines[start:end], "\n")
+		bullet.Withdrawn = "superseded"
 		bullets = append(bullets, bullet)
 		clear(lines[mark:end])
 	}

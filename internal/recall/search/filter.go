@@ -76,7 +76,8 @@ func (s *selector) learnRules(view *review.View, r *ranker) error {
 	for _, standing := range view.Changes {
 		ids = append(ids, facet("id", standing.ID))
 	}
-	holders, claimed := r.search.Holders(ids), sync.OnceValues(view.W.Index.WithClaims)
+	holders := r.search.Holders(ids)
+	claimed := sync.OnceValues(view.W.Index.WithClaims)
 	for i, standing := range view.Changes {
 		for _, number := range holders[ids[i]] {
 			if number >= len(r.wholeScores) || r.wholeScores[number] == 0 {
@@ -123,7 +124,9 @@ func (s *selector) factsAbout(number int, outline index.Outline) facts {
 		return f
 	}
 	if rule, known := s.rules[number]; known {
-		f.Time, f.inArea, f.inProject = rule.at.Unix(), rule.inArea, strings.EqualFold(rule.project, s.Project)
+		f.Time = rule.at.Unix()
+		f.inArea = rule.inArea
+		f.inProject = strings.EqualFold(rule.project, s.Project)
 		if rule.project != "" {
 			f.Marks |= scopedMark
 		}
@@ -137,6 +140,6 @@ func (s *selector) factsAbout(number int, outline index.Outline) facts {
 func (s *selector) selects(f facts) bool {
 	at := time.Unix(f.Time, 0)
 	return s.wantsKind(f.Marks) && (s.All || f.Marks&withdrawnMark == 0) && (s.Area == "" || f.inArea) &&
-		(s.Project == "" || f.inProject || s.Global && f.Marks&scopedMark == 0) &&
+		(s.Project == "" || f.inProject || (s.Global && f.Marks&scopedMark == 0)) &&
 		(s.Since.IsZero() || !at.Before(s.Since)) && (s.Until.IsZero() || at.Before(s.Until))
 }

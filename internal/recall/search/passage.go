@@ -44,7 +44,8 @@ func (r *ranker) piecesOf(text string) (pieces []piece) {
 		for _, term := range r.cut {
 			if term.Role == tokenize.Word {
 				if current.words == longestPiece {
-					pieces, current = append(pieces, current), piece{line: number, text: line}
+					pieces = append(pieces, current)
+					current = piece{line: number, text: line}
 				}
 				current.words++
 			}
@@ -80,7 +81,8 @@ func (r *ranker) read(c *candidate) {
 		}
 	}
 	c.why.Terms = append([]string{}, slices.Sorted(maps.Keys(matched))...)
-	c.why.Passage, c.why.Nearness = c.passage.score, c.passage.nearness
+	c.why.Passage = c.passage.score
+	c.why.Nearness = c.passage.nearness
 }
 
 func (r *ranker) passageOf(pieces []piece) passage {
@@ -89,7 +91,8 @@ func (r *ranker) passageOf(pieces []piece) passage {
 	if !slices.ContainsFunc(pieces, func(p piece) bool { return len(p.hits) > 0 }) {
 		return p
 	}
-	counts, words := make([]int, len(r.terms)), 0
+	counts := make([]int, len(r.terms))
+	words := 0
 	var pairs [][2]int
 	for _, piece := range pieces {
 		words += piece.words
@@ -118,13 +121,17 @@ func (r *ranker) quote(p passage) (line int, text string) {
 	for i, piece := range p.pieces {
 		alone := r.passageOf(p.pieces[i : i+1])
 		if score := alone.score + alone.nearness; score > best {
-			offset, rarest := 0, 0.0
+			offset := 0
+			rarest := 0.0
 			for _, h := range piece.hits {
 				if weight := r.terms[h.place].weight; weight > rarest {
-					offset, rarest = h.offset, weight
+					offset = h.offset
+					rarest = weight
 				}
 			}
-			best, line, text = score, piece.line, sanitize.Excerpt(piece.text, offset, snippetChars)
+			best = score
+			line = piece.line
+			text = sanitize.Excerpt(piece.text, offset, snippetChars)
 		}
 	}
 	return line, text

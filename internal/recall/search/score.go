@@ -60,7 +60,9 @@ func newRanker(search *index.Search, cutter *tokenize.Cutter) *ranker {
 	r.wholeScores = make([]float64, r.outlines.Size())
 	var total int64
 	for outline := range r.outlines.All() {
-		r.documents, r.marks, total = r.documents+1, r.marks|outline.Marks, total+int64(outline.Words)
+		r.documents = r.documents + 1
+		r.marks = r.marks | outline.Marks
+		total = total + int64(outline.Words)
 	}
 	r.meanLength = float64(total+1) / float64(r.documents+1)
 	return r
@@ -68,7 +70,9 @@ func newRanker(search *index.Search, cutter *tokenize.Cutter) *ranker {
 
 // restart forgets the last query, and keeps what was read of the index.
 func (r *ranker) restart() {
-	r.terms, r.places, r.neighbours = nil, map[string]int{}, map[[2]int]bool{}
+	r.terms = nil
+	r.places = map[string]int{}
+	r.neighbours = map[[2]int]bool{}
 	clear(r.wholeScores)
 }
 
@@ -115,7 +119,8 @@ func (r *ranker) ask(text string, weight float64) {
 		if _, asked := r.places[term.Text]; !asked && !r.add(term.Text, weight) {
 			r.complete(term.Text, weight)
 		}
-		if place := r.places[term.Text]; term.Role != tokenize.Whole {
+		place := r.places[term.Text]
+		if term.Role != tokenize.Whole {
 			if previous >= 0 && previous != place {
 				r.neighbours[[2]int{previous, place}], r.neighbours[[2]int{place, previous}] = true, true
 			}
@@ -126,12 +131,14 @@ func (r *ranker) ask(text string, weight float64) {
 
 // add scores every document that has a term, and reports whether any does.
 func (r *ranker) add(term string, weight float64) bool {
-	postings, holders := r.postings(term), 0
+	postings := r.postings(term)
+	holders := 0
 	for range postings {
 		holders++
 	}
 	weight *= r.rarity(holders)
-	r.places[term], r.terms = len(r.terms), append(r.terms, queryTerm{term, weight})
+	r.places[term] = len(r.terms)
+	r.terms = append(r.terms, queryTerm{term, weight})
 	for number, count := range postings {
 		r.wholeScores[number] += weight * saturate(float64(count), float64(r.outlines.Of(number).Words)/r.meanLength, lengthEffect)
 	}

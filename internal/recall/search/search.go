@@ -85,7 +85,8 @@ func Search(view *review.View, q Query) (Answer, error) {
 
 // SearchAll answers several queries for little more than the cost of one.
 func SearchAll(view *review.View, queries ...Query) ([]Answer, error) {
-	cutter, answers := &tokenize.Cutter{}, make([]Answer, len(queries))
+	cutter := &tokenize.Cutter{}
+	answers := make([]Answer, len(queries))
 	err := view.W.Index.Search(edition(view), func(search *index.Search) error {
 		syncing := &syncer{view: view, search: search, cutter: cutter}
 		if err := syncing.sync(); err != nil {
@@ -127,7 +128,9 @@ func (a *Answer) fill(view *review.View, r *ranker, q Query) error {
 	for i, m := range best {
 		c := &candidate{match: m, document: index.Body[document](r.search, m.number), why: m.explanation()}
 		if rule, known := selector.rules[c.number]; known {
-			c.At, c.Project, c.Withdrawn = rule.at, rule.project, cmp.Or(c.Withdrawn, rule.withdrawn)
+			c.At = rule.at
+			c.Project = rule.project
+			c.Withdrawn = cmp.Or(c.Withdrawn, rule.withdrawn)
 		}
 		r.read(c)
 		c.score, read[i] = c.why.score(), c

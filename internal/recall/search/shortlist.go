@@ -32,7 +32,8 @@ type match struct {
 }
 
 func (m match) with(b *bias) match {
-	m.bias, m.score = b, (m.whole+m.date)*b.factor
+	m.bias = b
+	m.score = (m.whole + m.date) * b.factor
 	return m
 }
 
@@ -71,14 +72,16 @@ func (r *ranker) best(s *selector, query string, limit int) (best []match, count
 		}
 		count++
 		m := match{number: number, at: f.Time, identity: f.Identity, whole: score, date: dateScore(f.Time)}
-		switch m = m.with(biasOf(f.Marks)); {
+		m = m.with(biasOf(f.Marks))
+		switch {
 		case f.Wording == 0:
 			leaders.offer(m)
 		case !leaders.admits(m): // Whatever it outranks has no place either.
 		default:
 			first, known := firsts[f.Wording]
 			if !known || byRank(m, first) < 0 {
-				firsts[f.Wording], m = m, first
+				firsts[f.Wording] = m
+				m = first
 			}
 			if known {
 				leaders.offer(m.with(repeatBias))

@@ -76,7 +76,8 @@ func (s *syncer) sync() error {
 }
 
 func (s *syncer) replace(source, stamp string, documents []document) {
-	if s.search.Stamp(source, stamp); s.search.Failed() {
+	s.search.Stamp(source, stamp)
+	if s.search.Failed() {
 		return
 	}
 	indexed := make([]index.Document, len(documents))
@@ -119,12 +120,14 @@ func parseStamp(text string) (f fileStamp) {
 
 // syncFile reports whether the file has a place in the index.
 func (s *syncer) syncFile(f file) bool {
-	source, changed := filePrefix+f.name, changedAt(f.info)
+	source := filePrefix + f.name
+	changed := changedAt(f.info)
 	old := parseStamp(s.stamps[source])
 	now := old
 	if stat := fmt.Sprintf("%x %s %d %d %d", hash(f.real), f.kind, f.info.Size(), f.info.ModTime().UnixNano(), changed.UnixNano()); stat != old.Stat {
 		// This is the system's clock, not the workspace's, since it is compared with the file system's.
-		if now.Stat = ""; time.Since(changed) > settling {
+		now.Stat = ""
+		if time.Since(changed) > settling {
 			now.Stat = stat
 		}
 		content, reason := s.read(f)

@@ -10,8 +10,13 @@ import (
 )
 
 func TestWorkRunsOnceAndBeforeItIsWaitedFor(t *testing.T) {
-	started, runs := make(chan bool, 2), 0
-	wait := future.Start(func() int { started <- true; runs++; return runs })
+	started := make(chan bool, 2)
+	runs := 0
+	wait := future.Start(func() int {
+		started <- true
+		runs++
+		return runs
+	})
 	<-started
 	assert.Equal(t, []int{1, 1}, []int{wait(), wait()})
 }

@@ -108,7 +108,8 @@ func (r *Repo) writeLoose(hash Hash, packed []byte) error {
 // inFolder runs create with dir in place. `git gc` removes empty folders at any moment.
 func inFolder(dir string, create func() error) (err error) {
 	for range 10 {
-		if err = nil; !fsutil.Exists(dir) {
+		err = nil
+		if !fsutil.Exists(dir) {
 			err = os.MkdirAll(dir, 0o777)
 			fsutil.SyncDir(filepath.Dir(dir))
 		}

@@ -29,7 +29,8 @@ func startReader(r *Repo) (*objectReader, error) {
 	if err := errors.Join(inputErr, outputErr, reader.cmd.Start()); err != nil {
 		return nil, gitFailure("cat-file", err, "")
 	}
-	reader.input, reader.output = input, bufio.NewReader(output)
+	reader.input = input
+	reader.output = bufio.NewReader(output)
 	return reader, nil
 }
 

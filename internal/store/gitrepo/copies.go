@@ -83,7 +83,10 @@ func (r *Repo) Quarantine() (scratch *Repo, remove func(), err error) {
 		return nil, nil, err
 	}
 	scratch = &Repo{Root: dir, GitDir: dir, CommonDir: dir, Wait: r.Wait}
-	remove = func() { scratch.Close(); _ = os.RemoveAll(dir) }
+	remove = func() {
+		scratch.Close()
+		_ = os.RemoveAll(dir)
+	}
 	if err := r.CreateBare(dir, "main"); err != nil {
 		remove()
 		return nil, nil, err

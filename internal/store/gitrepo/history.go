@@ -70,7 +70,8 @@ func (r *Repo) JustAfter(base, tip Hash) (commits []Commit, found bool) {
 		if err != nil || len(commit.Parents) != 1 {
 			break
 		}
-		commits, tip = append(commits, commit), commit.Parent()
+		commits = append(commits, commit)
+		tip = commit.Parent()
 	}
 	return commits, base != "" && tip == base
 }

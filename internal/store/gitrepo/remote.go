@@ -61,7 +61,10 @@ func (r *Repo) reach(m Remote, limit time.Duration, c call) (stdout, stderr stri
 	var out, complaint bytes.Buffer
 	cmd := r.command(c)
 	// WaitDelay keeps an ssh that outlives git from holding hone.
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = bytes.NewReader(c.stdin), &out, &complaint, 2*time.Second
+	cmd.Stdin = bytes.NewReader(c.stdin)
+	cmd.Stdout = &out
+	cmd.Stderr = &complaint
+	cmd.WaitDelay = 2 * time.Second
 	if err := cmd.Start(); err != nil {
 		return "", "", gitFailure(c.args[0], err, "")
 	}
@@ -168,7 +171,8 @@ func (r *Repo) Push(m Remote, updates []Update) (refused map[string]string, err 
 	for line := range strings.Lines(out) {
 		if fields := strings.SplitN(strings.TrimSpace(line), "\t", 3); len(fields) == 3 && fields[0] == "!" {
 			_, branch, _ := strings.Cut(fields[1], ":"+Heads)
-			refused[branch], err = strings.TrimSuffix(fields[2]+": "+stderr, ": "), nil
+			refused[branch] = strings.TrimSuffix(fields[2]+": "+stderr, ": ")
+			err = nil
 		}
 	}
 	if err != nil {

@@ -15,7 +15,8 @@ type signalHold struct {
 }
 
 func (h *signalHold) begin() {
-	if h.depth++; h.depth > 1 {
+	h.depth++
+	if h.depth > 1 {
 		return
 	}
 	h.caught = make(chan os.Signal, 1)
@@ -30,10 +31,12 @@ func (h *signalHold) pending() bool { return len(h.caught) > 0 }
 
 // end lets a signal that came meanwhile take effect.
 func (h *signalHold) end() {
-	if h.depth--; h.depth > 0 {
+	h.depth--
+	if h.depth > 0 {
 		return
 	}
-	if signal.Stop(h.caught); !h.pending() {
+	signal.Stop(h.caught)
+	if !h.pending() {
 		return
 	}
 	self, err := os.FindProcess(os.Getpid())

@@ -158,7 +158,8 @@ func (b *Batch) withFiles(tree Hash, files map[string]File) (Hash, error) {
 	if err != nil {
 		return "", err
 	}
-	here, below := map[string]File{}, map[string]map[string]File{}
+	here := map[string]File{}
+	below := map[string]map[string]File{}
 	for name, file := range files {
 		folder, rest, nested := strings.Cut(name, "/")
 		if !nested {
@@ -183,7 +184,10 @@ func (b *Batch) withFiles(tree Hash, files map[string]File) (Hash, error) {
 		}
 		here[folder] = File{subtree, filemode.Dir}
 	}
-	entries = slices.DeleteFunc(entries, func(e object.TreeEntry) bool { _, set := here[e.Name]; return set })
+	entries = slices.DeleteFunc(entries, func(e object.TreeEntry) bool {
+		_, set := here[e.Name]
+		return set
+	})
 	for name, file := range here {
 		if file.Hash != "" {
 			entries = append(entries, object.TreeEntry{Name: name, Mode: file.Mode, Hash: file.Hash.binary()})

@@ -79,7 +79,8 @@ func (e *Editor) planAdvance(a Advance) (files []plannedFile, whole []gitrepo.Fi
 		planned, isText, err := e.carry(a, file, index[file.Path])
 		switch {
 		case isText && transformed[file.Path] == "":
-			if files = append(files, planned); err == nil {
+			files = append(files, planned)
+			if err == nil {
 				_, _, err = planned.settled(planned.versions, planned.result)
 			}
 		case index[file.Path].File != file.From || editedOnDisk(e.Repo, file):
@@ -134,7 +135,7 @@ func (e *Editor) checkIncoming(file gitrepo.FileChange, all []gitrepo.FileChange
 func (e *Editor) carry(a Advance, file gitrepo.FileChange, entry gitrepo.Staged) (planned plannedFile, isText bool, err error) {
 	op := operation{Path: file.Path, Mode: file.To.Mode, Result: file.To.Hash, Carry: true, Unstaged: file.From.Hash == ""}
 	v := &versions{tracked: file.From, entry: entry}
-	if file.From.Hash != "" && file.To.Hash != "" && file.From.Mode != file.To.Mode || entry.SkipWorktree {
+	if (file.From.Hash != "" && file.To.Hash != "" && file.From.Mode != file.To.Mode) || entry.SkipWorktree {
 		return planned, false, nil
 	}
 	for _, version := range []struct {

@@ -25,11 +25,14 @@ func (e *Editor) fitBudget(plan *Plan, name string, disk []byte, op *operation) 
 	if err != nil {
 		return op.explain(err)
 	}
-	hostCap, others := e.Config.Cap(name), before.Size()-before.BlockSize()
-	limit, measure := min(e.Config.BlockBudget, hostCap-others), (*slot.File).BlockSize
+	hostCap := e.Config.Cap(name)
+	others := before.Size() - before.BlockSize()
+	limit := min(e.Config.BlockBudget, hostCap-others)
+	measure := (*slot.File).BlockSize
 	if others >= hostCap {
 		op.Layout.Within, _ = e.Host.LoadedPart(name, e.Config.Cap(name))
-		limit, measure = min(e.Config.BlockBudget, e.Config.OverCapBudget, op.Layout.Within/2), (*slot.File).FirstBlockSize
+		limit = min(e.Config.BlockBudget, e.Config.OverCapBudget, op.Layout.Within/2)
+		measure = (*slot.File).FirstBlockSize
 	}
 	result, err := op.apply(disk)
 	if err != nil {

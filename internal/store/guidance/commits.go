@@ -33,7 +33,9 @@ type Authorship struct {
 
 // Commits adds the plan's commits to a batch, on top of HEAD, and returns the last: the change itself.
 func (p *Plan) Commits(batch *gitrepo.Batch, by Authorship) (tip gitrepo.Hash, err error) {
-	adopted, arranged, changed := map[string]gitrepo.File{}, map[string]gitrepo.File{}, map[string]gitrepo.File{}
+	adopted := map[string]gitrepo.File{}
+	arranged := map[string]gitrepo.File{}
+	changed := map[string]gitrepo.File{}
 	var names []string
 	for i := range p.files {
 		file := &p.files[i]

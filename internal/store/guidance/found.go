@@ -42,7 +42,8 @@ func (e *Editor) planAsFound(plan *Plan, request Request) error {
 	if err != nil {
 		return err
 	}
-	unsaved, paths = slices.DeleteFunc(unsaved, isDebris), nil
+	unsaved = slices.DeleteFunc(unsaved, isDebris)
+	paths = nil
 	for _, u := range unsaved {
 		paths = append(paths, u.Path)
 	}
@@ -88,7 +89,7 @@ func isDebris(u gitrepo.Unsaved) bool {
 	}
 	return slices.ContainsFunc(strings.Split(u.Path, "/"), func(part string) bool {
 		return slices.Contains([]string{"node_modules", "__pycache__", ".venv", ".DS_Store", "Thumbs.db"}, part) ||
-			slices.Contains([]string{".hone-draft", ".swp", ".tmp", ".lock"}, filepath.Ext(part)) && strings.HasPrefix(part, ".")
+			(slices.Contains([]string{".hone-draft", ".swp", ".tmp", ".lock"}, filepath.Ext(part)) && strings.HasPrefix(part, "."))
 	})
 }
 

@@ -73,9 +73,11 @@ func (o *operation) explain(err error) error {
 }
 
 func (o *operation) merge(version []byte) ([]byte, error) {
-	base, to := o.Base, o.To
+	base := o.Base
+	to := o.To
 	if crlf := []byte("\r\n"); bytes.Contains(version, crlf) && !bytes.Contains(base, crlf) && !bytes.Contains(to, crlf) {
-		base, to = withCRLF(base), withCRLF(to) // core.autocrlf
+		base = withCRLF(base)
+		to = withCRLF(to) // core.autocrlf
 	}
 	switch {
 	case merge.Same(version, o.To) || merge.Same(version, to):
@@ -93,7 +95,8 @@ func (o *operation) merge(version []byte) ([]byte, error) {
 	}
 	places := make([]string, len(conflicts))
 	for i, c := range conflicts {
-		if places[i] = fmt.Sprintf("lines %d-%d", c.From, c.To); c.To <= c.From {
+		places[i] = fmt.Sprintf("lines %d-%d", c.From, c.To)
+		if c.To <= c.From {
 			places[i] = fmt.Sprintf("line %d", c.From)
 		}
 	}
@@ -124,7 +127,8 @@ func withCRLF(content []byte) []byte {
 // settled returns what the index and the disk should hold once the committed result is in HEAD.
 func (o *operation) settled(v *versions, result []byte) (staged, disk []byte, err error) {
 	hasStaged := len(v.staged) > 0 || (v.staged != nil && !o.Unstaged)
-	if staged = result; hasStaged && !o.Stage {
+	staged = result
+	if hasStaged && !o.Stage {
 		if staged, err = o.apply(v.staged); err != nil {
 			return nil, nil, err
 		}

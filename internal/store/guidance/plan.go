@@ -167,7 +167,9 @@ func (e *Editor) undoing(edit change.Edit, v *versions) (operation, error) {
 	}
 	for _, after := range candidates {
 		if before, found := textdiff.Unapply(after, edit.Hunks); found {
-			if op.Base, op.To = after, append([]byte{}, before...); edit.Creates && len(before) == 0 {
+			op.Base = after
+			op.To = append([]byte{}, before...)
+			if edit.Creates && len(before) == 0 {
 				op.To = nil
 			}
 			return op, nil
@@ -177,7 +179,9 @@ func (e *Editor) undoing(edit change.Edit, v *versions) (operation, error) {
 }
 
 func (p *Plan) add(e *Editor, name string, v *versions, op operation) (err error) {
-	op.Path, op.Mode, op.Unstaged = e.RepoPath(name), e.modeOf(name, v), v.staged == nil
+	op.Path = e.RepoPath(name)
+	op.Mode = e.modeOf(name, v)
+	op.Unstaged = v.staged == nil
 	if v.disk == nil && v.committed == nil && bytes.HasPrefix(op.To, []byte("#!")) {
 		op.Mode = gitrepo.Executable
 	}

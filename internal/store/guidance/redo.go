@@ -61,7 +61,8 @@ func (e *Editor) PlanRedo(erasure Erasure) (*Redo, error) {
 			}
 			name := path.Join(erasure.Folder, below)
 			if edited, changed := erasure.Edit(name, content); changed {
-				redo.First, redo.Files = cmp.Or(redo.First, commit.Hash), append(redo.Files, name)
+				redo.First = cmp.Or(redo.First, commit.Hash)
+				redo.Files = append(redo.Files, name)
 				redo.blobs[file.To.Hash] = redo.batch.AddBlob(edited)
 			}
 		}
@@ -78,7 +79,8 @@ func (e *Editor) Redo(redo *Redo) (count int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	renamed, tip := map[gitrepo.Hash]gitrepo.Hash{}, commits[0].Parent()
+	renamed := map[gitrepo.Hash]gitrepo.Hash{}
+	tip := commits[0].Parent()
 	var hashes []string
 	for _, commit := range commits {
 		changes, err := e.Repo.Compare(commit.Parent(), commit.Hash)
@@ -95,7 +97,8 @@ func (e *Editor) Redo(redo *Redo) (count int, err error) {
 		if tip, err = redo.batch.AddCommit(tip, files, commit.Author, commit.When, commit.Message); err != nil {
 			return 0, err
 		}
-		renamed[commit.Hash], hashes = tip, append(hashes, string(commit.Hash), string(tip))
+		renamed[commit.Hash] = tip
+		hashes = append(hashes, string(commit.Hash), string(tip))
 	}
 	if err := redo.batch.Flush(); err != nil {
 		return 0, err
@@ -134,10 +137,11 @@ func (e *Editor) ownCommits(redo *Redo) ([]gitrepo.Commit, error) {
 		if err != nil {
 			return nil, err
 		}
-		if ids, _ := change.Mentions(commit.Message); len(commit.Parents) != 1 || len(ids) == 0 && !strings.HasPrefix(commit.Message, "hone: ") {
+		if ids, _ := change.Mentions(commit.Message); len(commit.Parents) != 1 || (len(ids) == 0 && !strings.HasPrefix(commit.Message, "hone: ")) {
 			return nil, problem.Refused("commit %s would change, and it is not hone's", hash.Short())
 		}
-		if commits = append(commits, commit); hash == redo.First {
+		commits = append(commits, commit)
+		if hash == redo.First {
 			slices.Reverse(commits)
 			return commits, nil
 		}

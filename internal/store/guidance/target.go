@@ -158,7 +158,8 @@ func (e *Editor) versions(head gitrepo.Hash, name string) (*versions, error) {
 	}
 	if v.committed == nil && v.disk != nil {
 		// An empty index entry is `git add --intent-to-add`.
-		if v.adopted = v.staged; len(v.staged) == 0 {
+		v.adopted = v.staged
+		if len(v.staged) == 0 {
 			v.staged = nil
 			if v.adopted, err = e.AsStored(name, v.disk); err != nil {
 				return nil, err

@@ -36,7 +36,8 @@ func (r *Reader) inspect(s *ChangeState) (present bool, err error) {
 			return false, err
 		}
 		all, some := textdiff.Applied(content, edit.Hunks)
-		whole, present = whole && all, present || some || all
+		whole = whole && all
+		present = present || some || all
 	}
 	s.Edited = present && !whole
 	return present, nil
@@ -58,13 +59,15 @@ func (r *Reader) follow(s *ChangeState, from string, rule slot.Edit) (string, er
 		}
 		if found, _ := r.parsed[place].Find(rule.ID); found.Body != "" {
 			moved := *s.Record
-			moved.Target, moved.Edits = place, slices.Clone(moved.Edits)
+			moved.Target = place
+			moved.Edits = slices.Clone(moved.Edits)
 			for i := range moved.Edits {
 				if moved.Edits[i].Path == from {
 					moved.Edits[i].Path = place
 				}
 			}
-			s.Record, s.Body = &moved, found.Body
+			s.Record = &moved
+			s.Body = found.Body
 			return place, nil
 		}
 	}

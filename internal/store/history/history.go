@@ -144,7 +144,10 @@ func (r *Reader) ChangeState(record *change.Record) (s ChangeState, err error) {
 	switch {
 	case present && (removal.Hash == "" || !s.Edited):
 	case removal.Hash != "":
-		s.Status, s.Edited, s.Removal, s.RemovedAt = Reverted, false, removal.Hash, removal.When
+		s.Status = Reverted
+		s.Edited = false
+		s.Removal = removal.Hash
+		s.RemovedAt = removal.When
 	case s.Commit == "":
 		r.unseen(&s)
 	default:
@@ -232,7 +235,9 @@ func (r *Reader) revertOf(record *change.Record, maker gitrepo.Hash) mention {
 func (r *Reader) unseen(s *ChangeState) {
 	s.Status = Absent
 	if commit, at := s.LedgerRevert(r.reverts); commit != "" && r.w.Repo.Shallow() {
-		s.Status, s.Removal, s.RemovedAt = Reverted, gitrepo.Hash(commit), at
+		s.Status = Reverted
+		s.Removal = gitrepo.Hash(commit)
+		s.RemovedAt = at
 	}
 }
 
@@ -240,7 +245,8 @@ func (r *Reader) unseen(s *ChangeState) {
 func (r *Reader) withoutRevert(s *ChangeState) error {
 	later, err := r.successor(s.Record)
 	if later != "" || err != nil {
-		s.Status, s.SupersededBy = Superseded, later
+		s.Status = Superseded
+		s.SupersededBy = later
 		return err
 	}
 	if path, rule, isRule := s.Rule(); isRule {
@@ -253,10 +259,12 @@ func (r *Reader) withoutRevert(s *ChangeState) error {
 		s.Edited = true // Its lines were reworded rather than removed.
 		return nil
 	}
-	s.Status, s.ByHand = Reverted, true
+	s.Status = Reverted
+	s.ByHand = true
 	touched, err := r.touches(s.Record)
 	if len(touched) > 0 && touched[0].Hash != s.Commit {
-		s.Removal, s.RemovedAt = touched[0].Hash, touched[0].When
+		s.Removal = touched[0].Hash
+		s.RemovedAt = touched[0].When
 	}
 	return err
 }

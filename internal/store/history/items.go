@@ -36,7 +36,12 @@ func (r *Reader) dream(record *change.Record) (s ChangeState, err error) {
 		}
 		return rank(a) - rank(b)
 	})
-	s.Status, s.Commit, s.Removal, s.RemovedAt, s.ByHand, s.SupersededBy = last.Status, last.Commit, last.Removal, last.RemovedAt, last.ByHand, last.SupersededBy
+	s.Status = last.Status
+	s.Commit = last.Commit
+	s.Removal = last.Removal
+	s.RemovedAt = last.RemovedAt
+	s.ByHand = last.ByHand
+	s.SupersededBy = last.SupersededBy
 	return s, nil
 }
 
@@ -67,9 +72,12 @@ func (r *Reader) removal(record *change.Record) (s ChangeState, err error) {
 		s.Commit = gitrepo.Hash(record.Applied.Commit)
 	}
 	if undone := r.revertOf(record, s.Commit); undone.Hash != "" {
-		s.Status, s.Removal, s.RemovedAt = Reverted, undone.Hash, undone.When
+		s.Status = Reverted
+		s.Removal = undone.Hash
+		s.RemovedAt = undone.When
 	} else if s.Commit == "" {
-		if s.Status = Absent; record.Applied != nil {
+		s.Status = Absent
+		if record.Applied != nil {
 			s.Commit = gitrepo.Hash(record.Applied.Commit)
 		}
 	} else if s.SupersededBy, err = r.successor(record); s.SupersededBy != "" {

@@ -44,13 +44,15 @@ func (r *Reader) log(query gitrepo.Query) ([]mention, error) {
 	if extends, err := r.contains(known.Tip); err != nil {
 		return nil, err
 	} else if !extends {
-		known.Tip, known.Commits = "", nil
+		known.Tip = ""
+		known.Commits = nil
 	}
 	newer, err := r.since(known.Tip, query)
 	if err != nil {
 		return nil, err
 	}
-	known.Tip, known.Commits = r.head, append(newer, known.Commits...)
+	known.Tip = r.head
+	known.Commits = append(newer, known.Commits...)
 	index.Pack(r.w.Index, key, known)
 	return known.Commits, nil
 }
@@ -83,7 +85,8 @@ func (r *Reader) touches(record *change.Record) ([]mention, error) {
 		for _, hunk := range edit.Hunks {
 			for line := range strings.Lines(string(hunk.Added) + "\n" + string(hunk.Removed)) {
 				if line = strings.TrimSpace(line); len(line) > len(text) {
-					path, text = edit.Path, line
+					path = edit.Path
+					text = line
 				}
 			}
 		}

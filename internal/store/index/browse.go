@@ -20,9 +20,11 @@ func (x *Index) Linkable(ids []string) ([]*entry.Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	ids, byOldID := append([]string{}, ids...), false
+	ids = append([]string{}, ids...)
+	byOldID := false
 	for _, record := range linking {
-		ids, byOldID = append(append(ids, record.ID), record.SeeAlso...), byOldID || record.Imported != nil
+		ids = append(append(ids, record.ID), record.SeeAlso...)
+		byOldID = byOldID || record.Imported != nil
 	}
 	return x.records(`NOT forgotten AND pattern IN (SELECT pattern FROM entries WHERE id IN (SELECT value FROM json_each(?1))
 		UNION SELECT pattern FROM entries WHERE imported AND ?2)`+oldestFirst, string(encode(ids)), byOldID)

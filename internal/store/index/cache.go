@@ -44,7 +44,9 @@ func Remember[T any](x *Index, key, stamp string, work func() (T, error)) (T, er
 		return memo.Value, nil
 	}
 	value, err := work()
-	if memo.Stamp, memo.Value = stamp, value; err == nil {
+	memo.Stamp = stamp
+	memo.Value = value
+	if err == nil {
 		x.Cache(key, memo)
 	}
 	return value, err

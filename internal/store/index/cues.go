@@ -139,7 +139,8 @@ func (x *Index) CuedBy(line cmdmatch.Line, named []string) (map[string]Cued, err
 		AND +command IN (SELECT value FROM json_each(?)) ORDER BY 1, 2, 3`, string(encode(ids)), string(encode(line.Commands())))
 	for _, s := range sightings {
 		cued := byPattern[s.pattern]
-		cued.Sightings, cued.Remedied = append(cued.Sightings, s.Sighting), cued.Remedied || s.remedied
+		cued.Sightings = append(cued.Sightings, s.Sighting)
+		cued.Remedied = cued.Remedied || s.remedied
 		if s.last.After(cued.Last) {
 			cued.Last = s.last
 		}

@@ -119,7 +119,8 @@ func (x *Index) Patterns(ids ...string) ([]pattern.Pattern, error) {
 		if p.Sessions == nil {
 			p = pattern.Pattern{ID: m.record.Pattern, Sessions: map[string]session.Session{}}
 		}
-		p.Entries, p.Sessions[m.record.Event] = append(p.Entries, m.record), m.session
+		p.Entries = append(p.Entries, m.record)
+		p.Sessions[m.record.Event] = m.session
 		byID[p.ID] = p
 	}
 	patterns := make([]pattern.Pattern, 0, len(byID))

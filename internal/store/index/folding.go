@@ -61,8 +61,11 @@ func foldEvents(events []event.Event) (all []folded) {
 		// The stream stands for the session, since a day is that of the entry's own time zone.
 		f.activity = session.Activity{At: record.At, Session: session.Stream(record.Session, record.At), Project: record.Project}
 		if !record.Forgotten {
-			f.grouping, f.filedByCues, f.tally.Count = pattern.TraitsOf(record), cueRows(record), 1
-			f.traits, f.cues = encode(f.grouping), encode(f.filedByCues)
+			f.grouping = pattern.TraitsOf(record)
+			f.filedByCues = cueRows(record)
+			f.tally.Count = 1
+			f.traits = encode(f.grouping)
+			f.cues = encode(f.filedByCues)
 		}
 		all = append(all, f)
 	}
@@ -86,7 +89,8 @@ const never = math.MaxInt64
 func (u *update) foldEntries() {
 	const batchSize = 500
 	f := &folder{update: u, regroupFrom: never, last: place{counter: math.MinInt64}, tallies: map[Tally]int{}, cues: newCueChanges()}
-	if f.grouper = pattern.NewGrouper(nil); !u.building && len(u.entries) > 0 {
+	f.grouper = pattern.NewGrouper(nil)
+	if !u.building && len(u.entries) > 0 {
 		f.grouper = pattern.NewGrouper(u.memos)
 		for _, last := range rowsOf(u, scanRow, rowColumns+` ORDER BY counter DESC, recorded DESC, event DESC LIMIT 1`) {
 			f.last = last.place
@@ -145,14 +149,16 @@ func (f *folder) add(next *folded) {
 	case f.regroupFrom != never || next.compare(f.last) < 0:
 		f.regroupFrom = min(f.regroupFrom, next.counter)
 	default:
-		f.last, next.pattern = next.place, f.grouper.Assign(next.event, next.counter, next.grouping)
+		f.last = next.place
+		next.pattern = f.grouper.Assign(next.event, next.counter, next.grouping)
 		f.cues.add(next.pattern, next.filedByCues)
 	}
 }
 
 func (f *folder) amend(old row, next *folded) {
 	f.count(old.tally, -1)
-	if f.patterns[old.pattern] = true; !next.record.Forgotten {
+	f.patterns[old.pattern] = true
+	if !next.record.Forgotten {
 		next.pattern = old.pattern
 	}
 	if old.place != next.place || !bytes.Equal(old.traits, next.traits) {
@@ -161,7 +167,9 @@ func (f *folder) amend(old row, next *folded) {
 	if !bytes.Equal(old.cues, next.cues) {
 		f.cues.stale[old.pattern] = true
 	}
-	if was, is := old.activity, next.activity; was.Session != is.Session || was.Project != is.Project || was.At.UnixMicro() != is.At.UnixMicro() {
+	was := old.activity
+	is := next.activity
+	if was.Session != is.Session || was.Project != is.Project || was.At.UnixMicro() != is.At.UnixMicro() {
 		f.dropActivity(next.event, was)
 		f.noteActivity(next.event, event.EntryAdded, is, "")
 	}

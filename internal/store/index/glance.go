@@ -13,7 +13,10 @@ import (
 // no git object: where it would have caught up or rebuilt, it calls behind. It reports whether it can answer at all.
 func (x *Index) Glance(behind func()) bool {
 	x.Close()
-	x.locked = func(func() error) error { behind(); return nil }
+	x.locked = func(func() error) error {
+		behind()
+		return nil
+	}
 	if x.connect(impatient(x.address("rw"))) != nil || x.open() != nil {
 		behind()
 		return false
@@ -34,7 +37,7 @@ func (x *Index) PatternLike(traits pattern.Traits) (string, error) {
 	for _, mark := range traits.Seeks {
 		stored, err := ask(x, scanValue[[]byte], `SELECT value FROM memos WHERE key = ?`, mark)
 		var memo pattern.Memo
-		if err != nil || len(stored) > 0 && json.Unmarshal(stored[0], &memo) == nil && memo.Pattern != "" {
+		if err != nil || (len(stored) > 0 && json.Unmarshal(stored[0], &memo) == nil && memo.Pattern != "") {
 			return memo.Pattern, err
 		}
 	}

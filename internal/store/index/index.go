@@ -55,7 +55,9 @@ func (x *Index) Close() {
 	if x.rehearsal != "" {
 		_ = os.RemoveAll(filepath.Dir(x.rehearsal))
 	}
-	x.db, x.inMemory, x.progress = nil, false, progress{}
+	x.db = nil
+	x.inMemory = false
+	x.progress = progress{}
 }
 
 // Counter is the highest Lamport counter in the ledger, as of the last Refresh.
@@ -121,7 +123,8 @@ func (x *Index) rebuild() error {
 	if err == nil {
 		_, err = x.db.Exec(`PRAGMA journal_mode = wal`)
 	}
-	if x.Close(); err != nil {
+	x.Close()
+	if err != nil {
 		return errors.Join(err, fsutil.Remove(x.path+unfinished))
 	}
 	if err := os.Rename(x.path+unfinished, x.path); err != nil {

@@ -19,10 +19,12 @@ type heldRows struct {
 func (u *update) insert(table string, values ...any) {
 	at := slices.IndexFunc(u.held, func(rows *heldRows) bool { return rows.table == table })
 	if at < 0 {
-		at, u.held = len(u.held), append(u.held, &heldRows{table: table})
+		at = len(u.held)
+		u.held = append(u.held, &heldRows{table: table})
 	}
 	rows := u.held[at]
-	rows.count, rows.values = rows.count+1, append(rows.values, values...)
+	rows.count = rows.count + 1
+	rows.values = append(rows.values, values...)
 	if rows.count == rowsAtOnce || !u.building {
 		u.insertRows(rows)
 	}
@@ -42,5 +44,6 @@ func (u *update) insertRows(rows *heldRows) {
 	if statement, err := u.prepared("INSERT INTO " + rows.table + " VALUES " + row + strings.Repeat(", "+row, rows.count-1)); err == nil {
 		_, u.err = statement.Exec(rows.values...)
 	}
-	rows.count, rows.values = 0, rows.values[:0]
+	rows.count = 0
+	rows.values = rows.values[:0]
 }

@@ -34,7 +34,8 @@ func arrivalOf(e event.Event) arrival {
 	}
 	if slices.Contains([]event.Type{event.Run, event.Turn, event.Reset}, e.Type) {
 		if activity, err := event.Payload[session.Activity](e); err == nil {
-			a.activity, a.uses = &activity, strings.Join(pattern.Uses(activity.Command, activity.Tool), "\n")
+			a.activity = &activity
+			a.uses = strings.Join(pattern.Uses(activity.Command, activity.Tool), "\n")
 		}
 	}
 	return a
@@ -61,7 +62,8 @@ func (u *update) takeAll(read func(ledger.Reader) error) error {
 	taken := 0
 	for next := range segments {
 		// A small cache is quicker for a small change, since fresh memory is slow to touch.
-		if taken++; taken == 4 {
+		taken++
+		if taken == 4 {
 			u.exec(`PRAGMA cache_size = -16000`)
 			u.ifBuilding(`PRAGMA cache_size = -64000`)
 		}

@@ -41,7 +41,8 @@ func (f *folder) regroup() {
 			return
 		}
 		for _, r := range batch {
-			if after = r.place; len(r.traits) == 0 {
+			after = r.place
+			if len(r.traits) == 0 {
 				continue
 			}
 			var traits pattern.Traits

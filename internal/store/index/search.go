@@ -114,7 +114,8 @@ func (x *Index) searchAt(address, edition string, writable bool, work func(*Sear
 		return s.store.err, err
 	}
 	s.flush()
-	if s.saveOutlines(); s.store.err != nil {
+	s.saveOutlines()
+	if s.store.err != nil {
 		return s.store.err, nil
 	}
 	return tx.Commit(), nil

@@ -25,7 +25,8 @@ func scanBookmark(rows *sql.Rows) (b bookmark, err error) {
 // FollowEntries indexes the entries that were added or amended since it last ran.
 func (s *Search) FollowEntries(describe func(*entry.Record) Document) error {
 	const source, batch = "entries", 2000
-	x, family := s.index, string(event.Entries)
+	x := s.index
+	family := string(event.Entries)
 	var from bookmark
 	if stamp := s.StampOf(source); stamp != "" {
 		s.store.fail(json.Unmarshal([]byte(stamp), &from))

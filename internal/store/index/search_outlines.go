@@ -42,7 +42,8 @@ func (all Outlines) Size() int {
 
 // Of returns the outline of a document that exists.
 func (all Outlines) Of(number int) (outline Outline) {
-	block, start := number/blockSize, number%blockSize*outlineBytes
+	block := number / blockSize
+	start := number % blockSize * outlineBytes
 	if block < len(all) && start+outlineBytes <= len(all[block]) {
 		outline, _ = outlineAt(all[block][start:])
 	}
@@ -92,12 +93,14 @@ func scanLarge(rows *sql.Rows) (row keyed[int], err error) {
 
 // setOutline takes the bytes of an outline, or none for a document that is gone.
 func (s *Search) setOutline(number int, outline []byte) {
-	block, start := number/blockSize, number%blockSize*outlineBytes
+	block := number / blockSize
+	start := number % blockSize * outlineBytes
 	for len(s.Outlines()) <= block {
 		s.outlines = append(s.outlines, nil)
 	}
 	if !s.editedOutlines[block] {
-		s.outlines[block], s.editedOutlines[block] = slices.Clone(s.outlines[block]), true
+		s.outlines[block] = slices.Clone(s.outlines[block])
+		s.editedOutlines[block] = true
 	}
 	if missing := start + outlineBytes - len(s.outlines[block]); missing > 0 {
 		s.outlines[block] = append(s.outlines[block], make([]byte, missing)...)

@@ -88,7 +88,8 @@ func (s *Search) flush() {
 		s.store.exec(`PRAGMA cache_size = -16000`)
 	}
 	for _, term := range slices.Sorted(maps.Keys(s.pending)) {
-		edit, blocks := s.pending[term], map[int][]Posting{}
+		edit := s.pending[term]
+		blocks := map[int][]Posting{}
 		for number := range edit.removed {
 			blocks[number/blockSize] = nil
 		}
@@ -164,7 +165,9 @@ func (s *Search) unpack(lists ...[]byte) iter.Seq2[int, int64] {
 					s.store.fail(errSearchDamaged)
 					return
 				}
-				if number, list = number+int(step), list[stepSize+valueSize:]; !yield(number, value) {
+				number = number + int(step)
+				list = list[stepSize+valueSize:]
+				if !yield(number, value) {
 					return
 				}
 			}
@@ -176,7 +179,8 @@ func packPostings(postings []Posting) (list []byte) {
 	slices.SortFunc(postings, func(a, b Posting) int { return cmp.Compare(a.Document, b.Document) })
 	last := 0
 	for _, p := range postings {
-		list, last = binary.AppendVarint(binary.AppendUvarint(list, uint64(p.Document-last)), p.Value), p.Document
+		list = binary.AppendVarint(binary.AppendUvarint(list, uint64(p.Document-last)), p.Value)
+		last = p.Document
 	}
 	return list
 }

@@ -92,11 +92,14 @@ func (x *Index) EachMoment(until time.Time, visit func(session.Moment)) error {
 		if err := rows.Scan(&id, &kind, &stream, micros{&m.At}, &m.Project, &uses, &failure); err != nil {
 			return none, err
 		}
-		m.Ran, m.Attended, m.Reset = kind == string(event.Run), kind == string(event.Turn), kind == string(event.Reset)
+		m.Ran = kind == string(event.Run)
+		m.Attended = kind == string(event.Turn)
+		m.Reset = kind == string(event.Reset)
 		if m.Failed = failure != ""; m.Failed {
 			id = failure
 		}
-		m.Pattern, m.Imported = facts[id].pattern, facts[id].imported
+		m.Pattern = facts[id].pattern
+		m.Imported = facts[id].imported
 		if uses != "" {
 			m.Uses = strings.Split(uses, "\n")
 		}

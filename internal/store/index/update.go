@@ -43,10 +43,13 @@ func (x *Index) StartDryRun() error {
 	if err != nil {
 		return err
 	}
-	copied, reached := filepath.Join(dir, "index.sqlite"), x.progress
+	copied := filepath.Join(dir, "index.sqlite")
+	reached := x.progress
 	_, err = x.db.Exec(`VACUUM INTO ?`, copied)
 	x.Close()
-	x.path, x.rehearsal, x.progress = copied, copied, reached
+	x.path = copied
+	x.rehearsal = copied
+	x.progress = reached
 	return cmp.Or(err, x.connect(x.address("rw")))
 }
 
@@ -71,10 +74,14 @@ func (x *Index) AddDryRunEvents(events []event.Event) error {
 func (x *Index) update(tips ledger.Tips, read func(ledger.Reader) error) error {
 	var reached progress
 	err := x.transact(func(u *update) error {
-		u.reached, u.building = x.progress, x.progress.Version == 0
-		u.reached.Version, u.reached.Tips = version, tips
-		u.entries, u.proposals = map[string]place{}, map[string]bool{}
-		u.streams, u.patterns = map[string]int64{}, map[string]bool{}
+		u.reached = x.progress
+		u.building = x.progress.Version == 0
+		u.reached.Version = version
+		u.reached.Tips = tips
+		u.entries = map[string]place{}
+		u.proposals = map[string]bool{}
+		u.streams = map[string]int64{}
+		u.patterns = map[string]bool{}
 		if u.building {
 			u.seen = map[string]struct{}{}
 		}

@@ -148,10 +148,13 @@ func (l *Ledger) tryAppend(clone string, events []event.Event, now time.Time, su
 	}
 	// A torn last line must not swallow the next event.
 	torn := len(content) > 0 && !bytes.HasSuffix(content, []byte("\n"))
-	batch, segments := l.Repo.NewBatch(), map[int][]byte{}
+	batch := l.Repo.NewBatch()
+	segments := map[int][]byte{}
 	for _, e := range events {
 		if len(content) >= segmentBytes || torn {
-			number, content, torn = number+1, nil, false
+			number = number + 1
+			content = nil
+			torn = false
 		}
 		content = append(content, e.Line()...)
 		segments[number] = content

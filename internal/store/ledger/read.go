@@ -96,7 +96,8 @@ func (l *Ledger) readFile(file gitrepo.FileChange, mustExtend bool, read Reader)
 
 func parseSegment(path string, content []byte, number int) (events []event.Event, damage []Damage) {
 	for line := range bytes.Lines(content) {
-		if number++; len(bytes.TrimSpace(line)) == 0 {
+		number++
+		if len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
 		e, err := event.Parse(line)

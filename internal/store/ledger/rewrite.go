@@ -66,7 +66,10 @@ func (l *Ledger) Graft(clean gitrepo.Hash, stale []gitrepo.Hash, edit Edit, now 
 // gather returns the files in which the union of clean and the edited copies differs from clean.
 // Of the lines that one segment has for an event, the first counts: a later one may be from before a redaction.
 func (l *Ledger) gather(batch *gitrepo.Batch, clean gitrepo.Hash, copies []gitrepo.Hash, edit Edit) (map[string]gitrepo.File, error) {
-	files, segments, kept, had := map[string]gitrepo.File{}, map[string][]byte{}, map[string]bool{}, map[string]gitrepo.File{}
+	files := map[string]gitrepo.File{}
+	segments := map[string][]byte{}
+	kept := map[string]bool{}
+	had := map[string]gitrepo.File{}
 	for i, tip := range append([]gitrepo.Hash{clean}, copies...) {
 		all, err := l.Repo.Compare("", tip)
 		if err != nil {
@@ -94,7 +97,8 @@ func (l *Ledger) gather(batch *gitrepo.Batch, clean gitrepo.Hash, copies []gitre
 				if i > 0 && kept[key] {
 					continue
 				}
-				if kept[key] = true; i > 0 {
+				kept[key] = true
+				if i > 0 {
 					line = edit(e, line)
 				}
 				if line != nil {

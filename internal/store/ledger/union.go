@@ -97,13 +97,16 @@ func (l *Ledger) Union(ours, theirs gitrepo.Hash, now time.Time) (gitrepo.Hash, 
 	if err != nil {
 		return "", err
 	}
-	batch, files, asTheirs := l.Repo.NewBatch(), map[string]gitrepo.File{}, true
+	batch := l.Repo.NewBatch()
+	files := map[string]gitrepo.File{}
+	asTheirs := true
 	for _, file := range changes {
 		merged, err := l.unite(batch, file)
 		if err != nil {
 			return "", err
 		}
-		files[file.Path], asTheirs = merged, asTheirs && merged == file.To
+		files[file.Path] = merged
+		asTheirs = asTheirs && merged == file.To
 	}
 	if base == ours && asTheirs {
 		return theirs, nil
@@ -148,7 +151,8 @@ type Purge struct {
 
 // Take adds a proposal to those that go with the entry.
 func (p *Purge) Take(id string, rejected bool) {
-	if p.Proposals = append(p.Proposals, id); rejected {
+	p.Proposals = append(p.Proposals, id)
+	if rejected {
 		p.Rejected = append(p.Rejected, id)
 	}
 }

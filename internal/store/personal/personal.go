@@ -116,7 +116,8 @@ func linkSkills(agent *host.Profile, dir string) (err error) {
 	}
 	items, _ := os.ReadDir(filepath.Join(dir, "skills"))
 	for _, item := range items {
-		skill, link := filepath.Join(dir, "skills", item.Name()), filepath.Join(SkillsDir(agent), item.Name())
+		skill := filepath.Join(dir, "skills", item.Name())
+		link := filepath.Join(SkillsDir(agent), item.Name())
 		if !isSkill(skill) || fsutil.SameFile(skill, link) {
 			continue
 		}

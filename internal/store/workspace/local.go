@@ -85,7 +85,8 @@ func (w *Workspace) Numbers(ids []string) (map[string]int, error) {
 		}
 		for _, id := range ids {
 			if numbers[id] == 0 {
-				numbers[id], added = len(numbers)+1, true
+				numbers[id] = len(numbers) + 1
+				added = true
 			}
 		}
 		return local, added, nil

@@ -15,7 +15,8 @@ func Peek(dir string, options Options) (*Workspace, error) {
 	for resolved := false; ; dir = filepath.Dir(dir) {
 		if !resolved {
 			if path, err := RealPath(dir); err == nil {
-				dir, resolved = path, true
+				dir = path
+				resolved = true
 			}
 		}
 		if w, err := openAt(dir, options); w != nil || err != nil || dir == filepath.Dir(dir) {

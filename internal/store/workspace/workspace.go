@@ -102,7 +102,10 @@ func (w *Workspace) Lock(work func() error) error {
 		return err
 	}
 	w.locked = true
-	defer func() { w.locked = false; unlock() }()
+	defer func() {
+		w.locked = false
+		unlock()
+	}()
 	// Capture goes on even if recovery cannot; guidance stays closed until it has.
 	if report, err := guidance.Recover(w.Repo); err != nil {
 		w.Warn("an interrupted change could not be finished: " + problem.Explain(err))

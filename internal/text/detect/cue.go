@@ -61,7 +61,8 @@ func (e expression) mayMatch(text string) bool {
 // has every required literal of at least one alternative. It returns what follows the group.
 func hasLiterals(source, text string) (possible bool, rest string) {
 	for source != "" && source[0] != ')' && source[0] != '|' {
-		found, optional := true, false
+		found := true
+		optional := false
 		switch source[0] {
 		case '(':
 			if source[1] == '?' { // Flags may change what a literal matches.

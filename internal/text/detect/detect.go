@@ -66,7 +66,7 @@ func (s speech) holds(test func(*language, []sentence) bool) bool {
 }
 
 func (s speech) corrects(m model) bool {
-	return s.holds((*language).corrects) || s.isShort() && m.score(s.features()) >= threshold
+	return s.holds((*language).corrects) || (s.isShort() && m.score(s.features()) >= threshold)
 }
 
 // errorOutput matches what programs print when they fail, not talk about errors.

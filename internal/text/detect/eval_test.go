@@ -50,7 +50,8 @@ func (s *score) count(flagged, labelled bool) {
 
 func (s *score) atLeast(t *testing.T, name string, wantPrecision, wantRecall float64) {
 	t.Helper()
-	precision, recall := float64(s.agreed)/float64(s.flagged), float64(s.agreed)/float64(s.labelled)
+	precision := float64(s.agreed) / float64(s.flagged)
+	recall := float64(s.agreed) / float64(s.labelled)
 	t.Logf("%s: precision %.2f, recall %.2f, %+v", name, precision, recall, *s)
 	assert.GreaterOrEqual(t, precision, wantPrecision, name)
 	assert.GreaterOrEqual(t, recall, wantRecall, name)

@@ -49,7 +49,8 @@ func (l *language) corrects(turn []sentence) bool {
 	if len(turn) > heardFirst+heardLast {
 		turn = slices.Concat(turn[:heardFirst], turn[len(turn)-heardLast:])
 	}
-	said, claims := texts(turn), l.claims(turn)
+	said := texts(turn)
+	claims := l.claims(turn)
 	if occurs(l.reproach, l.withoutSuppositions(said)) || occurs(l.standing, claims) {
 		return true
 	}

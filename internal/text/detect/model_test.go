@@ -46,7 +46,8 @@ func inventedTurns(t *testing.T) (turns []labelled) {
 func fit(turns []labelled) model {
 	const rounds, rate, decay = 40, 0.05, 1
 	type term struct{ seen, weight float64 }
-	terms, rows := map[string]*term{}, make([][]*term, len(turns))
+	terms := map[string]*term{}
+	rows := make([][]*term, len(turns))
 	for i, turn := range turns {
 		for _, feature := range turn.features {
 			if terms[feature] == nil {
@@ -60,7 +61,8 @@ func fit(turns []labelled) model {
 	for round := range rounds {
 		pace := rate * (1 - float64(round)/rounds)
 		for i := range turns {
-			at, sum := i*stride%len(turns), 0.0
+			at := i * stride % len(turns)
+			sum := 0.0
 			for _, one := range rows[at] {
 				sum += one.weight
 			}

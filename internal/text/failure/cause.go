@@ -16,12 +16,14 @@ func rootCause(lines []line) (cause diagnostic, at int) {
 		if causedBy && strings.Contains(cause.folded, "load main class") {
 			break // the exception only repeats the class name
 		}
-		if cause.rank == rankThrown && !chained && !causedBy || isContext(lines, i) {
+		if (cause.rank == rankThrown && !chained && !causedBy) || isContext(lines, i) {
 			continue
 		}
 		d := parseDiagnostic(withContinuation(lines, i))
-		if d.rank > cause.rank || cause.rank == rankNone || causedBy && d.rank >= rankReported || chained && d.rank == rankThrown {
-			cause, at, chained = d, i, false
+		if d.rank > cause.rank || cause.rank == rankNone || (causedBy && d.rank >= rankReported) || (chained && d.rank == rankThrown) {
+			cause = d
+			at = i
+			chained = false
 		}
 	}
 	return cause, at
@@ -31,7 +33,7 @@ func rootCause(lines []line) (cause diagnostic, at int) {
 func withContinuation(lines []line, i int) line {
 	l := lines[i]
 	announces := among(lower(l.text), "error: fatal:") || l.text == "Caused by:" ||
-		strings.Contains(l.text, " panicked at ") && strings.HasSuffix(l.text, ":")
+		(strings.Contains(l.text, " panicked at ") && strings.HasSuffix(l.text, ":"))
 	if !announces || i+1 == len(lines) {
 		return l
 	}
@@ -42,7 +44,7 @@ func withContinuation(lines []line, i int) line {
 
 func isAssertion(d diagnostic) bool {
 	return strings.HasPrefix(d.reporter, "Assertion") || startsAny(d.folded, "assert|expect(|--- fail") ||
-		strings.Contains(d.shown, "_test.go:") && strings.Count(firstWord(d.shown), ":") == 1 // a compiler adds a column
+		(strings.Contains(d.shown, "_test.go:") && strings.Count(firstWord(d.shown), ":") == 1) // a compiler adds a column
 }
 
 // failedTest returns the name of the first test that a runner reports as failed.

@@ -25,7 +25,7 @@ func isSummary(folded string) bool {
 		"test failed|failed (|failed to import test module|fail\t|not ok |--- fail|ld returned|linker command failed|"+
 		"linking with|automatic merge failed|could not apply|unhandled 'error' event") ||
 		containsAny(folded, "returned non-zero exit|did not complete successfully|] error ") ||
-		strings.HasPrefix(folded, "test") && strings.HasSuffix(folded, ")") && strings.Count(folded, " ") == 1 // unittest's heading
+		(strings.HasPrefix(folded, "test") && strings.HasSuffix(folded, ")") && strings.Count(folded, " ") == 1) // unittest's heading
 }
 
 // hasFailureWord skips paths: a folder may well be named errors.

@@ -15,7 +15,8 @@ func (r report) culprit(name, label string) shell.Call {
 	bestScore := -1
 	for _, c := range r.calls {
 		if score := r.blame(c, name, label); score >= bestScore {
-			best, bestScore = c, score
+			best = c
+			bestScore = score
 		}
 	}
 	return best
@@ -26,13 +27,13 @@ func (r report) blame(c shell.Call, name, label string) int {
 	if !among(c.Program, readers) {
 		score++
 	}
-	if c.Program == r.cause.reporter || label == labelMissingCommand && c.Program == shell.ProgramName(name) {
+	if c.Program == r.cause.reporter || (label == labelMissingCommand && c.Program == shell.ProgramName(name)) {
 		score += 8
 	}
-	if strings.Contains(c.Program, ".") && strings.Contains(r.cause.shown, c.Program) || r.isVoiceOf(c.Program, label) {
+	if (strings.Contains(c.Program, ".") && strings.Contains(r.cause.shown, c.Program)) || r.isVoiceOf(c.Program, label) {
 		score += 4
 	}
-	if name != "" && slices.Contains(c.Args, name) || c.Sub != "" && strings.Contains(r.cause.folded, c.Sub) {
+	if (name != "" && slices.Contains(c.Args, name)) || (c.Sub != "" && strings.Contains(r.cause.folded, c.Sub)) {
 		score += 2
 	}
 	return score
@@ -56,7 +57,7 @@ func invocation(c shell.Call) string {
 		return c.Name()
 	}
 	for i, arg := range c.Args {
-		if i > 0 && among(c.Args[i-1], "-C -f") || strings.HasPrefix(arg, "-") || consistsOf(arg, digits) {
+		if (i > 0 && among(c.Args[i-1], "-C -f")) || strings.HasPrefix(arg, "-") || consistsOf(arg, digits) {
 			continue
 		}
 		if strings.ContainsAny(arg, " \n") {

@@ -39,7 +39,8 @@ func Diagnose(command, output string) Diagnosis {
 		Headline:   strutil.ClipRunes(r.cause.shown, maxHeadlineRunes),
 	}
 	if known, ok := r.knownFailure(); ok {
-		d.Recognised, d.Label = true, known.label
+		d.Recognised = true
+		d.Label = known.label
 		d.Signature = strings.TrimSpace(known.kind + " " + known.name)
 		d.Culprit = r.culprit(known.name, d.Label)
 		return d
@@ -85,8 +86,9 @@ func (r report) signature(d Diagnosis) string {
 		return text
 	}
 	who := d.Culprit.Name()
-	if r.cause.rank <= rankSummary && len(r.calls) > 0 || !isInformative(words) {
-		who, text = invocation(d.Culprit), ""
+	if (r.cause.rank <= rankSummary && len(r.calls) > 0) || !isInformative(words) {
+		who = invocation(d.Culprit)
+		text = ""
 	} else if r.cause.rank == rankProse && len(words) < 4 {
 		who = invocation(d.Culprit)
 	}

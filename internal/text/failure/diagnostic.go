@@ -41,7 +41,7 @@ func parseDiagnostic(l line) diagnostic {
 	}
 	d.folded = lower(d.message)
 	shaped := d.severe || d.thrown || d.located || d.reporter != ""
-	if d.reporter == "vet" || d.severe && isPath(d.reporter) { // neither a relay nor a script's name is part of the error
+	if d.reporter == "vet" || (d.severe && isPath(d.reporter)) { // neither a relay nor a script's name is part of the error
 		d.reporter = ""
 	}
 	embedded := !d.thrown && !d.severe && d.takeEmbedded()
@@ -78,7 +78,9 @@ func (d *diagnostic) takePrefix() bool {
 		// Maven ends a position with a space.
 		part, rest, _ = strings.Cut(d.message, " ")
 		if name := exceptionName(d.message); name != "" && !d.thrown && !strings.Contains(d.message, " ") {
-			d.reporter, d.thrown, d.message = name, true, ""
+			d.reporter = name
+			d.thrown = true
+			d.message = ""
 			return false
 		}
 		if rest == "" || !isLocation(part) {
@@ -86,13 +88,15 @@ func (d *diagnostic) takePrefix() bool {
 		}
 	}
 	if position, severity, ok := strings.Cut(part, " - "); ok && isLocation(position) { // tsc --pretty
-		part, d.located = severity, true
+		part = severity
+		d.located = true
 	}
 	part = strings.TrimSuffix(part, " (child)") // tar
 	oneWord := !strings.Contains(part, " ")
 	switch name := exceptionName(part); {
 	case name != "":
-		d.reporter, d.thrown = name, true
+		d.reporter = name
+		d.thrown = true
 	case isSeverity(lower(part)):
 		d.severe = true
 	case d.thrown:
@@ -112,7 +116,8 @@ func (d *diagnostic) takePrefix() bool {
 		}
 	case oneWord && d.reporter == "" && !d.severe && !d.located && isProgram(part):
 		program, _, _ := strings.Cut(part, "[") // make[1]
-		if d.reporter = shell.ProgramName(program); isShell(program) {
+		d.reporter = shell.ProgramName(program)
+		if isShell(program) {
 			d.reporter = shellReporter
 		}
 	default:
@@ -135,7 +140,7 @@ func (d *diagnostic) takeEmbedded() bool {
 		end := from + i
 		start := strings.LastIndexByte(d.message[:end], ' ') + 1
 		if word := d.message[start:end]; start > 0 && (exceptionName(word) != "" || word == "fatal" ||
-			lower(word) == "error" && endsAny(d.message[:start], ": |with ")) {
+			(lower(word) == "error" && endsAny(d.message[:start], ": |with "))) {
 			*d = diagnostic{shown: d.shown, message: d.message[start:]}
 			for d.takePrefix() {
 			}
@@ -153,16 +158,16 @@ func exceptionName(part string) string {
 		part = lastWord(part)
 	}
 	name, code, coded := strings.Cut(part, " [")
-	if coded && strings.Contains(code, " ") || strings.ContainsAny(name, " /(\"'=") {
+	if (coded && strings.Contains(code, " ")) || strings.ContainsAny(name, " /(\"'=") {
 		return ""
 	}
 	qualified := strings.Contains(name, ".")
 	inErrorPackage := containsAny(name, "errors.|exceptions.")
 	name = name[strings.LastIndexByte(name, '.')+1:]
-	if name == "" || !isUpper(name[0]) && (!qualified || !strings.HasSuffix(name, "error")) || name == "Error" && !qualified && !coded {
+	if name == "" || (!isUpper(name[0]) && (!qualified || !strings.HasSuffix(name, "error"))) || (name == "Error" && !qualified && !coded) {
 		return ""
 	}
-	if inErrorPackage || endsAny(name, "Error|Exception|Expired|Interrupt|StopIteration") || qualified && strings.HasSuffix(name, "error") {
+	if inErrorPackage || endsAny(name, "Error|Exception|Expired|Interrupt|StopIteration") || (qualified && strings.HasSuffix(name, "error")) {
 		return name
 	}
 	return ""
@@ -170,7 +175,7 @@ func exceptionName(part string) string {
 
 func isSeverity(part string) bool {
 	if code, ok := strings.CutPrefix(part, "error"); ok && len(code) > 1 { // error[E0425], error TS2304, error (at f:1)
-		return code[0] == '[' || startsAny(code, " (| near line | in ") || !strings.Contains(code[1:], " ") && isDigit(code[len(code)-1])
+		return code[0] == '[' || startsAny(code, " (| near line | in ") || (!strings.Contains(code[1:], " ") && isDigit(code[len(code)-1]))
 	}
 	return among(part, "error fatal panic e err") ||
 		startsAny(part, "parse error near line|runtime error near line") ||
@@ -188,7 +193,7 @@ func isLocation(s string) bool {
 // endsInPosition matches Perl's "message at FILE line 3." and the like.
 func endsInPosition(folded string) bool {
 	rest := strings.TrimRight(folded, digits+".)")
-	return rest != folded && (strings.HasSuffix(rest, " line ") && strings.Contains(rest, " at ") || strings.HasSuffix(rest, "(char "))
+	return rest != folded && ((strings.HasSuffix(rest, " line ") && strings.Contains(rest, " at ")) || strings.HasSuffix(rest, "(char "))
 }
 
 func lastByte(s string) byte {

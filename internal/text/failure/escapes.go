@@ -27,7 +27,8 @@ func sequenceLength(s string) int {
 	if s == "" {
 		return 0
 	}
-	i, lastParameter := 0, byte('/')
+	i := 0
+	lastParameter := byte('/')
 	switch s[0] {
 	case ']', 'P', 'X', '^', '_':
 		// An unterminated string ends with its line, lest it hide the rest.
@@ -40,7 +41,8 @@ func sequenceLength(s string) int {
 		}
 		return end
 	case '[':
-		i, lastParameter = 1, '?'
+		i = 1
+		lastParameter = '?'
 	}
 	for i < len(s) && s[i] >= ' ' && s[i] <= lastParameter {
 		i++

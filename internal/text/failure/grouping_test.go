@@ -38,7 +38,8 @@ func score(t *testing.T, runs []run) (precision, recall float64, falseAlarms int
 	t.Helper()
 	var causes, signatures []string
 	for _, r := range runs {
-		failed, signature := IsReal(r.Command, r.Exit, r.Output), ""
+		failed := IsReal(r.Command, r.Exit, r.Output)
+		signature := ""
 		if failed == (r.Cause == "none") {
 			t.Logf("IsReal(%q) = %t", r.Command, failed)
 		}
@@ -46,7 +47,8 @@ func score(t *testing.T, runs []run) (precision, recall float64, falseAlarms int
 			signature = Diagnose(r.Command, r.Output).Signature
 		}
 		if r.Cause != "none" {
-			causes, signatures = append(causes, r.Cause), append(signatures, signature)
+			causes = append(causes, r.Cause)
+			signatures = append(signatures, signature)
 		} else if failed {
 			falseAlarms++
 		}
@@ -54,7 +56,8 @@ func score(t *testing.T, runs []run) (precision, recall float64, falseAlarms int
 	var correct, grouped, related float64
 	for i := range causes {
 		for j := range i {
-			same, together := causes[i] == causes[j], signatures[i] != "" && signatures[i] == signatures[j]
+			same := causes[i] == causes[j]
+			together := signatures[i] != "" && signatures[i] == signatures[j]
 			if same {
 				related++
 			}

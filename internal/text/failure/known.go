@@ -179,7 +179,8 @@ func (r report) byShell() (known, bool) {
 	if isSystemError(lower(subject)) { // zsh puts the subject last
 		subject, problem = problem, subject
 	}
-	switch problem = lower(problem); {
+	problem = lower(problem)
+	switch {
 	case problem == "not found" && !strings.Contains(subject, "/"):
 		return known{missingCommand, subject, labelMissingCommand}, true
 	case among(subject, "source ."):
@@ -200,7 +201,7 @@ func (r report) byShell() (known, bool) {
 
 func (r report) isExecuted(path string) bool {
 	program := shell.ProgramName(path)
-	return endsAny(path, ".sh|.py") || strings.HasPrefix(path, "./") && !strings.Contains(program, ".") ||
+	return endsAny(path, ".sh|.py") || (strings.HasPrefix(path, "./") && !strings.Contains(program, ".")) ||
 		slices.ContainsFunc(r.calls, func(c shell.Call) bool { return c.Program == program })
 }
 
@@ -227,7 +228,7 @@ func (r report) byMissingFile() (known, bool) {
 func (r report) byNPMCode() (known, bool) {
 	code := errorCode(r.cause.message)
 	quoted := !r.cause.severe && !r.cause.thrown && slices.ContainsFunc(r.calls, func(c shell.Call) bool { return c.Program == "npm" })
-	if code == "" || !quoted && !strings.Contains(r.cause.shown, "npm ") {
+	if code == "" || (!quoted && !strings.Contains(r.cause.shown, "npm ")) {
 		return known{}, false
 	}
 	k := known{kind: "npm " + code, label: labelOf(r.cause)}

@@ -116,8 +116,8 @@ func isSystemError(s string) bool {
 // entries which share it have nothing in common.
 func GenericKey(key string) bool {
 	key = strings.ReplaceAll(strings.Trim(strings.ToLower(key), " \t`'\"()[]<>-—?.*"), "_", "-")
-	return key == "" || among(key[strings.LastIndexByte(key, '.')+1:],
+	return key == "" || (among(key[strings.LastIndexByte(key, '.')+1:],
 		"error errors failure failed fail exception unknown unclassified uncategorized generic general misc other none null nil "+
 			"n/a na tbd todo symptom nonzero-exit non-zero-exit exit-code command-failed npm-error fatal-error python-exception") &&
-		strings.Count(key, ".") <= 1
+		strings.Count(key, ".") <= 1)
 }

@@ -98,5 +98,5 @@ func isContext(lines []line, i int) bool {
 		return true
 	}
 	underlined := i+1 < len(lines) && consistsOf(lines[i+1].text, "^~ ")
-	return underlined && (l.indented || i > 0 && isLocation(lines[i-1].text)) || consistsOf(l.text, "^~-=_*{}[]() ")
+	return (underlined && (l.indented || (i > 0 && isLocation(lines[i-1].text)))) || consistsOf(l.text, "^~-=_*{}[]() ")
 }

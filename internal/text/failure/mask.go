@@ -14,7 +14,8 @@ func (r report) identifyingWords(d Diagnosis) []string {
 	var words []string
 	tokens := tokenize(message)
 	for i, t := range tokens {
-		word, previous := lower(t.text), plainWord(tokens, i-1)
+		word := lower(t.text)
+		previous := plainWord(tokens, i-1)
 		switch {
 		case isHTTPStatus(word) && (len(words) == 0 || among(previous, "error http status code returned")):
 			words = append(words, word)
@@ -42,7 +43,7 @@ func trimAdvice(message string) string {
 			end = i + strings.IndexFunc(marker, func(r rune) bool { return !strings.ContainsRune(quotes, r) })
 		}
 	}
-	if i := strings.Index(folded[:end], ". "); i > 0 && (symptomOf(folded[:i]) != "" || strings.Count(folded[:i], " ") > 3 && symptomOf(folded[i:]) == "") {
+	if i := strings.Index(folded[:end], ". "); i > 0 && (symptomOf(folded[:i]) != "" || (strings.Count(folded[:i], " ") > 3 && symptomOf(folded[i:]) == "")) {
 		end = i
 	}
 	return message[:end]
@@ -63,7 +64,7 @@ func (r report) missingSymbol() string {
 // dropOperand removes the unquoted name from "name: No such file or directory".
 func dropOperand(message string) string {
 	name, problem, found := strings.Cut(message, ": ")
-	if found && (!strings.Contains(name, " ") || isSystemError(lower(problem)) && !hasFailureWord(lower(name))) {
+	if found && (!strings.Contains(name, " ") || (isSystemError(lower(problem)) && !hasFailureWord(lower(name)))) {
 		return problem
 	}
 	return message

@@ -32,9 +32,9 @@ type naming struct {
 }
 
 func (r report) namingOf(d Diagnosis, folded string) naming {
-	fromGit := d.Culprit.Program == "git" && r.cause.reporter == "" || strings.HasPrefix(d.Label, "vcs.")
+	fromGit := (d.Culprit.Program == "git" && r.cause.reporter == "") || strings.HasPrefix(d.Label, "vcs.")
 	return naming{
-		allVary: fromGit || among(r.cause.reporter, fileTools) && !strings.Contains(folded, "option") ||
+		allVary: fromGit || (among(r.cause.reporter, fileTools) && !strings.Contains(folded, "option")) ||
 			startsAny(d.Label, "fs.|net.|config.invalid-") || quotesData(folded),
 		absence:  reportsAbsence(folded),
 		compiled: strings.HasPrefix(d.Label, "build."),
@@ -44,7 +44,8 @@ func (r report) namingOf(d Diagnosis, folded string) naming {
 
 // isIncidental reports whether tokens[i] is a name that may differ when the failure recurs.
 func (n naming) isIncidental(tokens []token, i int) bool {
-	t, previous := tokens[i], plainWord(tokens, i-1)
+	t := tokens[i]
+	previous := plainWord(tokens, i-1)
 	word := lower(t.text)
 	switch {
 	case word == "", word[0] == '-':
@@ -63,8 +64,8 @@ func (n naming) isIncidental(tokens []token, i int) bool {
 		return isChosenName(t.text)
 	}
 	return t.called || slices.Contains(n.operands, t.text) ||
-		i > 0 && plainWord(tokens, i+1) == "already" ||
-		n.compiled && (among(previous, "class variable method use") || looksLikeCode(t.text))
+		(i > 0 && plainWord(tokens, i+1) == "already") ||
+		(n.compiled && (among(previous, "class variable method use") || looksLikeCode(t.text)))
 }
 
 // isChosenName tells a quoted name or datum from quoted syntax, a setting, a
@@ -78,7 +79,7 @@ func isChosenName(quoted string) bool {
 
 // looksLikeCode matches snake_case, camelCase and dotted names.
 func looksLikeCode(word string) bool {
-	return strings.ContainsAny(word, "_.") || !isUpper(word[0]) && word != lower(word)
+	return strings.ContainsAny(word, "_.") || (!isUpper(word[0]) && word != lower(word))
 }
 
 func reportsAbsence(folded string) bool {

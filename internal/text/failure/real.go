@@ -83,8 +83,8 @@ func answersNo(c shell.Call, exit int) bool {
 		return false
 	case c.Program == "git":
 		return among(c.Sub, "diff diff-index diff-files diff-tree grep check-ignore merge-base show-ref") ||
-			c.Sub == "config" && (c.HasArg("--get --get-all --get-regexp get") || len(c.Args) <= 2) ||
-			among(c.Sub, "rev-parse symbolic-ref") && c.HasArg("-q --quiet") || c.Sub == "cat-file" && c.HasArg("-e")
+			(c.Sub == "config" && (c.HasArg("--get --get-all --get-regexp get") || len(c.Args) <= 2)) ||
+			(among(c.Sub, "rev-parse symbolic-ref") && c.HasArg("-q --quiet")) || (c.Sub == "cat-file" && c.HasArg("-e"))
 	case c.Program == "jq":
 		return c.HasArg("-e --exit-status -er -re")
 	case c.Program == "nc":
@@ -95,7 +95,7 @@ func answersNo(c shell.Call, exit int) bool {
 
 func onlyReads(c shell.Call) bool {
 	return among(c.Program, readers) || among(c.Program, "pwd date set export true sleep") ||
-		c.Program == "git" && among(c.Sub, "log show status ls-files")
+		(c.Program == "git" && among(c.Sub, "log show status ls-files"))
 }
 
 // complains reports whether the shell or one of the calls printed an error in its own name.
@@ -113,6 +113,6 @@ func complains(calls []shell.Call, lines []line) bool {
 		case speaker == "fatal", speaker == "error":
 			return programs["git"]
 		}
-		return programs[baseName(speaker)] || isShell(speaker) && !strings.Contains(speaker, " ")
+		return programs[baseName(speaker)] || (isShell(speaker) && !strings.Contains(speaker, " "))
 	})
 }

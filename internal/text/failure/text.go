@@ -46,7 +46,7 @@ func lower(s string) string {
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 func isUpper(c byte) bool { return c >= 'A' && c <= 'Z' }
 
-func isAlphanumeric(c byte) bool { return isDigit(c) || isUpper(c) || c >= 'a' && c <= 'z' }
+func isAlphanumeric(c byte) bool { return isDigit(c) || isUpper(c) || (c >= 'a' && c <= 'z') }
 
 const (
 	digits   = "0123456789"

@@ -41,7 +41,7 @@ func closingQuote(s string, i int) int {
 		return 0
 	}
 	for j := i + 1; j < len(s); j++ {
-		if (s[j] == s[i] || s[i] == '`' && s[j] == '\'') && !isApostrophe(s, j) {
+		if (s[j] == s[i] || (s[i] == '`' && s[j] == '\'')) && !isApostrophe(s, j) {
 			return j
 		}
 	}
@@ -71,7 +71,7 @@ func appendStable(words []string, word string) []string {
 
 func isPath(word string) bool {
 	dot := strings.LastIndexByte(word, '.')
-	return strings.ContainsAny(word, `/\`) || dot == 0 || dot > 0 && among(word[dot+1:], fileExtensions)
+	return strings.ContainsAny(word, `/\`) || dot == 0 || (dot > 0 && among(word[dot+1:], fileExtensions))
 }
 
 // isGenerated matches numbers, versions, hashes and random ids, but not names
@@ -86,7 +86,7 @@ func isGenerated(word string) bool {
 			runs++
 		}
 	}
-	return len(word) >= 7 && (consistsOf(word, digits+"abcdef-") || runs > 1 && !consistsOf(word, capitals+digits+"_"))
+	return len(word) >= 7 && (consistsOf(word, digits+"abcdef-") || (runs > 1 && !consistsOf(word, capitals+digits+"_")))
 }
 
 func isHTTPStatus(word string) bool {

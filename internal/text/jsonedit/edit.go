@@ -64,7 +64,8 @@ func Remove(text []byte, path []string) ([]byte, error) {
 	if len(path) == 0 {
 		return splice(text, root.start, root.end, "{}"), nil
 	}
-	parent, node := root.Get(path[:len(path)-1]...), root.Get(path...)
+	parent := root.Get(path[:len(path)-1]...)
+	node := root.Get(path...)
 	end := max(node.end, node.comma+1)
 	start := len(bytes.TrimRight(text[:node.from], " \t\r\n"))
 	// The line before may end in a comment, which must not swallow what follows the value.
@@ -121,7 +122,8 @@ func (e editor) render(value any, indent string, inline bool) string {
 	}
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)
-	if encoder.SetEscapeHTML(false); !inline {
+	encoder.SetEscapeHTML(false)
+	if !inline {
 		encoder.SetIndent(indent, e.step)
 	}
 	if err := encoder.Encode(value); err != nil {
@@ -138,7 +140,8 @@ func (e editor) insert(parent *Node, label string, value any) []byte {
 		return splice(e.text, parent.start+1, parent.end-1, inside+member+e.newline+outer)
 	}
 	last := parent.children[len(parent.children)-1]
-	at, indent := max(last.end, last.comma+1), e.indentAt(last.from)
+	at := max(last.end, last.comma+1)
+	indent := e.indentAt(last.from)
 	member := " " + label + e.render(value, "", true)
 	if bytes.ContainsRune(e.text[parent.start:parent.children[0].from], '\n') {
 		member = e.newline + indent + label + e.render(value, indent, false)

@@ -99,7 +99,8 @@ func unquote(quoted string) string {
 func Read(text []byte) (*Node, error) {
 	p := &parser{text: text}
 	root, err := p.value(0)
-	if p.skipBlanks(); err == nil && p.at < len(text) {
+	p.skipBlanks()
+	if err == nil && p.at < len(text) {
 		err = p.want("the end of the file")
 	}
 	return root, err
@@ -162,7 +163,8 @@ func (p *parser) value(depth int) (n *Node, err error) {
 	if err != nil {
 		return nil, err
 	}
-	n.end, n.raw = p.at, p.text[n.start:p.at]
+	n.end = p.at
+	n.raw = p.text[n.start:p.at]
 	return n, nil
 }
 
@@ -195,7 +197,8 @@ func (p *parser) quoted() error {
 
 func (p *parser) members(n *Node, closer byte, depth int) (err error) {
 	for p.at++; p.skipBlanks() != closer; {
-		from, key := p.at, strconv.Itoa(len(n.children))
+		from := p.at
+		key := strconv.Itoa(len(n.children))
 		if closer == '}' {
 			if key, err = p.key(); err != nil {
 				return err
@@ -205,7 +208,8 @@ func (p *parser) members(n *Node, closer byte, depth int) (err error) {
 		if err != nil {
 			return err
 		}
-		child.Key, child.from = key, from
+		child.Key = key
+		child.from = from
 		n.children = append(n.children, child)
 		if next := p.skipBlanks(); next == ',' {
 			child.comma = p.at
@@ -219,7 +223,8 @@ func (p *parser) members(n *Node, closer byte, depth int) (err error) {
 }
 
 func (p *parser) key() (key string, err error) {
-	if start := p.at; isQuote(p.skipBlanks()) {
+	start := p.at
+	if isQuote(p.skipBlanks()) {
 		if err := p.quoted(); err != nil {
 			return "", err
 		}

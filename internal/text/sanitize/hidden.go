@@ -37,7 +37,7 @@ func isHidden(text []rune, i int) bool {
 	}
 	previous, next := at(i-1), at(i+1)
 	switch {
-	case r == joiner && isEmoji(next) && (isEmoji(previous) || previous == emojiStyle && isEmoji(at(i-2))):
+	case r == joiner && isEmoji(next) && (isEmoji(previous) || (previous == emojiStyle && isEmoji(at(i-2)))):
 		return false
 	case r == joiner, r == nonJoiner:
 		return !shapesWithJoiners(previous) && (!shapesWithJoiners(next) || !unicode.IsMark(next))
@@ -56,14 +56,14 @@ func isHidden(text []rune, i int) bool {
 }
 
 func isEmoji(r rune) bool {
-	return r > unicode.MaxASCII && unicode.In(r, unicode.So, unicode.Sm) || 0x1F000 <= r && r <= 0x1FAFF ||
+	return (r > unicode.MaxASCII && unicode.In(r, unicode.So, unicode.Sm)) || (0x1F000 <= r && r <= 0x1FAFF) ||
 		slices.Contains([]rune("‼⁉ℹ〰〽"), r)
 }
 
 func shapesWithJoiners(r rune) bool {
 	const firstIndic, lastIndic = 0x0900, 0x0DFF
 	const firstArabic, lastArabic = 0x0600, 0x06FF // the block, since its vowel signs belong to no script
-	return !isInvisible(r) && (firstIndic <= r && r <= lastIndic || firstArabic <= r && r <= lastArabic ||
+	return !isInvisible(r) && ((firstIndic <= r && r <= lastIndic) || (firstArabic <= r && r <= lastArabic) ||
 		unicode.In(r, unicode.Arabic, unicode.Syriac, unicode.Nko, unicode.Mongolian, unicode.Khmer, unicode.Myanmar, unicode.Tibetan))
 }
 

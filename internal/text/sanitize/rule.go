@@ -10,23 +10,28 @@ func Rule(s string) string {
 	runs := backtickRuns(s)
 	var out strings.Builder
 	// A backtick in an autolink or a link target opens no code span, so neither may hold one.
-	lastBacktick, wordEnd := -1, 0
+	lastBacktick := -1
+	wordEnd := 0
 	for i := 0; i < len(s); {
 		if i >= wordEnd {
 			word, _, _ := strings.Cut(s[i:], " ")
-			lastBacktick, wordEnd = i+strings.LastIndexByte(word, '`'), i+len(word)+1
+			lastBacktick = i + strings.LastIndexByte(word, '`')
+			wordEnd = i + len(word) + 1
 		}
 		rest := s[i:]
-		written, read := rest[:1], 1
+		written := rest[:1]
+		read := 1
 		switch {
 		case strings.HasPrefix(rest, `\\`), strings.HasPrefix(rest, "\\`"):
-			written, read = rest[:2], 2
+			written = rest[:2]
+			read = 2
 		case rest[0] == '`':
 			read = runs.spanEnd(s, i) - i
 			written = strings.ReplaceAll(rest[:read], "<!--", "<! --")
 		case rest[0] == '<':
 			if name, ok := placeholder(rest); ok {
-				written, read = "‹"+name+"›", len(name)+2
+				written = "‹" + name + "›"
+				read = len(name) + 2
 			} else if opensTag(rest) || lastBacktick > i {
 				written = "&lt;"
 			}
@@ -41,7 +46,7 @@ func Rule(s string) string {
 	return out.String()
 }
 
-func isLetter(c byte) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
+func isLetter(c byte) bool { return ('a' <= c && c <= 'z') || ('A' <= c && c <= 'Z') }
 
 func opensTag(s string) bool {
 	return len(s) > 1 && (isLetter(s[1]) || s[1] == '/' || s[1] == '!' || s[1] == '?')

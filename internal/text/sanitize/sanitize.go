@@ -70,9 +70,11 @@ func sequenceLength(s []rune) int {
 		}
 		return i
 	}
-	kind, body := s[0]-c1Offset, 1
+	kind := s[0] - c1Offset
+	body := 1
 	if s[0] == esc && len(s) > 1 {
-		kind, body = s[1], 2
+		kind = s[1]
+		body = 2
 	} else if s[0] < 0x80 {
 		return 1
 	}

@@ -26,7 +26,7 @@ func (l label) secretBelow(text string, rest int) (match, bool) {
 	}
 	after, _, _ := strings.Cut(text[v.end(text):min(len(text), v.end(text)+lookahead)], "\n")
 	alone := strings.Trim(strings.TrimPrefix(after, v.quote), " \t\r,;.\\}\"'`") == ""
-	return match{v.from, v.end(text), l.kind}, alone || strings.HasPrefix(l.name, "--") && isSpace(after[0])
+	return match{v.from, v.end(text), l.kind}, alone || (strings.HasPrefix(l.name, "--") && isSpace(after[0]))
 }
 
 // acceptsBelow asks more of a value than its label's own line would, since the next line is often about something else.
@@ -39,7 +39,7 @@ func (l label) acceptsBelow(s string) bool {
 	case l.certainty == likely:
 		return len(s) >= 16 && isGenerated(s)
 	}
-	return isRandom(s) || contains(s, isLetter) && strings.ContainsAny(s, digitsAndSigns) && !strings.Contains(s, "/")
+	return isRandom(s) || (contains(s, isLetter) && strings.ContainsAny(s, digitsAndSigns) && !strings.Contains(s, "/"))
 }
 
 // isHeading reports whether a label that ends at the offset closes a short Markdown heading or bold line.

@@ -44,7 +44,7 @@ func findInCommands(text string) []match {
 func (rule passwordFlag) scanArguments(text string, at int, found []match) ([]match, int) {
 	for ; at < len(text); at++ {
 		continued := hasAnySuffix(text[:at], "\\", "\\\r")
-		if text[at] == '\n' && !continued || text[at] == '`' || hasAnyPrefix(text[at:], " | ", "&&", "; ") {
+		if (text[at] == '\n' && !continued) || text[at] == '`' || hasAnyPrefix(text[at:], " | ", "&&", "; ") {
 			break
 		}
 		if !isSpace(text[at]) {
@@ -59,12 +59,13 @@ func (rule passwordFlag) scanArguments(text string, at int, found []match) ([]ma
 			continue
 		}
 		from := at + 1 + len(rule.flags[i])
-		if byteAt(text, from) == '-' || rule.attached && isSpace(byteAt(text, from)) {
+		if byteAt(text, from) == '-' || (rule.attached && isSpace(byteAt(text, from))) {
 			continue
 		}
 		v := readValue(text, skip(text, from, isSpace), "")
 		if m, ok := rule.password(text, v); ok {
-			found, at = append(found, m), m.to-1
+			found = append(found, m)
+			at = m.to - 1
 		}
 	}
 	return found, at

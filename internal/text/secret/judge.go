@@ -13,11 +13,11 @@ const digitsAndSigns = "0123456789!@#$%^&*"
 // link, the more the value must look like one.
 func (l label) accepts(v value, how link, after string) bool {
 	s := v.text
-	if isPlaceholder(s) || isProse(s) || strings.HasPrefix(after, "…") || strings.HasPrefix(after, "...") && len(s) < 20 {
+	if isPlaceholder(s) || isProse(s) || strings.HasPrefix(after, "…") || (strings.HasPrefix(after, "...") && len(s) < 20) {
 		return false
 	}
 	shellVariable := how == assigned && !contains(l.name, isLower)
-	literal := v.quote != "" && v.quote != "`" && v.quote != "**" || shellVariable
+	literal := (v.quote != "" && v.quote != "`" && v.quote != "**") || shellVariable
 	if isCode(s) && (v.quote == "" || !literal) && (!shellVariable || oneOf(s[len(s)-1], "()[]")) {
 		return false
 	}
@@ -28,10 +28,10 @@ func (l label) accepts(v value, how link, after string) bool {
 		isID := consistsOf(s, func(c byte) bool { return isHex(c) || c == '-' })
 		return (how != beside || strings.EqualFold(l.name, "bearer")) && len(s) >= 16 && isGenerated(s) && (!isID || how == beside)
 	case how == beside:
-		return l.certainty == certain && l.kind == "password" && len(s) >= 6 && mixed && consistsOf(s, func(c byte) bool { return !oneOf(c, "/=:-") }) ||
-			len(s) >= 20 && isGenerated(s) && (l.certainty == certain || !consistsOf(s, isHex))
+		return (l.certainty == certain && l.kind == "password" && len(s) >= 6 && mixed && consistsOf(s, func(c byte) bool { return !oneOf(c, "/=:-") })) ||
+			(len(s) >= 20 && isGenerated(s) && (l.certainty == certain || !consistsOf(s, isHex)))
 	case l.certainty == likely:
-		return len(s) >= 8 && isRandom(s) || len(s) >= 6 && mixed && l.kind == "password" && consistsOf(s, isAlnum) && isLetter(s[0])
+		return (len(s) >= 8 && isRandom(s)) || (len(s) >= 6 && mixed && l.kind == "password" && consistsOf(s, isAlnum) && isLetter(s[0]))
 	case len(s) < 4, strings.EqualFold(s, l.name):
 		return false
 	case consistsOf(s, isDigit):
@@ -41,7 +41,7 @@ func (l label) accepts(v value, how link, after string) bool {
 	case literal:
 		// A quoted sentence is a message about the secret, unless it is a passphrase.
 		spaced := !consistsOf(s, isBare)
-		return !spaced || l.kind == "password" && !readsAsSentence(s)
+		return !spaced || (l.kind == "password" && !readsAsSentence(s))
 	case !consistsOf(s, isBare), namesACredential(s), isLabelName(s) && how != flagged:
 		return false
 	case how == assigned:
@@ -57,7 +57,7 @@ func isCredential(s string) bool {
 	if isPlaceholder(s) || isCode(s) || isProse(s) {
 		return false
 	}
-	return isRandom(s) || contains(s, isDigit) || len(s) >= 12 && !consistsOf(s, isLower) && !isLabelName(s)
+	return isRandom(s) || contains(s, isDigit) || (len(s) >= 12 && !consistsOf(s, isLower) && !isLabelName(s))
 }
 
 // isGenerated is isRandom for a value that nothing else vouches for: one long run, not a slug or a path.
@@ -67,11 +67,11 @@ func isGenerated(s string) bool {
 	}
 	switches := 0
 	for i := 1; i < len(s); i++ {
-		if isDigit(s[i-1]) && isLetter(s[i]) || isLower(s[i-1]) && isUpper(s[i]) {
+		if (isDigit(s[i-1]) && isLetter(s[i])) || (isLower(s[i-1]) && isUpper(s[i])) {
 			switches++
 		}
 	}
-	return switches >= 3 && contains(s, isDigit) || len(s) >= 32 && consistsOf(s, isAlnum)
+	return (switches >= 3 && contains(s, isDigit)) || (len(s) >= 32 && consistsOf(s, isAlnum))
 }
 
 // isLabelName recognises a variable passed on, as in token=access_token.

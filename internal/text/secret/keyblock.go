@@ -24,7 +24,8 @@ func findKeyBlocks(text string) []match {
 			done = to
 			continue
 		}
-		from, to = done+len(strings.TrimRight(text[done:from], "-")), skip(text, to, func(c byte) bool { return c == '-' })
+		from = done + len(strings.TrimRight(text[done:from], "-"))
+		to = skip(text, to, func(c byte) bool { return c == '-' })
 		m := match{from, to, "private-key"}
 		switch {
 		case strings.HasPrefix(name, "BEGIN"):
@@ -44,7 +45,8 @@ func findKeyBlocks(text string) []match {
 // It steps over what comes between a key's lines: line numbers, quotes, \n, PEM headers.
 func keyEnd(text string, header int) int {
 	const firstGap, laterGap = 160, 24
-	end, gap := header, firstGap
+	end := header
+	gap := firstGap
 	onOwnLine := hasAnyPrefix(text[header:], "\n", "\r", `\n`, `\r`)
 	for at := header; at < len(text) && at-end <= gap; {
 		switch {
@@ -61,9 +63,10 @@ func keyEnd(text string, header int) int {
 		case isBase64(text[at]):
 			run := text[at:skip(text, at, isBase64)]
 			at += len(run)
-			if isKeyLine(run) && (end > header || onOwnLine || len(run) >= 2*keyLine || at-len(run) <= header+1) ||
-				end > header && strings.HasSuffix(run, "=") {
-				end, gap = at, laterGap
+			if (isKeyLine(run) && (end > header || onOwnLine || len(run) >= 2*keyLine || at-len(run) <= header+1)) ||
+				(end > header && strings.HasSuffix(run, "=")) {
+				end = at
+				gap = laterGap
 				// The short last line of a key and a PGP checksum come before the footer.
 				if strings.Contains(text[at:min(len(text), at+firstGap)], "--END") {
 					gap = firstGap
@@ -77,7 +80,7 @@ func keyEnd(text string, header int) int {
 }
 
 func isKeyLine(run string) bool {
-	return len(run) >= keyLine && (contains(run, isUpper) || len(run) >= 4*keyLine) || strings.HasPrefix(run, "MII")
+	return (len(run) >= keyLine && (contains(run, isUpper) || len(run) >= 4*keyLine)) || strings.HasPrefix(run, "MII")
 }
 
 // keyStart returns where the lines of base64 at the end of the text begin, or its length.
@@ -85,7 +88,8 @@ func keyStart(text string) int {
 	start := len(text)
 	for at, lines := len(text), 0; ; lines++ {
 		for hasAnySuffix(text[:at], "\n", "\r", " ", `\n`, `\r`) {
-			if at--; isLetter(text[at]) {
+			at--
+			if isLetter(text[at]) {
 				at--
 			}
 		}

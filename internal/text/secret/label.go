@@ -40,7 +40,8 @@ func classify(text string, from, to int) label {
 		return label{}
 	}
 	parts := words(strings.TrimRight(name, "0123456789"))
-	last, qualifier := parts[len(parts)-1], ""
+	last := parts[len(parts)-1]
+	qualifier := ""
 	if len(parts) > 1 {
 		qualifier = parts[len(parts)-2]
 	} else if byteAt(text, from-1) == ' ' {
@@ -54,7 +55,9 @@ func classify(text string, from, to int) label {
 
 	l := label{name: name}
 	rank := func(kind string, otherwise certainty, isCertain bool) {
-		if l.kind, l.certainty = kind, otherwise; isCertain {
+		l.kind = kind
+		l.certainty = otherwise
+		if isCertain {
 			l.certainty = certain
 		}
 	}
@@ -65,15 +68,15 @@ func classify(text string, from, to int) label {
 	case last == "passwd":
 		rank("password", likely, byteAt(text, to) == '=' || compound)
 	case strutil.HasWord("pass pwd pw psk sshpass", last):
-		rank("password", likely, compound && variable || last == "sshpass" || last == "pwd" && !variable && byteAt(text, to) == '=')
+		rank("password", likely, (compound && variable) || last == "sshpass" || (last == "pwd" && !variable && byteAt(text, to) == '='))
 	case strings.HasSuffix(last, "secret"), last == "base" && qualifier == "key":
 		rank("secret", certain, true)
 	case strings.HasSuffix(last, "token"):
-		rank("token", likely, variable && byteAt(text, to) == '=' || strings.HasPrefix(name, "--") ||
+		rank("token", likely, (variable && byteAt(text, to) == '=') || strings.HasPrefix(name, "--") ||
 			strutil.HasWord(tokenQualifiers, qualifier) || strutil.HasWord(tokenQualifiers, strings.TrimSuffix(last, "token")))
 	case strings.HasSuffix(last, "key"):
 		rank("api-key", possible, strutil.HasWord(keyQualifiers, qualifier) || strutil.HasWord(keyQualifiers, strings.TrimSuffix(last, "key")))
-		if l.certainty == possible && (inQuery || variable && compound) {
+		if l.certainty == possible && (inQuery || (variable && compound)) {
 			l.certainty = likely
 		}
 	case last == "authorization", last == "cookie":

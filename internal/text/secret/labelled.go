@@ -36,7 +36,8 @@ func findLabelled(text string) []match {
 		}
 		if l := classify(text, from, at); l.certainty != unrelated {
 			if m, ok := l.secretAfter(text, at); ok {
-				found, at = append(found, m), m.to
+				found = append(found, m)
+				at = m.to
 			}
 		}
 	}
@@ -47,7 +48,8 @@ func findLabelled(text string) []match {
 				continue
 			}
 			if m, ok := l.secretAfter(text, at+len(l.name)); ok {
-				found, end = append(found, m), m.to
+				found = append(found, m)
+				end = m.to
 			}
 		}
 	}
@@ -67,7 +69,7 @@ func (l label) secretAfter(text string, end int) (match, bool) {
 		}
 	}
 	switch {
-	case how == unlinked, opener == '$' || opener == '{' && strings.HasSuffix(text[:end], "${"+l.name):
+	case how == unlinked, opener == '$' || (opener == '{' && strings.HasSuffix(text[:end], "${"+l.name)):
 		return match{}, false
 	case l.kind == "cookie":
 		return cookies(text, at, how)
@@ -93,7 +95,8 @@ func (l label) secretAfter(text string, end int) (match, bool) {
 	}
 	v := readValue(text, at, stops)
 	if field := beforeNextField(v.text); v.quote == "" && field != v.text {
-		v.text, v.long = field, false
+		v.text = field
+		v.long = false
 	}
 	// In "password=" + x the quote closes the label's string and opens no value.
 	if v.from > at && text[at] == opener && how != beside && !oneOf(text[end], "\"'`\\*") {
@@ -129,7 +132,7 @@ func readLink(text string, end int, opener byte) (link, int) {
 		}
 		return stated, skip(text, next, isSpace)
 	}
-	if at > closed && closed == end || text[end-1] >= 0x80 && at == end {
+	if (at > closed && closed == end) || (text[end-1] >= 0x80 && at == end) {
 		return beside, at
 	}
 	return unlinked, at
@@ -150,14 +153,15 @@ func beforeNextField(s string) string {
 // cookies takes a whole Cookie header, since any name in it may be the session's.
 func cookies(text string, at int, how link) (match, bool) {
 	from := skip(text, at, func(c byte) bool { return oneOf(c, "\"'`\\") })
-	end, secret := from, false
+	end := from
+	secret := false
 	for next := from; how != beside && (secret || next < from+lookahead); {
 		name := skip(text, next, isDotted)
 		if name == next || byteAt(text, name) != '=' {
 			break
 		}
 		v := readValue(text, name+1, ";")
-		secret = secret || len(v.text) >= 6 && !isPlaceholder(v.text)
+		secret = secret || (len(v.text) >= 6 && !isPlaceholder(v.text))
 		if !secret && v.long {
 			break
 		}

@@ -99,7 +99,8 @@ func (s *Scanner) Redact(text string) string {
 // Find lists the secrets in the text, in order.
 func (s *Scanner) Find(text string) []Finding {
 	var findings []Finding
-	line, done := 1, 0
+	line := 1
+	done := 0
 	for _, m := range s.scan(text) {
 		line += strings.Count(text[done:m.from], "\n")
 		done = m.from
@@ -161,7 +162,8 @@ func outsideMarkers(text string, found []match) []match {
 			if m.from < from {
 				kept = append(kept, match{m.from, from, m.kind})
 			}
-			if m.from = max(m.from, to); to > m.to {
+			m.from = max(m.from, to)
+			if to > m.to {
 				break
 			}
 			from, to = nextMarker(text, to)

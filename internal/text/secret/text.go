@@ -11,7 +11,7 @@ func isUpper(c byte) bool  { return 'A' <= c && c <= 'Z' }
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
 func isLetter(c byte) bool { return isLower(c) || isUpper(c) }
 func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
-func isHex(c byte) bool    { return isDigit(c) || 'a' <= c && c <= 'f' || 'A' <= c && c <= 'F' }
+func isHex(c byte) bool    { return isDigit(c) || ('a' <= c && c <= 'f') || ('A' <= c && c <= 'F') }
 func isSpace(c byte) bool  { return c == ' ' || c == '\t' }
 func isWord(c byte) bool   { return isAlnum(c) || c == '_' || c == '-' }
 func isDotted(c byte) bool { return isWord(c) || c == '.' }
@@ -68,8 +68,8 @@ func occurrences(text, needle string) iter.Seq[int] {
 func startsWord(text string, at int) bool {
 	previous := byteAt(text, at-1)
 	return !isAlnum(previous) ||
-		byteAt(text, at-2) == '\\' && oneOf(previous, "nrt") ||
-		byteAt(text, at-3) == '%' && isHex(text[at-2]) && isHex(previous)
+		(byteAt(text, at-2) == '\\' && oneOf(previous, "nrt")) ||
+		(byteAt(text, at-3) == '%' && isHex(text[at-2]) && isHex(previous))
 }
 
 // words splits an identifier at punctuation and at camelCase humps, in lower case.
@@ -84,7 +84,8 @@ func words(identifier string) []string {
 		if from < i {
 			found = append(found, strings.ToLower(identifier[from:i]))
 		}
-		if from = i; !isAlnum(c) {
+		from = i
+		if !isAlnum(c) {
 			from++
 		}
 	}

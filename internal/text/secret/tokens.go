@@ -62,7 +62,7 @@ func findTokens(text string) []match {
 		if runEnd-at < shortest || !isAlnum(text[at]) {
 			continue
 		}
-		if text[max(at-1, 0)] == '%' && isDigit(text[at]) || !startsWord(text, at) && !strings.HasSuffix(text[:at], "/bot") {
+		if (text[max(at-1, 0)] == '%' && isDigit(text[at])) || (!startsWord(text, at) && !strings.HasSuffix(text[:at], "/bot")) {
 			continue
 		}
 		// Judge a bounded start, so that near misses in a long run stay cheap.
@@ -122,7 +122,7 @@ func isJWT(s string) bool {
 }
 
 func isTelegramSecret(s string) bool {
-	return (len(s) == 35 && contains(s, isUpper) || len(s) >= 32 && strings.HasPrefix(s, "AA")) && isOpaque(s)
+	return ((len(s) == 35 && contains(s, isUpper)) || (len(s) >= 32 && strings.HasPrefix(s, "AA"))) && isOpaque(s)
 }
 
 func isDiscordToken(s string) bool {

@@ -34,9 +34,11 @@ func readValue(text string, at int, stops string) value {
 		if !ok {
 			continue
 		}
-		v.from, window = at+len(q[0]), rest
+		v.from = at + len(q[0])
+		window = rest
 		if end := closingQuote(rest, q[1]); end >= 0 {
-			v.text, v.quote = rest[:end], q[1]
+			v.text = rest[:end]
+			v.quote = q[1]
 			return v
 		}
 		break
@@ -88,7 +90,7 @@ func isPlaceholder(s string) bool {
 		return true
 	case s[0] == '$':
 		return hasAnyPrefix(s, "${", "$(", "$env:") || len(s) <= 2 ||
-			!isDigit(s[1]) && consistsOf(s[1:], isDotted) && (!contains(s, isDigit) || !contains(s, isLower))
+			(!isDigit(s[1]) && consistsOf(s[1:], isDotted) && (!contains(s, isDigit) || !contains(s, isLower)))
 	case hasAnyPrefix(s, "<", "{", "[", "(", "#{", "%(", "%s", "%v", "%q"), s[0] == '%' && strings.HasSuffix(s, "%"):
 		return true
 	case hasAnyPrefix(lower, "your", "op://", "env:", "file:", "http://", "https://", "arn:", "你的", "您的"),
@@ -101,15 +103,15 @@ func isPlaceholder(s string) bool {
 func isMasked(lower string) bool {
 	return strings.Contains(lower, "***") || strings.Contains(lower, "...") || strings.Contains(lower, "…") ||
 		strings.Contains(lower, "••") || strings.Contains(lower, "redacted") ||
-		strings.HasSuffix(lower, "xxx") && len(strings.TrimRight(lower, "x-_")) <= 14
+		(strings.HasSuffix(lower, "xxx") && len(strings.TrimRight(lower, "x-_")) <= 14)
 }
 
 func isPath(s string) bool {
-	if hasAnyPrefix(s, "~/", "./", "../", "@/") || len(s) >= 2 && s[1] == ':' && isLetter(s[0]) && (len(s) == 2 || oneOf(s[2], `\/`)) {
+	if hasAnyPrefix(s, "~/", "./", "../", "@/") || (len(s) >= 2 && s[1] == ':' && isLetter(s[0]) && (len(s) == 2 || oneOf(s[2], `\/`))) {
 		return true
 	}
 	// Base64 can start with a slash too.
-	return s[0] == '/' && (len(s) < 32 || !consistsOf(s, isBase64) || !isRandom(s)) ||
+	return (s[0] == '/' && (len(s) < 32 || !consistsOf(s, isBase64) || !isRandom(s))) ||
 		hasAnySuffix(s, ".pem", ".key", ".json", ".txt", ".env", ".yaml", ".yml", ".md", ".p12", ".pub")
 }
 
@@ -161,8 +163,8 @@ func isRandom(s string) bool {
 	}
 	parts := words(s)
 	return len(parts) == 1 || slices.ContainsFunc(parts, func(word string) bool {
-		return len(word) > 15 || contains(word, isDigit) && contains(word, isLetter)
-	}) || contains(s, isUpper) && contains(s, isLower) && len(s) < 4*len(parts)
+		return len(word) > 15 || (contains(word, isDigit) && contains(word, isLetter))
+	}) || (contains(s, isUpper) && contains(s, isLower) && len(s) < 4*len(parts))
 }
 
 // namesACredential recognises the stand-ins of examples, as in user:password@host.

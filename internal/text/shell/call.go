@@ -43,7 +43,7 @@ func Significant(line string) []Call {
 func isScaffolding(c Call) bool {
 	return among(c.Program, "cd pushd popd echo printf pwd date ls set unset export local declare readonly shopt "+
 		"trap umask true false : exit return sleep wait clear whoami source . head tail tee less more wc sort uniq "+
-		"cut tr column nl") || c.Program == "cat" && len(c.Args) == 0
+		"cut tr column nl") || (c.Program == "cat" && len(c.Args) == 0)
 }
 
 // newCall builds a call from a program's words, of which there is at least one.

@@ -31,8 +31,10 @@ func Mentions(text string) (mentions []Mention) {
 	var before, all []string
 	for i, part := range strings.Split(strings.ReplaceAll(text, "```", "`"), "`") {
 		words := proseTokens(part)
-		if all = append(all, words...); i%2 == 0 {
-			mentions, before = append(mentions, inProse(words)...), words
+		all = append(all, words...)
+		if i%2 == 0 {
+			mentions = append(mentions, inProse(words)...)
+			before = words
 			continue
 		}
 		if language, code, fenced := strings.Cut(part, "\n"); fenced && !strings.Contains(language, " ") {
@@ -80,7 +82,8 @@ func inProse(words []string) (mentions []Mention) {
 		if !namesProgram(words, i) {
 			continue
 		}
-		program, end := ProgramName(words[i]), i+1
+		program := ProgramName(words[i])
+		end := i + 1
 		if end < len(words) && takesWord(program, words[end]) {
 			end++
 			if end < len(words) && words[end-1] == "run" && isPlainWord(words[end]) && !among(words[end], proseWords) {
@@ -97,7 +100,9 @@ func inProse(words []string) (mentions []Mention) {
 }
 
 func namesProgram(words []string, i int) bool {
-	program, previous, next := ProgramName(words[i]), "", ""
+	program := ProgramName(words[i])
+	previous := ""
+	next := ""
 	if i > 0 {
 		previous = strings.ToLower(words[i-1])
 	}
@@ -107,7 +112,7 @@ func namesProgram(words []string, i int) bool {
 	flagged := len(next) > 1 && next[0] == '-'
 	switch {
 	case among(program, verbPrograms):
-		return flagged || among(program, "go make brew bundle") && takesWord(program, next) || among(previous, "use using")
+		return flagged || (among(program, "go make brew bundle") && takesWord(program, next)) || among(previous, "use using")
 	case among(program, toolsWithSubcommands), among(program, commonPrograms), strings.HasSuffix(program, ".sh"):
 		return true
 	}
@@ -149,7 +154,8 @@ func narrowed(mentions []Mention, words []string) (all []Mention) {
 			continue
 		}
 		for _, sub := range subs {
-			if m.Sub = canonicalSub(m.Program, sub); !m.Routine() {
+			m.Sub = canonicalSub(m.Program, sub)
+			if !m.Routine() {
 				all = append(all, m)
 			}
 		}

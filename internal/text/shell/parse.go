@@ -34,7 +34,8 @@ func Path(path string) string {
 	special := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-+:@", r)
 	}
-	switch path = filepath.ToSlash(path); {
+	path = filepath.ToSlash(path)
+	switch {
 	case !strings.ContainsFunc(path, special):
 		return path
 	case runtime.GOOS == "windows":
@@ -57,7 +58,7 @@ func Join(words []string) string {
 // needsQuotes spares the likes of "&&", "2>&1" and "app;", which are a line's own syntax that an unquoted variable split.
 func needsQuotes(word string) bool {
 	return word == "" || strings.ContainsAny(word, " \t\n'\"") ||
-		strings.ContainsFunc(word, unicode.IsLetter) && strings.ContainsAny(strings.Trim(word, "|&;"), "|&;()$`")
+		(strings.ContainsFunc(word, unicode.IsLetter) && strings.ContainsAny(strings.Trim(word, "|&;"), "|&;()$`"))
 }
 
 func callsAt(line string, depth int) []Call {
@@ -102,7 +103,7 @@ func plainCommands(line string) (commands [][]string, ok bool) {
 }
 
 func mayBeSyntax(r rune) bool {
-	alphanumeric := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+	alphanumeric := ('a' <= r && r <= 'z') || ('A' <= r && r <= 'Z') || ('0' <= r && r <= '9')
 	return !alphanumeric && !strings.ContainsRune(" -./_=:@,+", r)
 }
 

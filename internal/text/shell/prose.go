@@ -42,7 +42,7 @@ func LooksLikeCommand(text string) bool {
 
 func readsAsProse(words []string, text string) bool {
 	for i, word := range words {
-		if !isSentenceWord(word) || i > 0 && strings.HasPrefix(words[i-1], "-") {
+		if !isSentenceWord(word) || (i > 0 && strings.HasPrefix(words[i-1], "-")) {
 			continue
 		}
 		if quoted := strings.Contains(text, word+`"`) || strings.Contains(text, word+"'"); !quoted {
@@ -68,18 +68,20 @@ func isSentenceWord(word string) bool {
 }
 
 func startsCommand(words []string) bool {
-	program, args := ProgramName(words[0]), words[1:]
-	hasFlag, hasSyntax := false, false
+	program := ProgramName(words[0])
+	args := words[1:]
+	hasFlag := false
+	hasSyntax := false
 	for _, arg := range args {
-		hasFlag = hasFlag || len(arg) > 1 && arg[0] == '-'
+		hasFlag = hasFlag || (len(arg) > 1 && arg[0] == '-')
 		hasSyntax = hasSyntax || strings.ContainsAny(arg, "/.=$*0123456789")
 	}
 	switch {
 	case program == "go":
 		return len(args) > 0 && among(args[0], "build test run vet mod get install generate fmt env work tool list clean version")
 	case among(program, verbPrograms):
-		return hasFlag || hasSyntax || len(args) <= 1 && program == "make" || len(args) == 2 && among(program, "brew bundle make") ||
-			len(args) == 1 && among(program, "bundle mix which unset")
+		return hasFlag || hasSyntax || (len(args) <= 1 && program == "make") || (len(args) == 2 && among(program, "brew bundle make")) ||
+			(len(args) == 1 && among(program, "bundle mix which unset"))
 	case among(program, toolsWithSubcommands), among(program, commonPrograms):
 		return true
 	case strings.HasPrefix(words[0], "./"), strings.HasPrefix(words[0], "~/"), strings.Contains(words[0], "bin/"),

@@ -47,7 +47,7 @@ func (c Call) Target() string {
 	for _, operand := range c.Operands() {
 		at := slices.Index(c.Args, operand)
 		if at == 0 || !among(c.Args[at-1], "-C -f -w -v --workspace --prefix --filter --dir --cwd -cp --name") ||
-			c.Args[at-1] == "-v" && c.Sub == "" {
+			(c.Args[at-1] == "-v" && c.Sub == "") {
 			return operand
 		}
 	}

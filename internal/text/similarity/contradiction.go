@@ -18,8 +18,10 @@ func Contradicts(a, b Profile) bool {
 	if !forbids(a, b, true) && !forbids(b, a, true) && !reordered(a, b) {
 		return false
 	}
-	left, right := overlapOf(a, b), overlapOf(b, a)
-	mine, theirs := subjectsOnlyIn(a, b), subjectsOnlyIn(b, a)
+	left := overlapOf(a, b)
+	right := overlapOf(b, a)
+	mine := subjectsOnlyIn(a, b)
+	theirs := subjectsOnlyIn(b, a)
 	return min(mine, theirs) == 0 && max(mine, theirs) < min(left.sharedTerms, right.sharedTerms)
 }
 
@@ -110,11 +112,13 @@ func transposed(a, b Profile) bool {
 
 // pickRivals reports whether the texts choose different members of one family for the same purpose.
 func pickRivals(a, b Profile) bool {
-	mine, theirs := picks(a, b), picks(b, a)
+	mine := picks(a, b)
+	theirs := picks(b, a)
 	if len(mine) != 1 || len(theirs) != 1 {
 		return false
 	}
-	x, y := mine[0], theirs[0]
+	x := mine[0]
+	y := theirs[0]
 	advises := x.chosen || y.chosen || (x.role == content && y.role == content)
 	return x.family == y.family && advises && subjectsOnlyIn(a, b)+subjectsOnlyIn(b, a) == 0
 }

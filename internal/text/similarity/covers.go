@@ -40,7 +40,8 @@ func sentences(mentions []mention, n int) int {
 }
 
 func states(passage, lesson Profile) bool {
-	stated, rest := overlapOf(lesson, passage), overlapOf(passage, lesson)
+	stated := overlapOf(lesson, passage)
+	rest := overlapOf(passage, lesson)
 	switch {
 	case stated.sharedTerms == 0, stated.extraName, disagree(passage, lesson):
 		return false
@@ -64,10 +65,12 @@ func choosesAlike(passage, lesson Profile) bool {
 
 // together reports whether the lesson's terms lie in no more sentences of the passage than the lesson has.
 func together(passage, lesson Profile) bool {
-	used, last := 0, -1
+	used := 0
+	last := -1
 	for _, m := range passage.mentions {
 		if _, found := lesson.find(m.term); found && m.sentence != last {
-			used, last = used+1, m.sentence
+			used = used + 1
+			last = m.sentence
 		}
 	}
 	return used <= lesson.mentions[len(lesson.mentions)-1].sentence+1

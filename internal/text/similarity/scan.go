@@ -48,7 +48,8 @@ func (l *lexicon) phrase(word string, rest []string) (meaning lexeme, extra int)
 	for i, next := range rest[:min(len(rest), 2)] {
 		word += "+" + fold(next)
 		if found, ok := l.words[word]; ok {
-			meaning, extra = found, i+1
+			meaning = found
+			extra = i + 1
 		}
 	}
 	return meaning, extra
@@ -80,7 +81,8 @@ func (l *lexicon) appendUnspaced(out []lexeme, run string) []lexeme {
 			_, width := utf8.DecodeRuneInString(run[end:])
 			end += width
 			if found, ok := l.words[run[:end]]; ok {
-				meaning, size = found, end
+				meaning = found
+				size = end
 			}
 		}
 		out = append(out, meaning)

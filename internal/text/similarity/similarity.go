@@ -25,11 +25,13 @@ func similarity(a, b Profile, least float64) float64 {
 	if slices.Equal(a.mentions, b.mentions) {
 		return 1
 	}
-	left, right := overlapOf(a, b), overlapOf(b, a)
+	left := overlapOf(a, b)
+	right := overlapOf(b, a)
 	if left.sharedTerms == 0 || (left.extraName && right.extraName) {
 		return 0
 	}
-	shared, extra := (left.shared+right.shared)/2, left.extra+right.extra
+	shared := (left.shared + right.shared) / 2
+	extra := left.extra + right.extra
 	score := 2 * shared / (2*shared + extra)
 	if left.extraTerms > 0 && right.extraTerms > 0 {
 		// Each says something the other does not, which is worse than one saying more.
@@ -127,7 +129,7 @@ func substituted(a, b Profile) bool {
 	for position, mine := range fillings(a, b) {
 		other := theirs[position]
 		// A light verb against a real one ("run" and "delete") differs; against a light word it does not.
-		if mine&other&^byLightVerb != 0 || (mine|other)&byContent != 0 && min(mine, other) == byLightVerb {
+		if mine&other&^byLightVerb != 0 || ((mine|other)&byContent != 0 && min(mine, other) == byLightVerb) {
 			return true
 		}
 	}
@@ -146,7 +148,8 @@ func fillings(p, other Profile) map[slot]filling {
 			if open != 0 {
 				slots[slot{previous, m.term}] |= open
 			}
-			previous, open = m.term, 0
+			previous = m.term
+			open = 0
 		case m.aside || slices.Contains(implied, m.term):
 		case m.role == lightVerb:
 			open |= byLightVerb

@@ -70,7 +70,8 @@ var pairs = []struct {
 func TestRelations(t *testing.T) {
 	for _, pair := range pairs {
 		t.Run(pair.a+"/"+pair.b, func(t *testing.T) {
-			a, b := Of(pair.a), Of(pair.b)
+			a := Of(pair.a)
+			b := Of(pair.b)
 			assert.Equal(t, pair.want == same, Similarity(a, b) >= Same, "similarity %.2f", Similarity(a, b))
 			assert.Equal(t, pair.want == opposite, Contradicts(a, b), "contradiction")
 		})
@@ -115,7 +116,8 @@ func FuzzCompare(f *testing.F) {
 	}
 	f.Add("'s -' \xff", "前前 not not - .")
 	f.Fuzz(func(t *testing.T, x, y string) {
-		a, b := Of(x), Of(y)
+		a := Of(x)
+		b := Of(y)
 		score := Similarity(a, b)
 		assert.True(t, score >= 0 && score <= 1)
 		assert.InDelta(t, score, Similarity(b, a), 0)

@@ -73,11 +73,13 @@ func (r *reader) functionWord(word role) {
 		if r.denying() && r.mentions[len(r.mentions)-1].chosen { // "don't use npm use pnpm"
 			r.endClause()
 		}
-		r.next.chosen, r.next.link = true, content
+		r.next.chosen = true
+		r.next.link = content
 		r.preferring = r.preferring || word == preference
 	case place, target:
 		if r.next.replaced && r.denying() { // "tabs, not spaces, for indentation"
-			r.next.denial, r.next.replaced = 0, false
+			r.next.denial = 0
+			r.next.replaced = false
 		}
 		if !r.next.subordinate() {
 			r.next.link = word
@@ -107,8 +109,10 @@ func (m mention) subordinate() bool {
 
 func (r *reader) deny(replaced bool) {
 	r.denials++
-	r.next.denial, r.next.replaced = r.denials, replaced
-	r.next.link, r.next.chosen = content, false
+	r.next.denial = r.denials
+	r.next.replaced = replaced
+	r.next.link = content
+	r.next.chosen = false
 }
 
 // denying reports whether the open negation has taken a term yet.
@@ -120,7 +124,8 @@ func (r *reader) cancelDenial() {
 	for i := len(r.mentions) - 1; i >= 0 && r.next.denial != 0 && r.mentions[i].denial == r.next.denial; i-- {
 		r.mentions[i].denial = 0
 	}
-	r.next.denial, r.next.replaced = 0, false
+	r.next.denial = 0
+	r.next.replaced = false
 }
 
 // except reads "never X without Y" as "Y before X", and a plain "without Y" as "no Y".
@@ -129,7 +134,10 @@ func (r *reader) except() {
 		r.deny(false)
 		return
 	}
-	r.closeClause(func(m *mention) { m.denial, m.link = 0, before })
+	r.closeClause(func(m *mention) {
+		m.denial = 0
+		m.link = before
+	})
 }
 
 // closeClause ends the clause with a word that governs all that came before it.

@@ -12,7 +12,8 @@ func HasWord(list, word string) bool {
 		if at < 0 {
 			return false
 		}
-		start, end := from+at, from+at+len(word)
+		start := from + at
+		end := from + at + len(word)
 		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
 			return true
 		}

@@ -6,7 +6,8 @@ func Apply(content []byte, hunks []Hunk) ([]byte, bool) {
 	lines := split(content)
 	var result []string
 	for _, h := range hunks {
-		kept, removed := h.Line-1-len(result), split(h.Removed)
+		kept := h.Line - 1 - len(result)
+		removed := split(h.Removed)
 		if kept < 0 || kept > len(lines) || !holds(lines, kept, removed) {
 			return nil, false
 		}

@@ -31,7 +31,8 @@ type edit struct{ old, new span }
 
 // Changed returns the lines that differ, without their line endings.
 func Changed(before, after []byte) (removed, added []string) {
-	a, b := split(before), split(after)
+	a := split(before)
+	b := split(after)
 	for _, e := range diff(a, b) {
 		removed = append(removed, bareLines(e.old.of(a))...)
 		added = append(added, bareLines(e.new.of(b))...)
@@ -51,28 +52,32 @@ func diff(a, b []string) []edit {
 		if e.old.to > i || e.new.to > j {
 			edits = append(edits, e)
 		}
-		i, j = e.old.to+1, e.new.to+1
+		i = e.old.to + 1
+		j = e.new.to + 1
 	}
 	return edits
 }
 
 // markChanged flags the lines of each version that are not in their common subsequence.
 func markChanged(a, b []string) (inA, inB []bool) {
-	head, tail := 0, 0
+	head := 0
+	tail := 0
 	for head < min(len(a), len(b)) && a[head] == b[head] {
 		head++
 	}
 	for head+tail < min(len(a), len(b)) && a[len(a)-1-tail] == b[len(b)-1-tail] {
 		tail++
 	}
-	inA, inB = make([]bool, len(a)), make([]bool, len(b))
+	inA = make([]bool, len(a))
+	inB = make([]bool, len(b))
 	for i := head; i < len(a)-tail; i++ {
 		inA[i] = true
 	}
 	for j := head; j < len(b)-tail; j++ {
 		inB[j] = true
 	}
-	a, b = a[head:len(a)-tail], b[head:len(b)-tail]
+	a = a[head : len(a)-tail]
+	b = b[head : len(b)-tail]
 	if len(a)+len(b) > maxComparedLines {
 		return inA, inB
 	}
@@ -82,7 +87,8 @@ func markChanged(a, b []string) (inA, inB []bool) {
 	runesB, indexB := encode(b, codes)
 	dmp := diffmatchpatch.New()
 	dmp.DiffTimeout = searchTimeout
-	i, j := 0, 0
+	i := 0
+	j := 0
 	for _, d := range dmp.DiffMainRunes(runesA, runesB, false) {
 		n := utf8.RuneCountInString(d.Text)
 		switch d.Type {
@@ -92,8 +98,10 @@ func markChanged(a, b []string) (inA, inB []bool) {
 			j += n
 		case diffmatchpatch.DiffEqual:
 			for range n {
-				inA[head+indexA[i]], inB[head+indexB[j]] = false, false
-				i, j = i+1, j+1
+				inA[head+indexA[i]] = false
+				inB[head+indexB[j]] = false
+				i = i + 1
+				j = j + 1
 			}
 		}
 	}
@@ -124,7 +132,8 @@ func sharedCodes(a, b []string) map[string]rune {
 func encode(lines []string, codes map[string]rune) (runes []rune, index []int) {
 	for i, line := range lines {
 		if code, ok := codes[line]; ok {
-			runes, index = append(runes, code), append(index, i)
+			runes = append(runes, code)
+			index = append(index, i)
 		}
 	}
 	return runes, index

@@ -103,10 +103,12 @@ func (f *File) take(text string, oldLine, newLine *int) {
 		return
 	}
 	if line.Sign != Added {
-		line.Old, *oldLine = *oldLine, *oldLine+1
+		line.Old = *oldLine
+		*oldLine = *oldLine + 1
 	}
 	if line.Sign != Removed {
-		line.New, *newLine = *newLine, *newLine+1
+		line.New = *newLine
+		*newLine = *newLine + 1
 	}
 	section.Lines = append(section.Lines, line)
 }

@@ -38,7 +38,8 @@ func TestWordsMarksWhatChanged(t *testing.T) {
 
 func TestWordsLosesNoByte(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		before, after := string(rapid.SliceOf(rapid.Byte()).Draw(t, "before")), rapid.String().Draw(t, "after")
+		before := string(rapid.SliceOf(rapid.Byte()).Draw(t, "before"))
+		after := rapid.String().Draw(t, "after")
 		was, now := Words(before, after)
 		assert.Equal(t, before, Line{Parts: was}.Text())
 		assert.Equal(t, after, Line{Parts: now}.Text())

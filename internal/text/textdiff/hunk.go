@@ -18,7 +18,8 @@ type Hunk struct {
 
 // Hunks returns the changes from before to after, in order.
 func Hunks(before, after []byte) []Hunk {
-	a, b := split(before), split(after)
+	a := split(before)
+	b := split(after)
 	var hunks []Hunk
 	for _, e := range diff(a, b) {
 		hunks = append(hunks, Hunk{
@@ -75,7 +76,9 @@ func Unapply(content []byte, hunks []Hunk) ([]byte, bool) {
 func undoInPlace(lines []string, hunks []Hunk) ([]undo, bool) {
 	var undos []undo
 	for _, h := range hunks {
-		before, added, after := split(h.Before), split(h.Added), split(h.After)
+		before := split(h.Before)
+		added := split(h.Added)
+		after := split(h.After)
 		at := span{h.Line - 1, h.Line - 1 + len(added)}
 		if h.Line < 1 || !holds(lines, at.from-len(before), slices.Concat(before, added, after)) {
 			return nil, false
@@ -134,7 +137,8 @@ func withEnding(lines []string, end string) []string {
 func Applied(content []byte, hunks []Hunk) (all, some bool) {
 	doc := newDocument(split(content))
 	bare := make([]bareHunk, len(hunks))
-	added, removed := map[string]bool{}, map[string]bool{}
+	added := map[string]bool{}
+	removed := map[string]bool{}
 	for i, h := range hunks {
 		bare[i] = newBareHunk(h)
 		for _, line := range bare[i].added {
@@ -148,17 +152,19 @@ func Applied(content []byte, hunks []Hunk) (all, some bool) {
 	all = true
 	for _, h := range bare {
 		// Where the context tells, it outranks a copy of the line elsewhere in the file.
-		isNew, isOld := doc.between(h, h.added), doc.between(h, h.removed)
+		isNew := doc.between(h, h.added)
+		isOld := doc.between(h, h.removed)
 		check := func(lines []string, wanted bool, moved map[string]bool) {
 			for _, line := range lines {
-				if isBlank(line) || moved[line] && isNew == isOld {
+				if isBlank(line) || (moved[line] && isNew == isOld) {
 					continue
 				}
 				inEffect := isNew
 				if isNew == isOld {
 					inEffect = doc.has(line) == wanted
 				}
-				all, some = all && inEffect, some || inEffect
+				all = all && inEffect
+				some = some || inEffect
 			}
 		}
 		check(h.added, true, removed)

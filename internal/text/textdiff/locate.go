@@ -106,7 +106,9 @@ func (d document) locateGap(h bareHunk) (int, bool) {
 	}
 	at, score, ok := d.best(h, below)
 	if other, otherScore, otherOK := d.best(h, above); otherScore > score {
-		at, score, ok = other, otherScore, otherOK
+		at = other
+		score = otherScore
+		ok = otherOK
 	}
 	restored := slices.ContainsFunc(h.removed, hasText) &&
 		slices.ContainsFunc(d.find(h.removed), func(from int) bool {
@@ -123,7 +125,9 @@ func (d document) best(h bareHunk, places []int) (at, score int, unique bool) {
 		s := d.fit(upward, place-1, -1) + d.fit(h.after, place+len(h.added), 1)
 		switch {
 		case i == 0 || s > score:
-			at, score, unique = place, s, true
+			at = place
+			score = s
+			unique = true
 		case s == score:
 			unique = false
 		}

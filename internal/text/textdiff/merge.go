@@ -17,19 +17,22 @@ type Resolver func(was, ours, theirs []string) (lines []string, settled bool)
 // MergeWith is Merge, but first offers each conflict to resolve, which may be nil.
 func MergeWith(base, ours, theirs []byte, resolve Resolver) ([]byte, []Conflict) {
 	original := split(base)
-	our, their := newSide(original, ours), newSide(original, theirs)
+	our := newSide(original, ours)
+	their := newSide(original, theirs)
 	var merged []string
 	var conflicts []Conflict
 	done := 0
 	for len(our.edits)+len(their.edits) > 0 {
 		from := min(our.nextStart(len(original)), their.nextStart(len(original)))
-		ourFrom, theirFrom := from+our.shift, from+their.shift
+		ourFrom := from + our.shift
+		theirFrom := from + their.shift
 		to := from
 		for grew := true; grew; {
 			grew = our.take(&to) || their.take(&to)
 		}
 		was := original[from:to]
-		ourLines, theirLines := our.lines[ourFrom:to+our.shift], their.lines[theirFrom:to+their.shift]
+		ourLines := our.lines[ourFrom : to+our.shift]
+		theirLines := their.lines[theirFrom : to+their.shift]
 
 		merged = append(merged, original[done:from]...)
 		done = to
@@ -89,7 +92,8 @@ func (s *side) take(to *int) bool {
 		return false
 	}
 	e := s.edits[0]
-	s.edits, s.shift = s.edits[1:], e.new.to-e.old.to
+	s.edits = s.edits[1:]
+	s.shift = e.new.to - e.old.to
 	*to = max(*to, e.old.to)
 	return true
 }

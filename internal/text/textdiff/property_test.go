@@ -44,7 +44,8 @@ func TestUnifiedPassesGitApply(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		name := rapid.SampledFrom([]string{"a.md", "my notes.md", "记忆 文件.md", "q\"\\\t.md"}).Draw(t, "name")
 		path := filepath.Join(dir, name)
-		before, after := awkward(t, "before"), awkward(t, "after")
+		before := awkward(t, "before")
+		after := awkward(t, "after")
 		switch rapid.IntRange(0, 5).Draw(t, "shape") {
 		case 0:
 			before = nil
@@ -80,7 +81,8 @@ func TestMergeAgreesWithGit(t *testing.T) {
 				base[i] = "\n"
 			}
 		}
-		ours, theirs := join(edited(t, base)), join(edited(t, base))
+		ours := join(edited(t, base))
+		theirs := join(edited(t, base))
 		for name, content := range map[string][]byte{"base": join(base), "ours": ours, "theirs": theirs} {
 			require.NoError(t, os.WriteFile(filepath.Join(dir, name), content, 0o644))
 		}
@@ -95,7 +97,8 @@ func TestMergeAgreesWithGit(t *testing.T) {
 
 func TestUnapplyInvertsHunks(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		before, after := awkward(t, "before"), awkward(t, "after")
+		before := awkward(t, "before")
+		after := awkward(t, "after")
 		got, ok := Unapply(after, Hunks(before, after))
 		require.True(t, ok)
 		require.Equal(t, string(before), string(got))

@@ -8,12 +8,14 @@ func slide(lines []string, changed, other []bool) {
 	opposite := changedGaps(other)
 	for at, gap := 0, 0; at < len(lines); {
 		if !changed[at] {
-			at, gap = at+1, gap+1
+			at = at + 1
+			gap = gap + 1
 			continue
 		}
 		r := run{lines, changed, span{at, runEnd(changed, at)}, gap}
 		r.settle(opposite)
-		at, gap = r.to, r.gap
+		at = r.to
+		gap = r.gap
 	}
 }
 
@@ -60,7 +62,9 @@ func (r *run) canRise() bool { return r.from > 0 && r.lines[r.from-1] == r.lines
 func (r *run) canSink() bool { return r.to < len(r.lines) && r.lines[r.from] == r.lines[r.to] }
 
 func (r *run) rise() {
-	r.from, r.to, r.gap = r.from-1, r.to-1, r.gap-1
+	r.from = r.from - 1
+	r.to = r.to - 1
+	r.gap = r.gap - 1
 	r.changed[r.from], r.changed[r.to] = true, false
 	for r.from > 0 && r.changed[r.from-1] {
 		r.from--
@@ -69,7 +73,9 @@ func (r *run) rise() {
 
 func (r *run) sink() {
 	r.changed[r.from], r.changed[r.to] = false, true
-	r.from, r.to, r.gap = r.from+1, runEnd(r.changed, r.to), r.gap+1
+	r.from = r.from + 1
+	r.to = runEnd(r.changed, r.to)
+	r.gap = r.gap + 1
 }
 
 // runEnd returns the index of the first unchanged line at or after from.

@@ -137,7 +137,8 @@ func TestLargeVersions(t *testing.T) {
 		for i := range lines {
 			lines[i] = fmt.Sprintln(i)
 		}
-		before, after := join(lines), join(slices.Concat([]string{"first\n"}, lines, []string{"last\n"}))
+		before := join(lines)
+		after := join(slices.Concat([]string{"first\n"}, lines, []string{"last\n"}))
 		hunks := Hunks(before, after)
 		assert.Len(t, hunks, wantHunks)
 		got, ok := Unapply(after, hunks)

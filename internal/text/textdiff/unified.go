@@ -14,10 +14,12 @@ func Unified(path string, before, after []byte) string {
 		return ""
 	}
 	var out strings.Builder
-	from, to := quotePath("a/"+path), quotePath("b/"+path)
+	from := quotePath("a/" + path)
+	to := quotePath("b/" + path)
 	fmt.Fprintf(&out, "diff --git %s %s\n", from, to)
 	if strings.Contains(path, " ") { // the tab tells patch tools where the name ends
-		from, to = from+"\t", to+"\t"
+		from = from + "\t"
+		to = to + "\t"
 	}
 	switch {
 	case before == nil:
@@ -28,7 +30,8 @@ func Unified(path string, before, after []byte) string {
 		out.WriteString("deleted file mode 100644\n")
 	}
 
-	a, b := split(before), split(after)
+	a := split(before)
+	b := split(after)
 	edits := diff(a, b)
 	if len(edits) > 0 {
 		fmt.Fprintf(&out, "--- %s\n+++ %s\n", from, to)
@@ -46,8 +49,10 @@ func Unified(path string, before, after []byte) string {
 
 // writeHunk prints edits that are close enough to share their context.
 func writeHunk(out *strings.Builder, a, b []string, edits []edit) {
-	first, last := edits[0], edits[len(edits)-1]
-	above, below := min(contextLines, first.old.from), min(contextLines, len(a)-last.old.to)
+	first := edits[0]
+	last := edits[len(edits)-1]
+	above := min(contextLines, first.old.from)
+	below := min(contextLines, len(a)-last.old.to)
 	fmt.Fprintf(out, "@@ -%s +%s @@\n",
 		formatRange(first.old.from-above, last.old.to+below),
 		formatRange(first.new.from-above, last.new.to+below))

@@ -14,21 +14,24 @@ const (
 
 // Words compares two wordings, and returns each in parts. A Chinese or Japanese character counts as a word.
 func Words(before, after string) (was, now []Part) {
-	a, b := words(before), words(after)
+	a := words(before)
+	b := words(after)
 	inA, inB := markChanged(a, b)
 	return parts(a, inA), parts(b, inB)
 }
 
 // words cuts text into runs of letters and digits, and single other characters.
 func words(text string) (all []string) {
-	start, joinable := 0, false
+	start := 0
+	joinable := false
 	for at, r := range text {
 		joins := (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_') && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
 		if unicode.IsMark(r) {
 			continue
 		}
 		if at > 0 && (!joins || !joinable) {
-			all, start = append(all, text[start:at]), at
+			all = append(all, text[start:at])
+			start = at
 		}
 		joinable = joins
 	}
@@ -93,10 +96,12 @@ func markRewordings(file *File) {
 	}
 	removed := bags[Removed]
 	for _, added := range bags[Added] {
-		best, most := -1, leastShared
+		best := -1
+		most := leastShared
 		for i, candidate := range removed {
 			if shared := added.shared(candidate); shared > most {
-				best, most = i, shared
+				best = i
+				most = shared
 			}
 		}
 		if best >= 0 {

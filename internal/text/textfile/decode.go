@@ -69,7 +69,8 @@ func Repair(s string) string {
 func looksLikeGBK(data []byte) bool {
 	// Everyday Chinese has both bytes of a pair in the GB 2312 range, while an
 	// accented letter is nearly always followed by ASCII.
-	pairs, everyday := 0, 0
+	pairs := 0
+	everyday := 0
 	for i := 0; i+1 < len(data); i++ {
 		if data[i] < utf8.RuneSelf {
 			continue

@@ -85,7 +85,9 @@ func (l *Lines) next() (fits bool) {
 		}
 	}
 	if size > 0 {
-		l.Offset, l.Number, l.Unfinished = l.Offset+int64(size), l.Number+1, l.err != nil
+		l.Offset = l.Offset + int64(size)
+		l.Number = l.Number + 1
+		l.Unfinished = l.err != nil
 	}
 	return size <= MaxLineBytes
 }

@@ -50,12 +50,15 @@ func ParseTime(s string) (time.Time, bool) {
 		return time.Time{}, false
 	}
 	clock := timePatterns().clock.FindStringSubmatch(rest)
-	hour, minute, second := number(clock[1]), number(clock[2]), number(clock[3])
+	hour := number(clock[1])
+	minute := number(clock[2])
+	second := number(clock[3])
 	if half := clock[5]; half != "" {
 		if hour < 1 || hour > 12 {
 			return time.Time{}, false
 		}
-		if hour %= 12; half == "p" {
+		hour %= 12
+		if half == "p" {
 			hour += 12
 		}
 	}
@@ -89,7 +92,8 @@ func cutDate(s string) (d date, rest string, ok bool) {
 		return date{number(m[1]), number(m[2]), number(m[3])}, rest, true
 	}
 	if m := p.yearLast.FindStringSubmatch(s); m != nil {
-		day, month := number(m[1]), number(m[3])
+		day := number(m[1])
+		month := number(m[3])
 		// Dots are only ever written day first.
 		dayFirst := m[2] == "." || day > 12 || day == month
 		if !dayFirst {
@@ -139,7 +143,8 @@ func parseZone(s string) (*time.Location, bool) {
 		if m == nil || number(m[2]) > 14 || number(m[3]) > 59 {
 			return nil, false
 		}
-		if offset = number(m[2])*60 + number(m[3]); m[1] == "-" {
+		offset = number(m[2])*60 + number(m[3])
+		if m[1] == "-" {
 			offset = -offset
 		}
 	}

@@ -26,7 +26,8 @@ func sniffUTF16(data []byte) (unicode.Endianness, bool) {
 	head := data[:min(len(data), sniffLength)]
 	var little, big, narrow int
 	for i := 0; i+1 < len(head); i += 2 {
-		first, second := head[i], head[i+1]
+		first := head[i]
+		second := head[i+1]
 		switch {
 		case isText(first) && second == 0:
 			little++
@@ -38,7 +39,8 @@ func sniffUTF16(data []byte) (unicode.Endianness, bool) {
 	}
 	// A long opening in plain ASCII belongs to an 8-bit file, whatever follows.
 	const longOpening = 4
-	wide, pairs := max(little, big), len(head)/2
+	wide := max(little, big)
+	pairs := len(head) / 2
 	if narrow >= longOpening || wide < 2 || wide*10 < pairs || min(little, big)*4 > wide {
 		return littleEndian, false
 	}
@@ -49,7 +51,7 @@ func sniffUTF16(data []byte) (unicode.Endianness, bool) {
 }
 
 func isText(b byte) bool {
-	return b >= ' ' && b <= '~' || b == '\n' || b == '\r' || b == '\t'
+	return (b >= ' ' && b <= '~') || b == '\n' || b == '\r' || b == '\t'
 }
 
 // appendedUTF16 finds the line at which an 8-bit file goes on in little-endian

@@ -174,7 +174,8 @@ func splitHumps(word string) (humps []string) {
 	start := 0
 	for i := 1; i < len(word); i++ {
 		if is(i, unicode.IsUpper) && (is(i-1, unicode.IsLower) || (is(i-1, unicode.IsUpper) && is(i+1, unicode.IsLower) && is(i+2, unicode.IsLower))) {
-			humps, start = append(humps, word[start:i]), i
+			humps = append(humps, word[start:i])
+			start = i
 		}
 	}
 	if start == 0 {

@@ -126,12 +126,16 @@ func trailOf(view *review.View, records []*entry.Record) (*Trail, error) {
 	for _, s := range scores {
 		t.Scores = append(t.Scores, trailScore{s.At.Local().Format(time.DateOnly), s.At.Local().Format("15:04"), s.At, s.Ratings, s.Mean(), s.Note})
 	}
-	t.Graph.Nodes, t.Graph.Edges = []trailNode{}, added.Edges
+	t.Graph.Nodes = []trailNode{}
+	t.Graph.Edges = added.Edges
 	for _, n := range added.Nodes {
 		t.Graph.Nodes = append(t.Graph.Nodes, trailNode{n.ID, n.Type, n.Text, n.Tags, n.Source, n.At.Local().Format(localTime)})
 	}
-	t.Stats.Entries, t.Stats.Changes, t.Stats.Scores = len(t.Entries), len(t.Changes), len(t.Scores)
-	t.Stats.Nodes, t.Stats.Edges = len(added.Nodes), len(added.Edges)
+	t.Stats.Entries = len(t.Entries)
+	t.Stats.Changes = len(t.Changes)
+	t.Stats.Scores = len(t.Scores)
+	t.Stats.Nodes = len(added.Nodes)
+	t.Stats.Edges = len(added.Edges)
 	return t, cmp.Or(localErr, scoresErr, graphErr)
 }
 
@@ -142,7 +146,8 @@ func trailEntryOf(r *entry.Record) trailEntry {
 		FirstSeen: cmp.Or(r.FirstSeen, r.At).Format(time.DateOnly), LastSeen: r.LastOccurred().Format(time.DateOnly), Hone: exportOf(r),
 	}
 	if r.Kind != entry.Error && r.Kind != entry.Feature {
-		e.Type, e.Category = entry.Learning, &r.Kind
+		e.Type = entry.Learning
+		e.Category = &r.Kind
 	}
 	return e
 }
@@ -164,7 +169,8 @@ func (t *Trail) addChange(s history.ChangeState, daysToCheck int) {
 	}
 	switch {
 	case s.Status != history.Active:
-		c.Outcome, c.Verified = new(string(s.Status)), false
+		c.Outcome = new(string(s.Status))
+		c.Verified = false
 	case s.IsRule():
 		t.Principles = append(t.Principles, s.Text)
 	}

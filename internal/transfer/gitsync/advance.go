@@ -43,7 +43,9 @@ func (s *session) reloadSettings() error {
 	}
 	scanner, err := secret.New(settings.SecretPatterns, settings.SecretExceptions)
 	if err == nil {
-		s.w.Config, s.w.Secrets, s.w.Editor.Secrets = settings, scanner, scanner
+		s.w.Config = settings
+		s.w.Secrets = scanner
+		s.w.Editor.Secrets = scanner
 	}
 	return err
 }

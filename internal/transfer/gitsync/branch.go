@@ -42,7 +42,9 @@ type merger struct {
 
 // planMerge returns nil if there is nothing to merge.
 func (s *session) planMerge(book change.Records) (*branchMerge, error) {
-	repo, ours, theirs := s.w.Repo, s.head.Commit, s.theirBranch()
+	repo := s.w.Repo
+	ours := s.head.Commit
+	theirs := s.theirBranch()
 	if !s.ownsBranch || theirs == "" {
 		return nil, nil
 	}
@@ -106,7 +108,8 @@ func (s *session) checkJoin(theirs gitrepo.Hash) error {
 }
 
 func (m *merger) mergeFiles(book change.Records) (err error) {
-	repo, ours := m.w.Repo, m.head.Commit
+	repo := m.w.Repo
+	ours := m.head.Commit
 	changes, err := repo.Compare(m.base, m.theirs)
 	if err != nil {
 		return err
@@ -197,7 +200,10 @@ func (m *merger) mergeFile(file gitrepo.FileChange) error {
 		return err
 	}
 	versions := m.template
-	versions.Name, versions.Base, versions.Ours, versions.Theirs = file.Path, base, ourContent, theirs
+	versions.Name = file.Path
+	versions.Base = base
+	versions.Ours = ourContent
+	versions.Theirs = theirs
 	// Settings that were made apart both began as the template.
 	if base == nil && ourContent != nil && file.Path == config.Path {
 		versions.Base = templates.Config

@@ -92,7 +92,8 @@ func noteContact(w *workspace.Workspace, remote gitrepo.Remote, synced bool) err
 	return w.Lock(func() error {
 		all := readContacts(w)
 		known := all[w.Config.Ledger]
-		last, isNew := known.Last, !slices.Contains(known.SentTo, remote.PushURL)
+		last := known.Last
+		isNew := !slices.Contains(known.SentTo, remote.PushURL)
 		if synced {
 			known.Last = cmp.Or(remote.Name, remote.URL)
 		}

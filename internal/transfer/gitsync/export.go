@@ -60,7 +60,9 @@ func (s *session) gather() error {
 
 // takeBranch has the branch travel even from a code project, since a copy is no use without it.
 func (s *session) takeBranch() {
-	s.ownsBranch, s.report.Branch, s.report.Skipped = true, s.head.Branch(), s.report.Skipped[:0]
+	s.ownsBranch = true
+	s.report.Branch = s.head.Branch()
+	s.report.Skipped = s.report.Skipped[:0]
 }
 
 func (s *session) exportBundle(path string) (err error) {
@@ -101,7 +103,7 @@ func (s *session) exportRepository(path string) error {
 	}
 	wasEmpty := len(s.listing.Branches) == 0
 	// A project's own remote gets its branch from the user.
-	if s.remote.Name == "" || wasEmpty || s.w.Config.Kind == config.Personal && s.w.Dir == s.w.Repo.Root {
+	if s.remote.Name == "" || wasEmpty || (s.w.Config.Kind == config.Personal && s.w.Dir == s.w.Repo.Root) {
 		s.takeBranch()
 	}
 	if err := cmp.Or(s.gather(), s.checkNotBehind()); err != nil {
@@ -152,7 +154,7 @@ func (s *session) checkNotBehind() error {
 		return err
 	}
 	ledgerBehind := s.theirLedger() != "" && !s.contains(news.since, s.theirLedger())
-	if ledgerBehind || s.ownsBranch && s.theirBranch() != "" && !s.contains(s.head.Commit, s.theirBranch()) {
+	if ledgerBehind || (s.ownsBranch && s.theirBranch() != "" && !s.contains(s.head.Commit, s.theirBranch())) {
 		return s.behind()
 	}
 	return nil

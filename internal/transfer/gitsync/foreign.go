@@ -72,7 +72,8 @@ func (f *foreign) addEntries(w *workspace.Workspace, records []*entry.Record, re
 		taken := record.Entry
 		// It was promoted to their guidance, not to this.
 		if taken.Status == entry.Promoted {
-			taken.Status, taken.PromotedTo = entry.Pending, ""
+			taken.Status = entry.Pending
+			taken.PromotedTo = ""
 		}
 		taken.From = f.name
 		if _, err := capture.RedactAgain(w, &taken); err != nil {
@@ -81,7 +82,8 @@ func (f *foreign) addEntries(w *workspace.Workspace, records []*entry.Record, re
 		}
 		// Under the id that it has there, it counts once however else it arrives.
 		added := event.New(event.EntryAdded, "", entry.FromImport, taken)
-		added.ID, added.By = record.Event, w.Secrets.Redact(record.By)
+		added.ID = record.Event
+		added.By = w.Secrets.Redact(record.By)
 		events = append(events, added)
 		result.Added++
 	}
@@ -148,7 +150,8 @@ func (f *foreign) propose(tx *review.Tx, book change.Records, result *Imported) 
 func (f *foreign) outdatedPreferences(changes change.Records) map[string]*change.Record {
 	inForce := changes.Where(func(r *change.Record) bool { return r.Setting != nil && f.body(r) != "" })
 	slices.SortStableFunc(inForce, func(a, b *change.Record) int { return a.Applied.At.Compare(b.Applied.At) })
-	latest, outdated := map[string]*change.Record{}, map[string]*change.Record{}
+	latest := map[string]*change.Record{}
+	outdated := map[string]*change.Record{}
 	for _, record := range slices.Backward(inForce) {
 		if key := change.FoldKey(record.Setting.Key); latest[key] == nil {
 			latest[key] = record

@@ -153,13 +153,15 @@ func mergeOwn(w *workspace.Workspace, remote gitrepo.Remote, request Request, th
 	if err != nil {
 		return err
 	}
-	s.receiveOnly, result.Merged = "an import sends nothing", s.report
+	s.receiveOnly = "an import sends nothing"
+	result.Merged = s.report
 	var all TransferCounts
 	if err := theirs.ledger.Between("", theirs.tip, all.count); err != nil {
 		return err
 	}
 	err = s.run()
 	s.report.Skipped = slices.DeleteFunc(s.report.Skipped, func(skip problem.Skip) bool { return skip.Reason == s.receiveOnly })
-	result.Added, result.Known = s.report.Received.Entries, all.Entries-s.report.Received.Entries
+	result.Added = s.report.Received.Entries
+	result.Known = all.Entries - s.report.Received.Entries
 	return err
 }

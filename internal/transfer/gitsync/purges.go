@@ -26,7 +26,8 @@ type purging struct {
 
 func (s *session) comparePurges(news ledgerNews) error {
 	p := &s.purging
-	p.all, p.stale = map[string]ledger.Purge{}, map[gitrepo.Hash]bool{}
+	p.all = map[string]ledger.Purge{}
+	p.stale = map[gitrepo.Hash]bool{}
 	counts := map[gitrepo.Hash]int{}
 	for _, tip := range s.copies(news.tips) {
 		purges, err := s.w.Ledger.Purges(tip)
@@ -38,12 +39,14 @@ func (s *session) comparePurges(news ledgerNews) error {
 	}
 	for tip, count := range counts {
 		if count < len(p.all) {
-			p.stale[tip], p.oldObjects = true, true
+			p.stale[tip] = true
+			p.oldObjects = true
 		}
 	}
 	for name, purge := range p.all {
 		purge = s.withProposalsToDrop(purge, news.book)
-		p.all[name], p.dropped = purge, append(p.dropped, purge.Proposals...)
+		p.all[name] = purge
+		p.dropped = append(p.dropped, purge.Proposals...)
 	}
 	return nil
 }

@@ -17,7 +17,8 @@ func (s *session) snapshot() error {
 		return nil
 	}
 	taken, err := journal.Snapshot(s.w)
-	if s.report.Snapshot.Held = taken.Held; len(taken.Files) > 0 {
+	s.report.Snapshot.Held = taken.Held
+	if len(taken.Files) > 0 {
 		files := slices.Concat(s.report.Snapshot.Files, taken.Files)
 		slices.Sort(files)
 		taken.Files = slices.Compact(files)

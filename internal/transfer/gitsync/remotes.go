@@ -97,7 +97,8 @@ func chooseRemote(w *workspace.Workspace, given string) (gitrepo.Remote, error) 
 	remotes, err := w.Repo.Remotes()
 	names := make([]string, len(remotes))
 	for i, m := range remotes {
-		if names[i] = m.Name; m.Name == "origin" || len(remotes) == 1 {
+		names[i] = m.Name
+		if m.Name == "origin" || len(remotes) == 1 {
 			return m, err
 		}
 	}

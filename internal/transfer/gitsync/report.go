@@ -124,8 +124,11 @@ func isDecision(e event.Event) bool {
 }
 
 func (c *TransferCounts) add(more TransferCounts) {
-	c.Events, c.Entries, c.Runs = c.Events+more.Events, c.Entries+more.Entries, c.Runs+more.Runs
-	c.Decisions, c.Commits = c.Decisions+more.Decisions, c.Commits+more.Commits
+	c.Events = c.Events + more.Events
+	c.Entries = c.Entries + more.Entries
+	c.Runs = c.Runs + more.Runs
+	c.Decisions = c.Decisions + more.Decisions
+	c.Commits = c.Commits + more.Commits
 }
 
 // Empty reports whether nothing travels.

@@ -56,7 +56,8 @@ func (s *session) outgoing() (updates []gitrepo.Update, cargo map[string]*Transf
 	}
 	if tip := s.w.Ledger.Base(tips); tip != "" && tip != s.theirLedger() {
 		branch := s.w.Ledger.Branch
-		updates, cargo[branch] = append(updates, gitrepo.Update{Branch: branch, To: tip}), &TransferCounts{}
+		updates = append(updates, gitrepo.Update{Branch: branch, To: tip})
+		cargo[branch] = &TransferCounts{}
 		if err := s.w.Ledger.Between(s.theirLedger(), tip, cargo[branch].count); err != nil {
 			return nil, nil, err
 		}
@@ -70,7 +71,8 @@ func (s *session) outgoing() (updates []gitrepo.Update, cargo map[string]*Transf
 	}
 	commits, err := s.w.Repo.Log(tip, s.theirBranch(), gitrepo.Query{})
 	if len(commits) > 0 {
-		updates, cargo[s.target] = append(updates, gitrepo.Update{Branch: s.target, To: tip}), &TransferCounts{Commits: len(commits)}
+		updates = append(updates, gitrepo.Update{Branch: s.target, To: tip})
+		cargo[s.target] = &TransferCounts{Commits: len(commits)}
 	}
 	return updates, cargo, err
 }

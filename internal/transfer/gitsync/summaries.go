@@ -21,7 +21,8 @@ func (m *merger) makeWay(incoming []gitrepo.FileChange) error {
 		}
 		if our.Hash == "" {
 			if disk, _ := m.w.Editor.OnDisk(file.Path); disk != nil && gitrepo.BlobHash(disk) != file.To.Hash {
-				m.displaced, m.Vacated = append(m.displaced, merge.Renumber(file.Path, m.taken)), append(m.Vacated, file.Path)
+				m.displaced = append(m.displaced, merge.Renumber(file.Path, m.taken))
+				m.Vacated = append(m.Vacated, file.Path)
 			}
 			continue
 		}

@@ -89,7 +89,9 @@ func (s *session) pairBranches() (err error) {
 		return err
 	}
 	branch := s.head.Branch()
-	s.target, s.ownsBranch, s.report.Branch = branch, false, ""
+	s.target = branch
+	s.ownsBranch = false
+	s.report.Branch = ""
 	if s.remote.Name != "" && repo.Setting("branch."+branch+".remote") == s.remote.Name && branch == repo.DefaultBranch() {
 		s.target = cmp.Or(strings.TrimPrefix(repo.Setting("branch."+branch+".merge"), gitrepo.Heads), branch)
 	}
@@ -104,7 +106,8 @@ func (s *session) pairBranches() (err error) {
 	case unsettled != nil:
 		s.report.skip("the workspace's branch", problem.Explain(unsettled))
 	default:
-		s.ownsBranch, s.report.Branch = true, branch
+		s.ownsBranch = true
+		s.report.Branch = branch
 	}
 	return nil
 }

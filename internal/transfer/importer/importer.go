@@ -129,7 +129,8 @@ func Run(w *workspace.Workspace, request Request) (*Report, error) {
 	case err != nil:
 		return nil, problem.Failed("cannot import: %w", err).Next(sourceHint)
 	case isFolder(place):
-		m.source, logs.Source = folderSource(place, capture.DeepSearch), place
+		m.source = folderSource(place, capture.DeepSearch)
+		logs.Source = place
 	case isZip(place):
 		archive, err := zip.OpenReader(place)
 		if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
@@ -173,7 +174,8 @@ func (m *move) read() (rows []entry.Entry) {
 			continue
 		}
 		r.Contents = m.reader().Read(f.format, f.path, content)
-		m.readings, m.report.Files = append(m.readings, r), append(m.report.Files, r.name)
+		m.readings = append(m.readings, r)
+		m.report.Files = append(m.report.Files, r.name)
 		for _, remark := range r.Skipped {
 			if remark.Failed {
 				m.report.Reject(r.at(remark.Line), errors.New(remark.Reason))

@@ -98,7 +98,8 @@ func (m *move) copyNote(member, name string) error {
 	if !strings.HasPrefix(name, "memory/") {
 		return problem.Refused("its place is a link to %s", name)
 	}
-	place, text := filepath.Join(m.w.Dir, filepath.FromSlash(name)), m.w.Secrets.Redact(textfile.Decode(content))
+	place := filepath.Join(m.w.Dir, filepath.FromSlash(name))
+	text := m.w.Secrets.Redact(textfile.Decode(content))
 	switch existing, err := os.ReadFile(place); {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:

@@ -34,7 +34,8 @@ func (m *move) addScoresAndGraph() error {
 			m.report.Reject(r.name, err)
 		} else {
 			e := event.New(kind, subject, entry.FromImport, payload)
-			e.ID, known[id] = id, true
+			e.ID = id
+			known[id] = true
 			events = append(events, e)
 			tally.Added++
 		}

@@ -34,7 +34,9 @@ func readLine(r *transcript.Reader, text []byte) error {
 	if err := transcript.Decode(text, &line); err != nil {
 		return err
 	}
-	r.Session, r.Dir, r.At = cmp.Or(line.SessionID, r.Session), cmp.Or(r.Dir, line.Cwd), cmp.Or(line.Timestamp.Time, r.At)
+	r.Session = cmp.Or(line.SessionID, r.Session)
+	r.Dir = cmp.Or(r.Dir, line.Cwd)
+	r.At = cmp.Or(line.Timestamp.Time, r.At)
 	switch {
 	case line.Type == "assistant":
 		r.Reply(line.Message.Content)
@@ -55,7 +57,9 @@ func readUser(r *transcript.Reader, line transcriptLine) {
 		if !found {
 			continue
 		}
-		call.Exit, call.Output, call.Declined = transcript.ExitOf(b.IsError), b.Content.Text(), line.ToolUseResult.Interrupted
+		call.Exit = transcript.ExitOf(b.IsError)
+		call.Output = b.Content.Text()
+		call.Declined = line.ToolUseResult.Interrupted
 		r.Emit(call)
 		// A refusal is nothing in itself, but what the user typed with it is a turn like any other.
 		if reason := refusalReason(call.Output); b.IsError && reason != "" {

@@ -67,16 +67,18 @@ func readLine(r *transcript.Reader, text []byte) error {
 	r.At = cmp.Or(line.Timestamp.Time, r.At)
 	p := line.Payload
 	if line.Type == "session_meta" {
-		r.Session, r.Dir = cmp.Or(p.SessionID, p.ID, r.Session), cmp.Or(r.Dir, p.Cwd)
+		r.Session = cmp.Or(p.SessionID, p.ID, r.Session)
+		r.Dir = cmp.Or(r.Dir, p.Cwd)
 		r.Delegated = r.Delegated || bool(p.Source.Subagent) || p.ThreadSource == "subagent"
-		r.Unattended = r.Unattended || p.ThreadSource != "" && p.ThreadSource != "user" && p.ThreadSource != "subagent"
+		r.Unattended = r.Unattended || (p.ThreadSource != "" && p.ThreadSource != "user" && p.ThreadSource != "subagent")
 		return nil
 	}
 	switch p.Type {
 	case "item_completed":
 		readFinished(r, p.Item)
 	case "exec_command_end":
-		p.Type, p.ID = "CommandExecution", p.CallID
+		p.Type = "CommandExecution"
+		p.ID = p.CallID
 		readFinished(r, p.finishedItem)
 	case "user_message":
 		r.Prompt("", p.Message, false)
@@ -120,11 +122,13 @@ func readFinished(r *transcript.Reader, item finishedItem) {
 		r.Before = cmp.Or(item.Content.Text(), r.Before)
 		return
 	case "CommandExecution":
-		action, output = step.ActionOf("shell", slices.Concat([]byte(`{"command":`), item.Command, []byte("}"))), item.Printed
+		action = step.ActionOf("shell", slices.Concat([]byte(`{"command":`), item.Command, []byte("}")))
+		output = item.Printed
 	case "FileChange":
 		action = step.Action{Tool: "apply_patch", Input: strings.Join(slices.Sorted(maps.Keys(item.Changes)), ", ")}
 	case "McpToolCall":
-		action, output = step.ActionOf("mcp__"+item.Server+"__"+item.Tool, item.Arguments), cmp.Or(item.Error.Message, item.Result.Content.Text())
+		action = step.ActionOf("mcp__"+item.Server+"__"+item.Tool, item.Arguments)
+		output = cmp.Or(item.Error.Message, item.Result.Content.Text())
 	case "WebSearch":
 		action = step.Action{Tool: "web_search", Input: item.Query}
 	default:
@@ -134,7 +138,9 @@ func readFinished(r *transcript.Reader, item finishedItem) {
 	if !started || item.Type == "McpToolCall" {
 		call.Action = action
 	}
-	call.Exit, call.Output, call.Declined = transcript.ExitOf(item.Status == "failed"), output, item.Status == "declined"
+	call.Exit = transcript.ExitOf(item.Status == "failed")
+	call.Output = output
+	call.Declined = item.Status == "declined"
 	if item.ExitCode.Given {
 		call.Exit = item.ExitCode.Code
 	}

@@ -69,7 +69,8 @@ func told(t *testing.T, sample string, want string) (lines []string) {
 		require.NoError(t, err, line)
 		for _, s := range found.Steps {
 			assert.Equal(t, "s", s.Session)
-			switch s.Unwrap(); {
+			s.Unwrap()
+			switch {
 			case s.Declined:
 				lines = append(lines, s.String()+": declined")
 			case s.Exit != 0:

@@ -74,8 +74,11 @@ func (p *payload) event() hookio.Event {
 	case "gateway_start", "session_start":
 		e.Moment = hookio.Start
 	case "before_prompt_build":
-		e.Moment, e.Answerable, e.Said = hookio.Prompt, true, p.lastSaid()
-		e.Step.Kind, e.Step.Text = step.Turn, string(p.Event.Prompt)
+		e.Moment = hookio.Prompt
+		e.Answerable = true
+		e.Said = p.lastSaid()
+		e.Step.Kind = step.Turn
+		e.Step.Text = string(p.Event.Prompt)
 		e.Unattended = e.Scheduled || step.Unattended(strings.Join(key, ":")) || !strutil.HasWord("user manual", cmp.Or(p.Ctx.Trigger, "user")) ||
 			!strutil.HasWord("user external_user", cmp.Or(p.Ctx.InputProvenance.Kind, "user"))
 		e.FromOwner = *cmp.Or(p.senderIsOwner(), new(false))
@@ -83,15 +86,19 @@ func (p *payload) event() hookio.Event {
 		e.Moment = hookio.BeforeCall
 		p.call(&e.Step)
 	case "tool_result_middleware", "after_tool_call":
-		e.Moment, e.Answerable = hookio.AfterCall, p.Hook == "tool_result_middleware"
+		e.Moment = hookio.AfterCall
+		e.Answerable = p.Hook == "tool_result_middleware"
 		p.call(&e.Step)
 		p.outcome(&e)
 	case "agent_end":
 		e.Moment = hookio.TurnEnd
 	case "before_reset":
-		e.Moment, e.Forgets, e.Step.Kind = hookio.Reset, true, step.Reset
+		e.Moment = hookio.Reset
+		e.Forgets = true
+		e.Step.Kind = step.Reset
 	case "session_end":
-		e.Moment, e.Reason = hookio.End, p.Event.Reason
+		e.Moment = hookio.End
+		e.Reason = p.Event.Reason
 	}
 	return e
 }
@@ -99,7 +106,8 @@ func (p *payload) event() hookio.Event {
 // inGroup also looks at the chat, since a group can be routed into the main session.
 func (p *payload) inGroup(key []string) bool {
 	const manyReaders = "group channel room"
-	onTelegram, onWhatsApp := strings.HasPrefix(strings.TrimPrefix(p.Ctx.ChatID, "telegram:"), "-"), strings.HasSuffix(p.Ctx.ChatID, "@g.us")
+	onTelegram := strings.HasPrefix(strings.TrimPrefix(p.Ctx.ChatID, "telegram:"), "-")
+	onWhatsApp := strings.HasSuffix(p.Ctx.ChatID, "@g.us")
 	return onTelegram || onWhatsApp || strutil.HasWord(manyReaders, strings.ToLower(p.Ctx.ChatType)) ||
 		slices.ContainsFunc(key, func(part string) bool { return strutil.HasWord(manyReaders, part) })
 }
@@ -118,7 +126,7 @@ func (p *payload) audience(key []string) hookio.Audience {
 	if owner == nil && p.Hook != "before_prompt_build" {
 		return "" // The turn's prompt settled it.
 	}
-	if owner == nil && (len(key) == 1 && key[0] != "" || strutil.HasWord("main explicit dashboard", key[0])) {
+	if owner == nil && ((len(key) == 1 && key[0] != "") || strutil.HasWord("main explicit dashboard", key[0])) {
 		return hookio.Owner // It is no channel's chat with one peer: OpenClaw loads MEMORY.md here itself.
 	}
 	for _, message := range slices.Backward(p.Event.Messages) {
@@ -147,11 +155,14 @@ func (p *payload) call(s *step.Step) {
 	if input == nil {
 		input = p.Event.Args
 	}
-	s.Kind, s.ID, s.Action = step.Call, p.Event.ToolCallID, step.ActionOf(p.Event.ToolName, input)
+	s.Kind = step.Call
+	s.ID = p.Event.ToolCallID
+	s.Action = step.ActionOf(p.Event.ToolName, input)
 }
 
 func (p *payload) outcome(e *hookio.Event) {
-	s, details := &e.Step, p.Event.Result.Details
+	s := &e.Step
+	details := p.Event.Result.Details
 	s.Output = string(cmp.Or(p.Event.Result.Content, p.Event.Error))
 	if s.Command == "" {
 		s.Output = string(cmp.Or(p.Event.Error, p.Event.Result.Content))

@@ -68,17 +68,23 @@ func readLine(r *transcript.Reader, text []byte) error {
 	e := line.transcriptEvent
 	switch {
 	case line.Event != nil:
-		e, r.Session = *line.Event, cmp.Or(line.RowSession, r.Session)
+		e = *line.Event
+		r.Session = cmp.Or(line.RowSession, r.Session)
 	case bool(line.TraceSchema):
-		e, r.Session = transcriptEvent{ID: line.EntryID, Timestamp: line.TS, Message: line.Data.Message}, cmp.Or(line.SessionID, r.Session)
+		e = transcriptEvent{ID: line.EntryID, Timestamp: line.TS, Message: line.Data.Message}
+		r.Session = cmp.Or(line.SessionID, r.Session)
 		SetKey(r, line.SessionKey)
 	}
 	r.At = cmp.Or(e.Timestamp.Time, r.At)
 	switch m := e.Message; {
 	case e.Type == "session":
-		r.Session, r.Dir, r.Before, r.Scheduled = cmp.Or(e.ID, r.Session), e.Cwd, "", false
+		r.Session = cmp.Or(e.ID, r.Session)
+		r.Dir = e.Cwd
+		r.Before = ""
+		r.Scheduled = false
 	case e.Type == "reset":
-		r.Before, r.Scheduled = "", false
+		r.Before = ""
+		r.Scheduled = false
 		r.Emit(step.Step{Kind: step.Reset, ID: e.ID})
 	case m.Role == "assistant":
 		r.Reply(m.Content)
@@ -86,8 +92,8 @@ func readLine(r *transcript.Reader, text []byte) error {
 		readResult(r, m)
 	case m.Role == "user":
 		owner := m.Marks.SenderIsOwner
-		stranger := owner == nil && r.Group || owner != nil && !*owner && !r.Main
-		r.Prompt(e.ID, m.Content.Text(), stranger || m.Provenance.Kind != "" && m.Provenance.Kind != "external_user")
+		stranger := (owner == nil && r.Group) || (owner != nil && !*owner && !r.Main)
+		r.Prompt(e.ID, m.Content.Text(), stranger || (m.Provenance.Kind != "" && m.Provenance.Kind != "external_user"))
 	}
 	return nil
 }

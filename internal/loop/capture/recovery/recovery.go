@@ -52,7 +52,8 @@ type attempt struct {
 
 // Judge finds what became of the failure at an index, among the steps of one conversation.
 func Judge(steps []step.Step, at int) Sequel {
-	before, after := neighbours(steps, at, -1), neighbours(steps, at, 1)
+	before := neighbours(steps, at, -1)
+	after := neighbours(steps, at, 1)
 	if !slices.ContainsFunc(slices.Concat(before, after), func(i int) bool { return steps[i].Kind == step.Call && steps[i].Exit == 0 }) {
 		return Sequel{}
 	}
@@ -136,7 +137,7 @@ func (a attempt) afterRetry(since interlude, by int) Sequel {
 
 func (a attempt) afterReplacement(since interlude, next step.Step, by int) Sequel {
 	// A network that is back, or a longer wait, lets any spelling of the command through.
-	if a.isRemote() && !a.addressesNetwork(next.Command) || a.Exit == timedOut {
+	if (a.isRemote() && !a.addressesNetwork(next.Command)) || a.Exit == timedOut {
 		return Sequel{Outcome: Transient, By: by}
 	}
 	if fix := a.worded(append(a.aimed(since.commands), next.Command)); fix != "" {

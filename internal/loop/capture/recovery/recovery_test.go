@@ -15,7 +15,8 @@ func ok(command string) step.Step {
 
 func failed(command, output string) step.Step {
 	s := ok(command)
-	s.Exit, s.Output = 1, output
+	s.Exit = 1
+	s.Output = output
 	return s
 }
 
@@ -32,7 +33,8 @@ func printing(s step.Step, output string) step.Step {
 func judged(steps ...step.Step) Sequel {
 	first := -1
 	for i := range steps {
-		if steps[i].At = steps[i].At.Add(time.Duration(i) * time.Minute); first < 0 && steps[i].Exit != 0 {
+		steps[i].At = steps[i].At.Add(time.Duration(i) * time.Minute)
+		if first < 0 && steps[i].Exit != 0 {
 			first = i
 		}
 	}

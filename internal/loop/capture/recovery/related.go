@@ -44,7 +44,7 @@ func (a attempt) addressesNetwork(command string) bool {
 
 // isReplacedBy reports whether a step does the failed command's job in another way.
 func (a attempt) isReplacedBy(next step.Step) bool {
-	if a.Culprit.Program == "" || next.Command == "" || a.isInCode() && reportsTests(a.Output) && !a.isRunDifferentlyBy(next) {
+	if a.Culprit.Program == "" || next.Command == "" || (a.isInCode() && reportsTests(a.Output) && !a.isRunDifferentlyBy(next)) {
 		return false
 	}
 	// Looking for a file in the wrong place, and then in another, is exploring.
@@ -68,11 +68,12 @@ func (a attempt) isRunDifferentlyBy(next step.Step) bool {
 
 func (a attempt) isDoneBy(c shell.Call) bool {
 	old := a.Culprit
-	rehearses := c.HasArg("--help --version --dry-run --collect-only --list") || c.Program == "make" && c.HasArg("-n")
-	if rehearses || c.Routine() && !old.Routine() {
+	rehearses := c.HasArg("--help --version --dry-run --collect-only --list") || (c.Program == "make" && c.HasArg("-n"))
+	if rehearses || (c.Routine() && !old.Routine()) {
 		return false
 	}
-	wanted, given := jobOf(old), jobOf(c)
+	wanted := jobOf(old)
+	given := jobOf(c)
 	lost := without(wanted, given)
 	switch {
 	case old.Program == c.Program && len(lost) == 0:
@@ -81,12 +82,12 @@ func (a attempt) isDoneBy(c shell.Call) bool {
 		}
 		// Going on to a part of the job is no way to do all of it.
 		return len(given) == len(wanted) || !slices.ContainsFunc(a.calls, isCheck) || !a.mayBeInCode() || a.asksFor(c) ||
-			!a.isInCode() && !reportsTests(a.Output) && !isLinter(c) && a.addsOnlyOptions(c)
+			(!a.isInCode() && !reportsTests(a.Output) && !isLinter(c) && a.addsOnlyOptions(c))
 	case old.Program == c.Program:
 		return len(lost) == 1 && len(given) == len(wanted) && a.isCorrected(lost[0], given[slices.Index(wanted, lost[0])])
 	case len(lost) > 0:
 		return false
-	case c.Sub == old.Program || c.Target() != "" && shell.ProgramName(c.Target()) == old.Program: // `python -m pytest`, `uv pip install`
+	case c.Sub == old.Program || (c.Target() != "" && shell.ProgramName(c.Target()) == old.Program): // `python -m pytest`, `uv pip install`
 		return true
 	case areSiblings(old.Program, c.Program) || strings.ReplaceAll(old.Program, "-", " ") == c.Name():
 		return len(wanted) > 0 || old.Program == "rg" || len(given) <= 1
@@ -97,14 +98,15 @@ func (a attempt) isDoneBy(c shell.Call) bool {
 
 // asksLessBy reports whether a call of the same program passes only because it does less, or minds less.
 func (a attempt) asksLessBy(c shell.Call) bool {
-	added, dropped := without(c.Args, a.Culprit.Args), without(a.Culprit.Args, c.Args)
+	added := without(c.Args, a.Culprit.Args)
+	dropped := without(a.Culprit.Args, c.Args)
 	if len(added) == 0 && len(dropped) > 0 {
 		return a.Label != "shell.invalid-option" && !mentions(a.Output, dropped...)
 	}
 	return slices.ContainsFunc(added, func(arg string) bool {
 		flag, _, _ := strings.Cut(arg, "=")
 		narrows := among(flag, "--limit --deselect --ignore --exclude --skip --only --no-deps --audit-level --max-warnings --exit-zero") ||
-			isCheck(c) && among(flag, "-p --package -k -t -run --grep")
+			(isCheck(c) && among(flag, "-p --package -k -t -run --grep"))
 		return narrows && !strings.Contains(a.Output, " "+flag)
 	})
 }
@@ -169,10 +171,12 @@ func isMisspelt(a, b string) bool {
 // trimAlike drops what two lists share at either end.
 func trimAlike[T comparable](a, b []T) (restOfA, restOfB []T) {
 	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
-		a, b = a[1:], b[1:]
+		a = a[1:]
+		b = b[1:]
 	}
 	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
+		a = a[:len(a)-1]
+		b = b[:len(b)-1]
 	}
 	return a, b
 }
@@ -185,8 +189,8 @@ func (a attempt) mayBeRepairedBy(next step.Step) bool {
 	}
 	return slices.ContainsFunc(shell.Calls(next.Command), func(c shell.Call) bool {
 		looks := c.Routine() || isTest(c) || among(c.Program, "sed awk jq curl ping lsof ss netstat pgrep dig nslookup man") ||
-			among(c.Program, "python node") && (len(c.Args) == 0 || among(c.Args[0], "- -c -e"))
-		return among(c.Program, "export source . unset") || !looks && (a.Culprit.Program == "git" && c.Sub != "add" || !isSaving(c))
+			(among(c.Program, "python node") && (len(c.Args) == 0 || among(c.Args[0], "- -c -e")))
+		return among(c.Program, "export source . unset") || (!looks && ((a.Culprit.Program == "git" && c.Sub != "add") || !isSaving(c)))
 	})
 }
 
@@ -206,8 +210,8 @@ func (a attempt) aimed(commands []string) []string {
 	return slices.DeleteFunc(slices.Clone(commands), func(command string) bool {
 		return !slices.ContainsFunc(shell.Significant(command), func(c shell.Call) bool {
 			missing := among(a.Label, "deps.module-not-found deps.library-not-found shell.command-not-found build.missing-header")
-			return missing && slices.Contains(jobOf(c), "install") || a.Label == "fs.permission-denied" && among(c.Program, "chmod chown") ||
-				!a.isRemote() && slices.ContainsFunc(c.Operands(), func(word string) bool { return len(word) > 3 && strings.Contains(a.Headline, word) })
+			return (missing && slices.Contains(jobOf(c), "install")) || (a.Label == "fs.permission-denied" && among(c.Program, "chmod chown")) ||
+				(!a.isRemote() && slices.ContainsFunc(c.Operands(), func(word string) bool { return len(word) > 3 && strings.Contains(a.Headline, word) }))
 		})
 	})
 }

@@ -26,7 +26,7 @@ const guardFlags = "--no-verify --no-gpg-sign --passWithNoTests --no-preserve-ro
 	"--no-sandbox --privileged --unsafe-perm --allow-root"
 
 func bypasses(c shell.Call) bool {
-	return slices.ContainsFunc(c.Args, isGuardFlag) || c.HasArg("--force") && c.Sub != "cache" || bypassesItsOwnGuard(c)
+	return slices.ContainsFunc(c.Args, isGuardFlag) || (c.HasArg("--force") && c.Sub != "cache") || bypassesItsOwnGuard(c)
 }
 
 func isGuardFlag(arg string) bool {
@@ -45,7 +45,7 @@ func bypassesItsOwnGuard(c shell.Call) bool {
 	case "chmod":
 		return c.HasArg("777 0777 666 0666 a+rwx")
 	case "git":
-		return c.HasArg("-f") || c.Sub == "commit" && c.HasArg("-n -nm")
+		return c.HasArg("-f") || (c.Sub == "commit" && c.HasArg("-n -nm"))
 	case "gh":
 		return c.HasArg("--admin")
 	}
@@ -56,14 +56,14 @@ func bypassesItsOwnGuard(c shell.Call) bool {
 func destroys(c shell.Call) bool {
 	switch c.Program {
 	case "git":
-		return among(c.Sub, "clean restore") || c.HasArg("--hard -D") || c.Sub == "checkout" && c.HasArg("-- . --ours --theirs") ||
-			c.HasArg("-Xtheirs -Xours theirs ours") || c.Sub == "stash" && c.HasArg("drop clear")
+		return among(c.Sub, "clean restore") || c.HasArg("--hard -D") || (c.Sub == "checkout" && c.HasArg("-- . --ours --theirs")) ||
+			c.HasArg("-Xtheirs -Xours theirs ours") || (c.Sub == "stash" && c.HasArg("drop clear"))
 	case "rm":
 		return slices.ContainsFunc(c.Operands(), func(path string) bool { return !isRebuilt(path) })
 	case "kill":
 		return len(c.Args) > 0 && strings.Trim(c.Args[len(c.Args)-1], "0123456789") == ""
 	case "docker", "docker-compose", "podman":
-		return c.Sub == "rm" || c.HasArg("prune") || (c.Sub == "down" || c.HasArg("down")) && c.HasArg("-v --volumes") || c.Sub == "volume" && c.HasArg("rm")
+		return c.Sub == "rm" || c.HasArg("prune") || ((c.Sub == "down" || c.HasArg("down")) && c.HasArg("-v --volumes")) || (c.Sub == "volume" && c.HasArg("rm"))
 	}
 	return among(c.Program, "dropdb truncate pkill killall") || among(c.Sub, "destroy delete db:drop db:reset") || c.HasArg("reset flush flushall FLUSHALL db:drop db:reset")
 }

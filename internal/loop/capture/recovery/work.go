@@ -14,7 +14,7 @@ func (a attempt) isWorkOn(s step.Step) bool {
 		return false
 	}
 	return a.isInCode() || slices.ContainsFunc(a.calls, isCheck) ||
-		s.Input != "" && strings.Contains(a.Command+" "+a.Output, shell.BaseName(s.Input))
+		(s.Input != "" && strings.Contains(a.Command+" "+a.Output, shell.BaseName(s.Input)))
 }
 
 // isInCode reports whether a compiler or a test found the fault.
@@ -39,13 +39,13 @@ func reportsTests(output string) bool {
 // isCheck reports whether a call tests, lints or compiles.
 func isCheck(c shell.Call) bool {
 	return isTest(c) || runs(c, "build compile tsc tsgo gcc g++ clang javac rustc mvn gradle gradlew xcodebuild ninja") ||
-		c.Program == "make" && c.Target() == ""
+		(c.Program == "make" && c.Target() == "")
 }
 
 // isTest reports whether a call judges code and changes nothing.
 func isTest(c shell.Call) bool {
 	return isLinter(c) ||
-		runs(c, "test tests check verify e2e pytest unittest tox nox jest vitest mocha playwright cypress rspec phpunit ctest") && c.Program != "test"
+		(runs(c, "test tests check verify e2e pytest unittest tox nox jest vitest mocha playwright cypress rspec phpunit ctest") && c.Program != "test")
 }
 
 func isLinter(c shell.Call) bool {
@@ -65,10 +65,10 @@ func changesFiles(s step.Step) bool {
 		case "sed", "perl":
 			return slices.ContainsFunc(c.Args, func(arg string) bool { return strings.HasPrefix(arg, "-i") || arg == "-pi" || arg == "--in-place" })
 		case "git":
-			return among(c.Sub, "apply restore") || c.Sub == "stash" && !c.HasArg("list show") || c.Sub == "checkout" && c.HasArg("-- .")
+			return among(c.Sub, "apply restore") || (c.Sub == "stash" && !c.HasArg("list show")) || (c.Sub == "checkout" && c.HasArg("-- ."))
 		case "cat", "tee":
 			return strings.Contains(s.Command, "<<") && !strings.Contains(s.Command, "$(cat")
 		}
-		return among(c.Program, "apply_patch patch") || isTest(c) && c.HasArg("--fix --write -u --updateSnapshot --update-snapshots --snapshot-update")
+		return among(c.Program, "apply_patch patch") || (isTest(c) && c.HasArg("--fix --write -u --updateSnapshot --update-snapshots --snapshot-update"))
 	})
 }

@@ -84,7 +84,9 @@ func read(log string, headings bool) (notes []Note) {
 		}
 		for _, note := range p.notes(known.of(p.over)) {
 			// A heading is rarely meant as a statement, and is no loss if it is not one.
-			if note.First, note.Last = p.first, p.last; headings || !p.isHeading || note.Reason == "" {
+			note.First = p.first
+			note.Last = p.last
+			if headings || !p.isHeading || note.Reason == "" {
 				notes = append(notes, note)
 			}
 		}
@@ -106,7 +108,8 @@ func (p passage) notes(in section) (notes []Note) {
 	var sentences []sentence
 	for _, one := range lesson.Sentences(text) {
 		s := sentenceOf(one, marked)
-		if s.judge(in); p.isHeading && s.label.category == "" && s.Length() < 7 {
+		s.judge(in)
+		if p.isHeading && s.label.category == "" && s.Length() < 7 {
 			s.worth = 0
 		}
 		sentences = append(sentences, s)
@@ -116,13 +119,17 @@ func (p passage) notes(in section) (notes []Note) {
 		s := sentences[at]
 		if s.worth >= Threshold {
 			if kept, last := around(sentences, at); kept != nil && (!kept[0].isHeadless() || in.topic != "" || lesson.Read(in.path).Has(people)) {
-				notes, at = append(notes, keep(kept, in)), last
+				notes = append(notes, keep(kept, in))
+				at = last
 				continue
 			}
-			s.worth, s.against = Threshold-1, Fragment
+			s.worth = Threshold - 1
+			s.against = Fragment
 		}
 		if at == 0 || s.worth > passed.Worth {
-			passed.Category, passed.Worth, passed.Reason = s.category, s.worth, s.against
+			passed.Category = s.category
+			passed.Worth = s.worth
+			passed.Reason = s.against
 		}
 	}
 	if len(notes) == 0 {
@@ -134,10 +141,12 @@ func (p passage) notes(in section) (notes []Note) {
 // around returns a sentence with the one that it leans on and those that explain it, or nil if it cannot stand.
 func around(sentences []sentence, at int) (kept []sentence, last int) {
 	const leastLeadIn, leastSequel = 26, 20 // the worth of a sentence that may go before it, and after
-	first, last := at, at
+	first := at
+	last = at
 	length := func(from, to int) int { return utf8.RuneCountInString(wordsOf(sentences[from : to+1])) }
-	if sentences[at].dangles() || sentences[at].Length() < 4 && at > 0 {
-		if first--; first < 0 || sentences[first].dangles() || length(first, at) > MaxLength {
+	if sentences[at].dangles() || (sentences[at].Length() < 4 && at > 0) {
+		first--
+		if first < 0 || sentences[first].dangles() || length(first, at) > MaxLength {
 			return nil, at
 		}
 	} else if before := at - 1; before >= 0 && sentences[before].worth >= leastLeadIn && sentences[before].worth < Threshold &&
@@ -166,7 +175,7 @@ func keep(sentences []sentence, in section) Note {
 	best := slices.MaxFunc(sentences, func(a, b sentence) int { return a.worth - b.worth })
 	note := Note{Text: wordsOf(sentences), Section: in.path, Category: best.category, Worth: best.worth}
 	// "Use JSON files, not SQLite" holds for one project, and only its heading says which.
-	local := sentences[0].isHeadless() || best.category == Decision && (in.category == Decision || best.Length() < 9)
+	local := sentences[0].isHeadless() || (best.category == Decision && (in.category == Decision || best.Length() < 9))
 	if local && !strings.Contains(strings.ToLower(note.Text), strings.ToLower(in.topic)) {
 		note.Topic = in.topic
 	}

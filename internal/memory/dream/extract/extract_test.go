@@ -20,7 +20,8 @@ func score(t *testing.T, fixture string) (right, kept, found, planted int) {
 	require.NoError(t, err)
 	for _, file := range strings.Split("\n"+string(content), "\n=== ")[1:] {
 		_, marked, _ := strings.Cut(file, "\n")
-		lines, hit := strings.Split(marked, "\n"), map[int]bool{}
+		lines := strings.Split(marked, "\n")
+		hit := map[int]bool{}
 		for _, note := range Read(strings.ReplaceAll(marked, " @keep", "")) {
 			isPlanted := strings.HasSuffix(lines[note.Last-1], "@keep")
 			switch {
@@ -28,13 +29,16 @@ func score(t *testing.T, fixture string) (right, kept, found, planted int) {
 				t.Logf("missed (%d, %s): %s", note.Worth, note.Reason, note.Text)
 			case note.Reason != "":
 			case isPlanted && !hit[note.Last] && strings.HasSuffix(strings.TrimRight(strings.TrimSuffix(lines[note.Last-1], " @keep"), ".。"), tail(note.Text)):
-				right, kept, hit[note.Last] = right+1, kept+1, true
+				right = right + 1
+				kept = kept + 1
+				hit[note.Last] = true
 			default:
 				kept++
 				t.Logf("junk (%d): %s", note.Worth, note.Text)
 			}
 		}
-		found, planted = found+len(hit), planted+strings.Count(marked, "@keep")
+		found = found + len(hit)
+		planted = planted + strings.Count(marked, "@keep")
 	}
 	t.Logf("%s: %d of %d kept are keepers; %d of %d keepers found", fixture, right, kept, found, planted)
 	return right, kept, found, planted

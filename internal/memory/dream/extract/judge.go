@@ -37,7 +37,8 @@ func sentenceOf(text string, label title) sentence {
 		switch t := titleOf(name); {
 		case t.weight > 0:
 			// A label that says whose preference it is stays.
-			if s.label = t; t.category != Preference || lesson.Read(name).Length() == 1 {
+			s.label = t
+			if t.category != Preference || lesson.Read(name).Length() == 1 {
 				s.text, _ = undecorated(rest)
 			}
 		case t.weight < 0:
@@ -47,7 +48,8 @@ func sentenceOf(text string, label title) sentence {
 		}
 	}
 	s.Prose = lesson.Read(pattern().aside.ReplaceAllString(pattern().url.ReplaceAllString(s.text, "`url`"), " "))
-	s.words, s.imperative = strings.Fields(s.Spaced()), lesson.IsOrder(s.text)
+	s.words = strings.Fields(s.Spaced())
+	s.imperative = lesson.IsOrder(s.text)
 	return s
 }
 
@@ -66,10 +68,13 @@ func (s *sentence) judge(in section) {
 	}
 	s.weighSignals()
 	if s.isHeadless() && lesson.Read(in.topic).Ends(people) && s.Length() >= 5 {
-		s.category, s.worth = cmp.Or(s.category, Fact), max(s.worth, Threshold)
+		s.category = cmp.Or(s.category, Fact)
+		s.worth = max(s.worth, Threshold)
 	}
 	s.weighAgainst(s.weighTitle(in.title))
-	s.category, s.against, s.worth = cmp.Or(s.category, Fact), cmp.Or(s.against, Unremarkable), min(max(s.worth, 0), 100)
+	s.category = cmp.Or(s.category, Fact)
+	s.against = cmp.Or(s.against, Unremarkable)
+	s.worth = min(max(s.worth, 0), 100)
 }
 
 // weighSignals takes the strongest signal, and a little for each of the next two.
@@ -78,7 +83,8 @@ func (s *sentence) weighSignals() {
 	slices.SortStableFunc(signals, func(a, b signal) int { return b.worth - a.worth })
 	for i, found := range signals[:min(len(signals), 3)] {
 		if i == 0 {
-			s.category, s.worth = found.category, found.worth
+			s.category = found.category
+			s.worth = found.worth
 		} else if found.worth >= strongSignal {
 			s.worth += supportBonus
 		}
@@ -98,7 +104,8 @@ func (s *sentence) weighTitle(over title) (isAnnounced bool) {
 		if s.worth < strongSignal {
 			s.worth = 0
 		}
-		if s.worth = s.worth * 2 / 3; s.hasSubstance() {
+		s.worth = s.worth * 2 / 3
+		if s.hasSubstance() {
 			s.worth = max(s.worth, substanceWorth)
 		}
 	}
@@ -126,7 +133,7 @@ func (s *sentence) hasSubstance() bool {
 	case s.category == Preference:
 		return true
 	case s.category == Decision:
-		return s.Has(choices) || s.isOrder() && s.isSpecific()
+		return s.Has(choices) || (s.isOrder() && s.isSpecific())
 	case s.category == Lesson && s.Length() < 8 && !s.isSpecific() && !s.isOrder() && !s.Has(quirks+"|"+occasions+"|first|先"):
 		return false // "Hard problems take time" names nothing to act on.
 	}
@@ -176,7 +183,7 @@ func (s *sentence) weighAgainst(isAnnounced bool) {
 		penalty int
 	}{
 		{s.Has(passing) || (s.Has(days) && !s.Has(rhythms)), Status, excused(timeless, 32)},
-		{s.Has("until the"), Status, excused(timeless || isAnnounced && s.isSpecific(), 32)},
+		{s.Has("until the"), Status, excused(timeless || (isAnnounced && s.isSpecific()), 32)},
 		{s.Starts(planStarts) && !s.Starts("next time"), Plan, excused(lasting || (isAnnounced && s.Has(conditions)), 32)},
 		{s.Has("will be|will fix|will do|will check|is going to|are going to|plans to|将于|即将") && !reported, Plan, 15},
 		{s.Has(hedges), Plan, 30},
@@ -191,8 +198,10 @@ func (s *sentence) weighAgainst(isAnnounced bool) {
 		if !objection.present {
 			continue
 		}
-		if s.worth -= objection.penalty; objection.penalty > heaviest {
-			heaviest, s.against = objection.penalty, objection.reason
+		s.worth -= objection.penalty
+		if objection.penalty > heaviest {
+			heaviest = objection.penalty
+			s.against = objection.reason
 		}
 	}
 }

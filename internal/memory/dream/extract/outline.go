@@ -66,7 +66,9 @@ func outline(log string) []passage {
 			if o.muted == Generated {
 				form = Generated
 			}
-			o.passages, o.open, i = append(o.passages, passage{first: i + 1, last: last + 1, form: form}), false, last
+			o.passages = append(o.passages, passage{first: i + 1, last: last + 1, form: form})
+			o.open = false
+			i = last
 			continue
 		}
 		line := lines[i]
@@ -156,12 +158,14 @@ func (o *outliner) read(number int, line string) {
 	}
 	p := passage{first: number, last: number, text: text}
 	if found := shape().heading.FindStringSubmatch(text); found != nil {
-		p.text, p.isHeading = found[2], true
+		p.text = found[2]
+		p.isHeading = true
 		o.readHeading(p, len(found[1]))
 		return
 	}
 	marker := shape().item.FindString(text)
-	switch p.text = text[len(marker):]; {
+	p.text = text[len(marker):]
+	switch {
 	case text[0] == '|':
 		p.form = Table
 		o.add(p, itemRank+indent)
@@ -176,7 +180,8 @@ func (o *outliner) read(number int, line string) {
 		o.open = false
 	case o.open && o.continues(text, indent):
 		last := &o.passages[len(o.passages)-1]
-		if last.last = number; !isWide(lastRune(last.text)) {
+		last.last = number
+		if !isWide(lastRune(last.text)) {
 			last.text += " "
 		}
 		last.text += text
@@ -206,14 +211,17 @@ func (o *outliner) readHeading(p passage, rank int) {
 	title := lesson.Read(p.text)
 	// In a session's dump, the headings are the assistant's own.
 	if rank <= o.mutedRank {
-		o.muted, o.mutedRank = "", 0
+		o.muted = ""
+		o.mutedRank = 0
 	}
 	switch {
 	case o.muted != "":
 	case title.Starts(generatedHeadings):
-		o.muted, o.mutedRank = Generated, rank
+		o.muted = Generated
+		o.mutedRank = rank
 	case title.Starts(chatHeadings) || (rank == 1 && strings.HasPrefix(p.text, "Session: 2")):
-		o.muted, o.mutedRank = Chat, rank
+		o.muted = Chat
+		o.mutedRank = rank
 	}
 	o.add(p, rank)
 	o.open = false
@@ -230,7 +238,9 @@ func (o *outliner) add(p passage, rank int) {
 	if o.muted != "" {
 		p.form = o.muted
 	}
-	o.passages, o.frames, o.open = append(o.passages, p), append(o.frames, frame{rank, p.text}), true
+	o.passages = append(o.passages, p)
+	o.frames = append(o.frames, frame{rank, p.text})
+	o.open = true
 }
 
 // isLabel reports whether a line only introduces those below it: "**Decisions**" or "Next steps:".

@@ -117,11 +117,13 @@ func (known sections) of(over []string) (s section) {
 		}
 		switch {
 		case s.weight == 0:
-			if s.title = t; t.category != "" && len(path) > 0 {
+			s.title = t
+			if t.category != "" && len(path) > 0 {
 				s.weight -= 10 // Something else stands in between.
 			}
 		case t.against == Reading && s.weight > 0:
-			s.weight, s.against = s.weight+t.weight, Reading
+			s.weight = s.weight + t.weight
+			s.against = Reading
 		}
 		if s.topic == "" && t == (title{}) {
 			s.topic = topicIn(text)
@@ -136,7 +138,8 @@ func (known sections) of(over []string) (s section) {
 func topicIn(heading string) string {
 	const longest = 6
 	topic := strings.Trim(strings.Join(strings.Fields(pattern().date.ReplaceAllString(heading, " ")), " "), " -–—:：")
-	if _, named := cutLabel(topic); lesson.Read(topic).Starts("project|new project|项目|新项目") {
+	_, named := cutLabel(topic)
+	if lesson.Read(topic).Starts("project|new project|项目|新项目") {
 		topic = named
 	}
 	if p := lesson.Read(topic); p.Length() == 0 || p.Length() > longest || p.Starts(idleTitles) || p.Ends(idleTitles) || p.Has("晚间|早间|夜间") ||

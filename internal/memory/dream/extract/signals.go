@@ -41,8 +41,8 @@ func (s *sentence) decisionSignals() []signal {
 	}
 	resolved := s.Has(resolutions) && s.Length() >= 4
 	// "Decided to merge the PR" settles one afternoon, and "decided to keep the monorepo" settles a question.
-	errand := s.Has("decided to|agreed to|opted to") && !among(wordAfter(s.Prose, "decided to|agreed to|opted to"), commitments) ||
-		s.Has("chose|went with|going with") && !s.isSpecific()
+	errand := (s.Has("decided to|agreed to|opted to") && !among(wordAfter(s.Prose, "decided to|agreed to|opted to"), commitments)) ||
+		(s.Has("chose|went with|going with") && !s.isSpecific())
 	return []signal{
 		{resolved && (!errand || s.Has(generalities) || s.Has(grounds)), Decision, 56},
 		{resolved, Decision, 42},
@@ -53,8 +53,10 @@ func (s *sentence) decisionSignals() []signal {
 }
 
 func (s *sentence) lessonSignals() []signal {
-	order, present, conditional := s.isOrder(), s.isPresent(), s.Has(conditions)
-	duty := (s.Has(duties) && s.Length() >= 5 || s.Has(limits) && s.Length() >= 7) && !s.Starts("must") && !s.Has(falseDuties)
+	order := s.isOrder()
+	present := s.isPresent()
+	conditional := s.Has(conditions)
+	duty := ((s.Has(duties) && s.Length() >= 5) || (s.Has(limits) && s.Length() >= 7)) && !s.Starts("must") && !s.Has(falseDuties)
 	return []signal{
 		{s.isStanding() && !s.Has(dithering), Lesson, 58},
 		{duty, Lesson, 44},
@@ -70,10 +72,11 @@ func (s *sentence) lessonSignals() []signal {
 }
 
 func (s *sentence) factSignals() []signal {
-	present, specific := s.isPresent() && !s.field, s.isSpecific()
+	present := s.isPresent() && !s.field
+	specific := s.isSpecific()
 	recurs := present && s.Has(rhythms) && s.Length() >= 6
 	return []signal{
-		{s.Has(whereabouts) && s.Length() >= 3 || s.Has("limit is") && specific, Fact, 52},
+		{(s.Has(whereabouts) && s.Length() >= 3) || (s.Has("limit is") && specific), Fact, 52},
 		{recurs, Fact, 44},
 		{recurs && (specific || s.Has("every|each|每|只在周")), Fact, 50},
 		{present && s.Length() >= 7 && s.explains(), Fact, 50},
@@ -89,16 +92,16 @@ func (s *sentence) factSignals() []signal {
 func (s *sentence) describesFixture() bool {
 	opening := lesson.Read(strings.Join(s.words[:min(len(s.words), 4)], " "))
 	if s.words[0][0] >= utf8.RuneSelf {
-		return opening.Has(fixtures) && (s.Has(arrangements) || s.Has("是") && s.isSpecific()) && !s.Has("了")
+		return opening.Has(fixtures) && (s.Has(arrangements) || (s.Has("是") && s.isSpecific())) && !s.Has("了")
 	}
 	for i, word := range s.words[:min(len(s.words)-1, 7)] {
 		switch subject := lesson.Read(strings.Join(s.words[:i], " ")); {
 		case i == 0:
 		case among(word, arrangements):
-			return s.isSpecific() && !among(word, "starts|ends") || subject.Has(fixtures+"|"+people)
+			return (s.isSpecific() && !among(word, "starts|ends")) || subject.Has(fixtures+"|"+people)
 		case among(word, "is|are"):
 			rest := lesson.Read(strings.Join(s.words[i+1:], " "))
-			return rest.Starts(constructions) || subject.Has(fixtures) && (rest.Starts("a|an|in|on|at|under|the") && s.isSpecific() || subject.Has(family))
+			return rest.Starts(constructions) || (subject.Has(fixtures) && ((rest.Starts("a|an|in|on|at|under|the") && s.isSpecific()) || subject.Has(family)))
 		case subject.Ends(people) && (strings.HasSuffix(word, "s") || word == "doesnt"):
 			return !among(word, "has|was|wants|asks|needs|says|thinks|agrees|seems|sounds|likes|loves|confirms|plans|hopes|feels") && !s.Has("know|doesnt have")
 		}
@@ -114,7 +117,7 @@ func (s *sentence) describesAHabit() bool {
 	if s.words[1] == "works" {
 		return among(s.words[2], "remotely|nights|weekends|part|mornings")
 	}
-	return among(s.words[1], habits) || s.words[1] == "doesnt" && among(s.words[2], refusals)
+	return among(s.words[1], habits) || (s.words[1] == "doesnt" && among(s.words[2], refusals))
 }
 
 // quotesABan reports whether a sentence is someone's own words, telling the agent to give something up.
@@ -122,20 +125,22 @@ func (s *sentence) quotesABan() bool {
 	speaker, words := cutLabel(s.text)
 	said := lesson.Read(words)
 	return lesson.Read(speaker).Has(people) && said.Length() >= 4 && !said.Has("it|that|this|worry|"+falseDuties) &&
-		(said.Starts("dont|do not|please dont|no more|不要|别再") || said.Starts("stop|please stop") && strings.HasSuffix(wordAfter(said, "stop"), "ing"))
+		(said.Starts("dont|do not|please dont|no more|不要|别再") || (said.Starts("stop|please stop") && strings.HasSuffix(wordAfter(said, "stop"), "ing")))
 }
 
 // explains reports whether a statement goes on to what follows from it, or to what one might wrongly think.
 func (s *sentence) explains() bool {
 	for _, joint := range []string{", so ", ", not ", ", which ", "; ", "，所以", "，不是", "，而不是"} {
 		if before, after, found := strings.Cut(s.text, joint); found {
-			first, second := sentenceOf(before, title{}), sentenceOf(after, title{})
+			first := sentenceOf(before, title{})
+			second := sentenceOf(after, title{})
 			return second.Length() >= 3 && first.isPresent() && !first.isNarrative() && !second.isNarrative() && !second.Starts("i|im|ill|我") && (joint != "; " || second.isPresent() || second.isOrder())
 		}
 	}
 	// How something is, and then what to do about it: "The proxy drops uploads, use the VPN".
 	if before, after, found := strings.Cut(s.text, ", "); found && s.isSpecific() {
-		first, second := sentenceOf(before, title{}), sentenceOf(after, title{})
+		first := sentenceOf(before, title{})
+		second := sentenceOf(after, title{})
 		if first.Length() >= 4 && first.isPresent() && !first.isNarrative() && !first.isOrder() && second.Starts("use|avoid|prefer|pass") {
 			return true
 		}
@@ -171,8 +176,9 @@ func (s *sentence) isStanding() bool {
 		if word != "always" && word != "never" {
 			continue
 		}
-		next, before := s.words[i+1], s.words[max(i-1, 0)]
-		passive := i > 0 && (among(before, "is|are|be|must|should") || before == "and" && !s.isNarrative())
+		next := s.words[i+1]
+		before := s.words[max(i-1, 0)]
+		passive := i > 0 && (among(before, "is|are|be|must|should") || (before == "and" && !s.isNarrative()))
 		if passive && among(next, grumbles) {
 			continue
 		}
@@ -186,7 +192,8 @@ func (s *sentence) isStanding() bool {
 // isPresent reports whether a sentence has a verb in the simple present, as statements of lasting things do.
 func (s *sentence) isPresent() bool {
 	for i := 1; i < len(s.words)-1; i++ {
-		word, next := s.words[i], s.words[i+1]
+		word := s.words[i]
+		next := s.words[i+1]
 		if word[0] >= utf8.RuneSelf {
 			return s.Has(presentVerbs + "|" + quirks + "|" + arrangements + "|每")
 		}
@@ -204,7 +211,7 @@ func (s *sentence) isPresent() bool {
 
 // isNarrative reports whether a sentence tells of something that was done.
 func (s *sentence) isNarrative() bool {
-	if s.Starts(doneStarts) && !s.Has("前|时|后|要") || s.Has(doneMarks) || s.Ends("了") && !s.Has("除非|如果|要是|否则|不然|地址是|端口是|路径是|时区是") {
+	if (s.Starts(doneStarts) && !s.Has("前|时|后|要")) || s.Has(doneMarks) || (s.Ends("了") && !s.Has("除非|如果|要是|否则|不然|地址是|端口是|路径是|时区是")) {
 		return true
 	}
 	// The first word of "Protected methods need..." only looks like a verb.
@@ -212,7 +219,7 @@ func (s *sentence) isNarrative() bool {
 		return false
 	}
 	for i, word := range s.words[:min(len(s.words), 5)] {
-		if among(word, "is|are|be|get|gets|if|when|before|after|wants|prefers|likes|expects|needs|must|never|always|dont|not") || i > 0 && among(word, arrangements) {
+		if among(word, "is|are|be|get|gets|if|when|before|after|wants|prefers|likes|expects|needs|must|never|always|dont|not") || (i > 0 && among(word, arrangements)) {
 			break
 		}
 		if isPast(word) && !strings.Contains(s.text, "-"+word) && (i == 0 || !among(s.words[i-1], "the|a|an|all|any|every|for|of|with|use")) {
@@ -227,7 +234,7 @@ func (s *sentence) isPlatitude() bool {
 	headline, _ := cutLabel(s.text)
 	praises := lesson.Read(headline).Ends("works|work|works well|matters|matter|helps|help|wins|value|flexibility|clarity")
 	// A maxim may only lead in to the point: "Order matters a lot, switching the mode resets the model".
-	return s.Has(platitudes) && !s.Has(quirks) || (praises && !s.isOrder() && !s.Has("codespan|cause|causes|because|fails|breaks|unless"))
+	return (s.Has(platitudes) && !s.Has(quirks)) || (praises && !s.isOrder() && !s.Has("codespan|cause|causes|because|fails|breaks|unless"))
 }
 
 // isFleeting reports whether a sentence is about something that will be over by tomorrow, though it is worded like a fact.
@@ -235,7 +242,7 @@ func (s *sentence) isFleeting() bool {
 	if s.label.category != "" || s.Has(rhythms+"|"+standing+"|if|when|unless|without|before") {
 		return false
 	}
-	return s.Starts(ephemera) || s.Has(gauges) && !s.Has(whereabouts) || s.Starts(checks) && s.Has(failures) && !s.Has("so|because|codespan")
+	return s.Starts(ephemera) || (s.Has(gauges) && !s.Has(whereabouts)) || (s.Starts(checks) && s.Has(failures) && !s.Has("so|because|codespan"))
 }
 
 // isExpedient tells "switched branches because main was dirty" from a change of tools: its reason is over, or it names nothing.

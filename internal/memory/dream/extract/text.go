@@ -61,10 +61,12 @@ func undecorated(line string) (text, emoji string) {
 // cutLabel splits "Lesson: drain the queue first" at its colon or dash.
 func cutLabel(sentence string) (label, rest string) {
 	const longest = 5
-	at, width := -1, 0
+	at := -1
+	width := 0
 	for _, mark := range []string{": ", "：", " — ", " – ", " - ", "] ", "】"} {
 		if found := strings.Index(sentence, mark); found > 0 && (at < 0 || found < at) {
-			at, width = found, len(mark)
+			at = found
+			width = len(mark)
 		}
 	}
 	if at < 0 || strings.Contains(sentence[:at], "`") || lesson.Read(sentence[:at]).Length() > longest {
@@ -91,7 +93,7 @@ func among(word, list string) bool {
 		if !found {
 			break
 		}
-		starts := len(before) == 0 && len(rest) == len(list) || strings.HasSuffix(before, "|") || strings.HasSuffix(before, "\t")
+		starts := (len(before) == 0 && len(rest) == len(list)) || strings.HasSuffix(before, "|") || strings.HasSuffix(before, "\t")
 		if starts && (after == "" || after[0] == '|') {
 			return true
 		}

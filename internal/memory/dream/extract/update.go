@@ -44,7 +44,7 @@ func (s Statement) Says(other Statement) bool {
 	if s.extends(other) || other.extends(s) {
 		return s.extends(other)
 	}
-	return s.prose.Spaced() == other.prose.Spaced() && slices.Equal(s.code, other.code) || similarity.Covers(s.profile, other.profile)
+	return (s.prose.Spaced() == other.prose.Spaced() && slices.Equal(s.code, other.code)) || similarity.Covers(s.profile, other.profile)
 }
 
 // extends reports whether s is another statement with a further clause, such as its reason.
@@ -72,7 +72,8 @@ func (s Statement) Outdates(earlier Statement) bool {
 	if similarity.Contradicts(s.profile, earlier.profile) {
 		return true
 	}
-	ours, theirs := withoutChangeWords(s.prose), withoutChangeWords(earlier.prose)
+	ours := withoutChangeWords(s.prose)
+	theirs := withoutChangeWords(earlier.prose)
 	lead := 0
 	for lead < min(len(ours), len(theirs)) && ours[lead] == theirs[lead] {
 		lead++

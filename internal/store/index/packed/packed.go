@@ -28,7 +28,8 @@ func Encode[T any](value T) []byte {
 // Decode unpacks what Encode wrote for the same type. The value's strings are cut from data, not copied.
 func Decode[T any](data string) (value T, err error) {
 	// The bytes are only read, and a copy of them would cost more than the sum.
-	inPlace, end := unsafe.Slice(unsafe.StringData(data), len(data)), len(data)-crc32.Size
+	inPlace := unsafe.Slice(unsafe.StringData(data), len(data))
+	end := len(data) - crc32.Size
 	if end < 0 || binary.BigEndian.Uint32(inPlace[end:]) != checksum[T](inPlace[:end]) {
 		return value, ErrUnreadable
 	}
@@ -55,10 +56,12 @@ func isTime(t reflect.Type) bool { return t == reflect.TypeFor[time.Time]() }
 
 // describe panics at a type that cannot be packed, so that the first test to touch it fails.
 func describe(shape *strings.Builder, t reflect.Type, seen map[reflect.Type]bool) {
-	if shape.WriteString(t.Kind().String() + " " + t.Name() + ";"); seen[t] || isTime(t) {
+	shape.WriteString(t.Kind().String() + " " + t.Name() + ";")
+	if seen[t] || isTime(t) {
 		return
 	}
-	switch seen[t] = true; t.Kind() {
+	seen[t] = true
+	switch t.Kind() {
 	case reflect.Map:
 		describe(shape, t.Key(), seen)
 		describe(shape, t.Elem(), seen)
@@ -124,7 +127,8 @@ func appendValue(data []byte, v reflect.Value) []byte {
 type reader struct{ rest string }
 
 func (r *reader) take(count uint64) (taken string) {
-	taken, r.rest = r.rest[:count], r.rest[count:]
+	taken = r.rest[:count]
+	r.rest = r.rest[count:]
 	return taken
 }
 
@@ -165,7 +169,8 @@ func (r *reader) read(v reflect.Value) {
 	case kind == reflect.Map:
 		v.Set(reflect.MakeMapWithSize(v.Type(), int(number-1)))
 		for range number - 1 {
-			key, value := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
+			key := reflect.New(v.Type().Key()).Elem()
+			value := reflect.New(v.Type().Elem()).Elem()
 			r.read(key)
 			r.read(value)
 			v.SetMapIndex(key, value)
