@@ -17,6 +17,7 @@ var groups = []string{"dev", "front", "app", "transfer", "recall", "memory", "lo
 
 // onlyImporter maps a library to the one package or group that may import it.
 var onlyImporter = map[string]string{
+	internal + "dev/testenv":           "dev/testenv/", // and tests, which are not listed here
 	"github.com/go-git/":               "store/gitrepo",
 	"modernc.org/sqlite":               "store/index",
 	"github.com/urfave/cli":            "front/",
