@@ -51,10 +51,20 @@ func linked(w *workspace.Workspace, links []string) []string {
 
 // knowsAny reports whether the ledger has an event or a tombstone with one of the ids.
 func knowsAny(w *workspace.Workspace, ids ...string) (bool, error) {
+	id, err := firstKnown(w, ids...)
+	return id != "", err
+}
+
+// firstKnown returns the first of the ids that an event or a tombstone of the ledger has, or "".
+func firstKnown(w *workspace.Workspace, ids ...string) (string, error) {
 	for _, id := range ids {
-		if known, err := w.Index.Knows(id); known || err != nil {
-			return known, err
+		known, err := w.Index.Knows(id)
+		if err != nil {
+			return "", err
+		}
+		if known {
+			return id, nil
 		}
 	}
-	return false, nil
+	return "", nil
 }

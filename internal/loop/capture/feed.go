@@ -3,7 +3,6 @@ package capture
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"time"
 
 	"hone/internal/loop/usercmd"
@@ -11,6 +10,7 @@ import (
 	"hone/internal/model/event"
 	"hone/internal/model/session"
 	"hone/internal/model/step"
+	"hone/internal/store/index"
 	"hone/internal/store/workspace"
 )
 
@@ -32,6 +32,8 @@ type Feed struct {
 	// live means that the steps come straight from a hook or a command, and not from history.
 	live    bool
 	notices map[usercmd.Name]int
+	// stored holds the ids in the store of turns. It is read only when a turn comes that the ledger has already.
+	stored map[string]bool
 }
 
 // Add takes the next step of a conversation, and reports whether it is one that the ledger keeps.
@@ -97,33 +99,34 @@ func (f *Feed) Commit() error {
 		f.Intake.Known += len(part) - len(fresh)
 		f.Intake.Entries += entries
 		f.notify(fresh, settled.recoveries)
-		return nil
+		return f.keepTurns(part)
 	})
 }
 
-// unknown returns the readings that neither the ledger nor an earlier one of the part has.
+// unknown returns the readings that neither the ledger nor an earlier one of the part has. It sets knownAs in the others.
 func (f *Feed) unknown(part []reading) (fresh []*reading, err error) {
 	taken := map[string]bool{}
-	alike := map[string][]time.Time{}
+	alike := map[string][]index.Like{}
 	for i := range part {
 		r := &part[i]
-		known, err := knowsAny(f.W, append([]string{r.source}, r.formerly...)...)
-		if err != nil {
+		if taken[r.source] {
+			r.knownAs = r.source
+		} else if r.knownAs, err = firstKnown(f.W, append([]string{r.source}, r.formerly...)...); err != nil {
 			return nil, err
 		}
-		if known || taken[r.source] {
+		if r.knownAs != "" {
 			continue
 		}
 		if r.likeness != "" {
 			if _, asked := alike[r.likeness]; !asked {
-				if alike[r.likeness], err = f.W.Index.TimesAlike(r.likeness); err != nil {
+				if alike[r.likeness], err = f.W.Index.Alike(r.likeness); err != nil {
 					return nil, err
 				}
 			}
-			if isAmong(r.step, alike[r.likeness]) {
+			if r.knownAs = sameAmong(r.step, alike[r.likeness]); r.knownAs != "" {
 				continue
 			}
-			alike[r.likeness] = append(alike[r.likeness], r.step.At)
+			alike[r.likeness] = append(alike[r.likeness], index.Like{Event: r.source, At: r.step.At})
 		}
 		taken[r.source] = true
 		fresh = append(fresh, r)
@@ -131,10 +134,18 @@ func (f *Feed) unknown(part []reading) (fresh []*reading, err error) {
 	return fresh, nil
 }
 
-// isAmong reports whether a turn is one of the like turns that were recorded at the given times.
+// sameAmong returns the event of the like turn that is this very turn, or "".
 // Their count settles it where the hook's clock and the transcript's disagree.
-func isAmong(s step.Step, times []time.Time) bool {
-	return (0 < s.Nth && s.Nth <= len(times)) || slices.ContainsFunc(times, func(at time.Time) bool { return at.Sub(s.At).Abs() < sameMoment })
+func sameAmong(s step.Step, alike []index.Like) string {
+	for _, like := range alike {
+		if like.At.Sub(s.At).Abs() < sameMoment {
+			return like.Event
+		}
+	}
+	if 0 < s.Nth && s.Nth <= len(alike) {
+		return alike[s.Nth-1].Event
+	}
+	return ""
 }
 
 var eventTypes = [...]struct {

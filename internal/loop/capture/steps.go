@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"hone/internal/model/entry"
-	"hone/internal/model/event"
+	"hone/internal/model/session"
 	"hone/internal/model/step"
 	"hone/internal/store/workspace"
 	"hone/internal/text/detect"
@@ -38,6 +38,8 @@ type reading struct {
 	source string // the id of its event
 	// formerly holds the ids that it had under fewer secret patterns. They are looked up, and never stored.
 	formerly []string
+	// knownAs is the id under which the ledger has it already.
+	knownAs string
 	// step has no Kind for a line that only logs an entry.
 	step  step.Step
 	entry *entry.Entry
@@ -107,7 +109,7 @@ func readStep(w *workspace.Workspace, s step.Step, note Note) (r reading, err er
 	// What waits for a commit holds nothing of a larger text that it was cut from.
 	r.step.Output = strings.Clone(s.Output)
 	r.step.Text = strings.Clone(s.Text)
-	r.step.Before = ""
+	r.step.Before = strings.Clone(s.Before)
 	switch {
 	case s.Kind == step.Call && !s.Declined && failure.IsReal(s.Command, s.Exit, s.Output) && !s.Slip():
 		note.describeFailure(r.step)
@@ -162,4 +164,4 @@ func (r reading) entryEvent() string {
 }
 
 // EntryOfStep is the id of the event that adds the entry, if any, that a run or a turn became.
-func EntryOfStep(stepEvent string) string { return event.SourceID(stepEvent, "entry") }
+func EntryOfStep(stepEvent string) string { return session.EntryEvent(stepEvent) }

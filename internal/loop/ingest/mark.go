@@ -41,7 +41,7 @@ func (m *mark) read(line []byte) (transcript.Found, error) {
 
 func markKey(path, session string) string {
 	absolute, _ := filepath.Abs(path) // A key that is less exact is still checked against the content.
-	return "ingest " + event.SourceID(absolute, session)
+	return "ingest 2 " + event.SourceID(absolute, session)
 }
 
 func (j *job) recall(key string) (m mark, found bool) {

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"hone/internal/model/event"
 )
 
 // Silence ends a session, since one chat can keep its id for months.
@@ -27,6 +29,9 @@ type Activity struct {
 	// Failure is the event id of the error entry that a failed run became.
 	Failure string `json:"failure,omitempty"`
 }
+
+// EntryEvent is the id of the event that adds the entry, if any, that a run or a turn became.
+func EntryEvent(activityEvent string) string { return event.SourceID(activityEvent, "entry") }
 
 const dayPrefix = "\tday " // no session id holds a tab
 

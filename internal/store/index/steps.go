@@ -1,6 +1,7 @@
 package index
 
 import (
+	"database/sql"
 	"time"
 
 	"hone/internal/model/event"
@@ -14,13 +15,28 @@ func (x *Index) Steps(stream string, from, until time.Time) ([]event.Event, erro
 		ORDER BY at, counter`, stream, from.UnixMicro(), until.UnixMicro(), string(event.Sessions))
 }
 
-// TimesAlike returns when the turns or resets that share a likeness happened.
-func (x *Index) TimesAlike(likeness string) ([]time.Time, error) {
-	stored, err := ask(x, scanValue[int64], `SELECT at FROM events JOIN activity ON event = id WHERE family = ? AND subject = ?`,
+// Like is one of the turns or resets that share a likeness.
+type Like struct {
+	Event string
+	At    time.Time
+}
+
+// Alike returns the turns or resets that share a likeness, oldest first.
+func (x *Index) Alike(likeness string) ([]Like, error) {
+	return ask(x, func(rows *sql.Rows) (like Like, err error) {
+		err = rows.Scan(&like.Event, micros{&like.At})
+		return like, err
+	}, `SELECT id, at FROM events JOIN activity ON event = id WHERE family = ? AND subject = ? ORDER BY +at`,
 		string(event.Sessions), likeness)
-	times := make([]time.Time, len(stored))
-	for i, at := range stored {
-		times[i] = time.UnixMicro(at)
+}
+
+// ForgottenEvents returns the events that added the entries that were forgotten or purged.
+func (x *Index) ForgottenEvents() (map[string]bool, error) {
+	subjects, err := ask(x, scanValue[string], `SELECT subject FROM events WHERE family = ? AND subject > ''
+		AND NOT EXISTS (SELECT 1 FROM entries WHERE event = subject AND NOT forgotten)`, string(event.Entries))
+	forgotten := map[string]bool{}
+	for _, subject := range subjects {
+		forgotten[subject] = true
 	}
-	return times, err
+	return forgotten, err
 }

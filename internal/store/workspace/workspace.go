@@ -18,6 +18,7 @@ import (
 	"hone/internal/store/guidance"
 	"hone/internal/store/index"
 	"hone/internal/store/ledger"
+	"hone/internal/store/turns"
 	"hone/internal/text/secret"
 )
 
@@ -44,6 +45,7 @@ type Workspace struct {
 	Ledger  *ledger.Ledger
 	Index   *index.Index
 	Editor  *guidance.Editor
+	Turns   *turns.Store
 
 	locked, dryRun bool
 	identity       func() gitrepo.Person
@@ -71,6 +73,7 @@ func New(dir string, repo *gitrepo.Repo, settings config.Config, options Options
 	w := &Workspace{Options: options, Dir: dir, Config: settings, Host: profile, Secrets: secrets, Repo: repo}
 	w.Ledger = &ledger.Ledger{Repo: repo, Branch: settings.Ledger}
 	w.Index = index.New(filepath.Join(repo.PrivateDir(), "index", w.Ledger.FileName()+".sqlite"), w.Ledger, w.Lock)
+	w.Turns = turns.New(filepath.Join(repo.PrivateDir(), "turns", w.Ledger.FileName()+".jsonl"), w.Index.ForgottenEvents)
 	w.Editor = &guidance.Editor{Repo: repo, Dir: dir, Config: &w.Config, Host: profile, Secrets: secrets}
 	return w, nil
 }
