@@ -1,29 +1,23 @@
 package learnings
 
-import "strings"
+import (
+	"strings"
 
-// fence is a line that opens or closes a block of code.
-type fence struct {
-	marks    string
-	language string
-}
+	"hone/internal/text/markdown"
+)
 
-func parseFence(text string) (fence, bool) {
+// parseFence is markdown.ParseFence, behind any kind of list marker.
+func parseFence(text string) (markdown.Fence, bool) {
 	text, _ = cutBullet(strings.TrimSpace(text))
-	if !strings.HasPrefix(text, "```") && !strings.HasPrefix(text, "~~~") {
-		return fence{}, false
-	}
-	language := strings.TrimLeft(text, text[:1])
-	f := fence{text[:len(text)-len(language)], strings.TrimSpace(language)}
-	return f, !strings.Contains(language, "`")
+	return markdown.ParseFence(text)
 }
 
-func (f fence) holdsMarkdown() bool {
-	return f.language == "markdown" || f.language == "md"
+func holdsMarkdown(f markdown.Fence) bool {
+	return f.Language == "markdown" || f.Language == "md"
 }
 
 // markFence marks the block that opens at start and returns the line after it.
-func markFence(lines []line, start int, opener fence, result *Result) int {
+func markFence(lines []line, start int, opener markdown.Fence, result *Result) int {
 	end, closed := fenceEnd(lines, start, opener)
 	for i := start; i < end; i++ {
 		lines[i].kind = codeLine
@@ -39,9 +33,9 @@ func markFence(lines []line, start int, opener fence, result *Result) int {
 
 // fenceEnd departs from CommonMark twice. A quoted template may hold a fence
 // of the same length, and a fence left open ends where the log plainly resumes.
-func fenceEnd(lines []line, start int, opener fence) (end int, closed bool) {
+func fenceEnd(lines []line, start int, opener markdown.Fence) (end int, closed bool) {
 	var (
-		sample     = opener.holdsMarkdown()
+		sample     = holdsMarkdown(opener)
 		resume     = len(lines)
 		holdsEntry bool
 		nested     bool
@@ -49,15 +43,15 @@ func fenceEnd(lines []line, start int, opener fence) (end int, closed bool) {
 	)
 	for i := start + 1; i < len(lines); i++ {
 		text := lines[i].text
-		if f, ok := parseFence(text); ok && strings.HasPrefix(f.marks, opener.marks) {
+		if f, ok := parseFence(text); ok && strings.HasPrefix(f.Marks, opener.Marks) {
 			switch {
-			case f.language != "" && (nested || !sample):
+			case f.Language != "" && (nested || !sample):
 				if resume < i {
 					return resume, false
 				}
 			case nested:
 				nested = false
-			case sample && (f.language != "" || isErrorHeading(previous)):
+			case sample && (f.Language != "" || isErrorHeading(previous)):
 				nested = true
 			case holdsEntry && opensAnother(lines[i:]):
 				return resume, false
@@ -92,7 +86,7 @@ func isErrorHeading(text string) bool {
 func opensAnother(lines []line) bool {
 	fences := 0
 	for _, l := range lines {
-		if f, ok := parseFence(l.text); ok && !f.holdsMarkdown() {
+		if f, ok := parseFence(l.text); ok && !holdsMarkdown(f) {
 			fences++
 		} else if h, ok := parseHeading(l.text); ok && h.level > 1 && h.marked() {
 			break

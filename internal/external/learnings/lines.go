@@ -2,6 +2,8 @@ package learnings
 
 import (
 	"strings"
+
+	"hone/internal/text/ansi"
 )
 
 type lineKind int
@@ -123,14 +125,9 @@ func splitLines(text string) []line {
 	return lines
 }
 
-var colourCode = pattern(`\x1b\[[0-9;]*m`)
-
 // visibleText undoes what pasting from a terminal or a web page adds.
 func visibleText(raw string) string {
-	if strings.Contains(raw, "\x1b") {
-		raw = colourCode().ReplaceAllString(raw, "")
-	}
-	return strings.TrimRight(strings.ReplaceAll(raw, "\u00a0", " "), " \t")
+	return strings.TrimRight(strings.ReplaceAll(ansi.Strip(raw), "\u00a0", " "), " \t")
 }
 
 // markComment marks the comment that opens at start and returns the line after it.

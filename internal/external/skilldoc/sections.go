@@ -3,6 +3,8 @@ package skilldoc
 import (
 	"slices"
 	"strings"
+
+	"hone/internal/text/markdown"
 )
 
 // The sections of a skill that hone drafts.
@@ -24,17 +26,10 @@ func orderedHeadings() []string {
 // find returns where a section's heading starts, where its content starts, and where it ends.
 func (d *Document) find(heading string) (start, content, end int, found bool) {
 	offset := 0
-	fence := ""
+	var fences markdown.Scanner
 	for line := range strings.Lines(d.Body) {
-		trimmed := strings.TrimSpace(line)
-		marks := trimmed[:len(trimmed)-len(strings.TrimLeft(trimmed, "`~"))]
 		switch {
-		case fence != "":
-			if marks == trimmed && strings.HasPrefix(marks, fence) {
-				fence = ""
-			}
-		case len(marks) >= 3:
-			fence = marks
+		case fences.Scan(line) != markdown.Prose:
 		case !strings.HasPrefix(line, "## ") && !strings.HasPrefix(line, "# "):
 		case found:
 			return start, content, offset, true

@@ -9,7 +9,7 @@ import (
 	"hone/internal/model/event"
 	"hone/internal/problem"
 	"hone/internal/store/workspace"
-	"hone/internal/text/failure"
+	"hone/internal/text/ansi"
 )
 
 // Amending is the event that makes an amendment.
@@ -27,7 +27,7 @@ func Amend(w *workspace.Workspace, id string, amendment entry.Amendment) (amende
 		return nil, problem.Usage("the text cannot be empty").Next("to hide the entry, use `hone forget %s`", id)
 	}
 	if amendment.Output != nil {
-		*amendment.Output = failure.StripEscapes(shorten(w, *amendment.Output))
+		*amendment.Output = ansi.Strip(shorten(w, *amendment.Output))
 	}
 	if amendment.Command != nil {
 		*amendment.Command = shorten(w, *amendment.Command)

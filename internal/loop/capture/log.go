@@ -7,12 +7,12 @@ import (
 	"hone/internal/model/pattern"
 	"hone/internal/store/gitrepo"
 	"hone/internal/store/workspace"
-	"hone/internal/text/failure"
+	"hone/internal/text/ansi"
 )
 
 // admit is the one way in for an entry: it is cut to size, redacted and labelled.
 func admit(w *workspace.Workspace, e *entry.Entry) error {
-	e.Output = failure.StripEscapes(shorten(w, e.Output))
+	e.Output = ansi.Strip(shorten(w, e.Output))
 	e.Command = shorten(w, e.Command)
 	if err := w.Clean(e); err != nil {
 		return err

@@ -13,6 +13,7 @@ import (
 	"hone/internal/problem"
 	"hone/internal/store/fsutil"
 	"hone/internal/store/workspace"
+	"hone/internal/text/markdown"
 	"hone/internal/text/sanitize"
 )
 
@@ -57,18 +58,12 @@ func Note(w *workspace.Workspace, at time.Time, title, text string) (noted Noted
 // asBlock keeps a note's Markdown, but lets it neither forge a marker nor leave a code fence open over later notes.
 func asBlock(text string) string {
 	text = strings.TrimSpace(strings.NewReplacer("<!--", "‹!--", "-->", "--›").Replace(sanitize.Terminal(text)))
-	open := ""
+	var fences markdown.Scanner
 	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		switch rest := strings.TrimLeft(line, "`~"); {
-		case open != "" && rest == "" && strings.HasPrefix(line, open):
-			open = ""
-		case open == "" && (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")) && !strings.Contains(rest, "`"):
-			open = line[:len(line)-len(rest)]
-		}
+		fences.Scan(line)
 	}
-	if open != "" {
-		text += "\n" + open
+	if unclosed := fences.Open.Marks; unclosed != "" {
+		text += "\n" + unclosed
 	}
 	return text
 }

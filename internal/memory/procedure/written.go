@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"hone/internal/text/markdown"
 	"hone/internal/text/secret"
 	"hone/internal/text/shell"
 )
@@ -49,14 +50,14 @@ func readsAsCommand(text string) bool {
 
 // StepsIn reads the steps in a text: its list items, the lines of its code blocks, and lines that are commands.
 func StepsIn(text string) (steps []Step) {
-	fenced := false
-	shellBlock := false
+	var fences markdown.Scanner
 	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", " ")) {
 		line = strings.TrimSpace(line)
+		kind := fences.Scan(line)
+		fenced := kind == markdown.Code
+		shellBlock := fenced && among(fences.Open.Language, "sh bash zsh shell")
 		switch item := listMark().ReplaceAllString(line, ""); {
-		case strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~"):
-			fenced = !fenced
-			shellBlock = fenced && among(strings.TrimLeft(line, "`~"), "sh bash zsh shell")
+		case kind == markdown.Opening || kind == markdown.Closing:
 		case line == "" || strings.HasPrefix(line, "#"):
 		case item != line && !fenced:
 			steps = append(steps, StepOf(item))

@@ -5,7 +5,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"hone/internal/text/failure"
+	"hone/internal/text/ansi"
+	"hone/internal/text/markdown"
 	"hone/internal/text/shell"
 )
 
@@ -24,16 +25,12 @@ func lines(field string) []string {
 			return -1
 		}
 		return c
-	}, failure.StripEscapes(field))
+	}, ansi.Strip(field))
 	var out []string
 	for line := range strings.Lines(strings.TrimSpace(field)) {
 		out = append(out, strings.Join(strings.Fields(line), " "))
 	}
 	return out
-}
-
-func isFence(line string) bool {
-	return strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
 }
 
 // mostCommands is the longest script that still reads as one line.
@@ -43,7 +40,7 @@ const mostCommands = 3
 func commandsIn(fieldLines []string) []string {
 	var commands []string
 	for _, line := range fieldLines {
-		if line == "" || isFence(line) || strings.HasPrefix(line, "#") {
+		if line == "" || markdown.StartsWithMarks(line) || strings.HasPrefix(line, "#") {
 			continue
 		}
 		line, _ = cutBullet(line)
@@ -92,9 +89,9 @@ func passages(fieldLines []string) []string {
 		text = WithoutEmphasis(text)
 		introduced := len(out) > 0 && introduces(out[len(out)-1])
 		switch {
-		case isFence(text):
+		case markdown.StartsWithMarks(text):
 			start := i
-			for i++; i < len(fieldLines) && !isFence(fieldLines[i]); {
+			for i++; i < len(fieldLines) && !markdown.StartsWithMarks(fieldLines[i]); {
 				i++
 			}
 			if commands := commandsIn(fieldLines[start:i]); introduced && commands != nil {

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"unicode"
 
-	"hone/internal/text/failure"
+	"hone/internal/text/ansi"
 )
 
 // Prose is a sentence prepared for matching cues.
@@ -21,7 +21,7 @@ func plain(text string) string {
 	var b strings.Builder
 	b.WriteByte(' ')
 	inWord := false
-	for _, c := range strings.ToLower(failure.StripEscapes(text)) {
+	for _, c := range strings.ToLower(ansi.Strip(text)) {
 		letter := unicode.IsLetter(c) || unicode.IsDigit(c) || unicode.IsMark(c)
 		if c == '\'' || c == '’' {
 			continue

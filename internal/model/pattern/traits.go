@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"hone/internal/model/entry"
+	"hone/internal/text/ansi"
 	"hone/internal/text/failure"
 	"hone/internal/text/shell"
 	"hone/internal/text/strutil"
@@ -37,7 +38,7 @@ func TraitsOf(record *entry.Record) Traits {
 	if traits.Key != "" && record.Alone {
 		return traits
 	}
-	text := failure.StripEscapes(record.Text)
+	text := ansi.Strip(record.Text)
 	traits.Text = strutil.ClipBytes(text, comparedBytes)
 	switch record.Kind {
 	case entry.Error:

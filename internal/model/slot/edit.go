@@ -92,7 +92,7 @@ func (f *File) nearTop() int {
 	}
 	for i, passed := top, 0; i < len(f.lines) && passed < earlyBytes; i++ {
 		text := f.text(i)
-		if !f.fenced[i] && (fenceOpenedBy(text) != "" || strings.HasPrefix(text, "<!--")) {
+		if !f.fenced[i] && (opensFence(text) || strings.HasPrefix(text, "<!--")) {
 			break // an unclosed fence, or what may be another tool's block
 		}
 		if !f.fenced[i] && strings.HasPrefix(text, "## ") {
@@ -110,7 +110,7 @@ func (f *File) frontMatterEnd() int {
 	for i := 1; i < len(f.lines); i++ {
 		if text := f.text(i); text == "---" {
 			return i + 1
-		} else if text == beginMarker || fenceOpenedBy(text) != "" {
+		} else if text == beginMarker || opensFence(text) {
 			break
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"hone/internal/text/markdown"
 )
 
 const (
@@ -63,14 +65,14 @@ func Parse(content []byte) (*File, error) {
 	neverClosed := map[byte]int{}
 	for i := 0; i < len(file.lines); i++ {
 		text := file.text(i)
-		if fence := fenceOpenedBy(text); fence != "" {
-			if shortest, known := neverClosed[fence[0]]; known && len(fence) >= shortest {
+		if fence, opens := markdown.ParseFence(text); opens {
+			if shortest, known := neverClosed[fence.Marks[0]]; known && len(fence.Marks) >= shortest {
 				continue
 			}
 			if end := file.skipFence(i, fence); end > i {
 				i = end
 			} else {
-				neverClosed[fence[0]] = len(fence)
+				neverClosed[fence.Marks[0]] = len(fence.Marks)
 				file.unclosedFence = true
 			}
 			continue
@@ -118,24 +120,14 @@ func withoutTrailingSpace(line []byte) string {
 	return string(bytes.TrimRightFunc(line, func(r rune) bool { return r == ' ' || r == '\t' || r == '\r' || r == '\n' }))
 }
 
-func fenceOpenedBy(line string) string {
-	line = strings.TrimLeft(line, " \t")
-	if rest, inList := strings.CutPrefix(line, "- "); inList {
-		line = rest
-	}
-	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
-		return ""
-	}
-	info := strings.TrimLeft(line, line[:1])
-	if line[0] == '`' && strings.Contains(info, "`") {
-		return "" // an inline code span
-	}
-	return line[:len(line)-len(info)]
+func opensFence(line string) bool {
+	_, opens := markdown.ParseFence(line)
+	return opens
 }
 
-func (f *File) skipFence(start int, fence string) (end int) {
+func (f *File) skipFence(start int, fence markdown.Fence) (end int) {
 	for i := start + 1; i < len(f.lines); i++ {
-		if line := bytes.TrimSpace(f.lines[i]); len(line) >= len(fence) && len(bytes.Trim(line, fence[:1])) == 0 {
+		if fence.ClosedBy(string(f.lines[i])) {
 			for inside := start; inside <= i; inside++ {
 				f.fenced[inside] = true
 			}

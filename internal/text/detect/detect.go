@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"hone/internal/text/failure"
+	"hone/internal/text/ansi"
 )
 
 // Kind is something worth recording that a turn holds.
@@ -23,7 +23,7 @@ const (
 
 // Kinds lists what a turn holds, in the order of the constants. It is never nil.
 func Kinds(userTurn string) []Kind {
-	userTurn = failure.StripEscapes(abridge(userTurn, maxTurn))
+	userTurn = ansi.Strip(abridge(userTurn, maxTurn))
 	heard := hear(userTurn)
 	kinds := []Kind{}
 	if heard.corrects(weights) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"hone/internal/text/failure"
+	"hone/internal/text/ansi"
 )
 
 // The words must end their clause or name a procedure: "remember this: I use tabs" states a preference.
@@ -26,7 +26,7 @@ var rememberWording = sync.OnceValue(func() *regexp.Regexp {
 
 // AsksToRemember reports whether a user's turn asks for the work just done to be kept as a procedure.
 func AsksToRemember(text string) bool {
-	text = strings.ToLower(strings.TrimSpace(failure.StripEscapes(text)))
+	text = strings.ToLower(strings.TrimSpace(ansi.Strip(text)))
 	mentions := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 	}

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"hone/internal/text/markdown"
 )
 
 const (
@@ -76,20 +78,12 @@ func isOwnSpeech(lead string) bool { return strings.HasSuffix(" "+lead, " i ") }
 
 func withoutPastes(turn string) string {
 	var kept strings.Builder
-	fence := ""
+	var fences markdown.Scanner
 	for line := range strings.Lines(turn) {
-		switch trimmed := strings.TrimSpace(line); {
-		case fence != "":
-			if strings.Contains(line, fence) {
-				fence = ""
-			}
-		case strings.HasPrefix(trimmed, "~~~"):
-			fence = "~~~"
-		case strings.Count(line, "```")%2 == 1:
-			fence = "```"
-			lead, _, _ := strings.Cut(line, fence)
-			kept.WriteString(lead + "\n")
-		case !marks().pastedLine.matches(line):
+		switch kind, before := fences.ScanChat(line); {
+		case kind == markdown.Opening:
+			kept.WriteString(before + "\n")
+		case kind == markdown.Prose && !marks().pastedLine.matches(line):
 			kept.WriteString(line)
 		}
 	}

@@ -99,20 +99,6 @@ func TestGenericKey(t *testing.T) {
 	}
 }
 
-func TestStripEscapes(t *testing.T) {
-	for input, want := range map[string]string{
-		"plain 文字":                                    "plain 文字",
-		"\x1b[1;31mred\x1b[0m\x1b[K":                  "red",
-		"\x1b]0;title\atext":                          "text",
-		"\x1b]8;;file:///a\x1b\\link\x1b]8;;\x1b\\ x": "link x",
-		"\x1b(Ba\x1b7b":                               "ab",
-		"\x1b]unterminated\nnext":                     "\nnext",
-		"cut\x1b[3":                                   "cut",
-	} {
-		assert.Equal(t, want, StripEscapes(input))
-	}
-}
-
 func FuzzDiagnose(f *testing.F) {
 	for _, r := range loadRuns(f, "testdata/runs.jsonl") {
 		f.Add(r.Command, r.Output)

@@ -3,6 +3,7 @@ package failure
 import (
 	"strings"
 
+	"hone/internal/text/ansi"
 	"hone/internal/text/strutil"
 )
 
@@ -25,7 +26,7 @@ func readLines(output string) []line {
 	if len(output) > 2*maxEndBytes {
 		output = output[:maxEndBytes] + "\n" + output[len(output)-maxEndBytes:]
 	}
-	output = StripEscapes(output)
+	output = ansi.Strip(output)
 	lines := make([]line, 0, strings.Count(output, "\n")+1)
 	for raw := range strings.FieldsFuncSeq(output, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		raw = strutil.ClipBytes(raw, maxLineBytes)

@@ -6,14 +6,9 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
-)
+	"unicode/utf8"
 
-const (
-	esc = 0x1b
-	bel = 0x07
-	// Each C1 control is short for ESC and the character this far below it.
-	c1Offset         = 0x40
-	stringTerminator = 0x9c
+	"hone/internal/text/ansi"
 )
 
 // Terminal returns s with controls and hidden characters spelled out, as \x1b
@@ -45,61 +40,28 @@ func mayNeedEscaping(r rune) bool {
 // Line returns s as one trimmed line with single spaces, and without escape
 // sequences or controls. Invisible characters stay, for Flags to report.
 func Line(s string) string {
-	runes := []rune(s)
 	var out strings.Builder
-	for i := 0; i < len(runes); i++ {
-		switch r := runes[i]; {
+	for s != "" {
+		r, size := utf8.DecodeRuneInString(s)
+		switch {
 		case unicode.IsSpace(r), 0x1c <= r && r <= 0x1e: // some tools break lines at these separators
 			out.WriteByte(' ')
 		case unicode.IsControl(r):
-			i += sequenceLength(runes[i:]) - 1
+			size = max(size, escapeLength(s))
 		default:
 			out.WriteRune(r)
 		}
+		s = s[size:]
 	}
 	return strings.Join(strings.Fields(out.String()), " ")
 }
 
-// sequenceLength measures the escape sequence that a control starts. Of an
-// unfinished one only the introducer counts, so that no text is swallowed.
-func sequenceLength(s []rune) int {
-	within := func(i int, low, high rune) bool { return i < len(s) && low <= s[i] && s[i] <= high }
-	skip := func(i int, low, high rune) int {
-		for within(i, low, high) {
-			i++
-		}
-		return i
+// escapeLength measures the escape sequence that s starts with. Of an unfinished one,
+// or of a stray ESC before a space, only the introducer counts, so that no text is swallowed.
+func escapeLength(s string) int {
+	sequence := ansi.Measure(s)
+	if !sequence.Finished || strings.HasPrefix(s, "\x1b ") {
+		return sequence.Introducer
 	}
-	kind := s[0] - c1Offset
-	body := 1
-	if s[0] == esc && len(s) > 1 {
-		kind = s[1]
-		body = 2
-	} else if s[0] < 0x80 {
-		return 1
-	}
-
-	switch kind {
-	case '[':
-		if end := skip(body, ' ', '?'); within(end, '@', '~') {
-			return end + 1
-		}
-		return body
-	case ']', 'P', 'X', '^', '_':
-		end := body
-		for end < len(s) && !unicode.IsControl(s[end]) {
-			end++
-		}
-		if end < len(s) && (s[end] == bel || s[end] == stringTerminator) {
-			return end + 1
-		}
-		if within(end, esc, esc) && within(end+1, '\\', '\\') {
-			return end + 2
-		}
-		return body
-	}
-	if end := skip(1, '!', '/'); s[0] == esc && within(end, '0', '~') {
-		return end + 1
-	}
-	return 1
+	return sequence.Length
 }

@@ -3,6 +3,8 @@ package secret
 import (
 	"sort"
 	"strings"
+
+	"hone/internal/text/ansi"
 )
 
 // plainView is a text without its colour codes, which grep puts even inside a token.
@@ -18,18 +20,10 @@ func withoutColour(text string) plainView {
 	var view plainView
 	var out strings.Builder
 	done := 0
-	for bracket := range occurrences(text, "[") {
-		for _, escape := range []string{"\x1b", `\u001b`, `\u001B`, `\x1b`, `\033`} {
-			if !strings.HasSuffix(text[:bracket], escape) {
-				continue
-			}
-			end := skip(text, bracket+1, func(c byte) bool { return isDigit(c) || c == ';' })
-			if oneOf(byteAt(text, end), "mKG") {
-				out.WriteString(text[done : bracket-len(escape)])
-				done = end + 1
-				view.cuts = append(view.cuts, cut{out.Len(), done - out.Len()})
-			}
-		}
+	for start, end := range ansi.ColourCodes(text) {
+		out.WriteString(text[done:start])
+		done = end
+		view.cuts = append(view.cuts, cut{out.Len(), done - out.Len()})
 	}
 	view.text = out.String() + text[done:]
 	return view

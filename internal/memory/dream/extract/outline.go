@@ -7,7 +7,8 @@ import (
 	"sync"
 
 	"hone/internal/model/lesson"
-	"hone/internal/text/failure"
+	"hone/internal/text/ansi"
+	"hone/internal/text/markdown"
 )
 
 // passage is a list item, a paragraph or a heading, with what stands over it.
@@ -60,7 +61,7 @@ type outliner struct {
 
 func outline(log string) []passage {
 	var o outliner
-	lines := strings.Split(failure.StripEscapes(strings.NewReplacer("\u00a0", " ", "\u3000", "  ", "\x00", "").Replace(log)), "\n")
+	lines := strings.Split(ansi.Strip(strings.NewReplacer("\u00a0", " ", "\u3000", "  ", "\x00", "").Replace(log)), "\n")
 	for i := 0; i < len(lines); i++ {
 		if last, form := enclosed(lines, i); form != "" {
 			if o.muted == Generated {
@@ -93,13 +94,9 @@ func enclosed(lines []string, at int) (last int, form Reason) {
 		}
 		return len(lines) - 1
 	}
-	switch fence := strings.TrimPrefix(text, "- "); {
-	case strings.HasPrefix(fence, "~~~") || (strings.HasPrefix(fence, "```") && !strings.Contains(strings.TrimLeft(fence, "`"), "`")):
-		mark := fence[:len(fence)-len(strings.TrimLeft(fence, fence[:1]))]
-		return until(at+1, func(line string) bool {
-			line = strings.TrimSpace(line)
-			return strings.HasPrefix(line, mark) && strings.Trim(line, mark[:1]) == ""
-		}), Code
+	switch fence, opens := markdown.ParseFence(text); {
+	case opens:
+		return until(at+1, fence.ClosedBy), Code
 	case strings.HasPrefix(text, "<!--") && shape().hostStart.MatchString(text):
 		return until(at, shape().hostEnd.MatchString), Generated
 	case strings.HasPrefix(text, "<!--") && !strings.Contains(text, "-->"):
@@ -126,7 +123,7 @@ func isTurn(line string) bool {
 func lastTurn(lines []string, at int) (last int) {
 	last = at
 	for i := at + 1; i < len(lines) && !strings.HasPrefix(lines[i], "#"); i++ {
-		if fence := strings.HasPrefix(lines[i], "```"); fence {
+		if strings.HasPrefix(lines[i], "```") {
 			end, _ := enclosed(lines, i)
 			if i == last+1 {
 				last = end
