@@ -23,6 +23,7 @@ const (
 	NoEvidence   Trigger = "no_evidence"
 	ClaimReview  Trigger = "claim"
 	Inference    Trigger = "inference"
+	Reflection   Trigger = "reflection" // a model worded it from a brief
 )
 
 // Level grades risk, effort and impact.

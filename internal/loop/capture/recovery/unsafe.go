@@ -8,14 +8,23 @@ import (
 )
 
 // isUnsafe reports whether a command works but is nothing to teach: it was a judgement about one occasion.
-func isUnsafe(command string) bool {
-	return switchesOffChecks(command) || slices.ContainsFunc(shell.Calls(command), func(c shell.Call) bool { return bypasses(c) || destroys(c) })
+func isUnsafe(command string) bool { return Bypasses(command) || Destroys(command) }
+
+// Bypasses reports whether a command line steps past a safeguard, such as a hook or a certificate check.
+func Bypasses(command string) bool {
+	return switchesOffChecks(command) || slices.ContainsFunc(shell.Calls(command), bypasses)
 }
+
+// Destroys reports whether a command line throws away work or data.
+func Destroys(command string) bool { return slices.ContainsFunc(shell.Calls(command), destroys) }
 
 // switchesOffChecks finds the settings that silence hooks, tests, locks, or the checking of certificates, signatures and owners.
 func switchesOffChecks(command string) bool {
 	settings := " " + strings.NewReplacer("=", " ", `"`, "", "'", "").Replace(strings.ToLower(command))
-	return mentions(settings, " husky 0", " skip ", "hookspath /dev/null", "-dskiptests", "maven.test.skip", " -x test", " -lock false",
+	if strings.Contains(" "+command, " SKIP=") {
+		return true
+	}
+	return mentions(settings, " husky 0", "hookspath /dev/null", "-dskiptests", "maven.test.skip", " -x test", " -lock false",
 		"reject_unauthorized 0", "sslverify false", "ssl_no_verify", "strict-ssl false", "tls-verify false", "httpsverify 0", "stricthostkeychecking no",
 		"gpgsign false", "gosumdb off", " goinsecure ", "safe.directory *", "break-system-packages", "break_system_packages", "setenforce 0", "ufw disable")
 }
