@@ -134,7 +134,7 @@ func (j *job) commit() error {
 		return err
 	}
 	for key, m := range j.marks {
-		j.w.Index.Cache(key, m)
+		j.store(key, m)
 	}
 	clear(j.marks)
 	return nil

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 	"hone/internal/loop/capture"
 	"hone/internal/model/event"
 	"hone/internal/model/step"
+	"hone/internal/store/index"
 	"hone/internal/text/textfile"
 )
 
@@ -45,8 +47,16 @@ func markKey(path, session string) string {
 }
 
 func (j *job) recall(key string) (m mark, found bool) {
-	found = j.w.Index.Cached(key, &m) && m.Reader != nil && m.Host != ""
+	stored, _ := index.Load[[]byte](j.w.Index, index.NewKey(key))
+	found = json.Unmarshal(stored, &m) == nil && m.Reader != nil && m.Host != ""
 	return m, found
+}
+
+// store caches a mark as JSON, which leaves out the reader's unexported state.
+func (j *job) store(key string, m mark) {
+	if encoded, err := json.Marshal(m); err == nil {
+		index.Store(j.w.Index, index.NewKey(key), encoded)
+	}
 }
 
 // keep notes a mark for the next commit, with the reader's memory redacted.

@@ -51,8 +51,7 @@ type basis struct {
 // Take brings the answers up to date.
 func (t Topic[T]) Take(view *review.View) (*Survey[T], error) {
 	s := &Survey[T]{index: view.W.Index, topic: "survey " + t.Name, fresh: map[string]index.Finding{}}
-	var was basis
-	s.index.Cached(s.topic, &was)
+	was, _ := index.Load[basis](s.index, index.NewKey(s.topic))
 	s.edition = was.Edition
 	now := basis{s.index.Marks().Revision, was.Edition + 1, view.CacheKeys()}
 	ids, err := s.outdated(view, was, now)
@@ -77,7 +76,7 @@ func (t Topic[T]) Take(view *review.View) (*Survey[T], error) {
 		}
 	}
 	if len(findings) > 0 || was.Revision != now.Revision || !was.Equal(now.CacheKeys) {
-		s.index.KeepFindings(s.topic, was, now, findings)
+		index.StoreFindings(s.index, s.topic, was, now, findings)
 	}
 	return s, nil
 }
@@ -129,7 +128,7 @@ func (t Topic[T]) examine(view *review.View, p pattern.Pattern) (finding index.F
 // Count is the number of patterns that have any of the tags.
 func (s *Survey[T]) Count(tags Tags) (int, error) {
 	if len(s.fresh) == 0 {
-		return index.Remember(s.index, fmt.Sprint(s.topic, " count ", tags), fmt.Sprint(s.edition), func() (int, error) {
+		return index.Cached(s.index, index.NewKey(fmt.Sprint(s.topic, " count ", tags), s.edition), func() (int, error) {
 			return s.index.CountFindings(s.topic, uint(tags), nil)
 		})
 	}

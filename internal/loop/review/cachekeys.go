@@ -81,30 +81,26 @@ func (v *View) PatternsOf(record *change.Record) (ids []string, err error) {
 
 // findHolders keeps its answers until entries are regrouped, since a proposal's evidence never changes.
 func (v *View) findHolders() (map[string][]string, error) {
-	const key = "holders"
-	type holders struct {
-		Groupings int64
-		Patterns  map[string][]string
-	}
 	x := v.W.Index
-	known, found := index.Unpack[holders](x, key)
-	if groupings := x.Marks().Groupings; !found || known.Groupings != groupings {
-		known = holders{groupings, map[string][]string{}}
+	key := index.NewKey("holders", x.Marks().Groupings)
+	known, found := index.Load[map[string][]string](x, key)
+	if !found {
+		known = map[string][]string{}
 	}
 	missing := v.Records.Where(func(r *change.Record) bool {
-		_, found := known.Patterns[r.ID]
+		_, found := known[r.ID]
 		return !found
 	})
 	for _, record := range missing {
 		var err error
-		if known.Patterns[record.ID], err = x.PatternsHolding(record.Evidence); err != nil {
+		if known[record.ID], err = x.PatternsHolding(record.Evidence); err != nil {
 			return nil, err
 		}
 	}
 	if len(missing) > 0 {
-		index.Pack(x, key, known)
+		index.Store(x, key, known)
 	}
-	return known.Patterns, nil
+	return known, nil
 }
 
 // AboutPatternsOf returns something worked out from the patterns behind a proposal, and keeps it until they change.
@@ -117,7 +113,7 @@ func AboutPatternsOf[T any](v *View, record *change.Record, name string, work fu
 	if err != nil {
 		return answer, err
 	}
-	return index.Remember(v.W.Index, name+" "+record.ID, fmt.Sprint(revision, ids), func() (T, error) {
+	return index.Cached(v.W.Index, index.NewKey(name+" "+record.ID, revision, ids), func() (T, error) {
 		patterns, err := v.W.Index.Patterns(ids...)
 		return work(pattern.Join(patterns)), err
 	})

@@ -33,7 +33,7 @@ func (v *Verifier) Course(s history.ChangeState, periods int) (course Course, er
 	}
 	committed := s.Applied.Committed
 	end := v.inForceUntil(s)
-	visits := slices.DeleteFunc(seen.Visits, func(v visit) bool { return v.start.After(end) })
+	visits := slices.DeleteFunc(seen.visits(), func(v visit) bool { return v.start.After(end) })
 	start := baselineStart(visits, committed, v.view.W.Config.WindowDays)
 	course.Opportunity = seen.Opportunity
 	course.LogOnly = count(visits, start, end).watched.Opportunities == 0

@@ -37,7 +37,7 @@ func extend(spells []activePeriod, at time.Time) []activePeriod {
 // timeInUse is how long the agent has been in use since a moment. Holidays do not count.
 func (v *Verifier) timeInUse(since time.Time) (used time.Duration, err error) {
 	if v.spells == nil {
-		v.spells, err = index.Remember(v.view.W.Index, "spells", v.stamp(), func() ([]activePeriod, error) {
+		v.spells, err = index.Cached(v.view.W.Index, index.NewKey("spells", v.timelineInputs()), func() ([]activePeriod, error) {
 			t, err := v.timeline()
 			if err != nil {
 				return nil, err

@@ -102,7 +102,7 @@ func (v *Verifier) Report(s history.ChangeState) (Report, error) {
 		return r, err
 	}
 	committed := s.Applied.Committed
-	e := evidence{visits: seen.Visits, tied: seen.AnySession, now: v.view.W.Now, days: v.view.W.Config.WindowDays}
+	e := evidence{visits: seen.visits(), tied: seen.AnySession, now: v.view.W.Now, days: v.view.W.Config.WindowDays}
 	r.Opportunity = seen.Opportunity
 	e.before = count(e.visits, baselineStart(e.visits, committed, e.days), committed)
 	r.Regression = verdict.Regressed(e.before.others, e.since(committed).others)

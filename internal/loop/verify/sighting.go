@@ -1,15 +1,11 @@
 package verify
 
 import (
-	"encoding/base64"
 	"encoding/binary"
-	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"hone/internal/loop/review"
-	"hone/internal/model/event"
 	"hone/internal/store/history"
 	"hone/internal/store/index"
 )
@@ -19,12 +15,12 @@ type sighting struct {
 	// Opportunity says what was counted. It is empty for a change that is tied to no pattern.
 	Opportunity string
 	AnySession  bool
-	Visits      visitList // from the start of the baseline on
+	Visits      []byte // an encoded visitList, from the start of the baseline on
 }
 
-// stamp differs whenever the timeline may. What is dated in the future does not count yet.
-func (v *Verifier) stamp() string {
-	return fmt.Sprint(v.view.W.Index.Marks().Revision, min(v.view.W.Now.UnixMicro(), v.lastCapture.UnixMicro()))
+// timelineInputs differ whenever the timeline may. What is dated in the future does not count yet.
+func (v *Verifier) timelineInputs() []int64 {
+	return []int64{v.view.W.Index.Marks().Revision, min(v.view.W.Now.UnixMicro(), v.lastCapture.UnixMicro())}
 }
 
 func (v *Verifier) timeline() (t *timeline, err error) {
@@ -40,8 +36,8 @@ func (v *Verifier) timeline() (t *timeline, err error) {
 func (v *Verifier) sight(s history.ChangeState) (sighting, error) {
 	committed := s.Applied.Committed
 	days := v.view.W.Config.WindowDays
-	stamp := event.SourceID(v.stamp(), wordingOf(s), fmt.Sprint(committed.Unix(), days))
-	return index.Remember(v.view.W.Index, "sighting "+s.ID, stamp, func() (seen sighting, err error) {
+	key := index.NewKey("sighting "+s.ID, v.timelineInputs(), wordingOf(s), committed.Unix(), days)
+	return index.Cached(v.view.W.Index, key, func() (seen sighting, err error) {
 		patterns, err := v.view.PatternsOf(s.Record)
 		if len(patterns) == 0 {
 			return seen, err
@@ -55,9 +51,10 @@ func (v *Verifier) sight(s history.ChangeState) (sighting, error) {
 			return seen, err
 		}
 		subject := subjectOf(failure, patterns, wordingOf(s), s.Project)
-		seen.Visits, seen.AnySession = t.visits(subject)
-		start := baselineStart(seen.Visits, committed, days)
-		seen.Visits = slices.DeleteFunc(seen.Visits, func(v visit) bool { return !v.start.After(start) })
+		visits, anySession := t.visits(subject)
+		start := baselineStart(visits, committed, days)
+		seen.Visits = slices.DeleteFunc(visits, func(v visit) bool { return !v.start.After(start) }).encode()
+		seen.AnySession = anySession
 		seen.Opportunity = subject.describe()
 		return seen, nil
 	})
@@ -69,7 +66,7 @@ type visitList []visit
 
 func (v *visit) flags() []*bool { return []*bool{&v.watched, &v.chance, &v.failed, &v.otherwiseFailed} }
 
-func (list visitList) MarshalText() ([]byte, error) {
+func (list visitList) encode() []byte {
 	var packed []byte
 	var last int64
 	for _, v := range list {
@@ -83,16 +80,13 @@ func (list visitList) MarshalText() ([]byte, error) {
 		packed = binary.AppendVarint(packed, value)
 		last = v.start.UnixMicro()
 	}
-	return base64.StdEncoding.AppendEncode(nil, packed), nil
+	return packed
 }
 
-func (list *visitList) UnmarshalText(text []byte) error {
-	packed, err := base64.StdEncoding.AppendDecode(nil, text)
+func (s sighting) visits() (list visitList) {
+	packed := s.Visits
 	for last := int64(0); len(packed) > 0; {
 		value, size := binary.Varint(packed)
-		if size <= 0 {
-			return errors.New("the visits are damaged")
-		}
 		var v visit
 		for _, flag := range slices.Backward(v.flags()) {
 			*flag = value&1 == 1
@@ -101,7 +95,7 @@ func (list *visitList) UnmarshalText(text []byte) error {
 		last += value
 		v.start = time.UnixMicro(last)
 		packed = packed[size:]
-		*list = append(*list, v)
+		list = append(list, v)
 	}
-	return err
+	return list
 }

@@ -3,13 +3,13 @@ package dream
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"hone/internal/loop/review"
 	"hone/internal/model/change"
 	"hone/internal/model/event"
 	"hone/internal/store/guidance"
+	"hone/internal/store/index"
 	"hone/internal/store/workspace"
 )
 
@@ -78,11 +78,14 @@ func Run(w *workspace.Workspace, request Request) (result Result, err error) {
 	return result, err
 }
 
-const stampKey = "dream"
+// lastDreamKey finds a value only if the ledger and the files are as they were after the last dream.
+func lastDreamKey(w *workspace.Workspace, files string) index.Key {
+	return index.NewKey("dream", w.Index.Counter(), files)
+}
 
 func unchanged(w *workspace.Workspace, win window) bool {
-	var last string
-	return w.Index.Cached(stampKey, &last) && last == fmt.Sprint(w.Index.Counter(), stamp(w, win))
+	_, found := index.Load[bool](w.Index, lastDreamKey(w, stamp(w, win)))
+	return found
 }
 
 // Propose opens a dream, or updates the one that is open.
@@ -125,7 +128,7 @@ func Propose(tx *review.Tx, request Request) (Result, error) {
 	}
 	result.Skipped = append(result.Skipped, n.skipped...)
 	if err == nil && request.Days == 0 && !n.unasked {
-		tx.W.Index.Cache(stampKey, fmt.Sprint(tx.W.Index.Counter(), files))
+		index.Store(tx.W.Index, lastDreamKey(tx.W, files), true)
 	}
 	return result, err
 }

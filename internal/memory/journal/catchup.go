@@ -9,6 +9,7 @@ import (
 	"hone/internal/loop/review"
 	"hone/internal/model/config"
 	"hone/internal/model/event"
+	"hone/internal/store/index"
 	"hone/internal/store/workspace"
 )
 
@@ -22,14 +23,13 @@ type Summarised struct {
 // CatchUp summarises the sessions that ended within the window, as far as they never were.
 // It leaves alone a code project that keeps no summaries.
 func CatchUp(tx *review.Tx) (Summarised, error) {
-	const bookmarkKey = "summarised"
 	w := tx.W
 	done := Summarised{Written: []string{}}
 	if _, err := os.Stat(filepath.Join(w.Dir, SummaryFolder)); w.Config.Kind == config.Project && os.IsNotExist(err) {
 		return done, nil
 	}
-	var mark bookmark
-	w.Index.Cached(bookmarkKey, &mark)
+	key := index.NewKey("summarised")
+	mark, _ := index.Load[bookmark](w.Index, key)
 	ended, err := mark.ended(w, w.Now.AddDate(0, 0, -w.Config.WindowDays))
 	if err != nil {
 		return done, err
@@ -37,7 +37,7 @@ func CatchUp(tx *review.Tx) (Summarised, error) {
 	if err := done.summarise(tx, ended); err != nil {
 		return done, err
 	}
-	w.Index.Cache(bookmarkKey, mark)
+	index.Store(w.Index, key, mark)
 	return done, nil
 }
 

@@ -14,6 +14,7 @@ import (
 	"hone/internal/problem"
 	"hone/internal/store/guidance"
 	"hone/internal/store/history"
+	"hone/internal/store/index"
 	"hone/internal/text/strutil"
 )
 
@@ -65,33 +66,25 @@ func newSuggester(tx *review.Tx, search Search) *suggester {
 	return &suggester{tx: tx, Search: search, Suggested: Suggested{[]review.ProposalView{}, []problem.Skip{}, tx.W.IsDryRun()}}
 }
 
-// searched is what the cycle's last search stood on. While it holds, another would find the same.
-type searched struct {
-	Arrivals                        int64
-	Waiting, Steps, Repeats, Window int
-	Until                           time.Time
-}
-
 // CatchUp is Suggest for the cycle: it does nothing unless something is new, and waits for a task to end.
 func CatchUp(tx *review.Tx) (Suggested, error) {
-	const key = "skills searched"
 	s := newSuggester(tx, Search{})
 	settings := &tx.W.Config
 	arrivals, err := tx.W.Index.Arrivals()
 	if err != nil {
 		return s.Suggested, err
 	}
-	var last searched
-	tx.W.Index.Cached(key, &last)
-	now := searched{arrivals, s.waiting(), settings.SkillSteps, settings.SkillRepeats, settings.WindowDays, last.Until}
-	if now == last && (last.Until.IsZero() || last.Until.After(tx.W.Now)) {
+	key := func() index.Key {
+		return index.NewKey("skills searched", arrivals, s.waiting(), settings.SkillSteps, settings.SkillRepeats, settings.WindowDays)
+	}
+	// With the same inputs, another search would find the same, until a task that was going on has ended.
+	until, searched := index.Load[time.Time](tx.W.Index, key())
+	if searched && (until.IsZero() || until.After(tx.W.Now)) {
 		return s.Suggested, nil
 	}
 	s.unasked = true
 	if err = s.run(); err == nil {
-		now.Waiting = s.waiting()
-		now.Until = s.later
-		tx.W.Index.Cache(key, now)
+		index.Store(tx.W.Index, key(), s.later)
 	}
 	return s.Suggested, err
 }

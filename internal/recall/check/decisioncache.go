@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"hone/internal/loop/review"
+	"hone/internal/store/index"
 	"hone/internal/store/workspace"
 )
 
@@ -55,40 +56,29 @@ func (k decisionCache) naming(commands []string) iter.Seq2[string, rule] {
 	}
 }
 
-// basis is what a kept docket was worked out from.
-type basis struct {
-	Decisions, Groupings int64
-	// Files are those that hold rules. Digest covers their content, and whatever else the view looks at.
-	Files  []string
-	Digest string
-}
-
-// cachedDecisions opens a view only if a decision, the grouping, a rule's file or the setting has changed since the last time.
-func cachedDecisions(w *workspace.Workspace, key, setting string, open func() (*review.View, error)) (decisionCache, error) {
-	header, lines, _ := bytes.Cut(w.Index.CachedBytes(key), []byte{0})
-	was := basis{Files: review.RuleFiles(nil)}
-	_ = json.Unmarshal(header, &was) // With none, the digest differs.
-	sum := sha256.New()
-	fmt.Fprintln(sum, setting, w.Config.SecretPatterns, w.Config.SecretExceptions)
-	for _, file := range was.Files {
-		content, _ := os.ReadFile(filepath.Join(w.Dir, file))
-		fmt.Fprintf(sum, "%s %d %s", file, len(content), content)
-	}
-	digest := fmt.Sprintf("%x", sum.Sum(nil))
+// cachedDecisions opens a view only if a decision, the grouping, a rule's file or the commit has changed since the last time.
+func cachedDecisions(w *workspace.Workspace, name, commit string, open func() (*review.View, error)) (decisionCache, error) {
 	marks := w.Index.Marks()
-	if was.Digest == digest && was.Decisions == marks.Decisions && was.Groupings == marks.Groupings {
-		return lines, nil
-	}
-	view, err := open()
+	files, err := index.Cached(w.Index, index.NewKey("rule files", marks.Decisions), func() ([]string, error) {
+		records, err := w.Index.Records()
+		return review.RuleFiles(records), err
+	})
 	if err != nil {
 		return nil, err
 	}
-	if lines, err = docketOf(view); err != nil {
-		return nil, err
+	// The files are hashed before the view reads them, so an edit in between makes the next call start again.
+	contents := sha256.New()
+	for _, file := range files {
+		content, _ := os.ReadFile(filepath.Join(w.Dir, file))
+		fmt.Fprintf(contents, "%s %d %s", file, len(content), content)
 	}
-	// The digest is from before the view read the files, so an edit in between makes the next call start again.
-	marks = w.Index.Marks()
-	header, _ = json.Marshal(basis{marks.Decisions, marks.Groupings, review.RuleFiles(view.Records), digest})
-	w.Index.CacheBytes(key, slices.Concat(header, []byte{0}, lines))
-	return lines, nil
+	key := index.NewKey(name, commit, marks.Decisions, marks.Groupings, contents.Sum(nil),
+		w.Config.SecretPatterns, w.Config.SecretExceptions)
+	return index.Cached(w.Index, key, func() (decisionCache, error) {
+		view, err := open()
+		if err != nil {
+			return nil, err
+		}
+		return docketOf(view)
+	})
 }

@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"hone/internal/model/cmdmatch"
@@ -17,9 +16,9 @@ const sampled = 24
 
 // reading is what a pattern's entries say about one command.
 type reading struct {
-	Disproved, OddFix, OddFailure bool `json:",omitempty"`
+	Disproved, OddFix, OddFailure bool
 	// Latest is the id of the newest entry, and FixFrom of the one that Fix came from.
-	Latest, Failure, Fix, FixFrom string `json:",omitempty"`
+	Latest, Failure, Fix, FixFrom string
 }
 
 // read is the slow part of a check, so its answer is kept until the pattern changes.
@@ -28,8 +27,8 @@ func (c candidate) read(x *index.Index) (reading, error) {
 	if err != nil {
 		return reading{}, err
 	}
-	stamp := fmt.Sprint(revision, c.DeclinedAt, len(c.Declined))
-	return index.Remember(x, "advice "+c.pattern+" "+c.Command, stamp, func() (r reading, err error) {
+	key := index.NewKey("advice "+c.pattern+" "+c.Command, revision, c.DeclinedAt, len(c.Declined))
+	return index.Cached(x, key, func() (r reading, err error) {
 		records, err := x.Sample(c.pattern, c.Command, sampled)
 		if r.Disproved = slices.ContainsFunc(records, disproved); err != nil || r.Disproved {
 			return r, err

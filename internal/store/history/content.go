@@ -7,7 +7,6 @@ import (
 
 	"hone/internal/model/change"
 	"hone/internal/model/slot"
-	"hone/internal/store/gitrepo"
 	"hone/internal/store/index"
 	"hone/internal/text/textdiff"
 )
@@ -103,19 +102,10 @@ func (r *Reader) file(name string) (content []byte, err error) {
 
 // atHead keeps a file's content in the index, since it takes a git process to read a packed object.
 func (r *Reader) atHead(path string) ([]byte, error) {
-	type version struct {
-		Commit  gitrepo.Hash
-		Content []byte
-	}
-	key := "committed " + path
-	if known, found := index.Unpack[version](r.w.Index, key); found && known.Commit == r.head {
-		return known.Content, nil
-	}
-	_, content, err := r.w.Repo.ReadFile(r.head, path)
-	if err == nil {
-		index.Pack(r.w.Index, key, version{r.head, content})
-	}
-	return content, err
+	return index.Cached(r.w.Index, index.NewKey("committed "+path, r.head), func() ([]byte, error) {
+		_, content, err := r.w.Repo.ReadFile(r.head, path)
+		return content, err
+	})
 }
 
 func (r *Reader) body(name string, rule slot.Edit) (string, error) {

@@ -36,8 +36,8 @@ func (r *Reader) log(query gitrepo.Query) ([]mention, error) {
 		Tip     gitrepo.Hash
 		Commits []mention
 	}
-	key := fmt.Sprintf("log %v %t", query, r.w.Repo.Shallow())
-	known, found := index.Unpack[answer](r.w.Index, key)
+	key := index.NewKey(fmt.Sprintf("log %v", query), r.w.Repo.Shallow())
+	known, found := index.Load[answer](r.w.Index, key)
 	if found && known.Tip == r.head {
 		return known.Commits, nil
 	}
@@ -53,7 +53,7 @@ func (r *Reader) log(query gitrepo.Query) ([]mention, error) {
 	}
 	known.Tip = r.head
 	known.Commits = append(newer, known.Commits...)
-	index.Pack(r.w.Index, key, known)
+	index.Store(r.w.Index, key, known)
 	return known.Commits, nil
 }
 

@@ -1,66 +1,76 @@
 package index
 
 import (
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
+	"strings"
 
 	"hone/internal/store/index/packed"
 )
 
 const (
-	readKept  = `SELECT value FROM kept WHERE key = ?`
-	writeKept = `INSERT OR REPLACE INTO kept VALUES (?, ?)`
+	readCache  = `SELECT CAST(value AS TEXT) FROM cache WHERE name = ?` // As text, a value is copied only once.
+	writeCache = `INSERT OR REPLACE INTO cache VALUES (?, ?)`
 )
 
-// CachedBytes returns what CacheBytes stored, or nil.
-func (x *Index) CachedBytes(key string) (value []byte) {
-	if x.db == nil || x.db.QueryRow(readKept, key).Scan(&value) != nil {
-		return nil
-	}
-	return value
+// Key says where a value is cached, and what it was computed from. The cache holds one value for each name.
+// A value may be of any type that package packed can encode: no unexported fields, interfaces or arrays.
+// A value that is missing, damaged or of another type is not found, and one that cannot be stored is dropped.
+type Key struct {
+	name      string
+	inputHash string
 }
 
-// CacheBytes keeps a value that can be worked out again, so failing to keep it is no error.
-func (x *Index) CacheBytes(key string, value []byte) {
-	if x.db != nil {
-		_, _ = x.db.Exec(writeKept, key, value)
+// NewKey returns a key that finds only a value that was stored with the same inputs. Inputs are compared as JSON.
+// A value that the caller brings up to date itself, such as a position in a file, needs none.
+func NewKey(name string, inputs ...any) Key {
+	sum := sha256.New()
+	if len(inputs) > 0 {
+		if err := json.NewEncoder(sum).Encode(inputs); err != nil {
+			panic(fmt.Sprintf("the inputs of the cached value %q are not plain data: %v", name, err))
+		}
 	}
+	return Key{name: name, inputHash: string(sum.Sum(nil)[:16])}
 }
 
-// Cached reads a value that Cache stored, and reports whether there was one.
-func (x *Index) Cached(key string, value any) bool {
-	return json.Unmarshal(x.CachedBytes(key), value) == nil
-}
-
-// Cache keeps a value as JSON.
-func (x *Index) Cache(key string, value any) { x.CacheBytes(key, encode(value)) }
-
-// Remember returns what work gave when it last ran under a key, if the stamp is still the same.
-func Remember[T any](x *Index, key, stamp string, work func() (T, error)) (T, error) {
-	var memo struct {
-		Stamp string
-		Value T
+// Cached returns the value under a key. If there is none, it computes and stores one. Errors are not stored.
+func Cached[T any](x *Index, key Key, compute func() (T, error)) (T, error) {
+	if value, found := Load[T](x, key); found {
+		return value, nil
 	}
-	if x.Cached(key, &memo) && memo.Stamp == stamp {
-		return memo.Value, nil
-	}
-	value, err := work()
-	memo.Stamp = stamp
-	memo.Value = value
+	value, err := compute()
 	if err == nil {
-		x.Cache(key, memo)
+		Store(x, key, value)
 	}
 	return value, err
 }
 
-// Unpack is Cached for a large value that Pack stored.
-func Unpack[T any](x *Index, key string) (value T, found bool) {
-	var stored string // As text, it is copied once on its way here.
-	if x.db == nil || x.db.QueryRow(`SELECT CAST(value AS TEXT) FROM kept WHERE key = ?`, key).Scan(&stored) != nil {
+// Load returns the value under a key, or the zero value and false.
+func Load[T any](x *Index, key Key) (value T, found bool) {
+	var stored string
+	if x.db == nil || x.db.QueryRow(readCache, key.name).Scan(&stored) != nil {
 		return value, false
 	}
-	value, err := packed.Decode[T](stored)
-	return value, err == nil
+	return decodeCached[T](key, stored)
 }
 
-// Pack is Cache for a large value. See package packed for what it may hold.
-func Pack[T any](x *Index, key string, value T) { x.CacheBytes(key, packed.Encode(value)) }
+// Store replaces the value under a key's name.
+func Store[T any](x *Index, key Key, value T) {
+	if x.db != nil {
+		_, _ = x.db.Exec(writeCache, key.name, encodeCached(key, value))
+	}
+}
+
+func encodeCached[T any](key Key, value T) []byte {
+	return append([]byte(key.inputHash), packed.Encode(value)...)
+}
+
+func decodeCached[T any](key Key, stored string) (value T, found bool) {
+	encoded, sameInputs := strings.CutPrefix(stored, key.inputHash)
+	if !sameInputs {
+		return value, false
+	}
+	value, err := packed.Decode[T](encoded)
+	return value, err == nil
+}

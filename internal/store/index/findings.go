@@ -1,13 +1,13 @@
 package index
 
 import (
-	"bytes"
 	"database/sql"
+	"reflect"
 	"time"
 )
 
 // Marks tell whether the index has changed in a way that matters to something worked out from it.
-// They compare only with marks that Cache kept.
+// They compare only with marks from the same index file.
 type Marks struct {
 	// Revision rises with any entry or activity, Groupings when an entry may have moved to
 	// another pattern, and Decisions with anything about a proposal or a change.
@@ -65,13 +65,16 @@ func (x *Index) CountFindings(topic string, tags uint, except []string) (int, er
 	return counts[0], nil
 }
 
-// KeepFindings stores findings, and caches what they rest on under the topic's name. It does
-// nothing if that is no longer as it was, since another process has then stored its own.
-func (x *Index) KeepFindings(topic string, was, basis any, findings []Finding) {
-	// They can be worked out again, so failing to keep them is no error.
+// StoreFindings stores a topic's findings, and replaces the cached value under NewKey(topic), which says what they
+// were computed from. It does nothing if that value is no longer was: another process has stored its own findings.
+func StoreFindings[T any](x *Index, topic string, was, now T, findings []Finding) {
+	key := NewKey(topic)
+	// They can be computed again, so failing to store them is no error.
 	_ = x.transact(func(u *update) error {
-		if stored := rowsOf(u, scanValue[[]byte], readKept, topic); len(stored) > 0 && !bytes.Equal(stored[0], encode(was)) {
-			return nil
+		for _, stored := range rowsOf(u, scanValue[string], readCache, key.name) {
+			if current, found := decodeCached[T](key, stored); found && !reflect.DeepEqual(current, was) {
+				return nil
+			}
 		}
 		for _, f := range findings {
 			if f.Value == "" {
@@ -80,7 +83,7 @@ func (x *Index) KeepFindings(topic string, was, basis any, findings []Finding) {
 			}
 			u.exec(`INSERT OR REPLACE INTO findings VALUES (?, ?, ?, ?, ?, ?)`, topic, f.Pattern, f.Since.UnixMicro(), f.Until.UnixMicro(), int64(f.Tags), []byte(f.Value))
 		}
-		u.exec(writeKept, topic, encode(basis))
+		u.exec(writeCache, key.name, encodeCached(key, now))
 		return nil
 	})
 }

@@ -27,7 +27,7 @@ type progress struct {
 	Marks
 }
 
-const progressKey = "progress"
+func progressKey() Key { return NewKey("progress") }
 
 // Index answers questions about one ledger.
 type Index struct {
@@ -162,8 +162,8 @@ func (x *Index) open() error {
 			return err
 		}
 	}
-	x.progress = progress{}
-	if !x.Cached(progressKey, &x.progress) || x.progress.Version != version {
+	x.progress, _ = Load[progress](x, progressKey())
+	if x.progress.Version != version {
 		x.Close()
 		return errors.New("the index is missing, damaged or from another version")
 	}

@@ -1,11 +1,11 @@
 package index
 
 // version must rise whenever the tables, the types packed in them, the fold or the grouping changes.
-const version = 5
+const version = 6
 
 // tables also has the indexes that a build needs while it runs.
 const tables = `
-CREATE TABLE kept (key TEXT PRIMARY KEY, value BLOB);
+CREATE TABLE cache (name TEXT PRIMARY KEY, value BLOB);
 CREATE TABLE events (id TEXT, counter INTEGER, family TEXT, subject TEXT, packed BLOB);
 CREATE TABLE entries (event TEXT, id TEXT, counter INTEGER, recorded INTEGER, at INTEGER,
 	kind TEXT, status TEXT, priority TEXT, occurrences INTEGER, forgotten INTEGER, imported INTEGER, linking INTEGER,

@@ -94,7 +94,7 @@ func (x *Index) update(tips ledger.Tips, read func(ledger.Reader) error) error {
 		u.foldEntries()
 		u.splitSessions()
 		u.revisePatterns()
-		u.exec(writeKept, progressKey, encode(u.reached))
+		u.exec(writeCache, progressKey().name, encodeCached(progressKey(), u.reached))
 		reached = u.reached
 		return nil
 	})
