@@ -14,7 +14,8 @@ func Choose[T ~string](what, text string, choices []T) (T, error) {
 	}
 	names := make([]string, len(choices))
 	for i, choice := range choices {
-		if names[i] = string(choice); T(strings.ReplaceAll(names[i], "-", "_")) == word {
+		names[i] = string(choice)
+		if T(strings.ReplaceAll(names[i], "-", "_")) == word {
 			return choice, nil
 		}
 	}

@@ -4,6 +4,6 @@ package problem
 type Skip struct {
 	Source string `json:"source"`
 	Reason string `json:"reason"`
-	// Failed tells what could not be read from what is not meant to be.
+	// Failed means that it could not be read. Otherwise it was left out on purpose.
 	Failed bool `json:"failed,omitempty"`
 }

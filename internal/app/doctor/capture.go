@@ -19,7 +19,8 @@ func (e *checkRun) capture() (findings []Finding, err error) {
 	}
 	if waiting := backlog.Added + backlog.Updated; waiting > 0 {
 		importing.CountOnly = false
-		findings = append(findings, found(Warning, "hone cycle, or hone doctor --fix", "the backlog in .learnings is %s", strutil.Plural(waiting, "entry")).
+		findings = append(findings, found(Warning, "hone cycle, or hone doctor --fix", "the backlog in .learnings is %s",
+			strutil.Plural(waiting, "entry")).
 			fixedBy(func() error {
 				_, err := importing.Run(w)
 				return err
@@ -27,7 +28,8 @@ func (e *checkRun) capture() (findings []Finding, err error) {
 	}
 	if backlog.Unreadable > 0 {
 		first := backlog.FirstFailure()
-		findings = append(findings, found(Warning, "mend it; `hone import --dry-run` lists all that is skipped", "%s cannot be imported: %s", first.Source, first.Reason))
+		findings = append(findings, found(Warning, "mend it; `hone import --dry-run` lists all that is skipped",
+			"%s cannot be imported: %s", first.Source, first.Reason))
 	}
 	last, err := w.Index.LastCapture()
 	if err != nil {
@@ -45,7 +47,8 @@ func (e *checkRun) capture() (findings []Finding, err error) {
 		case seen.at.IsZero():
 			findings = append(findings, found(OK, "", "no %s yet", seen.what))
 		case seen.at.Before(w.Now.AddDate(0, 0, -quietDays)):
-			findings = append(findings, found(Warning, seen.remedy, "the last %s was on %s", seen.what, seen.at.Format(time.DateOnly)))
+			findings = append(findings,
+				found(Warning, seen.remedy, "the last %s was on %s", seen.what, seen.at.Format(time.DateOnly)))
 		default:
 			findings = append(findings, found(OK, "", "the last %s was on %s", seen.what, seen.at.Format(time.DateOnly)))
 		}

@@ -70,7 +70,7 @@ func Run(w *workspace.Workspace, fix bool) (findings []Finding) {
 	for _, check := range []struct {
 		name, healthy string
 		run           func() ([]Finding, error)
-		needsDesk     bool
+		needsView     bool
 	}{
 		{"repository", "git can read every object", e.repository, false},
 		{"settings", "every key is known", e.settings, false},
@@ -86,9 +86,9 @@ func Run(w *workspace.Workspace, fix bool) (findings []Finding) {
 		{"hosts", "no install has lost its program or workspace", e.hosts, false},
 		{"hooks", "none has run here", e.hooks, false},
 	} {
-		results := []Finding(nil)
+		var results []Finding
 		err := e.viewErr
-		if !check.needsDesk || e.viewErr == nil {
+		if !check.needsView || e.viewErr == nil {
 			results, err = check.run()
 		}
 		if err != nil {

@@ -34,13 +34,16 @@ func (e *checkRun) markers() ([]Finding, error) {
 		finding := found(Problem, "mend the markers by hand; `git log -p -- "+name+"` shows them as they were", "%s %v", name, err)
 		if mended, ok := slot.KeepBothSides(content); ok {
 			finding.Remedy = "`hone doctor --fix` keeps the rules of both sides; then `git add " + name + "` and finish the merge"
-			finding = finding.fixedBy(func() error { return e.w.Lock(func() error { return e.w.Editor.Mend(name, content, mended) }) })
+			finding = finding.fixedBy(func() error {
+				return e.w.Lock(func() error { return e.w.Editor.Mend(name, content, mended) })
+			})
 		}
 		return []Finding{finding}
 	})
 }
 
-// conflictAroundRules finds the conflict of two clones that each started a block: its markers lie outside both.
+// conflictAroundRules finds git conflict markers that enclose hone's block. Two clones cause that by each adding a
+// block.
 func conflictAroundRules(file *slot.File) error {
 	prose := file.Prose()
 	start := 0
@@ -73,9 +76,11 @@ func (e *checkRun) caps() ([]Finding, error) {
 		}
 		size := fmt.Sprintf("%s has %d characters, over the host's cap of %d", name, file.Size(), e.w.Config.Cap(name))
 		if len(cut) == 0 {
-			return []Finding{found(Warning, "shorten the file; hone never trims text that it did not write", "%s; no rule of hone's would be cut", size)}
+			return []Finding{found(Warning, "shorten the file; hone never trims text that it did not write",
+				"%s; no rule of hone's would be cut", size)}
 		}
-		return []Finding{found(Problem, "shorten the file, or move hone's block to its top", "%s, so these rules would be cut: %s", size, strings.Join(cut, ", "))}
+		return []Finding{found(Problem, "shorten the file, or move hone's block to its top",
+			"%s, so these rules would be cut: %s", size, strings.Join(cut, ", "))}
 	})
 }
 
@@ -101,22 +106,27 @@ func (e *checkRun) rule(s history.ChangeState) Finding {
 	active := s.Status == history.Active
 	switch {
 	case active && onDisk.Body == "":
-		return found(Problem, "to bring it back: git checkout -p HEAD -- "+path+"; to let it go: hone revert "+s.ID, "%s has vanished from the file, though it is still committed", name)
+		return found(Problem, "to bring it back: git checkout -p HEAD -- "+path+"; to let it go: hone revert "+s.ID,
+			"%s has vanished from the file, though it is still committed", name)
 	case s.Uncommitted:
 		return found(Warning, "commit "+path, "%s is on disk but has vanished from HEAD", name)
 	case s.ByHand:
-		return found(Warning, "if that was not meant: "+howToRestore(s, path), "%s vanished in commit %s, which is no revert", name, s.Removal.Short())
+		return found(Warning, "if that was not meant: "+howToRestore(s, path), "%s vanished in commit %s, which is no revert",
+			name, s.Removal.Short())
 	case active && revertedBy != "" && e.hasCommit(revertedBy):
 		return found(Warning, "if that was not meant: hone revert "+s.ID, "%s was reverted and came back", name)
 	case !active && onDisk.Body != "" && e.w.Editor.Settled() == nil: // a merge brings rules to disk before HEAD has them
-		return found(Warning, "delete its text from the file, or commit it to keep it", "%s is %s, but came back on disk", name, s.Status)
+		return found(Warning, "delete its text from the file, or commit it to keep it", "%s is %s, but came back on disk",
+			name, s.Status)
 	case active && (s.Edited || onDisk.Body != s.Body):
-		return found(Warning, "nothing, if that was meant; hone will not revert it by itself", "%s was edited by hand%s", name, flagged(onDisk.Body))
+		return found(Warning, "nothing, if that was meant; hone will not revert it by itself", "%s was edited by hand%s",
+			name, flagged(onDisk.Body))
 	}
 	return Finding{}
 }
 
-// howToRestore is the command that brings back a rule which a commit took out. A preference or a dream's item has no entry to promote.
+// howToRestore is the command that brings back a rule which a commit took out.
+// A preference or a dream's item has no entry to promote.
 func howToRestore(s history.ChangeState, path string) string {
 	if s.IsRule() && len(s.Evidence) > 0 {
 		return "hone promote " + s.Evidence[0]
@@ -140,7 +150,8 @@ func (e *checkRun) hasCommit(hash string) bool {
 func (e *checkRun) proposals() (findings []Finding, err error) {
 	for _, record := range e.view.Waiting() {
 		if view := e.view.ViewProposal(record); view.Stale != "" {
-			findings = append(findings, found(Warning, "hone reject "+record.ID+", or mend the cause", "%s does not apply: %s", e.view.Name(record), view.Stale))
+			findings = append(findings, found(Warning, "hone reject "+record.ID+", or mend the cause", "%s does not apply: %s",
+				e.view.Name(record), view.Stale))
 		}
 	}
 	return findings, nil

@@ -19,19 +19,22 @@ func (e *checkRun) hooks() (findings []Finding, err error) {
 		// A turn seldom lasts longer, and its end starts a flush.
 		longWait = time.Hour
 	)
-	w, queue := e.w, hook.Spool(e.w)
+	w := e.w
+	queue := hook.Spool(w)
 	for _, finding := range hookFaults(w.Dir, w.Now.AddDate(0, 0, -recentDays)) {
 		findings = append(findings, finding.fixedBy(func() error { return hook.ClearFaults(w.Dir) }))
 	}
 	if damaged, _ := queue.Damaged().Waiting(); len(damaged) > 0 {
-		findings = append(findings, found(Warning, "look at them, then delete that folder; `hone ingest --host HOST` reads the same steps from transcripts",
+		findings = append(findings, found(Warning,
+			"look at them, then delete that folder; `hone ingest --host HOST` reads the same steps from transcripts",
 			"%s from the spool could not be read: %s", strutil.Plural(len(damaged), "item"), queue.Damaged()))
 	}
 	waiting, err := queue.Waiting()
 	if len(waiting) > 0 {
 		backlog := found(OK, "", "the backlog in the spool is %s", strutil.Plural(len(waiting), "item"))
 		if age := queue.Age(waiting[0]); age > longWait {
-			backlog = found(Warning, "hone cycle, or hone doctor --fix", "%s, and the oldest has waited %s", backlog.Detail, age.Round(time.Minute)).
+			backlog = found(Warning, "hone cycle, or hone doctor --fix", "%s, and the oldest has waited %s",
+				backlog.Detail, age.Round(time.Minute)).
 				fixedBy(func() error {
 					return review.Update(w, func(tx *review.Tx) error { return hook.Drain(tx, &capture.Intake{}) })
 				})

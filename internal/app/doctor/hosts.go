@@ -12,7 +12,8 @@ func (e *checkRun) hosts() (findings []Finding, err error) {
 	for _, one := range installs {
 		for _, path := range []string{one.Binary, one.Workspace} {
 			if _, missing := os.Stat(path); missing != nil {
-				findings = append(findings, found(Warning, "run `hone install "+one.Host+"` again", "the hooks in %s need %s, which is gone", one.Host, path))
+				findings = append(findings, found(Warning, "run `hone install "+one.Host+"` again",
+					"the hooks in %s need %s, which is gone", one.Host, path))
 			}
 		}
 	}

@@ -16,16 +16,19 @@ func (e *checkRun) repository() (findings []Finding, err error) {
 		return []Finding{failed(Problem, err)}, nil
 	}
 	if err := e.w.Repo.Verify(); err != nil {
-		findings = append(findings, found(Problem, "run `git fsck` for the details, and fetch what is missing from another clone", "%v", err))
+		findings = append(findings,
+			found(Problem, "run `git fsck` for the details, and fetch what is missing from another clone", "%v", err))
 	}
 	if err := e.w.Editor.Settled(); err != nil {
 		findings = append(findings, failed(Warning, err))
 	}
 	if guidance.Unfinished(e.w.Repo) {
-		findings = append(findings, found(Problem, "mend what the warning above names; the next command then finishes it", "a change was interrupted"))
+		findings = append(findings, found(Problem, "mend what the warning above names; the next command then finishes it",
+			"a change was interrupted"))
 	}
 	if e.w.Repo.Shallow() {
-		findings = append(findings, found(Warning, "git fetch --unshallow", "the clone is shallow, so hone cannot see older reverts made with git"))
+		findings = append(findings, found(Warning, "git fetch --unshallow",
+			"the clone is shallow, so hone cannot see older reverts made with git"))
 	}
 	return findings, nil
 }
@@ -36,15 +39,18 @@ func (e *checkRun) settings() (findings []Finding, err error) {
 	}
 	registered, err := workspace.Registered()
 	if err == nil && !slices.ContainsFunc(registered, func(r workspace.Registration) bool { return r.Dir == e.w.Dir }) {
-		findings = append(findings, found(Warning, "hone doctor --fix", "`hone cycle --all` does not cover this workspace").fixedBy(e.w.Register))
+		findings = append(findings, found(Warning, "hone doctor --fix", "`hone cycle --all` does not cover this workspace").
+			fixedBy(e.w.Register))
 	}
 	if content, _ := workspace.ReadConfig(e.w.Dir); content == nil {
-		findings = append(findings, found(Warning, "merge the branch that has it", "this branch has no %s, so another branch's is in use", config.Path))
+		findings = append(findings, found(Warning, "merge the branch that has it",
+			"this branch has no %s, so another branch's is in use", config.Path))
 	}
 	return findings, nil
 }
 
-// locks never removes one: hone clears its own by itself, and cannot prove that any other is dead.
+// locks reports git lock files that hone did not make. It never removes one, since it cannot prove that its owner has
+// exited.
 func (e *checkRun) locks() (findings []Finding, err error) {
 	const suspicious = 2 * time.Second
 	err = e.w.Lock(func() error {
@@ -54,7 +60,8 @@ func (e *checkRun) locks() (findings []Finding, err error) {
 			if locks[path] > suspicious {
 				level = Problem
 			}
-			findings = append(findings, found(level, "if no git command is running, delete that file; it is not hone's, so hone leaves it",
+			findings = append(findings, found(level,
+				"if no git command is running, delete that file; it is not hone's, so hone leaves it",
 				"%s has been there for %s and may be stale", path, locks[path].Round(time.Second)))
 		}
 		return nil

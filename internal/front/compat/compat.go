@@ -41,7 +41,7 @@ type Step struct {
 	Optional bool
 }
 
-// Plan is what an old command line comes to.
+// Plan is the translation of an old command line.
 type Plan struct {
 	Steps []Step
 	// Help is set in place of steps when it was asked for.
@@ -54,7 +54,7 @@ type script struct {
 	name, usage string
 	// options gives each flag's least and greatest number of values.
 	options   map[string]arity
-	translate func(*line) ([]Step, error)
+	translate func(*commandLine) ([]Step, error)
 	// operands is how many arguments it takes outside its flags.
 	operands int
 }
@@ -84,7 +84,8 @@ func Translate(args []string, now time.Time) (Plan, error) {
 			return s.plan(args[1:], now)
 		}
 	}
-	return Plan{}, problem.Usage("%.40q is no script of an older system", args[0]).Next("use one of: %s", strings.Join(append(names, improverCommands()...), ", "))
+	return Plan{}, problem.Usage("%.40q is no script of an older system", args[0]).
+		Next("use one of: %s", strings.Join(append(names, improverCommands()...), ", "))
 }
 
 // NamedWorkspace is the workspace that the old scripts' own environment variables name, or "".
@@ -134,8 +135,10 @@ func act(action Action, args ...string) []Step { return []Step{{Action: action, 
 // log is the command that logs an entry.
 func log(e entry.Entry) []Step {
 	return hone("log", []string{
-		"title", e.Title, "details", e.Details, "context", e.Context, "cause", e.Cause, "fix", e.Fix, "command", e.Command, "output", e.Output,
-		"area", e.Area, "source", e.Source, "priority", string(e.Priority), "pattern-key", e.PatternKey, "tag", strings.Join(e.Tags, ","),
+		"title", e.Title, "details", e.Details, "context", e.Context, "cause", e.Cause, "fix", e.Fix, "command", e.Command,
+		"output", e.Output,
+		"area", e.Area, "source", e.Source, "priority", string(e.Priority), "pattern-key", e.PatternKey, "tag",
+		strings.Join(e.Tags, ","),
 		"see-also", strings.Join(e.SeeAlso, ","),
 	}, string(e.Kind), e.Text)
 }

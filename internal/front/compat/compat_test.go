@@ -11,8 +11,8 @@ import (
 	"hone/internal/problem"
 )
 
-func translated(line string) (string, error) {
-	plan, err := Translate(strings.Fields(line), time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC))
+func translated(commandLine string) (string, error) {
+	plan, err := Translate(strings.Fields(commandLine), time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC))
 	var steps []string
 	for _, step := range plan.Steps {
 		steps = append(steps, strings.TrimSpace(string(step.Action)+" "+strings.Join(step.Args, " ")))
@@ -21,7 +21,7 @@ func translated(line string) (string, error) {
 }
 
 func TestLinesAreReadAsArgparseReadsThem(t *testing.T) {
-	for line, want := range map[string]string{
+	for commandLine, want := range map[string]string{
 		"learn.py":                                   "status --",
 		"python3 scripts/learn.py --stat":            "status --",
 		"learn --trends=30":                          "trends -- 30",
@@ -36,21 +36,21 @@ func TestLinesAreReadAsArgparseReadsThem(t *testing.T) {
 		"python -m self_improving_agent review":      "list --",
 		`C:\old\main.py export --workspace anywhere`: "export --format=report -- learnings_export.md",
 	} {
-		got, err := translated(line)
-		require.NoError(t, err, line)
-		assert.Equal(t, want, got, line)
+		got, err := translated(commandLine)
+		require.NoError(t, err, commandLine)
+		assert.Equal(t, want, got, commandLine)
 	}
 }
 
 func TestWrongLinesNameTheirFault(t *testing.T) {
-	for line, want := range map[string]string{
+	for commandLine, want := range map[string]string{
 		"teach.py": "no script", "learn.py --graph": "could be any of", "learn.py --log error": "--log takes 2", "learn.py --cycle now": "unexpected argument",
 		"learn.py --nope": "unknown flag", "log_error.py --command ls": "--error is required", "dream.py": "give --run", "sync.py import": "import ZIP",
 		"reflect.py --hours soon": "whole number", "main.py fly": "give one of",
 	} {
-		_, err := translated(line)
-		assert.ErrorContains(t, err, want, line)
-		assert.Equal(t, problem.Misuse, problem.ClassOf(err), line)
+		_, err := translated(commandLine)
+		assert.ErrorContains(t, err, want, commandLine)
+		assert.Equal(t, problem.Misuse, problem.ClassOf(err), commandLine)
 	}
 }
 

@@ -25,7 +25,7 @@ func improver() script {
 	}
 }
 
-func improve(l *line) ([]Step, error) {
+func improve(l *commandLine) ([]Step, error) {
 	learnFrom := func(kind entry.Kind) []Step {
 		conversations := hone("ingest", []string{"host", "openclaw", "days", "2"})
 		conversations[0].Optional = true // There may be none on this machine.

@@ -68,7 +68,8 @@ func (s Shims) Install() (shims []Shim, err error) {
 	for _, name := range names {
 		shim, err := s.write(name)
 		if err != nil {
-			return shims, problem.Failed("cannot write %s: %w", shim.Path, err).Next("choose a folder that you can write to, and run it again")
+			return shims, problem.Failed("cannot write %s: %w", shim.Path, err).
+				Next("choose a folder that you can write to, and run it again")
 		}
 		shims = append(shims, shim)
 	}
@@ -79,7 +80,8 @@ func (s Shims) content(name string) []byte {
 	if filepath.Ext(name) == ".sh" {
 		return fmt.Appendf(nil, shellShim, shimMark, shell.Quote(s.Binary), name)
 	}
-	return fmt.Appendf(nil, pythonShim, shimMark, strconv.QuoteToASCII(s.Binary), strconv.QuoteToASCII(s.Workspace), strconv.Quote(name))
+	return fmt.Appendf(nil, pythonShim, shimMark, strconv.QuoteToASCII(s.Binary), strconv.QuoteToASCII(s.Workspace),
+		strconv.Quote(name))
 }
 
 func (s Shims) write(name string) (Shim, error) {

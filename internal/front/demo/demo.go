@@ -26,17 +26,18 @@ type Audience struct {
 	Output io.Writer
 }
 
-// stage runs the commands. Its first error sticks, and later steps do nothing.
-type stage struct {
+// player runs the demo's commands. After its first error, later steps do nothing.
+type player struct {
 	Audience
 	binary, dir, home string
 	start, now        time.Time
 	err               error
 }
 
-// Play runs the story so that it ends now, and returns the workspace. That is dir, which must be new or empty, or else a temporary folder.
+// Play runs the story so that it ends now, and returns the workspace.
+// That is dir, which must be new or empty, or else a temporary folder.
 func Play(dir string, now time.Time, audience Audience) (workspace string, err error) {
-	s := &stage{Audience: audience, start: now.AddDate(0, 0, -lastDay).Add(-time.Hour)}
+	s := &player{Audience: audience, start: now.AddDate(0, 0, -lastDay).Add(-time.Hour)}
 	if s.binary, err = os.Executable(); err != nil {
 		return "", err
 	}
@@ -48,7 +49,8 @@ func Play(dir string, now time.Time, audience Audience) (workspace string, err e
 		return "", err
 	}
 	defer os.RemoveAll(s.home)
-	s.err = os.WriteFile(filepath.Join(s.home, ".gitconfig"), []byte("[user]\n\tname = You\n\temail = you@example.com\n[init]\n\tdefaultBranch = main\n"), 0o666)
+	s.err = os.WriteFile(filepath.Join(s.home, ".gitconfig"),
+		[]byte("[user]\n\tname = You\n\temail = you@example.com\n[init]\n\tdefaultBranch = main\n"), 0o666)
 	s.play()
 	return s.dir, s.err
 }
@@ -64,19 +66,19 @@ func emptyFolder(dir string) (string, error) {
 	return absolute, cmp.Or(err, os.MkdirAll(dir, 0o777))
 }
 
-func (s *stage) onDay(day int) { s.now = s.start.AddDate(0, 0, day) }
+func (s *player) onDay(day int) { s.now = s.start.AddDate(0, 0, day) }
 
-func (s *stage) scene(text string) {
+func (s *player) narrate(text string) {
 	if s.err == nil {
 		s.Narrate(text)
 	}
 }
 
-func (s *stage) write(name, content string) {
+func (s *player) write(name, content string) {
 	s.err = cmp.Or(s.err, os.WriteFile(filepath.Join(s.dir, name), []byte(content), 0o666))
 }
 
-func (s *stage) run(stdin string, stdout io.Writer, words ...string) {
+func (s *player) run(stdin string, stdout io.Writer, words ...string) {
 	if s.err != nil {
 		return
 	}
@@ -96,28 +98,31 @@ func (s *stage) run(stdin string, stdout io.Writer, words ...string) {
 		"HOME="+s.home, "USERPROFILE="+s.home, "APPDATA="+s.home, "GIT_CONFIG_NOSYSTEM=1", "GIT_PAGER=cat",
 		"HONE_WORKSPACE="+s.dir, "HONE_NOW="+now, "GIT_AUTHOR_DATE="+now, "GIT_COMMITTER_DATE="+now)
 	if err := command.Run(); err != nil {
-		s.err = problem.Failed("the demo stopped at `%s`: %w: %s", strings.Join(words, " "), err, strings.TrimSpace(stderr.String())).
+		s.err = problem.Failed("the demo stopped at `%s`: %w: %s",
+			strings.Join(words, " "), err, strings.TrimSpace(stderr.String())).
 			Next("check that git is installed; what was done so far is in %s", s.dir)
 	}
 }
 
 // isUsersOwn reports whether a variable of the environment could lead the demo to the user's own files.
 func isUsersOwn(variable string) bool {
-	return slices.ContainsFunc([]string{"HONE_", "GIT_", "OPENCLAW_", "XDG_"}, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
+	return slices.ContainsFunc([]string{"HONE_", "GIT_", "OPENCLAW_", "XDG_"}, func(prefix string) bool {
+		return strings.HasPrefix(variable, prefix)
+	})
 }
 
 // show runs a command in view, and do runs one out of view.
-func (s *stage) show(words ...string) {
+func (s *player) show(words ...string) {
 	if s.err == nil {
 		s.Typed(words)
 	}
 	s.run("", s.Output, words...)
 }
 
-func (s *stage) do(words ...string) { s.run("", nil, words...) }
+func (s *player) do(words ...string) { s.run("", nil, words...) }
 
 // waiting returns the numbers of the open proposals of a kind.
-func (s *stage) waiting(kind string) (numbers []string) {
+func (s *player) waiting(kind string) (numbers []string) {
 	var answer bytes.Buffer
 	var open []struct {
 		Number int

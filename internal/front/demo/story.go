@@ -10,8 +10,8 @@ import (
 
 const lastDay = 35
 
-// happening is one of hone's own event lines.
-type happening struct {
+// eventLine is one of hone's own event lines.
+type eventLine struct {
 	Type    string `json:"type"`
 	At      string `json:"at"`
 	Session string `json:"session"`
@@ -23,31 +23,31 @@ type happening struct {
 	Fix     string `json:"fix,omitempty"`
 }
 
-func ran(command, failure string) happening {
-	return happening{Type: "run", Command: command, Output: failure, Exit: min(len(failure), 1)}
+func ran(command, failure string) eventLine {
+	return eventLine{Type: "run", Command: command, Output: failure, Exit: min(len(failure), 1)}
 }
 
 // logged is the agent's own note on a failed run.
-func logged(run happening, text, fix string) happening {
-	return happening{Type: "log", Kind: "error", Text: text, Command: run.Command, Output: run.Output, Fix: fix}
+func logged(run eventLine, text, fix string) eventLine {
+	return eventLine{Type: "log", Kind: "error", Text: text, Command: run.Command, Output: run.Output, Fix: fix}
 }
 
-func npmFails() happening {
+func npmFails() eventLine {
 	return ran("npm install", `npm error code EUNSUPPORTEDPROTOCOL`+"\n"+`npm error Unsupported URL Type "workspace:": workspace:*`)
 }
 
-func migrateFails() happening {
+func migrateFails() eventLine {
 	return ran("psql -f migrate.sql", `psql: error: connection to server at "localhost", port 5432 failed: Connection refused`)
 }
 
-// live feeds in two sessions a day, as a host's hooks would. Each has the user in it.
-func (s *stage) live(from, to int, work func(session int) []happening) {
+// ingestDays feeds in two sessions a day, as a host's hooks would. Each has the user in it.
+func (s *player) ingestDays(from, to int, work func(session int) []eventLine) {
 	var lines strings.Builder
 	// Both are over before the day's commands run.
 	offsets := [2]time.Duration{-9 * time.Hour, -2 * time.Hour}
 	for session := 2 * from; session < 2*(to+1); session++ {
 		began := s.start.AddDate(0, 0, session/2).Add(offsets[session%2])
-		for i, h := range append([]happening{{Type: "user", Text: "Carry on with the checkout page."}}, work(session)...) {
+		for i, h := range append([]eventLine{{Type: "user", Text: "Carry on with the checkout page."}}, work(session)...) {
 			h.At = began.Add(time.Duration(i) * time.Minute).Format(time.RFC3339)
 			h.Session = fmt.Sprint("chat-", session)
 			line, _ := json.Marshal(h) // It is a plain struct.
@@ -58,14 +58,14 @@ func (s *stage) live(from, to int, work func(session int) []happening) {
 	s.run(lines.String(), nil, "hone", "ingest", "-")
 }
 
-func migrate(session int) happening {
+func migrate(session int) eventLine {
 	if session%4 == 3 {
 		return ran(migrateFails().Command, "")
 	}
 	return migrateFails()
 }
 
-func (s *stage) play() {
+func (s *player) play() {
 	s.onDay(0)
 	s.write("AGENTS.md", "# Agent instructions\n\nYou work on the web shop. Keep changes small.\n")
 	s.write("MEMORY.md", "# Memory\n")
@@ -76,49 +76,51 @@ func (s *stage) play() {
 	s.mistakesRecur()
 	s.rulesAreMeasured()
 	s.memoryGrows()
-	s.scene("It is all plain git.")
+	s.narrate("It is all plain git.")
 	s.show("git", "log", "--format=%h %ad %s", "--date=short")
 }
 
-func (s *stage) mistakesRecur() {
-	s.scene("Week 1. The agent keeps making two mistakes, and notes what it thinks would help.")
-	s.live(1, 7, func(session int) []happening {
-		work := []happening{npmFails(), migrate(session)}
+func (s *player) mistakesRecur() {
+	s.narrate("Week 1. The agent keeps making two mistakes, and notes what it thinks would help.")
+	s.ingestDays(1, 7, func(session int) []eventLine {
+		work := []eventLine{npmFails(), migrate(session)}
 		if session%5 == 0 {
 			work[0] = ran("pnpm install", "")
 		}
 		return work
 	})
-	for _, note := range []happening{
+	for _, note := range []eventLine{
 		logged(npmFails(), "npm cannot install workspace packages", "pnpm install"),
-		logged(migrateFails(), "the migration cannot reach the database", "Wait ten seconds before running psql, since the database starts slowly."),
+		logged(migrateFails(), "the migration cannot reach the database",
+			"Wait ten seconds before running psql, since the database starts slowly."),
 	} {
-		s.run("", nil, "hone", "log", "error", note.Text, "--command", note.Command, "--output", note.Output, "--fix", note.Fix, "--session", "chat-14")
+		s.run("", nil, "hone", "log", "error", note.Text, "--command", note.Command, "--output", note.Output, "--fix", note.Fix,
+			"--session", "chat-14")
 	}
 	s.show("hone", "cycle")
-	s.scene("No instruction has changed yet. You read each diff, and approve it.")
+	s.narrate("No instruction has changed yet. You read each diff, and approve it.")
 	numbers := s.waiting("promotion")
 	s.show("hone", "proposals")
 	s.show(slices.Concat([]string{"hone", "approve"}, numbers)...)
 }
 
-func (s *stage) rulesAreMeasured() {
-	s.scene("Weeks 2 and 3. One mistake stops. The other goes on, so its rule was a wrong guess.")
-	after := func(session int) []happening { return []happening{ran("pnpm install", ""), migrate(session)} }
-	s.live(8, 21, after)
+func (s *player) rulesAreMeasured() {
+	s.narrate("Weeks 2 and 3. One mistake stops. The other goes on, so its rule was a wrong guess.")
+	after := func(session int) []eventLine { return []eventLine{ran("pnpm install", ""), migrate(session)} }
+	s.ingestDays(8, 21, after)
 	s.show("hone", "cycle")
 	s.waiting("revert")
-	s.scene("You are shown the revert, and leave it. Three days on, the cycle applies it.")
-	s.live(22, 25, after)
+	s.narrate("You are shown the revert, and leave it. Three days on, the cycle applies it.")
+	s.ingestDays(22, 25, after)
 	s.show("hone", "cycle")
 }
 
-func (s *stage) memoryGrows() {
-	s.scene("Weeks 4 and 5. The agent keeps a daily log. A dream picks out the little that will last.")
-	s.live(26, lastDay, func(session int) []happening {
-		work := []happening{ran("pnpm install", ""), ran("pnpm test", "")}
+func (s *player) memoryGrows() {
+	s.narrate("Weeks 4 and 5. The agent keeps a daily log. A dream picks out the little that will last.")
+	s.ingestDays(26, lastDay, func(session int) []eventLine {
+		work := []eventLine{ran("pnpm install", ""), ran("pnpm test", "")}
 		if session%7 == 0 {
-			work = append(work, happening{Type: "log", Kind: "correction", Text: "Ask before deleting a branch."})
+			work = append(work, eventLine{Type: "log", Kind: "correction", Text: "Ask before deleting a branch."})
 		}
 		return work
 	})
@@ -136,7 +138,7 @@ func (s *stage) memoryGrows() {
 	s.onDay(lastDay)
 	s.show("hone", "dream")
 	s.run("", nil, slices.Concat([]string{"hone", "approve"}, s.waiting("dream"))...)
-	s.scene("You approve that, and state a preference. Each is one commit.")
+	s.narrate("You approve that, and state a preference. Each is one commit.")
 	s.show("hone", "pref", "set", "answer_length", "short")
 	s.do("hone", "cycle")
 	s.show("hone", "changes")

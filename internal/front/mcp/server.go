@@ -30,8 +30,8 @@ type Options struct {
 type server struct {
 	Options
 	sdk *mcp.Server
-	// turn admits one call at a time.
-	turn sync.Mutex
+	// callLock admits one call at a time.
+	callLock sync.Mutex
 }
 
 // Serve answers a client until it closes the input.
@@ -79,8 +79,8 @@ func addTool[In any](s *server, name, description string, does effect, run func(
 }
 
 func (s *server) call(work func(*workspace.Workspace) (any, error)) (answer any, err error) {
-	s.turn.Lock()
-	defer s.turn.Unlock()
+	s.callLock.Lock()
+	defer s.callLock.Unlock()
 	defer func() {
 		if failure := recover(); failure != nil {
 			err = problem.Failed("internal error: %v", failure).Next("please report it")

@@ -25,13 +25,13 @@ type stdio struct {
 	answered   chan struct{}
 }
 
-type keptOpen struct{ io.Writer }
+type nopCloser struct{ io.Writer }
 
-func (keptOpen) Close() error { return nil }
+func (nopCloser) Close() error { return nil }
 
 func (s *stdio) Connect(ctx context.Context) (_ mcp.Connection, err error) {
 	s.answered = make(chan struct{}, 1)
-	transport := &mcp.IOTransport{Reader: io.NopCloser(textfile.NewReader(s.input)), Writer: keptOpen{s.output}}
+	transport := &mcp.IOTransport{Reader: io.NopCloser(textfile.NewReader(s.input)), Writer: nopCloser{s.output}}
 	s.Connection, err = transport.Connect(ctx)
 	return s, err
 }

@@ -17,20 +17,32 @@ import (
 )
 
 func (s *server) addTools() {
-	addTool(s, "log", "Record a correction, an error with its fix, or something learned. A repeated lesson becomes a proposed rule.", records, s.log)
-	addTool(s, "recall", "Search past lessons, rules, preferences, skills and notes, best match first.", reads, looking(recallTool))
-	addTool(s, "check", "Get the lessons about a shell command before running it. No lessons means that nothing is known against it.", reads, checkTool)
-	addTool(s, "context", "Get what to know now: urgent entries, what is due, waiting proposals, and memories for a topic.", reads, looking(contextTool))
-	addTool(s, "preferences", "List the user's preferences, or get, set or unset one. Set only what the user has just told you: it is committed to USER.md at once.", commits, preferencesTool)
-	addTool(s, "promote", "Propose a logged lesson as a standing rule. Show the user the diff; nothing changes until they approve it.", records, deciding(promoteTool))
-	addTool(s, "proposals", "List the changes that wait for the user's decision, each with its number and diff.", reads, looking(proposalsTool))
+	addTool(s, "log",
+		"Record a correction, an error with its fix, or something learned. A repeated lesson becomes a proposed rule.", records,
+		s.log)
+	addTool(s, "recall", "Search past lessons, rules, preferences, skills and notes, best match first.", reads,
+		withView(recallTool))
+	addTool(s, "check",
+		"Get the lessons about a shell command before running it. No lessons means that nothing is known against it.", reads,
+		checkTool)
+	addTool(s, "context", "Get what to know now: urgent entries, what is due, waiting proposals, and memories for a topic.",
+		reads, withView(contextTool))
+	addTool(s, "preferences",
+		"List the user's preferences, or get, set or unset one. Set only what the user has just told you: it is committed to USER.md at once.", commits, preferencesTool)
+	addTool(s, "promote",
+		"Propose a logged lesson as a standing rule. Show the user the diff; nothing changes until they approve it.", records,
+		withTx(promoteTool))
+	addTool(s, "proposals", "List the changes that wait for the user's decision, each with its number and diff.", reads,
+		withView(proposalsTool))
 }
 
 func (s *server) addApprove() {
-	addTool(s, "approve", "Commit a proposal. Call it only after the user has seen this revision's diff and told you to approve it.", commits, deciding(approveTool))
+	addTool(s, "approve",
+		"Commit a proposal. Call it only after the user has seen this revision's diff and told you to approve it.", commits,
+		withTx(approveTool))
 }
 
-func looking[In any](tool func(*review.View, In) (any, error)) func(*workspace.Workspace, In) (any, error) {
+func withView[In any](tool func(*review.View, In) (any, error)) func(*workspace.Workspace, In) (any, error) {
 	return func(w *workspace.Workspace, input In) (any, error) {
 		view, err := review.Open(w)
 		if err != nil {
@@ -40,7 +52,7 @@ func looking[In any](tool func(*review.View, In) (any, error)) func(*workspace.W
 	}
 }
 
-func deciding[In any](tool func(*review.Tx, In) (any, error)) func(*workspace.Workspace, In) (any, error) {
+func withTx[In any](tool func(*review.Tx, In) (any, error)) func(*workspace.Workspace, In) (any, error) {
 	return func(w *workspace.Workspace, input In) (answer any, err error) {
 		err = review.Update(w, func(tx *review.Tx) (err error) {
 			answer, err = tool(tx, input)
@@ -81,9 +93,21 @@ type logInput struct {
 
 func (s *server) log(w *workspace.Workspace, in logInput) (any, error) {
 	return capture.Log(w, capture.Note{
-		Kind: in.Kind, Text: in.Text, Fix: in.Fix, Command: in.Command, Tool: in.Tool, Output: in.Output, Details: in.Details, Cause: in.Cause,
-		Priority: in.Priority, Area: in.Area, PatternKey: in.PatternKey, Project: project(w, in.Project),
-		Session: capture.Word(cmp.Or(in.Session, s.Session)), Tags: in.Tags, Files: in.Files,
+		Kind:       in.Kind,
+		Text:       in.Text,
+		Fix:        in.Fix,
+		Command:    in.Command,
+		Tool:       in.Tool,
+		Output:     in.Output,
+		Details:    in.Details,
+		Cause:      in.Cause,
+		Priority:   in.Priority,
+		Area:       in.Area,
+		PatternKey: in.PatternKey,
+		Project:    project(w, in.Project),
+		Session:    capture.Word(cmp.Or(in.Session, s.Session)),
+		Tags:       in.Tags,
+		Files:      in.Files,
 	})
 }
 
@@ -152,12 +176,16 @@ func preferencesTool(w *workspace.Workspace, in preferencesInput) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	wish := preference.Request{Key: in.Key, Value: in.Value, Via: change.ByChat}
+	request := preference.Request{Key: in.Key, Value: in.Value, Via: change.ByChat}
 	switch {
 	case action == "unset":
-		return deciding(func(tx *review.Tx, wish preference.Request) (any, error) { return preference.Unset(tx, wish) })(w, wish)
+		return withTx(func(tx *review.Tx, request preference.Request) (any, error) {
+			return preference.Unset(tx, request)
+		})(w, request)
 	case action == "set" || (action == "" && in.Value != ""):
-		return deciding(func(tx *review.Tx, wish preference.Request) (any, error) { return preference.Set(tx, wish) })(w, wish)
+		return withTx(func(tx *review.Tx, request preference.Request) (any, error) {
+			return preference.Set(tx, request)
+		})(w, request)
 	}
 	view, err := review.Open(w)
 	if err != nil {

@@ -40,22 +40,22 @@ type Result struct {
 // Run runs a program with its arguments. A single word that names no program may be a whole shell line.
 func Run(words []string, streams Streams) Result {
 	signals := make(chan os.Signal, 8)
-	for _, passed := range passedSignals() {
+	for _, passed := range forwardedSignals() {
 		if !signal.Ignored(passed) { // Under nohup, the command must ignore it too.
 			signal.Notify(signals, passed)
 		}
 	}
 	defer signal.Stop(signals)
 
-	var printed ends
+	var printed outputEnds
 	command := prepare(words)
-	pumps, err := start(command, streams, &printed)
+	copiers, err := start(command, streams, &printed)
 	if errors.Is(err, syscall.ENOEXEC) { // A script with no #! line, which a shell would run itself.
 		command = exec.Command("/bin/sh", append([]string{command.Path}, words[1:]...)...)
-		pumps, err = start(command, streams, &printed)
+		copiers, err = start(command, streams, &printed)
 	}
 	if err != nil {
-		return unstarted(words[0], err, streams.Err)
+		return startFailure(words[0], err, streams.Err)
 	}
 	ended := make(chan struct{})
 	go func() {
@@ -65,9 +65,9 @@ func Run(words []string, streams Streams) Result {
 	for stopped := false; ; {
 		select {
 		case caught := <-signals:
-			stopped = pass(caught, command.Process) || stopped
+			stopped = forwardSignal(caught, command.Process) || stopped
 		case <-ended:
-			for _, p := range pumps {
+			for _, p := range copiers {
 				p.finish()
 			}
 			exit := exitOf(command.ProcessState)
@@ -94,7 +94,7 @@ func prepare(words []string) *exec.Cmd {
 	return command
 }
 
-func unstarted(program string, err error, stderr io.Writer) Result {
+func startFailure(program string, err error, stderr io.Writer) Result {
 	result := Result{Exit: exitCannotRun, Output: fmt.Sprintf("%s: %v", program, err)}
 	switch {
 	case errors.Is(err, exec.ErrNotFound):

@@ -9,14 +9,17 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// passedSignals includes SIGPIPE, which would otherwise end hone before its command.
-func passedSignals() []os.Signal {
-	return []os.Signal{syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGPIPE}
+// forwardedSignals includes SIGPIPE, which would otherwise end hone before its command.
+func forwardedSignals() []os.Signal {
+	return []os.Signal{
+		syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGPIPE,
+	}
 }
 
-// pass sends a signal on, and reports whether it is one that asks to stop.
-func pass(caught os.Signal, process *os.Process) (stops bool) {
-	// The terminal sends its keys to the command as well, and many programs give up their clean-up at a second one.
+// forwardSignal sends a signal on, and reports whether it is one that asks to stop.
+func forwardSignal(caught os.Signal, process *os.Process) (stops bool) {
+	// The terminal sends Ctrl-C to the command itself. Do not send it again: many programs skip their clean-up at a second
+	// one.
 	typed := (caught == syscall.SIGINT || caught == syscall.SIGQUIT) && inForeground()
 	if !typed && caught != syscall.SIGPIPE {
 		_ = process.Signal(caught) // It may have ended.

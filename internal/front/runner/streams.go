@@ -15,15 +15,15 @@ import (
 
 // start connects the streams and starts the command. A terminal on standard output is handed over
 // as it is, since colours, pagers and editors need the real one.
-func start(command *exec.Cmd, streams Streams, printed *ends) (pumps []*pump, err error) {
+func start(command *exec.Cmd, streams Streams, printed *outputEnds) (copiers []*streamCopier, err error) {
 	through := func(destination io.Writer) io.Writer {
-		p := &pump{destination: destination, done: make(chan struct{})}
+		p := &streamCopier{destination: destination, done: make(chan struct{})}
 		var failure error
-		if p.source, p.inlet, failure = os.Pipe(); failure != nil {
+		if p.readEnd, p.writeEnd, failure = os.Pipe(); failure != nil {
 			return destination // The command matters more than its record.
 		}
-		pumps = append(pumps, p)
-		return p.inlet
+		copiers = append(copiers, p)
+		return p.writeEnd
 	}
 	command.Stdin = streams.In
 	command.Stdout = streams.Out
@@ -34,14 +34,15 @@ func start(command *exec.Cmd, streams Streams, printed *ends) (pumps []*pump, er
 		command.Stdout = through(streams.Out)
 		command.Stderr = command.Stdout
 	default:
-		command.Stdout, command.Stderr = through(streams.Out), through(streams.Err)
+		command.Stdout = through(streams.Out)
+		command.Stderr = through(streams.Err)
 	}
 	err = command.Start()
-	for _, p := range pumps {
-		_ = p.inlet.Close()
+	for _, p := range copiers {
+		_ = p.writeEnd.Close()
 		go p.run(printed)
 	}
-	return pumps, err
+	return copiers, err
 }
 
 func sameFile(a, b io.Writer) bool {
@@ -55,30 +56,30 @@ func sameFile(a, b io.Writer) bool {
 
 // After the command has ended, its pipe is read while it has data, up to what a pipe can hold.
 const (
-	lull      = 50 * time.Millisecond
-	lastReads = 40
+	readTimeout = 50 * time.Millisecond
+	lastReads   = 40
 )
 
-// pump copies one stream to where it was going, and to the record.
-type pump struct {
-	source, inlet *os.File
-	destination   io.Writer
-	ended         atomic.Bool
-	done          chan struct{}
+// streamCopier copies one stream to where it was going, and to the record.
+type streamCopier struct {
+	readEnd, writeEnd *os.File
+	destination       io.Writer
+	ended             atomic.Bool
+	done              chan struct{}
 }
 
-func (p *pump) run(printed *ends) {
+func (p *streamCopier) run(printed *outputEnds) {
 	defer close(p.done)
 	// If the reader has gone, closing gives the command its broken pipe.
-	defer p.source.Close()
+	defer p.readEnd.Close()
 	buffer := make([]byte, 32<<10)
 	for late := 0; late < lastReads; {
 		final := p.ended.Load()
 		if final {
 			late++
-			_ = p.source.SetReadDeadline(time.Now().Add(lull))
+			_ = p.readEnd.SetReadDeadline(time.Now().Add(readTimeout))
 		}
-		count, err := p.source.Read(buffer)
+		count, err := p.readEnd.Read(buffer)
 		printed.add(buffer[:count])
 		if count > 0 {
 			if _, err := p.destination.Write(buffer[:count]); err != nil {
@@ -91,36 +92,36 @@ func (p *pump) run(printed *ends) {
 			return
 		}
 	}
-	p.handOver()
+	p.relayWithCat()
 }
 
-// handOver leaves the pipe with cat, so that a server which the command started can go on printing after hone exits.
-func (p *pump) handOver() {
+// relayWithCat leaves the pipe with cat, so that a server which the command started can go on printing after hone exits.
+func (p *streamCopier) relayWithCat() {
 	relay := exec.Command("cat")
-	relay.Stdin = p.source
+	relay.Stdin = p.readEnd
 	relay.Stdout = p.destination
 	if relay.Start() == nil {
 		_ = relay.Process.Release()
 	}
 }
 
-func (p *pump) finish() {
+func (p *streamCopier) finish() {
 	p.ended.Store(true)
-	_ = p.source.SetReadDeadline(time.Now().Add(lull))
+	_ = p.readEnd.SetReadDeadline(time.Now().Add(readTimeout))
 	<-p.done
 }
 
 // keptEnd is well above what the ledger keeps, which is cut after redaction.
 const keptEnd = 64 << 10
 
-// ends keeps the start and the end of any amount of output.
-type ends struct {
+// outputEnds keeps the start and the end of any amount of output.
+type outputEnds struct {
 	lock       sync.Mutex
 	head, tail []byte
 	cut        bool
 }
 
-func (e *ends) add(data []byte) {
+func (e *outputEnds) add(data []byte) {
 	e.lock.Lock()
 	defer e.lock.Unlock()
 	room := min(keptEnd-len(e.head), len(data))
@@ -132,7 +133,7 @@ func (e *ends) add(data []byte) {
 	}
 }
 
-func (e *ends) String() string {
+func (e *outputEnds) String() string {
 	var gap []byte
 	if e.cut {
 		gap = []byte("\n")

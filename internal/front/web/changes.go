@@ -66,7 +66,13 @@ func showChange(r request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	body := changePage{Caveat: verify.Caveat, Diff: s.Patch, Measured: s.Measured(), Lines: itemsOf(r.view, s.Record), PartOf: s.PartOf}
+	body := changePage{
+		Caveat:   verify.Caveat,
+		Diff:     s.Patch,
+		Measured: s.Measured(),
+		Lines:    itemsOf(r.view, s.Record),
+		PartOf:   s.PartOf,
+	}
 	if body.Report, body.Chart, err = measure(r.view, s); err != nil {
 		return page{}, err
 	}
@@ -98,7 +104,8 @@ type revertPage struct {
 	Reason  string
 }
 
-// undo takes out even a rule that was edited by hand: the preview shows that wording, and warns of it.
+// undo is the revert that the page makes. It is forced even for a rule that was edited by hand, since the preview
+// shows that wording and warns of it.
 func (r request) undo() review.Undo {
 	return review.Undo{Trigger: change.Requested, Reason: strings.TrimSpace(r.PostFormValue("reason")), Force: true}
 }

@@ -48,7 +48,8 @@ func chartOf(course verify.Course) *rateChart {
 	commit := min(max(share(len(course.Before), len(periods)), narrowestSide), 100-narrowestSide)
 	chart := &rateChart{Course: course, Commit: commit}
 	chart.Sides = [2]chartSide{chart.side("before", course.Before, 0, commit), chart.side("after", course.After, commit, 100)}
-	chart.Sides[0].Edge, chart.Sides[1].Edge = periods[0].From, periods[len(periods)-1].From
+	chart.Sides[0].Edge = periods[0].From
+	chart.Sides[1].Edge = periods[len(periods)-1].From
 	return chart
 }
 

@@ -63,11 +63,11 @@ func showEntry(r request) (page, error) {
 	view := r.view
 	record, err := view.W.Entry(r.PathValue("id"))
 	if err != nil {
-		return page{}, missing{err}
+		return page{}, notFoundError{err}
 	}
 	p, _, err := view.W.Pattern(record.Event)
 	if err != nil {
-		return page{}, missing{err}
+		return page{}, notFoundError{err}
 	}
 	body := entryPage{Record: record, Group: view.ViewPattern(p)}
 	for _, other := range slices.Backward(p.Entries) {

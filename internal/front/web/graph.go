@@ -13,9 +13,13 @@ import (
 
 const (
 	// From a rule, three edges reach its lesson, its pattern and their entries.
-	graphDepth, nodesPerColumn = 3, 6
+	graphDepth     = 3
+	nodesPerColumn = 6
 
-	nodeWidth, nodeHeight, columnGap, rowGap = 204, 86, 84, 12
+	nodeWidth  = 204
+	nodeHeight = 86
+	columnGap  = 84
+	rowGap     = 12
 )
 
 type graphPage struct {
@@ -109,7 +113,13 @@ func (p *graphPage) layOut(g *graph.Graph, root string) {
 	}
 	for i, nodes := range columns {
 		for j, node := range nodes {
-			drawn[node.ID] = &drawnNode{Node: node, X: i * (nodeWidth + columnGap), Y: j * (nodeHeight + rowGap), Width: nodeWidth, Height: nodeHeight}
+			drawn[node.ID] = &drawnNode{
+				Node:   node,
+				X:      i * (nodeWidth + columnGap),
+				Y:      j * (nodeHeight + rowGap),
+				Width:  nodeWidth,
+				Height: nodeHeight,
+			}
 			p.Nodes = append(p.Nodes, drawn[node.ID])
 		}
 	}
@@ -137,7 +147,9 @@ func curve(from, to *drawnNode, kind graph.EdgeType) drawnEdge {
 		x1 = from.X
 		bend = from.X - columnGap/2
 	}
-	return drawnEdge{from, to, kind, fmt.Sprintf("M%d %dC%d %d %d %d %d %d", x1, y1, bend, y1, bend, y2, x2, y2), bend, (y1+y2)/2 - 6}
+	return drawnEdge{
+		from, to, kind, fmt.Sprintf("M%d %dC%d %d %d %d %d %d", x1, y1, bend, y1, bend, y2, x2, y2), bend, (y1+y2)/2 - 6,
+	}
 }
 
 func (p *graphPage) linkNodes(r request) error {

@@ -15,7 +15,7 @@ func TestTheLaunchLinkLeadsToThePageOnce(t *testing.T) {
 	defer s.listener.Close()
 	get := func(address string) *httptest.ResponseRecorder {
 		answer := httptest.NewRecorder()
-		s.guard(s.routes()).ServeHTTP(answer, httptest.NewRequest(http.MethodGet, address, nil))
+		s.checkAccess(s.routes()).ServeHTTP(answer, httptest.NewRequest(http.MethodGet, address, nil))
 		return answer
 	}
 	assert.NotContains(t, s.LaunchURL(), s.token)

@@ -56,23 +56,23 @@ type decision struct {
 }
 
 type (
-	viewer  func(request) (page, error)
-	decider func(submission) (decision, error)
+	pageHandler func(request) (page, error)
+	formHandler func(submission) (decision, error)
 )
 
-// missing marks a request for something that is not there.
-type missing struct{ error }
+// notFoundError marks a request for something that is not there.
+type notFoundError struct{ error }
 
-func (m missing) Unwrap() error { return m.error }
+func (m notFoundError) Unwrap() error { return m.error }
 
 func noSuchPage(request) (page, error) {
-	return page{}, missing{problem.Failed("there is no such page").Next("start from the inbox")}
+	return page{}, notFoundError{problem.Failed("there is no such page").Next("start from the inbox")}
 }
 
-func (s *Server) showing(draw viewer) http.Handler { return s.deciding(nil, draw) }
+func (s *Server) servePage(draw pageHandler) http.Handler { return s.serveForm(nil, draw) }
 
-// deciding runs a form's decision as the only writer. If that is refused, it draws the view again with the reason.
-func (s *Server) deciding(decide decider, draw viewer) http.Handler {
+// serveForm runs a form's decision as the only writer. If that is refused, it draws the view again with the reason.
+func (s *Server) serveForm(decide formHandler, draw pageHandler) http.Handler {
 	return http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
 		next, drawn, status := s.answer(r, decide, draw)
 		if next != "" {
@@ -83,10 +83,10 @@ func (s *Server) deciding(decide decider, draw viewer) http.Handler {
 	})
 }
 
-// answer has let go of the workspace by the time it returns, so a slow reader stops nobody.
-func (s *Server) answer(r *http.Request, decide decider, draw viewer) (next string, f frame, status int) {
-	s.turn.Lock()
-	defer s.turn.Unlock()
+// answer handles a request and closes the workspace before the page is sent, so a slow browser blocks nobody.
+func (s *Server) answer(r *http.Request, decide formHandler, draw pageHandler) (next string, f frame, status int) {
+	s.requestLock.Lock()
+	defer s.requestLock.Unlock()
 	status = http.StatusOK
 	w, err := s.open(func(message string) { s.notify(notice{Tone: "warn", Text: sentence(message)}) })
 	if err == nil {
@@ -110,7 +110,7 @@ func (s *Server) answer(r *http.Request, decide decider, draw viewer) (next stri
 	return "", f, status
 }
 
-func (s *Server) decide(w *workspace.Workspace, r *http.Request, decide decider) (next string, err error) {
+func (s *Server) decide(w *workspace.Workspace, r *http.Request, decide formHandler) (next string, err error) {
 	var made decision
 	err = review.Update(w, func(tx *review.Tx) (err error) {
 		made, err = decide(submission{request{r, tx.View}, tx})
@@ -128,7 +128,7 @@ func (s *Server) notify(notices ...notice) {
 	}
 }
 
-func (f *frame) fill(w *workspace.Workspace, r *http.Request, draw viewer) error {
+func (f *frame) fill(w *workspace.Workspace, r *http.Request, draw pageHandler) error {
 	view, err := review.Open(w)
 	if err != nil {
 		return err
@@ -150,7 +150,7 @@ func noticeOf(err error) notice {
 }
 
 func statusOf(err error) int {
-	_, isMissing := errors.AsType[missing](err)
+	_, isMissing := errors.AsType[notFoundError](err)
 	switch class := problem.ClassOf(err); {
 	case isMissing || errors.Is(err, review.ErrUnknown):
 		return http.StatusNotFound
@@ -179,7 +179,7 @@ func (s *Server) draw(out http.ResponseWriter, f frame, status int) {
 	_, _ = out.Write([]byte(strings.ReplaceAll(sanitize.Terminal(html.String()), "<U+", "&lt;U+")))
 }
 
-// revision is the one that the form was drawn from. A form that names none has seen nothing.
+// revision is the proposal's revision that the form showed. A form without one is refused.
 func (r request) revision() (string, error) {
 	if revision := r.PostFormValue("revision"); revision != "" {
 		return revision, nil

@@ -30,19 +30,19 @@ type Server struct {
 	pages    *template.Template
 	// token is the first part of every path. A cookie would also go to every other server on this host.
 	token string
-	// ticket leads to the token once.
-	ticket      string
-	ticketSpent atomic.Bool
+	// launchToken redirects to the token, and works only once.
+	launchToken     string
+	launchTokenUsed atomic.Bool
 
-	// turn is held for each request: neither go-git nor a workspace can be shared.
-	turn sync.Mutex
+	// requestLock is held for each request: neither go-git nor a workspace can be shared.
+	requestLock sync.Mutex
 	// notices wait for the page that follows a redirect.
 	notices []notice
 }
 
 // Listen takes a port on loopback; 0 is any free one.
 func Listen(port int, open Opener) (s *Server, err error) {
-	s = &Server{open: open, token: strings.ToLower(rand.Text()), ticket: strings.ToLower(rand.Text())}
+	s = &Server{open: open, token: strings.ToLower(rand.Text()), launchToken: strings.ToLower(rand.Text())}
 	if s.pages, err = template.New("").Funcs(s.functions()).ParseFS(templates.Page, "page/*.html"); err != nil {
 		return nil, err
 	}
@@ -56,13 +56,15 @@ func Listen(port int, open Opener) (s *Server, err error) {
 func (s *Server) URL() string { return "http://" + s.listener.Addr().String() + s.link() }
 
 // LaunchURL leads to the page once. It is for a browser's command line, which other users of the machine can read.
-func (s *Server) LaunchURL() string { return "http://" + s.listener.Addr().String() + "/" + s.ticket }
+func (s *Server) LaunchURL() string {
+	return "http://" + s.listener.Addr().String() + "/" + s.launchToken
+}
 
 // Serve answers requests until ctx ends, and lets the one in hand finish.
 func (s *Server) Serve(ctx context.Context) error {
-	server := &http.Server{Handler: s.guard(s.routes()), ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute}
+	server := &http.Server{Handler: s.checkAccess(s.routes()), ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute}
 	defer context.AfterFunc(ctx, func() {
-		s.turn.Lock() // for good: nothing starts after this
+		s.requestLock.Lock() // for good: nothing starts after this
 		_ = server.Close()
 	})()
 	if err := server.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
@@ -74,23 +76,23 @@ func (s *Server) Serve(ctx context.Context) error {
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	for route, handler := range map[string]http.Handler{
-		"GET /{$}":                     s.showing(inbox),
-		"GET /proposals/{id}":          s.showing(showProposal),
-		"POST /proposals/{id}/approve": s.deciding(approve, showProposal),
-		"POST /proposals/{id}/edit":    s.deciding(edit, showProposal),
-		"POST /proposals/{id}/drop":    s.deciding(drop, showProposal),
-		"POST /proposals/{id}/reject":  s.deciding(reject, showProposal),
-		"GET /changes":                 s.showing(listChanges),
-		"GET /changes/{id}":            s.showing(showChange),
-		"GET /changes/{id}/graph":      s.showing(showGraph),
-		"GET /changes/{id}/revert":     s.showing(previewRevert),
-		"POST /changes/{id}/revert":    s.deciding(revert, previewRevert),
-		"POST /changes/{id}/pin":       s.deciding(pin, showChange),
-		"GET /entries":                 s.showing(listEntries),
-		"GET /entries/{id}":            s.showing(showEntry),
-		"GET /search":                  s.showing(searchResults),
-		"GET /trends":                  s.showing(trends),
-		"GET /":                        s.showing(noSuchPage),
+		"GET /{$}":                     s.servePage(inbox),
+		"GET /proposals/{id}":          s.servePage(showProposal),
+		"POST /proposals/{id}/approve": s.serveForm(approve, showProposal),
+		"POST /proposals/{id}/edit":    s.serveForm(edit, showProposal),
+		"POST /proposals/{id}/drop":    s.serveForm(drop, showProposal),
+		"POST /proposals/{id}/reject":  s.serveForm(reject, showProposal),
+		"GET /changes":                 s.servePage(listChanges),
+		"GET /changes/{id}":            s.servePage(showChange),
+		"GET /changes/{id}/graph":      s.servePage(showGraph),
+		"GET /changes/{id}/revert":     s.servePage(previewRevert),
+		"POST /changes/{id}/revert":    s.serveForm(revert, previewRevert),
+		"POST /changes/{id}/pin":       s.serveForm(pin, showChange),
+		"GET /entries":                 s.servePage(listEntries),
+		"GET /entries/{id}":            s.servePage(showEntry),
+		"GET /search":                  s.servePage(searchResults),
+		"GET /trends":                  s.servePage(trends),
+		"GET /":                        s.servePage(noSuchPage),
 		"GET /assets/{name}":           http.HandlerFunc(serveAsset),
 	} {
 		mux.Handle(strings.Replace(route, " /", " "+s.link(), 1), handler)
@@ -101,7 +103,11 @@ func (s *Server) routes() http.Handler {
 func serveAsset(w http.ResponseWriter, r *http.Request) {
 	name := r.PathValue("name")
 	// The system's own table of types can be wrong, and a browser then refuses the file.
-	kind := map[string]string{".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".svg": "image/svg+xml"}[path.Ext(name)]
+	kind := map[string]string{
+		".css": "text/css; charset=utf-8",
+		".js":  "text/javascript; charset=utf-8",
+		".svg": "image/svg+xml",
+	}[path.Ext(name)]
 	content, err := templates.Page.ReadFile("page/" + name)
 	if err != nil || kind == "" {
 		http.NotFound(w, r)

@@ -40,7 +40,11 @@ func trends(r request) (page, error) {
 	trend, err := capture.Trend(r.view.W, days)
 	body := trendsPage{Trend: trend, Span: days}
 	for _, span := range spans {
-		body.Filters = append(body.Filters, filter{Label: fmt.Sprintf("%d days", span), Query: r.queryWith("days", strconv.Itoa(span)), Current: span == days})
+		body.Filters = append(body.Filters, filter{
+			Label:   fmt.Sprintf("%d days", span),
+			Query:   r.queryWith("days", strconv.Itoa(span)),
+			Current: span == days,
+		})
 	}
 	if trend.Count > 0 {
 		body.First = dateOf(trend.Days[0])

@@ -39,7 +39,8 @@ func (u *Updated) note(format string, args ...any) {
 func (u *Update) check() error {
 	switch {
 	case u.Validation != "" && u.Validation != entry.Unchecked && strings.TrimSpace(u.Found) == "":
-		return problem.Usage("--validation %s needs --evidence", u.Validation).Next("say what you checked, on which version or source, and what came of it")
+		return problem.Usage("--validation %s needs --evidence", u.Validation).
+			Next("say what you checked, on which version or source, and what came of it")
 	case rewords(u.Disposition) && strings.TrimSpace(u.Text) == "":
 		return problem.Usage("--disposition %s needs the new wording", u.Disposition).
 			Next("give --claim TEXT; to externalize, say where to look, what to check, and what to do if that fails")
@@ -51,15 +52,15 @@ func (u *Update) check() error {
 
 // Show returns an entry's claims. A pattern's are those of the entry that an update would go to.
 func Show(w *workspace.Workspace, id string) (Updated, error) {
-	_, record, err := holder(w, id)
+	_, record, err := entryWithClaim(w, id)
 	if err != nil {
 		return Updated{}, err
 	}
 	return Updated{ID: record.ID, Claims: append([]entry.Claim{}, record.Claims...)}, nil
 }
 
-// holder returns the entry that id names or, for a pattern, its newest entry with a claim.
-func holder(w *workspace.Workspace, id string) (pattern.Pattern, *entry.Record, error) {
+// entryWithClaim returns the entry that id names or, for a pattern, its newest entry with a claim.
+func entryWithClaim(w *workspace.Workspace, id string) (pattern.Pattern, *entry.Record, error) {
 	p, record, err := w.Pattern(id)
 	if err != nil || record != nil {
 		return p, record, err
@@ -76,16 +77,16 @@ func Apply(tx *review.Tx, id string, update Update) (updated Updated, err error)
 	if err := cmp.Or(update.check(), w.Clean(&update)); err != nil {
 		return updated, err
 	}
-	p, record, err := holder(w, id)
+	p, record, err := entryWithClaim(w, id)
 	if err != nil {
 		return updated, err
 	}
-	old, err := named(record, update.Name)
+	old, err := findClaim(record, update.Name)
 	if err != nil {
 		return updated, err
 	}
 	updated.ID = record.ID
-	merged := update.over(old, w.Now)
+	merged := update.appliedTo(old, w.Now)
 	if merged.Watch, err = update.watch(w, old, &updated); err != nil {
 		return updated, err
 	}
@@ -106,8 +107,8 @@ func Apply(tx *review.Tx, id string, update Update) (updated Updated, err error)
 	return updated, err
 }
 
-// named returns the claim that an update is for, which is empty but for its name if it is new.
-func named(record *entry.Record, name string) (entry.Claim, error) {
+// findClaim returns the claim that an update is for, which is empty but for its name if it is new.
+func findClaim(record *entry.Record, name string) (entry.Claim, error) {
 	var names []string
 	for _, claim := range record.Claims {
 		if claim.Name == name || (name == "" && len(record.Claims) == 1) {
@@ -116,28 +117,38 @@ func named(record *entry.Record, name string) (entry.Claim, error) {
 		names = append(names, claim.Name)
 	}
 	if name == "" && len(names) > 0 {
-		return entry.Claim{}, problem.Usage("%s has several claims", record.ID).Next("choose one with --name: %s", strings.Join(names, ", "))
+		return entry.Claim{}, problem.Usage("%s has several claims", record.ID).
+			Next("choose one with --name: %s", strings.Join(names, ", "))
 	}
 	return entry.Claim{Name: name}, nil
 }
 
-// over fills in what follows from making the update to a claim.
-func (u Update) over(old entry.Claim, now time.Time) entry.Claim {
+// appliedTo returns the amendment to store: the update, with its finding added as evidence. New wording resets the
+// validation.
+func (u Update) appliedTo(old entry.Claim, now time.Time) entry.Claim {
 	claim := u.Claim
 	claim.Name = old.Name
 	if claim.Disposition != "" {
 		claim.Reason = cmp.Or(claim.Reason, u.Found)
 	}
 	if u.Found != "" {
-		claim.Evidence = append(claim.Evidence, entry.ClaimEvidence{At: now, Text: u.Found, Result: cmp.Or(u.Validation, entry.Unchecked)})
+		claim.Evidence = append(claim.Evidence, entry.ClaimEvidence{
+			At:     now,
+			Text:   u.Found,
+			Result: cmp.Or(u.Validation, entry.Unchecked),
+		})
 	}
 	if claim.Text == "" || claim.Text == old.Text {
 		return claim
 	}
 	if old.Text != "" {
-		claim.Evidence = append(claim.Evidence, entry.ClaimEvidence{At: now, Text: "The claim was: " + old.Text, Result: entry.Unchecked})
+		claim.Evidence = append(claim.Evidence, entry.ClaimEvidence{
+			At:     now,
+			Text:   "The claim was: " + old.Text,
+			Result: entry.Unchecked,
+		})
 	}
-	// What was checked, or contradicted, is not what is now claimed.
+	// An earlier check was of the old wording, so it does not apply to the new one.
 	replaces := old.Text != "" || rewords(claim.Disposition)
 	if replaces && (claim.Validation == "" || claim.Validation == entry.Contradicted) {
 		claim.Validation = entry.Unchecked

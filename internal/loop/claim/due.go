@@ -31,8 +31,14 @@ func ListDue(w *workspace.Workspace) ([]Due, error) {
 		for _, claim := range record.Claims {
 			if reason := whyDue(w, record, claim); reason != "" {
 				due = append(due, Due{
-					ID: record.ID, Name: claim.Name, Claim: cmp.Or(claim.Text, record.Text), Reason: reason, Check: checkFor(claim.Causes),
-					Causes: append([]entry.DecayCause{}, claim.Causes...), Rate: cmp.Or(claim.Rate, "unknown"), Trigger: claim.Trigger,
+					ID:      record.ID,
+					Name:    claim.Name,
+					Claim:   cmp.Or(claim.Text, record.Text),
+					Reason:  reason,
+					Check:   checkFor(claim.Causes),
+					Causes:  append([]entry.DecayCause{}, claim.Causes...),
+					Rate:    cmp.Or(claim.Rate, "unknown"),
+					Trigger: claim.Trigger,
 				})
 			}
 		}

@@ -17,8 +17,8 @@ func cites(p *change.Proposal, entryIDs []string) bool {
 	return slices.ContainsFunc(p.Evidence, func(id string) bool { return slices.Contains(entryIDs, id) })
 }
 
-// linkedGuidance returns what is in force because of some entries, with the lines of text first and the latest first.
-// Of a dream that is only the items from those entries, and it is not a skill that merely cites one.
+// linkedGuidance returns the active changes that cite the entries: single lines before other changes, and each group
+// newest first. A dream is represented by its items that cite them.
 func linkedGuidance(view *review.View, entryIDs []string) []history.ChangeState {
 	var lines, others []history.ChangeState
 	for _, s := range slices.Backward(slices.Concat(view.Items, view.Changes)) {
@@ -56,7 +56,11 @@ func propose(tx *review.Tx, p pattern.Pattern, claim entry.Claim, updated *Updat
 	var opened *change.Record
 	switch {
 	case len(linked) > 0 && claim.Disposition == entry.Retire:
-		opened, err = tx.ProposeRevert(ownRuleOnly(linked[0]), review.Undo{Trigger: change.ClaimReview, Reason: "Its claim was retired: " + claim.Reason, Force: true})
+		opened, err = tx.ProposeRevert(ownRuleOnly(linked[0]), review.Undo{
+			Trigger: change.ClaimReview,
+			Reason:  "Its claim was retired: " + claim.Reason,
+			Force:   true,
+		})
 		linked = linked[1:]
 	case len(linked) > 0 && isLine(linked[0]):
 		opened, err = reword(&linked[0].Proposal, linked[0].ID)
@@ -93,7 +97,12 @@ func Revised(p pattern.Pattern) (lesson.Lesson, bool) {
 				if record.Imported != nil {
 					origin = entry.FromImport
 				}
-				return lesson.Lesson{Text: claim.Text, Topic: lesson.TopicOf(claim.Text, p.Plain()), Origin: origin, Entry: record.ID}, true
+				return lesson.Lesson{
+					Text:   claim.Text,
+					Topic:  lesson.TopicOf(claim.Text, p.Plain()),
+					Origin: origin,
+					Entry:  record.ID,
+				}, true
 			}
 		}
 	}
@@ -113,7 +122,7 @@ func WithdrawDoubted(tx *review.Tx) (change.Records, error) {
 		if err != nil {
 			return nil, err
 		}
-		if reason := groundsLost(tx.View, record, p); reason != "" {
+		if reason := reasonToWithdraw(tx.View, record, p); reason != "" {
 			events = append(events, review.Withdrawal(record.ID, reason))
 		}
 	}
@@ -127,8 +136,8 @@ func WithdrawDoubted(tx *review.Tx) (change.Records, error) {
 	return withdrawn, nil
 }
 
-// groundsLost says why the entries behind an open proposal now forbid it, or "".
-func groundsLost(view *review.View, record *change.Record, p pattern.Pattern) string {
+// reasonToWithdraw says why the entries behind an open proposal now forbid it, or "".
+func reasonToWithdraw(view *review.View, record *change.Record, p pattern.Pattern) string {
 	if record.Kind == change.Skill {
 		// A skill is worded from a best practice. Any other entry it only cites.
 		for _, practice := range p.Entries {

@@ -13,8 +13,8 @@ import (
 	"hone/internal/store/workspace"
 )
 
-// watch returns the watched files whose present state is to be noted: new ones, and all of them once the claim is verified.
-// Naming a file again does not excuse a change to it.
+// watch returns the files whose digest to record: the newly watched ones, and all of them when the claim is verified.
+// Naming a watched file again does not reset its digest.
 func (u Update) watch(w *workspace.Workspace, old entry.Claim, updated *Updated) (files []entry.WatchedFile, err error) {
 	if u.Validation == entry.Verified {
 		for _, file := range old.Watch {
@@ -36,7 +36,7 @@ func (u Update) watch(w *workspace.Workspace, old entry.Claim, updated *Updated)
 	return files, nil
 }
 
-// locate names a file from the workspace if it is inside, so that the name holds in a clone.
+// locate makes a path inside the workspace relative, so that it also works in a clone.
 func locate(w *workspace.Workspace, path string) string {
 	path = absolute(w, path)
 	if inside, err := filepath.Rel(w.Dir, path); err == nil && filepath.IsLocal(inside) {

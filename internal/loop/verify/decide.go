@@ -13,29 +13,29 @@ import (
 
 func failed(v verdict.Verdict) bool { return v == verdict.Ineffective || v == verdict.Worse }
 
-// decide gives the report its verdict: the one in the ledger while that stands, or else a new one.
+// decide sets the report's verdict: the recorded one while it is still valid, or else a newly measured one.
 func (r *Report) decide(e evidence, firstCheckDays int) {
-	last := r.standing.Finding()
-	committed := r.standing.Applied.Committed
+	last := r.state.Finding()
+	committed := r.state.Applied.Committed
 	judgedByHand := last.Evidence != ""
-	confirmed := lastConfirmed(r.standing.Findings)
+	confirmed := lastConfirmed(r.state.Findings)
 	after := e.since(committed)
-	unseen := after.watched.Opportunities == 0 && after.failures() == 0
+	unseen := after.captured.Opportunities == 0 && after.failures() == 0
 	r.setWindows(e, committed)
 
-	r.NextCheck = NextCheck(r.standing, firstCheckDays)
+	r.NextCheck = NextCheck(r.state, firstCheckDays)
 	early := e.now.Before(r.NextCheck)
-	r.silent = unseen && !judgedByHand && confirmed.IsZero()
+	r.noEvidence = unseen && !judgedByHand && confirmed.IsZero()
 
 	switch {
 	case early && last.Verdict == verdict.Pending:
 		r.Explanation = "It is too early for a verdict."
 	case early, judgedByHand && (failed(last.Verdict) || unseen):
-		r.stand(last)
+		r.keepVerdict(last)
 	case !confirmed.IsZero():
 		r.recheck(e, last, confirmed)
-	case !e.tied:
-		r.Explanation = "It is tied to no pattern, so only a judgement can decide it: " + howToJudge(r.standing)
+	case !e.hasPattern:
+		r.Explanation = "It is tied to no pattern, so only a judgement can decide it: " + howToJudge(r.state)
 	case unseen && r.LogOnly:
 		r.Explanation = "It has not been logged since the commit, but capture has seen no opportunity, and silence is not success."
 	case unseen:
@@ -43,9 +43,9 @@ func (r *Report) decide(e evidence, firstCheckDays int) {
 		r.Explanation = "There has been no opportunity since the commit, and silence is not success." + r.forecast()
 	default:
 		r.judge(e, committed)
-		r.settle(last, after)
+		r.keepUnlessCleared(last, after)
 	}
-	if r.isNews && r.Verdict == verdict.Effective {
+	if r.isNewVerdict && r.Verdict == verdict.Effective {
 		r.NextCheck = e.now.AddDate(0, 0, recheckDays)
 	}
 }
@@ -76,21 +76,22 @@ func lastConfirmed(findings []change.Finding) time.Time {
 	return time.Time{}
 }
 
-// setWindows picks the windows to compare, like with like: sessions that capture watched or, if it watched none, those it did not.
+// setWindows picks the sessions to compare: those that capture saw or, if it saw none, those with only logged entries.
+// The two kinds are never mixed.
 func (r *Report) setWindows(e evidence, since time.Time) {
 	after := e.since(since)
-	r.LogOnly = e.tied && e.before.watched.Opportunities+after.watched.Opportunities == 0
+	r.LogOnly = e.hasPattern && e.before.captured.Opportunities+after.captured.Opportunities == 0
 	if r.LogOnly {
-		r.Before = e.before.unwatched
+		r.Before = e.before.uncaptured
 		r.After = e.logged(since)
 		r.UncapturedBefore = 0
 		r.UncapturedAfter = 0
 		return
 	}
-	r.Before = e.before.watched
-	r.After = after.watched
-	r.UncapturedBefore = e.before.unwatched.Failures
-	r.UncapturedAfter = after.unwatched.Failures
+	r.Before = e.before.captured
+	r.After = after.captured
+	r.UncapturedBefore = e.before.uncaptured.Failures
+	r.UncapturedAfter = after.uncaptured.Failures
 }
 
 // judge measures the change on the sessions since a moment.
@@ -101,60 +102,64 @@ func (r *Report) judge(e evidence, since time.Time) {
 		// Logging by hand can show that a failure goes on, but not that it stopped or grew.
 		if judgement := verdict.Judge(r.Before, r.After); failed(judgement.Verdict) {
 			judgement.Verdict = verdict.Ineffective
-			r.adopt(judgement)
+			r.setJudgement(judgement)
 			return
 		}
-		r.undecided("Capture has seen no opportunity, so the times that it went well were not recorded.")
+		r.setInconclusive("Capture has seen no opportunity, so the times that it went well were not recorded.")
 	case r.Before.Opportunities == 0, r.Before.Failures == 0 && r.UncapturedBefore > 0:
-		r.undecided("Capture was off before the commit and on after it, so the two periods cannot be compared.")
+		r.setInconclusive("Capture was off before the commit and on after it, so the two periods cannot be compared.")
 	case r.After.Opportunities == 0:
-		r.undecided("Capture was on before the commit and off after it, so the two periods cannot be compared.")
+		r.setInconclusive("Capture was on before the commit and off after it, so the two periods cannot be compared.")
 	default:
-		r.adopt(verdict.Judge(r.Before, r.After))
+		r.setJudgement(verdict.Judge(r.Before, r.After))
 		if r.Verdict == verdict.Effective && verdict.Judge(r.Before, r.withUncaptured()).Verdict != verdict.Effective {
-			r.undecided("The failure was also logged in " + strutil.Plural(r.UncapturedAfter, "session") + " that capture did not see.")
+			r.setInconclusive("The failure was also logged in " + strutil.Plural(r.UncapturedAfter, "session") +
+				" that capture did not see.")
 		}
 	}
 }
 
-// withUncaptured is the later window at its worst. It may withhold a good verdict, but never gives a bad one.
+// withUncaptured adds the failures logged while capture was off to the later window. That can withhold an effective
+// verdict, but never causes a bad one.
 func (r *Report) withUncaptured() verdict.Window {
 	return verdict.Window{Opportunities: r.After.Opportunities + r.UncapturedAfter, Failures: r.After.Failures + r.UncapturedAfter}
 }
 
-// settle lets a verdict against a change stand until the evidence clears the change or is taken back.
-// Otherwise one lucky session would open and close its revert by turns.
-func (r *Report) settle(last change.Finding, after tally) {
+// keepUnlessCleared keeps an ineffective or worse verdict until the change proves effective or failures are forgotten.
+// Otherwise one lucky session would withdraw the revert, and the next would reopen it.
+func (r *Report) keepUnlessCleared(last change.Finding, after counts) {
 	if failed(last.Verdict) && r.Verdict == verdict.Inconclusive && after.failures() >= last.After.Failures {
-		r.stand(last)
+		r.keepVerdict(last)
 	}
-	r.isNews = r.Verdict != last.Verdict
+	r.isNewVerdict = r.Verdict != last.Verdict
 }
 
 // recheck looks only at what came after the last confirmation, so that a good past cannot hide a relapse.
 func (r *Report) recheck(e evidence, last change.Finding, confirmed time.Time) {
 	r.judge(e, confirmed)
 	if failed(last.Verdict) {
-		r.settle(last, e.since(confirmed))
+		r.keepUnlessCleared(last, e.since(confirmed))
 		return
 	}
 	judgement := verdict.Recheck(r.Before, r.After)
+	stillEffective := judgement.Verdict == verdict.Effective && e.before.captured.Failures > 0 &&
+		verdict.Recheck(r.Before, r.withUncaptured()).Verdict == verdict.Effective
 	switch {
 	case failed(judgement.Verdict) && failed(r.Verdict):
 		r.Explanation = fmt.Sprintf("The failure is back since %s. %s", confirmed.Format(time.DateOnly), r.Explanation)
-	case judgement.Verdict == verdict.Effective && e.before.watched.Failures > 0 && verdict.Recheck(r.Before, r.withUncaptured()).Verdict == verdict.Effective:
-		r.adopt(judgement)
+	case stillEffective:
+		r.setJudgement(judgement)
 		r.Explanation = fmt.Sprintf("Confirmed on the sessions since %s. %s", confirmed.Format(time.DateOnly), r.Explanation)
 	default:
-		r.stand(last)
+		r.keepVerdict(last)
 		r.Explanation += " The sessions since then neither confirm nor overturn that."
 		return
 	}
-	r.isNews = true
+	r.isNewVerdict = true
 }
 
-// stand keeps the verdict that the ledger has.
-func (r *Report) stand(last change.Finding) {
+// keepVerdict keeps the verdict that the ledger has.
+func (r *Report) keepVerdict(last change.Finding) {
 	r.Verdict = last.Verdict
 	r.Confidence = last.Confidence
 	r.Needed = 0
@@ -175,19 +180,20 @@ func describeFinding(f change.Finding) string {
 	return fmt.Sprintf("Found %s on %s, %s.", f.Verdict, on, sureThat(f.Verdict, f.Confidence))
 }
 
-func (r *Report) undecided(why string) {
+func (r *Report) setInconclusive(why string) {
 	r.Verdict = verdict.Inconclusive
 	r.Confidence = 0
 	r.Needed = 0
-	r.Explanation = why + " To judge it yourself: " + howToJudge(r.standing)
+	r.Explanation = why + " To judge it yourself: " + howToJudge(r.state)
 }
 
-func (r *Report) adopt(j verdict.Judgement) {
+func (r *Report) setJudgement(j verdict.Judgement) {
 	r.Verdict = j.Verdict
 	r.Confidence = j.Confidence
 	r.Needed = j.Needed
 	r.Explanation = fmt.Sprintf("It failed in %d of %s before the commit and in %d of %d after: %s.",
-		r.Before.Failures, strutil.Plural(r.Before.Opportunities, "session"), r.After.Failures, r.After.Opportunities, sureThat(j.Verdict, j.Confidence))
+		r.Before.Failures, strutil.Plural(r.Before.Opportunities, "session"), r.After.Failures, r.After.Opportunities,
+		sureThat(j.Verdict, j.Confidence))
 	if j.Verdict == verdict.Inconclusive {
 		r.Explanation += r.forecast()
 	}
@@ -198,9 +204,9 @@ func (r *Report) forecast() string {
 	case r.Needed > 0:
 		return " About " + strutil.Plural(r.Needed, "more opportunity") + " would decide it."
 	case r.Before.Opportunities == 0:
-		return " Capture saw none before the commit either, so it takes a judgement: " + howToJudge(r.standing)
+		return " Capture saw none before the commit either, so it takes a judgement: " + howToJudge(r.state)
 	}
-	return " There were too few failures before the commit for more sessions to decide it: " + howToJudge(r.standing)
+	return " There were too few failures before the commit for more sessions to decide it: " + howToJudge(r.state)
 }
 
 func sureThat(v verdict.Verdict, confidence float64) string {

@@ -8,42 +8,42 @@ import (
 	"hone/internal/model/verdict"
 )
 
-// visit is what one session shows.
-type visit struct {
+// sample is what one session shows about a change's failure.
+type sample struct {
 	start time.Time
-	// watched means that capture was on: runs, or the user's turns, were recorded whether or not anything failed.
-	watched bool
-	// chance means that the failure could have occurred.
-	chance bool
+	// captured means that capture was on: runs, or the user's turns, were recorded whether or not anything failed.
+	captured bool
+	// opportunity means that the failure could have occurred.
+	opportunity bool
 	// otherwiseFailed means that the same command failed in another way.
 	failed, otherwiseFailed bool
 }
 
-// tally counts the sessions of one period.
-type tally struct {
-	watched verdict.Window // opportunities that capture saw
-	others  verdict.Window // the same, with the command's other failures
-	// unwatched is the sessions in which entries were logged by hand and capture was off.
-	unwatched verdict.Window
+// counts counts the sessions of one period.
+type counts struct {
+	captured verdict.Window // opportunities that capture saw
+	others   verdict.Window // the same, with the command's other failures
+	// uncaptured is the sessions in which entries were logged by hand and capture was off.
+	uncaptured verdict.Window
 }
 
-func (t tally) failures() int { return t.watched.Failures + t.unwatched.Failures }
+func (t counts) failures() int { return t.captured.Failures + t.uncaptured.Failures }
 
 // count takes the sessions that began after from and no later than until.
-func count(visits []visit, from, until time.Time) (t tally) {
+func count(samples []sample, from, until time.Time) (t counts) {
 	add := func(window *verdict.Window, failed bool) {
 		window.Opportunities++
 		if failed {
 			window.Failures++
 		}
 	}
-	for _, v := range visits {
+	for _, v := range samples {
 		switch {
 		case !v.start.After(from) || v.start.After(until):
-		case !v.watched:
-			add(&t.unwatched, v.failed)
-		case v.chance || v.failed:
-			add(&t.watched, v.failed)
+		case !v.captured:
+			add(&t.uncaptured, v.failed)
+		case v.opportunity || v.failed:
+			add(&t.captured, v.failed)
 			add(&t.others, v.otherwiseFailed)
 		}
 	}
@@ -51,9 +51,9 @@ func count(visits []visit, from, until time.Time) (t tally) {
 }
 
 // baselineStart is one window before the last failure that preceded the commit, however long the approval took.
-func baselineStart(visits []visit, committed time.Time, days int) time.Time {
+func baselineStart(samples []sample, committed time.Time, days int) time.Time {
 	var last time.Time
-	for _, v := range visits {
+	for _, v := range samples {
 		if v.failed && !v.start.After(committed) && v.start.After(last) {
 			last = v.start
 		}
@@ -63,22 +63,22 @@ func baselineStart(visits []visit, committed time.Time, days int) time.Time {
 
 // evidence is the sessions that bear on one change.
 type evidence struct {
-	visits []visit
-	// tied means that the change has a pattern, and that some session was in its scope.
-	tied   bool
-	before tally
-	now    time.Time
+	samples []sample
+	// hasPattern means that the change has a pattern, and that some session was in its scope.
+	hasPattern bool
+	before     counts
+	now        time.Time
 	// days is the length of the baseline.
 	days int
 }
 
-func (e evidence) since(moment time.Time) tally { return count(e.visits, moment, e.now) }
+func (e evidence) since(moment time.Time) counts { return count(e.samples, moment, e.now) }
 
-// logged is what was logged by hand since a moment, over no longer than the baseline.
-// Hands log little but failures, so three in a year would otherwise look as bad as three in a week.
+// logged counts the sessions with entries logged by hand since a moment, over no longer than the baseline. People log
+// little but failures, so three in a year would otherwise look as bad as three in a week.
 func (e evidence) logged(since time.Time) verdict.Window {
 	if recent := e.now.AddDate(0, 0, -e.days); recent.After(since) {
 		since = recent
 	}
-	return e.since(since).unwatched
+	return e.since(since).uncaptured
 }

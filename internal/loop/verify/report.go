@@ -45,21 +45,21 @@ type Report struct {
 	RevertProposal string `json:"revert_proposal,omitempty"`
 	Next           string `json:"next,omitempty"`
 
-	standing history.ChangeState
-	// isNews means that the ledger does not have this verdict yet.
-	isNews bool
-	// silent means that nothing at all has been seen since the commit.
-	silent bool
+	state history.ChangeState
+	// isNewVerdict means that the ledger does not have this verdict yet.
+	isNewVerdict bool
+	// noEvidence means that nothing at all has been seen since the commit.
+	noEvidence bool
 	// regressing means that a regression showed within the last week.
 	regressing bool
 }
 
 // Verifier judges the changes in a view.
 type Verifier struct {
-	view        *review.View
-	lastCapture time.Time
-	read        *timeline
-	spells      []activePeriod
+	view           *review.View
+	lastCapture    time.Time
+	cachedTimeline *timeline
+	activePeriods  []activePeriod
 }
 
 // New starts on the activity as it is now.
@@ -85,7 +85,14 @@ func (v *Verifier) Reports() ([]Report, error) {
 // Report judges one change on the evidence so far.
 func (v *Verifier) Report(s history.ChangeState) (Report, error) {
 	last := s.Finding()
-	r := Report{ChangeView: review.ViewChange(s), Before: last.Before, After: last.After, Confidence: last.Confidence, Observational: true, standing: s}
+	r := Report{
+		ChangeView:    review.ViewChange(s),
+		Before:        last.Before,
+		After:         last.After,
+		Confidence:    last.Confidence,
+		Observational: true,
+		state:         s,
+	}
 	if !s.Measured() {
 		r.Explanation = "Preferences, dreams and skills stay until someone changes them."
 		return r, nil
@@ -97,24 +104,24 @@ func (v *Verifier) Report(s history.ChangeState) (Report, error) {
 		}
 		return r, nil
 	}
-	seen, err := v.sight(s)
+	seen, err := v.sessionsOf(s)
 	if err != nil {
 		return r, err
 	}
 	committed := s.Applied.Committed
-	e := evidence{visits: seen.visits(), tied: seen.AnySession, now: v.view.W.Now, days: v.view.W.Config.WindowDays}
+	e := evidence{samples: seen.samples(), hasPattern: seen.AnySession, now: v.view.W.Now, days: v.view.W.Config.WindowDays}
 	r.Opportunity = seen.Opportunity
-	e.before = count(e.visits, baselineStart(e.visits, committed, e.days), committed)
+	e.before = count(e.samples, baselineStart(e.samples, committed, e.days), committed)
 	r.Regression = verdict.Regressed(e.before.others, e.since(committed).others)
 	r.regressing = r.Regression && e.since(e.now.Add(-week)).others.Failures > 0
 	r.decide(e, v.view.W.Config.VerifyAfterDays)
-	v.foresee(&r)
+	v.setNextStep(&r)
 	return r, nil
 }
 
-// foresee says what hone will do about the change.
-func (v *Verifier) foresee(r *Report) {
-	switch revert := v.openRevert(r.standing); {
+// setNextStep says what hone will do about the change.
+func (v *Verifier) setNextStep(r *Report) {
+	switch revert := v.openRevert(r.state); {
 	case revert != nil:
 		r.RevertProposal = revert.ID
 		r.Next = "Revert " + v.view.Name(revert) + " " + whenApplied(revert) + "."
@@ -123,7 +130,7 @@ func (v *Verifier) foresee(r *Report) {
 		}
 	case failed(r.Verdict) && v.keptBecause(*r) != "":
 		r.Next = v.keptBecause(*r)
-	case failed(r.Verdict) && r.isNews:
+	case failed(r.Verdict) && r.isNewVerdict:
 		r.Next = "The next cycle proposes to revert it."
 	case failed(r.Verdict):
 		r.Next = "No revert is open. `hone revert " + r.ID + "` proposes one, or says what is in the way."

@@ -33,7 +33,7 @@ func (v *Recorder) proposeRevert(s history.ChangeState, undo review.Undo, note s
 		note = strings.TrimSpace(note + " It waits for a person: " + why + ".")
 		undo.GraceDays = nil
 		undo.Force = true
-		undo.Reason = undo.Reason + " It waits for a person: " + why + "."
+		undo.Reason += " It waits for a person: " + why + "."
 	}
 	waiting := v.openRevert(s)
 	record, err := v.tx.ProposeRevert(s, undo)
@@ -65,7 +65,11 @@ func (v *Recorder) RevertDue() (actions []Action, err error) {
 				actions = append(actions, action)
 			}
 		case revert.GraceDays != nil:
-			actions = append(actions, Action{Change: s.ID, What: Held, Detail: "Revert " + v.view.Name(revert) + " " + whenApplied(revert) + "."})
+			actions = append(actions, Action{
+				Change: s.ID,
+				What:   Held,
+				Detail: "Revert " + v.view.Name(revert) + " " + whenApplied(revert) + ".",
+			})
 		}
 		err = cmp.Or(err, failure)
 	}
@@ -74,7 +78,7 @@ func (v *Recorder) RevertDue() (actions []Action, err error) {
 
 func (v *Verifier) isDue(s history.ChangeState, revert *change.Record) (bool, error) {
 	if revert.Trigger == change.NoEvidence {
-		return v.ladderApplies(s, revert)
+		return v.noEvidenceRevertDue(s, revert)
 	}
 	due := revert.Due()
 	return !due.IsZero() && !due.After(v.view.W.Now), nil

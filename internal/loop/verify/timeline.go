@@ -10,11 +10,11 @@ import (
 
 // timeline is all that was seen to happen, in a form that is small and quick to go through once for each rule.
 type timeline struct {
-	moments []moment
-	starts  []time.Time // of each session
-	uses    [][]string  // each distinct list of commands
-	names   names
-	spells  []activePeriod
+	moments       []moment
+	starts        []time.Time // of each session
+	uses          [][]string  // each distinct list of commands
+	names         names
+	activePeriods []activePeriod
 }
 
 // moment is a session.Moment with its strings numbered.
@@ -49,7 +49,7 @@ func readTimeline(x *index.Index, until time.Time) (*timeline, error) {
 	uses := names{}
 	err := x.EachMoment(until, func(m session.Moment) {
 		if !m.Imported {
-			t.spells = extend(t.spells, m.At)
+			t.activePeriods = extend(t.activePeriods, m.At)
 		}
 		if m.Reset {
 			return
@@ -69,8 +69,8 @@ func readTimeline(x *index.Index, until time.Time) (*timeline, error) {
 	return t, err
 }
 
-// visits returns what each session shows of a subject, leaving out the sessions that never count.
-func (t *timeline) visits(s subject) (visits visitList, anySession bool) {
+// samples returns what each session shows of a subject, leaving out the sessions that never count.
+func (t *timeline) samples(s subject) (samples sampleList, anySession bool) {
 	project := t.names.lookup(s.project)
 	ours := make([]bool, len(t.names)) // by pattern
 	for _, id := range s.patterns {
@@ -82,7 +82,7 @@ func (t *timeline) visits(s subject) (visits visitList, anySession bool) {
 	for i, uses := range t.uses {
 		concerned[i] = s.concerns(uses)
 	}
-	all := make([]visit, len(t.starts))
+	all := make([]sample, len(t.starts))
 	seen := make([]bool, len(t.starts))
 	for _, m := range t.moments {
 		isFailure := !m.ran && ours[m.pattern]
@@ -95,22 +95,22 @@ func (t *timeline) visits(s subject) (visits visitList, anySession bool) {
 		v.failed = v.failed || isFailure
 		switch {
 		case s.AboutRuns && m.ran:
-			v.watched = true
+			v.captured = true
 			if concerned[m.uses] {
-				v.chance = true
+				v.opportunity = true
 				v.otherwiseFailed = v.otherwiseFailed || (m.failed && !ours[m.pattern])
 			}
 		case !s.AboutRuns && m.attended:
-			v.watched = true
-			v.chance = true
+			v.captured = true
+			v.opportunity = true
 		}
 	}
 	for i, v := range all {
 		anySession = anySession || seen[i]
-		if seen[i] && (!v.watched || v.chance || v.failed) {
+		if seen[i] && (!v.captured || v.opportunity || v.failed) {
 			v.start = t.starts[i]
-			visits = append(visits, v)
+			samples = append(samples, v)
 		}
 	}
-	return visits, anySession
+	return samples, anySession
 }

@@ -15,7 +15,7 @@ const MaxAnswerBytes = 4 << 20
 // Answer is an agent's choice of items, in its own words.
 type Answer struct {
 	Items []Wording `json:"items"`
-	// shown holds the marks that the agent was asked about, where that is known.
+	// shown holds the hashes of the passages that the agent was shown. It is nil if that is not known.
 	shown []string
 }
 
@@ -56,7 +56,8 @@ func ParseAnswer(content []byte, from string) (*Answer, error) {
 		err = errors.New(`it has no "items"`)
 	}
 	if err != nil {
-		return nil, problem.Failed("cannot read %s: %w", from, err).Next(`write it as {"items": [{"text": "...", "sources": ["memory/2026-03-02.md:14"]}]}`)
+		return nil, problem.Failed("cannot read %s: %w", from, err).
+			Next(`write it as {"items": [{"text": "...", "sources": ["memory/2026-03-02.md:14"]}]}`)
 	}
 	answer := &Answer{}
 	for _, item := range whole.Items {

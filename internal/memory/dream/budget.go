@@ -29,13 +29,13 @@ const noRoom = "the block in " + change.Memory + " is at its budget, and no line
 // block is hone's part of MEMORY.md, as the items so far would leave it.
 type block struct {
 	guidance.Room
-	// loose is the room that other dreams' empty markers take.
-	loose int
+	// reclaimable is the room that other dreams' empty markers take.
+	reclaimable int
 	// lines may be taken out, weakest first.
 	lines []line
 }
 
-func (s *sifter) readBlock() (b block, err error) {
+func (s *selector) readBlock() (b block, err error) {
 	path, err := s.view.W.Editor.Resolve(change.Memory)
 	if err != nil {
 		return b, err
@@ -44,14 +44,14 @@ func (s *sifter) readBlock() (b block, err error) {
 		return b, err
 	}
 	tidied, err := s.view.Room(path, &change.Proposal{Tidies: true})
-	b.loose = tidied.Free - b.Free
-	b.lines = slices.DeleteFunc(slices.Clone(s.lines), func(l line) bool { return !l.yields() || l.Edits[0].Path != path })
+	b.reclaimable = tidied.Free - b.Free
+	b.lines = slices.DeleteFunc(slices.Clone(s.lines), func(l line) bool { return !l.replaceable() || l.Edits[0].Path != path })
 	slices.SortStableFunc(b.lines, func(x, y line) int { return rank(x.item) - rank(y.item) })
 	return b, err
 }
 
-// place fits an item in, and says what it replaces. The room that it frees beyond its own need is
-// not passed on, so that any item can be dropped and the rest still fit.
+// place reserves room for an item, sets the lines that it replaces, and reports whether it fits. Room that it frees
+// beyond its own need is not given to other items, so the reviewer can drop any item and the rest still fit.
 func (b *block) place(c *candidate) bool {
 	c.Action = change.Add
 	c.Replaces = nil
@@ -59,15 +59,15 @@ func (b *block) place(c *candidate) bool {
 	need := b.Cost(change.Bullet(c.Text))
 	takeOut := func(l line) {
 		c.Replaces = append(c.Replaces, l.ID)
-		need = need - b.Body(l.Body)
+		need -= b.Body(l.Body)
 	}
 	for _, l := range b.lines {
 		switch {
 		case onOtherTopics(l.item, c.Item):
-		case c.said.Outdates(l.said) || slices.Contains(c.Obsoletes, l.ID):
+		case c.statement.Outdates(l.statement) || slices.Contains(c.Obsoletes, l.ID):
 			c.Action = change.Supersede
 			takeOut(l)
-		case c.said.Says(l.said):
+		case c.statement.Says(l.statement):
 			if c.Action == change.Add {
 				c.Action = change.Merge
 			}
@@ -76,8 +76,8 @@ func (b *block) place(c *candidate) bool {
 	}
 	free := b.Free
 	if need > free {
-		free = free + b.loose
-		c.Tidies = b.loose > 0
+		free += b.reclaimable
+		c.Tidies = b.reclaimable > 0
 	}
 	// What is known to be wrong must go, even if a better line has to make room for the correction.
 	urgent := c.Action == change.Supersede
@@ -98,7 +98,7 @@ func (b *block) place(c *candidate) bool {
 }
 
 // fit returns the items that the budget has room for, in the order of the logs.
-func (s *sifter) fit(candidates []candidate) (items []change.Item, err error) {
+func (s *selector) fit(candidates []candidate) (items []change.Item, err error) {
 	if len(candidates) == 0 {
 		return nil, nil
 	}
@@ -112,16 +112,17 @@ func (s *sifter) fit(candidates []candidate) (items []change.Item, err error) {
 	}
 	slices.SortStableFunc(order, func(x, y int) int { return byRank(candidates[x], candidates[y]) })
 	placed := make([]bool, len(candidates))
-	var bar *candidate // the best that did not fit
+	var bestUnplaced *candidate // the best that did not fit
 	for _, i := range order {
 		c := &candidates[i]
-		// A short line must not slip in past a far better one, which would then swap it out in the next dream.
-		mayTry := bar == nil || !outranks(bar.Item, c.Item) || slices.ContainsFunc(b.lines, func(l line) bool { return c.said.Outdates(l.said) })
+		// Do not add a short line when a far better one did not fit: the next dream would only swap them.
+		corrects := func(l line) bool { return c.statement.Outdates(l.statement) }
+		mayTry := bestUnplaced == nil || !outranks(bestUnplaced.Item, c.Item) || slices.ContainsFunc(b.lines, corrects)
 		placed[i] = mayTry && b.place(c)
 		if !placed[i] {
 			s.skip(*c, noRoom)
-			if bar == nil {
-				bar = c
+			if bestUnplaced == nil {
+				bestUnplaced = c
 			}
 		}
 	}

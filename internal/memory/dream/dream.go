@@ -110,24 +110,24 @@ func Propose(tx *review.Tx, request Request) (Result, error) {
 	if err := inferPreferences(tx, win.since, &result); err != nil {
 		return result, err
 	}
-	n, err := survey(tx.View, win, request.Routine)
+	in, err := readInputs(tx.View, win, request.Routine)
 	if err != nil {
 		return result, err
 	}
-	candidates := slices.Concat(n.waiting, n.keepers)
-	events := []event.Event(nil)
+	candidates := slices.Concat(in.waiting, in.selected)
+	var events []event.Event
 	if request.Answer != nil {
-		if candidates, events, err = n.heed(request.Answer); err != nil {
-			result.Skipped = append(result.Skipped, n.skipped...)
+		if candidates, events, err = in.applyAnswer(request.Answer); err != nil {
+			result.Skipped = append(result.Skipped, in.skipped...)
 			return result, err
 		}
 	}
-	items, err := n.fit(n.distinct(candidates))
+	items, err := in.fit(in.distinct(candidates))
 	if err == nil {
-		err = n.submit(tx, items, request, events, &result)
+		err = in.submit(tx, items, request, events, &result)
 	}
-	result.Skipped = append(result.Skipped, n.skipped...)
-	if err == nil && request.Days == 0 && !n.unasked {
+	result.Skipped = append(result.Skipped, in.skipped...)
+	if err == nil && request.Days == 0 && !in.unasked {
 		index.Store(tx.W.Index, lastDreamKey(tx.W, files), true)
 	}
 	return result, err
@@ -135,49 +135,51 @@ func Propose(tx *review.Tx, request Request) (Result, error) {
 
 // inputs is all that one dream starts from.
 type inputs struct {
-	sifter
+	selector
 	open change.Records
 	// waiting are the items of the open dream, and the others are new.
-	waiting, keepers, doubtful []candidate
+	waiting, selected, doubtful []candidate
 	// unasked means that something was logged while the user's command ran, and is left for the next dream.
 	unasked bool
 }
 
-func survey(view *review.View, win window, routine bool) (*inputs, error) {
-	var h harvest
+func readInputs(view *review.View, win window, routine bool) (*inputs, error) {
+	var h gathered
 	h.readLogs(view.W, win.logs)
 	if h.written || !routine {
 		if err := h.readLedger(view, win.since); err != nil {
 			return nil, err
 		}
 	}
-	known, err := readKnowledge(view)
+	known, err := readMemoryState(view)
 	if err != nil {
 		return nil, err
 	}
 	// After a sync, each machine's dream may be open.
-	n := &inputs{sifter: sifter{known, h.skipped}, open: view.Records.Where(func(r *change.Record) bool { return r.Kind == change.Dream && r.Open() })}
-	for _, record := range n.open {
+	in := &inputs{selector: selector{known, h.skipped}, open: view.Records.Where(func(r *change.Record) bool {
+		return r.Kind == change.Dream && r.Open()
+	})}
+	for _, record := range in.open {
 		for _, item := range record.Items {
-			if reason := n.lapsed(item); reason != "" {
-				n.skipped = append(n.skipped, Skip{Source: item.Sources[0], Reason: reason})
+			if reason := in.whyInvalid(item); reason != "" {
+				in.skipped = append(in.skipped, Skip{Source: item.Sources[0], Reason: reason})
 			} else {
-				n.waiting = append(n.waiting, candidateOf(item))
+				in.waiting = append(in.waiting, candidateOf(item))
 			}
 		}
 	}
-	n.keepers = n.unsettled(h.keepers, n.waiting)
-	n.doubtful = slices.DeleteFunc(h.doubtful, func(c candidate) bool { return n.settled(c) != "" })
-	return n, nil
+	in.selected = in.withoutHandled(h.selected, in.waiting)
+	in.doubtful = slices.DeleteFunc(h.doubtful, func(c candidate) bool { return in.whyHandled(c) != "" })
+	return in, nil
 }
 
-// lapsed says why an item that waits has lost the entry behind it, or "".
-func (n *inputs) lapsed(item change.Item) string {
+// whyInvalid says why the entry behind a waiting item no longer supports it, or "".
+func (in *inputs) whyInvalid(item change.Item) string {
 	for _, source := range item.Sources {
 		if _, _, _, isLog := parsePlace(source); isLog {
 			continue
 		}
-		records, err := n.view.W.Index.EntriesCalled([]string{source})
+		records, err := in.view.W.Index.EntriesCalled([]string{source})
 		if err != nil {
 			continue
 		}
@@ -187,7 +189,7 @@ func (n *inputs) lapsed(item change.Item) string {
 		if doubt := records[0].Doubt(); doubt != "" {
 			return doubt
 		}
-		if note, revised := noteOf(records[0]); revised && !item.Worded && !slices.Contains(item.Marks, markOf(note.Text)) {
+		if note, revised := noteOf(records[0]); revised && !item.Worded && !slices.Contains(item.Marks, passageHash(note.Text)) {
 			return "its claim was revised"
 		}
 	}
@@ -195,9 +197,9 @@ func (n *inputs) lapsed(item change.Item) string {
 }
 
 // submit makes items the one open dream. Without items, none stays open.
-func (n *inputs) submit(tx *review.Tx, items []change.Item, request Request, events []event.Event, result *Result) error {
+func (in *inputs) submit(tx *review.Tx, items []change.Item, request Request, events []event.Event, result *Result) error {
 	if len(items) == 0 {
-		for _, old := range n.open {
+		for _, old := range in.open {
 			events = append(events, review.Withdrawal(old.ID, "none of its items is needed any more"))
 			result.State = Withdrawn
 		}
@@ -211,24 +213,24 @@ func (n *inputs) submit(tx *review.Tx, items []change.Item, request Request, eve
 	if err != nil {
 		return err
 	}
-	if len(n.open) == 1 && n.isCurrent(n.open[0], p) {
+	if len(in.open) == 1 && in.isCurrent(in.open[0], p) {
 		result.State = Unchanged
-		result.Proposal = new(tx.ViewProposal(n.open[0]))
+		result.Proposal = new(tx.ViewProposal(in.open[0]))
 		return tx.Record("Dream of nothing new", events...)
 	}
-	withdrawals := []event.Event(nil)
+	var withdrawals []event.Event
 	state := Opened
-	for _, old := range n.open {
+	for _, old := range in.open {
 		withdrawals = append(withdrawals, review.Withdrawal(old.ID, "the dream was updated, and proposal "+p.ID+" takes its place"))
 		p.Revises = old.ID
 		state = Updated
 	}
 	record, err := tx.Submit(p, slices.Concat(events, withdrawals)...)
 	if errors.Is(err, guidance.ErrOverBudget) {
-		// The lines that were to make way lie in a second block, which does not count.
+		// The lines to be replaced lie in a second block, so removing them frees no room. Try again with one item less.
 		last := len(items) - 1
-		n.skip(candidate{Item: items[last]}, noRoom)
-		return n.submit(tx, items[:last], request, events, result)
+		in.skip(candidate{Item: items[last]}, noRoom)
+		return in.submit(tx, items[:last], request, events, result)
 	}
 	if err != nil {
 		return err
@@ -238,11 +240,12 @@ func (n *inputs) submit(tx *review.Tx, items []change.Item, request Request, eve
 	return nil
 }
 
-// isCurrent reports whether the open dream does what a draft would. A further source for an item is no reason to replace it.
-func (n *inputs) isCurrent(open *change.Record, p *change.Proposal) bool {
+// isCurrent reports whether the open dream makes the same edits as a new draft. A further source for an item is no
+// reason to replace it.
+func (in *inputs) isCurrent(open *change.Record, p *change.Proposal) bool {
 	same := len(open.Edits) == 1 && len(open.Edits[0].Slots) == len(p.Edits[0].Slots)
 	for _, rule := range p.Edits[0].Slots {
 		same = same && slices.Contains(open.Edits[0].Slots, rule)
 	}
-	return same && n.view.ViewProposal(open).Stale == ""
+	return same && in.view.ViewProposal(open).Stale == ""
 }

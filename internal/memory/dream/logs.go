@@ -35,7 +35,8 @@ func dayOf(name string) (day string, isLog bool) {
 
 // holdsLogs tells the folders that people sort logs into from those of summaries, skills and the host's dreams.
 func holdsLogs(folder string) bool {
-	return strings.Trim(folder, "0123456789-") == "" || slices.Contains([]string{"daily", "logs", "journal", "diary"}, strings.ToLower(folder))
+	return strings.Trim(folder, "0123456789-") == "" ||
+		slices.Contains([]string{"daily", "logs", "journal", "diary"}, strings.ToLower(folder))
 }
 
 // listLogs returns every daily log, oldest first. It opens none of them.
@@ -132,7 +133,8 @@ func parsePlace(source string) (name string, first, last int, ok bool) {
 	return path.Clean(filepath.ToSlash(source[:at])), first, last, err == nil
 }
 
-// stamp changes whenever the files or the settings could make a dream come out differently. It costs one stat for each log in the window.
+// stamp changes whenever the files or the settings could make a dream come out differently.
+// It costs one stat for each log in the window.
 func stamp(w *workspace.Workspace, win window) string {
 	watched := slices.Clone(change.GuidanceFiles)
 	var state strings.Builder

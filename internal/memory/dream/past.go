@@ -25,8 +25,16 @@ func Past(view *review.View, days int) []Dreamt {
 	dreams := []Dreamt{}
 	dropped := map[string][]string{}
 	for _, record := range view.Records.Where(func(r *change.Record) bool { return r.Kind == change.Dream }) {
-		dreams = slices.DeleteFunc(dreams, func(earlier Dreamt) bool { return earlier.ID == record.Revises && earlier.Status == "withdrawn" })
-		dreamt := Dreamt{ID: record.ID, At: record.Opened.At, Status: "open", Items: view.ViewItems(record), Dropped: append([]string{}, dropped[record.Revises]...)}
+		dreams = slices.DeleteFunc(dreams, func(earlier Dreamt) bool {
+			return earlier.ID == record.Revises && earlier.Status == "withdrawn"
+		})
+		dreamt := Dreamt{
+			ID:      record.ID,
+			At:      record.Opened.At,
+			Status:  "open",
+			Items:   view.ViewItems(record),
+			Dropped: append([]string{}, dropped[record.Revises]...),
+		}
 		for _, item := range droppedFrom(view, record) {
 			dreamt.Dropped = append(dreamt.Dropped, item.Text)
 		}
@@ -42,5 +50,7 @@ func Past(view *review.View, days int) []Dreamt {
 		}
 		dreams = append(dreams, dreamt)
 	}
-	return slices.DeleteFunc(dreams, func(dreamt Dreamt) bool { return days > 0 && view.W.Now.Sub(dreamt.At).Hours()/24 > float64(days) })
+	return slices.DeleteFunc(dreams, func(dreamt Dreamt) bool {
+		return days > 0 && view.W.Now.Sub(dreamt.At).Hours()/24 > float64(days)
+	})
 }

@@ -13,7 +13,7 @@ import (
 const (
 	lasting = `always|never|from now on|going forward|in future|in the future|by default|prefer|prefers|stop|only|every time|
 		以后|今后|总是|始终|一律|都|永远|默认|每次|喜欢|别再|不要再`
-	fleeting = `this time|for now|just this|this one|today|this message|this question|这次|暂时|今天|这条`
+	temporary = `this time|for now|just this|this one|today|this message|this question|这次|暂时|今天|这条`
 	// artefacts are things that the agent makes. How they are written is a project's rule, not a person's taste.
 	artefacts = `commit|commits|code|comment|comments|readme|docs|documentation|pr|file|files|log|logs|email|emails|customer|customers|client|clients|
 		issue|issues|ticket|tickets|提交|代码|注释|文档|邮件|客户`
@@ -35,28 +35,29 @@ var phrasing = sync.OnceValue(func() phrasings {
 
 // Infer finds the standing preferences in what a user said. It knows a few that most people have,
 // and leaves everything else to the rules that recurring corrections become.
-func Infer(said string) (wishes []Request) {
+func Infer(said string) (requests []Request) {
 	const longest = 1000 // More is pasted text.
 	if len(said) > longest {
 		return nil
 	}
 	for _, sentence := range lesson.Sentences(strings.Join(strings.Fields(said), " ")) {
 		whole := lesson.Read(sentence)
-		if whole.Has(fleeting) || whole.Has(artefacts) || lesson.IsQuestion(sentence) {
+		if whole.Has(temporary) || whole.Has(artefacts) || lesson.IsQuestion(sentence) {
 			continue
 		}
 		for clause := range strings.FieldsFuncSeq(sentence, func(r rune) bool { return strings.ContainsRune(",;，；", r) }) {
 			key, value := inferClause(strings.Trim(clause, " .!。！"), whole.Has(lasting))
-			if key != "" && !slices.ContainsFunc(wishes, func(w Request) bool { return w.Key == key }) {
-				wishes = append(wishes, Request{Key: key, Value: value})
+			if key != "" && !slices.ContainsFunc(requests, func(w Request) bool { return w.Key == key }) {
+				requests = append(requests, Request{Key: key, Value: value})
 			}
 		}
 	}
-	return wishes
+	return requests
 }
 
 func inferClause(clause string, lasts bool) (key, value string) {
-	p, find := lesson.Read(clause), phrasing()
+	p := lesson.Read(clause)
+	find := phrasing()
 	refuses := p.Has(refusals)
 	if found := find.language.FindStringSubmatch(clause); found != nil && lasts && !refuses && p.Has(replies+"|跟我") {
 		language := cmp.Or(found[1], found[2])
@@ -65,7 +66,8 @@ func inferClause(clause string, lasts bool) (key, value string) {
 		}
 		return "language", language
 	}
-	if found := find.name.FindStringSubmatch(clause); found != nil && !p.Has("起床|开会|吃饭|一声|一下|去|来|asap|monday|tuesday|wednesday|thursday|friday") {
+	if found := find.name.FindStringSubmatch(clause); found != nil &&
+		!p.Has("起床|开会|吃饭|一声|一下|去|来|asap|monday|tuesday|wednesday|thursday|friday") {
 		return "name", cmp.Or(found[1], found[2])
 	}
 	if found := find.zone.FindStringSubmatch(clause); found != nil {
@@ -84,7 +86,8 @@ func inferClause(clause string, lasts bool) (key, value string) {
 		return "units", "imperial"
 	}
 	// The key names both options, so that a change of mind replaces the value.
-	if found := find.choice.FindStringSubmatch(clause); found != nil && !lesson.Read(found[1]).Has("you|not|it|this|that") && !lesson.Read(found[2]).Starts("be|it|this|that") {
+	if found := find.choice.FindStringSubmatch(clause); found != nil && !lesson.Read(found[1]).Has("you|not|it|this|that") &&
+		!lesson.Read(found[2]).Starts("be|it|this|that") {
 		options := []string{strings.ToLower(found[1]), strings.ToLower(found[2])}
 		slices.Sort(options)
 		return strings.NewReplacer(" ", "_", "+", "p", "#", "sharp").Replace(options[0] + " or " + options[1]), found[1]

@@ -29,8 +29,8 @@ func TestInfer(t *testing.T) {
 		"no, use pnpm here":                              "",
 	} {
 		var got []string
-		for _, wish := range Infer(said) {
-			got = append(got, wish.Key+"="+wish.Value)
+		for _, request := range Infer(said) {
+			got = append(got, request.Key+"="+request.Value)
 		}
 		assert.Equal(t, want, strings.Join(got, " "), said)
 	}

@@ -33,8 +33,8 @@ func preferenceOf(s history.ChangeState) Preference {
 	}
 }
 
-// whose returns an empty setting for a key, in the name of a person, or of whoever runs hone.
-func whose(view *review.View, key, person string) *change.Setting {
+// settingOf returns an empty setting for a key, in the name of a person, or of whoever runs hone.
+func settingOf(view *review.View, key, person string) *change.Setting {
 	switch {
 	case person != "":
 		return &change.Setting{Key: key, Person: person, Naming: change.ByName}
@@ -46,7 +46,9 @@ func whose(view *review.View, key, person string) *change.Setting {
 
 // inForce returns the active changes for a setting's key and person, removals included, oldest first.
 func inForce(view *review.View, setting *change.Setting) []history.ChangeState {
-	return slices.DeleteFunc(view.Settings(), func(s history.ChangeState) bool { return s.Status != history.Active || !s.Setting.Rivals(setting) })
+	return slices.DeleteFunc(view.Settings(), func(s history.ChangeState) bool {
+		return s.Status != history.Active || !s.Setting.Rivals(setting)
+	})
 }
 
 func hasKey(s history.ChangeState, key string) bool {
@@ -59,7 +61,9 @@ func isRemoval(s history.ChangeState) bool { return s.Setting.Value == "" }
 func current(view *review.View) (values []history.ChangeState) {
 	for _, s := range view.Settings() {
 		if s.Status == history.Active && !isRemoval(s) {
-			values = append(slices.DeleteFunc(values, func(old history.ChangeState) bool { return old.Setting.Rivals(s.Setting) }), s)
+			values = append(slices.DeleteFunc(values, func(old history.ChangeState) bool {
+				return old.Setting.Rivals(s.Setting)
+			}), s)
 		}
 	}
 	return values
@@ -68,7 +72,7 @@ func current(view *review.View) (values []history.ChangeState) {
 // List returns the preferences in force, by key: one person's, or with no person, everyone's.
 func List(view *review.View, person string) []Preference {
 	list := []Preference{}
-	asked := whose(view, "", person)
+	asked := settingOf(view, "", person)
 	for _, s := range current(view) {
 		if person == "" || s.Setting.SamePerson(asked) {
 			list = append(list, preferenceOf(s))
@@ -90,7 +94,7 @@ func Rules(view *review.View) (rules []review.ChangeView) {
 
 // Get returns a person's value for a key. With no person it is one's own, or else the latest that anyone set.
 func Get(view *review.View, key, person string) (Preference, error) {
-	asked := whose(view, key, person)
+	asked := settingOf(view, key, person)
 	values := slices.DeleteFunc(current(view), func(s history.ChangeState) bool { return !hasKey(s, key) })
 	if at := slices.IndexFunc(values, func(s history.ChangeState) bool { return s.Setting.SamePerson(asked) }); at >= 0 {
 		return preferenceOf(values[at]), nil
@@ -108,7 +112,7 @@ func notFound(key string) error {
 // History returns every update to a key, or with no key to all, oldest first.
 func History(view *review.View, key, person string) []Preference {
 	updates := []Preference{}
-	asked := whose(view, key, person)
+	asked := settingOf(view, key, person)
 	for _, s := range view.Settings() {
 		if (key == "" || hasKey(s, key)) && (person == "" || s.Setting.SamePerson(asked)) {
 			updates = append(updates, preferenceOf(s))

@@ -32,11 +32,11 @@ type Request struct {
 	Key, Value string
 	// Person is whose preference it is; "" for whoever runs hone.
 	Person string
-	// Origin and Motivation default to those of the user's own order.
+	// Origin and Motivation default to those of a request by the user.
 	Origin     entry.Origin
 	Motivation string
 	Evidence   []string
-	// Via is how an order was given; "" for a command with no terminal.
+	// Via is how the user asked; "" for a command with no terminal.
 	Via change.Via
 }
 
@@ -52,23 +52,23 @@ type Update struct {
 }
 
 // Set commits a value in place of the one that the key had.
-func Set(tx *review.Tx, wish Request) (Update, error) {
-	setting, err := settingFor(tx.View, wish)
+func Set(tx *review.Tx, request Request) (Update, error) {
+	setting, err := settingFor(tx.View, request)
 	if err != nil {
 		return Update{}, err
 	}
 	old := inForce(tx.View, setting)
-	if s, same := holds(old, setting); same {
+	if s, same := hasValue(old, setting); same {
 		outcome := review.Outcome{ChangeView: review.ViewChange(s), Proposal: s.ID, Notes: []string{}}
 		return Update{Outcome: outcome, Key: setting.Key, Value: setting.Value, Person: s.Setting.Person, Unchanged: true}, nil
 	}
-	return enact(tx, setting, wish, old)
+	return commit(tx, setting, request, old)
 }
 
 // Unset commits the removal of a preference.
-func Unset(tx *review.Tx, wish Request) (Update, error) {
-	key := wish.Key
-	setting := whose(tx.View, key, sanitize.Line(wish.Person))
+func Unset(tx *review.Tx, request Request) (Update, error) {
+	key := request.Key
+	setting := settingOf(tx.View, key, sanitize.Line(request.Person))
 	old := slices.DeleteFunc(inForce(tx.View, setting), isRemoval)
 	if len(old) == 0 {
 		if other, err := Get(tx.View, key, ""); err == nil {
@@ -77,18 +77,18 @@ func Unset(tx *review.Tx, wish Request) (Update, error) {
 		return Update{}, notFound(key)
 	}
 	setting.Key = old[0].Setting.Key
-	return enact(tx, setting, Request{Motivation: "Unset on request.", Via: wish.Via}, old)
+	return commit(tx, setting, Request{Motivation: "Unset on request.", Via: request.Via}, old)
 }
 
-// Propose opens a proposal for a value that nobody ordered. It opens none, and says why, if the value
-// is in force or waiting, or was declined and nothing new speaks for it.
-func Propose(tx *review.Tx, wish Request) (record *change.Record, passedOver string, err error) {
-	setting, err := settingFor(tx.View, wish)
+// Propose opens a proposal for a value that was inferred or imported. It opens none, and says why, if the value is in
+// force or waiting, or was decided before and has no new evidence.
+func Propose(tx *review.Tx, request Request) (record *change.Record, skipReason string, err error) {
+	setting, err := settingFor(tx.View, request)
 	if err != nil {
 		return nil, "", err
 	}
 	old := inForce(tx.View, setting)
-	if _, same := holds(old, setting); same {
+	if _, same := hasValue(old, setting); same {
 		return nil, change.User + " says it already", nil
 	}
 	for _, earlier := range tx.Records {
@@ -99,23 +99,23 @@ func Propose(tx *review.Tx, wish Request) (record *change.Record, passedOver str
 		if earlier.Open() && tx.ViewProposal(earlier).Stale == "" {
 			return nil, "proposal " + tx.Name(earlier) + " is waiting for review", nil
 		}
-		if (earlier.Rejected != nil || earlier.Applied != nil) && !slices.ContainsFunc(wish.Evidence, isNew) {
+		if (earlier.Rejected != nil || earlier.Applied != nil) && !slices.ContainsFunc(request.Evidence, isNew) {
 			return nil, "it was decided already, as " + tx.Name(earlier), nil
 		}
 	}
-	p, err := draft(tx.View, setting, wish, old)
+	p, err := draft(tx.View, setting, request, old)
 	if err != nil {
 		return nil, "", err
 	}
 	p.Trigger = change.Inference
-	if wish.Origin == entry.FromImport {
+	if request.Origin == entry.FromImport {
 		p.Trigger = change.Import
 	}
 	record, err = tx.Submit(p, withdrawals(tx.View, p)...)
 	return record, "", withHint(err)
 }
 
-func holds(old []history.ChangeState, setting *change.Setting) (history.ChangeState, bool) {
+func hasValue(old []history.ChangeState, setting *change.Setting) (history.ChangeState, bool) {
 	values := slices.DeleteFunc(slices.Clone(old), isRemoval)
 	if len(values) != 1 {
 		return history.ChangeState{}, false
@@ -123,25 +123,27 @@ func holds(old []history.ChangeState, setting *change.Setting) (history.ChangeSt
 	return values[0], review.ValueOf(values[0]) == setting.Value
 }
 
-func settingFor(view *review.View, wish Request) (*change.Setting, error) {
-	key := sanitize.Line(wish.Key)
-	value := sanitize.Line(strings.ToValidUTF8(wish.Value, "\ufffd"))
-	foreign := func(r rune) bool {
+func settingFor(view *review.View, request Request) (*change.Setting, error) {
+	key := sanitize.Line(request.Key)
+	value := sanitize.Line(strings.ToValidUTF8(request.Value, "\ufffd"))
+	invalidInKey := func(r rune) bool {
 		return !unicode.In(r, unicode.L, unicode.M, unicode.N) && !strings.ContainsRune(" _-./", r)
 	}
 	switch {
-	case change.FoldKey(key) == "" || strings.ContainsFunc(key, foreign) || utf8.RuneCountInString(key) > maxKey:
-		return nil, problem.Usage("%.70q cannot be a key", wish.Key).Next("use up to %d letters, digits, spaces and _ - . /, as in package_manager", maxKey)
+	case change.FoldKey(key) == "" || strings.ContainsFunc(key, invalidInKey) || utf8.RuneCountInString(key) > maxKey:
+		return nil, problem.Usage("%.70q cannot be a key", request.Key).
+			Next("use up to %d letters, digits, spaces and _ - . /, as in package_manager", maxKey)
 	case value == "":
 		return nil, problem.Usage("the value is empty").Next("to remove a preference, run `hone pref unset %s`", key)
-	case utf8.RuneCountInString(value) > maxValue || utf8.RuneCountInString(wish.Person) > maxPerson:
-		return nil, problem.Refused("the value is over %d characters, or the name over %d", maxValue, maxPerson).Next("shorten it: the agent reads it on every turn")
+	case utf8.RuneCountInString(value) > maxValue || utf8.RuneCountInString(request.Person) > maxPerson:
+		return nil, problem.Refused("the value is over %d characters, or the name over %d", maxValue, maxPerson).
+			Next("shorten it: the agent reads it on every turn")
 	}
-	if found := view.W.Secrets.Find(wish.Person + "\n" + key + ": " + value); len(found) > 0 {
+	if found := view.W.Secrets.Find(request.Person + "\n" + key + ": " + value); len(found) > 0 {
 		return nil, problem.Refused("the value looks like a secret (%s), which must not be committed", found[0].Kind).
 			Next("name the place that holds it instead, or add it to secrets.exceptions")
 	}
-	setting := whose(view, key, sanitize.Line(wish.Person))
+	setting := settingOf(view, key, sanitize.Line(request.Person))
 	setting.Value = value
 	// A key keeps its first spelling, so that the mirror has it once.
 	settings := view.Settings()
@@ -151,14 +153,21 @@ func settingFor(view *review.View, wish Request) (*change.Setting, error) {
 	return setting, nil
 }
 
-func draft(view *review.View, setting *change.Setting, wish Request, old []history.ChangeState) (*change.Proposal, error) {
-	if err := view.W.Clean(&wish.Motivation); err != nil {
+func draft(view *review.View, setting *change.Setting, request Request, old []history.ChangeState) (*change.Proposal, error) {
+	if err := view.W.Clean(&request.Motivation); err != nil {
 		return nil, err
 	}
 	p := &change.Proposal{
-		Kind: change.Preference, Trigger: change.Requested, Target: change.User, Setting: setting, Impact: change.Medium,
-		Origin: cmp.Or(wish.Origin, entry.FromUser), Motivation: cmp.Or(wish.Motivation, "Set on request."), Evidence: wish.Evidence,
-		Text: sanitize.Rule(setting.Line()), Warnings: sanitize.Flags(setting.Value),
+		Kind:       change.Preference,
+		Trigger:    change.Requested,
+		Target:     change.User,
+		Setting:    setting,
+		Impact:     change.Medium,
+		Origin:     cmp.Or(request.Origin, entry.FromUser),
+		Motivation: cmp.Or(request.Motivation, "Set on request."),
+		Evidence:   request.Evidence,
+		Text:       sanitize.Rule(setting.Line()),
+		Warnings:   sanitize.Flags(setting.Value),
 	}
 	if setting.Value == "" {
 		p.Text = "Unset " + setting.Key
@@ -190,7 +199,8 @@ func draft(view *review.View, setting *change.Setting, wish Request, old []histo
 	return p, nil
 }
 
-// noteDisplaced keeps what someone else wrote under the key in the mirror.
+// noteDisplaced saves in the proposal a value that another tool wrote under the key in memory/preferences.json, so
+// that a revert can restore it.
 func noteDisplaced(view *review.View, p *change.Proposal) {
 	mirror, _, err := view.ReadMirror()
 	if err != nil {
@@ -201,7 +211,8 @@ func noteDisplaced(view *review.View, p *change.Proposal) {
 	owned := slices.ContainsFunc(current(view), func(s history.ChangeState) bool { return s.Setting.Key == key })
 	switch {
 	case review.IsNested(held):
-		p.Warnings = append(p.Warnings, fmt.Sprintf("%s holds an object or a list under %q, which stays, so this value is not mirrored", review.Mirror, key))
+		p.Warnings = append(p.Warnings,
+			fmt.Sprintf("%s holds an object or a list under %q, which stays, so this value is not mirrored", review.Mirror, key))
 	case held != nil && !owned && len(view.W.Secrets.Find(key+": "+string(held))) == 0:
 		p.Setting.Displaced = slices.Clone(held)
 	}
@@ -216,18 +227,19 @@ func withdrawals(view *review.View, p *change.Proposal) (events []event.Event) {
 	return events
 }
 
-func enact(tx *review.Tx, setting *change.Setting, wish Request, old []history.ChangeState) (Update, error) {
-	p, err := draft(tx.View, setting, wish, old)
+func commit(tx *review.Tx, setting *change.Setting, request Request, old []history.ChangeState) (Update, error) {
+	p, err := draft(tx.View, setting, request, old)
 	if err != nil {
 		return Update{}, err
 	}
-	via := cmp.Or(wish.Via, change.ByCommand)
+	via := cmp.Or(request.Via, change.ByCommand)
 	if refusal := tx.MayApprove(via); refusal != nil {
 		record, err := tx.Submit(p, withdrawals(tx.View, p)...)
 		if err != nil {
 			return Update{}, withHint(err)
 		}
-		return Update{}, problem.Refused("%w, so this waits as proposal %s", refusal, tx.Name(record)).Next("%s", problem.HintOf(refusal))
+		return Update{}, problem.Refused("%w, so this waits as proposal %s", refusal, tx.Name(record)).
+			Next("%s", problem.HintOf(refusal))
 	}
 	update := Update{Key: setting.Key, Value: setting.Value, Person: setting.Person}
 	for _, s := range old {

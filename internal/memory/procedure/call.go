@@ -17,7 +17,7 @@ type Call struct {
 	step.Action
 	At     time.Time
 	Failed bool
-	// Entry and Symptom are the error entry that a failure became, and its telling line.
+	// Entry is the id of the error entry that a failure became, and Symptom the line of output that states the error.
 	Entry, Symptom string
 	// Fix is the command that was seen to work in its place.
 	Fix string
@@ -32,7 +32,7 @@ type Call struct {
 func (c *Call) acts() bool { return c.role >= everyday }
 
 // counts reports whether the call's failure means that the work is not done.
-func (c *Call) counts() bool { return c.role >= gate }
+func (c *Call) counts() bool { return c.role >= testOrLint }
 
 // key is equal for calls that do the same thing, perhaps to different things.
 func (c *Call) key() string {
@@ -67,16 +67,18 @@ func (c *Call) writes() string {
 	return writtenFile(c.line)
 }
 
-// glances reports whether a call takes a look that would show a result to be there.
-func (c *Call) glances() bool {
+// inspects reports whether a call only looks, in a way that would show whether a result exists.
+func (c *Call) inspects() bool {
 	main := c.main()
-	return c.role == aside && len(c.work) > 0 && (among(main.Program, "ls test stat file which") || among(main.Sub, "status log"))
+	return c.role == readOnly && len(c.work) > 0 &&
+		(among(main.Program, "ls test stat file which") || among(main.Sub, "status log"))
 }
 
 // keepsRunning reports whether a command does not end by itself.
 func (c *Call) keepsRunning() bool {
 	return slices.ContainsFunc(c.work, func(p shell.Call) bool {
-		return among(jobOf(p), "dev serve watch port-forward") || p.HasArg("--watch --follow") || (p.Sub == "logs" && p.HasArg("-f"))
+		return among(jobOf(p), "dev serve watch port-forward") || p.HasArg("--watch --follow") ||
+			(p.Sub == "logs" && p.HasArg("-f"))
 	})
 }
 
@@ -92,19 +94,19 @@ func Keys(commands []string) (keys []string) {
 	return keys
 }
 
-// Substantial reports whether commands are more than a rule could say: two, of which one is not everyday work, or any three.
+// Substantial reports whether commands are too much for a rule: any three, or two of which one is not everyday work.
 func Substantial(commands []string) bool {
 	count := 0
-	notable := false
+	hasNotable := false
 	for _, command := range commands {
 		for _, program := range programs(command) {
 			if role := programRole(program); role >= probe {
-				count = count + 1
-				notable = notable || role == special
+				count++
+				hasNotable = hasNotable || role == notable
 			}
 		}
 	}
-	return count >= 3 || (count == 2 && notable)
+	return count >= 3 || (count == 2 && hasNotable)
 }
 
 func among(word, list string) bool { return strutil.HasWord(list, word) }

@@ -21,7 +21,9 @@ const (
 
 // Strength ranks what led to a skill. A request outranks all that hone finds by itself.
 func Strength(trigger change.Trigger) int {
-	return slices.Index([]change.Trigger{NewTool, BestPractice, ComplexTask, Repeated, Remembered, change.Import, change.Requested}, trigger)
+	return slices.Index([]change.Trigger{
+		NewTool, BestPractice, ComplexTask, Repeated, Remembered, change.Import, change.Requested,
+	}, trigger)
 }
 
 // Thresholds say what is worth a skill.
@@ -102,12 +104,12 @@ func Of(task *Task) (Found, string) {
 	return newFound([]*run{r}, change.Requested, "Requested."), ""
 }
 
-// usable boils a task down, or says why it can give no procedure.
+// usable reduces a task to a run, or says why it can give no procedure.
 func usable(task *Task) (*run, string) {
 	if task.Remember && !task.Acted() {
 		// The checks themselves must be what the user wants kept.
 		for _, call := range task.Calls {
-			if call.role == gate {
+			if call.role == testOrLint {
 				call.role = everyday
 			}
 		}
@@ -121,7 +123,7 @@ func usable(task *Task) (*run, string) {
 	if reason := task.Unfinished(); reason != "" {
 		return nil, reason
 	}
-	r := boilDown(task)
+	r := reduceToRun(task)
 	switch {
 	case len(r.steps) == 0:
 		return nil, "none of its actions worked"
@@ -133,10 +135,13 @@ func usable(task *Task) (*run, string) {
 	return r, ""
 }
 
-// repeats also asks for a special step in common, since a deploy and a backup may share all their everyday ones.
+// repeats reports whether two runs are one procedure. They must share a notable step, since a deploy and a backup may
+// share all their everyday ones.
 func (r *run) repeats(earlier *run) bool {
-	shared := slices.ContainsFunc(r.steps, func(c *Call) bool { return c.role == special && slices.Contains(earlier.keys, c.key()) })
-	return (shared || r.distinct(special)+earlier.distinct(special) == 0) && Alike(r.keys, earlier.keys)
+	shared := slices.ContainsFunc(r.steps, func(c *Call) bool {
+		return c.role == notable && slices.Contains(earlier.keys, c.key())
+	})
+	return (shared || r.distinct(notable)+earlier.distinct(notable) == 0) && Alike(r.keys, earlier.keys)
 }
 
 func judge(group []*run, limits Thresholds) (found Found, reason string) {
@@ -147,10 +152,11 @@ func judge(group []*run, limits Thresholds) (found Found, reason string) {
 	if len(group) >= limits.Repeats {
 		found = newFound(group, Repeated, fmt.Sprintf("The same procedure worked %d times.", len(group)))
 		varies := slices.ContainsFunc(found.Parameters, func(p Parameter) bool { return len(p.Seen) > 1 })
-		// One telling command beside an everyday one is a rule at most.
-		specials := max(latest.distinct(special), latest.specialLines())
-		several := latest.distinct(gate) >= 3
-		if specials > 1 || (several && (specials == 1 || (varies && latest.codeEdits() == 0))) {
+		// One notable command beside an everyday one is a rule at most.
+		notables := max(latest.distinct(notable), latest.notableLines())
+		several := latest.distinct(testOrLint) >= 3
+		isTemplate := varies && latest.codeEdits() == 0
+		if notables > 1 || (several && (notables == 1 || isTemplate)) {
 			return found, ""
 		}
 	}
@@ -175,19 +181,19 @@ func (r *run) tooPlain(limits Thresholds) string {
 	switch actions := r.distinct(everyday); {
 	case r.codeEdits() > actions:
 		return "it was mostly edits to code, which differ every time"
-	case r.distinct(special) == 0:
+	case r.distinct(notable) == 0:
 		return "its steps are everyday ones"
-	case max(actions, r.specialLines()) < min(leastActions, limits.Calls):
+	case max(actions, r.notableLines()) < min(leastActions, limits.Calls):
 		return "too few of its calls did anything"
 	}
 	return ""
 }
 
-// specialLines counts the special steps, if they are varied enough: one program may do a whole job, a subcommand at a time.
-func (r *run) specialLines() int {
+// notableLines counts the special steps, if they are varied enough: one program may do a whole job, a subcommand at a time.
+func (r *run) notableLines() int {
 	seen := map[string]bool{}
 	for _, call := range r.steps {
-		if operands := call.main().Operands(); call.role == special && call.main().Target() == "" && len(operands) > 0 {
+		if operands := call.main().Operands(); call.role == notable && call.main().Target() == "" && len(operands) > 0 {
 			seen[call.key()+" "+operands[0]+" "+operands[min(1, len(operands)-1)]] = true
 		}
 	}
@@ -199,7 +205,7 @@ func firstSuccess(r *run, tasks []*Task) (Found, bool) {
 	const leastFailures = 2
 	for _, call := range r.steps {
 		tool := call.main().Program
-		if call.role != special || call.Command == "" || call.main().Target() != "" {
+		if call.role != notable || call.Command == "" || call.main().Target() != "" {
 			continue
 		}
 		failures, worked := failuresBefore(call, tasks)
@@ -210,12 +216,19 @@ func firstSuccess(r *run, tasks []*Task) (Found, bool) {
 		for _, failure := range failures {
 			if !slices.Contains(r.task.Calls, failure) && failure.text() != call.text() {
 				learned.pitfalls = withPitfall(learned.pitfalls,
-					Pitfall{Tried: failure.text(), Worked: call.text(), Symptom: failure.Symptom, Entry: failure.Entry, key: failure.key()})
+					Pitfall{
+						Tried:   failure.text(),
+						Worked:  call.text(),
+						Symptom: failure.Symptom,
+						Entry:   failure.Entry,
+						key:     failure.key(),
+					})
 			}
 		}
 		// A retry that passed by luck teaches nothing.
 		if slices.ContainsFunc(learned.pitfalls, func(p Pitfall) bool { return p.Worked != "" || len(p.Fixes) > 0 }) {
-			found := newFound([]*run{learned}, NewTool, fmt.Sprintf("`%s` worked for the first time, after %d failures.", tool, len(failures)))
+			found := newFound([]*run{learned}, NewTool,
+				fmt.Sprintf("`%s` worked for the first time, after %d failures.", tool, len(failures)))
 			found.Tool = tool
 			found.Name = "use-" + tool
 			return found, true
@@ -230,7 +243,7 @@ func failuresBefore(success *Call, tasks []*Task) (failures []*Call, worked bool
 			switch {
 			case call == success:
 				return failures, false
-			case call.role != special || call.main().Program != success.main().Program:
+			case call.role != notable || call.main().Program != success.main().Program:
 			case !call.Failed:
 				return nil, true
 			default:

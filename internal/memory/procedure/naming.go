@@ -91,7 +91,8 @@ func chineseVerbs() [][2]string {
 	return [][2]string{
 		{"部署", "deploy"}, {"上线", "deploy"}, {"发布", "release"}, {"安装", "install"}, {"搭建", "set up"}, {"配置", "configure"},
 		{"备份", "back up"}, {"恢复", "restore"}, {"迁移", "migrate"}, {"升级", "upgrade"}, {"回滚", "roll back"}, {"重启", "restart"},
-		{"打包", "package"}, {"转换", "convert"}, {"导出", "export"}, {"导入", "import"}, {"生成", "generate"}, {"同步", "sync"}, {"续期", "renew"},
+		{"打包", "package"}, {"转换", "convert"}, {"导出", "export"}, {"导入", "import"}, {"生成", "generate"}, {"同步", "sync"},
+		{"续期", "renew"},
 	}
 }
 
@@ -143,14 +144,15 @@ func (p *Procedure) goalOf(request string) string {
 	return strings.Join(kept, " ")
 }
 
-func (p *Procedure) name(model *run, group []*run) {
-	const mostRequests, mostWords = 3, 5
+func (p *Procedure) name(typicalRun *run, group []*run) {
+	const mostRequests = 3
+	const mostWords = 5
 	for _, r := range slices.Backward(group) {
 		if goal := p.goalOf(r.task.Request); goal != "" && len(p.Requests) < mostRequests {
 			p.Requests = distinct(append(p.Requests, goal))
 		}
 	}
-	verb, object := jobByCommands(model, cmp.Or(p.Project, model.folder()))
+	verb, object := jobByCommands(typicalRun, cmp.Or(p.Project, typicalRun.folder()))
 	if len(p.Requests) == 0 {
 		p.Goal = strings.TrimSpace(verb + " " + object)
 		p.Name = p.Goal
@@ -194,7 +196,7 @@ func jobByCommands(r *run, project string) (verb, object string) {
 	does := func(signs string) (found shell.Call, ok bool) {
 		for _, call := range r.steps {
 			for _, program := range call.work {
-				if call.role == special && (among(program.Program, signs) || among(jobOf(program), signs)) {
+				if call.role == notable && (among(program.Program, signs) || among(jobOf(program), signs)) {
 					return program, true
 				}
 			}

@@ -23,16 +23,16 @@ var (
 	secretShape  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[REDACTED:[^\]]*\]`) })
 )
 
-// blank is a place in a command that a parameter fills.
-type blank struct {
+// placeholder is a place in a command that a parameter fills.
+type placeholder struct {
 	span
 	name string
 }
 
 type generaliser struct {
-	calls      []*Call
-	blanks     [][]blank
-	parameters []Parameter
+	calls        []*Call
+	placeholders [][]placeholder
+	parameters   []Parameter
 	// named finds a parameter by the values that it had in the runs, so that one used twice has one name.
 	named map[string]string
 	// varied holds those values.
@@ -41,7 +41,7 @@ type generaliser struct {
 
 // generalise returns the command of each call with variables for what varied among the runs, or is sure to.
 func generalise(calls []*Call, others []*run, request string) ([]string, []Parameter) {
-	g := &generaliser{calls: calls, blanks: make([][]blank, len(calls)), named: map[string]string{}}
+	g := &generaliser{calls: calls, placeholders: make([][]placeholder, len(calls)), named: map[string]string{}}
 	for i, call := range calls {
 		if !strings.Contains(withoutMessage(call.line), "<<") {
 			g.findSecrets(i)
@@ -62,17 +62,17 @@ func generalise(calls []*Call, others []*run, request string) ([]string, []Param
 	lines := make([]string, len(calls))
 	for i, call := range calls {
 		g.findMessage(i)
-		lines[i] = withBlanksFilled(call.line, g.blanks[i])
+		lines[i] = withPlaceholdersFilled(call.line, g.placeholders[i])
 	}
 	return lines, slices.DeleteFunc(g.parameters, func(p Parameter) bool {
-		return !slices.ContainsFunc(slices.Concat(g.blanks...), func(b blank) bool { return b.name == p.Name })
+		return !slices.ContainsFunc(slices.Concat(g.placeholders...), func(b placeholder) bool { return b.name == p.Name })
 	})
 }
 
-// withBlanksFilled puts a variable in each blank, from the right so that the offsets hold.
-func withBlanksFilled(line string, blanks []blank) string {
-	slices.SortFunc(blanks, func(a, b blank) int { return b.from - a.from })
-	for _, b := range blanks {
+// withPlaceholdersFilled puts a variable in each blank, from the right so that the offsets hold.
+func withPlaceholdersFilled(line string, placeholders []placeholder) string {
+	slices.SortFunc(placeholders, func(a, b placeholder) int { return b.from - a.from })
+	for _, b := range placeholders {
 		variable := expansion(line[:b.from], b.name)
 		rest := line[b.to:]
 		if strings.HasSuffix(variable, "'") && strings.HasPrefix(rest, "'") { // Nothing is left to quote.
@@ -98,12 +98,12 @@ func (g *generaliser) parameter(identity string, p Parameter) string {
 }
 
 func (g *generaliser) isFree(call int, at span) bool {
-	return !slices.ContainsFunc(g.blanks[call], func(b blank) bool { return b.from < at.to && at.from < b.to })
+	return !slices.ContainsFunc(g.placeholders[call], func(b placeholder) bool { return b.from < at.to && at.from < b.to })
 }
 
 func (g *generaliser) put(call int, at span, name string) {
 	if g.isFree(call, at) {
-		g.blanks[call] = append(g.blanks[call], blank{at, name})
+		g.placeholders[call] = append(g.placeholders[call], placeholder{at, name})
 	}
 }
 
@@ -120,7 +120,10 @@ func (g *generaliser) findSecrets(call int) {
 	for _, at := range secretShape().FindAllStringIndex(line, -1) {
 		name := cmp.Or(labelBefore(line[:at[0]]), "SECRET")
 		identity := "secret " + name + " " + g.calls[call].main().Program
-		g.put(call, span{at[0], at[1]}, g.parameter(identity, Parameter{Name: name, About: "a secret for `" + g.calls[call].main().Program + "`, which is not stored"}))
+		g.put(call, span{at[0], at[1]}, g.parameter(identity, Parameter{
+			Name:  name,
+			About: "a secret for `" + g.calls[call].main().Program + "`, which is not stored",
+		}))
 	}
 }
 

@@ -61,14 +61,14 @@ func newFound(group []*run, trigger change.Trigger, why string) Found {
 		found.Tasks = append(found.Tasks, r.task)
 	}
 	group = group[max(0, len(group)-mostRuns):]
-	model := typical(group)
-	others := slices.DeleteFunc(slices.Clone(group), func(r *run) bool { return r == model })
-	calls := slices.Concat(model.steps, model.checks[max(0, len(model.checks)-mostChecks):])
-	lines, parameters := generalise(calls, others, model.task.Request)
-	p := Procedure{Parameters: parameters, Project: model.task.Project}
-	p.lay(calls, lines, len(model.steps))
+	typicalRun := typical(group)
+	others := slices.DeleteFunc(slices.Clone(group), func(r *run) bool { return r == typicalRun })
+	calls := slices.Concat(typicalRun.steps, typicalRun.checks[max(0, len(typicalRun.checks)-mostChecks):])
+	lines, parameters := generalise(calls, others, typicalRun.task.Request)
+	p := Procedure{Parameters: parameters, Project: typicalRun.task.Project}
+	p.setSteps(calls, lines, len(typicalRun.steps))
 	if len(others) == 0 {
-		p.Edited = model.edited
+		p.Edited = typicalRun.edited
 	}
 	for _, r := range slices.Backward(group) {
 		for _, pitfall := range r.pitfalls {
@@ -79,7 +79,7 @@ func newFound(group []*run, trigger change.Trigger, why string) Found {
 		}
 	}
 	p.Pitfalls = p.Pitfalls[:min(len(p.Pitfalls), mostPitfalls)]
-	p.name(model, group)
+	p.name(typicalRun, group)
 	found.Procedure = p
 	return found
 }
@@ -92,7 +92,9 @@ func (p Pitfall) spelledAs(calls []*Call, lines []string) Pitfall {
 		}
 		return secretShape().ReplaceAllLiteralString(withoutMessage(text), "$SECRET")
 	}
-	p.Tried, p.Worked, p.Fixes = spell(p.Tried), spell(p.Worked), slices.Clone(p.Fixes)
+	p.Tried = spell(p.Tried)
+	p.Worked = spell(p.Worked)
+	p.Fixes = slices.Clone(p.Fixes)
 	for i, fix := range p.Fixes {
 		p.Fixes[i] = spell(fix)
 	}
@@ -121,8 +123,8 @@ func typical(group []*run) (best *run) {
 	return best
 }
 
-// lay turns calls into steps and checks. A folder that every command starts in becomes the first step.
-func (p *Procedure) lay(calls []*Call, lines []string, steps int) {
+// setSteps turns calls into steps and checks. A folder that every command starts in becomes the first step.
+func (p *Procedure) setSteps(calls []*Call, lines []string, steps int) {
 	dirs := map[string]int{}
 	commands := 0
 	for _, call := range calls[:steps] {
@@ -139,7 +141,11 @@ func (p *Procedure) lay(calls []*Call, lines []string, steps int) {
 		}
 	}
 	for i, call := range calls {
-		step := Step{Says: call.Purpose, Command: lines[i], Manual: call.Command == "" || call.keepsRunning() || strings.Contains(lines[i], secret.MarkerOpen)}
+		step := Step{
+			Says:    call.Purpose,
+			Command: lines[i],
+			Manual:  call.Command == "" || call.keepsRunning() || strings.Contains(lines[i], secret.MarkerOpen),
+		}
 		switch {
 		case call.Edits():
 			step.Says = "Edit `" + call.Input + "`"
@@ -160,7 +166,7 @@ func (p *Procedure) lay(calls []*Call, lines []string, steps int) {
 			continue
 		}
 		p.Steps = append(p.Steps, step)
-		if tool := call.main().Program; call.role == special && !slices.Contains(p.Tools, tool) {
+		if tool := call.main().Program; call.role == notable && !slices.Contains(p.Tools, tool) {
 			p.Tools = append(p.Tools, tool)
 		}
 	}

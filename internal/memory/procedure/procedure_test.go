@@ -71,7 +71,7 @@ func TestAWayPastOneFailureIsNotMadeAHabit(t *testing.T) {
 func TestARetriedStepKeepsItsFirstPurpose(t *testing.T) {
 	task := play("! docker push shop # denied\ndocker login\ndocker push shop")[0]
 	task.Calls[0].Purpose, task.Calls[2].Purpose = "Push the image", "Try again"
-	assert.Equal(t, "Push the image", boilDown(task).steps[1].Purpose)
+	assert.Equal(t, "Push the image", reduceToRun(task).steps[1].Purpose)
 }
 
 func TestComplexTaskKeepsWhatWouldBeDoneAgain(t *testing.T) {

@@ -10,17 +10,18 @@ import (
 	"hone/internal/text/shell"
 )
 
-// role is the part that a call plays in a task. The order is that of weight: a line has the role of its weightiest program.
+// role is the part that a call plays in a task, from least to most important. A line has the highest role of its
+// programs.
 type role int
 
 const (
-	aside    role = iota // reading, planning, throwaway code
-	setting              // cd, export, source
-	probe                // asks about the state of something, and so can verify it
-	codeEdit             // changes source or prose, which is different every time
-	gate                 // a test or a linter
-	everyday             // changes something in a way that any agent knows
-	special              // changes something in a way that is worth writing down
+	readOnly   role = iota // reading, planning, throwaway code
+	setting                // cd, export, source
+	probe                  // asks about the state of something, and so can verify it
+	codeEdit               // changes source or prose, which is different every time
+	testOrLint             // a test or a linter
+	everyday               // changes something in a way that any agent knows
+	notable                // changes something in a way that is worth writing down
 )
 
 // longestCommand is where a command stops being something to type, and is a program of its own.
@@ -31,7 +32,7 @@ func (c *Call) classify() {
 		c.role = toolRole(c.Action)
 		return
 	}
-	c.dir, c.line = tidy(c.Command)
+	c.dir, c.line = splitCommand(c.Command)
 	all := programs(withoutMessage(c.line))
 	for _, program := range all {
 		switch role := programRole(program); {
@@ -43,9 +44,9 @@ func (c *Call) classify() {
 		}
 	}
 	if c.role == setting && len(c.work) < len(all) {
-		c.role = aside // The setting only served a look.
+		c.role = readOnly // The setting only served a look.
 	}
-	if file := writtenFile(c.line); file != "" && c.role < gate {
+	if file := writtenFile(c.line); file != "" && c.role < testOrLint {
 		c.role = fileRole(file)
 	}
 	if len(withoutMessage(c.line)) > longestCommand {
@@ -82,15 +83,16 @@ func toolRole(action step.Action) role {
 	switch {
 	case action.Edits():
 		return fileRole(action.Input)
-	case among(name, "todowrite todoread task agent skill bashoutput killshell killbash exitplanmode enterplanmode askuserquestion "+
-		"websearch webfetch toolsearch slashcommand taskoutput taskcreate taskupdate tasklist taskget update_plan write_stdin process image"),
+	case among(name,
+		"todowrite todoread task agent skill bashoutput killshell killbash exitplanmode enterplanmode askuserquestion "+
+			"websearch webfetch toolsearch slashcommand taskoutput taskcreate taskupdate tasklist taskget update_plan write_stdin process image"),
 		slices.ContainsFunc(words, func(word string) bool {
 			return among(word, "read get list ls search grep glob find fetch view show status history query snapshot screenshot "+
 				"hone memory sessions subagents think thinking")
 		}):
-		return aside
+		return readOnly
 	}
-	return special
+	return notable
 }
 
 // fileRole tells a setting, whose edit is a step, from code and prose.
@@ -98,8 +100,9 @@ func fileRole(file string) role {
 	name := strings.ToLower(shell.BaseName(strings.Trim(file, `"'`)))
 	switch {
 	case strings.HasPrefix(file, "/tmp/"), strings.Contains(file, "memory/"):
-		return aside
-	case strings.HasPrefix(file, "/etc/"), strings.HasPrefix(name, ".env"), among(name, "dockerfile caddyfile procfile crontab changelog.md version package.json"),
+		return readOnly
+	case strings.HasPrefix(file, "/etc/"), strings.HasPrefix(name, ".env"),
+		among(name, "dockerfile caddyfile procfile crontab changelog.md version package.json"),
 		among(path.Ext(name), ".yaml .yml .toml .conf .cfg .ini .env .service .timer .plist .tf .tfvars .properties"):
 		return everyday
 	}
@@ -112,28 +115,30 @@ func programRole(c shell.Call) role {
 	case among(c.Program, "cd pushd popd export source . unset sleep"):
 		return setting
 	case c.Program == "hone", runsInlineCode(c), among(c.Program, "code open vim nano xdg-open man"):
-		return aside
+		return readOnly
 	case among(c.Program, "sed perl") && c.HasArg("-i -pi -i.bak --in-place"):
 		return fileRole(c.Args[len(c.Args)-1])
 	case among(c.Program, "sed awk jq yq xargs"):
-		return aside
+		return readOnly
 	case c.Sub == "version" && len(c.Args) > 0 && !c.HasArg("--client --short --json"):
-		return special // It sets the version.
+		return notable // It sets the version.
 	case c.HasArg("--help"), c.Routine() && (c.Sub == "" || c.Program == "git") && !c.HasArg("--version"):
-		return aside
+		return readOnly
 	case c.Routine(), asksOnly(c):
 		return probe
-	case among(job, "test tests pytest jest vitest mocha rspec phpunit tox unittest lint check typecheck type-check vet clippy fmt format "+
-		"eslint prettier ruff black flake8 pylint mypy pyright ty tsc tsgo biome gofmt golangci-lint shellcheck validate verify"),
+	case among(job,
+		"test tests pytest jest vitest mocha rspec phpunit tox unittest lint check typecheck type-check vet clippy fmt format "+
+			"eslint prettier ruff black flake8 pylint mypy pyright ty tsc tsgo biome gofmt golangci-lint shellcheck validate verify"),
 		c.HasArg("--dry-run") || (c.Program == "nginx" && c.HasArg("-t")):
-		return gate
+		return testOrLint
 	case among(job, "build dev start compile clean make") && !among(c.Program, "docker podman systemctl service packer"),
 		among(c.Program, "mkdir cp mv rm rmdir touch chmod ln kill pkill"),
 		c.Program == "git" && among(c.Sub, "add commit push pull fetch checkout switch restore stash merge reset rm mv branch"),
-		among(c.Program, "npm pnpm yarn bun pip uv poetry cargo go bundle composer") && among(job, "install ci add sync mod get remove uninstall "+c.Program):
+		among(c.Program, "npm pnpm yarn bun pip uv poetry cargo go bundle composer") &&
+			among(job, "install ci add sync mod get remove uninstall "+c.Program):
 		return everyday
 	}
-	return special
+	return notable
 }
 
 // jobOf is what a call is asked to do: its script, task or subcommand, or else its own name.
@@ -165,8 +170,10 @@ func asksOnly(c shell.Call) bool {
 	words := append([]string{c.Sub}, c.Operands()...)
 	job := jobOf(c)
 	return among(c.Program, "ping dig nslookup nc lsof ss netstat pgrep journalctl pg_isready ffprobe free uptime") ||
-		strings.Contains(c.Program, "smoke") || strings.Contains(c.Program, "health") || among(job, "smoke smoketest smoke-test healthcheck health-check") ||
+		strings.Contains(c.Program, "smoke") || strings.Contains(c.Program, "health") ||
+		among(job, "smoke smoketest smoke-test healthcheck health-check") ||
 		slices.ContainsFunc(words[:min(len(words), 3)], func(word string) bool {
-			return among(word, "status ps logs ls list describe is-active view") || (word == "get" && !among(c.Program, "go dart flutter"))
+			return among(word, "status ps logs ls list describe is-active view") ||
+				(word == "get" && !among(c.Program, "go dart flutter"))
 		})
 }

@@ -9,7 +9,7 @@ import (
 	"hone/internal/text/shell"
 )
 
-// run is a task boiled down to what would be done again.
+// run is a task reduced to the calls that would be made again.
 type run struct {
 	task *Task
 	// steps lead up to the last action, and checks come after it.
@@ -34,9 +34,10 @@ type Pitfall struct {
 
 // ToldIn reports whether a text already speaks of the failure, though its numbers may differ.
 func (p Pitfall) ToldIn(text string) bool {
-	const telling = 12
+	const comparedWords = 12
 	said := wordsOnly(cmp.Or(p.Symptom, p.Tried+" failed"))
-	return len(said) > 0 && strings.Contains(" "+strings.Join(wordsOnly(text), " ")+" ", " "+strings.Join(said[:min(len(said), telling)], " ")+" ")
+	opening := strings.Join(said[:min(len(said), comparedWords)], " ")
+	return len(said) > 0 && strings.Contains(" "+strings.Join(wordsOnly(text), " ")+" ", " "+opening+" ")
 }
 
 func wordsOnly(text string) []string {
@@ -44,10 +45,10 @@ func wordsOnly(text string) []string {
 	return slices.DeleteFunc(words, func(word string) bool { return strings.ContainsAny(word, "0123456789") })
 }
 
-func boilDown(task *Task) *run {
+func reduceToRun(task *Task) *run {
 	r := &run{task: task}
 	calls := task.Calls
-	troubled := r.notePitfalls()
+	duringFailure := r.notePitfalls()
 	first := len(calls)
 	last := -1 // the actions that worked
 	for i, call := range calls {
@@ -57,19 +58,20 @@ func boilDown(task *Task) *run {
 		}
 	}
 	for i, call := range calls[:last+1] {
-		// A probe between two actions holds the second up, unless it only looked into a failure.
-		isStep := call.counts() || call.role == setting || (call.role == probe && i > first && !troubled[call]) || feeds(call, calls[i+1:])
+		// A probe between two actions is a step, since the second waits for it, unless it only looked into a failure.
+		isAwaited := call.role == probe && i > first && !duringFailure[call]
+		isStep := call.counts() || call.role == setting || isAwaited || writesInputOf(call, calls[i+1:])
 		switch {
-		case call.Failed, troubled[call] && call.clearsAway():
+		case call.Failed, duringFailure[call] && call.isDestructive():
 		case isStep && !r.hasJustDone(call):
 			r.steps = append(r.steps, r.asFirstTried(i))
-		case !isStep && i > first && !troubled[call] && call.role == codeEdit && call.writes() != "":
+		case !isStep && i > first && !duringFailure[call] && call.role == codeEdit && call.writes() != "":
 			r.edited = distinct(append(r.edited, call.writes()))
 		}
 	}
-	r.addChecks(calls[last+1:], func(c *Call) bool { return c.role == probe || c.role == gate })
+	r.addChecks(calls[last+1:], func(c *Call) bool { return c.role == probe || c.role == testOrLint })
 	if len(r.checks) == 0 {
-		r.addChecks(calls[last+1:], (*Call).glances)
+		r.addChecks(calls[last+1:], (*Call).inspects)
 	}
 	if len(r.checks) == 0 {
 		r.addChecks(lastProbes(r.steps), func(*Call) bool { return true })
@@ -81,7 +83,8 @@ func boilDown(task *Task) *run {
 // lastProbes finds the checks of a task that went on to tag, log or tidy up once it had seen the result.
 func lastProbes(steps []*Call) []*Call {
 	end := len(steps)
-	for end > 0 && (steps[end-1].role == everyday || (steps[end-1].role == special && among(steps[end-1].main().Program, "git gh"))) {
+	for end > 0 && (steps[end-1].role == everyday ||
+		(steps[end-1].role == notable && among(steps[end-1].main().Program, "git gh"))) {
 		end--
 	}
 	start := end
@@ -110,10 +113,12 @@ func (r *run) asFirstTried(at int) *Call {
 	return r.task.Calls[at]
 }
 
-// feeds reports whether a call writes a file that a later special step needs.
-func feeds(call *Call, later []*Call) bool {
+// writesInputOf reports whether a call writes a file that a later special step needs.
+func writesInputOf(call *Call, later []*Call) bool {
 	file := shell.BaseName(strings.Trim(call.writes(), `"'`))
-	return file != "" && slices.ContainsFunc(later, func(c *Call) bool { return c.role == special && strings.Contains(c.line, file) })
+	return file != "" && slices.ContainsFunc(later, func(c *Call) bool {
+		return c.role == notable && strings.Contains(c.line, file)
+	})
 }
 
 func (r *run) addChecks(calls []*Call, verifies func(*Call) bool) {
@@ -141,7 +146,7 @@ func (r *run) hasJustDone(call *Call) bool {
 		if earlier.same(call) {
 			return true
 		}
-		if earlier.role == special || earlier.role == setting || (earlier.acts() && call.acts() && !call.Edits()) {
+		if earlier.role == notable || earlier.role == setting || (earlier.acts() && call.acts() && !call.Edits()) {
 			return false
 		}
 	}
@@ -149,9 +154,9 @@ func (r *run) hasJustDone(call *Call) bool {
 }
 
 // notePitfalls returns the calls that came between a failure and its recovery.
-func (r *run) notePitfalls() (troubled map[*Call]bool) {
+func (r *run) notePitfalls() (duringFailure map[*Call]bool) {
 	calls := r.task.Calls
-	troubled = map[*Call]bool{}
+	duringFailure = map[*Call]bool{}
 	for i, call := range calls {
 		if !call.Failed || call.role < probe || call.Edits() {
 			continue
@@ -166,20 +171,22 @@ func (r *run) notePitfalls() (troubled map[*Call]bool) {
 		}
 		editedCode := false
 		for _, between := range calls[i+1 : end] {
-			troubled[between] = true
+			duringFailure[between] = true
 			editedCode = editedCode || between.role == codeEdit
 			isNew := !slices.ContainsFunc(calls[:i], between.same) && !slices.Contains(pitfall.Fixes, between.text())
 			if !between.Failed && (between.acts() || between.role == setting) && isNew {
 				pitfall.Fixes = append(pitfall.Fixes, between.text())
 			}
 		}
-		// A bug in that day's code will not be there next time, and a probe that fails before the work is no mishap.
-		if (editedCode && len(pitfall.Fixes) == 0) || (call.role == probe && !slices.ContainsFunc(calls[:i], (*Call).acts)) {
+		// A bug in that day's code will not recur, and a probe that fails before any action is expected to.
+		wasCodeBug := editedCode && len(pitfall.Fixes) == 0
+		wasEarlyProbe := call.role == probe && !slices.ContainsFunc(calls[:i], (*Call).acts)
+		if wasCodeBug || wasEarlyProbe {
 			continue
 		}
 		r.pitfalls = withPitfall(r.pitfalls, pitfall)
 	}
-	return troubled
+	return duringFailure
 }
 
 func withPitfall(known []Pitfall, next Pitfall) []Pitfall {
@@ -221,8 +228,8 @@ func align(a, b []string) map[int]int {
 		switch {
 		case a[i] == b[j]:
 			pairs[i] = j
-			i = i + 1
-			j = j + 1
+			i++
+			j++
 		case longest[i+1][j] >= longest[i][j+1]:
 			i++
 		default:

@@ -60,13 +60,13 @@ func (s *Splitter) Turn(text string) {
 		return
 	}
 	// A go-ahead, or a word of help after a failure, carries the same task on.
-	if last != nil && s.next == nil && (goAhead().MatchString(text) || (last.stuck() && !startsAfresh(text))) {
+	if last != nil && s.next == nil && (goAhead().MatchString(text) || (last.lastActionFailed() && !isNewRequest(text))) {
 		return
 	}
 	s.next = &Task{Request: text, Remember: remember}
 }
 
-func startsAfresh(text string) bool {
+func isNewRequest(text string) bool {
 	return requestedVerb(text) != "" && !slices.Contains(detect.Kinds(text), detect.Correction)
 }
 
@@ -102,7 +102,7 @@ func (s *Splitter) Call(session, project string, call Call) {
 // Tasks returns the tasks so far.
 func (s *Splitter) Tasks() []*Task { return s.tasks }
 
-func (t *Task) stuck() bool {
+func (t *Task) lastActionFailed() bool {
 	for _, call := range slices.Backward(t.Calls) {
 		if call.counts() {
 			return call.Failed
@@ -120,8 +120,9 @@ func (t *Task) Unfinished() string {
 		}
 	}
 	for i, call := range t.Calls {
-		// A probe may well fail before the work; after it, it says that the work did not take.
-		if call.Failed && (call.counts() || (call.role == probe && i > lastAction)) && t.recovery(i) < 0 && !call.tidies() && !call.Edits() {
+		// A probe may fail before the work. If it fails after the last action, the work did not succeed.
+		matters := call.counts() || (call.role == probe && i > lastAction)
+		if call.Failed && matters && t.recovery(i) < 0 && !call.removesLeftovers() && !call.Edits() {
 			return "`" + call.key() + "` failed and never worked"
 		}
 	}
@@ -151,7 +152,8 @@ func (t *Task) recovery(failed int) int {
 
 // replacedBy reports whether another program was set to the same job, as `pnpm install` is for `npm install`.
 func (c *Call) replacedBy(other *Call) bool {
-	if c.Command == "" || other.Command == "" || other.counts() != c.counts() || among(other.main().Program, "chmod mkdir cp mv rm touch ln") {
+	if c.Command == "" || other.Command == "" || other.counts() != c.counts() ||
+		among(other.main().Program, "chmod mkdir cp mv rm touch ln") {
 		return false
 	}
 	job := jobOf(c.main())

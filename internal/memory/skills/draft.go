@@ -13,7 +13,7 @@ import (
 	"hone/internal/text/sanitize"
 )
 
-// draft is what is known of a skill, before it is set against those that exist.
+// draft is the content of a skill before it is compared with the skills that exist.
 type draft struct {
 	procedure.Procedure
 	// description and triggers are set where someone worded them.
@@ -33,7 +33,7 @@ type draft struct {
 	why      string
 	origin   entry.Origin
 	evidence []string
-	// wordedBy is the entry that the skill is the promotion of, if there is one.
+	// wordedBy is the id of the entry that the skill was written from, if there is one.
 	wordedBy string
 	// created and latest are when the evidence starts and ends.
 	created, latest time.Time
@@ -59,7 +59,8 @@ func draftOf(found procedure.Found) *draft {
 		}
 	}
 	if edited := found.Edited; len(edited) > 0 {
-		d.notes = []string{"The run that this comes from also edited " + codes(edited[:min(len(edited), mostListed)], ", ") + " between the steps"}
+		d.notes = []string{"The run that this comes from also edited " + codes(edited[:min(len(edited), mostListed)], ", ") +
+			" between the steps"}
 	}
 	for _, pitfall := range found.Pitfalls {
 		if pitfall.Entry != "" {
@@ -74,7 +75,7 @@ func draftOf(found procedure.Found) *draft {
 
 func sourceOf(task *procedure.Task) string { return journal.Source(task.Session, task.End()) }
 
-// keys says what the draft's steps do.
+// keys identifies the commands of the draft's steps, for comparing two procedures.
 func (d *draft) keys() []string {
 	if d.document != nil {
 		return keysOf(d.document)
@@ -91,7 +92,8 @@ func keysIn(markdown string) []string { return procedure.Keys(procedure.Commands
 
 // describe words a description that says what the skill does and when to use it.
 func (d *draft) describe() string {
-	const mostTools, longestGoal = 3, 80
+	const mostTools = 3
+	const longestGoal = 80
 	if d.description != "" {
 		return d.description
 	}
@@ -110,7 +112,8 @@ func (d *draft) describe() string {
 func (d *draft) newDocument(name string) *skilldoc.Document {
 	doc := d.document
 	if doc == nil {
-		doc = &skilldoc.Document{Body: "\n# " + capitalised(cmp.Or(sanitize.Rule(d.Goal), strings.ReplaceAll(name, "-", " "))) + "\n"}
+		doc = &skilldoc.Document{Body: "\n# " + capitalised(cmp.Or(sanitize.Rule(d.Goal), strings.ReplaceAll(name, "-", " "))) +
+			"\n"}
 		doc.Description = d.describe()
 		doc.AddTriggers(d.Requests...)
 		if len(d.Requests)+len(d.triggers) == 0 {
@@ -132,7 +135,8 @@ func (d *draft) newDocument(name string) *skilldoc.Document {
 func (d *draft) setProcedure(doc *skilldoc.Document) {
 	doc.SetSection(skilldoc.Parameters, renderParameters(d.Parameters))
 	doc.SetSection(skilldoc.Procedure, renderProcedure(&d.Procedure))
-	if len(d.Checks) > 0 || doc.Section(skilldoc.Verification) == "" || strings.HasPrefix(doc.Section(skilldoc.Verification), noChecks) {
+	checks := doc.Section(skilldoc.Verification)
+	if len(d.Checks) > 0 || checks == "" || strings.HasPrefix(checks, noChecks) {
 		doc.SetSection(skilldoc.Verification, renderChecks(&d.Procedure))
 	}
 }

@@ -49,7 +49,8 @@ func New(tx *review.Tx, request Request) (*change.Record, error) {
 	request.addTo(dr, tx.W.Now)
 	name := skilldoc.Slug(cmp.Or(request.Name, dr.Name, nameFrom(dr.description)))
 	if name == "" || name == skilldoc.OwnName {
-		return nil, problem.Usage("the skill needs a name of its own, in Latin letters").Next("give one: hone skill new deploy-shop ...")
+		return nil, problem.Usage("the skill needs a name of its own, in Latin letters").
+			Next("give one: hone skill new deploy-shop ...")
 	}
 	skills := onDisk(tx.W)
 	dr.Name = name
@@ -57,7 +58,7 @@ func New(tx *review.Tx, request Request) (*change.Record, error) {
 	exists := slices.ContainsFunc(skills, func(s *Skill) bool { return s.Path == target })
 	if waiting := Pending(tx.View, nameAt(target)); waiting != nil && waiting.Target == target {
 		dr.builtOn = waiting
-	} else if err := dr.mustSaySomething(); err != nil && !exists {
+	} else if err := dr.checkNotEmpty(); err != nil && !exists {
 		return nil, err
 	}
 	p, err := proposal(tx.View, dr, target)
@@ -68,7 +69,8 @@ func New(tx *review.Tx, request Request) (*change.Record, error) {
 	return record, err
 }
 
-// target is the SKILL.md that a request is for: that of a namesake or a twin, unless a folder was named.
+// target is the SKILL.md that a request is for: in the named folder, or else an existing skill with the same name or
+// content, or else a new one.
 func (r *Request) target(view *review.View, dr *draft, all []place) string {
 	if r.Folder != "" {
 		return path.Join(strings.ReplaceAll(r.Folder, `\`, "/"), dr.Name, skilldoc.FileName)
@@ -125,7 +127,8 @@ func lastTask(view *review.View, session string) (*draft, error) {
 		}
 		break
 	}
-	return nil, problem.Refused("no skill can be drafted from the session %.60q: %s", session, reason).Next("spell the steps out with --step")
+	return nil, problem.Refused("no skill can be drafted from the session %.60q: %s", session, reason).
+		Next("spell the steps out with --step")
 }
 
 func (r *Request) addTo(dr *draft, now time.Time) {
@@ -158,8 +161,8 @@ func nonBlank(texts []string) []string {
 	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return strings.TrimSpace(text) == "" })
 }
 
-// mustSaySomething refuses a new skill that would be a heading and nothing else.
-func (d *draft) mustSaySomething() error {
+// checkNotEmpty refuses a new skill that would be a heading and nothing else.
+func (d *draft) checkNotEmpty() error {
 	noSteps := d.document == nil && len(d.Steps)+len(d.files)+len(d.notes) == 0
 	switch {
 	case d.document != nil && strings.TrimSpace(d.document.Body) == "":
@@ -167,7 +170,8 @@ func (d *draft) mustSaySomething() error {
 	case noSteps && d.wordedBy != "":
 		return problem.Usage("the skill has no steps, since %s names none", d.wordedBy).Next("give --step for each")
 	case noSteps:
-		return problem.Usage("the skill has no steps").Next("give --step for each, or a source: --session ID, --from ID or --document FILE")
+		return problem.Usage("the skill has no steps").
+			Next("give --step for each, or a source: --session ID, --from ID or --document FILE")
 	case d.document == nil && d.description == "" && d.Goal == "":
 		return problem.Usage("the skill has no description").Next("give a --description of what it does and when to use it")
 	}

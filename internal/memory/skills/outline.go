@@ -48,7 +48,8 @@ type Outline struct {
 func WriteOutline(name, folder string, dryRun bool) (Outline, error) {
 	words := strings.Split(name, "-")
 	if slices.Contains(words, "") || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" {
-		return Outline{}, problem.Usage("%.40q is not a skill's name", name).Next("use lower-case letters and digits, joined by hyphens")
+		return Outline{}, problem.Usage("%.40q is not a skill's name", name).
+			Next("use lower-case letters and digits, joined by hyphens")
 	}
 	if !filepath.IsLocal(folder) || slices.Contains(strings.Split(filepath.ToSlash(folder), "/"), "..") {
 		return Outline{}, problem.Usage("--output-dir must lie below the current folder").Next("give a relative path without ..")

@@ -35,7 +35,7 @@ func proposal(view *review.View, dr *draft, target string) (*change.Proposal, er
 	// A script that someone else put there stays as it is.
 	ownsScript := scriptFile.old == nil || wroteFile(view, scriptFile.path)
 	if !ownsScript {
-		dr.forgoScript()
+		dr.markStepsManual()
 	}
 	doc, newSteps := dr.applyTo(view, target, skillFile.text)
 	skillFile.text = doc.String()
@@ -45,14 +45,16 @@ func proposal(view *review.View, dr *draft, target string) (*change.Proposal, er
 	// A skill that was invalid before may still gain a pitfall.
 	setsFrontMatter := skillFile.old == nil || dr.document != nil || dr.description != ""
 	if problems := doc.Problems(name); len(problems) > 0 && setsFrontMatter {
-		return nil, problem.Usage("the skill %s would not be valid: %s", name, problems[0]).Next("give a --description of what it does and when to use it")
+		return nil, problem.Usage("the skill %s would not be valid: %s", name, problems[0]).
+			Next("give a --description of what it does and when to use it")
 	}
 	p := dr.emptyProposal(target)
 	if err := errors.Join(skillFile.addTo(view, p), scriptFile.addTo(view, p)); err != nil {
 		return nil, err
 	}
 	if len(p.Edits) == 0 {
-		return nil, problem.Refused("%w: the skill %s says all that already", guidance.ErrNoChange, name).Next("see `hone skill show %s`", name)
+		return nil, problem.Refused("%w: the skill %s says all that already", guidance.ErrNoChange, name).
+			Next("see `hone skill show %s`", name)
 	}
 	verb := "Update"
 	if skillFile.old == nil {
@@ -81,7 +83,7 @@ func (d *draft) emptyProposal(target string) *change.Proposal {
 	return p
 }
 
-func (d *draft) forgoScript() {
+func (d *draft) markStepsManual() {
 	d.Steps = slices.Clone(d.Steps)
 	for i := range d.Steps {
 		d.Steps[i].Manual = true
@@ -106,13 +108,13 @@ func createdOn(doc *skilldoc.Document) time.Time {
 	return day
 }
 
-// update brings a skill up to a draft, and reports whether it replaced the procedure.
-// One run is no reason to do that, and hone never does it unasked to steps that a person wrote.
+// update merges the draft into an existing skill, and reports whether it replaced the procedure. It does that on
+// request, or when hone wrote the old steps and has seen the new ones repeatedly.
 func (d *draft) update(doc *skilldoc.Document, owned bool) (rewritten bool) {
 	before := doc.String()
 	differs := !slices.Equal(d.keys(), keysOf(doc)) || len(d.Parameters) > doc.CountItems(skilldoc.Parameters)
-	wellShown := procedure.Strength(d.trigger) >= procedure.Strength(procedure.Repeated)
-	rewritten = len(d.Steps) > 0 && (wasOrdered(d.trigger) || (owned && differs && wellShown))
+	seenRepeatedly := procedure.Strength(d.trigger) >= procedure.Strength(procedure.Repeated)
+	rewritten = len(d.Steps) > 0 && (wasRequested(d.trigger) || (owned && differs && seenRepeatedly))
 	if rewritten {
 		d.setProcedure(doc)
 	}
@@ -123,8 +125,8 @@ func (d *draft) update(doc *skilldoc.Document, owned bool) (rewritten bool) {
 	return rewritten
 }
 
-// wasOrdered tells a skill that was requested or imported from one that hone found by itself.
-func wasOrdered(trigger change.Trigger) bool {
+// wasRequested tells a skill that was requested or imported from one that hone found by itself.
+func wasRequested(trigger change.Trigger) bool {
 	return procedure.Strength(trigger) > procedure.Strength(procedure.Remembered)
 }
 
@@ -132,23 +134,27 @@ func wasOrdered(trigger change.Trigger) bool {
 func ownsProcedure(view *review.View, target string, doc *skilldoc.Document) bool {
 	var drafted []byte
 	for _, s := range view.Changes {
-		if s.Kind == change.Skill && s.Target == target && len(s.Edits) > 0 && !wasOrdered(s.Trigger) {
+		if s.Kind == change.Skill && s.Target == target && len(s.Edits) > 0 && !wasRequested(s.Trigger) {
 			for _, hunk := range s.Edits[0].Hunks {
 				drafted = append(drafted, hunk.Added...)
 			}
 		}
 	}
 	section := doc.Section(skilldoc.Procedure)
-	return section != "" && !slices.ContainsFunc(strings.Split(section, "\n"), func(line string) bool { return !bytes.Contains(drafted, []byte(line)) })
+	return section != "" && !slices.ContainsFunc(strings.Split(section, "\n"), func(line string) bool {
+		return !bytes.Contains(drafted, []byte(line))
+	})
 }
 
 func wroteFile(view *review.View, name string) bool {
 	return len(view.Records.Where(func(r *change.Record) bool {
-		return r.IsChange() && r.Kind == change.Skill && slices.ContainsFunc(r.Edits, func(e change.Edit) bool { return e.Path == name })
+		return r.IsChange() && r.Kind == change.Skill && slices.ContainsFunc(r.Edits, func(e change.Edit) bool {
+			return e.Path == name
+		})
 	})) > 0
 }
 
-// improves reports whether a proposal is worth a fresh review in place of one that waits. One more source is not.
+// improves reports whether a proposal differs enough from the open one to replace it. One more source is not enough.
 func improves(view *review.View, p *change.Proposal, waiting *change.Record) bool {
 	newer, newErr := readFile(view, p.Target, &change.Record{Proposal: *p})
 	older, oldErr := readFile(view, waiting.Target, waiting)

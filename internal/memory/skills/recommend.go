@@ -13,7 +13,10 @@ import (
 // topic holds, then those whose text a search found. With no topic it picks a few that have worked.
 func Recommend(skills []*Skill, topic string, found func(*Skill) bool) []*Skill {
 	const unprompted = 3
-	const loosely, closely = 1, 2
+	const (
+		loosely = 1
+		closely = 2
+	)
 	var cutter tokenize.Cutter
 	said := map[string]bool{}
 	for _, term := range cutter.Cut(topic) {
@@ -25,9 +28,10 @@ func Recommend(skills []*Skill, topic string, found func(*Skill) bool) []*Skill 
 		case !skill.AutoTrigger || skill.Description == "" || skill.failing():
 		case topic == "":
 			fit[skill] = min(skill.Successes, loosely)
-		case slices.ContainsFunc(append([]string{strings.ReplaceAll(skill.Name, "-", " ")}, skill.Triggers...), func(trigger string) bool {
-			return mostlySaid(cutter.Cut(trigger), said)
-		}):
+		case slices.ContainsFunc(append([]string{strings.ReplaceAll(skill.Name, "-", " ")}, skill.Triggers...),
+			func(trigger string) bool {
+				return mostlyInTopic(cutter.Cut(trigger), said)
+			}):
 			fit[skill] = closely
 		case found(skill):
 			fit[skill] = loosely
@@ -41,28 +45,28 @@ func Recommend(skills []*Skill, topic string, found func(*Skill) bool) []*Skill 
 	return picked
 }
 
-// mostlySaid reports whether two thirds of a trigger's words were said.
-func mostlySaid(trigger []tokenize.Term, said map[string]bool) bool {
+// mostlyInTopic reports whether the topic has two thirds of a trigger's words.
+func mostlyInTopic(trigger []tokenize.Term, said map[string]bool) bool {
 	words := 0
-	heard := 0
+	matched := 0
 	for _, term := range trigger {
 		if term.Role == tokenize.Word {
 			words++
 			if said[term.Text] {
-				heard++
+				matched++
 			}
 		}
 	}
-	return words > 0 && 3*heard >= 2*words
+	return words > 0 && 3*matched >= 2*words
 }
 
-// failing reports whether a skill has had a fair trial, and worked in under a third of it.
+// failing reports whether a skill was used at least three times, and worked in under a third of them.
 func (u Usage) failing() bool {
 	const fairTrial = 3
 	return u.Uses >= fairTrial && 3*u.Successes < u.Uses
 }
 
-// Record says in a few words how a skill has fared.
+// Record describes the usage in a few words.
 func (u Usage) Record() string {
 	if u.Uses == 0 {
 		return "never used"

@@ -77,7 +77,8 @@ func renderSteps(steps []procedure.Step) string {
 func renderProcedure(p *procedure.Procedure) string {
 	text := renderSteps(p.Steps)
 	if script(p) != "" {
-		text += "\n\n`" + scriptPath + "`, in this skill's folder, runs these steps and stops at the first that fails. Start it where you would run step 1."
+		text += "\n\n`" + scriptPath +
+			"`, in this skill's folder, runs these steps and stops at the first that fails. Start it where you would run step 1."
 	}
 	return text
 }
@@ -149,7 +150,8 @@ func expected(check string) string {
 		return " succeeds."
 	}
 	failsOnError := func(arg string) bool {
-		return strings.HasPrefix(arg, "--fail") || (strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.Contains(arg, "f"))
+		isShortFlags := strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--")
+		return strings.HasPrefix(arg, "--fail") || (isShortFlags && strings.Contains(arg, "f"))
 	}
 	switch call := calls[0]; {
 	case call.Program == "curl" && !slices.ContainsFunc(call.Args, failsOnError):
@@ -163,7 +165,8 @@ func expected(check string) string {
 // script returns a shell script of the steps and checks, or "" unless every step is a command that can run unattended.
 func script(p *procedure.Procedure) string {
 	manual := func(step procedure.Step) bool { return step.Manual || step.Command == "" }
-	if len(p.Steps) == 0 || slices.ContainsFunc(p.Steps, manual) || (len(p.Steps) == 1 && !strings.Contains(p.Steps[0].Command, "&&")) {
+	isOneCommand := len(p.Steps) == 1 && !strings.Contains(p.Steps[0].Command, "&&")
+	if len(p.Steps) == 0 || isOneCommand || slices.ContainsFunc(p.Steps, manual) {
 		return ""
 	}
 	text := "#!/usr/bin/env bash\n# The steps of ../SKILL.md.\nset -eo pipefail\n"

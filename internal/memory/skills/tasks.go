@@ -17,10 +17,10 @@ type seen struct {
 }
 
 func (s *seen) read(w *workspace.Workspace, stream string, from time.Time) error {
-	sittings, err := journal.Sessions(w, stream, from)
-	for _, sitting := range sittings {
-		s.tasks = append(s.tasks, journal.Tasks(sitting.Activities)...)
-		for _, h := range sitting.Activities {
+	sessions, err := journal.Sessions(w, stream, from)
+	for _, session := range sessions {
+		s.tasks = append(s.tasks, journal.Tasks(session.Activities)...)
+		for _, h := range session.Activities {
 			if h.Entry != nil && h.Entry.Kind == entry.BestPractice {
 				s.practices = append(s.practices, h.Entry)
 			}

@@ -16,7 +16,7 @@ import (
 	"hone/internal/text/sanitize"
 )
 
-// Usage is how a skill has fared.
+// Usage counts a skill's uses and successes.
 type Usage struct {
 	Uses      int        `json:"uses"`
 	Successes int        `json:"successes"`
@@ -50,16 +50,18 @@ func tally(uses []payload.SkillUse) (usage Usage) {
 		switch {
 		case use.Carried != nil:
 			carried = max(carried, *use.Carried)
-		case use.Observed && slices.ContainsFunc(reported, func(r payload.SkillUse) bool { return r.At.Sub(use.At).Abs() <= sameUse }):
+		case use.Observed && slices.ContainsFunc(reported, func(r payload.SkillUse) bool {
+			return r.At.Sub(use.At).Abs() <= sameUse
+		}):
 		case use.Failed:
 			usage.Uses++
 		default:
-			usage.Uses = usage.Uses + 1
-			usage.Successes = usage.Successes + 1
+			usage.Uses++
+			usage.Successes++
 		}
 	}
-	usage.Uses = usage.Uses + carried
-	usage.Successes = usage.Successes + carried
+	usage.Uses += carried
+	usage.Successes += carried
 	return usage
 }
 
@@ -73,7 +75,8 @@ func Used(tx *review.Tx, name, session string, failed bool) (*Skill, error) {
 	if err := tx.W.Clean(&use); err != nil {
 		return nil, err
 	}
-	if _, err := tx.W.Append("Use the skill "+sanitize.Line(skill.Name), event.New(event.SkillUsed, skill.Name, entry.FromAgent, use)); err != nil {
+	if _, err := tx.W.Append("Use the skill "+sanitize.Line(skill.Name),
+		event.New(event.SkillUsed, skill.Name, entry.FromAgent, use)); err != nil {
 		return nil, err
 	}
 	usage, err := usageByName(tx.W)
@@ -108,7 +111,7 @@ func noteUses(w *workspace.Workspace, skills []*Skill, tasks []*procedure.Task) 
 	var events []event.Event
 	for _, task := range tasks {
 		for _, skill := range skills {
-			if call := loading(task, skill.Name); call != nil {
+			if call := firstLoad(task, skill.Name); call != nil {
 				use := payload.SkillUse{At: call.At, Session: task.Session, Failed: task.Unfinished() != "", Observed: true}
 				e := event.New(event.SkillUsed, skill.Name, entry.FromAgent, use)
 				e.ID = event.SourceID("skill used", skill.Name, task.Session, call.At.UTC().Format(time.RFC3339Nano))
@@ -119,14 +122,16 @@ func noteUses(w *workspace.Workspace, skills []*Skill, tasks []*procedure.Task) 
 	return appendNew(w, "Note the use of skills", events)
 }
 
-func loading(task *procedure.Task, name string) (first *procedure.Call) {
+func firstLoad(task *procedure.Task, name string) (first *procedure.Call) {
 	folder := "skills/" + name + "/"
 	for _, call := range task.Calls {
 		touches := strings.Contains(call.Input, folder) || strings.Contains(call.Command, folder)
+		readsOrRuns := touches && !strings.HasPrefix(call.Command, "git ")
+		invokes := strings.EqualFold(call.Tool, "skill") && call.Input == name
 		switch {
 		case touches && call.Edits():
 			return nil // It was being written, not followed.
-		case first == nil && ((touches && !strings.HasPrefix(call.Command, "git ")) || (strings.EqualFold(call.Tool, "skill") && call.Input == name)):
+		case first == nil && (readsOrRuns || invokes):
 			first = call
 		}
 	}

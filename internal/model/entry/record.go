@@ -4,7 +4,7 @@ import (
 	"time"
 )
 
-// Age is how far an unreinforced entry has faded, and what a recurrence restores.
+// Age is how far ageing has taken an entry that did not recur, and the priority to restore if it does.
 type Age struct {
 	Step     int      `json:"step"`               // 0 fresh, 1 demoted, 2 stale, 3 closed
 	Priority Priority `json:"priority,omitempty"` // before the first step
@@ -39,7 +39,7 @@ func (r *Record) FreshAt() time.Time {
 	return fresh
 }
 
-// Stale reports whether the entry has gone unreinforced for long enough to be flagged.
+// Stale reports whether the entry has gone without a recurrence for long enough to be flagged.
 func (r *Record) Stale() bool { return r.Age.Step >= 2 }
 
 // Dismissed reports whether a person, rather than ageing, decided not to address the entry.

@@ -24,7 +24,7 @@ func Payload[T any](e Event) (payload T, err error) {
 	return decode[T](e.Data)
 }
 
-// decode is much quicker than encoding/json, which has the last word on whatever the quick one refuses.
+// decode tries a fast JSON decoder first. Whatever that refuses goes to encoding/json, whose result and error count.
 func decode[T any](text []byte) (T, error) {
 	const longestQuick = 16 << 10 // Anything longer could be nested more deeply than encoding/json allows.
 	var quick T

@@ -8,15 +8,15 @@ import (
 )
 
 // Changes returns every proposal with the decisions made about it.
-func Changes(events []event.Event) (book change.Records) {
+func Changes(events []event.Event) (records change.Records) {
 	events = InOrder(events)
 	byID := map[string]*change.Record{}
 	for _, e := range events {
 		if e.Type == event.ProposalOpened && byID[e.Subject] == nil {
-			with(e, func(proposal change.Proposal) {
+			withPayload(e, func(proposal change.Proposal) {
 				proposal.ID = e.Subject
 				byID[e.Subject] = &change.Record{Proposal: proposal, Opened: stamp(e)}
-				book = append(book, byID[e.Subject])
+				records = append(records, byID[e.Subject])
 			})
 		}
 	}
@@ -26,7 +26,7 @@ func Changes(events []event.Event) (book change.Records) {
 		}
 	}
 	parts := map[string]*change.Record{}
-	for _, record := range book {
+	for _, record := range records {
 		record.Split()
 		for _, part := range record.Parts {
 			parts[part.ID] = cmp.Or(parts[part.ID], part)
@@ -37,7 +37,7 @@ func Changes(events []event.Event) (book change.Records) {
 			decide(part, e)
 		}
 	}
-	return book
+	return records
 }
 
 func stamp(e event.Event) change.Stamp { return change.Stamp{At: e.At, Counter: e.Counter, By: e.By} }
@@ -49,34 +49,38 @@ func decide(record *change.Record, e event.Event) {
 			record.Shown = e.At
 		}
 	case event.ProposalRejected:
-		with(e, func(c change.Closing) {
-			c.Stamp, record.Rejected = stamp(e), &c
+		withPayload(e, func(c change.Closing) {
+			c.Stamp = stamp(e)
+			record.Rejected = &c
 		})
 	case event.ProposalWithdrawn:
-		with(e, func(c change.Closing) {
-			c.Stamp, record.Withdrawn = stamp(e), &c
+		withPayload(e, func(c change.Closing) {
+			c.Stamp = stamp(e)
+			record.Withdrawn = &c
 		})
 	case event.ProposalApplied:
 		if record.Applied == nil {
-			with(e, func(a change.Approval) {
-				a.Stamp, record.Applied = stamp(e), &a
+			withPayload(e, func(a change.Approval) {
+				a.Stamp = stamp(e)
+				record.Applied = &a
 			})
 		}
 	case event.ChangeUndone:
-		with(e, func(u change.Undoing) {
-			u.Stamp, record.Undone = stamp(e), &u
+		withPayload(e, func(u change.Undoing) {
+			u.Stamp = stamp(e)
+			record.Undone = &u
 		})
 	case event.ChangeSuperseded:
-		with(e, func(d change.Displacement) { record.Displaced = d.By })
+		withPayload(e, func(d change.Displacement) { record.Displaced = d.By })
 	case event.ChangePinned, event.ChangeUnpinned:
 		record.Pinned = e.Type == event.ChangePinned
 	case event.ChangeJudged:
-		with(e, func(f change.Finding) {
+		withPayload(e, func(f change.Finding) {
 			f.Stamp = stamp(e)
 			record.Findings = append(record.Findings, f)
 		})
 	case event.ChangeOverdue:
-		with(e, func(r change.Reminder) {
+		withPayload(e, func(r change.Reminder) {
 			r.Stamp = stamp(e)
 			record.Reminders = append(record.Reminders, r)
 		})

@@ -11,7 +11,7 @@ func Entries(events []event.Event) (records []*entry.Record) {
 	byEvent := map[string]*entry.Record{}
 	for _, e := range events {
 		if e.Type == event.EntryAdded {
-			with(e, func(added entry.Entry) {
+			withPayload(e, func(added entry.Entry) {
 				byEvent[e.ID] = &entry.Record{Entry: added, Event: e.ID, By: e.By, Counter: e.Counter, Recorded: e.At}
 				records = append(records, byEvent[e.ID])
 			})
@@ -20,7 +20,7 @@ func Entries(events []event.Event) (records []*entry.Record) {
 	// Revisions go first, so that an edit made in hone outlasts a later import of the source.
 	for _, e := range events {
 		if record := byEvent[e.Subject]; record != nil && e.Type == event.EntryRevised {
-			with(e, func(revised entry.Entry) {
+			withPayload(e, func(revised entry.Entry) {
 				revised.ID = record.ID
 				if revised.Occurrences() > record.Occurrences() {
 					record.Counter = e.Counter
@@ -34,7 +34,7 @@ func Entries(events []event.Event) (records []*entry.Record) {
 		switch record := byEvent[e.Subject]; {
 		case record == nil:
 		case e.Type == event.EntryAmended:
-			with(e, func(amendment entry.Amendment) { record.Apply(amendment, e.At) })
+			withPayload(e, func(amendment entry.Amendment) { record.Apply(amendment, e.At) })
 		case e.Type == event.EntryForgotten:
 			record.Forgotten = true
 		}

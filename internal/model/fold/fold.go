@@ -19,8 +19,8 @@ func InOrder(events []event.Event) []event.Event {
 	})
 }
 
-// with calls use with the event's payload, if it can be read.
-func with[T any](e event.Event, use func(T)) {
+// withPayload calls use with the event's payload, if it can be read.
+func withPayload[T any](e event.Event, use func(T)) {
 	if payload, err := event.Payload[T](e); err == nil {
 		use(payload)
 	}
@@ -30,7 +30,7 @@ func with[T any](e event.Event, use func(T)) {
 func Scores(events []event.Event) (scores []score.Score) {
 	for _, e := range InOrder(events) {
 		if e.Type == event.Scored {
-			with(e, func(s score.Score) { scores = append(scores, s) })
+			withPayload(e, func(s score.Score) { scores = append(scores, s) })
 		}
 	}
 	return scores

@@ -88,7 +88,7 @@ func TestAnEditOutlastsALaterRevisionOfTheSource(t *testing.T) {
 }
 
 func TestTheFirstApprovalCountsAndARejectionStays(t *testing.T) {
-	book := fold.Changes(numbered(
+	records := fold.Changes(numbered(
 		event.New(event.ProposalOpened, "one", entry.FromAgent, change.Proposal{}),
 		event.New(event.ProposalApplied, "one", entry.FromUser, change.Approval{Commit: "first"}),
 		event.New(event.ProposalApplied, "one", entry.FromUser, change.Approval{Commit: "second"}),
@@ -96,9 +96,9 @@ func TestTheFirstApprovalCountsAndARejectionStays(t *testing.T) {
 		event.New(event.ProposalRejected, "two", entry.FromUser, change.Closing{}),
 		event.New(event.ProposalOpened, "two", entry.FromAgent, change.Proposal{}),
 	))
-	require.Len(t, book, 2)
-	assert.Equal(t, "first", book.Find("one").Applied.Commit)
-	assert.False(t, book.Find("two").Open())
+	require.Len(t, records, 2)
+	assert.Equal(t, "first", records.Find("one").Applied.Commit)
+	assert.False(t, records.Find("two").Open())
 }
 
 func FuzzLedgerLine(f *testing.F) {

@@ -13,12 +13,13 @@ type SkillUse struct {
 	Carried *int `json:"carried,omitempty"`
 }
 
-// Passed names what a model was shown and left out.
+// Passed is the payload of a dream.passed event: the hashes of the passages that a model was shown and left out.
 type Passed struct {
 	Marks []string `json:"marks"`
 }
 
-// Stretch is the part of a session that a summary covers. Its event tells a summary that was deleted from one that was never written.
+// Stretch is the part of a session that a summary covers.
+// Its event tells a summary that was deleted from one that was never written.
 type Stretch struct {
 	From  time.Time `json:"from"`
 	Until time.Time `json:"until"`

@@ -132,10 +132,10 @@ func rise(scores []Score) float64 {
 	var sumX, sumY, sumXY, sumXX, first, last float64
 	for _, s := range scores {
 		x := s.At.Sub(scores[0].At).Hours()
-		sumX = sumX + x
-		sumY = sumY + s.Mean()
-		sumXY = sumXY + x*s.Mean()
-		sumXX = sumXX + x*x
+		sumX += x
+		sumY += s.Mean()
+		sumXY += x * s.Mean()
+		sumXX += x * x
 		first = min(first, x)
 		last = max(last, x)
 	}

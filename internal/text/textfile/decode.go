@@ -1,5 +1,5 @@
-// Package textfile reads text as people and their editors save it: in several
-// encodings, with any line ending, and with timestamps in many shapes.
+// Package textfile reads text as people and their editors save it: in several encodings, with any line ending, and
+// with timestamps in many shapes.
 package textfile
 
 import (
@@ -13,8 +13,8 @@ import (
 
 const byteOrderMark = "\uFEFF"
 
-// Decode returns the content of a file as valid UTF-8 with LF line endings and
-// no byte order marks. It reads UTF-8, UTF-16, GBK and Windows-1252.
+// Decode returns the content of a file as valid UTF-8 with LF line endings and no byte order marks. It reads UTF-8,
+// UTF-16, GBK and Windows-1252.
 func Decode(data []byte) string {
 	text := strings.ReplaceAll(toUTF8(data), byteOrderMark, "")
 	// CR CR LF is what a CRLF file becomes when it is converted a second time.
@@ -24,6 +24,9 @@ func Decode(data []byte) string {
 	return text
 }
 
+// toUTF8 is not one library call because none reads all that users were promised. unicode.BOMOverride,
+// html/charset and chardet each garble GBK logs, UTF-16 with no mark, and UTF-8 with one stray byte.
+// Do not teach it more encodings.
 func toUTF8(data []byte) string {
 	if order, ok := sniffUTF16(data); ok {
 		return decodeUTF16(data, order)

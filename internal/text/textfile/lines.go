@@ -54,7 +54,8 @@ func (l *Lines) All() iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
 		for l.again || l.err == nil {
 			if !l.again && !l.next() {
-				if !yield(nil, problem.Refused("the line is over the limit of %d MB", MaxLineBytes>>20).Next("shorten the output or image in it")) {
+				if !yield(nil, problem.Refused("the line is over the limit of %d MB", MaxLineBytes>>20).
+					Next("shorten the output or image in it")) {
 					return
 				}
 				continue
@@ -85,8 +86,8 @@ func (l *Lines) next() (fits bool) {
 		}
 	}
 	if size > 0 {
-		l.Offset = l.Offset + int64(size)
-		l.Number = l.Number + 1
+		l.Offset += int64(size)
+		l.Number++
 		l.Unfinished = l.err != nil
 	}
 	return size <= MaxLineBytes

@@ -23,9 +23,11 @@ var timePatterns = sync.OnceValue(func() (p patterns) {
 	p.yearFirst = regexp.MustCompile(`^(\d{4})(?:[-/]|[.年년] ?| 年 ?)(\d\d?)(?:[-/]|[.月월] ?| 月 ?)(\d\d?)(?: ?[日号일])?`)
 	p.compact = regexp.MustCompile(`^(\d{4})(\d\d)(\d\d)(?:[t _-]?(\d\d)(\d\d)(\d\d)?)?`)
 	p.yearLast = regexp.MustCompile(`^(\d\d?)([-/.])(\d\d?)[-/.](\d{4})`)
-	p.dayMonth = regexp.MustCompile(`^(?:` + weekdayPattern + `,? )?(\d\d?)(?:st|nd|rd|th|\.)?[ -]` + monthPattern + `,?[ -](\d{4})`)
+	p.dayMonth = regexp.MustCompile(`^(?:` + weekdayPattern + `,? )?(\d\d?)(?:st|nd|rd|th|\.)?[ -]` + monthPattern +
+		`,?[ -](\d{4})`)
 	p.monthDay = regexp.MustCompile(`^(?:` + weekdayPattern + `,? )?` + monthPattern + ` (\d\d?)(?:st|nd|rd|th)?,? (\d{4})`)
-	p.clock = regexp.MustCompile(`^(?: ?\(?` + weekdayPattern + `\)?)?(?:(?:t|_|,? (?:at )?|)(\d\d?)[:时時](\d\d)(?:分|:(\d\d)(?:[.,](\d+))?)?(?: ?([ap])\.?m\b\.?)?)?`)
+	p.clock = regexp.MustCompile(`^(?: ?\(?` + weekdayPattern +
+		`\)?)?(?:(?:t|_|,? (?:at )?|)(\d\d?)[:时時](\d\d)(?:分|:(\d\d)(?:[.,](\d+))?)?(?: ?([ap])\.?m\b\.?)?)?`)
 	p.zone = regexp.MustCompile(`^(?:utc|gmt)? ?([-+])(\d\d??):?(\d\d)?(?: \(?[a-z/_]+\)?)?$`)
 	return p
 })

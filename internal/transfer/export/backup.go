@@ -19,7 +19,9 @@ import (
 // BackupFiles gives, for each member of a backup but the trail, the workspace's file that fills it.
 func BackupFiles(view *review.View) map[string]string {
 	files := map[string]string{}
-	for _, glob := range append([]string{"memory/*.md", "memory/sessions/*.md", "memory/skills/*.md", "memory/preferences.json"}, change.GuidanceFiles...) {
+	for _, glob := range append([]string{
+		"memory/*.md", "memory/sessions/*.md", "memory/skills/*.md", "memory/preferences.json",
+	}, change.GuidanceFiles...) {
 		names, _ := fs.Glob(os.DirFS(view.W.Dir), glob) // It fails only on a malformed pattern.
 		for _, name := range names {
 			files[name] = name
@@ -33,7 +35,7 @@ func BackupFiles(view *review.View) map[string]string {
 	return files
 }
 
-func backup(view *review.View, records []*entry.Record) ([]byte, error) {
+func renderZip(view *review.View, records []*entry.Record) ([]byte, error) {
 	members := map[string][]byte{}
 	trail, err := trailOf(view, records)
 	if err == nil {

@@ -60,11 +60,11 @@ func Render(view *review.View, format Format) ([]byte, error) {
 func render(view *review.View, format Format, records []*entry.Record) ([]byte, error) {
 	switch format {
 	case Report:
-		return report(view, records), nil
+		return renderReport(view, records), nil
 	case JSON:
-		return everything(view, records)
+		return renderJSON(view, records)
 	case Zip:
-		return backup(view, records)
+		return renderZip(view, records)
 	}
 	return nil, problem.Usage("the format %s is three files", format).Next("give a folder")
 }
@@ -77,7 +77,7 @@ func Write(view *review.View, format Format, destination string) (written Writte
 	}
 	outputs := []output{{path: destination}}
 	if format == Learnings {
-		outputs = logs(destination, records)
+		outputs = renderLogs(destination, records)
 	} else if outputs[0].content, err = render(view, format, records); err != nil {
 		return written, err
 	}
@@ -119,7 +119,8 @@ func mayReplace(format Format, path string) error {
 		return cannotWrite(path, err)
 	}
 	if len(old) > 0 && !isExport(format, path, old) {
-		return problem.Refused("%s holds text that no export wrote", path).Next("nothing was written; choose another place, or move that file away")
+		return problem.Refused("%s holds text that no export wrote", path).
+			Next("nothing was written; choose another place, or move that file away")
 	}
 	return nil
 }
@@ -130,7 +131,8 @@ func isExport(format Format, path string, content []byte) bool {
 	switch format {
 	case Learnings:
 		addedSince := func(e entry.Entry) bool { return e.Imported.Key == "" }
-		return bytes.Contains(opening, []byte(exportMark)) && !slices.ContainsFunc(learnings.Parse(path, content).Entries, addedSince)
+		return bytes.Contains(opening, []byte(exportMark)) &&
+			!slices.ContainsFunc(learnings.Parse(path, content).Entries, addedSince)
 	case Report:
 		return bytes.HasPrefix(opening, []byte(reportTitle))
 	case JSON:
@@ -141,7 +143,7 @@ func isExport(format Format, path string, content []byte) bool {
 	return false
 }
 
-func logs(folder string, records []*entry.Record) (outputs []output) {
+func renderLogs(folder string, records []*entry.Record) (outputs []output) {
 	if filepath.Base(folder) != learnings.Folder {
 		folder = filepath.Join(folder, learnings.Folder)
 	}

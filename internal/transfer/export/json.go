@@ -15,7 +15,7 @@ import (
 	"hone/internal/text/jsonedit"
 )
 
-// exported is an entry with what lets an import count it once.
+// exported is an entry with a key by which an import recognises it, so that it is not added twice.
 type exported struct {
 	capture.Row
 	Ref string `json:"hone_ref"`
@@ -27,14 +27,14 @@ func exportOf(record *entry.Record) exported {
 	return exported{row, capture.KeyOf(record)}
 }
 
-type drawing struct {
+type graphJSON struct {
 	Nodes []*graph.Node `json:"nodes"`
 	Edges []graph.Edge  `json:"edges"`
 }
 
 // addedGraph is the part of the graph that people added. The rest follows from the entries.
-func addedGraph(view *review.View) (drawing, error) {
-	added := drawing{[]*graph.Node{}, []graph.Edge{}}
+func addedGraph(view *review.View) (graphJSON, error) {
+	added := graphJSON{[]*graph.Node{}, []graph.Edge{}}
 	a, err := knowledge.Open(view)
 	if err != nil {
 		return added, err
@@ -45,7 +45,8 @@ func addedGraph(view *review.View) (drawing, error) {
 	}
 	isAdded := map[string]bool{}
 	for _, node := range whole.Nodes {
-		if isAdded[node.ID] = node.Origin == graph.Manual; isAdded[node.ID] {
+		if node.Origin == graph.Manual {
+			isAdded[node.ID] = true
 			added.Nodes = append(added.Nodes, node)
 		}
 	}
@@ -62,7 +63,7 @@ func scoresOf(view *review.View) ([]score.Score, error) {
 	return append([]score.Score{}, fold.Scores(events)...), err
 }
 
-func everything(view *review.View, records []*entry.Record) (_ []byte, err error) {
+func renderJSON(view *review.View, records []*entry.Record) (_ []byte, err error) {
 	all := struct {
 		Format      int                     `json:"hone_export"`
 		At          time.Time               `json:"at"`
@@ -71,7 +72,7 @@ func everything(view *review.View, records []*entry.Record) (_ []byte, err error
 		Proposals   []review.ProposalView   `json:"proposals"`
 		Preferences []preference.Preference `json:"preferences"`
 		Scores      []score.Score           `json:"scores"`
-		Graph       drawing                 `json:"graph"`
+		Graph       graphJSON               `json:"graph"`
 	}{Format: 1, At: view.W.Now, Entries: []exported{}, Changes: []review.ChangeView{}, Proposals: []review.ProposalView{}}
 	for _, record := range records {
 		all.Entries = append(all.Entries, exportOf(record))

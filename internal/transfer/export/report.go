@@ -12,13 +12,15 @@ import (
 
 const reportTitle = "# Learnings export\n"
 
-func report(view *review.View, records []*entry.Record) []byte {
-	text := fmt.Appendf(nil, "%s\nExported: %s\n\nTotal learnings: %d\n", reportTitle, view.W.Now.Format("2006-01-02 15:04 -0700"), len(records))
+func renderReport(view *review.View, records []*entry.Record) []byte {
+	text := fmt.Appendf(nil, "%s\nExported: %s\n\nTotal learnings: %d\n",
+		reportTitle, view.W.Now.Format("2006-01-02 15:04 -0700"), len(records))
 	for i, s := range view.Active() {
 		if i == 0 {
 			text = append(text, "\n## Guidance in force\n\n"...)
 		}
-		text = fmt.Appendf(text, "- %s (%s, since %s; verdict: %s)\n", sanitize.Rule(s.Text), sanitize.Rule(s.Target), s.Applied.Committed.Format(time.DateOnly), s.Finding().Verdict)
+		text = fmt.Appendf(text, "- %s (%s, since %s; verdict: %s)\n",
+			sanitize.Rule(s.Text), sanitize.Rule(s.Target), s.Applied.Committed.Format(time.DateOnly), s.Finding().Verdict)
 	}
 	for i, r := range records {
 		title, _, _ := strings.Cut(strings.TrimSpace(r.Text), "\n")

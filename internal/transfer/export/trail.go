@@ -110,7 +110,14 @@ func unlessEmpty(text string) *string {
 }
 
 func trailOf(view *review.View, records []*entry.Record) (*Trail, error) {
-	t := &Trail{Version: legacy.TrailVersion, Entries: []trailEntry{}, Changes: []trailChange{}, Watchlist: []struct{}{}, Principles: []string{}, Scores: []trailScore{}}
+	t := &Trail{
+		Version:    legacy.TrailVersion,
+		Entries:    []trailEntry{},
+		Changes:    []trailChange{},
+		Watchlist:  []struct{}{},
+		Principles: []string{},
+		Scores:     []trailScore{},
+	}
 	local, localErr := view.W.Local()
 	scores, scoresErr := scoresOf(view)
 	added, graphErr := addedGraph(view)
@@ -124,7 +131,9 @@ func trailOf(view *review.View, records []*entry.Record) (*Trail, error) {
 		t.addChange(s, view.W.Config.VerifyAfterDays)
 	}
 	for _, s := range scores {
-		t.Scores = append(t.Scores, trailScore{s.At.Local().Format(time.DateOnly), s.At.Local().Format("15:04"), s.At, s.Ratings, s.Mean(), s.Note})
+		t.Scores = append(t.Scores, trailScore{
+			s.At.Local().Format(time.DateOnly), s.At.Local().Format("15:04"), s.At, s.Ratings, s.Mean(), s.Note,
+		})
 	}
 	t.Graph.Nodes = []trailNode{}
 	t.Graph.Edges = added.Edges
@@ -141,9 +150,21 @@ func trailOf(view *review.View, records []*entry.Record) (*Trail, error) {
 
 func trailEntryOf(r *entry.Record) trailEntry {
 	e := trailEntry{
-		ID: r.ID, Type: r.Kind, Summary: r.Text, Details: r.Details, Action: r.Fix, Area: r.Area, Priority: r.Priority, Status: r.Status,
-		Logged: r.At.Local().Format(localTime), Source: r.Source, PatternKey: unlessEmpty(r.PatternKey), Repeats: r.Occurrences() - 1,
-		FirstSeen: cmp.Or(r.FirstSeen, r.At).Format(time.DateOnly), LastSeen: r.LastOccurred().Format(time.DateOnly), Hone: exportOf(r),
+		ID:         r.ID,
+		Type:       r.Kind,
+		Summary:    r.Text,
+		Details:    r.Details,
+		Action:     r.Fix,
+		Area:       r.Area,
+		Priority:   r.Priority,
+		Status:     r.Status,
+		Logged:     r.At.Local().Format(localTime),
+		Source:     r.Source,
+		PatternKey: unlessEmpty(r.PatternKey),
+		Repeats:    r.Occurrences() - 1,
+		FirstSeen:  cmp.Or(r.FirstSeen, r.At).Format(time.DateOnly),
+		LastSeen:   r.LastOccurred().Format(time.DateOnly),
+		Hone:       exportOf(r),
 	}
 	if r.Kind != entry.Error && r.Kind != entry.Feature {
 		e.Type = entry.Learning
@@ -155,8 +176,16 @@ func trailEntryOf(r *entry.Record) trailEntry {
 func (t *Trail) addChange(s history.ChangeState, daysToCheck int) {
 	at := s.Applied.Committed
 	c := trailChange{
-		ID: s.ID, Date: at.Format(time.DateOnly), Type: "file_update", Target: s.Target, Change: s.Text, Hypothesis: s.Hypothesis,
-		Verified: s.Finding().Verdict == verdict.Effective, NextCheck: at.AddDate(0, 0, daysToCheck).Format(time.DateOnly), Checks: len(s.Findings), Evidence: []string{},
+		ID:         s.ID,
+		Date:       at.Format(time.DateOnly),
+		Type:       "file_update",
+		Target:     s.Target,
+		Change:     s.Text,
+		Hypothesis: s.Hypothesis,
+		Verified:   s.Finding().Verdict == verdict.Effective,
+		NextCheck:  at.AddDate(0, 0, daysToCheck).Format(time.DateOnly),
+		Checks:     len(s.Findings),
+		Evidence:   []string{},
 	}
 	if len(s.Evidence) > 0 {
 		c.Entry = &s.Evidence[0]

@@ -92,14 +92,20 @@ func openClone(repo *gitrepo.Repo, source gitrepo.Remote, options workspace.Opti
 		return cloned, err
 	}
 	tallies, err := w.Index.Tallies()
-	cloned = Cloned{Workspace: w.Dir, Remote: source.String(), Branch: branch, Changes: len(view.Active()), Proposals: len(view.Waiting())}
+	cloned = Cloned{
+		Workspace: w.Dir,
+		Remote:    source.String(),
+		Branch:    branch,
+		Changes:   len(view.Active()),
+		Proposals: len(view.Waiting()),
+	}
 	for _, tally := range tallies {
 		cloned.Entries += tally.Count
 	}
 	if failed := w.Register(); failed != nil {
 		w.Warn("`hone cycle --all` will not cover this workspace: " + failed.Error())
 	}
-	return cloned, cmp.Or(err, noteContact(w, origin, true))
+	return cloned, cmp.Or(err, recordPush(w, origin, true))
 }
 
 // findWorkspace checks out the branch that has the workspace, even if the remote's HEAD names another or none.
@@ -110,10 +116,12 @@ func findWorkspace(repo *gitrepo.Repo, source gitrepo.Remote) (dir, branch strin
 	}
 	theirs, tip := ledgerIn(repo, listing, config.Default().Ledger)
 	if tip == "" {
-		return "", "", problem.Failed("%s holds no hone ledger", source).Next("send it there with `hone export` or `hone sync`; for any other repository, use `git clone` and `hone init`")
+		return "", "", problem.Failed("%s holds no hone ledger", source).
+			Next("send it there with `hone export` or `hone sync`; for any other repository, use `git clone` and `hone init`")
 	}
 	if listing.Branches[theirs.Branch] == "" {
-		return "", "", problem.Failed("%s is itself a clone that has no ledger branch of its own yet", source).Next("clone its remote, or run `hone sync` in it first")
+		return "", "", problem.Failed("%s is itself a clone that has no ledger branch of its own yet", source).
+			Next("clone its remote, or run `hone sync` in it first")
 	}
 	manifest, err := theirs.Check(tip, source.String())
 	if err != nil {
@@ -127,7 +135,8 @@ func findWorkspace(repo *gitrepo.Repo, source gitrepo.Remote) (dir, branch strin
 	}
 	dir = filepath.Join(repo.Root, filepath.FromSlash(manifest.Workspace))
 	if !filepath.IsLocal(manifest.Workspace) || !exists(filepath.Join(dir, config.Path)) {
-		return "", "", problem.Failed("%s has a ledger, but no branch with %s", source, config.Path).Next("push the workspace's branch there too")
+		return "", "", problem.Failed("%s has a ledger, but no branch with %s", source, config.Path).
+			Next("push the workspace's branch there too")
 	}
 	return dir, branch, nil
 }

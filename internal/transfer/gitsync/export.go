@@ -38,8 +38,8 @@ func Export(w *workspace.Workspace, request Request) (*Report, error) {
 	return s.report, cmp.Or(err, s.dropPurged())
 }
 
-// gather commits what a snapshot would, and brings every copy of the ledger that this clone has into its own branch.
-func (s *session) gather() error {
+// prepareExport commits the pending memory files, and merges every local copy of the ledger into the ledger branch.
+func (s *session) prepareExport() error {
 	listing := s.listing
 	s.listing = gitrepo.Listing{}
 	defer func() { s.listing = listing }()
@@ -58,8 +58,8 @@ func (s *session) gather() error {
 	})
 }
 
-// takeBranch has the branch travel even from a code project, since a copy is no use without it.
-func (s *session) takeBranch() {
+// includeBranch sends the checked-out branch even from a code project, since an export is no use without it.
+func (s *session) includeBranch() {
 	s.ownsBranch = true
 	s.report.Branch = s.head.Branch()
 	s.report.Skipped = s.report.Skipped[:0]
@@ -69,16 +69,16 @@ func (s *session) exportBundle(path string) (err error) {
 	if exists(path) && !gitrepo.IsBundle(path) {
 		return problem.Refused("%s exists and is no git bundle", path).Next("choose another name")
 	}
-	if err := cmp.Or(s.gather(), s.pairBranches()); err != nil {
+	if err := cmp.Or(s.prepareExport(), s.pairBranches()); err != nil {
 		return err
 	}
-	s.takeBranch()
-	_, cargo, err := s.outgoing()
+	s.includeBranch()
+	_, counts, err := s.outgoing()
 	if err != nil {
 		return err
 	}
 	s.report.FirstPush = true
-	s.report.Sent.add(total(cargo))
+	s.report.Sent.add(total(counts))
 	if s.w.IsDryRun() {
 		return nil
 	}
@@ -94,24 +94,26 @@ func (s *session) exportRepository(path string) error {
 		return err
 	}
 	if isNew && s.w.IsDryRun() {
-		s.listing, err = gitrepo.Listing{Branches: map[string]gitrepo.Hash{}}, s.pairBranches()
+		s.listing = gitrepo.Listing{Branches: map[string]gitrepo.Hash{}}
+		err = s.pairBranches()
 	} else {
-		err = s.survey()
+		err = s.fetch()
 	}
 	if err != nil {
 		return err
 	}
 	wasEmpty := len(s.listing.Branches) == 0
 	// A project's own remote gets its branch from the user.
-	if s.remote.Name == "" || wasEmpty || (s.w.Config.Kind == config.Personal && s.w.Dir == s.w.Repo.Root) {
-		s.takeBranch()
+	isPersonalRepo := s.w.Config.Kind == config.Personal && s.w.Dir == s.w.Repo.Root
+	if s.remote.Name == "" || wasEmpty || isPersonalRepo {
+		s.includeBranch()
 	}
-	if err := cmp.Or(s.gather(), s.checkNotBehind()); err != nil {
+	if err := cmp.Or(s.prepareExport(), s.checkNotBehind()); err != nil {
 		return err
 	}
 	s.report.FirstPush = s.theirLedger() == ""
 	if err := s.send(); errors.Is(err, errRaced) {
-		return s.behind()
+		return s.errBehind()
 	} else if err != nil || s.w.IsDryRun() {
 		return err
 	}
@@ -120,7 +122,7 @@ func (s *session) exportRepository(path string) error {
 			return err
 		}
 	}
-	return noteContact(s.w, s.remote, false)
+	return recordPush(s.w, s.remote, false)
 }
 
 // prepareFolder makes a bare repository of a path that is missing or empty.
@@ -133,7 +135,8 @@ func (s *session) prepareFolder(path string) (isNew bool, err error) {
 			Next("for one file, end the name in .bundle; for JSON or Markdown, add --format")
 	}
 	if items, err := os.ReadDir(path); len(items) > 0 || (err != nil && exists(path)) {
-		return false, problem.Refused("%s is neither a git repository nor an empty folder", path).Next("choose a new folder, or a name that ends in .bundle")
+		return false, problem.Refused("%s is neither a git repository nor an empty folder", path).
+			Next("choose a new folder, or a name that ends in .bundle")
 	}
 	if s.w.IsDryRun() {
 		return true, nil
@@ -154,13 +157,14 @@ func (s *session) checkNotBehind() error {
 		return err
 	}
 	ledgerBehind := s.theirLedger() != "" && !s.contains(news.since, s.theirLedger())
-	if ledgerBehind || (s.ownsBranch && s.theirBranch() != "" && !s.contains(s.head.Commit, s.theirBranch())) {
-		return s.behind()
+	branchBehind := s.ownsBranch && s.theirBranch() != "" && !s.contains(s.head.Commit, s.theirBranch())
+	if ledgerBehind || branchBehind {
+		return s.errBehind()
 	}
 	return nil
 }
 
-func (s *session) behind() error {
+func (s *session) errBehind() error {
 	return problem.Refused("%w: %s has commits that this clone lacks", guidance.ErrConflict, s.remote).
 		Next("nothing there was overwritten; merge the two with `hone sync %s`", s.remote)
 }

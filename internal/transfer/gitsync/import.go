@@ -46,23 +46,29 @@ func Import(w *workspace.Workspace, request Request) (*Imported, error) {
 		return nil, err
 	}
 	defer remove()
-	theirs := foreign{name: gitrepo.WithoutCredentials(request.Remote), head: listing.Branches[mainBranch(listing)]}
+	theirs := otherWorkspace{name: gitrepo.WithoutCredentials(request.Remote), head: listing.Branches[mainBranch(listing)]}
 	if theirs.ledger, theirs.tip = ledgerIn(scratch, listing, w.Config.Ledger); theirs.tip == "" {
 		if path := localPath(w.Repo.Root, remote); path != "" && exists(filepath.Join(path, ".git")) {
 			return nil, nil
 		}
-		return nil, problem.Failed("%s holds no hone ledger", remote).Next("if it has .learnings or other files to import, clone it and import the folder")
+		return nil, problem.Failed("%s holds no hone ledger", remote).
+			Next("if it has .learnings or other files to import, clone it and import the folder")
 	}
 	if err := theirs.fetch(w, remote, listing); err != nil {
 		return nil, err
 	}
-	result := &Imported{Intake: capture.Intake{Skipped: []problem.Skip{}}, Source: theirs.name, DryRun: w.IsDryRun(), Proposed: []review.ProposalView{}}
+	result := &Imported{
+		Intake:   capture.Intake{Skipped: []problem.Skip{}},
+		Source:   theirs.name,
+		DryRun:   w.IsDryRun(),
+		Proposed: []review.ProposalView{},
+	}
 	if own, err := theirs.isOwn(w); err != nil {
 		return nil, err
 	} else if own && listing.Branches[w.Config.Ledger] != "" {
 		return result, mergeOwn(w, remote, request, theirs, result)
 	}
-	return result, theirs.adopt(w, result)
+	return result, theirs.importInto(w, result)
 }
 
 func gitSource(w *workspace.Workspace, source string) (remote gitrepo.Remote, isGit bool, err error) {
@@ -71,7 +77,8 @@ func gitSource(w *workspace.Workspace, source string) (remote gitrepo.Remote, is
 	}
 	if exists(source) {
 		path, err := filepath.Abs(source)
-		isGit = gitrepo.IsBundle(path) || gitrepo.IsBare(path) || (exists(filepath.Join(path, ".git")) && exists(filepath.Join(path, config.Path)))
+		isWorkspace := exists(filepath.Join(path, ".git")) && exists(filepath.Join(path, config.Path))
+		isGit = gitrepo.IsBundle(path) || gitrepo.IsBare(path) || isWorkspace
 		return gitrepo.Remote{URL: path, PushURL: path}, isGit && !isOwnRepository(w, path), err
 	}
 	remote, err = resolveRemote(w, source)
@@ -94,7 +101,7 @@ func ledgerIn(repo *gitrepo.Repo, listing gitrepo.Listing, preferred string) (*l
 	return nil, ""
 }
 
-func (f *foreign) fetch(w *workspace.Workspace, remote gitrepo.Remote, listing gitrepo.Listing) (err error) {
+func (f *otherWorkspace) fetch(w *workspace.Workspace, remote gitrepo.Remote, listing gitrepo.Listing) (err error) {
 	var refs []string
 	for _, branch := range []string{f.ledger.Branch, mainBranch(listing)} {
 		if listing.Branches[branch] != "" {
@@ -119,7 +126,7 @@ func (f *foreign) fetch(w *workspace.Workspace, remote gitrepo.Remote, listing g
 }
 
 // isOwn reports whether the source is a copy of this workspace to which only this user has added commits.
-func (f *foreign) isOwn(w *workspace.Workspace) (bool, error) {
+func (f *otherWorkspace) isOwn(w *workspace.Workspace) (bool, error) {
 	tips, err := w.Ledger.Tips()
 	if err != nil {
 		return false, err
@@ -148,7 +155,7 @@ func (f *foreign) isOwn(w *workspace.Workspace) (bool, error) {
 	}), err
 }
 
-func mergeOwn(w *workspace.Workspace, remote gitrepo.Remote, request Request, theirs foreign, result *Imported) error {
+func mergeOwn(w *workspace.Workspace, remote gitrepo.Remote, request Request, theirs otherWorkspace, result *Imported) error {
 	s, err := newSession(w, remote, request)
 	if err != nil {
 		return err

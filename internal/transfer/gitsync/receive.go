@@ -10,10 +10,10 @@ import (
 	"hone/internal/store/gitrepo"
 )
 
-func (s *session) settled() bool { return s.w.Editor.Settled() == nil }
+func (s *session) canCommit() bool { return s.w.Editor.Settled() == nil }
 
 func (s *session) snapshot() error {
-	if !s.settled() || !journal.SnapshotsByItself(&s.w.Config) {
+	if !s.canCommit() || !journal.SnapshotsByItself(&s.w.Config) {
 		return nil
 	}
 	taken, err := journal.Snapshot(s.w)
@@ -27,7 +27,7 @@ func (s *session) snapshot() error {
 	return err
 }
 
-// receive takes in what survey fetched. Whatever can refuse is tried before the ledger or the branch moves.
+// receive merges what fetch downloaded. Every check that can refuse runs before the ledger or the branch moves.
 func (s *session) receive() error {
 	if err := s.snapshot(); err != nil {
 		return err
@@ -48,7 +48,7 @@ func (s *session) receive() error {
 		return err
 	}
 	if s.w.IsDryRun() {
-		return s.rehearse(news, merged)
+		return s.reportDryRun(news, merged)
 	}
 	if err := s.mergeLedger(news, merged); err != nil {
 		return err
@@ -62,7 +62,8 @@ func (s *session) receive() error {
 	if !s.ownsBranch {
 		return nil
 	}
-	// The rulings may have changed the preferences' mirror, and with it what the proposals' branches sit on.
+	// Resolving conflicts may have changed memory/preferences.json. Commit it, and rebase the proposals' branches on that
+	// commit.
 	before := s.report.Snapshot.Commit
 	if err := s.snapshot(); err != nil || s.report.Snapshot.Commit == before {
 		return err
@@ -70,31 +71,31 @@ func (s *session) receive() error {
 	return s.rebaseProposals()
 }
 
-// rebaseProposals puts each open proposal's branch on top of HEAD, as review.Work does after any work.
+// rebaseProposals puts each open proposal's branch on top of HEAD. review.Update does that when it ends.
 func (s *session) rebaseProposals() error {
 	return review.Update(s.w, func(*review.Tx) error { return nil })
 }
 
-func (s *session) rehearse(news ledgerNews, merged *branchMerge) error {
+func (s *session) reportDryRun(news ledgerNews, merged *branchMerge) error {
 	news.list(s.report)
 	merged.list(s.report)
-	if err := s.w.Ledger.Between(news.since, s.theirLedger(), pretend(s.w)); err != nil {
+	if err := s.w.Ledger.Between(news.since, s.theirLedger(), dryRunReader(s.w)); err != nil {
 		return err
 	}
 	tips := []gitrepo.Hash{s.head.Commit}
 	if merged != nil {
 		tips = append(tips, s.theirBranch())
 	}
-	rulings := review.MergeState{W: s.w, Records: news.book, Tips: tips, Body: s.slotReader(s.head.Commit, merged)}.Rulings()
+	resolutions := review.MergeState{W: s.w, Records: news.book, Tips: tips, Body: s.slotReader(s.head.Commit, merged)}.Rulings()
 	if merged != nil || s.ownsBranch {
-		s.report.Settled = append(s.report.Settled, rulings...)
+		s.report.Settled = append(s.report.Settled, resolutions...)
 	}
 	return nil
 }
 
-// reconcile settles what the clones decided apart.
+// reconcile resolves conflicting decisions that two clones made about the same proposal.
 func (s *session) reconcile(tx *review.Tx) error {
-	if !s.settled() {
+	if !s.canCommit() {
 		return nil
 	}
 	if tip := s.listing.Branches[mainBranch(s.listing)]; !s.ownsBranch && tip != "" {
@@ -110,13 +111,13 @@ func (s *session) reconcile(tx *review.Tx) error {
 	if err != nil {
 		return err
 	}
-	meeting := review.MergeState{W: s.w, Records: tx.Records, Tips: []gitrepo.Hash{head.Commit}, Body: s.slotReader(head.Commit, nil)}
-	settled, err := tx.ApplyResolutions(meeting.Rulings(), !s.ownsBranch)
+	state := review.MergeState{W: s.w, Records: tx.Records, Tips: []gitrepo.Hash{head.Commit}, Body: s.slotReader(head.Commit, nil)}
+	settled, err := tx.ApplyResolutions(state.Rulings(), !s.ownsBranch)
 	s.report.Settled = append(s.report.Settled, settled...)
 	if err != nil {
 		return err
 	}
-	s.noteClashes(tx.View)
+	s.noteProblems(tx.View)
 	withdrawn, err := tx.WithdrawOvertaken()
 	for _, id := range slices.Sorted(maps.Keys(withdrawn)) {
 		s.report.note("proposal %s was withdrawn: %s", id, withdrawn[id])
@@ -124,20 +125,23 @@ func (s *session) reconcile(tx *review.Tx) error {
 	return err
 }
 
-// noteClashes points out what a merge brought together and only a person can decide.
-func (s *session) noteClashes(view *review.View) {
+// noteProblems reports what the merge caused and only a person can mend: a block over its budget, or two rules that
+// contradict.
+func (s *session) noteProblems(view *review.View) {
 	for _, file := range s.report.Incoming {
 		if !slices.Contains(change.GuidanceFiles, file.Path) {
 			continue
 		}
 		if size := s.blockSize(file.Path); size > s.w.Config.BlockBudget {
-			s.report.note("the rules in %s now take %d characters, over their budget of %d; revert some to make room", file.Path, size, s.w.Config.BlockBudget)
+			s.report.note("the rules in %s now take %d characters, over their budget of %d; revert some to make room",
+				file.Path, size, s.w.Config.BlockBudget)
 		}
 	}
 	for _, pair := range view.Contradictions() {
 		arrived := func(c Commit) bool { return c.Hash == pair[0].Commit || c.Hash == pair[1].Commit }
 		if slices.ContainsFunc(s.report.Commits, arrived) {
-			s.report.note("rule %s (%q) seems to contradict rule %s (%q); revert one of them", pair[0].ID, pair[0].Text, pair[1].ID, pair[1].Text)
+			s.report.note("rule %s (%q) seems to contradict rule %s (%q); revert one of them",
+				pair[0].ID, pair[0].Text, pair[1].ID, pair[1].Text)
 		}
 	}
 }

@@ -33,7 +33,8 @@ func localPath(root string, remote gitrepo.Remote) string {
 // remoteAt makes a remote of an address, or of a path from the current folder.
 func remoteAt(address string) (remote gitrepo.Remote, err error) {
 	if strings.TrimSpace(address) == "" || strings.HasPrefix(address, "-") {
-		return remote, problem.Usage("%q is no remote, address or path", address).Next("give one such as origin, git@host:me/agent.git or ../backup.git")
+		return remote, problem.Usage("%q is no remote, address or path", address).
+			Next("give one such as origin, git@host:me/agent.git or ../backup.git")
 	}
 	if !isURL(address) {
 		address, err = filepath.Abs(address)
@@ -65,12 +66,14 @@ func Usual(w *workspace.Workspace) (gitrepo.Remote, bool, error) {
 	if err != nil {
 		return gitrepo.Remote{}, false, err
 	}
-	known := readContacts(w)[w.Config.Ledger]
+	known := readPushHistory(w)[w.Config.Ledger]
 	// The one that was last synced with comes first, then origin.
 	preference := func(m gitrepo.Remote) int { return slices.Index([]string{"origin", known.Last}, m.Name) }
 	slices.SortStableFunc(remotes, func(a, b gitrepo.Remote) int { return preference(b) - preference(a) })
 	for _, m := range remotes {
-		if tip, _ := w.Repo.Ref(m.Tracking(w.Config.Ledger)); tip != "" || m.Name == known.Last || slices.Contains(known.SentTo, m.PushURL) {
+		tracked, _ := w.Repo.Ref(m.Tracking(w.Config.Ledger))
+		usedBefore := m.Name == known.Last || slices.Contains(known.SentTo, m.PushURL)
+		if tracked != "" || usedBefore {
 			return m, true, nil
 		}
 	}
@@ -84,7 +87,9 @@ func Usual(w *workspace.Workspace) (gitrepo.Remote, bool, error) {
 func chooseRemote(w *workspace.Workspace, given string) (gitrepo.Remote, error) {
 	if given != "" {
 		remote, err := resolveRemote(w, given)
-		if path := localPath(w.Repo.Root, remote); err == nil && remote.Name == "" && path != "" && !exists(path) && !exists(path+".git") {
+		path := localPath(w.Repo.Root, remote)
+		isMissingPath := path != "" && !exists(path) && !exists(path+".git")
+		if err == nil && remote.Name == "" && isMissingPath {
 			err = problem.Failed("there is no remote or repository %s", given).
 				Next("add one with `git remote add NAME URL`, or create one with `hone export PATH`")
 		}
@@ -102,17 +107,18 @@ func chooseRemote(w *workspace.Workspace, given string) (gitrepo.Remote, error) 
 			return m, err
 		}
 	}
-	if exported := readContacts(w)[w.Config.Ledger].SentTo; len(remotes) == 0 && len(exported) == 1 {
+	if exported := readPushHistory(w)[w.Config.Ledger].SentTo; len(remotes) == 0 && len(exported) == 1 {
 		return remoteAt(exported[0])
 	}
 	if len(remotes) > 0 {
-		return remote, problem.Usage("this repository has several remotes: %s", strings.Join(names, ", ")).Next("name one: hone sync %s", names[0])
+		return remote, problem.Usage("this repository has several remotes: %s", strings.Join(names, ", ")).
+			Next("name one: hone sync %s", names[0])
 	}
 	return remote, cmp.Or[error](err, problem.Failed("this workspace has no remote").
 		Next("name a private repository: hone sync URL; or add one with `git remote add origin URL`, then run `hone sync origin`"))
 }
 
-// exists follows links, as git will. fspath.Exists does not.
+// exists follows links, as git will. fsutil.Exists does not.
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil

@@ -22,7 +22,7 @@ type Report struct {
 	// Address is where the remote is, without any password.
 	Address string `json:"address"`
 	DryRun  bool   `json:"dry_run"`
-	// Branch is the workspace's branch if it travelled, and "" if it was left to the user.
+	// Branch is the workspace's branch if hone merged and pushed it, and "" if that was left to the user.
 	Branch   string              `json:"branch"`
 	Snapshot journal.Snapshotted `json:"snapshot"`
 	Received TransferCounts      `json:"received"`
@@ -66,7 +66,7 @@ type Commit struct {
 	Subject string       `json:"subject"`
 }
 
-// TransferCounts counts what travels one way.
+// TransferCounts counts what was sent, or what was received.
 type TransferCounts struct {
 	// Events counts every line of the ledger, those in the next three counts too.
 	Events    int `json:"events"`
@@ -81,13 +81,22 @@ type TransferCounts struct {
 
 func newReport(remote gitrepo.Remote, dryRun bool) *Report {
 	return &Report{
-		Remote: remote.String(), Address: gitrepo.WithoutCredentials(remote.URL), DryRun: dryRun, Snapshot: journal.Snapshotted{Files: []string{}, Held: []guidance.Held{}},
-		Received: TransferCounts{Proposals: []string{}}, Sent: TransferCounts{Proposals: []string{}},
-		Decisions: []Decision{}, Incoming: []Incoming{}, Commits: []Commit{}, Settled: []review.Resolution{}, Notes: []string{}, Skipped: []problem.Skip{},
+		Remote:    remote.String(),
+		Address:   gitrepo.WithoutCredentials(remote.URL),
+		DryRun:    dryRun,
+		Snapshot:  journal.Snapshotted{Files: []string{}, Held: []guidance.Held{}},
+		Received:  TransferCounts{Proposals: []string{}},
+		Sent:      TransferCounts{Proposals: []string{}},
+		Decisions: []Decision{},
+		Incoming:  []Incoming{},
+		Commits:   []Commit{},
+		Settled:   []review.Resolution{},
+		Notes:     []string{},
+		Skipped:   []problem.Skip{},
 	}
 }
 
-// Eventful reports whether there is anything to tell.
+// Eventful reports whether anything was transferred, committed, noted or skipped.
 func (r *Report) Eventful() bool {
 	return !r.Received.Empty() || !r.Sent.Empty() || len(r.Snapshot.Files)+len(r.Settled)+len(r.Notes)+len(r.Skipped) > 0
 }
@@ -112,26 +121,22 @@ func (c *TransferCounts) count(events []event.Event, _ []ledger.Damage) error {
 			c.Entries++
 		case e.Type == event.Run:
 			c.Runs++
-		case isDecision(e):
+		case e.IsDecision():
 			c.Decisions++
 		}
 	}
 	return nil
 }
 
-func isDecision(e event.Event) bool {
-	return e.Type.Family() == event.Proposals || e.Type.Family() == event.Changes
-}
-
 func (c *TransferCounts) add(more TransferCounts) {
-	c.Events = c.Events + more.Events
-	c.Entries = c.Entries + more.Entries
-	c.Runs = c.Runs + more.Runs
-	c.Decisions = c.Decisions + more.Decisions
-	c.Commits = c.Commits + more.Commits
+	c.Events += more.Events
+	c.Entries += more.Entries
+	c.Runs += more.Runs
+	c.Decisions += more.Decisions
+	c.Commits += more.Commits
 }
 
-// Empty reports whether nothing travels.
+// Empty reports whether nothing was transferred.
 func (c TransferCounts) Empty() bool { return c.Events+c.Commits+len(c.Proposals) == 0 }
 
 func (c TransferCounts) String() string {

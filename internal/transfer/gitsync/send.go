@@ -11,17 +11,17 @@ import (
 	"hone/internal/store/gitrepo"
 )
 
-// send pushes the ledger and the branch, and only then the proposals that sit on them.
+// send pushes the ledger and the branch first, and then the proposals' branches, which are based on them.
 func (s *session) send() error {
 	if s.purging.stale[s.theirLedger()] {
 		return s.refuseStaleRemote()
 	}
-	updates, cargo, err := s.outgoing()
+	updates, counts, err := s.outgoing()
 	if err != nil {
 		return err
 	}
 	if s.report.FirstPush && s.Announce != nil && !s.w.IsDryRun() {
-		s.Announce(s.remote.String(), total(cargo))
+		s.Announce(s.remote.String(), total(counts))
 		s.Announce = nil
 	}
 	refused, err := s.push(updates)
@@ -30,7 +30,7 @@ func (s *session) send() error {
 	}
 	for _, update := range updates {
 		if refused[update.Branch] == "" {
-			s.report.Sent.add(*cargo[update.Branch])
+			s.report.Sent.add(*counts[update.Branch])
 			s.listing.Branches[update.Branch] = update.To
 		}
 	}
@@ -40,16 +40,16 @@ func (s *session) send() error {
 	return s.sendProposals()
 }
 
-func total(cargo map[string]*TransferCounts) (sum TransferCounts) {
-	for _, part := range cargo {
+func total(counts map[string]*TransferCounts) (sum TransferCounts) {
+	for _, part := range counts {
 		sum.add(*part)
 	}
 	return sum
 }
 
-// outgoing lists what the remote lacks, with the cargo of each branch.
-func (s *session) outgoing() (updates []gitrepo.Update, cargo map[string]*TransferCounts, err error) {
-	cargo = map[string]*TransferCounts{}
+// outgoing lists the branches to push, and counts what each would send.
+func (s *session) outgoing() (updates []gitrepo.Update, counts map[string]*TransferCounts, err error) {
+	counts = map[string]*TransferCounts{}
 	tips, err := s.w.Ledger.Tips()
 	if err != nil {
 		return nil, nil, err
@@ -57,13 +57,13 @@ func (s *session) outgoing() (updates []gitrepo.Update, cargo map[string]*Transf
 	if tip := s.w.Ledger.Base(tips); tip != "" && tip != s.theirLedger() {
 		branch := s.w.Ledger.Branch
 		updates = append(updates, gitrepo.Update{Branch: branch, To: tip})
-		cargo[branch] = &TransferCounts{}
-		if err := s.w.Ledger.Between(s.theirLedger(), tip, cargo[branch].count); err != nil {
+		counts[branch] = &TransferCounts{}
+		if err := s.w.Ledger.Between(s.theirLedger(), tip, counts[branch].count); err != nil {
 			return nil, nil, err
 		}
 	}
 	if !s.ownsBranch {
-		return updates, cargo, nil
+		return updates, counts, nil
 	}
 	tip, err := s.w.Repo.Ref(s.head.Ref)
 	if err != nil {
@@ -72,9 +72,9 @@ func (s *session) outgoing() (updates []gitrepo.Update, cargo map[string]*Transf
 	commits, err := s.w.Repo.Log(tip, s.theirBranch(), gitrepo.Query{})
 	if len(commits) > 0 {
 		updates = append(updates, gitrepo.Update{Branch: s.target, To: tip})
-		cargo[s.target] = &TransferCounts{Commits: len(commits)}
+		counts[s.target] = &TransferCounts{Commits: len(commits)}
 	}
-	return updates, cargo, err
+	return updates, counts, err
 }
 
 func (s *session) push(updates []gitrepo.Update) (refused map[string]string, err error) {
@@ -84,14 +84,16 @@ func (s *session) push(updates []gitrepo.Update) (refused map[string]string, err
 	return s.w.Repo.Push(s.remote, updates)
 }
 
-// explainRefusal tells a lost race, which is worth another attempt, from a remote that says no.
+// explainRefusal returns errRaced if someone else pushed first, so that the sync is tried again. Otherwise it reports
+// the remote's reasons.
 func (s *session) explainRefusal(refused map[string]string) error {
 	now, err := s.w.Repo.List(s.remote)
 	var reasons []string
 	hint := "mend what the remote reports, then try again"
 	for _, branch := range slices.Sorted(maps.Keys(refused)) {
 		reason := refused[branch]
-		if (err == nil && now.Branches[branch] != s.listing.Branches[branch]) || strings.Contains(reason, "cannot lock ref") {
+		movedMeanwhile := err == nil && now.Branches[branch] != s.listing.Branches[branch]
+		if movedMeanwhile || strings.Contains(reason, "cannot lock ref") {
 			return errRaced
 		}
 		if strings.Contains(reason, "currently checked out") {
@@ -103,7 +105,8 @@ func (s *session) explainRefusal(refused map[string]string) error {
 	return problem.Failed("%s refused %s", s.remote, strings.Join(reasons, "; ")).Next("nothing was lost; %s", hint)
 }
 
-// sendProposals shows the open proposals on the remote, and takes the closed ones down. None of it is needed for a clone to know them.
+// sendProposals pushes the branches of open proposals and deletes those of closed ones. A failure is only reported,
+// since other clones learn of proposals from the ledger.
 func (s *session) sendProposals() error {
 	view, err := review.Open(s.w)
 	if err != nil {
@@ -136,7 +139,7 @@ func (s *session) proposalUpdate(view *review.View, record *change.Record) (upda
 	theirBase, _, theirsIsHones := view.BranchBase(record, update.Replaces)
 	if !record.Open() {
 		// One that was approved on another branch may still be waiting in a pull request.
-		return update, update.Replaces != "" && theirsIsHones && (record.Applied == nil || s.landed(view, record))
+		return update, update.Replaces != "" && theirsIsHones && (record.Applied == nil || s.isOnRemoteMain(view, record))
 	}
 	if update.To, _ = s.w.Repo.Ref(gitrepo.Heads + update.Branch); update.To == "" || update.To == update.Replaces {
 		return update, false
@@ -144,7 +147,7 @@ func (s *session) proposalUpdate(view *review.View, record *change.Record) (upda
 	base, tracks, isHones := view.BranchBase(record, update.To)
 	switch {
 	case update.Replaces != "" && (!theirsIsHones || base == theirBase || !s.contains(base, theirBase)):
-		// Someone has added to it there, or it sits on a commit that is no older.
+		// Leave the remote's branch alone: someone committed to it, or its base is at least as new as ours.
 	case !isHones:
 		s.report.skip(update.Branch, "it has commits of yours, so push it with git")
 	case tracks:
@@ -169,7 +172,7 @@ func (s *session) contains(tip, commit gitrepo.Hash) bool {
 	return has
 }
 
-func (s *session) landed(view *review.View, record *change.Record) bool {
+func (s *session) isOnRemoteMain(view *review.View, record *change.Record) bool {
 	commit, _ := view.CommitIn(s.listing.Branches[mainBranch(s.listing)], record)
 	return commit != ""
 }

@@ -21,10 +21,10 @@ type Request struct {
 	Keep   merge.Keep
 	// Attended lets git prompt for a password.
 	Attended bool
-	// Scheduled marks a sync that nobody asked for just now.
+	// Scheduled marks a sync that the cycle started.
 	Scheduled bool
 	// Announce, which may be nil, is told what a first push holds before it leaves.
-	Announce func(remote string, cargo TransferCounts)
+	Announce func(remote string, counts TransferCounts)
 }
 
 // session is one exchange with one remote.
@@ -76,10 +76,11 @@ func Sync(w *workspace.Workspace, request Request) (*Report, error) {
 var errRaced = errors.New("raced")
 
 func (s *session) run() (err error) {
-	const attempts, backoff = 8, 100 * time.Millisecond
+	const attempts = 8
+	const backoff = 100 * time.Millisecond
 	defer func() { err = cmp.Or(err, s.dropPurged()) }()
 	for attempt := 1; ; attempt++ {
-		if err = s.round(attempt == 1); !errors.Is(err, errRaced) && !errors.Is(err, gitrepo.ErrRefMoved) {
+		if err = s.attemptOnce(attempt == 1); !errors.Is(err, errRaced) && !errors.Is(err, gitrepo.ErrRefMoved) {
 			return err
 		}
 		if attempt == attempts {
@@ -89,8 +90,8 @@ func (s *session) run() (err error) {
 	}
 }
 
-func (s *session) round(first bool) error {
-	if err := s.survey(); err != nil {
+func (s *session) attemptOnce(first bool) error {
+	if err := s.fetch(); err != nil {
 		return err
 	}
 	if first && s.receiveOnly == "" {
@@ -108,7 +109,7 @@ func (s *session) round(first bool) error {
 	if err := s.send(); err != nil || s.w.IsDryRun() {
 		return err
 	}
-	return noteContact(s.w, s.remote, true)
+	return recordPush(s.w, s.remote, true)
 }
 
 func (s *session) theirLedger() gitrepo.Hash { return s.listing.Branches[s.w.Config.Ledger] }

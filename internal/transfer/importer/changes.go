@@ -20,40 +20,40 @@ import (
 )
 
 // addChanges records each change of a trail, and proposes the rules that were in force there and are missing here.
-func (m *move) addChanges(tx *review.Tx) error {
-	for _, r := range m.readings {
+func (run *importRun) addChanges(tx *review.Tx) error {
+	for _, r := range run.parsed {
 		if len(r.Changes)+len(r.Principles) == 0 {
 			continue
 		}
-		evidence, err := m.newIDs(r)
+		evidence, err := run.entryIDsByOldID(r)
 		if err != nil {
 			return err
 		}
-		if err := m.recordChanges(tx, r, evidence); err != nil {
+		if err := run.recordChanges(tx, r, evidence); err != nil {
 			return err
 		}
 		for _, old := range r.Changes {
-			if m.wasInForce(r, old) && tx.Records.Find(old.ID) == nil {
-				m.offerRule(tx, r, old, evidence[old.Entry])
+			if run.wasInForce(r, old) && tx.Records.Find(old.ID) == nil {
+				run.proposeRule(tx, r, old, evidence[old.Entry])
 			}
 		}
 		for _, text := range r.Principles {
 			// Each promotion is listed as a principle too.
 			if !slices.ContainsFunc(r.Changes, func(old legacy.Change) bool { return old.Text == text }) {
-				m.offerRule(tx, r, legacy.Change{Target: change.Memory, Text: text}, nil)
+				run.proposeRule(tx, r, legacy.Change{Target: change.Memory, Text: text}, nil)
 			}
 		}
 	}
 	return nil
 }
 
-// newIDs gives, for each old id in a file, the entries that had it.
-func (m *move) newIDs(r *reading) (map[string][]string, error) {
+// entryIDsByOldID maps each id that a file used to the ids of the entries that were imported from it.
+func (run *importRun) entryIDsByOldID(r *parsedFile) (map[string][]string, error) {
 	keys := map[string]bool{}
 	for _, e := range r.Entries {
 		keys[e.Imported.Key] = true
 	}
-	records, err := m.w.Index.Imported()
+	records, err := run.w.Index.Imported()
 	ids := map[string][]string{}
 	for _, record := range records {
 		if keys[record.Imported.Key] && !record.Forgotten && len(record.Aliases) > 0 {
@@ -72,39 +72,39 @@ func lineOf(lines []string, text string) int {
 
 func linesOf(content []byte) []string { return slices.Collect(strings.Lines(string(content))) }
 
-func (m *move) recordChanges(tx *review.Tx, r *reading, evidence map[string][]string) error {
+func (run *importRun) recordChanges(tx *review.Tx, r *parsedFile, evidence map[string][]string) error {
 	var events []event.Event
-	book := slices.Clone(tx.Records)
+	records := slices.Clone(tx.Records)
 	for _, old := range r.Changes {
-		if known, err := m.w.Index.Knows(old.Key); err != nil {
+		if known, err := run.w.Index.Knows(old.Key); err != nil {
 			return err
-		} else if known || book.Find(old.ID) != nil {
-			m.report.Changes.Known++
+		} else if known || records.Find(old.ID) != nil {
+			run.report.Changes.Known++
 			continue
 		}
-		p, err := m.recorded(old, book)
+		p, err := run.proposalFor(old, records)
 		if err != nil {
-			m.report.Reject(r.at(old.Line), err)
+			run.report.Reject(r.at(old.Line), err)
 			continue
 		}
 		if len(p.Edits[0].Hunks) > 0 {
 			p.Evidence = evidence[old.Entry]
 		}
-		book = append(book, &change.Record{Proposal: *p})
-		events = append(events, m.historyOf(old, p)...)
-		m.report.Changes.Added++
+		records = append(records, &change.Record{Proposal: *p})
+		events = append(events, run.eventsOf(old, p)...)
+		run.report.Changes.Added++
 	}
 	return tx.Record("Import the trail's changes", events...)
 }
 
-// historyOf tells what became of an old change, under ids that are the same on every import.
-func (m *move) historyOf(old legacy.Change, p *change.Proposal) []event.Event {
+// eventsOf returns the events that record an old change and its outcome. Their ids are the same on every import.
+func (run *importRun) eventsOf(old legacy.Change, p *change.Proposal) []event.Event {
 	later := func(kind event.Type, payload any) event.Event {
 		e := event.New(kind, p.ID, entry.FromImport, payload)
 		e.ID = event.SourceID(old.Key, string(kind))
 		return e
 	}
-	at := cmp.Or(old.At, m.w.Now)
+	at := cmp.Or(old.At, run.w.Now)
 	opened := event.New(event.ProposalOpened, p.ID, entry.FromImport, p)
 	opened.ID = old.Key
 	applied := later(event.ProposalApplied, change.Approval{Via: change.ByImport, Committed: at})
@@ -120,28 +120,38 @@ func (m *move) historyOf(old legacy.Change, p *change.Proposal) []event.Event {
 	return events
 }
 
-// recorded describes an old change. Where the workspace has its line, that line is the patch, so hone can revert it.
-func (m *move) recorded(old legacy.Change, book change.Records) (*change.Proposal, error) {
+// proposalFor describes an old change as a proposal. If the workspace has the change's line, that line becomes the
+// patch, so that hone can revert it.
+func (run *importRun) proposalFor(old legacy.Change, records change.Records) (*change.Proposal, error) {
 	key := old.Key
-	if err := m.w.Clean(&old); err != nil {
+	if err := run.w.Clean(&old); err != nil {
 		return nil, err
 	}
-	target, err := m.target(old.Target)
+	target, err := run.target(old.Target)
 	if err != nil {
 		return nil, err
 	}
 	p := &change.Proposal{
-		Kind: change.Recorded, Trigger: change.Import, Origin: entry.FromImport, Impact: change.Medium, Target: target,
-		Text: sanitize.Line(old.Text), Hypothesis: sanitize.Line(old.Hypothesis), Motivation: provenance(old), Edits: []change.Edit{{Path: target}},
+		Kind:       change.Recorded,
+		Trigger:    change.Import,
+		Origin:     entry.FromImport,
+		Impact:     change.Medium,
+		Target:     target,
+		Text:       sanitize.Line(old.Text),
+		Hypothesis: sanitize.Line(old.Hypothesis),
+		Motivation: provenance(old),
+		Edits:      []change.Edit{{Path: target}},
 	}
-	p.ID = book.UnusedID(m.w.Config.Ledger+key, *p)
-	content, err := m.w.Editor.OnDisk(target)
+	p.ID = records.UnusedID(run.w.Config.Ledger+key, *p)
+	content, err := run.w.Editor.OnDisk(target)
 	lines := linesOf(content)
-	owned := slices.ContainsFunc(book, func(other *change.Record) bool {
+	owned := slices.ContainsFunc(records, func(other *change.Record) bool {
 		return other.Text == p.Text && len(other.Edits) > 0 && len(other.Edits[0].Hunks)+len(other.Edits[0].Slots) > 0
 	})
-	if at := lineOf(lines, old.Text); at >= 0 && old.Outcome != legacy.Reverted && !owned && m.w.Secrets.Redact(lines[at]) == lines[at] {
-		// The lines around it are the user's own, and may hold anything.
+	at := lineOf(lines, old.Text)
+	inForce := at >= 0 && old.Outcome != legacy.Reverted
+	if inForce && !owned && run.w.Secrets.Redact(lines[at]) == lines[at] {
+		// The hunk has no context lines: those are the user's own text, and may hold a secret.
 		p.Edits[0].Hunks = []textdiff.Hunk{{Line: at + 1, Added: []byte(lines[at])}}
 		p.Patch = textdiff.Unified(target, []byte{}, []byte(lines[at]))
 	}
@@ -149,12 +159,12 @@ func (m *move) recorded(old legacy.Change, book change.Records) (*change.Proposa
 	return p, err
 }
 
-func (m *move) target(written string) (string, error) {
+func (run *importRun) target(written string) (string, error) {
 	// Some agents gave the whole path of their own machine.
 	if name := path.Base(strings.ReplaceAll(written, `\`, "/")); slices.Contains(change.GuidanceFiles, name) {
 		written = name
 	}
-	return m.w.Editor.Resolve(written)
+	return run.w.Editor.Resolve(written)
 }
 
 func provenance(old legacy.Change) string {

@@ -1,6 +1,5 @@
-// Package importer brings in all that the older systems stored. Evidence goes to the
-// ledger and guidance becomes proposals. The source is only ever read. It also does
-// the little that their scripts did and no command of hone's does.
+// Package importer reads what the older systems stored. Evidence goes to the ledger and guidance becomes proposals. It
+// never writes to the source. It also has the two features of their scripts that no hone command offers.
 package importer
 
 import (
@@ -89,39 +88,39 @@ func (r *Report) Err() error {
 	return r.Imported.Err()
 }
 
-// reading is the contents of one file.
-type reading struct {
+// parsedFile is the contents of one file.
+type parsedFile struct {
 	file
 	legacy.Contents
 	// name is what the ledger and messages call the file.
 	name string
 }
 
-func (r *reading) at(line int) string {
+func (r *parsedFile) at(line int) string {
 	if line == 0 {
 		return r.name
 	}
 	return fmt.Sprintf("%s:%d", r.name, line)
 }
 
-// move is one import under way.
-type move struct {
+// importRun is one import under way.
+type importRun struct {
 	Request
-	w        *workspace.Workspace
-	source   *source
-	readings []*reading
-	report   *Report
+	w      *workspace.Workspace
+	source *source
+	parsed []*parsedFile
+	report *Report
 }
 
 // Run imports whatever it recognises at the source.
 func Run(w *workspace.Workspace, request Request) (*Report, error) {
-	m := &move{Request: request, w: w, source: &source{},
+	run := &importRun{Request: request, w: w, source: &source{},
 		report: &Report{Imported: capture.NothingImported(), Proposals: []Opened{}, Lessons: []review.Suggestion{}}}
 	logs := capture.Import{Project: request.Project, Depth: capture.DeepSearch}
 	place, err := workspace.RealPath(request.Source)
 	switch {
 	case request.Input != nil:
-		if m.source, err = inputSource(request.Input); err != nil {
+		if run.source, err = inputSource(request.Input); err != nil {
 			return nil, err
 		}
 	case errors.Is(err, fs.ErrNotExist):
@@ -129,62 +128,63 @@ func Run(w *workspace.Workspace, request Request) (*Report, error) {
 	case err != nil:
 		return nil, problem.Failed("cannot import: %w", err).Next(sourceHint)
 	case isFolder(place):
-		m.source = folderSource(place, capture.DeepSearch)
+		run.source = folderSource(place, capture.DeepSearch)
 		logs.Source = place
 	case isZip(place):
 		archive, err := zip.OpenReader(place)
 		if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-			return nil, problem.Failed("cannot read %s: %w", request.Source, err).Next("it may be cut short; copy or export it again")
+			return nil, problem.Failed("cannot read %s: %w", request.Source, err).
+				Next("it may be cut short; copy or export it again")
 		}
 		defer archive.Close()
-		m.source = zipSource(place, &archive.Reader, &m.report.Imported)
+		run.source = zipSource(place, &archive.Reader, &run.report.Imported)
 	default:
-		if m.source = fileSource(place); len(m.source.files) == 0 {
+		if run.source = fileSource(place); len(run.source.files) == 0 {
 			logs.Source = place
 		}
 	}
-	logs.Rows = m.read()
-	if err := logs.AddTo(&m.report.Imported, w); err != nil {
+	logs.Rows = run.read()
+	if err := logs.AddTo(&run.report.Imported, w); err != nil {
 		return nil, err
 	}
-	err = review.Update(w, m.bringTheRest)
-	if err == nil && len(m.report.Files)+len(m.report.Skipped)+len(m.report.Counts()) == 0 {
+	err = review.Update(w, run.importAllButEntries)
+	if err == nil && len(run.report.Files)+len(run.report.Skipped)+len(run.report.Counts()) == 0 {
 		return nil, problem.Failed("there is no .learnings folder, and no file of an older system, at or below %s", request.Source).
 			Next("give the folder that holds .learnings/, memory/.learning-trail.json, errors.jsonl or learnings/errors.json")
 	}
-	return m.report, err
+	return run.report, err
 }
 
-func (m *move) nameOf(path string) string {
-	name, _ := capture.Describe(m.w, m.source.place(path))
+func (run *importRun) nameOf(path string) string {
+	name, _ := capture.Describe(run.w, run.source.place(path))
 	return filepath.ToSlash(name)
 }
 
-func (m *move) reader() legacy.Reader {
-	return legacy.Reader{Zone: time.Local, Redact: m.w.Secrets.Redact, Samples: m.Samples}
+func (run *importRun) reader() legacy.Reader {
+	return legacy.Reader{Zone: time.Local, Redact: run.w.Secrets.Redact, Samples: run.Samples}
 }
 
 // read parses every file, and returns their entries.
-func (m *move) read() (rows []entry.Entry) {
-	for _, f := range m.source.files {
-		r := &reading{file: f, name: m.nameOf(f.path)}
-		content, err := m.source.read(f.path)
+func (run *importRun) read() (rows []entry.Entry) {
+	for _, f := range run.source.files {
+		r := &parsedFile{file: f, name: run.nameOf(f.path)}
+		content, err := run.source.read(f.path)
 		if err != nil {
-			m.report.Reject(r.name, err)
+			run.report.Reject(r.name, err)
 			continue
 		}
-		r.Contents = m.reader().Read(f.format, f.path, content)
-		m.readings = append(m.readings, r)
-		m.report.Files = append(m.report.Files, r.name)
+		r.Contents = run.reader().Read(f.format, f.path, content)
+		run.parsed = append(run.parsed, r)
+		run.report.Files = append(run.report.Files, r.name)
 		for _, remark := range r.Skipped {
 			if remark.Failed {
-				m.report.Reject(r.at(remark.Line), errors.New(remark.Reason))
+				run.report.Reject(r.at(remark.Line), errors.New(remark.Reason))
 			} else {
-				m.report.Pass(r.at(remark.Line), remark.Reason)
+				run.report.Pass(r.at(remark.Line), remark.Reason)
 			}
 		}
 		for _, remark := range r.Warnings {
-			m.report.Warnings = append(m.report.Warnings, problem.Skip{Source: r.at(remark.Line), Reason: remark.Reason})
+			run.report.Warnings = append(run.report.Warnings, problem.Skip{Source: r.at(remark.Line), Reason: remark.Reason})
 		}
 		for _, e := range r.Entries {
 			e.Imported.File = r.name
@@ -194,29 +194,29 @@ func (m *move) read() (rows []entry.Entry) {
 	return rows
 }
 
-// bringTheRest imports all but the entries, which have to be there first.
-func (m *move) bringTheRest(tx *review.Tx) (err error) {
-	m.copyNotes()
-	if err := m.addScoresAndGraph(); err != nil {
+// importAllButEntries imports all but the entries, which have to be there first.
+func (run *importRun) importAllButEntries(tx *review.Tx) (err error) {
+	run.copyNotes()
+	if err := run.addScoresAndGraph(); err != nil {
 		return err
 	}
-	if err := m.addChanges(tx); err != nil {
+	if err := run.addChanges(tx); err != nil {
 		return err
 	}
-	if err := m.offerSkills(tx); err != nil {
+	if err := run.proposeSkills(tx); err != nil {
 		return err
 	}
-	m.offerPreferences(tx)
-	if m.report.Lessons, err = tx.BestLessons(m.report.Files); err == nil && m.Propose {
-		err = tx.ProposeLessons(m.report.Lessons)
+	run.proposePreferences(tx)
+	if run.report.Lessons, err = tx.BestLessons(run.report.Files); err == nil && run.Propose {
+		err = tx.ProposeLessons(run.report.Lessons)
 	}
 	return err
 }
 
-// offer opens a proposal once: one that was rejected or reverted does not come back with the next import.
-// open returns nil if the workspace has that guidance already.
-func (m *move) offer(tx *review.Tx, place string, tally *Tally, id string, open func() (*change.Record, error)) {
-	known, err := m.w.Index.Knows(id)
+// proposeOnce calls open unless an earlier import did so under this id, so a rejected or reverted proposal does not
+// come back. open returns nil if the workspace has that guidance already.
+func (run *importRun) proposeOnce(tx *review.Tx, place string, tally *Tally, id string, open func() (*change.Record, error)) {
+	known, err := run.w.Index.Knows(id)
 	var record *change.Record
 	if err == nil && !known {
 		record, err = open()
@@ -228,11 +228,11 @@ func (m *move) offer(tx *review.Tx, place string, tally *Tally, id string, open 
 	}
 	switch {
 	case err != nil:
-		m.report.Reject(place, err)
+		run.report.Reject(place, err)
 	case record == nil:
 		tally.Known++
 	default:
 		tally.Added++
-		m.report.Proposals = append(m.report.Proposals, Opened{record.ID, record.Target, record.Text})
+		run.report.Proposals = append(run.report.Proposals, Opened{record.ID, record.Target, record.Text})
 	}
 }

@@ -24,11 +24,11 @@ type foundSkill struct {
 }
 
 // gatherSkills joins each row of a registry with its file, and prefers an installed skill to its draft.
-func (m *move) gatherSkills() (all []*foundSkill) {
-	for _, r := range m.readings {
+func (run *importRun) gatherSkills() (all []*foundSkill) {
+	for _, r := range run.parsed {
 		for _, skill := range r.Skills {
 			if installed := installedAt(r.file, skill.Name); installed != "" {
-				skill.Document = cmp.Or(m.documentAt(installed), skill.Document)
+				skill.Document = cmp.Or(run.documentAt(installed), skill.Document)
 			}
 			at := slices.IndexFunc(all, func(other *foundSkill) bool { return other.Name == skill.Name })
 			switch {
@@ -57,16 +57,16 @@ func installedAt(f file, name string) string {
 	return ""
 }
 
-func (m *move) documentAt(file string) string {
-	content, err := m.source.read(file)
-	if read := m.reader().Read(legacy.Draft, file, content); err == nil && len(read.Skills) > 0 {
+func (run *importRun) documentAt(file string) string {
+	content, err := run.source.read(file)
+	if read := run.reader().Read(legacy.Draft, file, content); err == nil && len(read.Skills) > 0 {
 		return read.Skills[0].Document
 	}
 	return ""
 }
 
-func (m *move) offerSkills(tx *review.Tx) error {
-	found := m.gatherSkills()
+func (run *importRun) proposeSkills(tx *review.Tx) error {
+	found := run.gatherSkills()
 	if len(found) == 0 {
 		return nil
 	}
@@ -76,8 +76,9 @@ func (m *move) offerSkills(tx *review.Tx) error {
 	}
 	for _, skill := range found {
 		request := requestFor(skill.Skill)
-		m.offer(tx, skill.place, &m.report.Skills, event.SourceID("skill", skill.Name), func() (*change.Record, error) {
-			if slices.ContainsFunc(installed, func(s *skills.Skill) bool { return s.Name == request.Name }) || skills.Pending(tx.View, request.Name) != nil {
+		run.proposeOnce(tx, skill.place, &run.report.Skills, event.SourceID("skill", skill.Name), func() (*change.Record, error) {
+			isInstalled := slices.ContainsFunc(installed, func(s *skills.Skill) bool { return s.Name == request.Name })
+			if isInstalled || skills.Pending(tx.View, request.Name) != nil {
 				return nil, nil
 			}
 			record, err := skills.New(tx, request)
@@ -87,7 +88,7 @@ func (m *move) offerSkills(tx *review.Tx) error {
 			return record, err
 		})
 		if skill.Uses > 0 {
-			if err := skills.CarryOver(m.w, request.Name, skill.Uses, skill.LastUsed); err != nil {
+			if err := skills.CarryOver(run.w, request.Name, skill.Uses, skill.LastUsed); err != nil {
 				return err
 			}
 		}

@@ -70,7 +70,8 @@ func (s *source) read(name string) ([]byte, error) {
 		return nil, problem.Refused("too large: over the limit of %d MB", limit>>20).Next("split the file")
 	}
 	if s.budget -= size; s.archive != "" && s.budget < 0 {
-		return nil, problem.Refused("too large: the zip unpacks to more than the limit of %d MB", maxArchiveBytes>>20).Next("unpack it yourself, and import the folder")
+		return nil, problem.Refused("too large: the zip unpacks to more than the limit of %d MB", maxArchiveBytes>>20).
+			Next("unpack it yourself, and import the folder")
 	}
 	// archive/zip fails a member that is longer than it says.
 	return io.ReadAll(io.LimitReader(reader, limit+1))
@@ -150,7 +151,8 @@ func inputSource(input io.Reader) (*source, error) {
 	const name = "standard input"
 	format := legacy.FormatOf(content)
 	if format == "" {
-		return nil, problem.Failed("%s holds no task summary, and no file of an older system", name).Next("give a summary that has learning_loop.candidates")
+		return nil, problem.Failed("%s holds no task summary, and no file of an older system", name).
+			Next("give a summary that has learning_loop.candidates")
 	}
 	return &source{files: []file{{name, format}}, open: func(path string) (io.ReadCloser, int64, error) {
 		if path != name {
