@@ -16,6 +16,7 @@ import (
 	"hone/internal/model/event"
 	"hone/internal/model/session"
 	"hone/internal/problem"
+	"hone/internal/store/projects"
 	"hone/internal/store/workspace"
 )
 
@@ -35,6 +36,8 @@ type conversation struct {
 	ScheduledRun string `json:"scheduled_run,omitempty"`
 	// Said is the agent's last message, which the next prompt may correct.
 	Said string `json:"said,omitempty"`
+	// Began is where the user started the conversation.
+	Began *projects.Place `json:"began,omitempty"`
 }
 
 // rewrite changes a small JSON file. Hosts run hooks side by side, so it locks, but only for the change itself.
@@ -90,6 +93,9 @@ func (r *run) join() error {
 		if e.Scheduled {
 			c.ScheduledRun = e.Run
 		}
+		if c.Began == nil {
+			c.Began = &projects.Place{Project: r.home().project, Folder: r.home().folder}
+		}
 		c.Last = r.Options.Now
 		c.Audience = cmp.Or(e.Audience, c.Audience)
 		c.Said = cmp.Or(e.Said, c.Said)
@@ -98,6 +104,16 @@ func (r *run) join() error {
 			c.Said = ""
 		}
 	})
+}
+
+// folder is where in its project the event belongs. A command belongs where it ran. What the user
+// says belongs where they started the conversation, wherever the agent has gone since.
+func (r *run) folder() string {
+	began := r.conversation.Began
+	if r.event.Moment == hookio.Prompt && began != nil && began.Project == r.home().project {
+		return began.Folder
+	}
+	return r.home().folder
 }
 
 // private reports whether the owner alone reads the conversation. In doubt, others do.

@@ -16,6 +16,8 @@ type place struct {
 	*workspace.Workspace
 	// project is the one that the agent is working in, by this workspace's reckoning.
 	project string
+	// folder is where in that project.
+	folder string
 	// indexed reports whether there is an index to answer from. Without one there is no view and no checker.
 	indexed func() bool
 	view    func() (*review.View, error)
@@ -25,7 +27,8 @@ type place struct {
 }
 
 func newPlace(w *workspace.Workspace, dir string) *place {
-	p := &place{Workspace: w, project: w.ProjectAt(dir)}
+	at := w.PlaceAt(dir)
+	p := &place{Workspace: w, project: at.Project, folder: at.Folder}
 	p.indexed = sync.OnceValue(func() bool { return w.Index.Glance(func() { p.behind.Store(true) }) })
 	p.view = sync.OnceValues(func() (*review.View, error) { return review.OpenFromIndex(w) })
 	p.checker = sync.OnceValues(func() (check.Checker, error) { return check.Glance(w) })

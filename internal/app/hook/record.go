@@ -39,6 +39,7 @@ func (r *run) record() (err error) {
 	s := e.Step
 	s.At = r.Options.Now
 	s.Project = home.project
+	s.Folder = r.folder()
 	s.Dir = ""
 	switch {
 	case e.Moment == hookio.End:

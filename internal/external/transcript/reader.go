@@ -19,6 +19,8 @@ type Reader struct {
 	Session string
 	// Dir is where the conversation started.
 	Dir string
+	// Remote and Branch are those of the repository there, if the host recorded them.
+	Remote, Branch string
 	// At is the time of the last line that gave one.
 	At time.Time
 	// Before is what the agent last said or did.

@@ -122,6 +122,7 @@ func readStep(w *workspace.Workspace, s step.Step, note Note) (r reading, err er
 	if err != nil {
 		return r, err
 	}
+	e.Folder = s.Folder
 	r.entry = &e
 	if s.Kind == step.Call {
 		e.Exit = new(s.Exit)

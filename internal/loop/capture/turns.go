@@ -62,7 +62,7 @@ func (r reading) turn() turns.Turn {
 		id = r.knownAs
 	}
 	s := r.step
-	return turns.Turn{ID: id, At: s.At, Session: s.Session, Project: s.Project, Text: s.Text, Before: strings.TrimSpace(s.Before)}
+	return turns.Turn{ID: id, At: s.At, Session: s.Session, Project: s.Project, Folder: s.Folder, Text: s.Text, Before: strings.TrimSpace(s.Before)}
 }
 
 // entryOfTurn returns the entry that a turn became, if any, and whether the turn was forgotten or purged.
@@ -119,6 +119,7 @@ func (b *batch) addCorrection(turn turns.Turn, patternKey string) (*entry.Entry,
 	if err != nil {
 		return nil, err
 	}
+	e.Folder = turn.Folder
 	if err := admit(b.w, &e); err != nil {
 		return nil, err
 	}

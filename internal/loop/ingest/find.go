@@ -9,11 +9,7 @@ import (
 	"time"
 
 	"hone/internal/external/host/openclaw"
-	"hone/internal/model/config"
 	"hone/internal/problem"
-	"hone/internal/store/gitrepo"
-	"hone/internal/store/workspace"
-	"hone/internal/text/shell"
 )
 
 // source is a file to read.
@@ -88,8 +84,7 @@ func (j *job) below(dir string) (found []source) {
 	_ = filepath.WalkDir(dir+string(filepath.Separator), func(path string, item fs.DirEntry, err error) error {
 		var info fs.FileInfo
 		if err == nil {
-			name := strings.ToLower(item.Name())
-			if (!strings.HasSuffix(name, ".jsonl") && !strings.Contains(name, ".jsonl.reset.") && name != openclaw.StoreName) || strings.HasSuffix(name, ".trajectory.jsonl") {
+			if !isTranscriptName(item.Name()) {
 				return nil
 			}
 			info, err = os.Stat(path)
@@ -104,41 +99,10 @@ func (j *job) below(dir string) (found []source) {
 	return found
 }
 
-// projectOf names the project of a conversation, whose folder may be gone or on another machine.
-func projectOf(w *workspace.Workspace, dir string) string {
-	if _, err := os.Stat(dir); err == nil && filepath.IsAbs(dir) {
-		return w.ProjectAt(dir)
-	}
-	name := shell.BaseName(strings.TrimRight(dir, `/\`))
-	if strings.Contains(dir, ".openclaw") && strings.HasPrefix(name, "workspace") {
-		return ""
-	}
-	return name
-}
-
-// belongs reports whether a conversation in dir is evidence for a workspace. A project takes
-// its own; a personal workspace also takes those of every folder that has no workspace.
-func belongs(w *workspace.Workspace, dir string) bool {
-	if resolved, err := workspace.RealPath(dir); err == nil && dir != "" {
-		dir = resolved
-	}
-	for ; filepath.IsAbs(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if dir == w.Dir {
-			return true
-		}
-		if settings, _ := workspace.ReadConfig(dir); settings != nil {
-			return isWorktreeOf(w, dir)
-		}
-	}
-	return w.Config.Kind == config.Personal
-}
-
-// isWorktreeOf reports whether dir is the workspace's own folder in another work tree.
-func isWorktreeOf(w *workspace.Workspace, dir string) bool {
-	repo, err := gitrepo.Discover(dir)
-	if err != nil {
+func isTranscriptName(name string) bool {
+	name = strings.ToLower(name)
+	if strings.HasSuffix(name, ".trajectory.jsonl") {
 		return false
 	}
-	defer repo.Close()
-	return repo.CommonDir == w.Repo.CommonDir && strings.TrimPrefix(dir, repo.Root) == strings.TrimPrefix(w.Dir, w.Repo.Root)
+	return strings.HasSuffix(name, ".jsonl") || strings.Contains(name, ".jsonl.reset.") || name == openclaw.StoreName
 }

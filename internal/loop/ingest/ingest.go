@@ -49,7 +49,7 @@ type job struct {
 	feed capture.Feed
 	// marks wait for the commit of the steps that they cover.
 	marks       map[string]mark
-	projects    map[string]string
+	locator     *locator
 	done, total int64
 }
 
@@ -58,7 +58,7 @@ func Run(w *workspace.Workspace, request Request) (intake capture.Intake, err er
 	intake.Skipped = []problem.Skip{}
 	j := job{
 		Request: request, w: w, feed: capture.Feed{W: w, Intake: &intake},
-		marks: map[string]mark{}, projects: map[string]string{},
+		marks: map[string]mark{},
 	}
 	sources, err := j.sources()
 	if err != nil {
@@ -67,6 +67,7 @@ func Run(w *workspace.Workspace, request Request) (intake capture.Intake, err er
 	if err := w.Read(); err != nil {
 		return intake, err
 	}
+	j.locator = newLocator(w, sources)
 	for _, s := range sources {
 		j.total += s.size
 	}
@@ -106,7 +107,7 @@ func (j *job) read(s source) error {
 
 // take feeds the steps of one line, and reports false if the conversation is another workspace's.
 func (j *job) take(m *mark, found transcript.Found) (ours bool) {
-	if len(found.Steps) > 0 && m.Steps == 0 && len(j.Paths) == 0 && !belongs(j.w, m.Reader.Dir) {
+	if len(found.Steps) > 0 && m.Steps == 0 && len(j.Paths) == 0 && !j.locator.belongs(m.Reader) {
 		j.feed.Intake.Omit(elsewhere, 1)
 		return false
 	}
@@ -116,11 +117,10 @@ func (j *job) take(m *mark, found transcript.Found) (ours bool) {
 		}
 	}
 	for _, s := range found.Steps {
-		if _, known := j.projects[s.Dir]; !known {
-			j.projects[s.Dir] = projectOf(j.w, s.Dir)
-		}
+		place := j.locator.placeOf(m.Reader)
+		s.Project = place.Project
+		s.Folder = place.Folder
 		// A line with no time must get the same id whenever it is read.
-		s.Project = j.projects[s.Dir]
 		s.ID = cmp.Or(s.ID, undatedID(s.At, m.Steps))
 		if j.feed.Add(s) {
 			m.Steps++

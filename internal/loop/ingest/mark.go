@@ -62,6 +62,7 @@ func (j *job) store(key string, m mark) {
 // keep notes a mark for the next commit, with the reader's memory redacted.
 func (j *job) keep(key string, m mark) {
 	reader := *m.Reader
+	reader.Remote = j.w.Secrets.Redact(reader.Remote)
 	reader.Pending = slices.Clone(reader.Pending)
 	last := step.Step{Before: reader.Before}
 	failed := capture.Trim(j.w, &last) != nil

@@ -15,6 +15,8 @@ type Entry struct {
 	Origin   Origin    `json:"origin"`
 	Session  string    `json:"session,omitempty"`
 	Project  string    `json:"project,omitempty"`
+	// Folder is where in the project the agent was working; "" is its top.
+	Folder string `json:"folder,omitempty"`
 
 	Title   string `json:"title,omitempty"`
 	Details string `json:"details,omitempty"`

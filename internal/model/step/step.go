@@ -29,6 +29,8 @@ type Step struct {
 	// ID is the host's own id of the call or message, where it gives one.
 	ID      string `json:"id,omitempty"`
 	Project string `json:"project,omitempty"`
+	// Folder is where in the project the agent was working; "" is its top.
+	Folder string `json:"folder,omitempty"`
 	// Dir is where the agent was working. It is not stored.
 	Dir string `json:"dir,omitempty"`
 

@@ -34,6 +34,7 @@ type Turn struct {
 	At      time.Time `json:"at"`
 	Session string    `json:"session,omitempty"`
 	Project string    `json:"project,omitempty"`
+	Folder  string    `json:"folder,omitempty"`
 	Text    string    `json:"text"`
 	// Before is the end of what the agent last said or did.
 	Before string `json:"before,omitempty"`

@@ -18,6 +18,7 @@ import (
 	"hone/internal/store/guidance"
 	"hone/internal/store/index"
 	"hone/internal/store/ledger"
+	"hone/internal/store/projects"
 	"hone/internal/store/turns"
 	"hone/internal/text/secret"
 )
@@ -46,6 +47,8 @@ type Workspace struct {
 	Index   *index.Index
 	Editor  *guidance.Editor
 	Turns   *turns.Store
+	// Projects names the projects that evidence comes from.
+	Projects *projects.Registry
 
 	locked, dryRun bool
 	identity       func() gitrepo.Person
@@ -74,6 +77,7 @@ func New(dir string, repo *gitrepo.Repo, settings config.Config, options Options
 	w.Ledger = &ledger.Ledger{Repo: repo, Branch: settings.Ledger}
 	w.Index = index.New(filepath.Join(repo.PrivateDir(), "index", w.Ledger.FileName()+".sqlite"), w.Ledger, w.Lock)
 	w.Turns = turns.New(filepath.Join(repo.PrivateDir(), "turns", w.Ledger.FileName()+".jsonl"), w.Index.ForgottenEvents)
+	w.Projects = projects.NewRegistry(filepath.Join(repo.PrivateDir(), "projects", w.Ledger.FileName()+".json"), func(message string) { w.Warn(message) })
 	w.Editor = &guidance.Editor{Repo: repo, Dir: dir, Config: &w.Config, Host: profile, Secrets: secrets}
 	return w, nil
 }
@@ -120,6 +124,7 @@ func (w *Workspace) Lock(work func() error) error {
 
 // StartDryRun starts a dry run. From here on events go to a private copy of the index, and nothing is locked or written.
 func (w *Workspace) StartDryRun() error {
+	w.Projects.ReadOnly = true
 	if w.FetchesLedger {
 		if tips, err := w.Ledger.Tips(); err == nil && len(tips) == 0 {
 			w.dryRun = true
@@ -188,14 +193,14 @@ func (w *Workspace) Append(subject string, events ...event.Event) (gitrepo.Hash,
 		return "", nil
 	}
 	before := w.Index.Counter()
-	minutes, err := w.NewBatch(subject, events...)
+	batch, err := w.NewBatch(subject, events...)
 	if err != nil {
 		return "", err
 	}
 	if w.dryRun {
-		return "", w.Index.AddDryRunEvents(minutes.Events)
+		return "", w.Index.AddDryRunEvents(batch.Events)
 	}
-	commit, err := w.Ledger.Append(minutes.Clone, minutes.Events, w.Now, subject)
+	commit, err := w.Ledger.Append(batch.Clone, batch.Events, w.Now, subject)
 	if err != nil {
 		return "", err
 	}

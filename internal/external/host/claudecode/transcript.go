@@ -12,6 +12,7 @@ type transcriptLine struct {
 	UUID             string               `json:"uuid"`
 	SessionID        string               `json:"sessionId"`
 	Cwd              string               `json:"cwd"`
+	GitBranch        string               `json:"gitBranch"`
 	Timestamp        transcript.Timestamp `json:"timestamp"`
 	IsSidechain      bool                 `json:"isSidechain"`
 	IsMeta           bool                 `json:"isMeta"`
@@ -35,7 +36,10 @@ func readLine(r *transcript.Reader, text []byte) error {
 		return err
 	}
 	r.Session = cmp.Or(line.SessionID, r.Session)
-	r.Dir = cmp.Or(r.Dir, line.Cwd)
+	if r.Dir == "" {
+		r.Dir = line.Cwd
+		r.Branch = line.GitBranch
+	}
 	r.At = cmp.Or(line.Timestamp.Time, r.At)
 	switch {
 	case line.Type == "assistant":

@@ -25,6 +25,10 @@ type rolloutLine struct {
 		Source       struct {
 			Subagent transcript.Present `json:"subagent"`
 		} `json:"source"`
+		Git struct {
+			Remote string `json:"repository_url"`
+			Branch string `json:"branch"`
+		} `json:"git"`
 
 		CallID  string             `json:"call_id"`
 		Name    string             `json:"name"`
@@ -69,6 +73,8 @@ func readLine(r *transcript.Reader, text []byte) error {
 	if line.Type == "session_meta" {
 		r.Session = cmp.Or(p.SessionID, p.ID, r.Session)
 		r.Dir = cmp.Or(r.Dir, p.Cwd)
+		r.Remote = cmp.Or(r.Remote, p.Git.Remote)
+		r.Branch = cmp.Or(r.Branch, p.Git.Branch)
 		r.Delegated = r.Delegated || bool(p.Source.Subagent) || p.ThreadSource == "subagent"
 		r.Unattended = r.Unattended || (p.ThreadSource != "" && p.ThreadSource != "user" && p.ThreadSource != "subagent")
 		return nil
