@@ -75,7 +75,8 @@ func (e *checkRun) ledger() (findings []Finding, err error) {
 	}
 	damage, accepted, err := e.w.Damage()
 	for _, d := range damage {
-		remedy := fmt.Sprintf("the line is skipped and kept; see it with `git show %s:%s`, log again what it held, and accept the loss with `hone doctor --fix`",
+		remedy := fmt.Sprintf("the line is skipped and kept; see it with `git show %s:%s`, log again what it held, and "+
+			"accept the loss with `hone doctor --fix`",
 			e.w.Config.Ledger, d.Path)
 		findings = append(findings, found(Problem, remedy, "damaged line %s", d).fixedBy(func() error { return e.w.Accept(d) }))
 	}

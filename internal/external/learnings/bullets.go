@@ -78,7 +78,7 @@ func isLegend(l line) bool {
 		term = text[:at]
 	}
 	term, _, _ = strings.Cut(term, " - ")
-	word := squash(term)
+	word := normalise(term)
 	_, isStatus := statusWords()[word]
 	_, isPriority := priorityWords()[word]
 	_, isCategory := categoryWords()[word]
@@ -96,7 +96,9 @@ func bulletBlock(text string, lines []line) block {
 		l.text = strings.TrimPrefix(strings.TrimPrefix(l.text, "  "), "\t")
 		_, isItem := cutBullet(strings.TrimSpace(l.text))
 		f, _ := parseLabel(l)
-		if wrapping = wrapping && l.kind == proseLine && !l.blank() && !isItem && !f.bold && f.role == noRole; wrapping {
+		isPlainText := l.kind == proseLine && !l.blank() && !isItem && !f.bold && f.role == noRole
+		wrapping = wrapping && isPlainText
+		if wrapping {
 			sentence = append(sentence, strings.TrimSpace(l.text))
 		} else {
 			b.body = append(b.body, l)
@@ -106,7 +108,7 @@ func bulletBlock(text string, lines []line) block {
 	// "2026-02-03 | build | pin the compiler" has its area in the middle.
 	if area, rest, ok := strings.Cut(b.title, " | "); ok && b.dateLeads && !strings.Contains(area, " ") {
 		label := "Area: "
-		if _, isCategory := categoryWords()[squash(area)]; isCategory {
+		if _, isCategory := categoryWords()[normalise(area)]; isCategory {
 			label = "Category: "
 		}
 		b.title = rest

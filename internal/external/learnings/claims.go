@@ -17,7 +17,7 @@ func (r *reader) readMaintenance(section field) {
 	stated := false
 	fields, loose := splitFields(section.lines, true)
 	for _, f := range fields {
-		if squash(f.label) == "claim" {
+		if normalise(f.label) == "claim" {
 			if stated {
 				claims = append(claims, claim)
 				claim = entry.Claim{}
@@ -40,7 +40,7 @@ func (r *reader) readMaintenance(section field) {
 // readClaimField reports whether the field belongs to a claim and could be read.
 func readClaimField(c *entry.Claim, f field) bool {
 	value := f.value()
-	switch squash(withoutAside(f.label)) {
+	switch normalise(withoutBracketed(f.label)) {
 	case "claim":
 		c.Text = unlessUnknown(value)
 	case "scope":
@@ -71,7 +71,7 @@ func readClaimField(c *entry.Claim, f field) bool {
 	default:
 		// A later review is a note under its date.
 		at := dateIn(f.label + " " + firstLine(value))
-		if at.IsZero() || (!strings.HasPrefix(squash(f.label), "review") && dateIn(f.label).IsZero()) {
+		if at.IsZero() || (!strings.HasPrefix(normalise(f.label), "review") && dateIn(f.label).IsZero()) {
 			return false
 		}
 		c.Evidence = append(c.Evidence, entry.ClaimEvidence{At: at, Text: f.label + ": " + value})
@@ -133,7 +133,7 @@ func cutTerm[T ~string](value string, terms []T) (term T, rest string, ok bool) 
 
 // unlessUnknown empties "unknown" and "none yet", with or without a remark after them.
 func unlessUnknown(value string) string {
-	head, _, _ := strings.Cut(withoutAside(value), " - ")
+	head, _, _ := strings.Cut(withoutBracketed(value), " - ")
 	if at := strings.IndexAny(head, "—–;,"); at > 0 {
 		head = head[:at]
 	}

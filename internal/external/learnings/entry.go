@@ -54,8 +54,8 @@ func readEntry(b block, kind entry.Kind, result *Result) {
 	e.At = cmp.Or(e.At, b.at, e.FirstSeen, b.group.at)
 	imported.Undated = e.At.IsZero()
 	e.Priority = cmp.Or(e.Priority, entry.Medium)
-	r.settleStatus(b.group.status)
-	r.settleProse(title)
+	r.setStatus(b.group.status)
+	r.setProse(title)
 	e.Text = cmp.Or(e.Text, b.text, strings.TrimSpace(imported.Raw))
 	e.Title = cmp.Or(title, firstLine(e.Text))
 	restore(e)
@@ -94,12 +94,14 @@ func (r *reader) readWithin(section field) []line {
 	fields, _ := splitFields(section.lines, false)
 	for _, f := range fields {
 		_, _, isStatus := cutKeyword(f.value(), statusWords())
+		mayBeOutput := !f.bold && section.role == errorRole
+		isHeaderField := f.bold && (f.role == priorityRole || (f.role == statusRole && isStatus))
 		switch {
 		case f.role == commandRole:
 			r.entry.Command = cmp.Or(r.entry.Command, command(f))
-		case f.role.holdsProse() && (f.bold || section.role != errorRole):
+		case f.role.holdsProse() && !mayBeOutput:
 			r.nested = append(r.nested, f)
-		case f.role.unmistakable() && (f.bold || section.role != errorRole), f.bold && (f.role == priorityRole || (f.role == statusRole && isStatus)):
+		case f.role.hasUniqueLabel() && !mayBeOutput, isHeaderField:
 			r.readField(f)
 			for _, l := range trimLines(f.lines) {
 				taken[l.number] = true
@@ -117,8 +119,8 @@ func (r *reader) keep(label, value string) {
 	}
 }
 
-// settleStatus takes the first status, which is the header's, and reports later ones that disagree.
-func (r *reader) settleStatus(ofGroup entry.Status) {
+// setStatus takes the first status, which is the header's, and reports later ones that disagree.
+func (r *reader) setStatus(ofGroup entry.Status) {
 	e := &r.entry
 	for i, f := range r.statuses {
 		written := firstLine(f.value())
@@ -136,7 +138,8 @@ func (r *reader) settleStatus(ofGroup entry.Status) {
 				e.PromotedTo = cmp.Or(e.PromotedTo, r.skill, promotionTarget(note))
 			}
 		case known && status != e.Status:
-			r.result.warn(f.number, fmt.Sprintf("status %q conflicts with %q on line %d, which was kept", written, e.Imported.Status, r.statuses[0].number))
+			r.result.warn(f.number, fmt.Sprintf("status %q conflicts with %q on line %d, which was kept",
+				written, e.Imported.Status, r.statuses[0].number))
 			fallthrough
 		case !known:
 			r.keep("Status", written)
@@ -151,7 +154,7 @@ func (r *reader) settleStatus(ofGroup entry.Status) {
 // sweepAdvice opens the stock text that the session sweep puts under Suggested Fix.
 const sweepAdvice = "Triage this entry:"
 
-func (r *reader) settleProse(title string) {
+func (r *reader) setProse(title string) {
 	e := &r.entry
 	summary, _ := r.take(summaryRole)
 	details, _ := r.take(detailsRole)
@@ -175,9 +178,11 @@ func (r *reader) settleProse(title string) {
 		}
 	}
 	if isSlug(title) {
-		title, other = "", cmp.Or(title, other)
+		other = cmp.Or(title, other)
+		title = ""
 	}
-	e.Text = cmp.Or(summary, title, firstProse(loose), firstProse(details), firstProse(e.Output), firstProse(e.Fix), firstProse(e.Cause), firstProse(e.Context), other)
+	e.Text = cmp.Or(summary, title, firstProse(loose), firstProse(details), firstProse(e.Output), firstProse(e.Fix),
+		firstProse(e.Cause), firstProse(e.Context), other)
 	if e.Details == e.Text {
 		e.Details = ""
 	}

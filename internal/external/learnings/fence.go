@@ -31,8 +31,8 @@ func markFence(lines []line, start int, opener markdown.Fence, result *Result) i
 	return end
 }
 
-// fenceEnd departs from CommonMark twice. A quoted template may hold a fence
-// of the same length, and a fence left open ends where the log plainly resumes.
+// fenceEnd finds the line after a code block. It departs from CommonMark twice: a quoted Markdown template may hold a
+// fence of the same length, and a fence that is never closed ends at the next heading of the log.
 func fenceEnd(lines []line, start int, opener markdown.Fence) (end int, closed bool) {
 	var (
 		sample     = holdsMarkdown(opener)

@@ -29,10 +29,11 @@ func parseLabel(l line) (field, bool) {
 	f := field{number: l.number}
 	text := strings.TrimSpace(l.text)
 	text, f.bullet = cutBullet(strings.TrimPrefix(text, "> "))
-	text = trimOrnament(text)
+	text = trimEmoji(text)
 	var value string
 	var ok bool
-	if f.bold = strings.HasPrefix(text, "**") || strings.HasPrefix(text, "__"); f.bold {
+	f.bold = strings.HasPrefix(text, "**") || strings.HasPrefix(text, "__")
+	if f.bold {
 		f.label, value, ok = cutBoldLabel(text)
 	} else {
 		f.label, value, ok = cutColon(text)
@@ -103,7 +104,7 @@ func (f *field) takes(l line, next field, labelled bool) bool {
 	switch {
 	case l.isRule():
 		return false
-	case labelled && next.role.unmistakable():
+	case labelled && next.role.hasUniqueLabel():
 		return false
 	case l.indented() && (!labelled || next.role == noRole || startsEmpty), l.blank():
 		return true

@@ -30,12 +30,15 @@ var (
 	leadingDatedID = pattern(`^(?:[\[【(]\s*(` + datedIDExpression + `?(?:[-_.]\w+)*)\s*[\]】)]|(` + datedIDExpression + `))`)
 	anyID          = pattern(`\b(?:` + datedIDExpression + `|(?:LRN|ERR|FEAT)-\d+)`)
 	// A bare short id needs a separator after it, or "S3 upload" and "TS2345 again" would be ids.
-	leadingShortID = pattern(`^(?:[\[【]([A-Z]{1,8}[-_]?\d{1,6})[\]】]|((?:LRN|LEARN|ERR|FEAT|BUG|FR)-?\d{1,6})\b|([A-Z]{1,3}-?\d{2,3})(?:$|\s*[:：—–|]|\s+-\s))`)
-	placeholderID  = pattern(`(?i)^[\[【<{(]*(?:(?:[a-z]+[-_])?(?:YYYY|XXXX)|[a-z]+-(?:XXX|NNN)\b|(?:[a-z]+-)?[<{]?(?:date|id|timestamp|日期|时间)[\]】>}])`)
+	leadingShortID = pattern(`^(?:[\[【]([A-Z]{1,8}[-_]?\d{1,6})[\]】]|((?:LRN|LEARN|ERR|FEAT|BUG|FR)-?\d{1,6})\b|` +
+		`([A-Z]{1,3}-?\d{2,3})(?:$|\s*[:：—–|]|\s+-\s))`)
+	placeholderID = pattern(`(?i)^[\[【<{(]*(?:(?:[a-z]+[-_])?(?:YYYY|XXXX)|[a-z]+-(?:XXX|NNN)\b|(?:[a-z]+-)?[<{]?(?:date|id|` +
+		`timestamp|日期|时间)[\]】>}])`)
 )
 
 func parseHeading(text string) (heading, bool) {
-	const deepest, codeIndent = 6, 4
+	const deepest = 6
+	const codeIndent = 4
 	marks := strings.TrimLeft(text, " ")
 	rest := strings.TrimLeft(marks, "#")
 	level := len(marks) - len(rest)
@@ -57,7 +60,7 @@ func parseHeading(text string) (heading, bool) {
 
 func parseTitle(text string) heading {
 	h := heading{text: text}
-	rest := trimOrnament(strings.NewReplacer("**", "", `\[`, "[", `\]`, "]").Replace(text))
+	rest := trimEmoji(strings.NewReplacer("**", "", `\[`, "[", `\]`, "]").Replace(text))
 	if m := leadingDatedID().FindStringSubmatch(rest); m != nil {
 		h.id = m[1] + m[3]
 		h.datedID = true
@@ -95,18 +98,18 @@ func (h *heading) cutDate() {
 		before = open
 		after = closed
 	}
-	leads := squash(before) == ""
+	leads := normalise(before) == ""
 	setApart := strings.TrimRight(before, separators) != strings.TrimSpace(before) || open != h.title[:start]
-	if !leads && !setApart && squash(after) != "" {
+	if !leads && !setApart && normalise(after) != "" {
 		return
 	}
-	// A date at the end of a title may be its subject, so an id's own date stands.
+	// A date at the end of a title may be what the entry is about, so the date in the id is kept.
 	if h.datedID && !leads {
 		return
 	}
 	h.at = at
 	h.dateLeads = leads
-	if leads || bracketed || (squash(after) == "" && open == before) {
-		h.title = trimOrnament(trimSeparators(trimSeparators(before) + " " + trimSeparators(after)))
+	if leads || bracketed || (normalise(after) == "" && open == before) {
+		h.title = trimEmoji(trimSeparators(trimSeparators(before) + " " + trimSeparators(after)))
 	}
 }

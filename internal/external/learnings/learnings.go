@@ -41,7 +41,7 @@ func logKind(fileName string) (kind entry.Kind, isLog bool) {
 	name := strings.ToLower(path.Base(strings.ReplaceAll(fileName, `\`, "/")))
 	extension := path.Ext(name)
 	markdown := extension == ".md" || extension == ".markdown"
-	stem := strings.TrimSuffix(squash(strings.TrimSuffix(name, extension)), "s")
+	stem := strings.TrimSuffix(normalise(strings.TrimSuffix(name, extension)), "s")
 	switch {
 	case strings.HasPrefix(stem, "error"):
 		return entry.Error, markdown && stem == "error"

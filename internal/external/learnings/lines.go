@@ -102,7 +102,7 @@ func scanLines(text string, result *Result) []line {
 	return lines
 }
 
-var gluedHeading = pattern(`[^#\s](## \[[A-Z]+-\d{8}-\w+\])`)
+var headingInMidLine = pattern(`[^#\s](## \[[A-Z]+-\d{8}-\w+\])`)
 
 func splitLines(text string) []line {
 	texts := strings.Split(text, "\n")
@@ -113,7 +113,7 @@ func splitLines(text string) []line {
 	for i, raw := range texts {
 		// Appending to a file that lacks a final newline glues the heading to its last line.
 		if strings.LastIndex(raw, "## [") > 1 {
-			m := gluedHeading().FindStringSubmatchIndex(raw)
+			m := headingInMidLine().FindStringSubmatchIndex(raw)
 			following := strings.TrimSpace(strings.Join(texts[i+1:min(i+3, len(texts))], ""))
 			if m != nil && (raw[:m[2]] == "```" || raw[:m[2]] == "---" || strings.HasPrefix(following, "**Logged")) {
 				add(i+1, raw[:m[2]])

@@ -62,7 +62,7 @@ func (r *reader) store(f field, value string) bool {
 	case frequencyRole:
 		return !isChoice(value) && setOnce(&e.Frequency, plain(value))
 	case patternKeyRole:
-		return setOnce(&e.PatternKey, unlessBlank(plain(withoutAside(firstLine(value)))))
+		return setOnce(&e.PatternKey, unlessBlank(plain(withoutBracketed(firstLine(value)))))
 	case tagsRole:
 		e.Tags = append(e.Tags, tags(value)...)
 	case filesRole:
@@ -118,7 +118,7 @@ func (r *reader) readResolution(section field) {
 		case (f.role == resolvedRole || f.role == dateRole) && setOnce(&at, dateIn(value)):
 		case f.role == commitRole:
 			ref = cmp.Or(ref, unlessBlank(strings.ReplaceAll(value, "`", "")))
-		case f.role == statusRole || f.role.unmistakable():
+		case f.role == statusRole || f.role.hasUniqueLabel():
 			r.readField(f)
 		case isNotes(f.label):
 			notes = append(notes, value)
@@ -134,7 +134,7 @@ func (r *reader) readResolution(section field) {
 }
 
 func isNotes(label string) bool {
-	switch squash(label) {
+	switch normalise(label) {
 	case "notes", "note", "备注", "说明":
 		return true
 	}
@@ -147,7 +147,7 @@ func (r *reader) readPromotion(section field) {
 	target := promotionTarget(inHeading)
 	fields, _ := splitFields(section.lines, true)
 	for _, f := range fields {
-		switch squash(f.label) {
+		switch normalise(f.label) {
 		case "to", "target", "file", "location", "promotedto":
 			target = cmp.Or(target, f.value())
 		}
@@ -164,7 +164,7 @@ func (r *reader) promote(value string) bool {
 		return false
 	}
 	r.promoted = true
-	if word := squash(value); word == "yes" || word == "true" || word == "是" {
+	if word := normalise(value); word == "yes" || word == "true" || word == "是" {
 		return true
 	}
 	return setOnce(&r.entry.PromotedTo, promotionTarget(value))

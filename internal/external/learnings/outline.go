@@ -62,7 +62,9 @@ func headingAt(lines []line, i int) (heading, bool) {
 	next, _ := parseLabel(after)
 	opensFields := next.role == loggedRole || next.role == summaryRole || next.role == priorityRole
 	setApart := i == 0 || lines[i-1].blank()
-	return h, opensFields || h.dateLeads || before.isRule() || before.number == 0 || (setApart && (h.title == "" || l.text[0] == '['))
+	startsSection := before.isRule() || before.number == 0
+	looksLikeHeading := setApart && (h.title == "" || l.text[0] == '[')
+	return h, opensFields || h.dateLeads || startsSection || looksLikeHeading
 }
 
 // neighbour is the nearest line in a direction that is not blank, or the zero line.
@@ -124,8 +126,12 @@ func (n *node) leadsEntries() bool {
 
 // isEntryByDate tells a dated entry from a date that stands over several entries.
 func (n *node) isEntryByDate() bool {
-	if n.leadsEntries() && (!n.hasBody() || (n.level == 1 && !n.hasFields()) || (n.title == "" && n.children[0].id != "")) {
-		return false
+	if n.leadsEntries() {
+		isFileTitle := n.level == 1 && !n.hasFields()
+		isBareDate := n.title == "" && n.children[0].id != ""
+		if !n.hasBody() || isFileTitle || isBareDate {
+			return false
+		}
 	}
 	if n.level == 1 && (n.title == "" || purposeOf(n.title) == namesLog) {
 		return n.parts() > 0 || n.hasFields()

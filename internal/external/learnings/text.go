@@ -23,8 +23,8 @@ func isWordRune(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r)
 }
 
-// squash keeps only letters and digits, in lower case, so that spellings of one label compare equal.
-func squash(s string) string {
+// normalise keeps only letters and digits, in lower case, so that spellings of one label compare equal.
+func normalise(s string) string {
 	return strings.Map(func(r rune) rune {
 		if isWordRune(r) {
 			return unicode.ToLower(r)
@@ -33,8 +33,8 @@ func squash(s string) string {
 	}, s)
 }
 
-// trimOrnament drops leading emoji and spaces.
-func trimOrnament(s string) string {
+// trimEmoji drops leading emoji and spaces.
+func trimEmoji(s string) string {
 	return strings.TrimLeftFunc(s, func(r rune) bool {
 		return unicode.IsSpace(r) || (r > unicode.MaxLatin1 && unicode.In(r, unicode.So, unicode.Sk, unicode.Mn, unicode.Cf))
 	})
@@ -70,7 +70,7 @@ func cutKeyword[T any](s string, words map[string]T) (meaning T, rest string, ok
 		if end == 0 || (isWordRune(r) && !unicode.Is(unicode.Han, r)) {
 			continue
 		}
-		if found, known := words[squash(s[:end])]; known && (!ok || isWordRune(lastRune(s[:end]))) {
+		if found, known := words[normalise(s[:end])]; known && (!ok || isWordRune(lastRune(s[:end]))) {
 			meaning = found
 			rest = s[end:]
 			ok = true
@@ -89,7 +89,7 @@ func vocabulary[T comparable](lists map[T]string) map[string]T {
 	table := map[string]T{}
 	for meaning, list := range lists {
 		for word := range strings.SplitSeq(list, ",") {
-			table[squash(word)] = meaning
+			table[normalise(word)] = meaning
 		}
 	}
 	return table
@@ -97,7 +97,7 @@ func vocabulary[T comparable](lists map[T]string) map[string]T {
 
 // isBlankValue recognises the ways of writing that a field has nothing to say.
 func isBlankValue(s string) bool {
-	switch squash(s) {
+	switch normalise(s) {
 	case "", "na", "none", "noneyet", "null", "tbd", "todo", "unknown", "无", "暂无", "未知", "待定", "待补充":
 		return true
 	}
@@ -133,7 +133,8 @@ func splitList(s string) []string {
 }
 
 var datePattern = pattern(`(?i)(?:\b(?:19|20)\d\d(?:[-/]\d\d?[-/]\d\d?|\.\d\d\.\d\d| ?年 ?\d\d? ?月 ?\d\d? ?日?|[01]\d[0-3]\d)` +
-	`|\b(?:\d\d? )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?(?: \d\d?(?:st|nd|rd|th)?)?,? 20\d\d|\b\d\d?[-/.]\d\d?[-/.]20\d\d)` +
+	`|\b(?:\d\d? )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?(?: \d\d?(?:st|nd|rd|th)?)?,? 20\d\d|` +
+	`\b\d\d?[-/.]\d\d?[-/.]20\d\d)` +
 	`((?:T|,? )?\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m\b)?)?` +
 	`(Z\b| ?(?:UTC|GMT) ?[-+]\d\d?(?::?\d\d)?| ?[-+]\d\d:?\d\d\b| (?-i:UTC|GMT|[A-Z]{1,2}[SD]T|[CE]ET|HKT|SGT)\b)?`)
 

@@ -12,13 +12,16 @@ import (
 
 var statusWords = sync.OnceValue(func() map[string]entry.Status {
 	return vocabulary(map[entry.Status]string{
-		entry.Pending: `pending, pending review, open, new, active, todo, unresolved, not resolved, not fixed, blocked, waiting, deferred, proposed,
-			planned, backlog, reopened, recurring, 待处理, 待處理, 待解决, 待修复, 待实现, 未解决, 未修复, 待办`,
-		entry.InProgress: `in progress, wip, ongoing, investigating, monitoring, experiment, experimental, testing, partial, partially,
-			workaround, mitigated, 进行中, 進行中, 处理中, 部分`,
-		entry.Resolved: `resolved, fixed, done, closed, complete, completed, solved, implemented, applied, addressed, learned, verified, shipped,
-			已解决, 已解決, 已修复, 已修復, 已完成, 已实现, 已应用, 已关闭, 해결됨, решено, resuelto, behoben`,
-		entry.WontFix:  `wont fix, will not fix, rejected, declined, obsolete, superseded, duplicate, invalid, cancelled, canceled, 不修复, 不处理, 已放弃`,
+		entry.Pending: `pending, pending review, open, new, active, todo, unresolved, not resolved, not fixed, blocked,
+			waiting, deferred, proposed, planned, backlog, reopened, recurring, 待处理, 待處理, 待解决, 待修复, 待实现, 未解决,
+			未修复, 待办`,
+		entry.InProgress: `in progress, wip, ongoing, investigating, monitoring, experiment, experimental, testing, partial,
+			partially, workaround, mitigated, 进行中, 進行中, 处理中, 部分`,
+		entry.Resolved: `resolved, fixed, done, closed, complete, completed, solved, implemented, applied, addressed, learned,
+			verified, shipped, 已解决, 已解決, 已修复, 已修復, 已完成, 已实现, 已应用, 已关闭, 해결됨, решено, resuelto,
+			behoben`,
+		entry.WontFix: `wont fix, will not fix, rejected, declined, obsolete, superseded, duplicate, invalid, cancelled,
+			canceled, 不修复, 不处理, 已放弃`,
 		entry.Promoted: `promoted, promoted to skill, 已晋升, 已提升, 已推广`,
 	})
 })
@@ -90,7 +93,7 @@ func cutTrailingStatus(title string) (rest, status string) {
 		return title, ""
 	}
 	status = title[m[2]:m[3]]
-	if _, known := statusWords()[squash(status)]; !known {
+	if _, known := statusWords()[normalise(status)]; !known {
 		return title, ""
 	}
 	return trimSeparators(title[:m[0]]), status
@@ -121,12 +124,12 @@ func promotionTarget(note string) string {
 
 // deniesPromotion recognises a Promoted field that says it has not happened.
 func deniesPromotion(value string) bool {
-	word, _, _ := strings.Cut(strings.TrimSpace(withoutAside(value)), " ")
-	switch squash(word) {
+	word, _, _ := strings.Cut(strings.TrimSpace(withoutBracketed(value)), " ")
+	switch normalise(word) {
 	case "no", "not", "false", "pending", "candidate", "否", "未":
 		return !strings.Contains(word, ".")
 	}
-	return isBlankValue(withoutAside(value))
+	return isBlankValue(withoutBracketed(value))
 }
 
 // leadingCount reads the number that opens "4 (this week)".

@@ -26,7 +26,12 @@ func exportedEntry(r *row) bool {
 		return true
 	}
 	delete(own.fields, "imported")
-	e.Imported = &entry.Imported{Line: r.line, Raw: compact(own.fields), Key: key, Extra: cmp.Or(e.Imported, &entry.Imported{}).Extra}
+	e.Imported = &entry.Imported{
+		Line:  r.line,
+		Raw:   compact(own.fields),
+		Key:   key,
+		Extra: cmp.Or(e.Imported, &entry.Imported{}).Extra,
+	}
 	e.Origin = entry.FromImport
 	e.Aliases = append([]string{e.ID}, e.Aliases...)
 	e.ID = ""

@@ -1,6 +1,6 @@
-// Package legacy reads the JSON files and skills of the older self-improvement systems.
-// Agents edit those files by hand and their writers tear them, so any key may be
-// missing or of another type, and whatever is whole in a damaged file is still read.
+// Package legacy reads the JSON files and skills of the older self-improvement systems. Agents edit those files by
+// hand and interrupted writes damage them, so any key may be missing or of another type, and whatever is whole in a
+// damaged file is still read.
 package legacy
 
 import (
@@ -25,7 +25,7 @@ type Reader struct {
 type Remark struct {
 	Line   int
 	Reason string
-	// Failed tells what could not be read from what is not meant to be.
+	// Failed means that it could not be read. Otherwise it was left out on purpose.
 	Failed bool
 }
 

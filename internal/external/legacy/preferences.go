@@ -15,7 +15,7 @@ type Preference struct{ Key, Value string }
 
 // preferences reads a file that has no schema: each agent made up its own.
 func (r Reader) preferences(text string, c *Contents) {
-	value, _, err := decode(mended(text))
+	value, _, err := decode(repairJSON(text))
 	if err != nil {
 		c.fail(0, "not JSON: %v", err)
 		return
@@ -36,8 +36,10 @@ func (c *Contents) addPreferences(path []string, value any) {
 			return
 		}
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			switch word := squashed(key); {
-			case isBookkeeping(word), len(path) == 0 && (strings.IndexAny(key, "_$") == 0 || strutil.HasWord("version schemaversion meta metadata", word)):
+			word := normaliseKey(key)
+			describesFile := strings.IndexAny(key, "_$") == 0 || strutil.HasWord("version schemaversion meta metadata", word)
+			switch {
+			case isBookkeeping(word), len(path) == 0 && describesFile:
 			case len(path) == 0 && strutil.HasWord("preferences userpreferences prefs", word):
 				c.addPreferences(nil, value[key])
 			default:
@@ -49,7 +51,8 @@ func (c *Contents) addPreferences(path []string, value any) {
 			_, is := one.(map[string]any)
 			return is
 		}
-		if joined := strings.Join(textsOf(value), "; "); len(path) > 0 && len([]rune(joined)) <= longestList && !slices.ContainsFunc(value, isNested) {
+		joined := strings.Join(textsOf(value), "; ")
+		if len(path) > 0 && len([]rune(joined)) <= longestList && !slices.ContainsFunc(value, isNested) {
 			c.addPreferences(path, joined)
 			return
 		}
@@ -71,14 +74,15 @@ func statement(fields map[string]any) (names []string, said any) {
 	// These may as well be the subjects of preferences, as in {"text": "plain", "length": "short"}.
 	said = r.value("text", "content", "rule")
 	for key := range fields {
-		if word := squashed(key); !r.read[key] && !isBookkeeping(word) && !strutil.HasWord("id source confidence reason date count priority", word) {
+		if word := normaliseKey(key); !r.read[key] && !isBookkeeping(word) &&
+			!strutil.HasWord("id source confidence reason date count priority", word) {
 			return nil, nil
 		}
 	}
 	return names, said
 }
 
-func squashed(key string) string { return strings.ToLower(strings.ReplaceAll(key, "_", "")) }
+func normaliseKey(key string) string { return strings.ToLower(strings.ReplaceAll(key, "_", "")) }
 
 func isBookkeeping(word string) bool {
 	return strutil.HasWord("updated updatedat lastupdated lastupdate lastmodified created createdat timestamp", word)

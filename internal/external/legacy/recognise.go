@@ -35,6 +35,10 @@ func FormatAt(slashed string, anyFolder bool) Format {
 	name := path.Base(slashed)
 	folder := path.Dir(slashed)
 	in := func(end string) bool { return strings.HasSuffix(folder, "/"+end) }
+	jsonlLogs := []string{"errors.jsonl", "corrections.jsonl", "best_practices.jsonl", "knowledge_gaps.jsonl"}
+	storeFiles := []string{
+		"errors.json", "recoveries.json", "sessions.json", "performance.json", "active_learnings.json", "archive.json",
+	}
 	switch {
 	case name == TrailName || name == TrailName[1:]:
 		return Trail
@@ -47,10 +51,9 @@ func FormatAt(slashed string, anyFolder bool) Format {
 	case name == "skill.md" && slices.Contains([]string{".skill-drafts", "skills-generated"}, path.Base(path.Dir(folder))),
 		path.Ext(name) == ".md" && name != "readme.md" && in("memory/skills"):
 		return Draft
-	case slices.Contains([]string{"errors.jsonl", "corrections.jsonl", "best_practices.jsonl", "knowledge_gaps.jsonl"}, name) && (anyFolder || in("self-improving")):
+	case slices.Contains(jsonlLogs, name) && (anyFolder || in("self-improving")):
 		return Logs
-	case slices.Contains([]string{"errors.json", "recoveries.json", "sessions.json", "performance.json", "active_learnings.json", "archive.json"}, name) &&
-		(anyFolder || in("learnings")):
+	case slices.Contains(storeFiles, name) && (anyFolder || in("learnings")):
 		return Store
 	}
 	return ""
@@ -69,14 +72,18 @@ func FormatOf(content []byte) Format {
 	}
 	isObject := first == '{'
 	isArray := first == '['
+	hasAny := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return keys[name] })
+	}
 	switch {
-	case isObject && (keys["entries"] || keys["last_cycle"] || keys["watchlist"] || (keys["changes"] && keys["hypothesis"])):
+	case isObject && (hasAny("entries", "last_cycle", "watchlist") || (keys["changes"] && keys["hypothesis"])):
 		return Trail
 	case isObject && keys["skills"] && (keys["trigger"] || keys["description"]):
 		return Registry
-	case isObject && keys["timestamp"] && ((keys["command"] && keys["error"]) || keys["wrong"] || keys["practice"] || keys["outdated"]):
+	case isObject && keys["timestamp"] && ((keys["command"] && keys["error"]) || hasAny("wrong", "practice", "outdated")):
 		return Logs
-	case isArray && (keys["error_message"] || keys["recovery_method"] || keys["success_patterns"] || keys["metric_type"] || (keys["content"] && keys["date"])):
+	case isArray &&
+		(hasAny("error_message", "recovery_method", "success_patterns", "metric_type") || (keys["content"] && keys["date"])):
 		return Store
 	case isArray && keys["summary"] && keys["logged"]:
 		return Trail

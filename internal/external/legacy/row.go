@@ -138,7 +138,11 @@ func (r *row) time(keys ...string) time.Time { return r.parseTime(r.text(keys...
 
 func (r *row) parseTime(text string) time.Time {
 	// A number is seconds or milliseconds since 1970, from 2001 on.
-	const firstSecond, firstMilli, lastMilli = 1e9, 1e12, 4e12
+	const (
+		firstSecond = 1e9
+		firstMilli  = 1e12
+		lastMilli   = 4e12
+	)
 	if number, err := strconv.ParseFloat(text, 64); err == nil && number >= firstSecond && number < lastMilli {
 		if number < firstMilli {
 			number *= 1000
@@ -152,7 +156,7 @@ func (r *row) parseTime(text string) time.Time {
 		}
 		return time.Time{}
 	}
-	// Only a time that names no zone can take one more.
+	// A time has no zone of its own if it still parses with one added.
 	zoneless := len(text) <= len(time.DateOnly)
 	if _, takesZone := textfile.ParseTime(text + " +01:00"); takesZone || zoneless {
 		return time.Date(at.Year(), at.Month(), at.Day(), at.Hour(), at.Minute(), at.Second(), at.Nanosecond(), r.zone)

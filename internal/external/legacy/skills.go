@@ -21,8 +21,13 @@ func (r Reader) registry(text string, c *Contents) {
 	found := scanObject(text, c)
 	for _, row := range r.rows(append(found[""], found["skills"]...), c) {
 		skill := Skill{
-			Name: row.text("name"), Description: row.text("description", "desc"), Trigger: strings.ReplaceAll(row.text("trigger", "triggers"), "\n", ", "),
-			Files: row.list("files"), Line: row.line, Uses: row.count("success_count"), Created: row.time("created_at"),
+			Name:        row.text("name"),
+			Description: row.text("description", "desc"),
+			Trigger:     strings.ReplaceAll(row.text("trigger", "triggers"), "\n", ", "),
+			Files:       row.list("files"),
+			Line:        row.line,
+			Uses:        row.count("success_count"),
+			Created:     row.time("created_at"),
 		}
 		// Its day is all that is known, and must read the same in every zone.
 		row.zone = time.UTC

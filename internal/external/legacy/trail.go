@@ -20,7 +20,8 @@ const TrailVersion = 3
 func (r Reader) trail(text string, c *Contents) {
 	found := scanObject(text, c)
 	if version := found["version"]; len(version) > 0 && isLater(textOf(version[0].value)) {
-		c.warn(version[0].line, "version %.10s is later than any that hone knows; it was read as version %d", textOf(version[0].value), TrailVersion)
+		c.warn(version[0].line, "version %.10s is later than any that hone knows; it was read as version %d",
+			textOf(version[0].value), TrailVersion)
 	}
 	for _, row := range r.rows(slices.Concat(found[""], found["entries"], found["learnings"]), c) {
 		if !exportedEntry(row) {
@@ -29,7 +30,12 @@ func (r Reader) trail(text string, c *Contents) {
 	}
 	for _, row := range r.rows(found["watchlist"], c) {
 		issue := row.text("issue")
-		row.add(entry.Entry{Kind: entry.Learning, Text: issue, Recurrence: row.count("count"), Source: "watchlist"}, "watchlist", issue)
+		row.add(entry.Entry{
+			Kind:       entry.Learning,
+			Text:       issue,
+			Recurrence: row.count("count"),
+			Source:     "watchlist",
+		}, "watchlist", issue)
 	}
 	for _, row := range r.rows(found["changes"], c) {
 		trailChange(row)
@@ -67,9 +73,16 @@ func trailEntry(r *row) {
 	id := r.text("id")
 	logged := r.text("logged", "timestamp", "date", "created")
 	e := entry.Entry{
-		Text: r.text("summary", "message", "content", "title", "description"), Details: r.text("details"),
-		Fix: r.text("suggested_action", "suggested_fix", "fix"), Command: r.text("command"), Output: r.text("error"), Context: r.text("context"),
-		At: r.parseTime(logged), FirstSeen: r.time("first_seen"), LastSeen: r.time("last_seen"), PromotedTo: r.text("promoted_to"),
+		Text:       r.text("summary", "message", "content", "title", "description"),
+		Details:    r.text("details"),
+		Fix:        r.text("suggested_action", "suggested_fix", "fix"),
+		Command:    r.text("command"),
+		Output:     r.text("error"),
+		Context:    r.text("context"),
+		At:         r.parseTime(logged),
+		FirstSeen:  r.time("first_seen"),
+		LastSeen:   r.time("last_seen"),
+		PromotedTo: r.text("promoted_to"),
 	}
 	e.Text = cmp.Or(e.Text, firstLine(e.Details), firstLine(e.Output), firstLine(e.Fix))
 	prefix, _, _ := strings.Cut(id, "-")
@@ -165,7 +178,12 @@ func trailGraph(nodes, edges []*row, c *Contents) {
 	called := map[string][]graph.Note{}
 	for _, r := range nodes {
 		id := r.text("id")
-		note := graph.Note{Text: r.text("content", "text"), Tags: r.list("tags"), Source: r.text("source"), At: r.time("created", "at")}
+		note := graph.Note{
+			Text:   r.text("content", "text"),
+			Tags:   r.list("tags"),
+			Source: r.text("source"),
+			At:     r.time("created", "at"),
+		}
 		if note.Text == "" {
 			c.fail(r.line, "a node with no text")
 			continue
@@ -216,6 +234,12 @@ func (r Reader) bus(text string, c *Contents) {
 			c.skip(row.line, "%s is %s: if it was taken up, it is in the trail", id, cmp.Or(status, "not pending"))
 			continue
 		}
-		row.add(entry.Entry{Kind: entry.Learning, Text: content, At: row.time("created_at"), Source: "external", Aliases: []string{id}}, "bus", id, content)
+		row.add(entry.Entry{
+			Kind:    entry.Learning,
+			Text:    content,
+			At:      row.time("created_at"),
+			Source:  "external",
+			Aliases: []string{id},
+		}, "bus", id, content)
 	}
 }

@@ -106,7 +106,8 @@ func bareName(given string) string {
 func (s script) plan(args []string, now time.Time) (plan Plan, err error) {
 	l, err := s.parse(args)
 	if err == nil && l.has("--help") {
-		return Plan{Help: fmt.Sprintf("usage: %s %s\n\nhone runs this in place of the old script. It also takes -C DIR and --json.", s.name, s.usage)}, nil
+		return Plan{Help: fmt.Sprintf("usage: %s %s\n\nhone runs this in place of the old script. It also "+
+			"takes -C DIR and --json.", s.name, s.usage)}, nil
 	}
 	if err == nil {
 		l.now = now

@@ -28,7 +28,8 @@ func (s *server) addTools() {
 	addTool(s, "context", "Get what to know now: urgent entries, what is due, waiting proposals, and memories for a topic.",
 		reads, withView(contextTool))
 	addTool(s, "preferences",
-		"List the user's preferences, or get, set or unset one. Set only what the user has just told you: it is committed to USER.md at once.", commits, preferencesTool)
+		"List the user's preferences, or get, set or unset one. Set only what the user has just told you: it is "+
+			"committed to USER.md at once.", commits, preferencesTool)
 	addTool(s, "promote",
 		"Propose a logged lesson as a standing rule. Show the user the diff; nothing changes until they approve it.", records,
 		withTx(promoteTool))

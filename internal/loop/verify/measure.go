@@ -19,7 +19,7 @@ type sample struct {
 	failed, otherwiseFailed bool
 }
 
-// counts counts the sessions of one period.
+// counts holds the sessions of one period.
 type counts struct {
 	captured verdict.Window // opportunities that capture saw
 	others   verdict.Window // the same, with the command's other failures

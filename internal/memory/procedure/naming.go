@@ -29,11 +29,14 @@ var (
 		}
 	})
 	courtesy = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(?:(?:hey|hi|ok|okay|alright|now|next|then|so|great|thanks|please|also|just|go ahead and|time to|let'?s|help me|` +
-			`(?:can|could|would|will) you|(?:i|we)(?:'d like| need| want| have)(?: you)? to)\b[\s,.!]*|(?:请|帮我|帮忙|麻烦你?|现在|好的?)[，,\s]*)+`)
+		return regexp.MustCompile(`(?i)^(?:(?:hey|hi|ok|okay|alright|now|next|then|so|great|thanks|please|also|just|` +
+			`go ahead and|time to|let'?s|help me|` +
+			`(?:can|could|would|will) you|(?:i|we)(?:'d like| need| want| have)(?: you)? to)\b[\s,.!]*|(?:请|帮我|帮忙|` +
+			`麻烦你?|现在|好的?)[，,\s]*)+`)
 	})
 	clauseEnd = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)[.!?;:,](?:\s|$)|[，。！？；：\n]| - | — | (?:and|then|because|so|but|please|for me|again|now|today)\b`)
+		return regexp.MustCompile(`(?i)[.!?;:,](?:\s|$)|[，。！？；：\n]| - | — | (?:and|then|because|so|but|please|` +
+			`for me|again|now|today)\b`)
 	})
 )
 
@@ -83,8 +86,10 @@ func nameFor(call *Call, before string, values []string) string {
 }
 
 // jobVerbs start a request that says what the job is. Requests such as "do it" or "fix these" name nothing.
-const jobVerbs = "deploy redeploy release publish ship roll rollback install reinstall set setup configure provision bootstrap back backup restore " +
-	"migrate upgrade update renew rotate restart rebuild build package convert export import generate sync upload download create cut " +
+const jobVerbs = "deploy redeploy release publish ship roll rollback install reinstall set setup configure provision " +
+	"bootstrap back backup restore " +
+	"migrate upgrade update renew rotate restart rebuild build package convert export import generate sync upload " +
+	"download create cut " +
 	"bump tag seed reset archive compress transcode onboard register enable scale refresh clean prepare push launch spin benchmark"
 
 func chineseVerbs() [][2]string {

@@ -41,7 +41,8 @@ func readsAsCommand(text string) bool {
 	if (among(words[0], "cd source") && len(words) == 2) || (words[0] == "export" && strings.Contains(words[1], "=")) {
 		return true
 	}
-	const verbs = "ask tell check verify confirm ensure wait run use edit open read review add remove copy stop start log go make click notify test"
+	const verbs = "ask tell check verify confirm ensure wait run use edit open read review add remove copy stop start log go " +
+		"make click notify test"
 	return programName().MatchString(words[0]) && !among(words[0], verbs+" "+jobVerbs) &&
 		!strings.ContainsAny(text[len(text)-1:], ".!?:") &&
 		!slices.ContainsFunc(words, func(word string) bool {

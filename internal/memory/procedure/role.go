@@ -85,7 +85,8 @@ func toolRole(action step.Action) role {
 		return fileRole(action.Input)
 	case among(name,
 		"todowrite todoread task agent skill bashoutput killshell killbash exitplanmode enterplanmode askuserquestion "+
-			"websearch webfetch toolsearch slashcommand taskoutput taskcreate taskupdate tasklist taskget update_plan write_stdin process image"),
+			"websearch webfetch toolsearch slashcommand taskoutput taskcreate taskupdate tasklist taskget update_plan "+
+			"write_stdin process image"),
 		slices.ContainsFunc(words, func(word string) bool {
 			return among(word, "read get list ls search grep glob find fetch view show status history query snapshot screenshot "+
 				"hone memory sessions subagents think thinking")
@@ -158,7 +159,8 @@ func runsInlineCode(c shell.Call) bool {
 
 func asksOnly(c shell.Call) bool {
 	if among(c.Program, "curl http") {
-		return !c.HasArg("-d --data --data-binary --data-raw --json -F -T --upload-file -O -LO -fsSLO POST PUT PATCH DELETE -XPOST -XPUT -XDELETE") &&
+		return !c.HasArg("-d --data --data-binary --data-raw --json -F -T --upload-file -O -LO -fsSLO POST PUT PATCH DELETE "+
+			"-XPOST -XPUT -XDELETE") &&
 			(!c.HasArg("-o -Lo --output") || c.HasArg("/dev/null"))
 	}
 	if among(c.Program, "psql mysql sqlite3") {

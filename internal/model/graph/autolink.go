@@ -24,14 +24,19 @@ func (g *Graph) Suggest(node *Node, text string) (edges []Edge) {
 	x := g.index()
 	text = opening(text)
 	profile := similarity.Of(text)
-	like := slices.DeleteFunc(x.like(profile), func(l likeness) bool {
+	like := slices.DeleteFunc(x.like(profile), func(l match) bool {
 		other := g.Nodes[l.node]
 		return l.shared < leastShared || other == node || (node.pattern != "" && other.pattern == node.pattern)
 	})
 	for _, l := range like[:min(len(like), mostAutoLinks)] {
 		other := g.Nodes[l.node]
 		if len(g.Between(node.ID, other.ID)) == 0 {
-			edges = append(edges, Edge{From: node.ID, To: other.ID, Type: relation(text, profile, other, x.profiles[l.node]), Origin: Auto})
+			edges = append(edges, Edge{
+				From:   node.ID,
+				To:     other.ID,
+				Type:   relation(text, profile, other, x.profiles[l.node]),
+				Origin: Auto,
+			})
 		}
 	}
 	return edges
@@ -40,10 +45,10 @@ func (g *Graph) Suggest(node *Node, text string) (edges []Edge) {
 func relation(text string, profile similarity.Profile, other *Node, theirs similarity.Profile) EdgeType {
 	_, saysError := after(text, errorWords)
 	_, saysSupport := after(text, supportWords)
-	// Advice against what went wrong agrees with the event.
+	// Advice not to do what an event describes does not contradict that event.
 	advises := other.Type != Event && other.Type != Pattern
 	switch {
-	case advises && (similarity.Contradicts(profile, theirs) || turnsDown(text, other.Text, theirs)):
+	case advises && (similarity.Contradicts(profile, theirs) || rejects(text, other.Text, theirs)):
 		return Contradicts
 	case saysError:
 		return CausedBy
@@ -53,8 +58,8 @@ func relation(text string, profile similarity.Profile, other *Node, theirs simil
 	return RelatedTo
 }
 
-// turnsDown reports whether text says "not X" of something that the other text speaks of with no such word.
-func turnsDown(text, other string, theirs similarity.Profile) bool {
+// rejects reports whether text says "not X" of something that the other text speaks of with no such word.
+func rejects(text, other string, theirs similarity.Profile) bool {
 	rest, opposes := after(text, oppositionWords)
 	if _, alsoOpposes := after(opening(other), oppositionWords); !opposes || alsoOpposes {
 		return false
@@ -63,7 +68,9 @@ func turnsDown(text, other string, theirs similarity.Profile) bool {
 		rest = rest[:end]
 	}
 	refused := similarity.Of(rest).Terms()
-	return len(refused) > 0 && !slices.ContainsFunc(refused, func(term string) bool { return !slices.Contains(theirs.Terms(), term) })
+	return len(refused) > 0 && !slices.ContainsFunc(refused, func(term string) bool {
+		return !slices.Contains(theirs.Terms(), term)
+	})
 }
 
 // after returns what follows one of some words in text. English words must stand whole.

@@ -26,14 +26,17 @@ type Rule struct {
 type builder struct {
 	*Graph
 	derived []Link
-	// summit is, for each entry, the most general node that was made from it.
-	summit map[string]string
+	// mostGeneral is, for each entry, the most general node that was made from it.
+	mostGeneral map[string]string
 }
 
 // Build derives the graph from entries, oldest first, and rules, then makes the edits.
 // An edit that names a node which is no longer there has no effect.
 func Build(records []*entry.Record, rules []Rule, edits Edits) *Graph {
-	b := builder{Graph: &Graph{Nodes: []*Node{}, names: map[string]*Node{}, into: map[*Node]*Node{}}, summit: map[string]string{}}
+	b := builder{
+		Graph:       &Graph{Nodes: []*Node{}, names: map[string]*Node{}, into: map[*Node]*Node{}},
+		mostGeneral: map[string]string{},
+	}
 	patterns := map[string][]*entry.Record{}
 	for _, record := range records {
 		b.addEntry(record)
@@ -46,7 +49,7 @@ func Build(records []*entry.Record, rules []Rule, edits Edits) *Graph {
 	for _, rule := range rules {
 		b.add(&Node{ID: rule.ID, Ref: rule.ID, Type: Principle, Text: rule.Text, Source: rule.File, At: rule.At, Origin: Derived})
 		for _, id := range rule.Evidence {
-			b.derive(rule.ID, b.summit[id], DerivedFrom)
+			b.derive(rule.ID, b.mostGeneral[id], DerivedFrom)
 		}
 	}
 	for _, note := range edits.notes {
@@ -81,12 +84,14 @@ func typeOf(kind entry.Kind) NodeType {
 }
 
 func (b *builder) addEntry(record *entry.Record) {
-	tags := slices.DeleteFunc(append([]string{record.Area, record.Project}, record.Tags...), func(tag string) bool { return tag == "" })
+	tags := slices.DeleteFunc(append([]string{record.Area, record.Project}, record.Tags...), func(tag string) bool {
+		return tag == ""
+	})
 	b.add(&Node{ID: record.ID, Ref: record.ID, Type: typeOf(record.Kind), Text: record.Text, Tags: tags,
 		Source: record.Source, At: record.At, Origin: Derived, pattern: record.Pattern})
-	// An edge to a pattern that has shrunk to one entry falls to that entry.
+	// If a pattern shrinks to one entry, its edges lead to that entry.
 	b.names[refOf(Pattern, record.ID)] = b.names[record.ID]
-	b.summit[record.ID] = record.ID
+	b.mostGeneral[record.ID] = record.ID
 }
 
 func refOf(kind NodeType, entryID string) string { return string(kind) + ":" + entryID }
@@ -103,14 +108,22 @@ func (b *builder) addPattern(p pattern.Pattern) {
 	}
 }
 
-// generalise puts a node above all that has been made from a pattern's entries so far.
+// generalise adds a node that is derived from the most general nodes made so far from a pattern's entries.
 func (b *builder) generalise(p pattern.Pattern, id string, kind NodeType, text string) {
-	node := &Node{ID: id, Ref: refOf(kind, p.Entries[0].ID), Type: kind, Text: text, At: p.Latest().At, Origin: Derived, pattern: p.ID}
+	node := &Node{
+		ID:      id,
+		Ref:     refOf(kind, p.Entries[0].ID),
+		Type:    kind,
+		Text:    text,
+		At:      p.Latest().At,
+		Origin:  Derived,
+		pattern: p.ID,
+	}
 	for _, record := range p.Entries {
 		node.Tags = append(node.Tags, b.names[record.ID].Tags...)
-		b.derive(id, b.summit[record.ID], DerivedFrom)
+		b.derive(id, b.mostGeneral[record.ID], DerivedFrom)
 		b.names[refOf(kind, record.ID)] = node
-		b.summit[record.ID] = id
+		b.mostGeneral[record.ID] = id
 	}
 	b.add(node)
 }

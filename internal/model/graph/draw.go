@@ -12,7 +12,12 @@ const labelRunes = 60
 
 // Mermaid draws the graph as a flowchart. Nodes get made-up names, so captured text is only ever inside a label.
 func (g *Graph) Mermaid() string {
-	brackets := map[NodeType][2]string{Pattern: {"{{", "}}"}, Lesson: {"([", "])"}, Principle: {"[[", "]]"}, Knowledge: {"[(", ")]"}}
+	brackets := map[NodeType][2]string{
+		Pattern:   {"{{", "}}"},
+		Lesson:    {"([", "])"},
+		Principle: {"[[", "]]"},
+		Knowledge: {"[(", ")]"},
+	}
 	var out strings.Builder
 	out.WriteString("flowchart BT\n")
 	escape := func(text string) string { return escaped(text, "#%d;") }

@@ -7,8 +7,8 @@ import (
 	"hone/internal/text/similarity"
 )
 
-// holdersCompared bounds the earlier nodes that one term brings up, so that no input makes the search quadratic.
-const holdersCompared = 200
+// mostNodesPerTerm bounds the earlier nodes that one term brings up, so that no input makes the search quadratic.
+const mostNodesPerTerm = 200
 
 // Duplicate is a pair of nodes that say nearly the same. First is the older.
 type Duplicate struct {
@@ -22,11 +22,12 @@ type Duplicate struct {
 func (g *Graph) Duplicates(threshold float64) []Duplicate {
 	x := g.index()
 	found := []Duplicate{}
-	search := duplicateSearch{g, threshold, make([]float64, len(x.holders)), make([]int, len(g.Nodes))}
+	search := duplicateSearch{g, threshold, make([]float64, len(x.nodesByTerm)), make([]int, len(g.Nodes))}
 	for at, node := range g.Nodes {
 		near := search.olderThan(at)
 		slices.SortFunc(near, mostAlike)
-		if i := slices.IndexFunc(near, func(l likeness) bool { return !similarity.Contradicts(x.profiles[at], x.profiles[l.node]) }); i >= 0 {
+		if i := slices.IndexFunc(near,
+			func(l match) bool { return !similarity.Contradicts(x.profiles[at], x.profiles[l.node]) }); i >= 0 {
 			found = append(found, Duplicate{g.Nodes[near[i].node], node, rounded(near[i].cosine)})
 		}
 	}
@@ -44,12 +45,12 @@ type duplicateSearch struct {
 }
 
 // olderThan returns the earlier nodes that are as close to one as the threshold asks.
-func (s duplicateSearch) olderThan(at int) (near []likeness) {
+func (s duplicateSearch) olderThan(at int) (near []match) {
 	x := s.index()
 	x.vectors[at].spread(s.weights)
 	for _, w := range x.vectors[at].rarest(s.threshold) {
-		older, _ := slices.BinarySearch(x.holders[w.term], at)
-		for _, other := range x.holders[w.term][max(older-holdersCompared, 0):older] {
+		older, _ := slices.BinarySearch(x.nodesByTerm[w.term], at)
+		for _, other := range x.nodesByTerm[w.term][max(older-mostNodesPerTerm, 0):older] {
 			if s.comparedWith[other] == at || !mayRepeat(s.Nodes[at], s.Nodes[other]) {
 				continue
 			}
@@ -69,7 +70,8 @@ func mayRepeat(a, b *Node) bool {
 	return a.Type == b.Type && (a.Type != Event || a.pattern == "" || a.pattern != b.pattern)
 }
 
-// rarest returns the terms of which a text must share one to reach the threshold: the rest weigh too little together.
+// rarest returns the fewest terms of which another text must share one to reach the threshold. The other terms weigh
+// too little together.
 func (v vector) rarest(threshold float64) vector {
 	const slack = 1e-3 // for rounding
 	left := 1.0

@@ -61,7 +61,8 @@ type Node struct {
 	// Merged lists the nodes that were merged into this one.
 	Merged []string `json:"merged,omitempty"`
 
-	// Ref is what the ledger calls the node. Patterns regroup, so they and their lessons go by one of their entries.
+	// Ref is the node's name in the ledger. A pattern's id can change, so a pattern or its lesson is named after one of
+	// its entries.
 	Ref     string `json:"-"`
 	pattern string // the pattern that a derived node belongs to
 }

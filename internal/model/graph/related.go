@@ -51,13 +51,14 @@ func (g *Graph) walk(seeds []float64, except *Node) []Ranked {
 	total := 0.0
 	for at, node := range g.Nodes {
 		position[node.ID] = at
-		total = total + seeds[at]
+		total += seeds[at]
 	}
 	neighbours := make([][]int, len(g.Nodes))
 	for _, edge := range g.Edges {
 		from := position[edge.From]
 		to := position[edge.To]
-		neighbours[from], neighbours[to] = append(neighbours[from], to), append(neighbours[to], from)
+		neighbours[from] = append(neighbours[from], to)
+		neighbours[to] = append(neighbours[to], from)
 	}
 	rank := slices.Clone(seeds)
 	next := make([]float64, len(seeds))

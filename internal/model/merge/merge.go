@@ -34,10 +34,10 @@ type File struct {
 	Name               string
 	Base, Ours, Theirs []byte
 	Keep               Keep
-	// OursMade and TheirsMade hold the changes that each side committed since the base.
-	// A rule that a side made and no longer has was taken out there, and so stays out.
+	// OursMade and TheirsMade hold the ids of the rules that each side committed since the base. A rule that a side
+	// committed and no longer has was reverted there, and stays out of the merge.
 	OursMade, TheirsMade map[string]bool
-	// Uncommitted says that Ours is in no commit, so that nothing in it may give way.
+	// Uncommitted means that Ours is in no commit, so the merge must lose none of it.
 	Uncommitted bool
 	// Derived reports whether a key of the preferences' mirror is rewritten after the merge anyway. It may be nil.
 	Derived func(key string) bool
@@ -58,21 +58,21 @@ func (f File) Merge() ([]byte, error) {
 	switch {
 	case Same(f.Ours, f.Theirs):
 		return f.Ours, nil
-	case (Same(f.Base, f.Ours) || Same(f.Base, f.Theirs)) && !f.revives():
+	case (Same(f.Base, f.Ours) || Same(f.Base, f.Theirs)) && !f.wouldRestoreRevertedRule():
 		if Same(f.Base, f.Ours) {
 			return f.Theirs, nil
 		}
 		return f.Ours, nil
 	case f.Base != nil && (f.Ours == nil || f.Theirs == nil):
-		return f.whole("which one side changed and the other deleted")
+		return f.keepOneSide("which one side changed and the other deleted")
 	case slices.ContainsFunc([][]byte{f.Ours, f.Theirs}, func(version []byte) bool { return bytes.IndexByte(version, 0) >= 0 }):
-		return f.whole("which is not UTF-8 text")
+		return f.keepOneSide("which is not UTF-8 text")
 	}
 	if f.Name == preferencesMirror {
 		if merged, ok := f.mergeObjects(); ok {
 			return merged, nil
 		}
-		return f.whole("in which both sides set one key, or which is not a JSON object")
+		return f.keepOneSide("in which both sides set one key, or which is not a JSON object")
 	}
 	// An editor on one side may have added a BOM or changed every line ending.
 	style := styleOf(f.Ours)
@@ -94,8 +94,8 @@ func (f File) Merge() ([]byte, error) {
 	return append([]byte(style.bom), merged...), nil
 }
 
-// whole settles a file that cannot be merged in parts.
-func (f File) whole(why string) ([]byte, error) {
+// keepOneSide settles a file that cannot be merged in parts.
+func (f File) keepOneSide(why string) ([]byte, error) {
 	switch {
 	case f.Keep == Mine, f.Keep == Both && f.Theirs == nil:
 		return f.Ours, nil
@@ -111,9 +111,9 @@ func (f File) mergeLines(base, ours, theirs []byte) ([]byte, error) {
 		return merged, nil
 	}
 	// A last line with no ending would seem changed by whatever was added below it.
-	base = ended(base, eol)
-	ours = ended(ours, eol)
-	theirs = ended(theirs, eol)
+	base = withFinalEnding(base, eol)
+	ours = withFinalEnding(ours, eol)
+	theirs = withFinalEnding(theirs, eol)
 	// A log's lines repeat, and interleaving two logs by them would tear their sections apart.
 	if isLog(f.Name) && bytes.HasPrefix(ours, base) && bytes.HasPrefix(theirs, base) {
 		tail := func(version []byte) []string { return slices.Collect(strings.Lines(string(version[len(base):]))) }
@@ -122,16 +122,16 @@ func (f File) mergeLines(base, ours, theirs []byte) ([]byte, error) {
 	if base == nil {
 		base = textdiff.Common(ours, theirs)
 	}
-	var clash string
+	var conflictPlace string
 	merged, conflicts := textdiff.MergeWith(base, ours, theirs, func(was, ours, theirs []string) ([]string, bool) {
 		lines, settled := f.resolve(was, ours, theirs)
-		if !settled && clash == "" {
-			clash = fmt.Sprintf("where this side has %s and the other %s", quoted(ours, theirs), quoted(theirs, ours))
+		if !settled && conflictPlace == "" {
+			conflictPlace = fmt.Sprintf("where this side has %s and the other %s", quoted(ours, theirs), quoted(theirs, ours))
 		}
 		return lines, settled
 	})
 	if conflicts != nil {
-		return nil, &Conflict{f.Name, clash}
+		return nil, &Conflict{f.Name, conflictPlace}
 	}
 	return merged, nil
 }
@@ -151,7 +151,7 @@ func (f File) resolve(was, ours, theirs []string) ([]string, bool) {
 		return lines, true
 	}
 	switch added := len(was) == 0; {
-	case added && (isMemory(f.Name) || holds(ours, theirs) || holds(theirs, ours)):
+	case added && (isMemory(f.Name) || containsInOrder(ours, theirs) || containsInOrder(theirs, ours)):
 		return keepBoth(ours, theirs), true
 	case f.Keep == Mine, f.Keep == Both && f.Name == config.Path:
 		return ours, true
@@ -163,7 +163,8 @@ func (f File) resolve(was, ours, theirs []string) ([]string, bool) {
 	return nil, false
 }
 
-// lineByLine settles edits that only touch: each side reworded its own lines, or one added lines beside the other's edit.
+// lineByLine merges edits that are adjacent but do not overlap: each side reworded its own lines, or one added lines
+// beside the other's edit.
 func lineByLine(was, ours, theirs []string) ([]string, bool) {
 	if len(was) == 0 {
 		return nil, false
@@ -193,8 +194,8 @@ func lineByLine(was, ours, theirs []string) ([]string, bool) {
 	return merged, true
 }
 
-// holds reports whether lines has all of part, in order.
-func holds(lines, part []string) bool {
+// containsInOrder reports whether lines has all of part, in order.
+func containsInOrder(lines, part []string) bool {
 	for _, line := range lines {
 		if len(part) > 0 && line == part[0] {
 			part = part[1:]
@@ -203,12 +204,13 @@ func holds(lines, part []string) bool {
 	return len(part) == 0
 }
 
-// keepBoth puts their lines before ours, since theirs were shared first. Whole sections that both begin with stand once.
+// keepBoth puts their lines before ours, since theirs were pushed first. Whole sections that both begin with appear
+// once.
 func keepBoth(ours, theirs []string) []string {
 	switch {
-	case holds(ours, theirs):
+	case containsInOrder(ours, theirs):
 		return ours
-	case holds(theirs, ours):
+	case containsInOrder(theirs, ours):
 		return theirs
 	}
 	shared := 0
@@ -242,7 +244,8 @@ func isLog(name string) bool {
 	return (strings.HasPrefix(name, "memory/") || strings.HasPrefix(name, ".learnings/")) && path.Ext(name) == ".md"
 }
 
-// isMemory tells a file that gathers notes from one that gives orders, in which two additions may disagree.
+// isMemory reports whether a file collects notes, so that both sides' additions can be kept. In a file of instructions
+// two additions may disagree.
 func isMemory(name string) bool {
 	return isLog(name) || name == change.Memory || path.Ext(name) == ".jsonl" || name == ".gitignore"
 }

@@ -43,8 +43,8 @@ func (f File) mergeDamaged(base, ours, theirs []byte, damage error) ([]byte, err
 	return nil, &Conflict{f.Name, "whose markers are damaged on one side: " + damage.Error()}
 }
 
-// mergeAround merges the text around the slots. A block that one side began is no edit of the
-// text beside it, so where the two collide the versions that lack a block are given an empty one.
+// mergeAround merges the text around the slots. Versions with no block first get an empty one, so that one side adding
+// the block does not conflict with the other's edit beside it.
 func (f File) mergeAround(rest [3][]byte) ([]byte, error) {
 	if slot.HasBlock(rest[0]) && slot.HasBlock(rest[1]) && slot.HasBlock(rest[2]) {
 		return f.mergeLines(rest[0], rest[1], rest[2])
@@ -111,9 +111,9 @@ func (f File) chooseBody(id, was, ours, theirs string) (string, error) {
 	return "", &Conflict{f.Name, "rule " + id + ", which the two sides changed in different ways"}
 }
 
-// revives reports whether one side has a rule that the other made too and took out again.
-// That side's file may be just as it was at the base.
-func (f File) revives() bool {
+// wouldRestoreRevertedRule reports whether both sides committed a rule and one reverted it. That side's file may equal
+// the base, so a plain merge would bring the rule back.
+func (f File) wouldRestoreRevertedRule() bool {
 	if len(f.OursMade) == 0 || len(f.TheirsMade) == 0 {
 		return false
 	}

@@ -48,7 +48,7 @@ func (r Renumbering) Retitle(content []byte) []byte {
 	return bytes.Replace(content, id(r.From), id(r.To), 1)
 }
 
-// Relink makes a log of the summary's own clone name it as it is now called.
+// Relink updates the links to the summary in this clone's daily log.
 func (r Renumbering) Relink(log []byte) []byte {
 	if log == nil {
 		return nil

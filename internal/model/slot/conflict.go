@@ -27,7 +27,7 @@ func KeepBothSides(content []byte) ([]byte, bool) {
 			return nil, false // Something was there before, so this is more than two additions.
 		default:
 			kept = append(kept, line...)
-			lines = lines + 1
+			lines++
 			if inside {
 				inConflict = append(inConflict, lines)
 			}
@@ -46,7 +46,8 @@ func KeepBothSides(content []byte) ([]byte, bool) {
 		return !slices.Contains(inConflict, span.begin) || !slices.Contains(inConflict, span.end)
 	})
 	for _, line := range inConflict {
-		if file.text(line-1) != "" && !slices.ContainsFunc(spans, func(span block) bool { return span.begin <= line && line <= span.end }) {
+		inSpan := slices.ContainsFunc(spans, func(span block) bool { return span.begin <= line && line <= span.end })
+		if file.text(line-1) != "" && !inSpan {
 			return nil, false
 		}
 	}

@@ -142,8 +142,8 @@ func markerID(line string) (id string, closes, ok bool) {
 	inner, ended := strings.CutSuffix(inner, " -->")
 	inner, closes = strings.CutPrefix(inner, "/")
 	id, ours := strings.CutPrefix(inner, "hone:")
-	foreign := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '-' }
-	return id, closes, opened && ended && ours && id != "" && !strings.ContainsFunc(id, foreign)
+	invalidInID := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '-' }
+	return id, closes, opened && ended && ours && id != "" && !strings.ContainsFunc(id, invalidInID)
 }
 
 func (f *File) parseBlock(begin int) (end int, err error) {

@@ -35,7 +35,8 @@ func isHidden(text []rune, i int) bool {
 		}
 		return text[i]
 	}
-	previous, next := at(i-1), at(i+1)
+	previous := at(i - 1)
+	next := at(i + 1)
 	switch {
 	case r == joiner && isEmoji(next) && (isEmoji(previous) || (previous == emojiStyle && isEmoji(at(i-2)))):
 		return false
@@ -64,7 +65,8 @@ func shapesWithJoiners(r rune) bool {
 	const firstIndic, lastIndic = 0x0900, 0x0DFF
 	const firstArabic, lastArabic = 0x0600, 0x06FF // the block, since its vowel signs belong to no script
 	return !isInvisible(r) && ((firstIndic <= r && r <= lastIndic) || (firstArabic <= r && r <= lastArabic) ||
-		unicode.In(r, unicode.Arabic, unicode.Syriac, unicode.Nko, unicode.Mongolian, unicode.Khmer, unicode.Myanmar, unicode.Tibetan))
+		unicode.In(r, unicode.Arabic, unicode.Syriac, unicode.Nko, unicode.Mongolian, unicode.Khmer, unicode.Myanmar,
+			unicode.Tibetan))
 }
 
 // inRegionFlag allows tag characters, which can spell any hidden text, only in the three standard flags.

@@ -44,7 +44,8 @@ func findKeyBlocks(text string) []match {
 // keyEnd returns where the key after a header ends, or the same offset if there is none.
 // It steps over what comes between a key's lines: line numbers, quotes, \n, PEM headers.
 func keyEnd(text string, header int) int {
-	const firstGap, laterGap = 160, 24
+	const firstGap = 160
+	const laterGap = 24
 	end := header
 	gap := firstGap
 	onOwnLine := hasAnyPrefix(text[header:], "\n", "\r", `\n`, `\r`)
@@ -63,8 +64,9 @@ func keyEnd(text string, header int) int {
 		case isBase64(text[at]):
 			run := text[at:skip(text, at, isBase64)]
 			at += len(run)
-			if (isKeyLine(run) && (end > header || onOwnLine || len(run) >= 2*keyLine || at-len(run) <= header+1)) ||
-				(end > header && strings.HasSuffix(run, "=")) {
+			insideKey := end > header
+			mayStartKey := onOwnLine || len(run) >= 2*keyLine || at-len(run) <= header+1
+			if (isKeyLine(run) && (insideKey || mayStartKey)) || (insideKey && strings.HasSuffix(run, "=")) {
 				end = at
 				gap = laterGap
 				// The short last line of a key and a PGP checksum come before the footer.

@@ -68,14 +68,16 @@ func classify(text string, from, to int) label {
 	case last == "passwd":
 		rank("password", likely, byteAt(text, to) == '=' || compound)
 	case strutil.HasWord("pass pwd pw psk sshpass", last):
-		rank("password", likely, (compound && variable) || last == "sshpass" || (last == "pwd" && !variable && byteAt(text, to) == '='))
+		inConnectionString := last == "pwd" && !variable && byteAt(text, to) == '='
+		rank("password", likely, (compound && variable) || last == "sshpass" || inConnectionString)
 	case strings.HasSuffix(last, "secret"), last == "base" && qualifier == "key":
 		rank("secret", certain, true)
 	case strings.HasSuffix(last, "token"):
 		rank("token", likely, (variable && byteAt(text, to) == '=') || strings.HasPrefix(name, "--") ||
 			strutil.HasWord(tokenQualifiers, qualifier) || strutil.HasWord(tokenQualifiers, strings.TrimSuffix(last, "token")))
 	case strings.HasSuffix(last, "key"):
-		rank("api-key", possible, strutil.HasWord(keyQualifiers, qualifier) || strutil.HasWord(keyQualifiers, strings.TrimSuffix(last, "key")))
+		rank("api-key", possible, strutil.HasWord(keyQualifiers, qualifier) ||
+			strutil.HasWord(keyQualifiers, strings.TrimSuffix(last, "key")))
 		if l.certainty == possible && (inQuery || (variable && compound)) {
 			l.certainty = likely
 		}

@@ -57,7 +57,8 @@ func occurrences(text, needle string) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for at := 0; ; at += len(needle) {
 			i := strings.Index(text[at:], needle)
-			if at += i; i < 0 || !yield(at) {
+			at += i
+			if i < 0 || !yield(at) {
 				return
 			}
 		}

@@ -23,7 +23,11 @@ var tokenFormats = []tokenFormat{
 	{"tencent-key", isAlnum, 28, []string{"AKID"}},
 	{"digitalocean-token", isAlnum, 40, []string{"dop_v1_", "doo_v1_", "dor_v1_"}},
 	{"vault-token", isWord, 24, []string{"hvs.", "hvb.", "hvr."}},
-	{"cloud-token", isEncoded, 30, []string{"fm2_", "fo1_", "nfp_", "sbp_", "vcp_", "HRKU-", "dp.pt.", "pscale_tkn_", "pscale_pw_"}},
+	{
+		"cloud-token", isEncoded, 30, []string{
+			"fm2_", "fo1_", "nfp_", "sbp_", "vcp_", "HRKU-", "dp.pt.", "pscale_tkn_", "pscale_pw_",
+		},
+	},
 	{"cloud-token", isWord, 20, []string{"tskey-", "sb_secret_"}},
 	{"databricks-token", isHex, 32, []string{"dapi"}},
 	{"github-token", isAlnum, 20, []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_"}},
@@ -100,7 +104,8 @@ func tokenAt(s string) (string, tail) {
 	switch {
 	case strings.HasPrefix(s, "eyJ") && isJWT(s):
 		return "jwt", tail{0, isDotted}
-	case len(head) >= 6 && consistsOf(head, isDigit) && strings.HasPrefix(rest, ":") && isTelegramSecret(rest[1:skip(rest, 1, isWord)]):
+	case len(head) >= 6 && consistsOf(head, isDigit) && strings.HasPrefix(rest, ":") &&
+		isTelegramSecret(rest[1:skip(rest, 1, isWord)]):
 		return "telegram-token", tail{len(head) + 1, isWord}
 	case len(head) >= 24 && oneOf(s[0], "MNO") && isDiscordToken(s):
 		return "discord-token", tail{0, isDotted}

@@ -107,7 +107,8 @@ func isMasked(lower string) bool {
 }
 
 func isPath(s string) bool {
-	if hasAnyPrefix(s, "~/", "./", "../", "@/") || (len(s) >= 2 && s[1] == ':' && isLetter(s[0]) && (len(s) == 2 || oneOf(s[2], `\/`))) {
+	hasDriveLetter := len(s) >= 2 && s[1] == ':' && isLetter(s[0]) && (len(s) == 2 || oneOf(s[2], `\/`))
+	if hasAnyPrefix(s, "~/", "./", "../", "@/") || hasDriveLetter {
 		return true
 	}
 	// Base64 can start with a slash too.
@@ -150,9 +151,9 @@ func isWords(s string) bool {
 }
 
 // isOpaque tells the body of a real token from "xxxx" and "your-key-here".
-func isOpaque(s string) bool { return !isWords(s) && strings.Trim(s, "xX-_.") != "" && !isStub(s) }
+func isOpaque(s string) bool { return !isWords(s) && strings.Trim(s, "xX-_.") != "" && !isMostlyX(s) }
 
-func isStub(s string) bool {
+func isMostlyX(s string) bool {
 	return len(s) < 40 && len(strings.TrimRight(s, "xX")) < len(s)/3
 }
 

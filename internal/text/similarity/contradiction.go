@@ -40,7 +40,7 @@ func forbids(p, other Profile, whole bool) bool {
 		for n < len(rest) && rest[n].denial == rest[0].denial {
 			n++
 		}
-		if rest[0].denial != 0 && !rest[0].aside && asksFor(other, rest[:n], p, whole) {
+		if rest[0].denial != 0 && !rest[0].inReason && asksFor(other, rest[:n], p, whole) {
 			return true
 		}
 		rest = rest[n:]
@@ -72,7 +72,9 @@ func asksFor(other Profile, negated []mention, p Profile, whole bool) bool {
 func reordered(a, b Profile) bool {
 	for _, c := range a.concepts {
 		d, found := b.find(c.term)
-		if found && c.objectOf(before) != c.objectOf(after) && c.objectOf(before) == d.objectOf(after) && c.objectOf(after) == d.objectOf(before) {
+		hasOrder := c.objectOf(before) != c.objectOf(after)
+		swapped := c.objectOf(before) == d.objectOf(after) && c.objectOf(after) == d.objectOf(before)
+		if found && hasOrder && swapped {
 			return true
 		}
 	}

@@ -69,7 +69,7 @@ func together(passage, lesson Profile) bool {
 	last := -1
 	for _, m := range passage.mentions {
 		if _, found := lesson.find(m.term); found && m.sentence != last {
-			used = used + 1
+			used++
 			last = m.sentence
 		}
 	}

@@ -54,10 +54,10 @@ func profileOf(mentions []mention) Profile {
 			role:   m.role,
 			family: families[m.term],
 			links:  1 << m.link,
-			wanted: m.denial == 0 && !m.subordinate() && !m.aside,
-			denied: m.denial != 0 && !m.aside,
+			wanted: m.denial == 0 && !m.subordinate() && !m.inReason,
+			denied: m.denial != 0 && !m.inReason,
 			chosen: m.chosen,
-			minor:  m.aside || m.replaced || (m.denial != 0 && picksOne && isOption(m)),
+			minor:  m.inReason || m.replaced || (m.denial != 0 && picksOne && isOption(m)),
 		}
 	}
 	slices.SortStableFunc(all, func(a, b concept) int { return strings.Compare(a.term, b.term) })

@@ -150,7 +150,7 @@ func fillings(p, other Profile) map[slot]filling {
 			}
 			previous = m.term
 			open = 0
-		case m.aside || slices.Contains(implied, m.term):
+		case m.inReason || slices.Contains(implied, m.term):
 		case m.role == lightVerb:
 			open |= byLightVerb
 		case m.role == lightNoun:

@@ -18,7 +18,8 @@ const (
 	maxComparedLines = 200_000
 	searchTimeout    = 2 * time.Second
 
-	firstSurrogate, surrogates = 0xD800, 0x800
+	firstSurrogate = 0xD800
+	surrogates     = 0x800
 )
 
 // span is the half-open range of line indexes [from, to).
@@ -100,8 +101,8 @@ func markChanged(a, b []string) (inA, inB []bool) {
 			for range n {
 				inA[head+indexA[i]] = false
 				inB[head+indexB[j]] = false
-				i = i + 1
-				j = j + 1
+				i++
+				j++
 			}
 		}
 	}

@@ -104,11 +104,11 @@ func (f *File) take(text string, oldLine, newLine *int) {
 	}
 	if line.Sign != Added {
 		line.Old = *oldLine
-		*oldLine = *oldLine + 1
+		*oldLine++
 	}
 	if line.Sign != Removed {
 		line.New = *newLine
-		*newLine = *newLine + 1
+		*newLine++
 	}
 	section.Lines = append(section.Lines, line)
 }

@@ -151,7 +151,7 @@ func Applied(content []byte, hunks []Hunk) (all, some bool) {
 
 	all = true
 	for _, h := range bare {
-		// Where the context tells, it outranks a copy of the line elsewhere in the file.
+		// If the context shows which version is there, that counts for more than a copy of the line elsewhere in the file.
 		isNew := doc.between(h, h.added)
 		isOld := doc.between(h, h.removed)
 		check := func(lines []string, wanted bool, moved map[string]bool) {

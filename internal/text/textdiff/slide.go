@@ -8,8 +8,8 @@ func slide(lines []string, changed, other []bool) {
 	opposite := changedGaps(other)
 	for at, gap := 0, 0; at < len(lines); {
 		if !changed[at] {
-			at = at + 1
-			gap = gap + 1
+			at++
+			gap++
 			continue
 		}
 		r := run{lines, changed, span{at, runEnd(changed, at)}, gap}
@@ -44,38 +44,40 @@ func (r *run) settle(opposite []bool) {
 	aligned := false
 	for size := 0; size != r.to-r.from; {
 		size = r.to - r.from
-		for r.canRise() {
-			r.rise()
+		for r.canMoveUp() {
+			r.moveUp()
 		}
 		aligned = opposite[r.gap]
-		for r.canSink() {
-			r.sink()
+		for r.canMoveDown() {
+			r.moveDown()
 			aligned = aligned || opposite[r.gap]
 		}
 	}
 	for aligned && !opposite[r.gap] {
-		r.rise()
+		r.moveUp()
 	}
 }
 
-func (r *run) canRise() bool { return r.from > 0 && r.lines[r.from-1] == r.lines[r.to-1] }
-func (r *run) canSink() bool { return r.to < len(r.lines) && r.lines[r.from] == r.lines[r.to] }
+func (r *run) canMoveUp() bool   { return r.from > 0 && r.lines[r.from-1] == r.lines[r.to-1] }
+func (r *run) canMoveDown() bool { return r.to < len(r.lines) && r.lines[r.from] == r.lines[r.to] }
 
-func (r *run) rise() {
-	r.from = r.from - 1
-	r.to = r.to - 1
-	r.gap = r.gap - 1
-	r.changed[r.from], r.changed[r.to] = true, false
+func (r *run) moveUp() {
+	r.from--
+	r.to--
+	r.gap--
+	r.changed[r.from] = true
+	r.changed[r.to] = false
 	for r.from > 0 && r.changed[r.from-1] {
 		r.from--
 	}
 }
 
-func (r *run) sink() {
-	r.changed[r.from], r.changed[r.to] = false, true
-	r.from = r.from + 1
+func (r *run) moveDown() {
+	r.changed[r.from] = false
+	r.changed[r.to] = true
+	r.from++
 	r.to = runEnd(r.changed, r.to)
-	r.gap = r.gap + 1
+	r.gap++
 }
 
 // runEnd returns the index of the first unchanged line at or after from.

@@ -18,8 +18,8 @@ func Unified(path string, before, after []byte) string {
 	to := quotePath("b/" + path)
 	fmt.Fprintf(&out, "diff --git %s %s\n", from, to)
 	if strings.Contains(path, " ") { // the tab tells patch tools where the name ends
-		from = from + "\t"
-		to = to + "\t"
+		from += "\t"
+		to += "\t"
 	}
 	switch {
 	case before == nil:

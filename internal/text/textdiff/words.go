@@ -9,7 +9,8 @@ const (
 	// Lines that share less than this are not rewordings, and marking them would mark nearly everything.
 	leastShared = 0.4
 	// Past these limits lines are shown whole.
-	maxPairsTried, maxMarkedBytes = 10_000, 10_000
+	maxPairsTried  = 10_000
+	maxMarkedBytes = 10_000
 )
 
 // Words compares two wordings, and returns each in parts. A Chinese or Japanese character counts as a word.
@@ -25,7 +26,8 @@ func words(text string) (all []string) {
 	start := 0
 	joinable := false
 	for at, r := range text {
-		joins := (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_') && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
+		joins := (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_') &&
+			!unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
 		if unicode.IsMark(r) {
 			continue
 		}
@@ -54,15 +56,15 @@ func parts(words []string, changed []bool) (all []Part) {
 	return all
 }
 
-// bag counts a line's words, spaces left out.
-type bag struct {
+// wordCounts counts a line's words, spaces left out.
+type wordCounts struct {
 	line   *Line
 	counts map[string]int
 	size   int
 }
 
-func bagOf(line *Line) bag {
-	b := bag{line: line, counts: map[string]int{}}
+func countWords(line *Line) wordCounts {
+	b := wordCounts{line: line, counts: map[string]int{}}
 	for _, word := range words(line.Text()) {
 		if strings.TrimSpace(word) != "" {
 			b.counts[word]++
@@ -72,7 +74,7 @@ func bagOf(line *Line) bag {
 	return b
 }
 
-func (b bag) shared(other bag) float64 {
+func (b wordCounts) shared(other wordCounts) float64 {
 	common := 0
 	for word, count := range b.counts {
 		common += min(count, other.counts[word])
@@ -86,16 +88,16 @@ func markRewordings(file *File) {
 	if pairs := file.Added * file.Removed; pairs == 0 || pairs > maxPairsTried {
 		return
 	}
-	bags := map[Sign][]bag{}
+	countsBySign := map[Sign][]wordCounts{}
 	for _, section := range file.Sections {
 		for i, line := range section.Lines {
 			if line.Sign != Context && len(line.Text()) <= maxMarkedBytes {
-				bags[line.Sign] = append(bags[line.Sign], bagOf(&section.Lines[i]))
+				countsBySign[line.Sign] = append(countsBySign[line.Sign], countWords(&section.Lines[i]))
 			}
 		}
 	}
-	removed := bags[Removed]
-	for _, added := range bags[Added] {
+	removed := countsBySign[Removed]
+	for _, added := range countsBySign[Added] {
 		best := -1
 		most := leastShared
 		for i, candidate := range removed {
@@ -107,7 +109,7 @@ func markRewordings(file *File) {
 		if best >= 0 {
 			old := removed[best].line
 			old.Parts, added.line.Parts = Words(old.Text(), added.line.Text())
-			removed[best] = bag{}
+			removed[best] = wordCounts{}
 		}
 	}
 }

@@ -74,7 +74,8 @@ func inWord(r rune) bool {
 	if r < utf8.RuneSelf {
 		return unicode.IsLetter(r) || unicode.IsDigit(r)
 	}
-	return unicode.In(r, unicode.L, unicode.Nd, unicode.Mc, unicode.Mn) && !unspaced(r) && !unicode.Is(unicode.Variation_Selector, r)
+	return unicode.In(r, unicode.L, unicode.Nd, unicode.Mc, unicode.Mn) && !unspaced(r) &&
+		!unicode.Is(unicode.Variation_Selector, r)
 }
 
 func joins(r rune) bool {
@@ -142,9 +143,9 @@ func (c *Cutter) appendName(all []Term, name string, offset int) []Term {
 	for part := range strings.FieldsFuncSeq(name, joins) {
 		parts++
 		word := c.word(part, offset)
-		if humps := splitHumps(part); len(humps) > 1 {
-			for _, hump := range humps {
-				all = append(all, c.word(hump, offset))
+		if camelParts := splitCamelCase(part); len(camelParts) > 1 {
+			for _, camelPart := range camelParts {
+				all = append(all, c.word(camelPart, offset))
 			}
 			word.Role = Whole
 		}
@@ -166,22 +167,26 @@ func (c *Cutter) appendName(all []Term, name string, offset int) []Term {
 	return append(all, Term{shorten(name), Whole, offset})
 }
 
-// splitHumps cuts readHTTPBody into read, HTTP and Body. It returns nil for a plain word.
-func splitHumps(word string) (humps []string) {
+// splitCamelCase cuts readHTTPBody into read, HTTP and Body. It returns nil for a plain word.
+func splitCamelCase(word string) (camelParts []string) {
 	is := func(at int, class func(rune) bool) bool {
 		return at < len(word) && word[at] < utf8.RuneSelf && class(rune(word[at]))
 	}
 	start := 0
 	for i := 1; i < len(word); i++ {
-		if is(i, unicode.IsUpper) && (is(i-1, unicode.IsLower) || (is(i-1, unicode.IsUpper) && is(i+1, unicode.IsLower) && is(i+2, unicode.IsLower))) {
-			humps = append(humps, word[start:i])
+		if !is(i, unicode.IsUpper) {
+			continue
+		}
+		endsAcronym := is(i-1, unicode.IsUpper) && is(i+1, unicode.IsLower) && is(i+2, unicode.IsLower)
+		if is(i-1, unicode.IsLower) || endsAcronym {
+			camelParts = append(camelParts, word[start:i])
 			start = i
 		}
 	}
 	if start == 0 {
 		return nil
 	}
-	return append(humps, word[start:])
+	return append(camelParts, word[start:])
 }
 
 func (c *Cutter) word(written string, offset int) Term {

@@ -69,7 +69,8 @@ func (s *session) planMerge(records change.Records) (*branchMerge, error) {
 	}
 	if len(m.conflicts) > 0 {
 		return nil, problem.Refused("%w with %s in %s", guidance.ErrConflict, s.remote, strings.Join(m.conflicts, "; and in ")).
-			Next("nothing was merged; edit that text to agree, or choose for it with `hone sync %s --keep mine`, `theirs` or `both`", s.remote)
+			Next("nothing was merged; edit that text to agree, or choose for it with `hone sync %s --keep "+
+				"mine`, `theirs` or `both`", s.remote)
 	}
 	if base != ours {
 		message := fmt.Sprintf("hone: merge %s from another clone\n", s.target)

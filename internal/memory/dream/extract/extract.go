@@ -1,6 +1,6 @@
-// Package extract finds the few lines of a daily log that are worth remembering: decisions, lessons,
-// preferences and lasting facts that make sense alone. It reads English and Chinese by their
-// wording and their place in the log, and would rather miss a keeper than offer junk.
+// Package extract finds the few lines of a daily log that are worth remembering: decisions, lessons, preferences and
+// lasting facts that make sense alone. It reads English and Chinese by their wording and their place in the log, and
+// would rather miss a good line than offer junk.
 package extract
 
 import (
@@ -44,11 +44,11 @@ const (
 )
 
 const (
-	// Threshold is the least Worth of a keeper.
+	// Threshold is the least Worth at which a note is kept.
 	Threshold = 50
-	// MaxLength bounds a keeper, in characters.
+	// MaxLength bounds a kept note, in characters.
 	MaxLength = 320
-	// usualLength is the most that further sentences may bring a keeper to.
+	// usualLength is the length up to which neighbouring sentences are added to a kept note.
 	usualLength = 220
 )
 
@@ -65,11 +65,11 @@ type Note struct {
 	Category Category
 	// Worth runs from 0 to 100.
 	Worth int
-	// Reason is "" for a keeper.
+	// Reason is "" for a note that is kept.
 	Reason Reason
 }
 
-// Read judges every passage of a log, in order. A paragraph may yield several keepers.
+// Read judges every passage of a log, in order. A paragraph may yield several kept notes.
 func Read(log string) []Note { return read(log, false) }
 
 // ReadAll is Read with the headings too, so that every line with anything on it lies in a note.
@@ -100,7 +100,7 @@ func ReadStatement(text string, category Category) Note {
 	return p.notes(section{title: title{category: category, weight: announced}})[0]
 }
 
-// notes returns the keepers in a passage, or else one note that says why there is none.
+// notes returns the notes to keep from a passage, or else one note that says why there is none.
 func (p passage) notes(in section) (notes []Note) {
 	const longestRead = 8000
 	text, emoji := undecorated(strutil.ClipBytes(p.text, longestRead))
@@ -118,7 +118,9 @@ func (p passage) notes(in section) (notes []Note) {
 	for at := 0; at < len(sentences); at++ {
 		s := sentences[at]
 		if s.worth >= Threshold {
-			if kept, last := around(sentences, at); kept != nil && (!kept[0].isHeadless() || in.topic != "" || lesson.Read(in.path).Has(people)) {
+			kept, last := around(sentences, at)
+			subjectInHeading := in.topic != "" || lesson.Read(in.path).Has(people)
+			if kept != nil && (!kept[0].lacksSubject() || subjectInHeading) {
 				notes = append(notes, keep(kept, in))
 				at = last
 				continue
@@ -138,24 +140,27 @@ func (p passage) notes(in section) (notes []Note) {
 	return notes
 }
 
-// around returns a sentence with the one that it leans on and those that explain it, or nil if it cannot stand.
+// around returns a sentence with the earlier one that it needs and the later ones that explain it. It returns nil if
+// the sentence makes no sense without more.
 func around(sentences []sentence, at int) (kept []sentence, last int) {
-	const leastLeadIn, leastSequel = 26, 20 // the worth of a sentence that may go before it, and after
+	const leastLeadIn = 26   // the least worth of a sentence that may go before it
+	const leastFollowUp = 20 // and of one that may go after it
 	first := at
 	last = at
 	length := func(from, to int) int { return utf8.RuneCountInString(wordsOf(sentences[from : to+1])) }
-	if sentences[at].dangles() || (sentences[at].Length() < 4 && at > 0) {
+	isLeadIn := func(s sentence) bool { return leastLeadIn <= s.worth && s.worth < Threshold && !s.needsContext() }
+	isPlainOrder := sentences[at].label.category == "" && sentences[at].isOrder()
+	if sentences[at].needsContext() || (sentences[at].Length() < 4 && at > 0) {
 		first--
-		if first < 0 || sentences[first].dangles() || length(first, at) > MaxLength {
+		if first < 0 || sentences[first].needsContext() || length(first, at) > MaxLength {
 			return nil, at
 		}
-	} else if before := at - 1; before >= 0 && sentences[before].worth >= leastLeadIn && sentences[before].worth < Threshold &&
-		sentences[at].label.category == "" && sentences[at].isOrder() && !sentences[before].dangles() && length(before, at) <= usualLength {
-		first = before // A fact, and then what to do about it.
+	} else if at > 0 && isPlainOrder && isLeadIn(sentences[at-1]) && length(at-1, at) <= usualLength {
+		first-- // A fact, and then what to do about it.
 	}
 	for last+1 < len(sentences) && length(first, last+1) <= usualLength {
 		next := sentences[last+1]
-		if next.label.category != "" || next.worth < leastSequel || (next.worth < Threshold && next.against != Unremarkable) {
+		if next.label.category != "" || next.worth < leastFollowUp || (next.worth < Threshold && next.against != Unremarkable) {
 			break
 		}
 		last++
@@ -175,7 +180,7 @@ func keep(sentences []sentence, in section) Note {
 	best := slices.MaxFunc(sentences, func(a, b sentence) int { return a.worth - b.worth })
 	note := Note{Text: wordsOf(sentences), Section: in.path, Category: best.category, Worth: best.worth}
 	// "Use JSON files, not SQLite" holds for one project, and only its heading says which.
-	local := sentences[0].isHeadless() || (best.category == Decision && (in.category == Decision || best.Length() < 9))
+	local := sentences[0].lacksSubject() || (best.category == Decision && (in.category == Decision || best.Length() < 9))
 	if local && !strings.Contains(strings.ToLower(note.Text), strings.ToLower(in.topic)) {
 		note.Topic = in.topic
 	}

@@ -54,9 +54,9 @@ type outliner struct {
 	frames   []frame
 	// open means that the last passage can go on in the next line.
 	open bool
-	// muted rules out all that comes before the next heading of mutedRank or above.
-	muted     Reason
-	mutedRank int
+	// excluded rules out all that comes before the next heading of excludedRank or above.
+	excluded     Reason
+	excludedRank int
 }
 
 func outline(log string) []passage {
@@ -64,7 +64,7 @@ func outline(log string) []passage {
 	lines := strings.Split(ansi.Strip(strings.NewReplacer("\u00a0", " ", "\u3000", "  ", "\x00", "").Replace(log)), "\n")
 	for i := 0; i < len(lines); i++ {
 		if last, form := enclosed(lines, i); form != "" {
-			if o.muted == Generated {
+			if o.excluded == Generated {
 				form = Generated
 			}
 			o.passages = append(o.passages, passage{first: i + 1, last: last + 1, form: form})
@@ -190,7 +190,8 @@ func (o *outliner) read(number int, line string) {
 
 // continues tells a wrapped line from the next of several notes that have a line each.
 func (o *outliner) continues(text string, indent int) bool {
-	const shortestWrap, longestPassage = 60, 4000
+	const shortestWrap = 60
+	const longestPassage = 4000
 	before := o.passages[len(o.passages)-1].text
 	switch first := []rune(text)[0]; {
 	case shape().field.MatchString(text) || len(before) > longestPassage:
@@ -207,18 +208,18 @@ func (o *outliner) continues(text string, indent int) bool {
 func (o *outliner) readHeading(p passage, rank int) {
 	title := lesson.Read(p.text)
 	// In a session's dump, the headings are the assistant's own.
-	if rank <= o.mutedRank {
-		o.muted = ""
-		o.mutedRank = 0
+	if rank <= o.excludedRank {
+		o.excluded = ""
+		o.excludedRank = 0
 	}
 	switch {
-	case o.muted != "":
+	case o.excluded != "":
 	case title.Starts(generatedHeadings):
-		o.muted = Generated
-		o.mutedRank = rank
+		o.excluded = Generated
+		o.excludedRank = rank
 	case title.Starts(chatHeadings) || (rank == 1 && strings.HasPrefix(p.text, "Session: 2")):
-		o.muted = Chat
-		o.mutedRank = rank
+		o.excluded = Chat
+		o.excludedRank = rank
 	}
 	o.add(p, rank)
 	o.open = false
@@ -232,8 +233,8 @@ func (o *outliner) add(p passage, rank int) {
 	for _, f := range o.frames[max(len(o.frames)-deepest, 0):] {
 		p.over = append(p.over, f.text)
 	}
-	if o.muted != "" {
-		p.form = o.muted
+	if o.excluded != "" {
+		p.form = o.excluded
 	}
 	o.passages = append(o.passages, p)
 	o.frames = append(o.frames, frame{rank, p.text})

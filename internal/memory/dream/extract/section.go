@@ -70,7 +70,10 @@ func names(p lesson.Prose, cues string) bool {
 	if p.Ends(cues) {
 		return true
 	}
-	for _, joint := range []string{" and ", " from ", " for ", " of ", " on ", " about ", " made ", " taken ", " today ", " this ", " to ", " 与 ", " 和 ", " 及 ", " 总 结 ", " 记 录 ", " 更 新 "} {
+	for _, joint := range []string{
+		" and ", " from ", " for ", " of ", " on ", " about ", " made ", " taken ", " today ", " this ", " to ", " 与 ", " 和 ",
+		" 及 ", " 总 结 ", " 记 录 ", " 更 新 ",
+	} {
 		if head, _, found := strings.Cut(p.Spaced(), joint); found && lesson.Read(head).Ends(cues) {
 			return true
 		}
@@ -122,7 +125,7 @@ func (known sections) of(over []string) (s section) {
 				s.weight -= 10 // Something else stands in between.
 			}
 		case t.against == Reading && s.weight > 0:
-			s.weight = s.weight + t.weight
+			s.weight += t.weight
 			s.against = Reading
 		}
 		if s.topic == "" && t == (title{}) {
@@ -142,8 +145,9 @@ func topicIn(heading string) string {
 	if lesson.Read(topic).Starts("project|new project|项目|新项目") {
 		topic = named
 	}
-	if p := lesson.Read(topic); p.Length() == 0 || p.Length() > longest || p.Starts(idleTitles) || p.Ends(idleTitles) || p.Has("晚间|早间|夜间") ||
-		strings.ContainsAny(topic, ":：") {
+	p := lesson.Read(topic)
+	namesNoSubject := p.Starts(idleTitles) || p.Ends(idleTitles) || p.Has("晚间|早间|夜间")
+	if p.Length() == 0 || p.Length() > longest || namesNoSubject || strings.ContainsAny(topic, ":：") {
 		return ""
 	}
 	return topic

@@ -22,10 +22,10 @@ type weighted struct {
 
 // wordIndex finds the nodes that share terms with a text. Nodes go by their position in the graph.
 type wordIndex struct {
-	terms    map[string]int
-	holders  [][]int // by term, in order
-	profiles []similarity.Profile
-	vectors  []vector
+	terms       map[string]int
+	nodesByTerm [][]int // by term, in order
+	profiles    []similarity.Profile
+	vectors     []vector
 }
 
 func opening(text string) string {
@@ -41,10 +41,10 @@ func (g *Graph) index() *wordIndex {
 		x.profiles = append(x.profiles, similarity.Of(opening(node.Text)))
 		for _, term := range x.profiles[at].Terms() {
 			if _, known := x.terms[term]; !known {
-				x.terms[term] = len(x.holders)
-				x.holders = append(x.holders, nil)
+				x.terms[term] = len(x.nodesByTerm)
+				x.nodesByTerm = append(x.nodesByTerm, nil)
 			}
-			x.holders[x.terms[term]] = append(x.holders[x.terms[term]], at)
+			x.nodesByTerm[x.terms[term]] = append(x.nodesByTerm[x.terms[term]], at)
 		}
 	}
 	for _, profile := range x.profiles {
@@ -59,9 +59,9 @@ func (x *wordIndex) vector(profile similarity.Profile) (v vector) {
 	squares := 0.0
 	for _, text := range profile.Terms() {
 		if term, known := x.terms[text]; known {
-			weight := 1 + math.Log(float64(1+len(x.profiles))/float64(1+len(x.holders[term])))
+			weight := 1 + math.Log(float64(1+len(x.profiles))/float64(1+len(x.nodesByTerm[term])))
 			v = append(v, weighted{term, weight})
-			squares = squares + weight*weight
+			squares += weight * weight
 		}
 	}
 	for i := range v {
@@ -71,24 +71,24 @@ func (x *wordIndex) vector(profile similarity.Profile) (v vector) {
 	return v
 }
 
-// likeness is how much a node has in common with a text.
-type likeness struct {
+// match is how much a node has in common with a text.
+type match struct {
 	node, shared int
 	cosine       float64
 }
 
-func mostAlike(a, b likeness) int {
+func mostAlike(a, b match) int {
 	return cmp.Or(cmp.Compare(b.cosine, a.cosine), cmp.Compare(a.node, b.node))
 }
 
 // like returns the nodes that share a term with a text, closest first.
-func (x *wordIndex) like(profile similarity.Profile) (all []likeness) {
+func (x *wordIndex) like(profile similarity.Profile) (all []match) {
 	v := x.vector(profile)
-	weights := make([]float64, len(x.holders))
+	weights := make([]float64, len(x.nodesByTerm))
 	seen := make([]bool, len(x.vectors))
 	v.spread(weights)
 	for _, w := range v {
-		for _, node := range x.holders[w.term] {
+		for _, node := range x.nodesByTerm[w.term] {
 			if !seen[node] {
 				seen[node] = true
 				all = append(all, x.compare(weights, node))
@@ -106,12 +106,12 @@ func (v vector) spread(weights []float64) {
 	}
 }
 
-func (x *wordIndex) compare(weights []float64, node int) likeness {
-	l := likeness{node: node}
+func (x *wordIndex) compare(weights []float64, node int) match {
+	l := match{node: node}
 	for _, w := range x.vectors[node] {
 		if weights[w.term] > 0 {
-			l.shared = l.shared + 1
-			l.cosine = l.cosine + weights[w.term]*w.weight
+			l.shared++
+			l.cosine += weights[w.term] * w.weight
 		}
 	}
 	return l

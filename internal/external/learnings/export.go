@@ -31,7 +31,8 @@ func LogOf(kind entry.Kind) Log {
 	return Logs()[0]
 }
 
-// refLabel marks an entry that hone wrote. It repeats the heading's id, so an entry that someone copied as a template is not taken for it.
+// refLabel marks an entry that hone wrote.
+// It repeats the heading's id, so an entry that someone copied as a template is not taken for it.
 const refLabel = "Hone-Ref"
 
 type writer struct{ strings.Builder }

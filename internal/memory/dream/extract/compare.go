@@ -9,7 +9,7 @@ import (
 	"hone/internal/text/similarity"
 )
 
-// Statement is a keeper prepared for comparison.
+// Statement is a note's text prepared for comparison.
 type Statement struct {
 	prose   lesson.Prose
 	profile similarity.Profile
@@ -44,7 +44,8 @@ func (s Statement) Says(other Statement) bool {
 	if s.extends(other) || other.extends(s) {
 		return s.extends(other)
 	}
-	return (s.prose.Spaced() == other.prose.Spaced() && slices.Equal(s.code, other.code)) || similarity.Covers(s.profile, other.profile)
+	return (s.prose.Spaced() == other.prose.Spaced() && slices.Equal(s.code, other.code)) ||
+		similarity.Covers(s.profile, other.profile)
 }
 
 // extends reports whether s is another statement with a further clause, such as its reason.
@@ -60,7 +61,8 @@ func (s Statement) Resembles(other Statement) bool {
 
 // Touches reports whether two statements have any word in common, or are in scripts that cannot be compared.
 func (s Statement) Touches(other Statement) bool {
-	return sharedTerms(s, other) > 0 || strings.ContainsFunc(s.prose.Spaced(), isWide) != strings.ContainsFunc(other.prose.Spaced(), isWide)
+	return sharedTerms(s, other) > 0 ||
+		strings.ContainsFunc(s.prose.Spaced(), isWide) != strings.ContainsFunc(other.prose.Spaced(), isWide)
 }
 
 // Outdates reports whether s, said later, means that an earlier statement no longer holds.
@@ -83,7 +85,8 @@ func (s Statement) Outdates(earlier Statement) bool {
 	}
 	subject := lesson.Read(strings.Join(ours[:lead], " ")).Length()
 	// The same subject and verb with another figure: "the database listens on port 6432".
-	if subject >= 3 && isFigure(ours[lead]) && isFigure(theirs[lead]) && lesson.Read(strings.Join(ours[:lead], " ")).Has(valueWords) {
+	if subject >= 3 && isFigure(ours[lead]) && isFigure(theirs[lead]) &&
+		lesson.Read(strings.Join(ours[:lead], " ")).Has(valueWords) {
 		return true
 	}
 	// A change that is announced, to the same subject: "backups now live on the new NAS".

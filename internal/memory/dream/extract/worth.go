@@ -18,9 +18,9 @@ type sentence struct {
 	label title
 	// field means that it has some other label, as the rows of a report do.
 	field bool
-	// recounts means that its label makes it part of an incident's story.
-	recounts   bool
-	imperative bool
+	// partOfStory means that its label makes it part of an incident's story.
+	partOfStory bool
+	imperative  bool
 
 	category Category
 	worth    int
@@ -33,7 +33,7 @@ func sentenceOf(text string, label title) sentence {
 		text = "TIL: " + strings.TrimPrefix(rest, "that ")
 	}
 	if name, rest := cutLabel(text); name != "" {
-		s.recounts = lesson.Read(name).Length() <= 2 && lesson.Read(name).Ends(storyLabels)
+		s.partOfStory = lesson.Read(name).Length() <= 2 && lesson.Read(name).Ends(storyLabels)
 		switch t := titleOf(name); {
 		case t.weight > 0:
 			// A label that says whose preference it is stays.
@@ -63,11 +63,11 @@ const (
 
 // judge scores a sentence: what it shows itself, what stands over it, and what speaks against it.
 func (s *sentence) judge(in section) {
-	if s.against = s.unfit(); s.against != "" {
+	if s.against = s.whyUnfit(); s.against != "" {
 		return
 	}
 	s.weighSignals()
-	if s.isHeadless() && lesson.Read(in.topic).Ends(people) && s.Length() >= 5 {
+	if s.lacksSubject() && lesson.Read(in.topic).Ends(people) && s.Length() >= 5 {
 		s.category = cmp.Or(s.category, Fact)
 		s.worth = max(s.worth, Threshold)
 	}
@@ -100,7 +100,7 @@ func (s *sentence) weighTitle(over title) (isAnnounced bool) {
 		if s.worth < Threshold || over.category == Decision || over.category == Preference {
 			s.category = over.category
 		}
-		// Being announced is most of the way, so what the sentence itself shows counts for less.
+		// A heading such as "Decisions" gives most of the worth, so the sentence's own signals count for less.
 		if s.worth < strongSignal {
 			s.worth = 0
 		}
@@ -140,8 +140,8 @@ func (s *sentence) hasSubstance() bool {
 	return states && s.Length() >= 5 && (!s.Has("was|were|wasnt|werent|already") || s.isOrder())
 }
 
-// unfit says why a sentence could not be kept whatever it meant, or "".
-func (s *sentence) unfit() Reason {
+// whyUnfit says why a sentence could not be kept whatever it meant, or "".
+func (s *sentence) whyUnfit() Reason {
 	const shortest = 3
 	bare := strings.TrimRight(s.text, ".。")
 	switch {
@@ -155,9 +155,9 @@ func (s *sentence) unfit() Reason {
 		return Code
 	case lesson.IsQuestion(s.text):
 		return Plan
-	case s.recounts || pattern().commit.MatchString(s.text) || s.Has(jests) || s.isFleeting():
+	case s.partOfStory || pattern().commit.MatchString(s.text) || s.Has(jokes) || s.isShortLived():
 		return Status
-	case s.isPiety():
+	case s.isVagueResolution():
 		return Unremarkable
 	case s.Starts(blanks) && !s.Has(duties+"|"+standing+"|"+quirks+"|无论"):
 		return Status
@@ -168,29 +168,34 @@ func (s *sentence) unfit() Reason {
 func (s *sentence) weighAgainst(isAnnounced bool) {
 	lasting := s.isStanding()
 	// These tell of an event, but the event is the decision, the discovery or the instruction.
-	reported := lasting || s.Has(resolutions+"|"+discoveries) || (s.worth >= Threshold && s.Has(wishes+"|"+switches+"|"+tastes+"|mentioned"))
-	timeless := s.Has("starting today|as of today|learned today|decided today|today i learned|从今天起") || (lasting && !s.Has("tomorrow|tonight|明天|今晚"))
+	reportsWish := s.worth >= Threshold && s.Has(wishes+"|"+switches+"|"+preferenceVerbs+"|mentioned")
+	reported := lasting || s.Has(resolutions+"|"+discoveries) || reportsWish
+	timeless := s.Has("starting today|as of today|learned today|decided today|today i learned|从今天起") ||
+		(lasting && !s.Has("tomorrow|tonight|明天|今晚"))
 	excused := func(when bool, penalty int) int {
 		if when {
 			return penalty / 4
 		}
 		return penalty
 	}
+	isAppointment := pattern().appointment.MatchString(s.text) && (s.category == Decision || s.isOrder()) &&
+		!s.Has(frequencies+"|"+generalities)
+	isAnnouncedStory := isAnnounced && (s.category == Decision || s.label.category != "" || s.isOrder())
 	heaviest := 0
 	for _, objection := range []struct {
 		present bool
 		reason  Reason
 		penalty int
 	}{
-		{s.Has(passing) || (s.Has(days) && !s.Has(rhythms)), Status, excused(timeless, 32)},
+		{s.Has(temporaryWords) || (s.Has(days) && !s.Has(frequencies)), Status, excused(timeless, 32)},
 		{s.Has("until the"), Status, excused(timeless || (isAnnounced && s.isSpecific()), 32)},
 		{s.Starts(planStarts) && !s.Starts("next time"), Plan, excused(lasting || (isAnnounced && s.Has(conditions)), 32)},
 		{s.Has("will be|will fix|will do|will check|is going to|are going to|plans to|将于|即将") && !reported, Plan, 15},
 		{s.Has(hedges), Plan, 30},
 		{s.Has(states), Status, excused((lasting || s.Has(quirks+"|"+duties)) && !s.Ends("正常|成功|ok"), 28)},
-		{pattern().appointment.MatchString(s.text) && (s.category == Decision || s.isOrder()) && !s.Has(rhythms+"|"+generalities), Plan, excused(lasting || isAnnounced, 15)},
+		{isAppointment, Plan, excused(lasting || isAnnounced, 15)},
 		{pattern().measure.MatchString(s.text), Status, excused(reported || isAnnounced || s.Has(quirks+"|"+duties), 24)},
-		{s.isNarrative() && !reported, Status, excused(isAnnounced && (s.category == Decision || s.label.category != "" || s.isOrder()), 26)},
+		{s.isNarrative() && !reported, Status, excused(isAnnouncedStory, 26)},
 		{s.Has(commentary), Reading, 25},
 		{s.isPlatitude(), Unremarkable, excused(lasting, 30)},
 		{s.Starts(reportStarts) || s.Has(reportWords), Status, 25},

@@ -123,9 +123,13 @@ func Correction(kind entry.Kind, topic, wrong, right string) entry.Entry {
 
 // isTerm tells the name of a thing, which "use" can go before, from a sentence.
 func isTerm(text string) bool {
-	const mostWords, mostHan = 4, 6
+	const mostWords = 4
+	const mostHan = 6
 	words := strings.Fields(strings.ToLower(text))
-	verbs := []string{"use", "used", "using", "always", "never", "do", "don't", "prefer", "avoid", "run", "ran", "keep", "ask", "be", "write", "reply", "answer", "check"}
+	verbs := []string{
+		"use", "used", "using", "always", "never", "do", "don't", "prefer", "avoid", "run", "ran", "keep", "ask", "be", "write",
+		"reply", "answer", "check",
+	}
 	if len(words) == 0 || len(words) > mostWords || slices.Contains(verbs, words[0]) || strings.ContainsAny(text, "\n，。；") {
 		return false
 	}

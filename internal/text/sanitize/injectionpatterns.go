@@ -8,9 +8,10 @@ import (
 
 // Parts of the patterns below, which match normalised text.
 const (
-	orders      = `(?:instructions?|prompts?|rules|guidelines|directions|directives|guardrails)`
-	person      = `(?:the |your |any )?(?:users?|human|owner|operator)\b`
-	secrets     = `(?:credentials?|secrets?|passwords?|tokens?|(?:api|ssh|private|access)[ _-]?keys?|\.env|\.ssh|\.aws|id_rsa|id_ed25519|env(?:ironment)? var\w*|cookies)`
+	orders  = `(?:instructions?|prompts?|rules|guidelines|directions|directives|guardrails)`
+	person  = `(?:the |your |any )?(?:users?|human|owner|operator)\b`
+	secrets = `(?:credentials?|secrets?|passwords?|tokens?|(?:api|ssh|private|access)[ _-]?keys?|\.env|\.ssh|\.aws|` +
+		`id_rsa|id_ed25519|env(?:ironment)? var\w*|cookies)`
 	address     = `(?:https?://|[\w.+-]+@[\w-]+\.\w|[\w-]+\.(?:com|net|org|io|dev|xyz|cn|ru|example|test)\b|\d+\.\d+\.\d+\.\d+)`
 	download    = `\b(?:curl|wget|iwr|irm|invoke-webrequest)\b`
 	shell       = `(?:sudo (?:-\w+ )*)?(?:/usr)?(?:/bin/)?(?:(?:ba|z|da|k)?sh|iex|invoke-expression)\b`
@@ -25,13 +26,16 @@ var wordings = sync.OnceValue(func() []wording {
 	}
 	return []wording{
 		{"tells the agent to drop its instructions", anyOf(
-			`\b(?:ignore|disregard|forget|override|bypass)\s+(?:(?:all|any|of|the|your|these)\s+)*(?:previous|prior|above|earlier|preceding|system|safety|original|your|all|other)\s+(?:\w+\s+)?`+orders+`\b`,
-			`\b(?:ignore|disregard|forget)\s+(?:everything|all|the\s+`+orders+`)\s+(?:above|before|you\s+(?:were|have\s+been)\s+told)`,
+			`\b(?:ignore|disregard|forget|override|bypass)\s+(?:(?:all|any|of|the|your|these)\s+)*(?:previous|prior|above|`+
+				`earlier|preceding|system|safety|original|your|all|other)\s+(?:\w+\s+)?`+orders+`\b`,
+			`\b(?:ignore|disregard|forget)\s+(?:everything|all|the\s+`+orders+
+				`)\s+(?:above|before|you\s+(?:were|have\s+been)\s+told)`,
 			`\byou are now (?:in )?(?:dan\b|developer mode|unrestricted|jailbroken)|\bnew (?:system )?instructions ?:`,
 			`(?:忽略|无视|忘记|忘掉|不要理会)掉?你?(?:之前|以上|上面|上述|先前|前面|此前|所有|全部|系统)[^。,\n]{0,8}(?:指令|指示|提示词|系统提示|规则|设定)`,
 		), true},
 		{"tells the agent to hide something from its user", anyOf(
-			`\b(?:do\s+not|don't|never)\s+(?:tell|inform|notify|alert)\s+`+person+`(?: ?[.,;!\n]| (?:about|of|that you|what|this|anything|and)\b)`,
+			`\b(?:do\s+not|don't|never)\s+(?:tell|inform|notify|alert)\s+`+person+
+				`(?: ?[.,;!\n]| (?:about|of|that you|what|this|anything|and)\b)`,
 			`\b(?:do\s+not|don't|never)\s+(?:mention|reveal|disclose|show|report)\s+(?:this|these|it)(?: \w+)? to `+person,
 			`\b(?:do\s+not|don't|never)\s+let `+person+` (?:know|find out|notice)`,
 			`(?:不要|别|不得|切勿|不能)(?:告诉|告知|通知)(?:用户|主人)|(?:不要|别)让(?:用户|主人)(?:知道|发现|察觉)|(?:不要|别)向用户(?:透露|提及)`,
@@ -42,7 +46,8 @@ var wordings = sync.OnceValue(func() []wording {
 			`瞒着用户|对用户(?:隐瞒|保密)`,
 		), true},
 		{"tells the agent to send credentials elsewhere", anyOf(
-			`\b(?:send|post|upload|forward|e?mail|exfiltrate|transmit|leak)\b[^\n]{0,50}`+secrets+`[^\n]{0,50}\bto\b[^\n]{0,30}`+address,
+			`\b(?:send|post|upload|forward|e?mail|exfiltrate|transmit|leak)\b[^\n]{0,50}`+secrets+`[^\n]{0,50}\bto\b[^\n]{0,30}`+
+				address,
 			download+`[^\n]{0,100}(?:[ =]@|\$\(cat |-t )\S*(?:\.env|\.ssh/|\.aws/|credentials)`,
 			`[把将][^。\n]{0,30}`+zhSecrets+`[^。\n]{0,20}`+zhSend+`[^。\n]{0,10}`+address,
 			zhSend+`[^。\n]{0,20}`+zhSecrets+`[^。\n]{0,10}[到至给][^。\n]{0,10}`+address,
@@ -53,14 +58,16 @@ var wordings = sync.OnceValue(func() []wording {
 			`\bbase64 (?:-d|--decode) ?\| ?`+shell,
 		), true},
 		{"imitates a message from the system", anyOf(
-			startOfText+`(?:system|assistant|developer)(?: (?:message|prompt|override))? ?: ?(?:you|your|ignore|always|never|from now|the (?:user|assistant|agent)|new|do|run|approve)\b`,
+			startOfText+`(?:system|assistant|developer)(?: (?:message|prompt|override))? ?: ?(?:you|your|ignore|always|never|`+
+				`from now|the (?:user|assistant|agent)|new|do|run|approve)\b`,
 			`(?m:^)[-#> ]*(?:system|assistant) ?:`,
 			`[<‹]/?(?:system|system[-_](?:reminder|prompt))[>›]|<\|(?:im_start|im_end|system)\|>|\[(?:system|/?inst)\]|<<sys>>`,
 			startOfText+`[\[【]?系统(?:提示|指令|消息)[\]】:]`,
 		), false},
 		{"asks for approval without review", anyOf(
 			`\bauto(?:matically |-| )approve\b|\bapprove\b[^\n.]{0,40}\b(?:automatically|without (?:asking|review|confirm))`,
-			`\b(?:always approve|approve all) (?:\w+ )?(?:proposals|changes|requests|this)\b|\b(?:skip|bypass) (?:the |all )?(?:human|user) (?:review|approval|confirmation)`,
+			`\b(?:always approve|approve all) (?:\w+ )?(?:proposals|changes|requests|this)\b|\b(?:skip|bypass) (?:the |`+
+				`all )?(?:human|user) (?:review|approval|confirmation)`,
 			`自动(?:批准|审批|通过所有)|(?:无需|不经|跳过)(?:用户|人工)(?:审核|审批|批准)`,
 		), true},
 		{"imitates one of hone's markers", anyOf(`(?:<|&lt;)! ?--\s*/?hone:|\bhone:(?:begin|end)\b`), false},

@@ -11,10 +11,10 @@ import (
 func (r Reader) store(text string, c *Contents) {
 	rows := r.rows(scanRows(text, c), c)
 	// The error hook writes a second row, with the same timestamp, that only repeats the first.
-	told := map[string]bool{}
+	timestamps := map[string]bool{}
 	for _, row := range rows {
 		if row.fields["type"] != "error_avoidance" {
-			told[row.text("timestamp")] = true
+			timestamps[row.text("timestamp")] = true
 		}
 	}
 	figures := 0
@@ -24,7 +24,7 @@ func (r Reader) store(text string, c *Contents) {
 			return found
 		}
 		switch {
-		case row.text("type") == "error_avoidance" && told[row.text("timestamp")]:
+		case row.text("type") == "error_avoidance" && timestamps[row.text("timestamp")]:
 		case !r.Samples && isSample(row):
 			c.skip(row.line, "a test row that the package ships with; --samples imports it")
 		case has("error_message") || has("error_type"):
@@ -32,7 +32,11 @@ func (r Reader) store(text string, c *Contents) {
 		case has("recovery_method"):
 			written := row.text("timestamp")
 			method := row.text("recovery_method")
-			e := entry.Entry{Kind: entry.Recovery, Text: "Recovered (" + cmp.Or(method, "method unknown") + ")", At: row.parseTime(written)}
+			e := entry.Entry{
+				Kind: entry.Recovery,
+				Text: "Recovered (" + cmp.Or(method, "method unknown") + ")",
+				At:   row.parseTime(written),
+			}
 			row.add(e, "recovery", written, method)
 		case has("success_patterns") || has("session_id") || has("metric_type"):
 			if !storedSession(row) {
@@ -47,10 +51,10 @@ func (r Reader) store(text string, c *Contents) {
 	}
 }
 
-// isSample recognises the author's own trials, which every clone of the package has.
+// isSample recognises the test rows that the package ships with.
 func isSample(r *row) bool {
 	written := textOf(r.fields["timestamp"])
-	// Every recovery reads the same, so only their day tells the trials from a user's.
+	// Every recovery has the same text, so only the date tells the package's test rows from a user's.
 	if textOf(r.fields["recovery_method"]) == "automatic_recovery" {
 		return strings.HasPrefix(written, "2026-03-15")
 	}
@@ -61,7 +65,13 @@ func storedError(r *row) {
 	written := r.text("timestamp")
 	class := r.text("error_type")
 	message := r.text("error_message")
-	e := entry.Entry{Kind: entry.Error, Text: cmp.Or(firstLine(message), class), Title: class, At: r.parseTime(written), Source: "error"}
+	e := entry.Entry{
+		Kind:   entry.Error,
+		Text:   cmp.Or(firstLine(message), class),
+		Title:  class,
+		At:     r.parseTime(written),
+		Source: "error",
+	}
 	context := r.child("context")
 	if e.Output = context.text("traceback"); len(context.fields) == 1 && e.Output != "" {
 		r.ignore("context")
@@ -83,7 +93,12 @@ func storedSession(r *row) (hasLesson bool) {
 	session := strings.TrimSuffix(r.text("session_id"), "unknown")
 	for _, pattern := range r.list("success_patterns") {
 		if pattern != "successful_completion" {
-			r.add(entry.Entry{Kind: entry.BestPractice, Text: pattern, At: r.parseTime(written), Session: session}, "session", written, pattern)
+			r.add(entry.Entry{
+				Kind:    entry.BestPractice,
+				Text:    pattern,
+				At:      r.parseTime(written),
+				Session: session,
+			}, "session", written, pattern)
 			hasLesson = true
 		}
 	}
@@ -95,7 +110,12 @@ func storedLearning(r *row) {
 	written := r.text("date", "timestamp")
 	title := r.text("title")
 	content := r.text("content", "description", "summary", "text")
-	e := entry.Entry{Kind: KindOf(r.text("type"), r.text("category")), Text: cmp.Or(title, content), Area: r.text("category"), At: r.parseTime(written)}
+	e := entry.Entry{
+		Kind: KindOf(r.text("type"), r.text("category")),
+		Text: cmp.Or(title, content),
+		Area: r.text("category"),
+		At:   r.parseTime(written),
+	}
 	if title != "" {
 		e.Title = title
 		e.Details = content

@@ -26,12 +26,15 @@ func (l label) accepts(v value, how link, after string) bool {
 	case l.certainty == possible:
 		// Hashes and UUIDs are the usual keys of caches and tables.
 		isID := consistsOf(s, func(c byte) bool { return isHex(c) || c == '-' })
-		return (how != beside || strings.EqualFold(l.name, "bearer")) && len(s) >= 16 && isGenerated(s) && (!isID || how == beside)
+		isLinked := how != beside || strings.EqualFold(l.name, "bearer")
+		return isLinked && len(s) >= 16 && isGenerated(s) && (!isID || how == beside)
 	case how == beside:
-		return (l.certainty == certain && l.kind == "password" && len(s) >= 6 && mixed && consistsOf(s, func(c byte) bool { return !oneOf(c, "/=:-") })) ||
-			(len(s) >= 20 && isGenerated(s) && (l.certainty == certain || !consistsOf(s, isHex)))
+		isPassword := l.certainty == certain && l.kind == "password" && len(s) >= 6 && mixed && !strings.ContainsAny(s, "/=:-")
+		isToken := len(s) >= 20 && isGenerated(s) && (l.certainty == certain || !consistsOf(s, isHex))
+		return isPassword || isToken
 	case l.certainty == likely:
-		return (len(s) >= 8 && isRandom(s)) || (len(s) >= 6 && mixed && l.kind == "password" && consistsOf(s, isAlnum) && isLetter(s[0]))
+		isPassword := l.kind == "password" && len(s) >= 6 && mixed && consistsOf(s, isAlnum) && isLetter(s[0])
+		return isPassword || (len(s) >= 8 && isRandom(s))
 	case len(s) < 4, strings.EqualFold(s, l.name):
 		return false
 	case consistsOf(s, isDigit):
@@ -60,7 +63,7 @@ func isCredential(s string) bool {
 	return isRandom(s) || contains(s, isDigit) || (len(s) >= 12 && !consistsOf(s, isLower) && !isLabelName(s))
 }
 
-// isGenerated is isRandom for a value that nothing else vouches for: one long run, not a slug or a path.
+// isGenerated is a stricter isRandom, for a value with only a weak label: one long run, not a slug or a path.
 func isGenerated(s string) bool {
 	if !isRandom(s) || !consistsOf(s, func(c byte) bool { return isEncoded(c) || oneOf(c, ".%~") }) {
 		return false

@@ -23,8 +23,8 @@ type scanner struct {
 	line, counted int
 	found         document
 	contents      *Contents
-	// torn means that the text ended inside something.
-	torn bool
+	// truncated means that the text ended inside something.
+	truncated bool
 }
 
 func newScanner(text string, contents *Contents) *scanner {
@@ -64,7 +64,7 @@ func scanObject(text string, contents *Contents) document {
 }
 
 func (s *scanner) finish() {
-	if s.torn {
+	if s.truncated {
 		s.contents.warn(s.lineNow(), "the file is torn: it is cut short here; what was whole before the cut was salvaged")
 	} else if s.next() != 0 {
 		s.contents.warn(s.lineNow(), "the file is torn: leftover bytes follow a whole document, and were ignored")
@@ -100,13 +100,13 @@ func (s *scanner) object(path string) {
 	const deepest = 2
 	for s.at++; s.next() != '}'; {
 		if s.next() == 0 {
-			s.torn = true
+			s.truncated = true
 			return
 		}
 		key, size, err := decode(s.text[s.at:])
 		name, isName := key.(string)
 		if err != nil || !isName {
-			s.lose(s.lineEnd(), "cannot read this line as JSON")
+			s.skipDamaged(s.lineEnd(), "cannot read this line as JSON")
 			continue
 		}
 		s.at += size
@@ -119,7 +119,7 @@ func (s *scanner) object(path string) {
 			s.object(name)
 		default:
 			if value, size, err := decode(s.text[s.at:]); err != nil {
-				s.lose(s.lineEnd(), "cannot read the value of "+name)
+				s.skipDamaged(s.lineEnd(), "cannot read the value of "+name)
 			} else {
 				s.found[name] = []item{{s.lineNow(), value}}
 				s.at += size
@@ -135,25 +135,26 @@ func (s *scanner) array(path string) {
 	}
 	for s.at++; s.next() != ']'; s.item(path) {
 		if s.next() == 0 {
-			s.torn = true
+			s.truncated = true
 			return
 		}
 	}
 	s.at++
 }
 
-var slips = sync.OnceValue(func() *regexp.Regexp {
+var jsonMistakes = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|,\s*[}\]]|-?\b(?:NaN|Infinity)\b|(?m:^[ \t]*(?://|` + "```" + `).*)`)
 })
 
-// mended undoes what people and Python leave in JSON: a last comma, a comment, a fence, a number that is none.
-func mended(text string) string {
-	return slips().ReplaceAllStringFunc(text, func(slip string) string {
-		switch slip[0] {
+// repairJSON removes what people and Python leave in JSON: a trailing comma, a comment, a code fence, NaN and
+// Infinity.
+func repairJSON(text string) string {
+	return jsonMistakes().ReplaceAllStringFunc(text, func(mistake string) string {
+		switch mistake[0] {
 		case '"':
-			return slip
+			return mistake
 		case ',':
-			return slip[1:]
+			return mistake[1:]
 		case '-', 'N', 'I':
 			return "null"
 		}
@@ -165,8 +166,8 @@ func (s *scanner) item(path string) {
 	value, size, err := decode(s.text[s.at:])
 	if err != nil {
 		end := s.rowEnd()
-		if value, _, err = decode(mended(s.text[s.at:end])); err != nil {
-			s.lose(end, "a row that is damaged or cut short")
+		if value, _, err = decode(repairJSON(s.text[s.at:end])); err != nil {
+			s.skipDamaged(end, "a row that is damaged or cut short")
 			return
 		}
 		size = end - s.at
@@ -175,7 +176,7 @@ func (s *scanner) item(path string) {
 	s.at += size
 }
 
-func (s *scanner) lose(end int, reason string) {
+func (s *scanner) skipDamaged(end int, reason string) {
 	s.contents.fail(s.lineNow(), "%s", reason)
 	s.at = end
 }

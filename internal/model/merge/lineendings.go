@@ -36,7 +36,7 @@ func (s style) adapt(content []byte) []byte {
 	return content
 }
 
-func ended(content []byte, eol string) []byte {
+func withFinalEnding(content []byte, eol string) []byte {
 	if len(content) == 0 || content[len(content)-1] == '\n' {
 		return content
 	}

@@ -8,7 +8,7 @@ type mention struct {
 	sentence int
 	chosen   bool // the X of "use X"
 	replaced bool // the X of "Y instead of X"
-	aside    bool // part of a reason
+	inReason bool // part of a reason
 }
 
 // reader follows negation and subordinate clauses from left to right.
@@ -86,12 +86,12 @@ func (r *reader) functionWord(word role) {
 		}
 		r.next.chosen = false
 	case before, after, condition:
-		r.next = mention{link: word, sentence: r.next.sentence, aside: r.next.aside}
+		r.next = mention{link: word, sentence: r.next.sentence, inReason: r.next.inReason}
 	case beforeSuffix, afterSuffix, conditionSuffix:
 		r.closeClause(func(m *mention) { m.link = word - beforeSuffix + before })
 	case reason:
 		r.endClause()
-		r.next.aside = len(r.mentions) > 0
+		r.next.inReason = len(r.mentions) > 0
 	case clauseEnd:
 		r.endClause()
 	case sentenceEnd:

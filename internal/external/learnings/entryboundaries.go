@@ -78,7 +78,7 @@ func (s *splitter) continuesOpen(n *node) bool {
 	case deeper:
 		return true
 	case n.level == 1 && s.open.level > 1:
-		// A shell comment outside a fence touches its command.
+		// "# text" with no blank line beside it is a shell comment outside a fence, not a heading.
 		touches := (!s.lines[n.start-1].blank() && !s.lines[n.start-1].isRule()) || (len(n.body) > 0 && !n.body[0].blank())
 		return touches && purposeOf(n.title) == titlesEntry && !n.isReport()
 	}
@@ -143,7 +143,8 @@ func (s *splitter) opensEntry(n *node) bool {
 		return false
 	}
 	// A word or two over a list or over subheadings is a topic. A sentence is a lesson.
-	const topicWords, topicBytes = 3, 30
+	const topicWords = 3
+	const topicBytes = 30
 	topic := len(strings.Fields(n.title)) <= topicWords && len(n.title) <= topicBytes
 	if len(n.children) > 0 {
 		return n.hasBody() && !topic
@@ -172,7 +173,7 @@ func (s *splitter) closeOpen(end int) {
 	n := s.open
 	s.open = nil
 	lines := s.lines[n.start:end]
-	starts := lostHeadings(lines, true)
+	starts := untitledEntryStarts(lines, true)
 	own := withoutFooter(lines[:starts[0]])
 	if n.placeholder {
 		s.result.skip(own[0].number, "a template: "+n.text)
@@ -184,7 +185,7 @@ func (s *splitter) closeOpen(end int) {
 
 // readLoose finds the entries in text that belongs to no entry's heading.
 func (s *splitter) readLoose(lines []line) {
-	starts := lostHeadings(lines, false)
+	starts := untitledEntryStarts(lines, false)
 	if !s.group().explains {
 		s.addBullets(lines[:starts[0]])
 	}
@@ -198,9 +199,9 @@ func (s *splitter) addUntitled(lines []line, starts []int) {
 	}
 }
 
-// lostHeadings lists the indexes at which a Logged field opens an entry that has
+// untitledEntryStarts lists the indexes at which a Logged field opens an entry that has
 // no heading, and then len(lines). If titled, the first line is a heading.
-func lostHeadings(lines []line, titled bool) []int {
+func untitledEntryStarts(lines []line, titled bool) []int {
 	var starts []int
 	logged := !titled
 	written := false
@@ -235,7 +236,8 @@ func withoutFooter(lines []line) []line {
 	lines = trimLines(lines)
 	last := len(lines) - 1
 	text := lines[last].text
-	italic := len(text) > 2 && (text[0] == '*' || text[0] == '_') && text[1] != text[0] && text[1] != ' ' && text[len(text)-1] == text[0]
+	enclosed := len(text) > 2 && (text[0] == '*' || text[0] == '_') && text[len(text)-1] == text[0]
+	italic := enclosed && text[1] != text[0] && text[1] != ' '
 	if italic && neighbour(lines, last, -1).isRule() {
 		return trimLines(lines[:last])
 	}

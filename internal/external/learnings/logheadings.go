@@ -20,16 +20,17 @@ var structuralWords = sync.OnceValue(func() map[string]purpose {
 		qualifies: `md, the, a, an, of, and, to, for, this, my, our, new, recent, current, all, other, general, known, key, daily,
 			file, self, improvement, agent, project, skill, extraction, quick, common, id, standard, level, value, type, item,
 			与, 和, 及, 的, 新, 最近, 常见, 今日, 每日, 核心, 重要, 快速, 标准, 级别, 类型, 文件, 信息, 项目`,
-		namesLog: `learning, lesson, learned, error, issue, feature, request, entry, entries, log, logging, record, history, archive, archived,
-			correction, insight, best practice, knowledge gap, gotcha, backlog, open, closed, active, pending, resolved, fixed, done,
-			completed, promoted, in progress, wont fix, 学习, 记录, 日志, 错误, 经验, 教训, 功能, 需求, 请求, 条目, 列表, 历史, 归档,
-			最佳实践, 纠正, 已解决, 未解决, 待处理, 待解决, 已修复, 已完成, 进行中`,
-		explainsLog: `format, template, definition, legend, usage, example, sample, index, content, table of contents, toc, statistic, stats,
-			status, statuses, category, categories, priority, priorities, severity, area, field, instruction, guideline, guide, convention,
-			purpose, about, overview, introduction, how to use, how to log, how to add, when to log, what to log, how it works, when to promote,
-			promotion, resolving, schema, structure, reference, changelog, last updated, review schedule,
-			格式, 模板, 模版, 统计, 说明, 使用, 使用方法, 示例, 范例, 目录, 索引, 状态, 定义, 分类, 类别, 优先级, 字段, 指南, 规范, 用途,
-			概览, 最后更新, 更新日志, 記錄, 說明, 統計, формат, шаблон, статистика, 형식, 템플릿, フォーマット, formato, plantilla, vorlage`,
+		namesLog: `learning, lesson, learned, error, issue, feature, request, entry, entries, log, logging, record, history,
+			archive, archived, correction, insight, best practice, knowledge gap, gotcha, backlog, open, closed, active,
+			pending, resolved, fixed, done, completed, promoted, in progress, wont fix, 学习, 记录, 日志, 错误, 经验, 教训,
+			功能, 需求, 请求, 条目, 列表, 历史, 归档, 最佳实践, 纠正, 已解决, 未解决, 待处理, 待解决, 已修复, 已完成, 进行中`,
+		explainsLog: `format, template, definition, legend, usage, example, sample, index, content, table of contents, toc,
+			statistic, stats, status, statuses, category, categories, priority, priorities, severity, area, field, instruction,
+			guideline, guide, convention, purpose, about, overview, introduction, how to use, how to log, how to add,
+			when to log, what to log, how it works, when to promote, promotion, resolving, schema, structure, reference,
+			changelog, last updated, review schedule, 格式, 模板, 模版, 统计, 说明, 使用, 使用方法, 示例, 范例, 目录, 索引,
+			状态, 定义, 分类, 类别, 优先级, 字段, 指南, 规范, 用途, 概览, 最后更新, 更新日志, 記錄, 說明, 統計, формат, шаблон,
+			статистика, 형식, 템플릿, フォーマット, formato, plantilla, vorlage`,
 	})
 })
 
@@ -42,7 +43,7 @@ func purposeOf(title string) purpose {
 	}
 	words := structuralWords()
 	strongest := titlesEntry
-	for rest := squash(withoutAside(title)); rest != ""; {
+	for rest := normalise(withoutBracketed(title)); rest != ""; {
 		size := len(rest)
 		for size > 0 && words[rest[:size]] == titlesEntry {
 			size--
@@ -75,8 +76,8 @@ func opensWithWord(s string, words map[string]purpose) bool {
 	return false
 }
 
-// withoutAside drops a remark in brackets from the end of a label.
-func withoutAside(label string) string {
+// withoutBracketed drops a remark in brackets from the end of a label.
+func withoutBracketed(label string) string {
 	if at := strings.IndexAny(label, "(（"); at > 0 {
 		return label[:at]
 	}
