@@ -5,7 +5,6 @@ package patterncache
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -33,9 +32,8 @@ type Topic[T any] struct {
 
 // Survey is a topic's answers as they are now.
 type Survey[T any] struct {
-	index   *index.Index
-	topic   string
-	edition int
+	index *index.Index
+	topic string
 	// fresh outranks what is stored, which it may not have been possible to write.
 	fresh map[string]index.Finding
 }
@@ -43,8 +41,6 @@ type Survey[T any] struct {
 // basis is what all the stored answers rest on.
 type basis struct {
 	Revision int64
-	// Edition rises each time that they are stored.
-	Edition int
 	review.CacheKeys
 }
 
@@ -52,8 +48,7 @@ type basis struct {
 func (t Topic[T]) Take(view *review.View) (*Survey[T], error) {
 	s := &Survey[T]{index: view.W.Index, topic: "survey " + t.Name, fresh: map[string]index.Finding{}}
 	was, _ := index.Load[basis](s.index, index.NewKey(s.topic))
-	s.edition = was.Edition
-	now := basis{s.index.Marks().Revision, was.Edition + 1, view.CacheKeys()}
+	now := basis{s.index.Marks().Revision, view.CacheKeys()}
 	ids, err := s.outdated(view, was, now)
 	if err != nil {
 		return nil, err
@@ -127,11 +122,6 @@ func (t Topic[T]) examine(view *review.View, p pattern.Pattern) (finding index.F
 
 // Count is the number of patterns that have any of the tags.
 func (s *Survey[T]) Count(tags Tags) (int, error) {
-	if len(s.fresh) == 0 {
-		return index.Cached(s.index, index.NewKey(fmt.Sprint(s.topic, " count ", tags), s.edition), func() (int, error) {
-			return s.index.CountFindings(s.topic, uint(tags), nil)
-		})
-	}
 	var except []string
 	fresh := 0
 	for id, finding := range s.fresh {

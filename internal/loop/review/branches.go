@@ -99,30 +99,21 @@ func (tx *Tx) syncBranches() error {
 		return err
 	}
 	batch := tx.W.Repo.NewBatch()
-	next := map[string]gitrepo.Hash{}
-	for _, item := range work {
+	moves := make([]gitrepo.Move, len(work))
+	for i, item := range work {
+		moves[i] = gitrepo.Move{Ref: item.ref, From: item.tip}
 		if item.plan == nil {
 			continue
 		}
 		by := guidance.Authorship{Author: gitrepo.Hone, When: item.record.Opened.At, Message: tx.message(item.record, "")}
-		if next[item.ref], err = item.plan.Commits(batch, by); err != nil {
+		if moves[i].To, err = item.plan.Commits(batch, by); err != nil {
 			return err
 		}
 	}
 	if err := batch.Flush(); err != nil {
 		return err
 	}
-	for _, item := range work {
-		if item.plan == nil {
-			err = tx.W.Repo.DeleteRef(item.ref, item.tip)
-		} else {
-			err = tx.W.Repo.MoveRef(gitrepo.Move{Ref: item.ref, From: item.tip, To: next[item.ref]})
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return tx.W.Repo.UpdateRefs(moves)
 }
 
 // keepForPullRequest makes sure of a proposal's branch when it is approved on a branch

@@ -77,7 +77,7 @@ func (tx *Tx) leaveTombstones(record *entry.Record) error {
 	return tx.Record("Purge "+record.ID, events...)
 }
 
-// DropBranches deletes the local and remote-tracking branches of some proposals. Call it inside Lock.
+// DropBranches deletes the local and remote-tracking branches of some proposals.
 func DropBranches(w *workspace.Workspace, ids []string) error {
 	for _, id := range ids {
 		tips, err := w.Repo.TrackingRefs(Branch(id))

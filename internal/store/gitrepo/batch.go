@@ -47,6 +47,9 @@ func (b *Batch) read(hash Hash) (rawObject, error) {
 
 // Flush stores and syncs the objects. A ref may point at them only afterwards.
 func (b *Batch) Flush() error {
+	if !b.repo.locked {
+		return ErrNotLocked
+	}
 	const parallelSyncs = 8
 	var (
 		group sync.WaitGroup

@@ -18,6 +18,10 @@ type call struct {
 	stdin []byte
 	// hooks lets the user's git hooks run.
 	hooks bool
+	// settings override git's configuration, each as KEY=VALUE.
+	settings []string
+	// outlivesHone lets the command finish even if hone's process group is killed.
+	outlivesHone bool
 }
 
 // Set when hone runs inside a git hook, these would aim git at another repository.
@@ -27,10 +31,17 @@ var redirectingVariables = []string{
 }
 
 func (r *Repo) command(c call) *exec.Cmd {
+	var args []string
 	if !c.hooks {
-		c.args = append([]string{"-c", "core.hooksPath=" + os.DevNull}, c.args...)
+		args = append(args, "-c", "core.hooksPath="+os.DevNull)
 	}
-	cmd := exec.Command("git", c.args...)
+	for _, setting := range c.settings {
+		args = append(args, "-c", setting)
+	}
+	cmd := exec.Command("git", append(args, c.args...)...)
+	if c.outlivesHone {
+		cmd.SysProcAttr = ownProcessGroup()
+	}
 	cmd.Dir = r.Root
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")

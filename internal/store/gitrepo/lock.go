@@ -38,6 +38,9 @@ func (r *Repo) removeIfOwn(lock string) error {
 }
 
 func (r *Repo) lockFile(target string, content []byte) (*fileLock, error) {
+	if !r.locked {
+		return nil, ErrNotLocked
+	}
 	lock := &fileLock{target: target, claim: r.claimOn(target + ".lock"), signals: &r.signals}
 	// Replacing the claim would lose the proof for a lock that this process failed to remove earlier.
 	if err := r.removeIfOwn(target + ".lock"); err != nil {
@@ -122,11 +125,11 @@ func (r *Repo) lockFiles() []string {
 	return slices.DeleteFunc(locks, func(path string) bool { return !fsutil.Exists(path) })
 }
 
-// ForeignLocks lists git's lock files with their ages. Call it under Lock, when none is hone's.
+// ForeignLocks lists the lock files of git's that other programs hold, with their ages.
 func (r *Repo) ForeignLocks() map[string]time.Duration {
 	locks := map[string]time.Duration{}
 	for _, path := range r.lockFiles() {
-		if info, err := os.Stat(path); err == nil {
+		if info, err := os.Stat(path); err == nil && !fsutil.SameFile(path, r.claimOn(path)) {
 			locks[path] = time.Since(info.ModTime())
 		}
 	}

@@ -2,27 +2,20 @@ package gitrepo
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"hone/internal/problem"
-	"hone/internal/store/fsutil"
 )
 
 // Heads is the prefix of a local branch's ref.
 const Heads = "refs/heads/"
-
-// ErrRefMoved means that a ref no longer had the value that an update expected.
-var ErrRefMoved = errors.New("the branch moved meanwhile")
 
 // ValidBranch reports whether git allows name for a branch.
 func ValidBranch(name string) bool { return plumbing.ReferenceName(Heads+name).Validate() == nil }
@@ -64,10 +57,15 @@ func parseRef(name, value string) (Hash, error) {
 	return Hash(value), nil
 }
 
-// Ref returns where a full ref name points, or none.
+func isSymbolic(refContent string) bool { return strings.HasPrefix(refContent, "ref: ") }
+
+// Ref returns where a full ref name points, or none. It starts git only for a symbolic ref.
 func (r *Repo) Ref(name string) (Hash, error) {
 	// Loose first: git writes packed-refs before it removes a loose ref.
 	text, err := os.ReadFile(r.refPath(name))
+	if isSymbolic(string(text)) {
+		return r.Resolve(name), nil
+	}
 	if err == nil {
 		return parseRef(name, strings.TrimSpace(string(text)))
 	}
@@ -78,6 +76,7 @@ func (r *Repo) Ref(name string) (Hash, error) {
 	return packed[name], err
 }
 
+// packedRefs reads git's packed-refs file, where `git gc` moves the ledger's ref. Only git writes that file.
 func (r *Repo) packedRefs(prefix string) (map[string]Hash, error) {
 	refs := map[string]Hash{}
 	text, err := os.ReadFile(filepath.Join(r.CommonDir, "packed-refs"))
@@ -127,80 +126,6 @@ func (r *Repo) TrackingRefs(branch string) (map[string]Hash, error) {
 		}
 	}
 	return loose, err
-}
-
-// Move is a compare-and-swap of one ref.
-type Move struct {
-	Ref      string
-	From, To Hash
-	// Reason goes to the reflog. hone's own branches give none and keep no reflog.
-	Reason string
-}
-
-// MoveRef applies a move under git's lock on the ref, or returns ErrRefMoved. The caller holds Lock.
-func (r *Repo) MoveRef(move Move) error {
-	lock, err := r.lockFile(r.refPath(move.Ref), []byte(move.To+"\n"))
-	if err != nil {
-		return err
-	}
-	defer lock.release()
-	if current, err := r.Ref(move.Ref); err != nil || current != move.From {
-		return cmp.Or(err, ErrRefMoved)
-	}
-	if err := lock.commit(); err != nil {
-		return err
-	}
-	if move.Reason != "" {
-		r.writeReflog(move)
-	}
-	return nil
-}
-
-// writeReflog is best effort: the move has happened whether or not it is noted.
-func (r *Repo) writeReflog(move Move) {
-	now := time.Now()
-	line := fmt.Sprintf("%s %s %s %d %s\t%s\n",
-		move.From.binary(), move.To, Hone, now.Unix(), now.Format("-0700"), move.Reason)
-	for _, path := range []string{r.refPath("logs/" + move.Ref), filepath.Join(r.GitDir, "logs", "HEAD")} {
-		_ = os.MkdirAll(filepath.Dir(path), 0o777)
-		if log, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666); err == nil {
-			_, _ = log.WriteString(line)
-			_ = log.Close()
-		}
-	}
-}
-
-// DropReflog forgets where a ref used to point.
-func (r *Repo) DropReflog(name string) error { return fsutil.Remove(r.refPath("logs/" + name)) }
-
-// DeleteRef removes a ref that still points at from. The caller holds Lock.
-func (r *Repo) DeleteRef(name string, from Hash) error {
-	lock, err := r.lockFile(r.refPath(name), nil)
-	if err != nil {
-		return err
-	}
-	defer lock.release()
-	if current, err := r.Ref(name); err != nil || current != from {
-		return cmp.Or(err, ErrRefMoved)
-	}
-	packedPath := filepath.Join(r.CommonDir, "packed-refs")
-	packedLock, err := r.lockFile(packedPath, nil)
-	if err != nil {
-		return err
-	}
-	defer packedLock.release()
-	packed, err := os.ReadFile(packedPath)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	// A branch has no peeled line after it, so one line is all there is to remove.
-	if end := bytes.Index(packed, []byte(" "+name+"\n")); end >= 0 {
-		start := bytes.LastIndexByte(packed[:end], '\n') + 1
-		if err := r.Replace(packedPath, append(packed[:start:start], packed[end+len(name)+2:]...), 0o666); err != nil {
-			return err
-		}
-	}
-	return errors.Join(fsutil.Remove(r.refPath(name)), r.DropReflog(name))
 }
 
 // CheckedOut reports whether any work tree has the ref checked out.

@@ -29,6 +29,7 @@ type Repo struct {
 	// Wait bounds each wait for a lock.
 	Wait time.Duration
 
+	locked  bool // by Lock
 	reader  *objectReader
 	recent  recentObjects
 	signals signalHold
@@ -84,6 +85,7 @@ func (r *Repo) WorkTree(root string) (*Repo, bool) {
 		return nil, false
 	}
 	other.Wait = r.Wait
+	other.locked = r.locked // Work trees share one lock.
 	return other, true
 }
 

@@ -86,7 +86,7 @@ type Staging struct {
 	draft string
 }
 
-// LockStaging takes index.lock. The caller holds Lock.
+// LockStaging takes index.lock.
 func (r *Repo) LockStaging() (*Staging, error) {
 	lock, err := r.lockFile(filepath.Join(r.GitDir, "index"), nil)
 	if err != nil {

@@ -13,6 +13,9 @@ import (
 	"hone/internal/store/fsutil"
 )
 
+// ErrNotLocked is the error of every write to objects, refs, the index or hone's private files outside Lock.
+var ErrNotLocked = errors.New("a bug in hone: it tried to write to the repository without holding its lock")
+
 // scratchDir holds what the hone process with the write lock is working on.
 // Whatever is there when the lock is taken belongs to a process that died.
 func (r *Repo) scratchDir() string { return filepath.Join(r.PrivateDir(), "scratch") }
@@ -27,7 +30,11 @@ func (r *Repo) Lock() (unlock func(), err error) {
 	if err := acquire(lock, r.Wait); err != nil {
 		return nil, err
 	}
-	unlock = func() { _ = lock.Unlock() }
+	r.locked = true
+	unlock = func() {
+		r.locked = false
+		_ = lock.Unlock()
+	}
 	if err := r.clearScratch(); err != nil {
 		unlock()
 		return nil, err
@@ -79,7 +86,10 @@ func (r *Repo) clearScratch() error {
 }
 
 // Replace swaps in new content for a file in the git directory. Its draft does
-// not outlive a crash. The caller holds Lock.
+// not outlive a crash.
 func (r *Repo) Replace(path string, content []byte, mode fs.FileMode) error {
+	if !r.locked {
+		return ErrNotLocked
+	}
 	return fsutil.ReplaceVia(filepath.Join(r.scratchDir(), filepath.Base(path)), path, content, mode)
 }

@@ -33,7 +33,7 @@ func (e *Editor) CheckAdvance(a Advance) error {
 }
 
 // Advance is Apply for a commit that exists already. Uncommitted edits to the files
-// that it changes are carried over, and stay uncommitted. The caller holds the repository's lock.
+// that it changes are carried over, and stay uncommitted.
 func (e *Editor) Advance(a Advance) error {
 	if Unfinished(e.Repo) {
 		return problem.Failed("an earlier change is not finished").Next("run `hone doctor`")

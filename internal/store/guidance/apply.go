@@ -40,7 +40,7 @@ type Commitment struct {
 }
 
 // Apply commits a request to the checked-out branch, and then brings the index,
-// the files and the ledger level with it. The caller holds the repository's lock.
+// the files and the ledger level with it.
 //
 // Moving the branch is the point of no return. All that can fail for want of
 // space or permission is tried before it; what follows it, Recover can finish.

@@ -71,7 +71,7 @@ func (j *journal) close(repo *gitrepo.Repo) error {
 }
 
 // Recover finishes an interrupted change whose commit reached the branch, and
-// discards one whose commit did not. It says what it did. The caller holds the repository's lock.
+// discards one whose commit did not. It says what it did.
 func Recover(repo *gitrepo.Repo) (report string, err error) {
 	if !Unfinished(repo) {
 		return "", nil

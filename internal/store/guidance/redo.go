@@ -73,7 +73,7 @@ func (e *Editor) PlanRedo(erasure Erasure) (*Redo, error) {
 }
 
 // Redo makes the commits from the first again, without the text, and returns how many there were.
-// It refuses unless they are all hone's own and only this branch has them. The caller holds the repository's lock.
+// It refuses unless they are all hone's own and only this branch has them.
 func (e *Editor) Redo(redo *Redo) (count int, err error) {
 	commits, err := e.ownCommits(redo)
 	if err != nil {

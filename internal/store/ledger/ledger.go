@@ -91,7 +91,7 @@ func (l *Ledger) Manifest() (manifest Manifest, exists bool, err error) {
 	return manifest, true, err
 }
 
-// Create starts the branch. The caller holds the repository's lock.
+// Create starts the branch.
 func (l *Ledger) Create(workspace string, now time.Time) error {
 	manifest, err := json.Marshal(Manifest{config.Format, workspace})
 	if err != nil {
@@ -122,7 +122,7 @@ func (l *Ledger) commit(batch *gitrepo.Batch, move gitrepo.Move, parent gitrepo.
 	return move.To, l.Repo.MoveRef(move)
 }
 
-// Append commits events to the segments of one clone. The caller holds the repository's lock.
+// Append commits events to the segments of one clone.
 func (l *Ledger) Append(clone string, events []event.Event, now time.Time, subject string) (commit gitrepo.Hash, err error) {
 	// Only a fetch or a push into this repository can move the branch meanwhile.
 	for range 5 {

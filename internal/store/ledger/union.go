@@ -84,7 +84,7 @@ func appendLines(content, more []byte) []byte {
 }
 
 // Union stores a commit that holds every line of two copies and descends from both. It moves no ref.
-// The copies must have had the same purges. The caller holds the repository's lock.
+// The copies must have had the same purges.
 func (l *Ledger) Union(ours, theirs gitrepo.Hash, now time.Time) (gitrepo.Hash, error) {
 	if ours == "" || ours == theirs {
 		return theirs, nil

@@ -171,7 +171,7 @@ func (w *Workspace) Read() error {
 	return err
 }
 
-// NewBatch stamps events with the time, the person and the next counters. Call it inside Write.
+// NewBatch stamps events with the time, the person and the next counters.
 func (w *Workspace) NewBatch(subject string, events ...event.Event) (guidance.LedgerBatch, error) {
 	local, err := w.Local()
 	if err == nil && (w.sign(&local) || !local.saved) {
@@ -187,7 +187,7 @@ func (w *Workspace) NewBatch(subject string, events ...event.Event) (guidance.Le
 // tidyEvery is how many events pass between asking git whether loose objects need packing.
 const tidyEvery = 200
 
-// Append commits events to the ledger and returns the commit. Call it inside Write.
+// Append commits events to the ledger and returns the commit.
 func (w *Workspace) Append(subject string, events ...event.Event) (gitrepo.Hash, error) {
 	if len(events) == 0 {
 		return "", nil
