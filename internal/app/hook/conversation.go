@@ -34,6 +34,10 @@ type conversation struct {
 	Audience hookio.Audience `json:"audience,omitempty"`
 	// ScheduledRun is the last turn that a heartbeat began, since the events of its calls do not say so.
 	ScheduledRun string `json:"scheduled_run,omitempty"`
+	// FailedRun is the last scheduled turn in which a call failed.
+	FailedRun string `json:"failed_run,omitempty"`
+	// Prompted means that the conversation has had a prompt.
+	Prompted bool `json:"prompted,omitempty"`
 	// Said is the agent's last message, which the next prompt may correct.
 	Said string `json:"said,omitempty"`
 	// Began is where the user started the conversation.
@@ -100,6 +104,7 @@ func (r *run) join() error {
 		c.Audience = cmp.Or(e.Audience, c.Audience)
 		c.Said = cmp.Or(e.Said, c.Said)
 		r.conversation = *c
+		c.Prompted = c.Prompted || e.Moment == hookio.Prompt
 		if e.Moment == hookio.Prompt || e.Moment == hookio.End {
 			c.Said = ""
 		}

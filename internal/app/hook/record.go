@@ -49,16 +49,41 @@ func (r *run) record() (err error) {
 			err = r.queue(spool.Item{Ended: &ended})
 		}
 	case r.scheduled():
-	case e.Moment == hookio.Prompt && r.typedByUser():
+		err = r.recordScheduled(s)
+	case e.Moment == hookio.Prompt && r.typedByUser() && !r.scripted():
 		s.Before = r.conversation.Said
 		err = r.queue(spool.Item{Step: &s})
-	case e.Moment == hookio.AfterCall && !e.Unfinished && !s.Declined && s.String() != "", e.Moment == hookio.Reset:
+	case e.Moment == hookio.Refusal && s.Text != "", e.Moment == hookio.Reset, r.finishedCall():
 		err = r.queue(spool.Item{Step: &s, Rollout: e.Rollout})
 	}
 	if e.Moment == hookio.End || e.Moment == hookio.TurnEnd || e.Moment == hookio.Start {
 		home.ending.Store(Spool(home.Workspace).Holds(1))
 	}
 	return err
+}
+
+// recordScheduled queues the calls of a cron or heartbeat turn from its first failure on, as the reader of transcripts does.
+func (r *run) recordScheduled(s step.Step) error {
+	run := r.event.Run
+	followsFailure := run != "" && run == r.conversation.FailedRun
+	if !r.finishedCall() || (s.Exit == 0 && !followsFailure) {
+		return nil
+	}
+	s.Session = step.ScheduledSession(s.Session)
+	if err := r.queue(spool.Item{Step: &s}); err != nil || followsFailure {
+		return err
+	}
+	return r.remember(func(c *conversation) { c.FailedRun = run })
+}
+
+func (r *run) finishedCall() bool {
+	e := r.event
+	return e.Moment == hookio.AfterCall && !e.Unfinished && !e.Step.Declined && e.Step.String() != ""
+}
+
+// scripted reports whether a program gave the prompt.
+func (r *run) scripted() bool {
+	return r.event.Scripted || (r.event.ScriptedIfFirst && !r.conversation.Prompted)
 }
 
 // typedByUser keeps a stranger in a chat from teaching the agent.

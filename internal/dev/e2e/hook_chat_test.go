@@ -58,10 +58,12 @@ func TestHookLearnsOnlyFromTheUser(t *testing.T) {
 		c.prompt(correction)
 	}
 	heartbeat.ctx = hookFields{"runId": "beat"}
-	heartbeat.run("npm install", 1, hookNpmFailure)
+	heartbeat.run("date", 0, "")
 	assert.Empty(t, s.flushHooks())
+	heartbeat.run("npm install", 1, hookNpmFailure)
+	assert.Len(t, s.flushHooks(), 1, "a failure in a heartbeat is kept")
 	clawChat{s, "agent:main:telegram:group:123", hookFields{"senderIsOwner": true}}.prompt(correction)
-	assert.Len(t, s.flushHooks(), 1)
+	assert.Len(t, s.flushHooks(), 2)
 }
 
 func TestHookCountsAResetAsANewSession(t *testing.T) {

@@ -23,6 +23,12 @@ type commandPayload struct {
 	Said   Text   `json:"last_assistant_message"`
 	Reason string `json:"reason"`
 
+	commandCall
+	Batch []commandCall `json:"tool_calls"`
+}
+
+// commandCall is a tool call and what came of it.
+type commandCall struct {
 	Tool        string          `json:"tool_name"`
 	Input       json.RawMessage `json:"tool_input"`
 	Call        string          `json:"tool_use_id"`
@@ -68,7 +74,7 @@ func ReadCommandHook(input io.Reader, findExit ExitFinder) (Event, error) {
 }
 
 func (p commandPayload) event(findExit ExitFinder) Event {
-	e := Event{Name: p.Name, Agent: p.Agent, Audience: Owner, Step: step.Step{Session: p.Session, Dir: p.Dir}}
+	e := Event{Name: p.Name, Agent: p.Agent, Audience: Owner, Transcript: p.Transcript, Step: step.Step{Session: p.Session, Dir: p.Dir}}
 	switch p.Name {
 	case "SessionStart":
 		e.Moment = Start
@@ -96,6 +102,8 @@ func (p commandPayload) event(findExit ExitFinder) Event {
 		e.Step.Output = cmp.Or(string(p.Error), p.Response.text())
 		e.Step.Declined = p.Interrupted
 		e.Step.Exit = cmp.Or(StatedExit(e.Step.Output), 1)
+	case "PostToolBatch": // The only event that holds the words typed with a refusal.
+		p.refusal(&e)
 	case "Stop": // An answer here would make the agent carry on.
 		e.Moment = TurnEnd
 		e.Said = string(p.Said)
@@ -104,6 +112,20 @@ func (p commandPayload) event(findExit ExitFinder) Event {
 		e.Reason = p.Reason
 	}
 	return e
+}
+
+// refusal gives the turn the id of the refused call, as the reader of transcripts does.
+func (p commandPayload) refusal(e *Event) {
+	for _, call := range p.Batch {
+		if words := step.RefusalWords(call.Response.text()); words != "" {
+			e.Moment = Refusal
+			e.Step.Kind = step.Turn
+			e.Step.ID = call.Call
+			e.Step.Text = words
+			e.Step.Before = step.ActionOf(call.Tool, call.Input).String()
+			return
+		}
+	}
 }
 
 func (p commandPayload) call(s *step.Step) {

@@ -24,6 +24,7 @@ const (
 	Prompt     Moment = "prompt"
 	BeforeCall Moment = "before a call"
 	AfterCall  Moment = "after a call"
+	Refusal    Moment = "refusal" // The user refused a call, and typed why.
 	TurnEnd    Moment = "end of a turn"
 	Reset      Moment = "reset"
 	End        Moment = "end"
@@ -57,6 +58,11 @@ type Event struct {
 	FromOwner bool
 	// Unattended marks a prompt that no person typed, and Scheduled a turn that cron or a heartbeat began.
 	Unattended, Scheduled bool
+
+	// Scripted marks a prompt that a program gave, and ScriptedIfFirst one that it gave if the conversation starts with it.
+	Scripted, ScriptedIfFirst bool
+	// Transcript is the conversation's file, where the host names it.
+	Transcript string
 
 	// Answerable means that the host passes an answer on to the model.
 	Answerable bool

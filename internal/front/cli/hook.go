@@ -11,6 +11,7 @@ import (
 
 	"hone/internal/app/cycle"
 	"hone/internal/app/hook"
+	"hone/internal/external/hookio"
 	"hone/internal/external/host/known"
 	"hone/internal/loop/capture"
 	"hone/internal/loop/review"
@@ -49,6 +50,11 @@ func runHook(c *call) error {
 	}
 	if c.Bool("flush") {
 		return runFlush(c, call)
+	}
+	// hone never learns from its own call of a model. The payload is read so that the host can finish writing it.
+	if os.Getenv("HONE_MODEL_CALL") == "1" {
+		_ = hookio.Decode(c.App.Reader, new(struct{}))
+		return nil
 	}
 	if value := os.Getenv("HONE_HOOK_TIMEOUT"); value != "" {
 		if limit, err := time.ParseDuration(value); err == nil && limit > 0 {

@@ -51,20 +51,10 @@ func linked(w *workspace.Workspace, links []string) []string {
 
 // knowsAny reports whether the ledger has an event or a tombstone with one of the ids.
 func knowsAny(w *workspace.Workspace, ids ...string) (bool, error) {
-	id, err := firstKnown(w, ids...)
-	return id != "", err
-}
-
-// firstKnown returns the first of the ids that an event or a tombstone of the ledger has, or "".
-func firstKnown(w *workspace.Workspace, ids ...string) (string, error) {
 	for _, id := range ids {
-		known, err := w.Index.Knows(id)
-		if err != nil {
-			return "", err
-		}
-		if known {
-			return id, nil
+		if known, err := w.Index.Knows(id); known || err != nil {
+			return known, err
 		}
 	}
-	return "", nil
+	return false, nil
 }

@@ -3,14 +3,12 @@ package capture
 import (
 	"cmp"
 	"fmt"
-	"time"
 
 	"hone/internal/loop/usercmd"
 	"hone/internal/model/entry"
 	"hone/internal/model/event"
 	"hone/internal/model/session"
 	"hone/internal/model/step"
-	"hone/internal/store/index"
 	"hone/internal/store/workspace"
 )
 
@@ -18,8 +16,6 @@ const (
 	// Reading is committed in parts, which bounds memory and lets other writers in.
 	partSteps = 5000
 	partBytes = 8 << 20
-	// sameMoment is how far apart a hook and a transcript may date one turn.
-	sameMoment = 5 * time.Minute
 )
 
 // Feed gathers steps, and commits them to the ledger a part at a time.
@@ -38,6 +34,7 @@ type Feed struct {
 
 // Add takes the next step of a conversation, and reports whether it is one that the ledger keeps.
 func (f *Feed) Add(s step.Step) (kept bool) {
+	isDated := !s.At.IsZero()
 	s.At = cmp.Or(s.At, f.W.Now)
 	var r reading
 	err := Trim(f.W, &s)
@@ -56,13 +53,16 @@ func (f *Feed) Add(s step.Step) (kept bool) {
 	if s.Kind != step.Call {
 		r.likeness = s.Likeness()
 	}
+	if isDated && !f.live {
+		r.identity = identityOf(s)
+	}
 	f.add(r, len(s.Command)+len(s.Output)+len(s.Text))
 	return true
 }
 
 func (f *Feed) add(r reading, size int) {
 	f.part = append(f.part, r)
-	f.size = f.size + size
+	f.size += size
 }
 
 // Full reports whether it is time to commit.
@@ -74,7 +74,7 @@ func (f *Feed) Commit() error {
 	f.part = nil
 	f.size = 0
 	return f.W.Write(func() error {
-		fresh, err := f.unknown(part)
+		fresh, err := unknown(f.W, part)
 		if err != nil {
 			return err
 		}
@@ -101,51 +101,6 @@ func (f *Feed) Commit() error {
 		f.notify(fresh, settled.recoveries)
 		return f.keepTurns(part)
 	})
-}
-
-// unknown returns the readings that neither the ledger nor an earlier one of the part has. It sets knownAs in the others.
-func (f *Feed) unknown(part []reading) (fresh []*reading, err error) {
-	taken := map[string]bool{}
-	alike := map[string][]index.Like{}
-	for i := range part {
-		r := &part[i]
-		if taken[r.source] {
-			r.knownAs = r.source
-		} else if r.knownAs, err = firstKnown(f.W, append([]string{r.source}, r.formerly...)...); err != nil {
-			return nil, err
-		}
-		if r.knownAs != "" {
-			continue
-		}
-		if r.likeness != "" {
-			if _, asked := alike[r.likeness]; !asked {
-				if alike[r.likeness], err = f.W.Index.Alike(r.likeness); err != nil {
-					return nil, err
-				}
-			}
-			if r.knownAs = sameAmong(r.step, alike[r.likeness]); r.knownAs != "" {
-				continue
-			}
-			alike[r.likeness] = append(alike[r.likeness], index.Like{Event: r.source, At: r.step.At})
-		}
-		taken[r.source] = true
-		fresh = append(fresh, r)
-	}
-	return fresh, nil
-}
-
-// sameAmong returns the event of the like turn that is this very turn, or "".
-// Their count settles it where the hook's clock and the transcript's disagree.
-func sameAmong(s step.Step, alike []index.Like) string {
-	for _, like := range alike {
-		if like.At.Sub(s.At).Abs() < sameMoment {
-			return like.Event
-		}
-	}
-	if 0 < s.Nth && s.Nth <= len(alike) {
-		return alike[s.Nth-1].Event
-	}
-	return ""
 }
 
 var eventTypes = [...]struct {

@@ -27,6 +27,9 @@ type Intake struct {
 
 // Omit counts things that were left out for one reason.
 func (i *Intake) Omit(reason Omission, count int) {
+	if count == 0 {
+		return
+	}
 	if i.LeftOut == nil {
 		i.LeftOut = map[Omission]int{}
 	}

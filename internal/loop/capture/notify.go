@@ -2,6 +2,7 @@ package capture
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"hone/internal/loop/usercmd"
@@ -26,7 +27,7 @@ func (f *Feed) notifyOf(e *entry.Entry) {
 
 func (f *Feed) notify(fresh []*reading, recoveries []recovered) {
 	for _, r := range fresh {
-		if r.entry != nil {
+		if r.entry != nil && !slices.Contains(r.entry.Tags, entry.TagWork) {
 			f.notifyOf(r.entry)
 		}
 	}

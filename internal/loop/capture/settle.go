@@ -88,8 +88,6 @@ func withStored(w *workspace.Workspace, stream string, fresh []moment) (all []mo
 func (done *settlement) judgeFresh(r *reading, steps []step.Step, at int) {
 	switch sequel := recovery.Judge(steps, at); sequel.Outcome {
 	case recovery.Open:
-	case recovery.Work:
-		r.entry = nil
 	default:
 		record := entry.Record{Entry: *r.entry}
 		markSequel(&record, sequel, steps[sequel.By].At)

@@ -28,9 +28,10 @@ type Omission string
 
 // The omissions.
 const (
-	NotTyped Omission = "prompts that no person typed"
-	Declined Omission = "calls that were refused or blocked"
-	SelfRun  Omission = "calls that `hone run` recorded itself"
+	NotTyped   Omission = "prompts that no person typed"
+	Declined   Omission = "calls that were refused or blocked"
+	SelfRun    Omission = "calls that `hone run` recorded itself"
+	Reflection Omission = "calls of `hone reflect` and `hone dream`"
 )
 
 // reading is what one step or line adds to the ledger.
@@ -45,6 +46,8 @@ type reading struct {
 	entry *entry.Entry
 	// likeness is set for a turn or a reset that both a hook and a transcript may report.
 	likeness string
+	// identity is set for a step of a transcript that another conversation may hold too.
+	identity *step.Step
 }
 
 // Record commits steps that have just happened, given in order, and adds to intake what it did.
@@ -87,15 +90,36 @@ func omissionOf(s step.Step) Omission {
 		return NotTyped
 	case s.Declined:
 		return Declined
-	case strings.Contains(s.Command, "hone") && slices.ContainsFunc(shell.Calls(s.Command), isHoneRun):
+	case runsHone(s, "reflect"), runsHone(s, "dream"):
+		return Reflection
+	case runsHone(s, "run"):
 		return SelfRun
 	}
 	return ""
 }
 
-func isHoneRun(c shell.Call) bool {
-	words := slices.DeleteFunc(append([]string{c.Sub}, c.Args...), func(word string) bool { return word == "" })
-	return c.Program == "hone" && (slices.Index(words, "run") == 0 || (len(words) > 2 && words[0] == "-C" && words[2] == "run"))
+// runsHone reports whether a call runs one of hone's commands, in a shell or as an MCP tool.
+func runsHone(s step.Step, command string) bool {
+	if s.Command == "" {
+		return strings.Contains(s.Tool, "hone_") && strings.Contains(s.Tool, "_"+command)
+	}
+	return strings.Contains(s.Command, "hone") &&
+		slices.ContainsFunc(shell.Calls(s.Command), func(c shell.Call) bool { return honeCommand(c) == command })
+}
+
+// honeCommand returns the command that a call of hone names, or "" for a call of another program.
+func honeCommand(c shell.Call) string {
+	if c.Program != "hone" {
+		return ""
+	}
+	words := append([]string{c.Sub}, c.Args...)
+	for i, word := range words {
+		isFlagValue := i > 0 && words[i-1] == "-C"
+		if word != "" && !strings.HasPrefix(word, "-") && !isFlagValue {
+			return word
+		}
+	}
+	return ""
 }
 
 // readStep finds what a trimmed step amounts to. The note holds what its writer added.
@@ -108,10 +132,10 @@ func readStep(w *workspace.Workspace, s step.Step, note Note) (r reading, err er
 	r.step = s
 	// What waits for a commit holds nothing of a larger text that it was cut from.
 	r.step.Output = strings.Clone(s.Output)
-	r.step.Text = strings.Clone(s.Text)
+	r.step.Text = strings.Clone(step.WithoutPastes(s.Text))
 	r.step.Before = strings.Clone(s.Before)
 	switch {
-	case s.Kind == step.Call && !s.Declined && failure.IsReal(s.Command, s.Exit, s.Output) && !s.Slip():
+	case s.Kind == step.Call && isFailure(s):
 		note.describeFailure(r.step)
 	case s.Kind == step.Turn && note.describeTurn(r.step.Text):
 		note.Context = cmp.Or(note.Context, strings.TrimSpace(s.Before))
@@ -130,6 +154,10 @@ func readStep(w *workspace.Workspace, s step.Step, note Note) (r reading, err er
 	return r, admit(w, r.entry)
 }
 
+func isFailure(call step.Step) bool {
+	return !call.Declined && failure.IsReal(call.Command, call.Exit, call.Output) && !call.Slip()
+}
+
 func (n *Note) describeFailure(s step.Step) {
 	diagnosis := failure.Diagnose(s.Command, s.Output)
 	n.Kind = string(entry.Error)
@@ -143,6 +171,9 @@ func (n *Note) describeFailure(s step.Step) {
 
 // describeTurn reports whether a user's words amount to an entry.
 func (n *Note) describeTurn(text string) bool {
+	if step.IsSlashCommand(text) {
+		return false
+	}
 	found := detect.Kinds(text)
 	for _, kind := range []detect.Kind{detect.Correction, detect.KnowledgeGap, detect.Feature} {
 		if slices.Contains(found, kind) {

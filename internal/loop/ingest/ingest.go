@@ -19,6 +19,8 @@ import (
 const (
 	foreign   capture.Omission = "prompts of other agents, or of other people in a group"
 	scheduled capture.Omission = "steps of cron jobs and heartbeats"
+	scripted  capture.Omission = "prompts of scripts that ran the agent"
+	ownCall   capture.Omission = "steps of hone's own calls of a model"
 	stepless  capture.Omission = "transcripts with no call or turn to record"
 	tooOld    capture.Omission = "conversations before the period"
 	elsewhere capture.Omission = "conversations in folders of other workspaces"
@@ -111,11 +113,10 @@ func (j *job) take(m *mark, found transcript.Found) (ours bool) {
 		j.feed.Intake.Omit(elsewhere, 1)
 		return false
 	}
-	for reason, count := range map[capture.Omission]int{foreign: found.Foreign, scheduled: found.Scheduled} {
-		if count > 0 {
-			j.feed.Intake.Omit(reason, count)
-		}
-	}
+	j.feed.Intake.Omit(foreign, found.Foreign)
+	j.feed.Intake.Omit(scheduled, found.Scheduled)
+	j.feed.Intake.Omit(scripted, found.Scripted)
+	j.feed.Intake.Omit(ownCall, found.OwnCall)
 	for _, s := range found.Steps {
 		place := j.locator.placeOf(m.Reader)
 		s.Project = place.Project

@@ -41,9 +41,10 @@ func (m *mark) read(line []byte) (transcript.Found, error) {
 	return m.Reader.Read(line, profile.ReadLine)
 }
 
+// markKey names a mark. Its number rises when the readers find more than they did, so that transcripts are read again.
 func markKey(path, session string) string {
 	absolute, _ := filepath.Abs(path) // A key that is less exact is still checked against the content.
-	return "ingest 2 " + event.SourceID(absolute, session)
+	return "ingest 3 " + event.SourceID(absolute, session)
 }
 
 func (j *job) recall(key string) (m mark, found bool) {
@@ -64,15 +65,27 @@ func (j *job) keep(key string, m mark) {
 	reader := *m.Reader
 	reader.Remote = j.w.Secrets.Redact(reader.Remote)
 	reader.Pending = slices.Clone(reader.Pending)
+	reader.Queued = slices.Clone(reader.Queued)
+	reader.Dequeued = slices.Clone(reader.Dequeued)
 	last := step.Step{Before: reader.Before}
-	failed := capture.Trim(j.w, &last) != nil
+	remembered := []*step.Step{&last}
 	for i := range reader.Pending {
-		failed = failed || capture.Trim(j.w, &reader.Pending[i].Call) != nil
+		remembered = append(remembered, &reader.Pending[i].Call)
 	}
-	reader.Before, m.Reader = last.Before, &reader
-	if !failed {
-		j.marks[key] = m
+	for i := range reader.Queued {
+		remembered = append(remembered, &reader.Queued[i])
 	}
+	for i := range reader.Dequeued {
+		remembered = append(remembered, &reader.Dequeued[i])
+	}
+	for _, s := range remembered {
+		if capture.Trim(j.w, s) != nil {
+			return
+		}
+	}
+	reader.Before = last.Before
+	m.Reader = &reader
+	j.marks[key] = m
 }
 
 func undatedID(at time.Time, place int) string {

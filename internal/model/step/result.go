@@ -7,12 +7,15 @@ import (
 	"strings"
 )
 
-// How hosts start the result of a call that was never run, or was stopped by the user.
-const declinedOpenings = "The user doesn't want to|[Request interrupted by user|Interrupted by user|User rejected|Tool use was rejected|" +
-	"Permission to use |Permission for this |Claude requested permissions|This command requires approval|This Bash command contains multiple operations|" +
-	"PreToolUse:|Hook PreToolUse|Blocked by hook|Command blocked by PreToolUse hook|Tool call blocked|Sibling tool call errored|Cancelled: parallel tool call|" +
-	"exec command rejected by user|patch rejected by user|aborted by user|Skipped due to queued user message|exec denied|Exec denied|Approval required|" +
-	"[openclaw] missing tool result"
+// declinedOpenings start the result of a call that was never run, or was stopped by the user.
+var declinedOpenings = []string{
+	"The user doesn't want to", "[Request interrupted by user", "Interrupted by user", "User rejected", "Tool use was rejected",
+	"Permission to use ", "Permission for this ", "Claude requested permissions", "This command requires approval",
+	"This Bash command contains multiple operations", "PreToolUse:", "Hook PreToolUse", "Blocked by hook",
+	"Command blocked by PreToolUse hook", "Tool call blocked", "Sibling tool call errored", "Cancelled: parallel tool call",
+	"exec command rejected by user", "patch rejected by user", "aborted by user", "Skipped due to queued user message",
+	"exec denied", "Exec denied", "Approval required", "[openclaw] missing tool result",
+}
 
 // Unwrap takes what the host and hone added off a call's output, and finds out whether the call was declined.
 func (s *Step) Unwrap() {
@@ -22,22 +25,39 @@ func (s *Step) Unwrap() {
 	s.Unwrapped = true
 	output := strings.TrimSpace(withoutTag(s.Output, "system-reminder"))
 	bare := strings.TrimSpace(WithoutOwn(output))
-	ownBlock := bare == "" && output != ""
+	blockedByHone := bare == "" && output != ""
 	bare = strings.TrimSuffix(strings.TrimPrefix(bare, "<tool_use_error>"), "</tool_use_error>")
-	var report struct{ Status, Error string }
-	if strings.HasPrefix(bare, "{") && json.Unmarshal([]byte(bare), &report) == nil && report.Status == "error" && report.Error != "" {
-		bare = report.Error
-	}
-	if exit, rest, found := CutExit(bare); found && s.Command != "" && s.Exit != 0 {
+	bare = s.reportedError(bare)
+	exit, rest, statesExit := CutExit(bare)
+	switch {
+	case s.Exit == 0:
+	case statesExit && s.Command != "":
 		s.Exit = exit
 		bare = rest
-	} else if s.Exit != 0 && (ownBlock || startsWithAny(strings.TrimPrefix(bare, "Error: "), declinedOpenings)) {
+	case blockedByHone || startsWithAny(strings.TrimPrefix(bare, "Error: "), declinedOpenings):
 		s.Declined = true
 	}
 	s.Output = bare
 	if bare == "(no output)" {
 		s.Output = ""
 	}
+}
+
+// reportedError takes the error out of the JSON in which OpenClaw's tools report one. Other output is returned as it is.
+func (s *Step) reportedError(output string) string {
+	var report struct{ Status, Error, Message string }
+	if !strings.HasPrefix(output, "{") || json.Unmarshal([]byte(output), &report) != nil || report.Error == "" {
+		return output
+	}
+	switch toolFailed := s.Command == "" && s.Exit != 0; {
+	case report.Status == "error":
+		return report.Error
+	case toolFailed && report.Message != "":
+		return report.Error + ": " + report.Message
+	case toolFailed:
+		return report.Error
+	}
+	return output
 }
 
 // CutExit finds the line in which a host gives a command's status, and returns the output without it.
@@ -60,21 +80,42 @@ func numberAfter(line, lead string) (int, bool) {
 	return number, found && err == nil
 }
 
-// What editing and reading tools say when the agent has the text or the order of its calls wrong.
-const slips = "string to replace|old_string|oldtext|could not find the exact text|could not find edits|occurrences of the text|no changes|" +
-	"has not been read yet|has been modified since|has been unexpectedly modified|failed to find expected lines|failed to find context|invalid patch|" +
-	"invalid hunk|eisdir|exceeds maximum allowed|beyond end of file"
+// slipMessages are what editing and reading tools say when the agent has the text or the order of its calls wrong.
+var slipMessages = []string{
+	"string to replace", "old_string", "oldtext", "could not find the exact text", "could not find edits",
+	"occurrences of the text", "no changes", "has not been read yet", "has been modified since",
+	"has been unexpectedly modified", "failed to find expected lines", "failed to find context", "invalid patch",
+	"invalid hunk", "eisdir", "exceeds maximum allowed", "beyond end of file",
+}
+
+// bookkeepingTools manage the agent's own plans, questions and processes.
+const bookkeepingTools = "todowrite todoread killshell killbash bashoutput taskoutput taskstop exitplanmode enterplanmode " +
+	"askuserquestion update_plan write_stdin process"
 
 // Slip reports whether a failed call is only the agent fumbling with its host's own tools,
 // which tell it at once what to do and have nothing to teach about the work.
 func (s Step) Slip() bool {
-	if named(s.Tool, "todowrite todoread killshell killbash bashoutput taskoutput taskstop exitplanmode enterplanmode askuserquestion update_plan write_stdin process") {
+	if named(s.Tool, bookkeepingTools) {
 		return true
 	}
 	output := strings.ToLower(s.Output)
 	if strings.HasPrefix(output, "inputvalidationerror") {
 		return true
 	}
-	return (s.Edits() || named(s.Tool, "read")) &&
-		slices.ContainsFunc(strings.Split(slips, "|"), func(slip string) bool { return strings.Contains(output, slip) })
+	isFileTool := s.Edits() || named(s.Tool, "read")
+	return isFileTool && slices.ContainsFunc(slipMessages, func(slip string) bool { return strings.Contains(output, slip) })
+}
+
+// RefusalWords returns what a person typed when they refused a call of Claude Code's, given the call's result.
+func RefusalWords(output string) string {
+	if !strings.HasPrefix(output, "The user doesn't want to") {
+		return ""
+	}
+	for _, lead := range []string{"reason for the rejection:", "the user said:"} {
+		if _, words, found := strings.Cut(output, lead); found {
+			words, _, _ = strings.Cut(words, "\n\nNote: ")
+			return strings.TrimSpace(words)
+		}
+	}
+	return ""
 }

@@ -26,6 +26,8 @@ type Step struct {
 	At   time.Time `json:"at"`
 	// Session is the host's own id of the conversation, unchanged.
 	Session string `json:"session,omitempty"`
+	// Parent is the conversation that this one was forked from, where the host names it. It is not stored.
+	Parent string `json:"-"`
 	// ID is the host's own id of the call or message, where it gives one.
 	ID      string `json:"id,omitempty"`
 	Project string `json:"project,omitempty"`
@@ -55,21 +57,32 @@ const uniqueIDLength = 20
 
 // EventID is the step's id in the ledger. Take it after redaction.
 func (s Step) EventID() string {
-	// Hosts drop the punctuation of an id in some of its copies.
-	id := strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
-		}
-		return -1
-	}, s.ID)
+	id := s.plainID()
 	switch {
-	case len(id) >= uniqueIDLength: // The same in a conversation that was resumed or forked under a new id.
+	case s.HasUniqueID(): // The same in a conversation that was resumed or forked under a new id.
 		return event.SourceID("step", string(s.Kind), id)
 	case id != "":
 		return event.SourceID("step", string(s.Kind), s.Session, id, s.Command, s.Tool, s.Input)
 	}
 	return event.SourceID("step", string(s.Kind), s.Session, s.At.UTC().Format(time.RFC3339Nano), s.Command, s.Tool, s.Input, s.Text)
 }
+
+// HasUniqueID reports whether the host's id alone tells the step from those of other conversations.
+func (s Step) HasUniqueID() bool { return len(s.plainID()) >= uniqueIDLength }
+
+// plainID drops the punctuation of the host's id, as hosts do in some of its copies.
+func (s Step) plainID() string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return -1
+	}, s.ID)
+}
+
+// ScheduledSession is the session of the calls that a cron job or a heartbeat makes in a conversation.
+// They are kept apart, or a heartbeat that fails every hour would never let the owner's session end.
+func ScheduledSession(conversation string) string { return conversation + ":scheduled" }
 
 // Likeness is equal for turns of one conversation that have the same words, and for its resets.
 // Hooks are given no id for those, so they are matched with a transcript's by likeness and time.

@@ -15,6 +15,14 @@ func (x *Index) Steps(stream string, from, until time.Time) ([]event.Event, erro
 		ORDER BY at, counter`, stream, from.UnixMicro(), until.UnixMicro(), string(event.Sessions))
 }
 
+// MostStreamsAt bounds the result of StreamsAt, for a source that gives all its steps one time.
+const MostStreamsAt = 16
+
+// StreamsAt returns the streams in which something happened at one instant.
+func (x *Index) StreamsAt(at time.Time) ([]string, error) {
+	return ask(x, scanValue[string], `SELECT DISTINCT stream FROM activity WHERE at = ? LIMIT ?`, at.UnixMicro(), MostStreamsAt)
+}
+
 // Like is one of the turns or resets that share a likeness.
 type Like struct {
 	Event string

@@ -3,6 +3,7 @@ package claudecode
 
 import (
 	"io"
+	"os"
 	"path/filepath"
 
 	"hone/internal/external/hookio"
@@ -32,6 +33,7 @@ func Profile() *host.Profile {
 				{Event: "PreToolUse", Matcher: "Bash"},
 				{Event: "PostToolUse"},
 				{Event: "PostToolUseFailure"},
+				{Event: "PostToolBatch"},
 				{Event: "Stop"},
 				{Event: "SessionEnd"},
 			},
@@ -47,9 +49,18 @@ func Profile() *host.Profile {
 		History:           func(home string) []string { return []string{filepath.Join(home, "projects")} },
 		OwnsLine:          ownsLine,
 		ReadLine:          readLine,
-		ReadEvent:         func(input io.Reader) (hookio.Event, error) { return hookio.ReadCommandHook(input, nil) },
+		ReadEvent:         readEvent,
 		Answer:            hookio.CommandAnswer,
 	}
+}
+
+func readEvent(input io.Reader) (hookio.Event, error) {
+	e, err := hookio.ReadCommandHook(input, nil)
+	// The variables may have been inherited from another conversation.
+	if session := os.Getenv("CLAUDE_CODE_SESSION_ID"); session == "" || session == e.Step.Session {
+		e.Scripted, e.ScriptedIfFirst = scriptedPrompts(os.Getenv("CLAUDE_CODE_ENTRYPOINT"))
+	}
+	return e, err
 }
 
 func ownsLine(has transcript.Shape) bool {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"hone/internal/external/transcript"
+	"hone/internal/model/step"
 )
 
 type transcriptLine struct {
@@ -17,7 +18,14 @@ type transcriptLine struct {
 	IsSidechain      bool                 `json:"isSidechain"`
 	IsMeta           bool                 `json:"isMeta"`
 	IsCompactSummary bool                 `json:"isCompactSummary"`
-	Message          struct {
+	Entrypoint       string               `json:"entrypoint"`
+	Origin           struct {
+		Kind string `json:"kind"`
+	} `json:"origin"`
+	// Operation and Content are those of a line about the queue of prompts.
+	Operation string             `json:"operation"`
+	Content   transcript.Content `json:"content"`
+	Message   struct {
 		Content transcript.Content `json:"content"`
 	} `json:"message"`
 	ToolUseResult struct {
@@ -47,7 +55,9 @@ func readLine(r *transcript.Reader, text []byte) error {
 	case line.Type == "user":
 		readUser(r, line)
 	case line.Attachment.Type == "queued_command":
-		r.Prompt(line.UUID, line.Attachment.Prompt.Text(), line.IsSidechain)
+		readQueuedPrompt(r, line)
+	case line.Type == "queue-operation":
+		readQueueOperation(r, line)
 	}
 	return nil
 }
@@ -66,26 +76,36 @@ func readUser(r *transcript.Reader, line transcriptLine) {
 		call.Declined = line.ToolUseResult.Interrupted
 		r.Emit(call)
 		// A refusal is nothing in itself, but what the user typed with it is a turn like any other.
-		if reason := refusalReason(call.Output); b.IsError && reason != "" {
+		if reason := step.RefusalWords(call.Output); b.IsError && reason != "" {
 			r.Before = call.String()
-			r.Prompt(b.ToolUseID, reason, false)
+			r.Prompt(b.ToolUseID, reason, transcript.User)
 		}
 	}
 	switch text := line.Message.Content.Text(); {
 	case text == "":
 	case line.IsMeta || line.IsCompactSummary:
-		r.Prompt(line.UUID, "", line.IsSidechain)
+		r.Prompt(line.UUID, "", line.sender(r))
 	default:
-		r.Prompt(line.UUID, text, line.IsSidechain)
+		unqueue(r, text)
+		r.Prompt(line.UUID, text, line.sender(r))
 	}
 }
 
-func refusalReason(output string) string {
-	for _, lead := range []string{"reason for the rejection:", "the user said:"} {
-		if _, reason, found := strings.Cut(output, lead); found && strings.HasPrefix(output, "The user doesn't want to") {
-			reason, _, _ = strings.Cut(reason, "\n\nNote: ")
-			return strings.TrimSpace(reason)
-		}
+func (line transcriptLine) sender(r *transcript.Reader) transcript.Sender {
+	always, atFirst := scriptedPrompts(line.Entrypoint)
+	switch {
+	case line.IsSidechain:
+		return transcript.Other
+	case line.Origin.Kind == "human":
+		return transcript.User
+	case always || (atFirst && !r.Prompted):
+		return transcript.Script
 	}
-	return ""
+	return transcript.User
+}
+
+// scriptedPrompts says which prompts come from a program, by how Claude Code was started. With `claude -p`, all do.
+// The SDKs also drive editors and chat windows, where what follows the first prompt is a person's.
+func scriptedPrompts(entrypoint string) (always, atFirst bool) {
+	return entrypoint == "sdk-cli", strings.HasPrefix(entrypoint, "sdk-")
 }

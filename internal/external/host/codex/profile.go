@@ -2,7 +2,6 @@
 package codex
 
 import (
-	"io"
 	"path/filepath"
 
 	"hone/internal/external/hookio"
@@ -46,7 +45,7 @@ func Profile() *host.Profile {
 		},
 		OwnsLine:  func(has transcript.Shape) bool { return bool(has.Payload) },
 		ReadLine:  readLine,
-		ReadEvent: func(input io.Reader) (hookio.Event, error) { return hookio.ReadCommandHook(input, findExit) },
+		ReadEvent: readEvent,
 		Answer:    hookio.CommandAnswer,
 		LateExit:  func(rollout, call string) (int, bool) { return exitInRollout(rollout, call, lateBytes) },
 	}

@@ -3,6 +3,7 @@ package codex
 import (
 	"bytes"
 	"encoding/json"
+	"io"
 	"os"
 	"strconv"
 
@@ -14,6 +15,37 @@ const recentBytes = 2 << 20
 
 // lateBytes is how far back the spool's reader looks, when the conversation may have gone on.
 const lateBytes = 32 << 20
+
+func readEvent(input io.Reader) (hookio.Event, error) {
+	e, err := hookio.ReadCommandHook(input, findExit)
+	e.Scripted = e.Moment == hookio.Prompt && startedByScript(e.Transcript)
+	return e, err
+}
+
+// startedByScript reports whether a rollout is that of `codex exec`. Its header says so before the long instructions.
+func startedByScript(rollout string) bool {
+	file, _ := openRollout(rollout)
+	if file == nil {
+		return false
+	}
+	defer file.Close()
+	head := make([]byte, 4<<10)
+	read, _ := file.Read(head)
+	header, _, _ := bytes.Cut(head[:read], []byte("\n"))
+	return bytes.Contains(header, []byte(`"source":"exec"`))
+}
+
+// openRollout returns nil for anything but a file that can be read, since a pipe would block.
+func openRollout(path string) (file *os.File, size int64) {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil, 0
+	}
+	if file, err = os.Open(path); err != nil {
+		return nil, 0
+	}
+	return file, info.Size()
+}
 
 // findExit sets the status of a finished call. If the rollout does not have it yet, the event says where to look later.
 func findExit(e *hookio.Event, rollout string) {
@@ -32,20 +64,19 @@ func findExit(e *hookio.Event, rollout string) {
 // exitInRollout finds the exit status of a command within the last bytes of a Codex rollout.
 // Codex gives a hook only the command's output.
 func exitInRollout(path, call string, within int64) (exit int, found bool) {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() || call == "" {
+	if call == "" {
 		return 0, false
 	}
-	file, err := os.Open(path)
-	if err != nil {
+	file, fileSize := openRollout(path)
+	if file == nil {
 		return 0, false
 	}
 	defer file.Close()
 	const firstRead, growth = 64 << 10, 8
 	for size := int64(firstRead); ; size *= growth {
-		tail := make([]byte, min(size, within, info.Size()))
-		read, _ := file.ReadAt(tail, info.Size()-int64(len(tail)))
-		if exit, found = lastExit(tail[:read], call); found || size >= min(within, info.Size()) {
+		tail := make([]byte, min(size, within, fileSize))
+		read, _ := file.ReadAt(tail, fileSize-int64(len(tail)))
+		if exit, found = lastExit(tail[:read], call); found || size >= min(within, fileSize) {
 			return exit, found
 		}
 	}

@@ -22,10 +22,11 @@ type rolloutLine struct {
 		SessionID    string `json:"session_id"`
 		Cwd          string `json:"cwd"`
 		ThreadSource string `json:"thread_source"`
-		Source       struct {
-			Subagent transcript.Present `json:"subagent"`
-		} `json:"source"`
-		Git struct {
+		Source       source `json:"source"`
+		ForkedFrom   string `json:"forked_from_id"`
+		TurnID       string `json:"turn_id"`
+		ClientID     string `json:"client_id"`
+		Git          struct {
 			Remote string `json:"repository_url"`
 			Branch string `json:"branch"`
 		} `json:"git"`
@@ -36,6 +37,19 @@ type rolloutLine struct {
 		Output  transcript.Content `json:"output"`
 		Message string             `json:"message"`
 	} `json:"payload"`
+}
+
+// source is what started a conversation: a word such as "cli" or "exec", or an object for a sub-agent.
+type source string
+
+// UnmarshalJSON never fails.
+func (s *source) UnmarshalJSON(data []byte) error {
+	var object struct{ Subagent transcript.Present }
+	_ = json.Unmarshal(data, (*string)(s))
+	if json.Unmarshal(data, &object) == nil && object.Subagent {
+		*s = "subagent"
+	}
+	return nil
 }
 
 // finishedItem is something that has finished. Older releases have its fields in the payload itself.
@@ -71,13 +85,12 @@ func readLine(r *transcript.Reader, text []byte) error {
 	r.At = cmp.Or(line.Timestamp.Time, r.At)
 	p := line.Payload
 	if line.Type == "session_meta" {
-		r.Session = cmp.Or(p.SessionID, p.ID, r.Session)
-		r.Dir = cmp.Or(r.Dir, p.Cwd)
-		r.Remote = cmp.Or(r.Remote, p.Git.Remote)
-		r.Branch = cmp.Or(r.Branch, p.Git.Branch)
-		r.Delegated = r.Delegated || bool(p.Source.Subagent) || p.ThreadSource == "subagent"
-		r.Unattended = r.Unattended || (p.ThreadSource != "" && p.ThreadSource != "user" && p.ThreadSource != "subagent")
+		readHeader(r, line)
 		return nil
+	}
+	// Codex's ids are UUIDs that sort by time, so a fork's own turns have greater ids than the fork itself.
+	if p.TurnID > r.Session {
+		r.Copying = false
 	}
 	switch p.Type {
 	case "item_completed":
@@ -87,7 +100,7 @@ func readLine(r *transcript.Reader, text []byte) error {
 		p.ID = p.CallID
 		readFinished(r, p.finishedItem)
 	case "user_message":
-		r.Prompt("", p.Message, false)
+		r.Prompt(p.ClientID, p.Message, transcript.User)
 	case "agent_message":
 		r.Before = cmp.Or(p.Message, r.Before)
 	case "function_call":
@@ -95,11 +108,40 @@ func readLine(r *transcript.Reader, text []byte) error {
 	case "local_shell_call":
 		r.Start(p.CallID, step.ActionOf("shell", p.Action))
 	case "custom_tool_call":
-		r.Start(p.CallID, step.ActionOf(p.Name, []byte(p.Input)))
+		if p.Name == scriptTool {
+			startScript(r, p.CallID, p.Input)
+		} else {
+			r.Start(p.CallID, step.ActionOf(p.Name, []byte(p.Input)))
+		}
 	case "function_call_output", "custom_tool_call_output":
-		readOutput(r, p.CallID, p.Output.Text())
+		if calls := takeScript(r, p.CallID); len(calls) > 0 {
+			finishScript(r, calls, p.Output)
+		} else {
+			readOutput(r, p.CallID, p.Output.Text())
+		}
 	}
 	return nil
+}
+
+// readHeader takes a session_meta line. In a fork, the parent's header and history follow the first one, dated anew.
+func readHeader(r *transcript.Reader, line rolloutLine) {
+	p := line.Payload
+	id := cmp.Or(p.SessionID, p.ID, r.Session)
+	if r.Parent != "" && id != r.Session {
+		r.Copying = true
+		return
+	}
+	r.Session = id
+	r.Parent = p.ForkedFrom
+	r.Copying = false
+	r.Dir = cmp.Or(r.Dir, p.Cwd)
+	r.Remote = cmp.Or(r.Remote, p.Git.Remote)
+	r.Branch = cmp.Or(r.Branch, p.Git.Branch)
+	isSubagent := p.Source == "subagent" || p.ThreadSource == "subagent"
+	isAutomation := p.ThreadSource != "" && p.ThreadSource != "user" && p.ThreadSource != "subagent"
+	r.Delegated = r.Delegated || isSubagent
+	r.Unattended = r.Unattended || isAutomation
+	r.Scripted = p.Source == "exec"
 }
 
 func readCall(r *transcript.Reader, id, name string, quoted json.RawMessage) {
@@ -110,9 +152,14 @@ func readCall(r *transcript.Reader, id, name string, quoted json.RawMessage) {
 	action := step.ActionOf(name, []byte(arguments))
 	var poll struct {
 		Process json.Number `json:"session_id"`
+		Cell    json.Number `json:"cell_id"`
 	}
-	if name == "write_stdin" && json.Unmarshal([]byte(arguments), &poll) == nil {
+	switch {
+	case name == pollTool && json.Unmarshal([]byte(arguments), &poll) == nil:
 		action.Input = poll.Process.String()
+	case name == waitTool && json.Unmarshal([]byte(arguments), &poll) == nil && poll.Cell != "":
+		awaitScript(r, poll.Cell.String(), id)
+		return
 	}
 	r.Start(id, action)
 }
@@ -122,7 +169,7 @@ func readFinished(r *transcript.Reader, item finishedItem) {
 	output := item.Stderr
 	switch item.Type {
 	case "UserMessage":
-		r.Prompt(item.ID, item.Content.Text(), false)
+		r.Prompt(item.ID, item.Content.Text(), transcript.User)
 		return
 	case "AgentMessage":
 		r.Before = cmp.Or(item.Content.Text(), r.Before)
@@ -141,6 +188,10 @@ func readFinished(r *transcript.Reader, item finishedItem) {
 		return
 	}
 	call, started := r.Finish(item.ID)
+	isScriptRunning := slices.ContainsFunc(r.Pending, func(p transcript.Pending) bool { return p.Script != "" })
+	if !started && isScriptRunning && item.Type == "CommandExecution" {
+		r.Itemised = true
+	}
 	if !started || item.Type == "McpToolCall" {
 		call.Action = action
 	}
@@ -156,26 +207,45 @@ func readFinished(r *transcript.Reader, item finishedItem) {
 // readOutput finishes a call for which no event came: one that was blocked, or any in an older rollout.
 func readOutput(r *transcript.Reader, id, output string) {
 	call, found := r.Finish(id)
+	if !found {
+		return
+	}
 	result := resultOf(output)
-	if found && call.Tool == "write_stdin" {
+	isSettled := result.exit.Given || result.process != ""
+	if !isSettled && call.Tool != pollTool {
+		// A command that gives no status did not run.
+		result.exit = transcript.ExitStatus{Code: transcript.ExitOf(call.Command != "" || reportsFailure(output)), Given: true}
+	}
+	finishCall(r, call, result)
+}
+
+// reportsFailure reads the first line of the output of a tool that has no exit status.
+func reportsFailure(output string) bool {
+	first, _, _ := strings.Cut(output, "\n")
+	for _, opening := range []string{"apply_patch verification failed", "tool call error", "tool call failed"} {
+		if strings.HasPrefix(first, opening) {
+			return true
+		}
+	}
+	return strings.Contains(first, "by user")
+}
+
+// finishCall records a call, unless it is still running. A poll that has a status finishes the command that it polled.
+func finishCall(r *transcript.Reader, call step.Step, result callResult) {
+	if call.Tool == pollTool {
 		if !result.exit.Given {
 			return
 		}
-		call, found = r.FinishProcess(call.Input)
-	}
-	switch {
-	case !found:
-		return
-	case result.process != "":
+		polled, found := r.FinishProcess(call.Input)
+		if !found {
+			return
+		}
+		call = polled
+	} else if result.process != "" {
 		r.LeaveRunning(call, result.process)
 		return
-	case result.exit.Given:
-		call.Exit = result.exit.Code
-	default: // A command that gives no status did not run.
-		first, _, _ := strings.Cut(output, "\n")
-		call.Exit = transcript.ExitOf(call.Command != "" || strings.HasPrefix(first, "apply_patch verification failed") ||
-			strings.HasPrefix(first, "tool call error") || strings.HasPrefix(first, "tool call failed") || strings.Contains(first, "by user"))
 	}
+	call.Exit = result.exit.Code
 	call.Output = result.output
 	r.Emit(call)
 }

@@ -68,7 +68,7 @@ func told(t *testing.T, sample string, want string) (lines []string) {
 		found, err := reader.Read([]byte(line), owner.ReadLine)
 		require.NoError(t, err, line)
 		for _, s := range found.Steps {
-			assert.Equal(t, "s", s.Session)
+			assert.Contains(t, []string{"s", step.ScheduledSession("s")}, s.Session)
 			s.Unwrap()
 			switch {
 			case s.Declined:
@@ -100,7 +100,7 @@ func TestCodex(t *testing.T) {
 }
 
 func TestOpenClaw(t *testing.T) {
-	assert.Equal(t, []string{`turn "build" after "poll"`, "make: 2 broken", "rm x: declined", "make all: 3 slow", `reset "" after ""`},
+	assert.Equal(t, []string{"poll: 1 ", `turn "build" after "poll"`, "make: 2 broken", "rm x: declined", "make all: 3 slow", `reset "" after ""`},
 		told(t, openClawSample, "openclaw"))
 }
 

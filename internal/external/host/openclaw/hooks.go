@@ -30,6 +30,7 @@ type payload struct {
 			Details struct {
 				Status, Cwd string
 				ExitCode    *int
+				Error       errorDetail
 			}
 		}
 	}
@@ -173,7 +174,8 @@ func (p *payload) outcome(e *hookio.Event) {
 	if s.Command != "" && details.ExitCode != nil {
 		s.Exit = *details.ExitCode
 	}
-	if p.Event.IsError || p.Event.Error != "" || details.Status == "error" {
+	if p.Event.IsError || p.Event.Error != "" || details.Error != "" || details.Status == "error" {
+		s.Output = cmp.Or(s.Output, string(details.Error))
 		s.Exit = cmp.Or(s.Exit, 1)
 	}
 }

@@ -2,6 +2,7 @@ package openclaw
 
 import (
 	"cmp"
+	"encoding/json"
 	"strings"
 
 	"hone/internal/external/transcript"
@@ -43,6 +44,7 @@ type transcriptMessage struct {
 		Status   string                `json:"status"`
 		ExitCode transcript.ExitStatus `json:"exitCode"`
 		Process  string                `json:"sessionId"`
+		Error    errorDetail           `json:"error"`
 	} `json:"details"`
 	Provenance struct {
 		Kind string `json:"kind"`
@@ -91,9 +93,35 @@ func readLine(r *transcript.Reader, text []byte) error {
 	case m.Role == "toolResult":
 		readResult(r, m)
 	case m.Role == "user":
-		owner := m.Marks.SenderIsOwner
-		stranger := (owner == nil && r.Group) || (owner != nil && !*owner && !r.Main)
-		r.Prompt(e.ID, m.Content.Text(), stranger || (m.Provenance.Kind != "" && m.Provenance.Kind != "external_user"))
+		r.Prompt(e.ID, m.Content.Text(), m.sender(r))
+	}
+	return nil
+}
+
+func (m transcriptMessage) sender(r *transcript.Reader) transcript.Sender {
+	isStranger := r.Group
+	if isOwner := m.Marks.SenderIsOwner; isOwner != nil {
+		isStranger = !*isOwner && !r.Main
+	}
+	isAgent := m.Provenance.Kind != "" && m.Provenance.Kind != "external_user"
+	if isStranger || isAgent {
+		return transcript.Other
+	}
+	return transcript.User
+}
+
+// errorDetail is details.error, by which some tools report a failure while isError is false.
+type errorDetail string
+
+// UnmarshalJSON reads a message, an object with a message or a code, or true. Anything else is no error.
+func (d *errorDetail) UnmarshalJSON(data []byte) error {
+	var text string
+	var object struct{ Message, Code string }
+	_ = json.Unmarshal(data, &text)
+	_ = json.Unmarshal(data, &object)
+	*d = errorDetail(cmp.Or(text, object.Message, object.Code))
+	if string(data) == "true" {
+		*d = "error"
 	}
 	return nil
 }
@@ -116,13 +144,23 @@ func readResult(r *transcript.Reader, m transcriptMessage) {
 			call = running
 		}
 	}
-	call.Output = m.Content.Text()
-	call.Exit = transcript.ExitOf(m.IsError || details.Status == "error" || details.Status == "failed")
+	call.Output = cmp.Or(m.Content.Text(), string(details.Error))
+	failed := m.IsError || details.Error != "" || details.Status == "error" || details.Status == "failed"
+	call.Exit = transcript.ExitOf(failed)
 	call.Declined = details.Status == "blocked" || strings.HasPrefix(details.Status, "approval-")
-	if details.ExitCode.Given && (details.ExitCode.Code != 0 || call.Exit == 0) {
+	if details.ExitCode.Given && (details.ExitCode.Code != 0 || !failed) {
 		call.Exit = details.ExitCode.Code
-	} else if exit, _, found := step.CutExit(step.WithoutOwn(call.Output)); found && call.Command != "" && strings.Contains(call.Output, "(Command exited with code ") {
+	} else if exit, found := exitInText(call); found {
 		call.Exit = exit
 	}
 	r.Emit(call)
+}
+
+// exitInText reads the status of a command whose details were dropped.
+func exitInText(call step.Step) (exit int, found bool) {
+	if call.Command == "" || !strings.Contains(call.Output, "(Command exited with code ") {
+		return 0, false
+	}
+	exit, _, found = step.CutExit(step.WithoutOwn(call.Output))
+	return exit, found
 }
