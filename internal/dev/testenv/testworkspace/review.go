@@ -1,0 +1,72 @@
+package testworkspace
+
+import (
+	"github.com/stretchr/testify/require"
+
+	"hone/internal/loop/capture"
+	"hone/internal/loop/review"
+	"hone/internal/model/change"
+)
+
+// View returns the proposals and changes as they are now.
+func (e *Env) View() *review.View {
+	e.t.Helper()
+	view, err := review.Open(e.W)
+	require.NoError(e.t, err)
+	return view
+}
+
+// Log does what `hone log` does, and returns the entry's id.
+func (e *Env) Log(note capture.Note) string {
+	e.t.Helper()
+	logged, err := capture.Log(e.W, note)
+	require.NoError(e.t, err)
+	return logged.ID
+}
+
+// Promote proposes an entry as a rule in AGENTS.md, and returns the proposal's id.
+func (e *Env) Promote(entryID, rule string) (id string) {
+	e.t.Helper()
+	require.NoError(e.t, review.Update(e.W, func(tx *review.Tx) error {
+		record, err := tx.Promote(review.Promotion{ID: entryID, Text: rule, Target: change.Agents, Global: true})
+		if err == nil {
+			id = record.ID
+		}
+		return err
+	}))
+	return id
+}
+
+// ProposeRule logs a correction and promotes it, and returns the proposal's id.
+func (e *Env) ProposeRule(rule string) string {
+	e.t.Helper()
+	return e.Promote(e.Log(capture.Note{Kind: "correction", Text: rule}), rule)
+}
+
+// Approve commits a proposal as a person at a terminal would, and returns its id.
+func (e *Env) Approve(id string) string {
+	e.t.Helper()
+	require.NoError(e.t, review.Update(e.W, func(tx *review.Tx) error {
+		_, err := tx.Approve(id, change.ByTerminal)
+		return err
+	}))
+	return id
+}
+
+// Reject rejects a proposal.
+func (e *Env) Reject(id string) {
+	e.t.Helper()
+	require.NoError(e.t, review.Update(e.W, func(tx *review.Tx) error {
+		_, err := tx.Reject([]string{id}, "not wanted")
+		return err
+	}))
+}
+
+// Revert does what `hone revert` and approving its proposal do.
+func (e *Env) Revert(id string) {
+	e.t.Helper()
+	require.NoError(e.t, review.Update(e.W, func(tx *review.Tx) error {
+		_, err := tx.RevertNow(id, review.Undo{Trigger: change.Requested}, change.ByTerminal)
+		return err
+	}))
+}

@@ -1,0 +1,116 @@
+package dream_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"hone/internal/dev/testenv/testworkspace"
+	"hone/internal/memory/dream"
+)
+
+const (
+	yesterday = "memory/2026-03-01.md"
+	today     = "memory/2026-03-02.md"
+	cents     = "Prices are stored in whole cents, because floats lost money on refunds."
+	sandbox   = "The payment sandbox rejects cards that expire in the current month."
+	firstLog  = "- Heartbeat OK, nothing new.\n- Decision: " + cents + "\n"
+)
+
+func run(t *testing.T, e *testworkspace.Env) dream.Result {
+	t.Helper()
+	result, err := dream.Run(e.Reopen(), dream.Request{})
+	require.NoError(t, err)
+	return result
+}
+
+func TestThereIsOneOpenDream(t *testing.T) {
+	e := testworkspace.New(t)
+	e.Write(yesterday, firstLog)
+	first := run(t, e)
+	require.Equal(t, dream.Opened, first.State)
+	assert.Contains(t, first.Proposal.Diff, cents)
+	assert.NotContains(t, first.Proposal.Diff, "Heartbeat")
+	assert.Equal(t, dream.Unchanged, run(t, e).State)
+
+	e.Write(today, "- Lesson: "+sandbox+"\n")
+	second := run(t, e)
+	require.Equal(t, dream.Updated, second.State)
+	assert.Contains(t, second.Proposal.Diff, cents)
+	assert.Contains(t, second.Proposal.Diff, sandbox)
+	assert.Len(t, e.View().Waiting(), 1)
+	assert.NoFileExists(t, e.Path("MEMORY.md"))
+}
+
+func TestALineIsNotProposedTwice(t *testing.T) {
+	for reason, decide := range map[string]func(e *testworkspace.Env, id string){
+		"MEMORY.md has it already":   func(e *testworkspace.Env, id string) { e.Approve(id) },
+		"it was rejected with dream": func(e *testworkspace.Env, id string) { e.Reject(id) },
+		"and reverted":               func(e *testworkspace.Env, id string) { e.Revert(e.Approve(id)) },
+	} {
+		t.Run(reason, func(t *testing.T) {
+			e := testworkspace.New(t)
+			e.Write(yesterday, firstLog)
+			decide(e, run(t, e).Proposal.ID)
+			again := run(t, e)
+			assert.Nil(t, again.Proposal)
+			assert.Contains(t, fmt.Sprint(again.Skipped), reason)
+		})
+	}
+}
+
+func TestANewerFactReplacesAnOlderOne(t *testing.T) {
+	e := testworkspace.New(t)
+	e.Write(yesterday, "- Fact: The staging database listens on port 5432.\n")
+	e.Approve(run(t, e).Proposal.ID)
+	e.Write(today, "- Fact: The staging database listens on port 6432.\n")
+	e.Approve(run(t, e).Proposal.ID)
+	assert.Contains(t, e.Read("MEMORY.md"), "6432")
+	assert.NotContains(t, e.Read("MEMORY.md"), "5432")
+}
+
+func TestWhichLogsAreRead(t *testing.T) {
+	e := testworkspace.New(t)
+	for name, read := range map[string]int{
+		"memory/2026-02-23.md":          1,
+		"memory/2026-02-22.md":          0,
+		"memory/2026-03-03.md":          1, // Another time zone may be a day ahead.
+		"memory/2026-03-04.md":          0,
+		"memory/daily/2026-03-01-a.txt": 1,
+		"memory/sessions/2026-03-01.md": 0,
+		"memory/ideas.md":               0,
+	} {
+		e.Write(name, "Heartbeat OK.\n")
+		assert.Equal(t, read, run(t, e).Logs, name)
+		e.Remove(name)
+	}
+}
+
+func TestAnAnswersItemsAreChecked(t *testing.T) {
+	e := testworkspace.New(t)
+	e.Write(yesterday, firstLog)
+	answer := func(item dream.Wording) (dream.Result, error) {
+		return dream.Run(e.Reopen(), dream.Request{Answer: &dream.Answer{Items: []dream.Wording{item}}})
+	}
+	source := []string{yesterday + ":2"}
+	for want, item := range map[string]dream.Wording{
+		"it cites no source":         {Text: cents},
+		"there is no such daily log": {Text: cents, Sources: []string{"AGENTS.md:1"}},
+		"nothing of its own on that": {Text: cents, Sources: []string{yesterday + ":9"}},
+		"nor the id of an entry":     {Text: cents, Sources: []string{"LRN-1"}},
+		"looks like a secret":        {Text: "The password is hunter2x9", Sources: source},
+		"over 320 characters":        {Text: strings.Repeat("long ", 70), Sources: source},
+		"a dream may replace":        {Text: cents, Sources: source, Replaces: []string{"k3x9f2"}},
+	} {
+		_, err := answer(item)
+		assert.ErrorContains(t, err, want)
+	}
+	require.Empty(t, e.View().Waiting())
+
+	result, err := answer(dream.Wording{Text: "Store prices in cents.", Sources: source})
+	require.NoError(t, err)
+	assert.Contains(t, result.Proposal.Diff, "+- Store prices in cents.")
+}
