@@ -8,19 +8,19 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hone/internal/dev/testenv/testworkspace"
+	"hone/internal/dev/testenv/testreview"
 )
 
 const rule = "Install packages with pnpm."
 
-func withRule(t *testing.T) *testworkspace.Env {
-	e := testworkspace.New(t)
+func withRule(t *testing.T) *testreview.Env {
+	e := testreview.New(t)
 	e.Approve(e.ProposeRule(rule))
 	return e
 }
 
 // notOK runs the checks, and returns the findings that need attention or got it.
-func notOK(e *testworkspace.Env, fix bool) []Finding {
+func notOK(e *testreview.Env, fix bool) []Finding {
 	return slices.DeleteFunc(Run(e.Reopen(), fix), func(f Finding) bool { return f.Status == OK })
 }
 
@@ -64,7 +64,7 @@ func TestFaultsThatFixMends(t *testing.T) {
 			"<!-- hone:bbbbbb -->\n- Two.\n<!-- /hone:bbbbbb -->\n>>>>>>> theirs\n<!-- hone:end -->\n",
 	} {
 		t.Run(file, func(t *testing.T) {
-			e := testworkspace.New(t)
+			e := testreview.New(t)
 			e.Write(file, content)
 			findings := notOK(e, false)
 			require.Len(t, findings, 1)
@@ -79,7 +79,7 @@ func TestFaultsThatFixMends(t *testing.T) {
 }
 
 func TestAnotherProgramsLockIsReportedAndKept(t *testing.T) {
-	e := testworkspace.New(t)
+	e := testreview.New(t)
 	e.Write(".git/index.lock", "")
 	findings := notOK(e, true)
 	require.Len(t, findings, 1)

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"hone/internal/dev/testenv/testreview"
 	"hone/internal/dev/testenv/testworkspace"
 	"hone/internal/problem"
 	"hone/internal/store/workspace"
@@ -32,7 +33,7 @@ func connect(t *testing.T, open func() (*workspace.Workspace, error)) *mcp.Clien
 	return session
 }
 
-func connectTo(t *testing.T, e *testworkspace.Env) *mcp.ClientSession {
+func connectTo(t *testing.T, e *testreview.Env) *mcp.ClientSession {
 	options := e.W.Options
 	return connect(t, func() (*workspace.Workspace, error) { return workspace.Open(e.Dir, options) })
 }
@@ -47,7 +48,7 @@ func callTool(t *testing.T, session *mcp.ClientSession, tool, arguments string) 
 }
 
 func TestTools(t *testing.T) {
-	session := connectTo(t, testworkspace.New(t))
+	session := connectTo(t, testreview.New(t))
 	for _, c := range []struct {
 		tool, arguments, want string
 		fails                 bool
@@ -71,7 +72,7 @@ func TestTools(t *testing.T) {
 }
 
 func TestAnAgentApprovesOnlyWhileTheUserAllowsIt(t *testing.T) {
-	e := testworkspace.New(t)
+	e := testreview.New(t)
 	e.ProposeRule(rule)
 	_, err := connectTo(t, e).CallTool(t.Context(), &mcp.CallToolParams{Name: "approve"})
 	assert.ErrorContains(t, err, "unknown tool")

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"hone/internal/dev/testenv/testreview"
 	"hone/internal/dev/testenv/testworkspace"
 	"hone/internal/loop/capture"
 	"hone/internal/store/workspace"
@@ -19,12 +20,12 @@ const testRule = "Install packages with pnpm."
 
 // testSite answers requests from a real workspace, without going through the network.
 type testSite struct {
-	*testworkspace.Env
+	*testreview.Env
 	server *Server
 }
 
 func newTestSite(t *testing.T) testSite {
-	e := testworkspace.New(t)
+	e := testreview.New(t)
 	server, err := Listen(0, func(func(string)) (*workspace.Workspace, error) { return workspace.Open(e.Dir, e.W.Options) })
 	require.NoError(t, err)
 	t.Cleanup(func() { server.listener.Close() })

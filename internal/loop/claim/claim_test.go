@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hone/internal/dev/testenv/testworkspace"
+	"hone/internal/dev/testenv/testreview"
 	"hone/internal/loop/capture"
 	"hone/internal/loop/claim"
 	"hone/internal/loop/review"
@@ -16,12 +16,12 @@ import (
 
 const oldRule = "Connect to the database on port 5432."
 
-func withEntry(t *testing.T) (e *testworkspace.Env, id string) {
-	e = testworkspace.New(t)
+func withEntry(t *testing.T) (e *testreview.Env, id string) {
+	e = testreview.New(t)
 	return e, e.Log(capture.Note{Kind: "learning", Text: oldRule})
 }
 
-func apply(e *testworkspace.Env, id string, update claim.Update) (updated claim.Updated, err error) {
+func apply(e *testreview.Env, id string, update claim.Update) (updated claim.Updated, err error) {
 	err = review.Update(e.W, func(tx *review.Tx) error {
 		updated, err = claim.Apply(tx, id, update)
 		return err
@@ -29,7 +29,7 @@ func apply(e *testworkspace.Env, id string, update claim.Update) (updated claim.
 	return updated, err
 }
 
-func whyDue(t *testing.T, e *testworkspace.Env) string {
+func whyDue(t *testing.T, e *testreview.Env) string {
 	t.Helper()
 	due, err := claim.ListDue(e.W)
 	require.NoError(t, err)

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hone/internal/dev/testenv/testworkspace"
+	"hone/internal/dev/testenv/testreview"
 	"hone/internal/loop/capture"
 	"hone/internal/loop/review"
 	"hone/internal/loop/verify"
@@ -28,13 +28,13 @@ var calls = map[rune]step.Step{
 
 // ruleTest is a workspace with one approved rule against the failure F.
 type ruleTest struct {
-	*testworkspace.Env
+	*testreview.Env
 	t  *testing.T
 	id string
 }
 
 func newRuleTest(t *testing.T, before string) *ruleTest {
-	r := &ruleTest{Env: testworkspace.New(t), t: t}
+	r := &ruleTest{Env: testreview.New(t), t: t}
 	r.work(before)
 	entries, err := r.W.Index.Entries(false)
 	require.NoError(t, err)

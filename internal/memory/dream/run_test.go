@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hone/internal/dev/testenv/testworkspace"
+	"hone/internal/dev/testenv/testreview"
 	"hone/internal/memory/dream"
 )
 
@@ -20,7 +20,7 @@ const (
 	firstLog  = "- Heartbeat OK, nothing new.\n- Decision: " + cents + "\n"
 )
 
-func run(t *testing.T, e *testworkspace.Env) dream.Result {
+func run(t *testing.T, e *testreview.Env) dream.Result {
 	t.Helper()
 	result, err := dream.Run(e.Reopen(), dream.Request{})
 	require.NoError(t, err)
@@ -28,7 +28,7 @@ func run(t *testing.T, e *testworkspace.Env) dream.Result {
 }
 
 func TestThereIsOneOpenDream(t *testing.T) {
-	e := testworkspace.New(t)
+	e := testreview.New(t)
 	e.Write(yesterday, firstLog)
 	first := run(t, e)
 	require.Equal(t, dream.Opened, first.State)
@@ -46,13 +46,13 @@ func TestThereIsOneOpenDream(t *testing.T) {
 }
 
 func TestALineIsNotProposedTwice(t *testing.T) {
-	for reason, decide := range map[string]func(e *testworkspace.Env, id string){
-		"MEMORY.md has it already":   func(e *testworkspace.Env, id string) { e.Approve(id) },
-		"it was rejected with dream": func(e *testworkspace.Env, id string) { e.Reject(id) },
-		"and reverted":               func(e *testworkspace.Env, id string) { e.Revert(e.Approve(id)) },
+	for reason, decide := range map[string]func(e *testreview.Env, id string){
+		"MEMORY.md has it already":   func(e *testreview.Env, id string) { e.Approve(id) },
+		"it was rejected with dream": func(e *testreview.Env, id string) { e.Reject(id) },
+		"and reverted":               func(e *testreview.Env, id string) { e.Revert(e.Approve(id)) },
 	} {
 		t.Run(reason, func(t *testing.T) {
-			e := testworkspace.New(t)
+			e := testreview.New(t)
 			e.Write(yesterday, firstLog)
 			decide(e, run(t, e).Proposal.ID)
 			again := run(t, e)
@@ -63,7 +63,7 @@ func TestALineIsNotProposedTwice(t *testing.T) {
 }
 
 func TestANewerFactReplacesAnOlderOne(t *testing.T) {
-	e := testworkspace.New(t)
+	e := testreview.New(t)
 	e.Write(yesterday, "- Fact: The staging database listens on port 5432.\n")
 	e.Approve(run(t, e).Proposal.ID)
 	e.Write(today, "- Fact: The staging database listens on port 6432.\n")
@@ -73,7 +73,7 @@ func TestANewerFactReplacesAnOlderOne(t *testing.T) {
 }
 
 func TestWhichLogsAreRead(t *testing.T) {
-	e := testworkspace.New(t)
+	e := testreview.New(t)
 	for name, read := range map[string]int{
 		"memory/2026-02-23.md":          1,
 		"memory/2026-02-22.md":          0,
@@ -90,7 +90,7 @@ func TestWhichLogsAreRead(t *testing.T) {
 }
 
 func TestAnAnswersItemsAreChecked(t *testing.T) {
-	e := testworkspace.New(t)
+	e := testreview.New(t)
 	e.Write(yesterday, firstLog)
 	answer := func(item dream.Wording) (dream.Result, error) {
 		return dream.Run(e.Reopen(), dream.Request{Answer: &dream.Answer{Items: []dream.Wording{item}}})

@@ -7,13 +7,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hone/internal/dev/testenv/testworkspace"
+	"hone/internal/dev/testenv/testreview"
 	"hone/internal/loop/review"
 	"hone/internal/memory/preference"
 	"hone/internal/model/change"
 )
 
-func set(e *testworkspace.Env, request preference.Request) (update preference.Update, err error) {
+func set(e *testreview.Env, request preference.Request) (update preference.Update, err error) {
 	err = review.Update(e.W, func(tx *review.Tx) error {
 		update, err = preference.Set(tx, request)
 		return err
@@ -22,7 +22,7 @@ func set(e *testworkspace.Env, request preference.Request) (update preference.Up
 }
 
 func TestEachUpdateIsACommitThatARevertUndoes(t *testing.T) {
-	e := testworkspace.New(t)
+	e := testreview.New(t)
 	_, err := set(e, preference.Request{Key: "package_manager", Value: "npm"})
 	require.NoError(t, err)
 	second, err := set(e, preference.Request{Key: "Package Manager", Value: "yarn"})
@@ -45,7 +45,7 @@ func TestEachUpdateIsACommitThatARevertUndoes(t *testing.T) {
 }
 
 func TestEachPersonHasTheirOwnValue(t *testing.T) {
-	e := testworkspace.New(t)
+	e := testreview.New(t)
 	values := map[string]string{"": "French", "guest": "German"}
 	for person, value := range values {
 		_, err := set(e, preference.Request{Key: "language", Value: value, Person: person})
@@ -65,7 +65,7 @@ func TestEachPersonHasTheirOwnValue(t *testing.T) {
 }
 
 func TestValuesThatAreRefused(t *testing.T) {
-	e := testworkspace.New(t)
+	e := testreview.New(t)
 	for want, request := range map[string]preference.Request{
 		"cannot be a key":     {Key: "<!-- hone:end -->", Value: "x"},
 		"the value is empty":  {Key: "tone", Value: " \n"},
@@ -79,7 +79,7 @@ func TestValuesThatAreRefused(t *testing.T) {
 }
 
 func TestARejectedValueIsProposedAgainOnlyOnNewEvidence(t *testing.T) {
-	e := testworkspace.New(t)
+	e := testreview.New(t)
 	propose := func(evidence string) (record *change.Record, skipReason string) {
 		require.NoError(t, review.Update(e.W, func(tx *review.Tx) (err error) {
 			request := preference.Request{Key: "units", Value: "metric", Evidence: []string{evidence}}

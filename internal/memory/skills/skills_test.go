@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hone/internal/dev/testenv"
-	"hone/internal/dev/testenv/testworkspace"
+	"hone/internal/dev/testenv/testreview"
 	"hone/internal/loop/review"
 	"hone/internal/memory/skills"
 	"hone/internal/model/change"
@@ -25,7 +25,7 @@ func deploy() skills.Request {
 	}
 }
 
-func propose(e *testworkspace.Env, request skills.Request) (record *change.Record, err error) {
+func propose(e *testreview.Env, request skills.Request) (record *change.Record, err error) {
 	err = review.Update(e.W, func(tx *review.Tx) error {
 		record, err = skills.New(tx, request)
 		return err
@@ -33,7 +33,7 @@ func propose(e *testworkspace.Env, request skills.Request) (record *change.Recor
 	return record, err
 }
 
-func install(t *testing.T, e *testworkspace.Env, request skills.Request) {
+func install(t *testing.T, e *testreview.Env, request skills.Request) {
 	t.Helper()
 	record, err := propose(e, request)
 	require.NoError(t, err)
@@ -41,7 +41,7 @@ func install(t *testing.T, e *testworkspace.Env, request skills.Request) {
 }
 
 func TestASkillIsWrittenOnlyWhenApproved(t *testing.T) {
-	e := testworkspace.New(t)
+	e := testreview.New(t)
 	record, err := propose(e, deploy())
 	require.NoError(t, err)
 	_, err = skills.Show(e.View(), "deploy-shop")
@@ -59,7 +59,7 @@ func TestASkillIsWrittenOnlyWhenApproved(t *testing.T) {
 }
 
 func TestASimilarSkillIsUpdatedUnlessBothAreWanted(t *testing.T) {
-	e := testworkspace.New(t)
+	e := testreview.New(t)
 	install(t, e, deploy())
 	for keepBoth, want := range map[bool]string{false: deployFile, true: "skills/ship/SKILL.md"} {
 		request := deploy()
@@ -73,7 +73,7 @@ func TestASimilarSkillIsUpdatedUnlessBothAreWanted(t *testing.T) {
 }
 
 func TestAnUpdateKeepsTheAuthorsTextAndLineEndings(t *testing.T) {
-	e := testworkspace.New(t)
+	e := testreview.New(t)
 	const own = "\ufeff---\r\nname: deploy-shop # mine\r\ndescription: Deploys.\r\n---\r\n\r\nAsk first.\r\n"
 	e.Commit(deployFile, own)
 	install(t, e, skills.Request{Name: "deploy-shop", Pitfalls: []string{"Log in first"}})
@@ -81,7 +81,7 @@ func TestAnUpdateKeepsTheAuthorsTextAndLineEndings(t *testing.T) {
 }
 
 func TestRequestsThatAreRefused(t *testing.T) {
-	e := testworkspace.New(t)
+	e := testreview.New(t)
 	for want, request := range map[string]skills.Request{
 		"in Latin letters":    {Name: "部署", Steps: []string{"make deploy"}},
 		"a name of its own":   {Name: "hone-lessons", Steps: []string{"make deploy"}},
@@ -97,7 +97,7 @@ func TestRequestsThatAreRefused(t *testing.T) {
 }
 
 func TestUsesAddToTheHighestImportedCount(t *testing.T) {
-	e := testworkspace.New(t)
+	e := testreview.New(t)
 	install(t, e, deploy())
 	var skill *skills.Skill
 	require.NoError(t, review.Update(e.W, func(tx *review.Tx) (err error) {

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hone/internal/dev/testenv"
-	"hone/internal/dev/testenv/testworkspace"
+	"hone/internal/dev/testenv/testreview"
 	"hone/internal/loop/capture"
 	"hone/internal/transfer/importer"
 )
@@ -18,7 +18,7 @@ import (
 var npmError = capture.Note{Kind: "error", Text: "npm cannot install", Command: "npm install", Fix: "pnpm install"}
 
 func TestAnExportImportsWholeAndOnce(t *testing.T) {
-	source := testworkspace.New(t)
+	source := testreview.New(t)
 	source.Log(npmError)
 	for format, name := range map[Format]string{Learnings: "logs", JSON: "all.json", Zip: "backup.zip"} {
 		t.Run(string(format), func(t *testing.T) {
@@ -26,7 +26,7 @@ func TestAnExportImportsWholeAndOnce(t *testing.T) {
 			_, err := Write(source.View(), format, request.Source)
 			require.NoError(t, err)
 
-			other := testworkspace.New(t)
+			other := testreview.New(t)
 			_, err = importer.Run(other.W, request)
 			require.NoError(t, err)
 			records, err := other.W.Index.Entries(false)
@@ -43,7 +43,7 @@ func TestAnExportImportsWholeAndOnce(t *testing.T) {
 }
 
 func TestOnlyAnEarlierExportIsReplaced(t *testing.T) {
-	e := testworkspace.New(t)
+	e := testreview.New(t)
 	e.Log(npmError)
 	for _, format := range Formats() {
 		folder := testenv.NewFolder(t)
@@ -63,7 +63,7 @@ func TestOnlyAnEarlierExportIsReplaced(t *testing.T) {
 }
 
 func TestAnExportedLogThatWasAddedToIsNotReplaced(t *testing.T) {
-	e := testworkspace.New(t)
+	e := testreview.New(t)
 	e.Log(npmError)
 	folder := testenv.NewFolder(t)
 	_, err := Write(e.View(), Learnings, folder.Dir)
@@ -76,7 +76,7 @@ func TestAnExportedLogThatWasAddedToIsNotReplaced(t *testing.T) {
 }
 
 func TestABackupRedactsSecrets(t *testing.T) {
-	e := testworkspace.New(t)
+	e := testreview.New(t)
 	e.Write("memory/2026-03-01.md", "password: hunter2x9\n")
 	content, err := Render(e.View(), Zip)
 	require.NoError(t, err)
@@ -88,7 +88,7 @@ func TestABackupRedactsSecrets(t *testing.T) {
 }
 
 func TestOnlyRulesInForceAreListedAsGuidance(t *testing.T) {
-	e := testworkspace.New(t)
+	e := testreview.New(t)
 	e.Approve(e.ProposeRule("Install packages with pnpm."))
 	e.Revert(e.Approve(e.ProposeRule("Ask before deleting a branch.")))
 

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hone/internal/dev/testenv"
+	"hone/internal/dev/testenv/testreview"
 	"hone/internal/dev/testenv/testworkspace"
 	"hone/internal/loop/capture"
 	"hone/internal/model/merge"
@@ -21,8 +22,8 @@ const (
 )
 
 // twoClones returns two workspaces that share a bare repository, and its path.
-func twoClones(t *testing.T) (first, second *testworkspace.Env, remote string) {
-	first = testworkspace.New(t)
+func twoClones(t *testing.T) (first, second *testreview.Env, remote string) {
+	first = testreview.New(t)
 	first.Log(capture.Note{Kind: "insight", Text: "The staging database is read-only."})
 	remote = testenv.NewFolder(t).Path("shared.git")
 	_, err := Export(first.W, Request{Remote: remote})
@@ -32,11 +33,11 @@ func twoClones(t *testing.T) (first, second *testworkspace.Env, remote string) {
 	cloned, err := Clone(remote, folder.Dir, false, workspace.Options{Now: testenv.Now, Warn: func(string) {}})
 	require.NoError(t, err)
 	require.Equal(t, 1, cloned.Entries)
-	return first, testworkspace.Init(t, folder), remote
+	return first, testreview.Init(t, folder), remote
 }
 
 // syncInTurn syncs each workspace with its usual remote, and returns the last report.
-func syncInTurn(t *testing.T, clones ...*testworkspace.Env) (report *Report) {
+func syncInTurn(t *testing.T, clones ...*testreview.Env) (report *Report) {
 	t.Helper()
 	for _, clone := range clones {
 		var err error
@@ -119,7 +120,7 @@ func TestADryRunReportsWhatWouldArrive(t *testing.T) {
 }
 
 func TestTheFirstPushNeedsTheRemoteToBeNamed(t *testing.T) {
-	e := testworkspace.New(t)
+	e := testreview.New(t)
 	e.Log(capture.Note{Kind: "insight", Text: "The staging database is read-only."})
 	remote := testenv.NewFolder(t)
 	remote.Git("init", "--quiet", "--bare")
@@ -173,14 +174,14 @@ func TestCloningAPlainRepositoryLeavesNothingBehind(t *testing.T) {
 }
 
 func TestAnotherWorkspacesRulesArriveAsProposals(t *testing.T) {
-	theirs := testworkspace.New(t)
+	theirs := testreview.New(t)
 	theirs.Approve(theirs.ProposeRule(pnpmRule))
 	theirs.Revert(theirs.Approve(theirs.ProposeRule(branchRule)))
 	bundle := testenv.NewFolder(t).Path("theirs.bundle")
 	_, err := Export(theirs.W, Request{Remote: bundle})
 	require.NoError(t, err)
 
-	ours := testworkspace.New(t)
+	ours := testreview.New(t)
 	imported, err := Import(ours.W, Request{Remote: bundle})
 	require.NoError(t, err)
 	assert.Equal(t, 2, imported.Added)

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hone/internal/dev/testenv"
-	"hone/internal/dev/testenv/testworkspace"
+	"hone/internal/dev/testenv/testreview"
 	"hone/internal/problem"
 )
 
@@ -20,7 +20,7 @@ const (
 	oneEntry  = `{"entries": [{"id": "LRN-20260201-001", "summary": "Staging is read-only", "logged": "2026-02-01"}]}`
 )
 
-func importFrom(t *testing.T, e *testworkspace.Env, request Request) *Report {
+func importFrom(t *testing.T, e *testreview.Env, request Request) *Report {
 	t.Helper()
 	report, err := Run(e.Reopen(), request)
 	require.NoError(t, err)
@@ -28,7 +28,7 @@ func importFrom(t *testing.T, e *testworkspace.Env, request Request) *Report {
 }
 
 func TestImportingTwiceAddsNothingAndARejectedProposalStaysAway(t *testing.T) {
-	e := testworkspace.New(t)
+	e := testreview.New(t)
 	old := testenv.NewFolder(t)
 	old.Write(trailPath, oneEntry)
 	old.Write(dailyLog, "Shipped the banner.\n")
@@ -71,7 +71,7 @@ func TestAnOldRuleIsProposedOnlyIfItWasInForce(t *testing.T) {
 			if c.oldFile != "" {
 				old.Write("MEMORY.md", c.oldFile)
 			}
-			report := importFrom(t, testworkspace.New(t), Request{Source: old.Dir})
+			report := importFrom(t, testreview.New(t), Request{Source: old.Dir})
 			assert.Equal(t, 1, report.Changes.Added, "its history is kept either way")
 			assert.Equal(t, c.proposed, len(report.Proposals) == 1)
 		})
@@ -79,7 +79,7 @@ func TestAnOldRuleIsProposedOnlyIfItWasInForce(t *testing.T) {
 }
 
 func TestADailyLogIsReplacedOnlyOnRequest(t *testing.T) {
-	e := testworkspace.New(t)
+	e := testreview.New(t)
 	e.Write(dailyLog, "Ours.\n")
 	old := testenv.NewFolder(t)
 	old.Write(trailPath, oneEntry)
@@ -110,7 +110,7 @@ func TestZipMembersThatAreNotUnpacked(t *testing.T) {
 	old := testenv.NewFolder(t)
 	old.Write("backup.zip", packed.String())
 
-	e := testworkspace.New(t)
+	e := testreview.New(t)
 	report := importFrom(t, e, Request{Source: old.Path("backup.zip")})
 	for name, reason := range skipped {
 		assert.Contains(t, fmt.Sprint(report.Skipped), reason, name)
@@ -119,7 +119,7 @@ func TestZipMembersThatAreNotUnpacked(t *testing.T) {
 }
 
 func TestSourcesThatCannotBeImported(t *testing.T) {
-	e := testworkspace.New(t)
+	e := testreview.New(t)
 	old := testenv.NewFolder(t)
 	old.Write("cut.zip", "PK\x03\x04")
 	old.Write("project/errors.json", `{"404": "Not found"}`)

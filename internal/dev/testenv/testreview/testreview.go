@@ -1,12 +1,36 @@
-package testworkspace
+// Package testreview adds logging, proposing and approving to a test's workspace. It is apart from
+// testworkspace so that the packages which loop/review imports can still use that one.
+package testreview
 
 import (
+	"testing"
+
 	"github.com/stretchr/testify/require"
 
+	"hone/internal/dev/testenv"
+	"hone/internal/dev/testenv/testworkspace"
 	"hone/internal/loop/capture"
 	"hone/internal/loop/review"
 	"hone/internal/model/change"
 )
+
+// Env is a workspace in which a test can do what a reviewer does. Its methods fail the test on any error.
+type Env struct {
+	*testworkspace.Env
+	t testing.TB
+}
+
+// New is testworkspace.New.
+func New(t testing.TB) *Env {
+	t.Helper()
+	return &Env{Env: testworkspace.New(t), t: t}
+}
+
+// Init is testworkspace.Init.
+func Init(t testing.TB, folder *testenv.Folder) *Env {
+	t.Helper()
+	return &Env{Env: testworkspace.Init(t, folder), t: t}
+}
 
 // View returns the proposals and changes as they are now.
 func (e *Env) View() *review.View {
