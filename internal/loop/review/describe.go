@@ -134,7 +134,7 @@ type ChangeView struct {
 	RemovedByHand  bool   `json:"removed_by_hand,omitempty"`
 	SupersededBy   string `json:"superseded_by,omitempty"`
 	// OnDisk is "edited" or "deleted" when that was done to an active rule and is not committed yet.
-	OnDisk history.Touch `json:"on_disk,omitempty"`
+	OnDisk history.DiskEdit `json:"on_disk,omitempty"`
 }
 
 // ViewChange shows a change.

@@ -37,7 +37,7 @@ type Section struct {
 	Omitted int    `json:"omitted"`
 
 	title string
-	// extraTurns is how many more items than one it takes in each round of Fit.
+	// extraTurns is how many items it gets in each round of Fit, beyond the one that every section gets.
 	extraTurns int
 }
 
@@ -69,7 +69,7 @@ func short(text string) string { return sanitize.Clip(text, itemChars) }
 
 func newGatherer(view *review.View, request Request) *gatherer {
 	return &gatherer{
-		view: view, Request: request, told: map[string]bool{}, claimed: map[string]bool{},
+		view: view, Request: request, listed: map[string]bool{}, claimed: map[string]bool{},
 		urgent:        Section{Name: "urgent", title: "Urgent", extraTurns: 2},
 		verifications: Section{Name: "verifications", title: "Verifications due (hone verify)"},
 		claims:        Section{Name: "claims", title: "Claims to check (hone claim due)"},
@@ -86,7 +86,10 @@ func newGatherer(view *review.View, request Request) *gatherer {
 // Gather collects a briefing, whatever its size. It quotes no rule in force, since the host loads those.
 func Gather(view *review.View, request Request) (*Briefing, error) {
 	g := newGatherer(view, request)
-	for _, step := range []func() error{g.gatherClaims, g.gatherPatterns, g.gatherVerifications, g.gatherProposals, g.gatherTopic, g.gatherSkills} {
+	steps := []func() error{
+		g.gatherClaims, g.gatherPatterns, g.gatherVerifications, g.gatherProposals, g.gatherTopic, g.gatherSkills,
+	}
+	for _, step := range steps {
 		if err := step(); err != nil {
 			return nil, err
 		}

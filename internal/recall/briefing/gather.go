@@ -16,9 +16,9 @@ import (
 type gatherer struct {
 	view *review.View
 	Request
-	// told holds the patterns that have their line, so that none has two.
-	told    map[string]bool
-	claimed map[string]bool // entries
+	// listed holds the patterns that are in the briefing already, so that none is listed twice.
+	listed  map[string]bool
+	claimed map[string]bool // the entries whose claims are listed
 	rules   []string        // those in force, in lower case
 	skipped []problem.Skip
 
@@ -64,7 +64,7 @@ func (g *gatherer) gatherClaims() error {
 			return err
 		}
 		if g.inProject(record.Project) {
-			// A claim on a lone entry says all that Recent would.
+			// The entry is then left out of Recent, which would say the same.
 			g.claimed[c.ID] = true
 			g.claims.add(Item{ID: c.ID, Text: short("(" + c.Reason + ") " + c.Claim)})
 		}

@@ -14,8 +14,8 @@ import (
 	"hone/internal/text/strutil"
 )
 
-// mention is a pattern's line in a briefing.
-type mention struct {
+// patternLine is a pattern's line in a briefing.
+type patternLine struct {
 	Pattern, ID, Label, Summary string
 	Scope                       string
 	Section                     patterncache.Tags
@@ -32,30 +32,30 @@ const (
 	inRecent
 )
 
-func unwithdrawn(p pattern.Pattern) pattern.Pattern {
+func withoutWithdrawn(p pattern.Pattern) pattern.Pattern {
 	return p.Where(func(r *entry.Record) bool { return search.Withdrawal(r) == "" })
 }
 
-func pressing(p pattern.Pattern) pattern.Pattern {
+func openAndUrgent(p pattern.Pattern) pattern.Pattern {
 	return p.Where(func(r *entry.Record) bool { return r.Status.Open() && r.Priority.Rank() >= entry.High.Rank() })
 }
 
-// newMention tells of a pattern in the words of some of its entries.
-func newMention(p, among pattern.Pattern, section patterncache.Tags, id, label string) mention {
-	spokesman := among.Latest()
+// newPatternLine describes a pattern by one entry from among: the latest with a fix, or else the latest.
+func newPatternLine(p, among pattern.Pattern, section patterncache.Tags, id, label string) patternLine {
+	example := among.Latest()
 	if fixed := among.Where(func(r *entry.Record) bool { return r.Fix != "" }); len(fixed.Entries) > 0 {
-		spokesman = fixed.Latest()
+		example = fixed.Latest()
 	}
-	return mention{
+	return patternLine{
 		Pattern: p.ID, ID: id, Label: label, Scope: p.Scope(), Section: section,
-		Urgency: pressing(p).Priority().Rank(), Count: p.Count(), Latest: p.Latest().FreshAt().UnixMicro(),
+		Urgency: openAndUrgent(p).Priority().Rank(), Count: p.Count(), Latest: p.Latest().FreshAt().UnixMicro(),
 		// It is redacted again before it is cut to length, so a secret must not be cut in two here.
-		Summary: sanitize.Clip(search.Summary(spokesman), 5*itemChars),
+		Summary: sanitize.Clip(search.Summary(example), 5*itemChars),
 	}
 }
 
-func urgentMention(p pattern.Pattern) (m mention, found bool) {
-	open := pressing(p)
+func urgentLine(p pattern.Pattern) (m patternLine, found bool) {
+	open := openAndUrgent(p)
 	// Recurrence raises priority, so a high one may only mean that the pattern belongs on another list.
 	if len(open.Entries) == 0 || (open.Priority() == entry.High && p.Count() > 1) {
 		return m, false
@@ -64,21 +64,26 @@ func urgentMention(p pattern.Pattern) (m mention, found bool) {
 	if p.Count() > 1 {
 		label += fmt.Sprintf(", %d times", p.Count())
 	}
-	return newMention(p, open, inUrgent, open.Latest().ID, label), true
+	return newPatternLine(p, open, inUrgent, open.Latest().ID, label), true
 }
 
-func mentionOf(e *patterncache.Examiner, whole pattern.Pattern) (mention, patterncache.Tags) {
-	p := unwithdrawn(whole)
-	if m, found := urgentMention(p); found {
+func lineFor(e *patterncache.Examiner, whole pattern.Pattern) (patternLine, patterncache.Tags) {
+	p := withoutWithdrawn(whole)
+	if m, found := urgentLine(p); found {
 		return m, m.Section
 	}
 	live := p.Where(func(r *entry.Record) bool { return r.Status != entry.Promoted && r.Status != entry.WontFix })
 	fresh := slices.ContainsFunc(live.Entries, func(r *entry.Record) bool { return !r.FreshAt().Before(e.Threshold.FreshSince) })
-	if !fresh && len(pressing(p).Entries) == 0 {
-		return mention{}, 0
+	if !fresh && len(openAndUrgent(p).Entries) == 0 {
+		return patternLine{}, 0
 	}
 	hold := e.Consider(p, false).Hold
-	section := map[review.Hold]patterncache.Tags{"": inReady, review.NeedsLesson: inNeedsLesson, review.NotReady: inWatchlist, review.Systemic: inUrgent}[hold]
+	section := map[review.Hold]patterncache.Tags{
+		"":                 inReady,
+		review.NeedsLesson: inNeedsLesson,
+		review.NotReady:    inWatchlist,
+		review.Systemic:    inUrgent,
+	}[hold]
 	id := p.ID
 	label := fmt.Sprintf("%d times in %s", p.Count(), strutil.Plural(p.SessionCount(), "session"))
 	switch {
@@ -89,38 +94,47 @@ func mentionOf(e *patterncache.Examiner, whole pattern.Pattern) (mention, patter
 		id = p.Latest().ID
 		label = string(p.Latest().Kind)
 	}
-	return newMention(p, p, section, id, label), section
+	return newPatternLine(p, p, section, id, label), section
 }
 
 func (g *gatherer) gatherPatterns() error {
-	sections := map[patterncache.Tags]*Section{inUrgent: &g.urgent, inNeedsLesson: &g.needsLesson, inReady: &g.ready, inWatchlist: &g.watchlist, inRecent: &g.recent}
+	sections := map[patterncache.Tags]*Section{
+		inUrgent:      &g.urgent,
+		inNeedsLesson: &g.needsLesson,
+		inReady:       &g.ready,
+		inWatchlist:   &g.watchlist,
+		inRecent:      &g.recent,
+	}
 	wanted := inUrgent | inNeedsLesson | inReady | inWatchlist
 	if g.Topic == "" {
 		wanted |= inRecent
 	}
-	mentions, err := patterncache.Topic[mention]{Name: "briefing", Examine: mentionOf}.Answers(g.view, wanted)
-	slices.SortStableFunc(mentions, func(a, b mention) int {
+	lines, err := patterncache.Topic[patternLine]{Name: "briefing", Examine: lineFor}.Answers(g.view, wanted)
+	slices.SortStableFunc(lines, func(a, b patternLine) int {
 		return cmp.Or(b.Urgency-a.Urgency, b.Count-a.Count, cmp.Compare(b.Latest, a.Latest))
 	})
-	for _, m := range mentions {
-		switch section := sections[m.Section]; {
-		case !g.inProject(m.Scope) || (m.Section == inRecent && g.claimed[m.ID]):
+	for _, m := range lines {
+		section := sections[m.Section]
+		listedAsClaim := m.Section == inRecent && g.claimed[m.ID]
+		switch {
+		case !g.inProject(m.Scope) || listedAsClaim:
+			continue
 		case len(section.Items) == mostItems:
 			section.Omitted++
 		default:
-			g.tell(section, m)
+			g.addPattern(section, m)
 		}
 	}
 	return err
 }
 
-func (g *gatherer) tell(section *Section, m mention) {
+func (g *gatherer) addPattern(section *Section, m patternLine) {
 	if g.repeatsRule(m.Summary) {
 		if m.Section == inRecent {
 			return
 		}
 		m.Summary = "a rule in force covers it, but it is still open"
 	}
-	g.told[m.Pattern] = true
+	g.listed[m.Pattern] = true
 	section.add(Item{ID: m.ID, Text: "(" + m.Label + ") " + short(g.view.W.Secrets.Redact(m.Summary))})
 }

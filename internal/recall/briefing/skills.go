@@ -25,10 +25,11 @@ func (g *gatherer) gatherSkills() error {
 		g.skills.add(Item{Path: skill.Path, Line: 1, Text: "(" + skill.Record() + ") " + short(skill.Description)})
 	}
 	for _, item := range passages {
-		// A skill with no description has only its passage to speak for it.
-		if !slices.ContainsFunc(all, func(skill *skills.Skill) bool {
+		// Keep the passage only for a skill that triggers by itself and has no description to show instead.
+		replaced := slices.ContainsFunc(all, func(skill *skills.Skill) bool {
 			return within(skill, item) && (skill.Description != "" || !skill.AutoTrigger)
-		}) {
+		})
+		if !replaced {
 			g.skills.add(item)
 		}
 	}

@@ -77,7 +77,7 @@ func (g *gatherer) recallInto(section *Section, answer search.Answer) error {
 
 // takeEntry reports whether an entry adds to what the agent is told already, here or by its rules.
 func (g *gatherer) takeEntry(record *entry.Record) (isNew bool) {
-	isNew = !g.told[record.Pattern] && record.Status != entry.Promoted && !record.Dismissed()
-	g.told[record.Pattern] = true
+	isNew = !g.listed[record.Pattern] && record.Status != entry.Promoted && !record.Dismissed()
+	g.listed[record.Pattern] = true
 	return isNew
 }

@@ -13,23 +13,23 @@ import (
 
 const quotedLength = 100
 
-// Markdown words the digest with no tables or headings, which chat programs do not all draw.
-func (g Report) Markdown() string {
+// Markdown formats the report with no tables or headings, which chat programs do not all draw.
+func (report Report) Markdown() string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "**hone report, %s to %s**\n", g.Since.Format(time.DateOnly), g.Until.Format(time.DateOnly))
-	if g.Learned.Total+g.Worked.Total+g.Reverted.Total == 0 {
+	fmt.Fprintf(&out, "**hone report, %s to %s**\n", report.Since.Format(time.DateOnly), report.Until.Format(time.DateOnly))
+	if report.Learned.Total+report.Worked.Total+report.Reverted.Total == 0 {
 		out.WriteString("\nNo rule was added, confirmed or reverted.\n")
 	}
-	write(&out, "Learned", "hone changes", g.Learned, func(c review.ChangeView) string {
+	write(&out, "Learned", "hone changes", report.Learned, func(c review.ChangeView) string {
 		return fmt.Sprintf("%s (%s, `%s`)", quote(c.Text), quote(c.Target), c.Commit.Short())
 	})
-	write(&out, "Worked", "hone verify", g.Worked, Success.line)
-	write(&out, "Reverted", "hone changes", g.Reverted, Reversal.line)
-	write(&out, "Waiting for you", "hone proposals", g.Waiting, waitingLine)
-	write(&out, "Most asked for", "hone list --kind feature", g.Features, func(f Feature) string {
+	write(&out, "Worked", "hone verify", report.Worked, Success.line)
+	write(&out, "Reverted", "hone changes", report.Reverted, Reversal.line)
+	write(&out, "Waiting for you", "hone proposals", report.Waiting, waitingLine)
+	write(&out, "Most asked for", "hone list --kind feature", report.Features, func(f Feature) string {
 		return fmt.Sprintf("%s (%s, last on %s)", quote(f.Text), strutil.Plural(f.Count, "time"), f.LastAsked.Format(time.DateOnly))
 	})
-	if g.Waiting.Total > 0 {
+	if report.Waiting.Total > 0 {
 		out.WriteString("\nTo decide: `hone review` or `hone ui`.\n")
 	} else {
 		out.WriteString("\nNothing is waiting for review.\n")

@@ -13,8 +13,8 @@ import (
 	"hone/internal/store/history"
 )
 
-// listed is how many items a section names.
-const listed = 5
+// itemsPerSection is how many items a section names.
+const itemsPerSection = 5
 
 // Section holds the first few of its items, and counts them all.
 type Section[T any] struct {
@@ -23,7 +23,7 @@ type Section[T any] struct {
 }
 
 func sectionOf[T any](all []T) Section[T] {
-	return Section[T]{len(all), append([]T{}, all[:min(len(all), listed)]...)}
+	return Section[T]{len(all), append([]T{}, all[:min(len(all), itemsPerSection)]...)}
 }
 
 // Success is a change that was found effective.
@@ -62,18 +62,18 @@ type Report struct {
 	Features Section[Feature]             `json:"features"`
 }
 
-// Of sums up the time since a moment. It starts the clock of each revert that it names.
-func Of(view *review.View, since time.Time) (digest Report, err error) {
-	digest = Report{Since: since, Until: view.W.Now}
-	digest.addChanges(view)
-	if digest.Waiting, err = waiting(view); err != nil {
-		return digest, err
+// Of sums up the time since a moment. It starts the grace period of each automatic revert that it lists.
+func Of(view *review.View, since time.Time) (report Report, err error) {
+	report = Report{Since: since, Until: view.W.Now}
+	report.addChanges(view)
+	if report.Waiting, err = waiting(view); err != nil {
+		return report, err
 	}
-	digest.Features, err = features(view)
-	return digest, err
+	report.Features, err = features(view)
+	return report, err
 }
 
-func (g *Report) addChanges(view *review.View) {
+func (report *Report) addChanges(view *review.View) {
 	var learned []review.ChangeView
 	var worked []Success
 	var reverted []Reversal
@@ -81,10 +81,10 @@ func (g *Report) addChanges(view *review.View) {
 		shown := review.ViewChange(s)
 		switch s.Status {
 		case history.Active:
-			if !shown.At.Before(g.Since) && shown.Via != change.ByGit && shown.Via != change.ByImport {
+			if !shown.At.Before(report.Since) && shown.Via != change.ByGit && shown.Via != change.ByImport {
 				learned = append(learned, lessonsIn(s)...)
 			}
-			if found := s.Finding(); found.Verdict == verdict.Effective && !found.At.Before(g.Since) {
+			if found := s.Finding(); found.Verdict == verdict.Effective && !found.At.Before(report.Since) {
 				worked = append(worked, Success{shown, found.Before, found.After, found.Evidence})
 			}
 			for _, item := range s.Items {
@@ -96,12 +96,12 @@ func (g *Report) addChanges(view *review.View) {
 			reverted = append(reverted, reversalOf(view, s))
 		}
 	}
-	reverted = slices.DeleteFunc(reverted, func(r Reversal) bool { return r.RevertedAt.Before(g.Since) })
+	reverted = slices.DeleteFunc(reverted, func(r Reversal) bool { return r.RevertedAt.Before(report.Since) })
 	slices.SortStableFunc(learned, func(a, b review.ChangeView) int { return b.At.Compare(a.At) })
 	slices.SortStableFunc(reverted, func(a, b Reversal) int { return b.RevertedAt.Compare(a.RevertedAt) })
-	g.Learned = sectionOf(learned)
-	g.Worked = sectionOf(worked)
-	g.Reverted = sectionOf(reverted)
+	report.Learned = sectionOf(learned)
+	report.Worked = sectionOf(worked)
+	report.Reverted = sectionOf(reverted)
 }
 
 // lessonsIn lists a dream's items in force, since its own text only counts them, or else the change itself.
@@ -134,7 +134,7 @@ func reversalOf(view *review.View, s history.ChangeState) Reversal {
 
 func waiting(view *review.View) (Section[review.ProposalView], error) {
 	open := view.Queue()
-	views, err := view.Show(open[:min(len(open), listed)]...)
+	views, err := view.Show(open[:min(len(open), itemsPerSection)]...)
 	return Section[review.ProposalView]{len(open), views}, err
 }
 

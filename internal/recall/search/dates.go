@@ -16,9 +16,10 @@ type period struct {
 
 var dateForms = sync.OnceValue(func() []*regexp.Regexp {
 	const (
-		year   = `(?P<y>(?:19|20)\d\d)`
-		day    = `(?P<d>\d\d?)(?:st|nd|rd|th)?`
-		month  = `(?P<m>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?`
+		year  = `(?P<y>(?:19|20)\d\d)`
+		day   = `(?P<d>\d\d?)(?:st|nd|rd|th)?`
+		month = `(?P<m>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|` +
+			`aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?`
 		before = `(?:^|\D)`
 		after  = `(?:\D|$)`
 	)
@@ -54,8 +55,10 @@ func periodIn(text string) (period, bool) {
 		if isDay {
 			day, _ = strconv.Atoi(match[form.SubexpIndex("d")])
 		}
-		switch start := time.Date(year, month, day, 0, 0, 0, 0, time.UTC); {
+		start := time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
+		switch {
 		case start.Month() != month:
+			continue // There is no such date.
 		case isDay:
 			return period{start, start.AddDate(0, 0, 1), true}, true
 		default:
@@ -80,7 +83,8 @@ func dateOf(name string, lines []string) time.Time {
 		return p.start
 	}
 	for i, line := range lines[:min(len(lines), topLines)] {
-		if (i == 0 || strings.HasPrefix(strings.ToLower(strings.TrimLeft(line, "#*- ")), "date")) && len(line) <= longestLine {
+		isDateField := strings.HasPrefix(strings.ToLower(strings.TrimLeft(line, "#*- ")), "date")
+		if (i == 0 || isDateField) && len(line) <= longestLine {
 			if p, found := periodIn(line); found {
 				return p.start
 			}

@@ -72,7 +72,7 @@ func (d document) indexed(cutter *tokenize.Cutter) index.Document {
 	return index.Document{Values: values, Outline: outline, Body: packed.Encode(d)}
 }
 
-// label is what a file is known by, beside its text: its name, and its date in words.
+// label is indexed beside a file's text: its name, and its date in words.
 func (d document) label() string {
 	if d.ID != "" || d.Withdrawn != "" {
 		return ""
@@ -100,9 +100,15 @@ func entryDocument(r *entry.Record, redact func(string) string) document {
 	}
 	lines = append(lines, strings.Join(slices.Concat([]string{r.Area, r.PatternKey}, r.Tags, r.Files), " "))
 	d := document{
-		Kind: Kind(r.Kind), Within: Entry, ID: r.ID, At: r.At, Project: redact(r.Project), Summary: redact(Summary(r)), Withdrawn: Withdrawal(r),
-		Text:   redact(strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")),
-		Facets: []string{facet("id", r.ID)},
+		Kind:      Kind(r.Kind),
+		Within:    Entry,
+		ID:        r.ID,
+		At:        r.At,
+		Project:   redact(r.Project),
+		Summary:   redact(Summary(r)),
+		Withdrawn: Withdrawal(r),
+		Text:      redact(strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")),
+		Facets:    []string{facet("id", r.ID)},
 	}
 	for _, alias := range r.Aliases {
 		d.Facets = append(d.Facets, facet("id", alias))

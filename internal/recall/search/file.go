@@ -18,11 +18,12 @@ func fileDocuments(f file, content []byte, written time.Time, secrets *secret.Sc
 	if isBinary(text) {
 		return nil, "it is binary"
 	}
-	// An entry answers for itself, and only it knows whether it still holds.
+	// Leave out a log's copies of entries: the entries are indexed themselves, with whether they still hold.
 	text = redactInPlace(journal.WithoutEchoes(f.name, text), secrets)
 	lines := strings.Split(text, "\n")
 	whole := document{Kind: f.kind, Path: f.name, Line: 1, At: dateOf(f.name, lines)}
-	if whole.Undated = whole.At.IsZero() || f.kind != Memory; whole.Undated {
+	whole.Undated = whole.At.IsZero() || f.kind != Memory
+	if whole.Undated {
 		whole.At = written
 	}
 	if f.kind != Memory {
@@ -55,7 +56,7 @@ func isBinary(text string) bool {
 	return controls > 1 && controls*50 > len(text)
 }
 
-// redactInPlace gives back the line breaks that a secret of several lines takes with it.
+// redactInPlace redacts secrets and keeps the number of lines, even where a secret spans several.
 func redactInPlace(text string, secrets *secret.Scanner) string {
 	const marker = secret.MarkerOpen
 	breaks := strings.Count(text, "\n")
@@ -78,6 +79,7 @@ func redactInPlace(text string, secrets *secret.Scanner) string {
 	return strings.Join(pieces, marker)
 }
 
+// takeRules returns a document for each of hone's rules in a file, and empties their lines.
 func takeRules(whole document, text string, lines []string) (rules []document) {
 	parsed, err := slot.Parse([]byte(text))
 	if err != nil {
@@ -121,7 +123,8 @@ func isComment(line string) bool {
 	return strings.HasPrefix(line, "<!--") && strings.Index(line, "-->") == len(line)-len("-->")
 }
 
-// takeSuperseded takes each bullet that carries the mark, or follows a comment that does.
+// takeSuperseded returns a document for each bullet that says "status: superseded", or follows a comment that does.
+// It empties their lines.
 func takeSuperseded(whole document, lines []string) (bullets []document) {
 	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 	for mark := range lines {
@@ -129,8 +132,12 @@ func takeSuperseded(whole document, lines []string) (bullets []document) {
 			continue
 		}
 		start := mark
-		for start < len(lines) && (isComment(lines[start]) || strings.TrimSpace(lines[start]) == "") && (start == mark || !strings.Contains(lines[start], "status:")) {
-			start++
+		for ; start < len(lines); start++ {
+			isContent := !isComment(lines[start]) && strings.TrimSpace(lines[start]) != ""
+			isNextMark := start != mark && strings.Contains(lines[start], "status:")
+			if isContent || isNextMark {
+				break
+			}
 		}
 		if start == len(lines) || isComment(lines[start]) || strings.HasPrefix(lines[start], "#") {
 			continue

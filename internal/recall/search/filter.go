@@ -45,10 +45,10 @@ type ruleFacts struct {
 func newSelector(r *ranker, filter Filter) *selector {
 	s := &selector{Filter: filter, kinds: kindMarks(filter.Kinds...), rules: map[int]ruleFacts{}}
 	if filter.Area != "" {
-		s.area = r.having(facet("area", filter.Area))
+		s.area = r.documentsWith(facet("area", filter.Area))
 	}
 	if filter.Project != "" {
-		s.project = r.having(facet("project", filter.Project))
+		s.project = r.documentsWith(facet("project", filter.Project))
 	}
 	return s
 }
@@ -67,18 +67,18 @@ func (s *selector) anyRuleMatches(r *ranker) bool {
 	return false
 }
 
-// learnRules asks the ledger about the rules that match.
-func (s *selector) learnRules(view *review.View, r *ranker) error {
+// loadRuleFacts asks the ledger about the rules that match.
+func (s *selector) loadRuleFacts(view *review.View, r *ranker) error {
 	if !s.anyRuleMatches(r) {
 		return nil
 	}
 	var ids []string
-	for _, standing := range view.Changes {
-		ids = append(ids, facet("id", standing.ID))
+	for _, state := range view.Changes {
+		ids = append(ids, facet("id", state.ID))
 	}
 	holders := r.search.Holders(ids)
 	claimed := sync.OnceValues(view.W.Index.WithClaims)
-	for i, standing := range view.Changes {
+	for i, state := range view.Changes {
 		for _, number := range holders[ids[i]] {
 			if number >= len(r.wholeScores) || r.wholeScores[number] == 0 {
 				continue
@@ -86,33 +86,33 @@ func (s *selector) learnRules(view *review.View, r *ranker) error {
 			// Without an area to look for, only the few entries with claims bear on a rule.
 			evidence, err := claimed()
 			if s.Area != "" {
-				evidence, err = view.W.Index.EntriesCalled(standing.Evidence)
+				evidence, err = view.W.Index.EntriesCalled(state.Evidence)
 			}
 			if err != nil {
 				return err
 			}
-			s.rules[number] = factsOf(standing, evidence, s.Area)
+			s.rules[number] = factsOf(state, evidence, s.Area)
 		}
 	}
 	return nil
 }
 
-func factsOf(standing history.ChangeState, records []*entry.Record, area string) ruleFacts {
-	rule := ruleFacts{at: standing.Applied.Committed, project: standing.Project}
+func factsOf(state history.ChangeState, records []*entry.Record, area string) ruleFacts {
+	rule := ruleFacts{at: state.Applied.Committed, project: state.Project}
 	for _, record := range records {
-		if slices.Contains(standing.Evidence, record.ID) {
+		if slices.Contains(state.Evidence, record.ID) {
 			rule.withdrawn = cmp.Or(record.Disproof(), rule.withdrawn)
-			rule.inArea = rule.inArea ||
-				slices.ContainsFunc(strings.Split(record.Area, ","), func(own string) bool { return facet("area", own) == facet("area", area) })
+			isWanted := func(own string) bool { return facet("area", own) == facet("area", area) }
+			rule.inArea = rule.inArea || slices.ContainsFunc(strings.Split(record.Area, ","), isWanted)
 		}
 	}
-	if standing.Status == history.Reverted || standing.Status == history.Superseded {
-		rule.withdrawn = string(standing.Status)
+	if state.Status == history.Reverted || state.Status == history.Superseded {
+		rule.withdrawn = string(state.Status)
 	}
 	return rule
 }
 
-// facts is what the filter and the ranking go by: the index's outline of a document, and the ledger's word on a rule.
+// facts is what the filter and the ranking use: a document's outline, corrected from the ledger if it is a rule.
 type facts struct {
 	index.Outline
 	inArea, inProject bool
@@ -139,7 +139,10 @@ func (s *selector) factsAbout(number int, outline index.Outline) facts {
 
 func (s *selector) selects(f facts) bool {
 	at := time.Unix(f.Time, 0)
-	return s.wantsKind(f.Marks) && (s.All || f.Marks&withdrawnMark == 0) && (s.Area == "" || f.inArea) &&
-		(s.Project == "" || f.inProject || (s.Global && f.Marks&scopedMark == 0)) &&
-		(s.Since.IsZero() || !at.Before(s.Since)) && (s.Until.IsZero() || at.Before(s.Until))
+	stillHolds := f.Marks&withdrawnMark == 0
+	isGlobal := f.Marks&scopedMark == 0
+	inArea := s.Area == "" || f.inArea
+	inProject := s.Project == "" || f.inProject || (s.Global && isGlobal)
+	inPeriod := (s.Since.IsZero() || !at.Before(s.Since)) && (s.Until.IsZero() || at.Before(s.Until))
+	return s.wantsKind(f.Marks) && (s.All || stillHolds) && inArea && inProject && inPeriod
 }

@@ -68,7 +68,8 @@ func (r *ranker) read(c *candidate) {
 		for _, h := range first.hits {
 			matched[r.terms[h.place].text] = true
 		}
-		if p := r.passageOf(pieces[start:min(start+passageLines, len(pieces))]); p.score+p.nearness > c.passage.score+c.passage.nearness {
+		p := r.passageOf(pieces[start:min(start+passageLines, len(pieces))])
+		if p.score+p.nearness > c.passage.score+c.passage.nearness {
 			c.passage = p
 		}
 	}
@@ -100,7 +101,8 @@ func (r *ranker) passageOf(pieces []piece) passage {
 			counts[h.place]++
 			for j := i - 1; j >= max(i-8, 0) && h.position-piece.hits[j].position <= nearWithin; j-- {
 				other := piece.hits[j].place
-				if pair := [2]int{min(h.place, other), max(h.place, other)}; r.neighbours[pair] && !slices.Contains(pairs, pair) {
+				pair := [2]int{min(h.place, other), max(h.place, other)}
+				if r.neighbours[pair] && !slices.Contains(pairs, pair) {
 					pairs = append(pairs, pair)
 					p.nearness += nearnessWeight * (r.terms[h.place].weight + r.terms[other].weight)
 				}
@@ -109,13 +111,14 @@ func (r *ranker) passageOf(pieces []piece) passage {
 	}
 	for place, count := range counts {
 		if count > 0 {
-			p.score += passageWeight * r.terms[place].weight * saturate(float64(count), float64(words)/usualWords, passageLength)
+			frequency := termFrequencyScore(float64(count), float64(words)/usualWords, passageLength)
+			p.score += passageWeight * r.terms[place].weight * frequency
 		}
 	}
 	return p
 }
 
-// quote returns the passage's most telling line, cut around its rarest term.
+// quote returns the passage's highest-scoring line, cut around its rarest term.
 func (r *ranker) quote(p passage) (line int, text string) {
 	best := -1.0
 	for i, piece := range p.pieces {

@@ -114,12 +114,12 @@ func (a *Answer) fill(view *review.View, r *ranker, q Query) error {
 		return nil
 	}
 	r.restart()
-	r.ask(q.Text, 1)
-	r.askID(q.Text)
+	r.addQuery(q.Text, 1)
+	r.boostID(q.Text)
 	for _, word := range q.Related {
-		r.ask(word, relatedWeight)
+		r.addQuery(word, relatedWeight)
 	}
-	if err := selector.learnRules(view, r); err != nil {
+	if err := selector.loadRuleFacts(view, r); err != nil {
 		return err
 	}
 	var best []match
@@ -133,7 +133,8 @@ func (a *Answer) fill(view *review.View, r *ranker, q Query) error {
 			c.Withdrawn = cmp.Or(c.Withdrawn, rule.withdrawn)
 		}
 		r.read(c)
-		c.score, read[i] = c.why.score(), c
+		c.score = c.why.score()
+		read[i] = c
 	}
 	slices.SortFunc(read, func(a, b *candidate) int { return byRank(a.match, b.match) })
 	for _, c := range read[:min(len(read), q.Limit)] {
@@ -149,7 +150,10 @@ func (a *Answer) fill(view *review.View, r *ranker, q Query) error {
 func (r *ranker) result(c *candidate, note string) Result {
 	round := func(score float64) float64 { return math.Round(score*1e4) / 1e4 }
 	why := c.why
-	why.Document, why.Passage, why.Nearness, why.Date = round(why.Document), round(why.Passage), round(why.Nearness), round(why.Date)
+	why.Document = round(why.Document)
+	why.Passage = round(why.Passage)
+	why.Nearness = round(why.Nearness)
+	why.Date = round(why.Date)
 	line, quoted := r.quote(c.passage)
 	result := Result{
 		Text: quoted, Score: round(c.why.score()), Kind: c.Kind, ID: c.ID, Path: c.Path, Date: c.At.Format(time.DateOnly),
@@ -159,7 +163,8 @@ func (r *ranker) result(c *candidate, note string) Result {
 		result.Line = c.Line + line
 	}
 	if c.Summary != "" {
-		if result.Text = sanitize.Clip(c.Summary, snippetChars); !strings.Contains(result.Text, strings.TrimPrefix(quoted, "- ")) {
+		result.Text = sanitize.Clip(c.Summary, snippetChars)
+		if !strings.Contains(result.Text, strings.TrimPrefix(quoted, "- ")) {
 			result.Match = quoted
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// At least so many documents are read for their best passage.
+// shortlist is the least number of top documents that are read for their best passage.
 const shortlist = 60
 
 // bias scales a document's score for what the document is.
@@ -60,8 +60,8 @@ func byRank(a, b match) int {
 // best ranks the selected documents that have any of the query's terms, without reading them, and counts them.
 func (r *ranker) best(s *selector, query string, limit int) (best []match, count int) {
 	dateScore := r.dateScorer(query)
-	leaders := topN{places: limit}
-	firsts := map[uint32]match{} // the best of each wording so far
+	top := topN{places: limit}
+	bestByWording := map[uint32]match{} // the best of each wording so far
 	for number, score := range r.wholeScores {
 		if score == 0 {
 			continue
@@ -75,23 +75,24 @@ func (r *ranker) best(s *selector, query string, limit int) (best []match, count
 		m = m.with(biasOf(f.Marks))
 		switch {
 		case f.Wording == 0:
-			leaders.offer(m)
-		case !leaders.admits(m): // Whatever it outranks has no place either.
+			top.offer(m)
+		case !top.admits(m):
+			continue // It is not in the top, so neither is any repeat that ranks below it.
 		default:
-			first, known := firsts[f.Wording]
+			first, known := bestByWording[f.Wording]
 			if !known || byRank(m, first) < 0 {
-				firsts[f.Wording] = m
+				bestByWording[f.Wording] = m
 				m = first
 			}
 			if known {
-				leaders.offer(m.with(repeatBias))
+				top.offer(m.with(repeatBias))
 			}
 		}
 	}
-	for _, first := range firsts {
-		leaders.offer(first)
+	for _, first := range bestByWording {
+		top.offer(first)
 	}
-	return leaders.ranked(), count
+	return top.ranked(), count
 }
 
 func biasOf(marks uint32) *bias {
@@ -104,11 +105,11 @@ func biasOf(marks uint32) *bias {
 	return unbiased
 }
 
-// topN keeps the best few of many matches. Sorting only what may still have a place keeps a common word cheap.
+// topN keeps the best few of many matches. It sorts only those that beat the last one kept, so a common word stays cheap.
 type topN struct {
 	places  int
 	matches []match
-	last    *match // of those that had a place at the latest sorting
+	last    *match // the worst match that the latest sort kept
 }
 
 func (p *topN) admits(m match) bool { return p.last == nil || byRank(m, *p.last) < 0 }
@@ -117,7 +118,8 @@ func (p *topN) offer(m match) {
 	if !p.admits(m) {
 		return
 	}
-	if p.matches = append(p.matches, m); len(p.matches)/2 >= p.places {
+	p.matches = append(p.matches, m)
+	if len(p.matches)/2 >= p.places {
 		p.matches = p.ranked()
 		p.last = new(p.matches[p.places-1])
 	}

@@ -2,6 +2,7 @@ package gitrepo
 
 import (
 	"bytes"
+	"cmp"
 	"compress/zlib"
 	"errors"
 	"fmt"
@@ -52,37 +53,35 @@ func (b *Batch) Flush() error {
 	}
 	const parallelSyncs = 8
 	var (
-		group sync.WaitGroup
-		mutex sync.Mutex
-		first error
+		group    sync.WaitGroup
+		mutex    sync.Mutex
+		firstErr error
 	)
-	slots := make(chan struct{}, parallelSyncs)
+	running := make(chan struct{}, parallelSyncs)
 	// This is git's own level for loose objects, and needs a fraction of the memory.
 	compressor, _ := zlib.NewWriterLevel(nil, zlib.BestSpeed)
 	for hash, object := range b.objects {
 		// Compressing here lets every object reuse one compressor's memory.
-		packed, err := compress(compressor, object)
-		slots <- struct{}{}
+		compressed, err := compress(compressor, object)
+		running <- struct{}{}
 		group.Go(func() {
 			if err == nil {
-				err = b.repo.writeLoose(hash, packed)
+				err = b.repo.writeLoose(hash, compressed)
 			}
-			<-slots
+			<-running
 			mutex.Lock()
 			defer mutex.Unlock()
-			if first == nil {
-				first = err
-			}
+			firstErr = cmp.Or(firstErr, err)
 		})
 	}
 	group.Wait()
-	for hash, object := range b.objects {
-		if first == nil {
-			b.repo.remember(hash, object)
+	if firstErr == nil {
+		for hash, object := range b.objects {
+			b.repo.cacheObject(hash, object)
 		}
 	}
 	clear(b.objects)
-	return first
+	return firstErr
 }
 
 func compress(compressor *zlib.Writer, object rawObject) ([]byte, error) {
@@ -108,7 +107,7 @@ func (r *Repo) writeLoose(hash Hash, packed []byte) error {
 	return inFolder(filepath.Dir(path), func() error { return fsutil.Rename(draft, path) })
 }
 
-// inFolder runs create with dir in place. `git gc` removes empty folders at any moment.
+// inFolder makes dir and runs create. It tries again if dir vanishes, since `git gc` removes empty folders at any moment.
 func inFolder(dir string, create func() error) (err error) {
 	for range 10 {
 		err = nil
@@ -119,7 +118,8 @@ func inFolder(dir string, create func() error) (err error) {
 		if err == nil {
 			err = create()
 		}
-		if !errors.Is(err, os.ErrNotExist) && (err == nil || fsutil.Exists(dir)) {
+		folderVanished := errors.Is(err, os.ErrNotExist) || (err != nil && !fsutil.Exists(dir))
+		if !folderVanished {
 			return err
 		}
 	}

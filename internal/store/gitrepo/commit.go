@@ -60,7 +60,7 @@ func (r *Repo) Identity() (Person, bool) {
 	return Person{name, cmp.Or(clean("GIT_AUTHOR_EMAIL", "user.email"), Hone.Email)}, true
 }
 
-func (read source) commit(hash Hash) (*object.Commit, error) {
+func (read objectSource) commit(hash Hash) (*object.Commit, error) {
 	raw, err := read(hash)
 	if err != nil {
 		return nil, err
@@ -72,7 +72,7 @@ func (read source) commit(hash Hash) (*object.Commit, error) {
 	return &commit, nil
 }
 
-func (read source) treeOf(hash Hash) (Hash, error) {
+func (read objectSource) treeOf(hash Hash) (Hash, error) {
 	if hash == "" {
 		return "", nil
 	}
@@ -85,7 +85,7 @@ func (read source) treeOf(hash Hash) (Hash, error) {
 
 // ReadCommit reads one commit.
 func (r *Repo) ReadCommit(hash Hash) (Commit, error) {
-	decoded, err := source(r.read).commit(hash)
+	decoded, err := objectSource(r.read).commit(hash)
 	if err != nil {
 		return Commit{}, err
 	}
@@ -106,7 +106,7 @@ func (b *Batch) AddCommit(parent Hash, files map[string]File, author Person, whe
 
 // AddMerge is AddCommit with a second parent, which may be none.
 func (b *Batch) AddMerge(parent, other Hash, files map[string]File, author Person, when time.Time, message string) (Hash, error) {
-	tree, err := source(b.read).treeOf(parent)
+	tree, err := objectSource(b.read).treeOf(parent)
 	if err != nil {
 		return "", err
 	}

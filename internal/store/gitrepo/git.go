@@ -12,6 +12,7 @@ import (
 	"hone/internal/problem"
 )
 
+// call is one run of the git binary.
 type call struct {
 	args  []string
 	env   []string
@@ -83,8 +84,8 @@ func (r *Repo) git(args ...string) (string, error) {
 	return strings.TrimRight(out, "\n"), err
 }
 
-// ask runs a git command that answers yes with 0 and no with 1.
-func (r *Repo) ask(args ...string) (bool, error) {
+// check runs a git command that answers yes with 0 and no with 1.
+func (r *Repo) check(args ...string) (bool, error) {
 	_, err := r.git(args...)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
 		return false, nil

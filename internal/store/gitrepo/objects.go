@@ -47,7 +47,7 @@ func (r *Repo) loosePath(hash Hash) string {
 // recentObjects spares a command from inflating the same few commits and trees again and again.
 type recentObjects map[Hash]rawObject
 
-func (r *Repo) remember(hash Hash, object rawObject) {
+func (r *Repo) cacheObject(hash Hash, object rawObject) {
 	const largest, most = 64 << 10, 32
 	if r.recent == nil || len(r.recent) == most {
 		r.recent = recentObjects{}
@@ -65,7 +65,7 @@ func (r *Repo) read(hash Hash) (rawObject, error) {
 	}
 	object, err := r.readStored(hash)
 	if err == nil {
-		r.remember(hash, object)
+		r.cacheObject(hash, object)
 	}
 	return object, err
 }

@@ -24,9 +24,9 @@ type Remote struct {
 	Attended bool
 }
 
-// With nobody there to interrupt it, git gets so long to answer and so long to transfer.
+// The time limits for listing a remote and for a transfer, when nobody is there to interrupt git.
 const (
-	answerLimit   = time.Minute
+	listLimit     = time.Minute
 	transferLimit = 15 * time.Minute
 )
 
@@ -53,17 +53,17 @@ func (r *Repo) Remotes() (remotes []Remote, err error) {
 	return remotes, err
 }
 
-// reach runs a git command that talks to a remote, and returns its output even if it fails.
-func (r *Repo) reach(m Remote, limit time.Duration, c call) (stdout, stderr string, err error) {
+// runRemote runs a git command that talks to a remote, and returns its output even if it fails.
+func (r *Repo) runRemote(m Remote, limit time.Duration, c call) (stdout, stderr string, err error) {
 	if m.Attended {
 		c.env = append(c.env, "GIT_TERMINAL_PROMPT=1")
 	}
-	var out, complaint bytes.Buffer
+	var out, errOut bytes.Buffer
 	cmd := r.command(c)
-	// WaitDelay keeps an ssh that outlives git from holding hone.
 	cmd.Stdin = bytes.NewReader(c.stdin)
 	cmd.Stdout = &out
-	cmd.Stderr = &complaint
+	cmd.Stderr = &errOut
+	// An ssh that outlives git must not keep hone waiting.
 	cmd.WaitDelay = 2 * time.Second
 	if err := cmd.Start(); err != nil {
 		return "", "", gitFailure(c.args[0], err, "")
@@ -76,10 +76,11 @@ func (r *Repo) reach(m Remote, limit time.Duration, c call) (stdout, stderr stri
 	if err = cmd.Wait(); errors.Is(err, exec.ErrWaitDelay) {
 		err = nil
 	}
-	if inTime := timer.Stop(); err != nil && !inTime && !m.Attended {
-		fmt.Fprintf(&complaint, "\nno answer within %s", limit)
+	timedOut := !timer.Stop() && !m.Attended
+	if err != nil && timedOut {
+		fmt.Fprintf(&errOut, "\nno answer within %s", limit)
 	}
-	stderr = WithoutCredentials(gist(complaint.String()))
+	stderr = WithoutCredentials(summariseStderr(errOut.String()))
 	if err != nil {
 		err = problem.Failed("cannot reach %s: %s", m, cmp.Or(stderr, err.Error())).
 			Next("nothing was lost; check the address and your access with `git ls-remote %s`, then try again", m)
@@ -87,8 +88,8 @@ func (r *Repo) reach(m Remote, limit time.Duration, c call) (stdout, stderr stri
 	return out.String(), stderr, err
 }
 
-// gist puts what git said on one line, without its advice.
-func gist(stderr string) string {
+// summariseStderr puts what git said on one line, without its advice.
+func summariseStderr(stderr string) string {
 	var lines []string
 	for line := range strings.Lines(stderr) {
 		line = strings.TrimSpace(line)
@@ -115,14 +116,18 @@ type Listing struct {
 // List asks a remote for its branches.
 func (r *Repo) List(m Remote) (Listing, error) {
 	listing := Listing{Branches: map[string]Hash{}, Copies: map[string]Hash{}}
-	out, _, err := r.reach(m, answerLimit, call{args: []string{"ls-remote", "--symref", "--", m.address(), "HEAD", Heads + "*", "refs/remotes/*/hone/ledger*"}})
+	args := []string{"ls-remote", "--symref", "--", m.address(), "HEAD", Heads + "*", "refs/remotes/*/hone/ledger*"}
+	out, _, err := r.runRemote(m, listLimit, call{args: args})
 	for line := range strings.Lines(out) {
 		value, ref, _ := strings.Cut(strings.TrimSpace(line), "\t")
-		if head, symbolic := strings.CutPrefix(value, "ref: "+Heads); symbolic && ref == "HEAD" {
+		head, symbolic := strings.CutPrefix(value, "ref: "+Heads)
+		branch, isBranch := strings.CutPrefix(ref, Heads)
+		switch {
+		case symbolic && ref == "HEAD":
 			listing.Head = head
-		} else if branch, isBranch := strings.CutPrefix(ref, Heads); isBranch && !symbolic && ValidBranch(branch) {
+		case isBranch && !symbolic && ValidBranch(branch):
 			listing.Branches[branch] = Hash(value)
-		} else if strings.HasPrefix(ref, "refs/remotes/") && !strings.HasSuffix(ref, "/HEAD") {
+		case strings.HasPrefix(ref, "refs/remotes/") && !strings.HasSuffix(ref, "/HEAD"):
 			listing.Copies[ref] = Hash(value)
 		}
 	}
@@ -134,9 +139,9 @@ func (r *Repo) Fetch(m Remote, refs []string) error {
 	if len(refs) == 0 {
 		return nil
 	}
-	_, _, err := r.reach(m, transferLimit, call{
-		args: []string{"fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-auto-gc", "--no-recurse-submodules",
-			"--refmap=", "--stdin", "--", m.address()},
+	_, _, err := r.runRemote(m, transferLimit, call{
+		args: []string{"fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-auto-gc",
+			"--no-recurse-submodules", "--refmap=", "--stdin", "--", m.address()},
 		stdin: []byte(strings.Join(refs, "\n") + "\n"),
 	})
 	return err
@@ -166,7 +171,7 @@ func (r *Repo) Push(m Remote, updates []Update) (refused map[string]string, err 
 		}
 		specs = append(specs, string(update.To)+":"+Heads+update.Branch)
 	}
-	out, stderr, err := r.reach(m, transferLimit, call{args: append(append(args, "--", m.address()), specs...), hooks: true})
+	out, stderr, err := r.runRemote(m, transferLimit, call{args: append(append(args, "--", m.address()), specs...), hooks: true})
 	refused = map[string]string{}
 	for line := range strings.Lines(out) {
 		if fields := strings.SplitN(strings.TrimSpace(line), "\t", 3); len(fields) == 3 && fields[0] == "!" {

@@ -1,4 +1,4 @@
-// Package gitrepo is hone's only door to git. go-git encodes and decodes
+// Package gitrepo is the only package that reads or writes git repositories. go-git encodes and decodes
 // objects; refs move under git's own lock files; the git binary does the rest.
 // go-git's worktree, ref and index writers ignore those locks and are never used.
 package gitrepo
@@ -29,7 +29,7 @@ type Repo struct {
 	// Wait bounds each wait for a lock.
 	Wait time.Duration
 
-	locked  bool // by Lock
+	locked  bool // true between Lock and its unlock
 	reader  *objectReader
 	recent  recentObjects
 	signals signalHold

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// signalHold puts off Ctrl-C, a closed terminal and a polite kill while hone
+// signalHold delays SIGINT, SIGHUP and SIGTERM while hone
 // has any of git's lock files, so that only kill -9 can leave one behind.
 type signalHold struct {
 	depth  int

@@ -56,7 +56,7 @@ func (r *Repo) staged(paths ...string) (map[string]Staged, error) {
 
 // Ignored reports whether git ignores an untracked path.
 func (r *Repo) Ignored(path string) (bool, error) {
-	return r.ask("check-ignore", "--quiet", "--", "./"+path)
+	return r.check("check-ignore", "--quiet", "--", "./"+path)
 }
 
 // Transformed names the attribute, if any, under which git stores a path as

@@ -16,7 +16,10 @@ type Unsaved struct {
 
 // Unsaved lists what `git status` shows at or below some paths, ignored files included.
 func (r *Repo) Unsaved(paths []string) (found []Unsaved, err error) {
-	args := []string{"status", "--porcelain=v2", "-z", "--untracked-files=all", "--ignored=matching", "--no-renames", "--ignore-submodules=all", "--"}
+	args := []string{
+		"status", "--porcelain=v2", "-z", "--untracked-files=all", "--ignored=matching",
+		"--no-renames", "--ignore-submodules=all", "--",
+	}
 	for _, path := range paths {
 		args = append(args, literal(path))
 	}

@@ -36,9 +36,10 @@ type FileChange struct {
 	From, To File
 }
 
-type source func(Hash) (rawObject, error)
+// objectSource reads objects, from the repository alone or from a batch too.
+type objectSource func(Hash) (rawObject, error)
 
-func (read source) entries(tree Hash) ([]object.TreeEntry, error) {
+func (read objectSource) entries(tree Hash) ([]object.TreeEntry, error) {
 	if tree == "" {
 		return nil, nil
 	}
@@ -63,13 +64,13 @@ func (f File) subtree() Hash {
 }
 
 func (r *Repo) find(commit Hash, name string) (File, error) {
-	tree, err := source(r.read).treeOf(commit)
+	tree, err := objectSource(r.read).treeOf(commit)
 	file := File{tree, filemode.Dir}
 	if name == "" || err != nil {
 		return file, err
 	}
 	for part := range strings.SplitSeq(name, "/") {
-		entries, err := source(r.read).entries(file.subtree())
+		entries, err := objectSource(r.read).entries(file.subtree())
 		at := slices.IndexFunc(entries, func(entry object.TreeEntry) bool { return entry.Name == part })
 		if at < 0 {
 			return File{}, err
@@ -95,7 +96,7 @@ func (r *Repo) Names(commit Hash, folder string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	entries, err := source(r.read).entries(file.subtree())
+	entries, err := objectSource(r.read).entries(file.subtree())
 	names := make([]string, len(entries))
 	for i, entry := range entries {
 		names[i] = entry.Name
@@ -113,12 +114,12 @@ func (r *Repo) Compare(from, to Hash) ([]FileChange, error) {
 	if err != nil {
 		return nil, err
 	}
-	changes, err := source(r.read).compare("", before, after)
+	changes, err := objectSource(r.read).compare("", before, after)
 	slices.SortFunc(changes, func(a, b FileChange) int { return strings.Compare(a.Path, b.Path) })
 	return changes, err
 }
 
-func (read source) compare(name string, from, to File) (changes []FileChange, err error) {
+func (read objectSource) compare(name string, from, to File) (changes []FileChange, err error) {
 	if from == to {
 		return nil, nil
 	}
@@ -154,7 +155,7 @@ func (read source) compare(name string, from, to File) (changes []FileChange, er
 
 // withFiles returns a tree with the given paths set; the zero File removes one.
 func (b *Batch) withFiles(tree Hash, files map[string]File) (Hash, error) {
-	entries, err := source(b.read).entries(tree)
+	entries, err := objectSource(b.read).entries(tree)
 	if err != nil {
 		return "", err
 	}

@@ -1,7 +1,6 @@
 package guidance
 
 import (
-	"cmp"
 	"errors"
 	"strings"
 
@@ -15,14 +14,16 @@ const ProposalBranches = "hone/proposal/"
 // Settled refuses unless the work tree is on an ordinary branch with no git operation under way.
 func (e *Editor) Settled() error {
 	if operation, ending := e.Repo.Operation(); operation != "" {
-		return problem.Refused("a git %s is in progress, so guidance cannot change now", operation).Next("finish it first: %s", ending)
+		return problem.Refused("a git %s is in progress, so guidance cannot change now", operation).
+			Next("finish it first: %s", ending)
 	}
 	head, err := e.Repo.Head()
 	switch {
 	case err != nil:
 		return err
 	case head.Ref == "":
-		return problem.Refused("HEAD is detached, so a guidance commit would be on no branch").Next("switch to a branch first: git switch BRANCH")
+		return problem.Refused("HEAD is detached, so a guidance commit would be on no branch").
+			Next("switch to a branch first: git switch BRANCH")
 	case strings.HasPrefix(head.Branch(), ProposalBranches) || head.Branch() == e.Config.Ledger:
 		return problem.Refused("hone's own branch %s is checked out", head.Branch()).Next("go back first: git switch -")
 	}
@@ -39,10 +40,10 @@ type Commitment struct {
 	Record func(commit gitrepo.Hash) (LedgerBatch, error)
 }
 
-// Apply commits a request to the checked-out branch, and then brings the index,
-// the files and the ledger level with it.
+// Apply commits a request to the checked-out branch, and then updates git's index,
+// the files and the ledger to match.
 //
-// Moving the branch is the point of no return. All that can fail for want of
+// The change counts as made once the branch has moved. All that can fail for want of
 // space or permission is tried before it; what follows it, Recover can finish.
 func (e *Editor) Apply(c Commitment) (*Plan, gitrepo.Hash, error) {
 	if err := e.Settled(); err != nil {
@@ -56,7 +57,7 @@ func (e *Editor) Apply(c Commitment) (*Plan, gitrepo.Hash, error) {
 		return nil, "", err
 	}
 	defer staging.Release()
-	// A git commit that was already past the index can still move the branch, but no other can start.
+	// A `git commit` that has released index.lock already can still move the branch, but no other can start.
 	for retries := 3; ; retries-- {
 		plan, commit, err := e.tryApply(c, staging)
 		if retries == 0 || !errors.Is(err, gitrepo.ErrRefMoved) {
@@ -96,12 +97,13 @@ func (e *Editor) newJournal(plan *Plan, batch *gitrepo.Batch, c Commitment) (*jo
 		return nil, err
 	}
 	subject, _, _ := strings.Cut(c.Message, "\n")
-	j := &journal{Root: e.Repo.Root, Move: gitrepo.Move{Ref: plan.head.Ref, From: plan.head.Commit, To: tip, Reason: "commit: " + subject}}
+	move := gitrepo.Move{Ref: plan.head.Ref, From: plan.head.Commit, To: tip, Reason: "commit: " + subject}
+	j := &journal{Root: e.Repo.Root, Move: move}
 	for _, file := range plan.files {
 		j.Operations = append(j.Operations, file.operation)
 	}
 	if c.Record != nil {
-		j.Minutes, err = c.Record(tip)
+		j.LedgerBatch, err = c.Record(tip)
 	}
 	return j, err
 }
@@ -132,8 +134,12 @@ func (j *journal) commit(repo *gitrepo.Repo, staging *gitrepo.Staging, batch *gi
 
 // moveBranch looks at HEAD once more, because `git switch` changes it after letting go of the index.
 func (j *journal) moveBranch(repo *gitrepo.Repo) error {
-	if head, err := repo.Head(); err != nil || head.Ref != j.Move.Ref {
-		return cmp.Or[error](err, problem.Refused("another branch was checked out meanwhile").Next("nothing was changed; try again"))
+	head, err := repo.Head()
+	if err != nil {
+		return err
+	}
+	if head.Ref != j.Move.Ref {
+		return problem.Refused("another branch was checked out meanwhile").Next("nothing was changed; try again")
 	}
 	return repo.MoveRef(j.Move)
 }

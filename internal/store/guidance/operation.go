@@ -37,7 +37,7 @@ type operation struct {
 	Carry bool `json:"carry,omitempty"`
 }
 
-// arrange does the housekeeping that comes before the change.
+// arrange adds the empty markers for new rules and prunes old ones. That is committed before the change itself.
 func (o *operation) arrange(version []byte) ([]byte, error) {
 	if len(o.Layout.Reserve) == 0 {
 		return version, nil
@@ -75,7 +75,8 @@ func (o *operation) explain(err error) error {
 func (o *operation) merge(version []byte) ([]byte, error) {
 	base := o.Base
 	to := o.To
-	if crlf := []byte("\r\n"); bytes.Contains(version, crlf) && !bytes.Contains(base, crlf) && !bytes.Contains(to, crlf) {
+	crlf := []byte("\r\n")
+	if bytes.Contains(version, crlf) && !bytes.Contains(base, crlf) && !bytes.Contains(to, crlf) {
 		base = withCRLF(base)
 		to = withCRLF(to) // core.autocrlf
 	}
@@ -85,7 +86,7 @@ func (o *operation) merge(version []byte) ([]byte, error) {
 	case merge.Same(version, base):
 		return to, nil
 	case o.Carry:
-		return o.carry(version)
+		return o.mergeByRule(version)
 	case version == nil || base == nil || to == nil:
 		return nil, o.conflict("the whole file")
 	}
@@ -103,7 +104,7 @@ func (o *operation) merge(version []byte) ([]byte, error) {
 	return nil, o.conflict(strings.Join(places, ", "))
 }
 
-func (o *operation) carry(version []byte) ([]byte, error) {
+func (o *operation) mergeByRule(version []byte) ([]byte, error) {
 	merged, err := merge.File{Name: o.Path, Base: o.Base, Ours: version, Theirs: o.To, Uncommitted: true}.Merge()
 	if err != nil {
 		return nil, problem.Refused("%w with uncommitted work in %w", ErrConflict, err).
@@ -124,8 +125,8 @@ func withCRLF(content []byte) []byte {
 	return bytes.ReplaceAll(content, []byte("\n"), []byte("\r\n"))
 }
 
-// settled returns what the index and the disk should hold once the committed result is in HEAD.
-func (o *operation) settled(v *versions, result []byte) (staged, disk []byte, err error) {
+// stagedAndDiskAfter returns what the index and the disk should hold once the committed result is in HEAD.
+func (o *operation) stagedAndDiskAfter(v *versions, result []byte) (staged, disk []byte, err error) {
 	hasStaged := len(v.staged) > 0 || (v.staged != nil && !o.Unstaged)
 	staged = result
 	if hasStaged && !o.Stage {

@@ -26,7 +26,7 @@ type Request struct {
 	Files map[string][]byte
 	// Prune names the slots of reverted rules, whose empty markers may go.
 	Prune []string
-	// AsFound, in place of all that, names files and folders to commit as they are on disk, all but Except.
+	// AsFound names files and folders to commit as they are on disk, all but Except. If it is set, the other fields are ignored.
 	AsFound, Except []string
 }
 
@@ -75,7 +75,7 @@ func (e *Editor) Plan(request Request) (*Plan, error) {
 			return nil, err
 		}
 		whole := *v
-		whole.adopted = nil
+		whole.firstCommitted = nil
 		if err := plan.add(e, name, &whole, operation{Base: v.committed, To: request.Files[name], Stage: true}); err != nil {
 			return nil, err
 		}
@@ -91,16 +91,17 @@ func (e *Editor) planEdit(plan *Plan, edit change.Edit, prune []string) error {
 	if name, err := e.Resolve(edit.Path); err != nil {
 		return err
 	} else if name != edit.Path {
-		return problem.Refused("%s is now a link to %s", edit.Path, name).Next("promote the lesson again, or edit that file by hand")
+		return problem.Refused("%s is now a link to %s", edit.Path, name).
+			Next("promote the lesson again, or edit that file by hand")
 	}
 	v, err := e.versions(plan.head.Commit, edit.Path)
 	if err != nil {
 		return err
 	}
 	if len(edit.Slots) == 0 {
-		patch := e.undoing
+		patch := e.undoOperation
 		if edit.Undo == "" {
-			patch = e.patching
+			patch = e.patchOperation
 		}
 		op, err := patch(edit, v)
 		if err != nil {
@@ -120,8 +121,8 @@ func (e *Editor) planEdit(plan *Plan, edit change.Edit, prune []string) error {
 	return plan.add(e, edit.Path, v, op)
 }
 
-// patching makes a proposal's hunks in the version of the file that its commit will follow.
-func (e *Editor) patching(edit change.Edit, v *versions) (operation, error) {
+// patchOperation returns the operation that applies a proposal's hunks to the committed version of a file.
+func (e *Editor) patchOperation(edit change.Edit, v *versions) (operation, error) {
 	op := operation{Path: e.RepoPath(edit.Path), Base: v.base()}
 	after, fits := textdiff.Apply(op.Base, edit.Hunks)
 	if !fits || edit.Creates != (op.Base == nil) {
@@ -135,8 +136,8 @@ func (e *Editor) patching(edit change.Edit, v *versions) (operation, error) {
 }
 
 func (v *versions) base() []byte {
-	if v.adopted != nil {
-		return v.adopted
+	if v.firstCommitted != nil {
+		return v.firstCommitted
 	}
 	return v.committed
 }
@@ -154,8 +155,8 @@ func (e *Editor) Base(name string) ([]byte, error) {
 	return v.base(), nil
 }
 
-// undoing is the three-way inverse of a change's own hunks, even where a squash put other work in its commit.
-func (e *Editor) undoing(edit change.Edit, v *versions) (operation, error) {
+// undoOperation returns the operation that reverses a change's own hunks. Other work that a squash put in its commit stays.
+func (e *Editor) undoOperation(edit change.Edit, v *versions) (operation, error) {
 	op := operation{Path: e.RepoPath(edit.Path)}
 	candidates := [][]byte{v.committed}
 	if edit.Undo != "" && e.Repo.Has(gitrepo.Hash(edit.Undo)) {
@@ -187,12 +188,13 @@ func (p *Plan) add(e *Editor, name string, v *versions, op operation) (err error
 	}
 	file := plannedFile{operation: op, versions: v, name: name}
 	start := v.committed
-	if v.adopted != nil {
-		if found := e.Secrets.Find(string(v.adopted)); len(found) > 0 {
-			return problem.Refused("%s is not in git yet, and line %d looks like a secret (%s)", name, found[0].Line, found[0].Kind).
+	if v.firstCommitted != nil {
+		if found := e.Secrets.Find(string(v.firstCommitted)); len(found) > 0 {
+			return problem.Refused("%s is not in git yet, and line %d looks like a secret (%s)",
+				name, found[0].Line, found[0].Kind).
 				Next("remove it, add it to secrets.exceptions, or commit the file yourself")
 		}
-		start = v.adopted
+		start = v.firstCommitted
 		p.Notes = append(p.Notes, name+" is untracked, so it is first committed whole, as it is now")
 	}
 	if file.arranged, err = op.arrange(start); err != nil {
@@ -201,7 +203,7 @@ func (p *Plan) add(e *Editor, name string, v *versions, op operation) (err error
 	if file.result, err = op.change(file.arranged); err != nil {
 		return err
 	}
-	if _, _, err := op.settled(v, file.result); err != nil {
+	if _, _, err := op.stagedAndDiskAfter(v, file.result); err != nil {
 		return err
 	}
 	removed, added := textdiff.Changed(file.arranged, file.result)

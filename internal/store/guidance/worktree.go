@@ -45,7 +45,7 @@ func (e *Editor) modeOf(name string, v *versions) gitrepo.Mode {
 func prepare(repo *gitrepo.Repo, staging *gitrepo.Staging, batch *gitrepo.Batch, files []plannedFile) (drafts []draft, err error) {
 	entries := map[string]gitrepo.Staged{}
 	for _, file := range files {
-		staged, disk, err := file.settled(file.versions, file.result)
+		staged, disk, err := file.stagedAndDiskAfter(file.versions, file.result)
 		if err != nil {
 			return nil, err
 		}
@@ -53,7 +53,7 @@ func prepare(repo *gitrepo.Repo, staging *gitrepo.Staging, batch *gitrepo.Batch,
 		if entry.Hash == "" {
 			entry.Mode = file.Mode
 		}
-		entry.File = stored(batch, staged, entry.Mode)
+		entry.File = addBlob(batch, staged, entry.Mode)
 		entries[file.Path] = entry
 
 		next := draft{op: file.operation, path: diskPath(repo.Root, file.operation), from: file.disk, to: disk}
@@ -69,7 +69,8 @@ func prepare(repo *gitrepo.Repo, staging *gitrepo.Staging, batch *gitrepo.Batch,
 }
 
 func (d *draft) write() error {
-	if d.unchanged = merge.Same(d.from, d.to); d.unchanged {
+	d.unchanged = merge.Same(d.from, d.to)
+	if d.unchanged {
 		return nil
 	}
 	mode := fs.FileMode(0o666)

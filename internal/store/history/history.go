@@ -26,13 +26,13 @@ const (
 	Absent     Status = "absent"
 )
 
-// Touch is what someone did to a rule on disk and has not committed.
-type Touch string
+// DiskEdit is what someone did to a rule on disk and has not committed.
+type DiskEdit string
 
-// The touches.
+// The uncommitted edits.
 const (
-	EditedOnDisk  Touch = "edited"
-	DeletedOnDisk Touch = "deleted"
+	EditedOnDisk  DiskEdit = "edited"
+	DeletedOnDisk DiskEdit = "deleted"
 )
 
 // ChangeState is a change as the checked-out branch has it.
@@ -50,7 +50,7 @@ type ChangeState struct {
 	Body   string
 	// Uncommitted means that the rule is on disk but has dropped out of HEAD.
 	Uncommitted  bool
-	OnDisk       Touch
+	OnDisk       DiskEdit
 	SupersededBy string
 	// Items says what became of each item of a dream.
 	Items []ChangeState
@@ -58,55 +58,66 @@ type ChangeState struct {
 
 // Reader answers for one HEAD.
 type Reader struct {
-	w    *workspace.Workspace
-	book change.Records
-	head gitrepo.Hash
+	w       *workspace.Workspace
+	records change.Records
+	head    gitrepo.Hash
 
-	reverts   change.Records
-	makers    map[string][]mention // by change id, newest first
-	reverters map[string]mention   // by the hash that each names
-	contained map[gitrepo.Hash]bool
-	committed map[string][]byte
-	parsed    map[string]*slot.File
-	onDisk    map[string]*slot.File
+	reverts         change.Records
+	commitsByChange map[string][]loggedCommit // by change id, newest first
+	revertsByHash   map[string]loggedCommit   // by the hash that each names
+	contained       map[gitrepo.Hash]bool
+	committed       map[string][]byte
+	parsed          map[string]*slot.File
+	onDisk          map[string]*slot.File
 }
 
 // shortestHash is the shortest abbreviation that git writes.
 const shortestHash = 7
 
 // Read scans the branch for commits that mention changes.
-func Read(w *workspace.Workspace, book change.Records) (*Reader, error) {
+func Read(w *workspace.Workspace, records change.Records) (*Reader, error) {
 	head, err := w.Repo.Head()
 	if err != nil {
 		return nil, err
 	}
 	r := &Reader{
-		w: w, book: book, head: head.Commit, reverts: book.Where(func(r *change.Record) bool { return r.Kind == change.Revert }),
-		makers: map[string][]mention{}, reverters: map[string]mention{},
-		contained: map[gitrepo.Hash]bool{}, committed: map[string][]byte{}, parsed: map[string]*slot.File{}, onDisk: map[string]*slot.File{},
+		w:               w,
+		records:         records,
+		head:            head.Commit,
+		reverts:         records.Where(func(r *change.Record) bool { return r.Kind == change.Revert }),
+		commitsByChange: map[string][]loggedCommit{},
+		revertsByHash:   map[string]loggedCommit{},
+		contained:       map[gitrepo.Hash]bool{},
+		committed:       map[string][]byte{},
+		parsed:          map[string]*slot.File{},
+		onDisk:          map[string]*slot.File{},
 	}
-	if len(book) == 0 {
+	if len(records) == 0 {
 		return r, nil
 	}
-	commits, err := r.log(mentioning)
+	commits, err := r.log(namingChanges)
 	for _, commit := range commits {
 		for _, id := range commit.Makes {
-			r.makers[id] = append(r.makers[id], commit)
+			r.commitsByChange[id] = append(r.commitsByChange[id], commit)
 		}
 		for _, hash := range commit.Reverts {
-			if other, twin := r.reverters[hash]; len(hash) >= shortestHash && (!twin || r.newestFirst(commit, other) < 0) {
-				r.reverters[hash] = commit
+			if len(hash) < shortestHash {
+				continue
+			}
+			if other, found := r.revertsByHash[hash]; !found || r.newestFirst(commit, other) < 0 {
+				r.revertsByHash[hash] = commit
 			}
 		}
 	}
-	for _, twins := range r.makers {
-		slices.SortFunc(twins, r.newestFirst)
+	for _, commits := range r.commitsByChange {
+		slices.SortFunc(commits, r.newestFirst)
 	}
 	return r, err
 }
 
-// newestFirst orders commits that make one change alike on every clone. The order of the log depends on how the clone came by them.
-func (r *Reader) newestFirst(a, b mention) int {
+// newestFirst sorts commits by time, then ancestry, then hash, so that every clone gets the same order.
+// The order of `git log` depends on how the clone merged them.
+func (r *Reader) newestFirst(a, b loggedCommit) int {
 	if order := b.When.Compare(a.When); order != 0 || a.Hash == b.Hash {
 		return order
 	}
@@ -124,34 +135,35 @@ func (r *Reader) newestFirst(a, b mention) int {
 func (r *Reader) ChangeState(record *change.Record) (s ChangeState, err error) {
 	switch {
 	case len(record.Items) > 0:
-		return r.dream(record)
+		return r.dreamState(record)
 	case record.Setting != nil && record.Setting.Value == "":
-		return r.removal(record)
+		return r.unsetState(record)
 	case record.IsMention() && record.Undone != nil:
 		return ChangeState{Record: record, Status: Reverted, RemovedAt: record.Undone.Committed}, nil
 	case record.IsMention():
 		return ChangeState{Record: record, Status: Absent}, nil
 	}
 	s = ChangeState{Record: record, Status: Active}
-	present, err := r.inspect(&s)
+	present, err := r.readFromHead(&s)
 	if err != nil {
 		return s, err
 	}
-	if s.Commit, err = r.maker(record, present); err != nil {
+	if s.Commit, err = r.makingCommit(record, present); err != nil {
 		return s, err
 	}
 	removal := r.revertOf(record, s.Commit)
 	switch {
 	case present && (removal.Hash == "" || !s.Edited):
+		// It is active. Its exact text after a revert means that the revert was undone.
 	case removal.Hash != "":
 		s.Status = Reverted
 		s.Edited = false
 		s.Removal = removal.Hash
 		s.RemovedAt = removal.When
 	case s.Commit == "":
-		r.unseen(&s)
+		r.setNotOnBranch(&s)
 	default:
-		err = r.withoutRevert(&s)
+		err = r.setGoneWithoutRevert(&s)
 	}
 	if s.Commit == "" && record.Applied != nil {
 		s.Commit = gitrepo.Hash(record.Applied.Commit)
@@ -162,23 +174,24 @@ func (r *Reader) ChangeState(record *change.Record) (s ChangeState, err error) {
 // Maker returns the commit on this branch whose message names the proposal, or none.
 func (r *Reader) Maker(id string) gitrepo.Hash { return r.newestNaming(id).Hash }
 
-func (r *Reader) newestNaming(id string) mention {
-	if makers := r.makers[id]; len(makers) > 0 {
-		return makers[0]
+func (r *Reader) newestNaming(id string) loggedCommit {
+	if commitsByChange := r.commitsByChange[id]; len(commitsByChange) > 0 {
+		return commitsByChange[0]
 	}
-	return mention{}
+	return loggedCommit{}
 }
 
-func (r *Reader) maker(record *change.Record, present bool) (gitrepo.Hash, error) {
+// makingCommit finds the commit on this branch that made a change: by its message, else by its approved hash, else by its text.
+func (r *Reader) makingCommit(record *change.Record, present bool) (gitrepo.Hash, error) {
 	var approved gitrepo.Hash
 	if record.Applied != nil {
 		approved = gitrepo.Hash(record.Applied.Commit)
 	}
-	if makers := r.makers[cmp.Or(record.PartOf, record.ID)]; len(makers) > 0 {
-		if slices.ContainsFunc(makers, func(c mention) bool { return c.Hash == approved }) {
+	if commitsByChange := r.commitsByChange[cmp.Or(record.PartOf, record.ID)]; len(commitsByChange) > 0 {
+		if slices.ContainsFunc(commitsByChange, func(c loggedCommit) bool { return c.Hash == approved }) {
 			return approved, nil
 		}
-		return makers[0].Hash, nil
+		return commitsByChange[0].Hash, nil
 	}
 	if approved == "" && !present {
 		return "", nil
@@ -189,26 +202,29 @@ func (r *Reader) maker(record *change.Record, present bool) (gitrepo.Hash, error
 	if r.w.Repo.Shallow() && approved != "" {
 		return "", nil // The oldest commit of a shallow clone seems to add everything.
 	}
-	touched, err := r.touches(record)
+	touched, err := r.commitsChangingText(record)
 	for _, commit := range slices.Backward(touched) {
 		// The same words may have stood in the file for an earlier change.
-		if holds, err := r.holds(commit.Hash, record); holds || err != nil {
+		if commitHasChange, err := r.commitHasChange(commit.Hash, record); commitHasChange || err != nil {
 			return commit.Hash, err
 		}
 	}
 	return "", err
 }
 
-func (r *Reader) revertOf(record *change.Record, maker gitrepo.Hash) mention {
-	hashes := []string{string(maker)}
+// revertOf returns the newest commit that reverts a change, made by hone or by `git revert`.
+func (r *Reader) revertOf(record *change.Record, makingCommit gitrepo.Hash) loggedCommit {
+	hashes := []string{string(makingCommit)}
 	if record.Applied != nil {
 		hashes = append(hashes, record.Applied.Commit)
 	}
-	var newest mention
-	consider := func(commit mention) {
+	var newest loggedCommit
+	consider := func(commit loggedCommit) {
 		// A revert by hone names one change, even of a squashed commit that holds several.
 		if len(commit.Makes) == 1 {
-			if revert := r.book.Find(commit.Makes[0]); revert != nil && revert.Kind == change.Revert && revert.Reverts != record.ID && revert.Reverts != record.PartOf {
+			made := r.records.Find(commit.Makes[0])
+			isRevert := made != nil && made.Kind == change.Revert
+			if isRevert && made.Reverts != record.ID && made.Reverts != record.PartOf {
 				return
 			}
 		}
@@ -222,8 +238,8 @@ func (r *Reader) revertOf(record *change.Record, maker gitrepo.Hash) mention {
 		}
 	}
 	for _, hash := range hashes {
-		for length := shortestHash; length <= len(hash) && len(r.reverters) > 0; length++ {
-			if commit, found := r.reverters[hash[:length]]; found {
+		for length := shortestHash; length <= len(hash) && len(r.revertsByHash) > 0; length++ {
+			if commit, found := r.revertsByHash[hash[:length]]; found {
 				consider(commit)
 			}
 		}
@@ -231,8 +247,9 @@ func (r *Reader) revertOf(record *change.Record, maker gitrepo.Hash) mention {
 	return newest
 }
 
-// unseen settles a change of which this branch shows no trace.
-func (r *Reader) unseen(s *ChangeState) {
+// setNotOnBranch sets the state of a change that no commit on this branch made.
+// In a shallow clone the ledger says if it was reverted.
+func (r *Reader) setNotOnBranch(s *ChangeState) {
 	s.Status = Absent
 	if commit, at := s.LedgerRevert(r.reverts); commit != "" && r.w.Repo.Shallow() {
 		s.Status = Reverted
@@ -241,8 +258,13 @@ func (r *Reader) unseen(s *ChangeState) {
 	}
 }
 
-// withoutRevert settles a change that the branch once had, and lost to no revert commit.
-func (r *Reader) withoutRevert(s *ChangeState) error {
+func (r *Reader) revertWouldConflict(s *ChangeState) bool {
+	_, err := r.w.Editor.Plan(guidance.Request{Edits: s.Inverse(string(s.Commit))})
+	return errors.Is(err, guidance.ErrConflict)
+}
+
+// setGoneWithoutRevert sets the state of a change whose text is gone from HEAD although no commit reverts it.
+func (r *Reader) setGoneWithoutRevert(s *ChangeState) error {
 	later, err := r.successor(s.Record)
 	if later != "" || err != nil {
 		s.Status = Superseded
@@ -255,13 +277,13 @@ func (r *Reader) withoutRevert(s *ChangeState) error {
 			s.Uncommitted = true
 			return nil
 		}
-	} else if _, err := r.w.Editor.Plan(guidance.Request{Edits: s.Inverse(string(s.Commit))}); errors.Is(err, guidance.ErrConflict) {
+	} else if r.revertWouldConflict(s) {
 		s.Edited = true // Its lines were reworded rather than removed.
 		return nil
 	}
 	s.Status = Reverted
 	s.ByHand = true
-	touched, err := r.touches(s.Record)
+	touched, err := r.commitsChangingText(s.Record)
 	if len(touched) > 0 && touched[0].Hash != s.Commit {
 		s.Removal = touched[0].Hash
 		s.RemovedAt = touched[0].When

@@ -25,10 +25,11 @@ func (x *Index) StreamsSince(arrivals int64, from time.Time) ([]string, error) {
 		GROUP BY stream ORDER BY max(at), max(rowid)`, arrivals, from.UnixMicro())
 }
 
-// WorkedBefore reports whether a program was run, with no failure to show for it, before a time.
+// WorkedBefore reports whether a program ran without a recorded failure before a time.
 func (x *Index) WorkedBefore(program string, at time.Time) (bool, error) {
 	found, err := ask(x, scanValue[int], `SELECT 1 FROM activity WHERE at < ?1 AND type = ?2 AND failure = ''
-		AND instr(' ' || replace(uses, char(10), ' ') || ' ', ' ' || ?3 || ' ') LIMIT 1`, at.UnixMicro(), string(event.Run), program)
+		AND instr(' ' || replace(uses, char(10), ' ') || ' ', ' ' || ?3 || ' ') LIMIT 1`,
+		at.UnixMicro(), string(event.Run), program)
 	return len(found) > 0, err
 }
 
@@ -60,7 +61,8 @@ func (x *Index) Activities(stream string, from time.Time) ([]Activity, error) {
 	if err != nil {
 		return nil, err
 	}
-	records, err := x.records(`NOT forgotten AND NOT imported AND event IN (SELECT event FROM activity WHERE stream = ? AND at >= ?)`,
+	records, err := x.records(`NOT forgotten AND NOT imported
+		AND event IN (SELECT event FROM activity WHERE stream = ? AND at >= ?)`,
 		stream, from.UnixMicro())
 	entries := map[string]*entry.Record{}
 	for _, record := range records {
@@ -68,12 +70,14 @@ func (x *Index) Activities(stream string, from time.Time) ([]Activity, error) {
 	}
 	kept := all[:0]
 	for _, h := range all {
-		if h.Type != event.EntryAdded {
-			h.Entry = entries[h.Failure]
-		} else if h.Entry = entries[h.Event]; h.Entry == nil {
-			continue
-		} else {
+		if h.Type == event.EntryAdded {
+			h.Entry = entries[h.Event]
+			if h.Entry == nil {
+				continue
+			}
 			h.Activity = session.Activity{At: h.Entry.At, Session: h.Entry.Session, Project: h.Entry.Project}
+		} else {
+			h.Entry = entries[h.Failure]
 		}
 		kept = append(kept, h)
 	}

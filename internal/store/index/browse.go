@@ -6,7 +6,7 @@ import (
 	"hone/internal/model/entry"
 )
 
-// Newest returns a stretch of the entries of a kind and a status, newest first. An empty kind or status selects all.
+// Newest returns one page of the entries of a kind and a status, newest first. An empty kind or status selects all.
 func (x *Index) Newest(kind entry.Kind, status entry.Status, offset, limit int) ([]*entry.Record, error) {
 	const newestFirst = ` ORDER BY at DESC, counter DESC, event DESC`
 	// The inner query keeps the records themselves out of the sort.
@@ -40,10 +40,12 @@ type Request struct {
 
 // Requests returns the open feature requests, most often asked for first.
 func (x *Index) Requests() ([]Request, error) {
-	// SQLite takes a bare column from the row that has the max. The plus makes it scan the table, which is quicker than going by an index.
+	// SQLite takes a bare column from the row that has the max.
+	// The plus makes it scan the table, which is quicker than going by an index.
 	return ask(x, func(rows *sql.Rows) (r Request, err error) {
 		err = rows.Scan(&r.Pattern, &r.Count, &r.Latest, new(int64))
 		return r, err
 	}, `SELECT pattern, sum(occurrences), id, max(at) FROM entries WHERE kind = ? AND status IN (?, ?, ?) AND NOT forgotten
-		GROUP BY +pattern ORDER BY 2 DESC, 4 DESC, 1`, string(entry.Feature), string(entry.Pending), string(entry.InProgress), string(entry.Unknown))
+		GROUP BY +pattern ORDER BY 2 DESC, 4 DESC, 1`,
+		string(entry.Feature), string(entry.Pending), string(entry.InProgress), string(entry.Unknown))
 }

@@ -74,3 +74,13 @@ func decodeCached[T any](key Key, stored string) (value T, found bool) {
 	value, err := packed.Decode[T](encoded)
 	return value, err == nil
 }
+
+// Marks are counters that rise when the index changes, for use as inputs of a cache Key. A rebuild resets them, and the cache too.
+type Marks struct {
+	// Revision rises with any entry or activity, Groupings when an entry may have moved to
+	// another pattern, and Decisions with anything about a proposal or a change.
+	Revision, Groupings, Decisions int64
+}
+
+// Marks returns the marks as of the last Refresh.
+func (x *Index) Marks() Marks { return x.progress.Marks }

@@ -31,7 +31,8 @@ func scanRecord(rows *sql.Rows, further ...any) (*entry.Record, error) {
 }
 
 func (x *Index) records(where string, args ...any) ([]*entry.Record, error) {
-	return ask(x, func(rows *sql.Rows) (*entry.Record, error) { return scanRecord(rows) }, `SELECT `+recordColumns+` FROM entries WHERE `+where, args...)
+	scan := func(rows *sql.Rows) (*entry.Record, error) { return scanRecord(rows) }
+	return ask(x, scan, `SELECT `+recordColumns+` FROM entries WHERE `+where, args...)
 }
 
 // Entries returns every entry, oldest first: the forgotten ones, or all the others.
@@ -58,7 +59,7 @@ func (x *Index) Imported() ([]*entry.Record, error) { return x.records(`imported
 
 // WithClaims returns the entries that have a claim.
 func (x *Index) WithClaims() ([]*entry.Record, error) {
-	return x.records(`telling >= 2 AND NOT forgotten` + oldestFirst)
+	return x.records(`advice_rank >= 2 AND NOT forgotten` + oldestFirst)
 }
 
 // Tally counts the entries of one kind, status and priority.
@@ -85,7 +86,8 @@ func (x *Index) PatternIDs(prefix string, occurrences int) ([]string, error) {
 
 // PressingPatternIDs returns the patterns that have an open critical entry, then those that are one open entry of high priority.
 func (x *Index) PressingPatternIDs(limit int) ([]string, error) {
-	return ask(x, scanValue[string], `SELECT pattern FROM entries e INDEXED BY entries_pressing WHERE `+isPressing+` AND pattern != ''
+	return ask(x, scanValue[string], `SELECT pattern FROM entries e INDEXED BY entries_pressing
+		WHERE `+isUrgentAndOpen+` AND pattern != ''
 		AND (priority = 'critical' OR NOT EXISTS (SELECT 1 FROM entries WHERE pattern = e.pattern AND rowid != e.rowid))
 		GROUP BY pattern ORDER BY min(priority), max(at) DESC, pattern LIMIT ?`, limit)
 }
@@ -111,7 +113,11 @@ func (x *Index) Patterns(ids ...string) ([]pattern.Pattern, error) {
 		FROM entries WHERE pattern IN (SELECT value FROM json_each(?))`, string(encode(append([]string{}, ids...))))
 	// Sorting here spares SQLite a copy of every record.
 	slices.SortFunc(members, func(a, b member) int {
-		return cmp.Or(a.record.At.Compare(b.record.At), cmp.Compare(a.record.Counter, b.record.Counter), cmp.Compare(a.record.Event, b.record.Event))
+		return cmp.Or(
+			a.record.At.Compare(b.record.At),
+			cmp.Compare(a.record.Counter, b.record.Counter),
+			cmp.Compare(a.record.Event, b.record.Event),
+		)
 	})
 	byID := map[string]pattern.Pattern{}
 	for _, m := range members {
@@ -134,7 +140,8 @@ func (x *Index) Patterns(ids ...string) ([]pattern.Pattern, error) {
 
 // RevisionOf returns a number that rises whenever one of the patterns changes.
 func (x *Index) RevisionOf(ids []string) (int64, error) {
-	found, err := ask(x, scanValue[int64], `SELECT coalesce(max(revision), 0) FROM patterns WHERE id IN (SELECT value FROM json_each(?))`, string(encode(ids)))
+	found, err := ask(x, scanValue[int64], `SELECT coalesce(max(revision), 0) FROM patterns
+		WHERE id IN (SELECT value FROM json_each(?))`, string(encode(ids)))
 	if err != nil {
 		return 0, err
 	}

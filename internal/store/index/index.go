@@ -4,7 +4,6 @@ package index
 
 import (
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"maps"
 	"net/url"
@@ -15,7 +14,6 @@ import (
 	_ "modernc.org/sqlite" // the driver
 
 	"hone/internal/store/fsutil"
-	"hone/internal/store/index/packed"
 	"hone/internal/store/ledger"
 )
 
@@ -37,9 +35,9 @@ type Index struct {
 
 	db       *sql.DB
 	inMemory bool
-	// rehearsal is the path of a private copy, which takes events that the ledger never gets.
-	rehearsal string
-	progress  progress
+	// dryRunPath is the path of a dry run's private copy of the index, or "".
+	dryRunPath string
+	progress   progress
 }
 
 // New returns the index at path. It writes only inside locked, which must exclude other writers.
@@ -52,8 +50,8 @@ func (x *Index) Close() {
 	if x.db != nil {
 		_ = x.db.Close()
 	}
-	if x.rehearsal != "" {
-		_ = os.RemoveAll(filepath.Dir(x.rehearsal))
+	if x.dryRunPath != "" {
+		_ = os.RemoveAll(filepath.Dir(x.dryRunPath))
 	}
 	x.db = nil
 	x.inMemory = false
@@ -63,9 +61,9 @@ func (x *Index) Close() {
 // Counter is the highest Lamport counter in the ledger, as of the last Refresh.
 func (x *Index) Counter() int64 { return x.progress.Counter }
 
-// Refresh brings the index level with the ledger.
+// Refresh takes in what the ledger has gained, or rebuilds the index if that fails.
 func (x *Index) Refresh() error {
-	if x.rehearsal != "" {
+	if x.dryRunPath != "" {
 		return nil
 	}
 	tips, err := x.ledger.Tips()
@@ -107,9 +105,11 @@ const unfinished = ".new"
 
 func (x *Index) rebuild() error {
 	x.Close()
-	for _, suffix := range []string{"", "-wal", "-shm", "-journal", unfinished, unfinished + "-wal", unfinished + "-shm", unfinished + "-journal"} {
-		if err := fsutil.Remove(x.path + suffix); err != nil {
-			return err
+	for _, database := range []string{x.path, x.path + unfinished} {
+		for _, suffix := range []string{"", "-wal", "-shm", "-journal"} {
+			if err := fsutil.Remove(database + suffix); err != nil {
+				return err
+			}
 		}
 	}
 	if err := x.removeSearch(); err != nil { // It may hold an entry that was purged.
@@ -119,7 +119,7 @@ func (x *Index) rebuild() error {
 		return err
 	}
 	// A build under another name needs no journal, which would have it write everything twice.
-	err := x.create((&Index{path: x.path + unfinished}).address("rwc") + "&_pragma=journal_mode(off)")
+	err := x.create(address(x.path+unfinished, "rwc") + "&_pragma=journal_mode(off)")
 	if err == nil {
 		_, err = x.db.Exec(`PRAGMA journal_mode = wal`)
 	}
@@ -133,8 +133,9 @@ func (x *Index) rebuild() error {
 	return x.open()
 }
 
-func (x *Index) address(mode string) string {
-	path := "/" + strings.TrimPrefix(filepath.ToSlash(x.path), "/")
+// address is SQLite's name for a file, with hone's settings.
+func address(path, mode string) string {
+	path = "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
 	return "file:" + (&url.URL{Path: path}).EscapedPath() + "?mode=" + mode +
 		"&_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=synchronous(off)&_pragma=cache_size(-256)"
 }
@@ -158,7 +159,7 @@ func (x *Index) create(address string) error {
 
 func (x *Index) open() error {
 	if x.db == nil {
-		if err := x.connect(x.address("rw")); err != nil {
+		if err := x.connect(address(x.path, "rw")); err != nil {
 			return err
 		}
 	}
@@ -168,61 +169,6 @@ func (x *Index) open() error {
 		return errors.New("the index is missing, damaged or from another version")
 	}
 	return nil
-}
-
-func encode(value any) []byte {
-	encoded, _ := json.Marshal(value) // Only plain structs are stored.
-	return encoded
-}
-
-type querier interface {
-	Query(query string, args ...any) (*sql.Rows, error)
-}
-
-func collect[T any](db querier, scan func(*sql.Rows) (T, error), query string, args ...any) (items []T, err error) {
-	rows, err := db.Query(query, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		item, err := scan(rows)
-		if err != nil {
-			return nil, err
-		}
-		items = append(items, item)
-	}
-	return items, rows.Err()
-}
-
-// ask runs a query, and once more on a new index if this one turns out to be damaged.
-func ask[T any](x *Index, scan func(*sql.Rows) (T, error), query string, args ...any) ([]T, error) {
-	if x.db == nil {
-		if err := x.Refresh(); err != nil {
-			return nil, err
-		}
-	}
-	if items, err := collect(x.db, scan, query, args...); err == nil || x.rehearsal != "" {
-		return items, err
-	}
-	if err := x.Rebuild(); err != nil {
-		return nil, err
-	}
-	return collect(x.db, scan, query, args...)
-}
-
-func scanValue[T any](rows *sql.Rows) (value T, err error) {
-	err = rows.Scan(&value)
-	return value, err
-}
-
-// scanPacked reads a packed value. It is selected as text, and so is copied only once.
-func scanPacked[T any](rows *sql.Rows) (value T, err error) {
-	stored, err := scanValue[string](rows)
-	if err != nil {
-		return value, err
-	}
-	return packed.Decode[T](stored)
 }
 
 // Sound reports whether SQLite finds the file intact.

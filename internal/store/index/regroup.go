@@ -19,29 +19,33 @@ func (u *update) memos(key string, limit int) []pattern.Memo {
 	return memos
 }
 
-func (f *folder) saveMemos() {
+func (f *entryWriter) saveMemos() {
 	for _, note := range f.grouper.TakeNotes() {
 		f.insert("memos", note.Key, note.Counter, encode(note.Memo))
 	}
 }
 
-func (f *folder) regroup() {
+// regroup assigns every entry from regroupFrom on to a pattern again.
+func (f *entryWriter) regroup() {
 	const batchSize = 2000
 	if f.regroupFrom == never {
 		return
 	}
-	f.reached.Groupings++
-	// Memos are stored in the order of their counters, so only those that go are read.
-	f.exec(`DELETE FROM memos WHERE rowid > coalesce((SELECT rowid FROM memos WHERE counter < ? ORDER BY rowid DESC LIMIT 1), 0)`, f.regroupFrom)
+	f.progress.Groupings++
+	// Memos are stored in the order of their counters, so this reads only those that it deletes.
+	f.exec(`DELETE FROM memos
+		WHERE rowid > coalesce((SELECT rowid FROM memos WHERE counter < ? ORDER BY rowid DESC LIMIT 1), 0)`, f.regroupFrom)
 	f.grouper = pattern.NewGrouper(f.memos)
-	for after := (place{f.regroupFrom, math.MinInt64, ""}); ; {
-		batch := rowsOf(f.update, scanRow, rowColumns+` WHERE (counter, recorded, event) > (?, ?, ?) ORDER BY counter, recorded, event LIMIT ?`,
+	after := ledgerPosition{counter: f.regroupFrom, recorded: math.MinInt64}
+	for {
+		batch := rowsOf(f.update, scanRow,
+			rowColumns+` WHERE (counter, recorded, event) > (?, ?, ?) ORDER BY counter, recorded, event LIMIT ?`,
 			after.counter, after.recorded, after.event, batchSize)
 		if len(batch) == 0 {
 			return
 		}
 		for _, r := range batch {
-			after = r.place
+			after = r.ledgerPosition
 			if len(r.traits) == 0 {
 				continue
 			}
@@ -49,7 +53,10 @@ func (f *folder) regroup() {
 			f.fail(json.Unmarshal(r.traits, &traits))
 			if id := f.grouper.Assign(r.event, r.counter, traits); id != r.pattern {
 				f.exec(`UPDATE entries SET pattern = ? WHERE event = ?`, id, r.event)
-				f.patterns[id], f.patterns[r.pattern], f.cues.stale[id], f.cues.stale[r.pattern] = true, true, true, true
+				for _, changed := range []string{id, r.pattern} {
+					f.patterns[changed] = true
+					f.cues.stale[changed] = true
+				}
 			}
 		}
 		f.saveMemos()

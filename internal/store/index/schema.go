@@ -1,7 +1,7 @@
 package index
 
 // version must rise whenever the tables, the types packed in them, the fold or the grouping changes.
-const version = 7
+const version = 8
 
 // tables also has the indexes that a build needs while it runs.
 const tables = `
@@ -9,21 +9,22 @@ CREATE TABLE cache (name TEXT PRIMARY KEY, value BLOB);
 CREATE TABLE events (id TEXT, counter INTEGER, family TEXT, subject TEXT, packed BLOB);
 CREATE TABLE entries (event TEXT, id TEXT, counter INTEGER, recorded INTEGER, at INTEGER,
 	kind TEXT, status TEXT, priority TEXT, occurrences INTEGER, forgotten INTEGER, imported INTEGER, linking INTEGER,
-	project TEXT, telling INTEGER, session TEXT, pattern TEXT, cues BLOB, traits BLOB, record BLOB);
+	project TEXT, advice_rank INTEGER, session TEXT, pattern TEXT, cues BLOB, traits BLOB, record BLOB);
 CREATE TABLE proposals (id TEXT PRIMARY KEY, counter INTEGER, opened INTEGER, record BLOB);
 CREATE INDEX proposals_in_order ON proposals (counter, opened, id);
 CREATE TABLE tallies (kind TEXT, status TEXT, priority TEXT, count INTEGER, PRIMARY KEY (kind, status, priority)) WITHOUT ROWID;
 CREATE TABLE activity (event TEXT, type TEXT, stream TEXT, at INTEGER, project TEXT, uses TEXT, failure TEXT);
 CREATE TABLE sessions (stream TEXT, start INTEGER, PRIMARY KEY (stream, start)) WITHOUT ROWID;
 CREATE TABLE patterns (id TEXT PRIMARY KEY, revision INTEGER) WITHOUT ROWID;
-CREATE TABLE findings (topic TEXT, pattern TEXT, since INTEGER, until INTEGER, tags INTEGER, value BLOB, PRIMARY KEY (topic, pattern)) WITHOUT ROWID;
+CREATE TABLE findings (topic TEXT, pattern TEXT, since INTEGER, until INTEGER, tags INTEGER, value BLOB,
+	PRIMARY KEY (topic, pattern)) WITHOUT ROWID;
 CREATE TABLE cues (pattern TEXT, command TEXT, cue TEXT, failures INTEGER, remedied INTEGER, last INTEGER,
 	PRIMARY KEY (pattern, command, cue)) WITHOUT ROWID;
 CREATE TABLE cue_words (command TEXT, word TEXT, pattern TEXT, PRIMARY KEY (command, word, pattern)) WITHOUT ROWID;
 CREATE TABLE memos (key TEXT, counter INTEGER, value BLOB);
 CREATE TABLE damage (path TEXT, line INTEGER, reason TEXT, PRIMARY KEY (path, line));`
 
-const isPressing = `priority IN ('critical', 'high') AND status IN ('pending', 'in_progress')`
+const isUrgentAndOpen = `priority IN ('critical', 'high') AND status IN ('pending', 'in_progress')`
 
 // A build makes each index once its table is full, which is much quicker than keeping it up.
 const (
@@ -39,13 +40,13 @@ CREATE UNIQUE INDEX IF NOT EXISTS activity_by_event ON activity (event);`
 CREATE UNIQUE INDEX entries_by_event ON entries (event);
 CREATE INDEX entries_by_time ON entries (at);
 CREATE INDEX entries_by_id ON entries (id);
-CREATE INDEX entries_by_pattern ON entries (pattern, telling, at);
+CREATE INDEX entries_by_pattern ON entries (pattern, advice_rank, at);
 CREATE INDEX entries_in_order ON entries (counter, recorded, event);
 CREATE INDEX entries_by_project ON entries (pattern, project) WHERE project != '';
-CREATE INDEX entries_with_claims ON entries (at) WHERE telling >= 2;
+CREATE INDEX entries_with_claims ON entries (at) WHERE advice_rank >= 2;
 CREATE INDEX entries_linking ON entries (at) WHERE linking;
 CREATE INDEX entries_imported ON entries (at) WHERE imported;
-CREATE INDEX entries_pressing ON entries (pattern, priority, at, status) WHERE ` + isPressing + `;
+CREATE INDEX entries_pressing ON entries (pattern, priority, at, status) WHERE ` + isUrgentAndOpen + `;
 CREATE INDEX activity_by_stream ON activity (stream, at, type);
 CREATE INDEX activity_by_time ON activity (at);
 CREATE INDEX patterns_by_revision ON patterns (revision);

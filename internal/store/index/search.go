@@ -15,7 +15,7 @@ import (
 // searchLayout must change whenever the tables or their encoding do.
 const searchLayout = "5 "
 
-// postings has row ids, or each step of a look-up would read a whole list to compare its key.
+// The postings table is not WITHOUT ROWID: SQLite would then read a whole list to compare each key.
 const searchSchema = `
 CREATE TABLE IF NOT EXISTS edition (name TEXT);
 CREATE TABLE IF NOT EXISTS sources (name TEXT PRIMARY KEY, stamp BLOB) WITHOUT ROWID;
@@ -31,7 +31,7 @@ var (
 )
 
 // Search is one transaction on the search index, an inverted index in a file of its own.
-// Its first error sticks, and later steps do nothing.
+// After its first error, later steps do nothing. docs/storage.md says why it is not FTS5.
 type Search struct {
 	store    *update
 	index    *Index
@@ -55,8 +55,7 @@ func (x *Index) removeSearch() error {
 func (x *Index) Search(edition string, work func(*Search) error) error {
 	edition = searchLayout + edition
 	attempt := func(writable bool) (failure, err error) {
-		address := (&Index{path: x.searchPath()}).address("rwc") + "&_pragma=secure_delete(on)"
-		return x.searchAt(address, edition, writable, work)
+		return x.searchAt(address(x.searchPath(), "rwc")+"&_pragma=secure_delete(on)", edition, writable, work)
 	}
 	if !x.inMemory {
 		failure, err := attempt(false)
@@ -79,7 +78,7 @@ func isBusy(err error) bool {
 	return ok && cause.Code()&0xFF == codes.SQLITE_BUSY
 }
 
-// searchAt tells a failure of the search index from an error of the work's own.
+// searchAt runs work on one database. It returns a failure of the search index apart from an error of the work's own.
 func (x *Index) searchAt(address, edition string, writable bool, work func(*Search) error) (failure, err error) {
 	if !writable {
 		address = strings.Replace(address, "_txlock=immediate", "_txlock=deferred", 1)
@@ -99,7 +98,8 @@ func (x *Index) searchAt(address, edition string, writable bool, work func(*Sear
 		pending: map[string]*postingEdit{}, editedOutlines: map[int]bool{},
 	}
 	if writable {
-		// A purge may have replaced the entries since they were opened. One that comes after this deletes the file that is open here.
+		// Reopen the main index, or an entry that was purged since it was opened would be indexed again.
+		// A later purge is safe: it deletes the search index.
 		if err := x.reopen(); err != nil {
 			return nil, err
 		}
@@ -122,7 +122,7 @@ func (x *Index) searchAt(address, edition string, writable bool, work func(*Sear
 }
 
 func (x *Index) reopen() error {
-	if x.inMemory || x.rehearsal != "" {
+	if x.inMemory || x.dryRunPath != "" {
 		return nil
 	}
 	x.Close()
@@ -146,15 +146,15 @@ func (s *Search) mayWrite() bool {
 func (s *Search) Stamps() map[string]string {
 	stamps := map[string]string{}
 	for _, row := range rowsOf(s.store, scanKeyed[string], `SELECT name, stamp FROM sources`) {
-		stamps[row.key] = string(s.unseal(row.value))
+		stamps[row.key] = string(s.verifyChecksum(row.value))
 	}
 	return stamps
 }
 
 // StampOf returns what one source was last stamped with, or "".
 func (s *Search) StampOf(source string) string {
-	for _, sealed := range rowsOf(s.store, scanValue[[]byte], `SELECT stamp FROM sources WHERE name = ?`, source) {
-		return string(s.unseal(sealed))
+	for _, stored := range rowsOf(s.store, scanValue[[]byte], `SELECT stamp FROM sources WHERE name = ?`, source) {
+		return string(s.verifyChecksum(stored))
 	}
 	return ""
 }
@@ -166,7 +166,7 @@ func (s *Search) Stamp(source, stamp string) {
 	case stamp == "":
 		s.store.exec(`DELETE FROM sources WHERE name = ?`, source)
 	default:
-		s.store.exec(`INSERT OR REPLACE INTO sources VALUES (?, ?)`, source, seal([]byte(stamp)))
+		s.store.exec(`INSERT OR REPLACE INTO sources VALUES (?, ?)`, source, withChecksum([]byte(stamp)))
 	}
 }
 

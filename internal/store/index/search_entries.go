@@ -30,18 +30,20 @@ func (s *Search) FollowEntries(describe func(*entry.Record) Document) error {
 	var from bookmark
 	if stamp := s.StampOf(source); stamp != "" {
 		s.store.fail(json.Unmarshal([]byte(stamp), &from))
-		// Rows mean something only in the file that they were counted in.
+		// Row numbers change when the main index is rebuilt, so check that this row is still the same event.
 		if found, err := ask(x, scanBookmark, `SELECT rowid, id FROM events WHERE rowid = ?`, from.Row); err != nil {
 			return err
 		} else if !slices.Contains(found, from) {
 			s.store.fail(errOtherEdition)
 		}
 	}
-	last, err := ask(x, scanBookmark, `SELECT rowid, id FROM events WHERE rowid > ? AND +family = ? ORDER BY rowid DESC LIMIT 1`, from.Row, family)
+	last, err := ask(x, scanBookmark,
+		`SELECT rowid, id FROM events WHERE rowid > ? AND +family = ? ORDER BY rowid DESC LIMIT 1`, from.Row, family)
 	if len(last) == 0 || !s.mayWrite() {
 		return err
 	}
-	changed, err := ask(x, scanValue[string], `SELECT DISTINCT subject FROM events WHERE rowid > ? AND +family = ?`, from.Row, family)
+	changed, err := ask(x, scanValue[string],
+		`SELECT DISTINCT subject FROM events WHERE rowid > ? AND +family = ?`, from.Row, family)
 	if err != nil {
 		return err
 	}

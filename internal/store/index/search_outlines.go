@@ -66,7 +66,13 @@ func (all Outlines) All() iter.Seq[Outline] {
 func outlineAt(stored []byte) (Outline, bool) {
 	order := binary.LittleEndian
 	words := order.Uint32(stored)
-	return Outline{words - 1, int64(order.Uint64(stored[4:])), order.Uint32(stored[12:]), order.Uint32(stored[16:]), order.Uint32(stored[20:])}, words > 0
+	return Outline{
+		Words:    words - 1,
+		Time:     int64(order.Uint64(stored[4:])),
+		Identity: order.Uint32(stored[12:]),
+		Wording:  order.Uint32(stored[16:]),
+		Marks:    order.Uint32(stored[20:]),
+	}, words > 0
 }
 
 // Outlines returns the outlines as they are now. They hold until the next Replace.
@@ -77,13 +83,13 @@ func (s *Search) Outlines() Outlines {
 			if row.key != len(s.outlines) {
 				s.store.fail(errSearchDamaged)
 			}
-			s.outlines = append(s.outlines, s.unseal(row.value))
+			s.outlines = append(s.outlines, s.verifyChecksum(row.value))
 		}
 	}
 	return s.outlines
 }
 
-// scanLarge spares a value the second copy that bytes would get. It is a string's memory, and must not be written to.
+// scanLarge reads a value as a string, which the driver copies once and not twice. The bytes must not be written to.
 func scanLarge(rows *sql.Rows) (row keyed[int], err error) {
 	var text string
 	err = rows.Scan(&row.key, &text)
@@ -105,13 +111,13 @@ func (s *Search) setOutline(number int, outline []byte) {
 	if missing := start + outlineBytes - len(s.outlines[block]); missing > 0 {
 		s.outlines[block] = append(s.outlines[block], make([]byte, missing)...)
 	}
-	place := s.outlines[block][start : start+outlineBytes]
-	clear(place)
-	copy(place, outline)
+	ledgerPosition := s.outlines[block][start : start+outlineBytes]
+	clear(ledgerPosition)
+	copy(ledgerPosition, outline)
 }
 
 func (s *Search) saveOutlines() {
 	for _, block := range slices.Sorted(maps.Keys(s.editedOutlines)) {
-		s.store.exec(`INSERT OR REPLACE INTO outlines VALUES (?, ?)`, block, seal(slices.Clone(s.outlines[block])))
+		s.store.exec(`INSERT OR REPLACE INTO outlines VALUES (?, ?)`, block, withChecksum(slices.Clone(s.outlines[block])))
 	}
 }

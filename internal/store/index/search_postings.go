@@ -11,10 +11,10 @@ import (
 )
 
 const (
-	// A term's postings are stored in blocks of so many documents, so that an edit rewrites little.
+	// blockSize is how many documents share one stored list of a term's postings. An edit rewrites only its own block.
 	blockSize = 8192
-	// So many postings are gathered in memory before they are written.
-	mostHeld = 1 << 20
+	// maxBufferedPostings is how many postings are buffered before they are written.
+	maxBufferedPostings = 1 << 20
 )
 
 // Document is one thing that a search can find.
@@ -52,7 +52,7 @@ func (s *Search) Replace(source string, documents ...Document) {
 	}
 	old := rowsOf(s.store, scanKeyed[int], `SELECT number, terms FROM documents WHERE source = ?`, source)
 	for _, row := range old {
-		for term := range strings.SplitSeq(string(s.unseal(row.value)), "\n") {
+		for term := range strings.SplitSeq(string(s.verifyChecksum(row.value)), "\n") {
 			edit := s.edit(term)
 			if edit.removed == nil {
 				edit.removed = map[int]bool{}
@@ -70,7 +70,7 @@ func (s *Search) Replace(source string, documents ...Document) {
 		}
 		terms := strings.Join(slices.Collect(maps.Keys(document.Values)), "\n")
 		for _, number := range rowsOf(s.store, scanValue[int], `INSERT INTO documents VALUES (?, ?, ?, ?) RETURNING number`,
-			reused, source, seal([]byte(terms)), document.Body) {
+			reused, source, withChecksum([]byte(terms)), document.Body) {
 			s.setOutline(number, document.Outline.bytes())
 			for term, value := range document.Values {
 				edit := s.edit(term)
@@ -78,7 +78,7 @@ func (s *Search) Replace(source string, documents ...Document) {
 			}
 		}
 	}
-	if s.held > mostHeld {
+	if s.held > maxBufferedPostings {
 		s.flush()
 	}
 }
@@ -102,7 +102,7 @@ func (s *Search) flush() {
 			if len(kept) == 0 {
 				s.store.exec(`DELETE FROM postings WHERE term = ? AND block = ?`, term, block)
 			} else {
-				s.store.exec(`INSERT OR REPLACE INTO postings VALUES (?, ?, ?)`, term, block, seal(packPostings(kept)))
+				s.store.exec(`INSERT OR REPLACE INTO postings VALUES (?, ?, ?)`, term, block, withChecksum(packPostings(kept)))
 			}
 		}
 	}
@@ -121,7 +121,8 @@ func (s *Search) Postings(term string) iter.Seq2[int, int64] {
 func (s *Search) Holders(terms []string) map[string][]int {
 	s.flush()
 	holders := map[string][]int{}
-	for _, row := range rowsOf(s.store, scanKeyed[string], `SELECT term, list FROM postings WHERE term IN (SELECT value FROM json_each(?))`, string(encode(terms))) {
+	const query = `SELECT term, list FROM postings WHERE term IN (SELECT value FROM json_each(?))`
+	for _, row := range rowsOf(s.store, scanKeyed[string], query, string(encode(terms))) {
 		for number := range s.unpack(row.value) {
 			holders[row.key] = append(holders[row.key], number)
 		}
@@ -132,7 +133,8 @@ func (s *Search) Holders(terms []string) map[string][]int {
 // Completions returns the first few terms that start with prefix.
 func (s *Search) Completions(prefix string, limit int) []string {
 	s.flush()
-	return rowsOf(s.store, scanValue[string], `SELECT DISTINCT term FROM postings WHERE term > ?1 AND term < ?1 || '~' ORDER BY term LIMIT ?2`, prefix, limit)
+	return rowsOf(s.store, scanValue[string],
+		`SELECT DISTINCT term FROM postings WHERE term > ?1 AND term < ?1 || '~' ORDER BY term LIMIT ?2`, prefix, limit)
 }
 
 // Body reads a document's body, which was stored as a T.
@@ -146,15 +148,16 @@ func Body[T any](s *Search, number int) (body T) {
 }
 
 func (s *Search) block(term string, block int) (postings []Posting) {
-	for number, value := range s.unpack(rowsOf(s.store, scanValue[[]byte], `SELECT list FROM postings WHERE term = ? AND block = ?`, term, block)...) {
+	lists := rowsOf(s.store, scanValue[[]byte], `SELECT list FROM postings WHERE term = ? AND block = ?`, term, block)
+	for number, value := range s.unpack(lists...) {
 		postings = append(postings, Posting{number, value})
 	}
 	return postings
 }
 
 func (s *Search) unpack(lists ...[]byte) iter.Seq2[int, int64] {
-	for i, sealed := range lists {
-		lists[i] = s.unseal(sealed)
+	for i, stored := range lists {
+		lists[i] = s.verifyChecksum(stored)
 	}
 	return func(yield func(int, int64) bool) {
 		for _, list := range lists {
@@ -165,7 +168,7 @@ func (s *Search) unpack(lists ...[]byte) iter.Seq2[int, int64] {
 					s.store.fail(errSearchDamaged)
 					return
 				}
-				number = number + int(step)
+				number += int(step)
 				list = list[stepSize+valueSize:]
 				if !yield(number, value) {
 					return
@@ -185,16 +188,16 @@ func packPostings(postings []Posting) (list []byte) {
 	return list
 }
 
-// seal appends a checksum, since SQLite does not notice damage inside a value.
-func seal(value []byte) []byte {
+// withChecksum appends a checksum, since SQLite does not notice damage inside a value.
+func withChecksum(value []byte) []byte {
 	return binary.BigEndian.AppendUint32(value, crc32.ChecksumIEEE(value))
 }
 
-func (s *Search) unseal(sealed []byte) []byte {
-	end := len(sealed) - crc32.Size
-	if end < 0 || binary.BigEndian.Uint32(sealed[end:]) != crc32.ChecksumIEEE(sealed[:end]) {
+func (s *Search) verifyChecksum(stored []byte) []byte {
+	end := len(stored) - crc32.Size
+	if end < 0 || binary.BigEndian.Uint32(stored[end:]) != crc32.ChecksumIEEE(stored[:end]) {
 		s.store.fail(errSearchDamaged)
 		return nil
 	}
-	return sealed[:end]
+	return stored[:end]
 }

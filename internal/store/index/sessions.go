@@ -31,19 +31,22 @@ func (u *update) dropActivity(id string, a session.Activity) {
 // splitSessions finds the sessions of each stream again, from its earliest new activity on.
 func (u *update) splitSessions() {
 	for stream, from := range u.streams {
-		// The mark before decides whether the first new one starts a session.
+		// Include the last older activity: the gap after it decides whether the first new one starts a session.
 		marks := rowsOf(u, func(rows *sql.Rows) (mark session.Mark, err error) {
 			err = rows.Scan(micros{&mark.At}, &mark.Reset)
 			return mark, err
 		}, `SELECT at, type = ?3 FROM activity WHERE stream = ?1
-			AND at >= coalesce((SELECT max(at) FROM activity WHERE stream = ?1 AND at < ?2), ?2)`, stream, from, string(event.Reset))
+			AND at >= coalesce((SELECT max(at) FROM activity WHERE stream = ?1 AND at < ?2), ?2)`,
+			stream, from, string(event.Reset))
 		var starts []int64
 		for _, start := range session.Split(stream, marks).Starts {
 			if start.UnixMicro() >= from {
 				starts = append(starts, start.UnixMicro())
 			}
 		}
-		if slices.Equal(starts, rowsOf(u, scanValue[int64], `SELECT start FROM sessions WHERE stream = ? AND start >= ? ORDER BY start`, stream, from)) {
+		stored := rowsOf(u, scanValue[int64],
+			`SELECT start FROM sessions WHERE stream = ? AND start >= ? ORDER BY start`, stream, from)
+		if slices.Equal(starts, stored) {
 			continue
 		}
 		u.exec(`DELETE FROM sessions WHERE stream = ? AND start >= ?`, stream, from)
@@ -95,7 +98,8 @@ func (x *Index) EachMoment(until time.Time, visit func(session.Moment)) error {
 		m.Ran = kind == string(event.Run)
 		m.Attended = kind == string(event.Turn)
 		m.Reset = kind == string(event.Reset)
-		if m.Failed = failure != ""; m.Failed {
+		m.Failed = failure != ""
+		if m.Failed {
 			id = failure
 		}
 		m.Pattern = facts[id].pattern

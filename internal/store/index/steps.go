@@ -23,13 +23,13 @@ func (x *Index) StreamsAt(at time.Time) ([]string, error) {
 	return ask(x, scanValue[string], `SELECT DISTINCT stream FROM activity WHERE at = ? LIMIT ?`, at.UnixMicro(), MostStreamsAt)
 }
 
-// Like is one of the turns or resets that share a likeness.
+// Like is a turn or a reset that Alike found.
 type Like struct {
 	Event string
 	At    time.Time
 }
 
-// Alike returns the turns or resets that share a likeness, oldest first.
+// Alike returns the turns or resets whose subject is likeness, a hash of the session and the words. The oldest is first.
 func (x *Index) Alike(likeness string) ([]Like, error) {
 	return ask(x, func(rows *sql.Rows) (like Like, err error) {
 		err = rows.Scan(&like.Event, micros{&like.At})

@@ -11,22 +11,22 @@ import (
 	"hone/internal/store/ledger"
 )
 
-// update is one transaction that takes in new events. Its first error sticks, and later steps do nothing.
+// update is one transaction that takes in new events. After its first error, later steps do nothing.
 type update struct {
 	tx         *sql.Tx
 	err        error
 	statements map[string]*sql.Stmt
-	held       []*heldRows
+	held       []*bufferedRows
 
-	reached progress
+	progress progress
 	// building means that the tables started empty, and do not have their indexes yet.
 	building bool
 	// seen holds the events' ids until those have their index.
 	seen      map[string]struct{}
-	entries   map[string]place // those to fold again, by event id
-	proposals map[string]bool  // those to fold again
-	streams   map[string]int64 // the earliest new activity of each
-	patterns  map[string]bool  // those whose entries changed
+	entries   map[string]ledgerPosition // those to fold again, by event id
+	proposals map[string]bool           // those to fold again
+	streams   map[string]int64          // the earliest new activity of each
+	patterns  map[string]bool           // those whose entries changed
 }
 
 func (x *Index) catchUp() error {
@@ -34,7 +34,7 @@ func (x *Index) catchUp() error {
 	if err != nil || maps.Equal(tips, x.progress.Tips) {
 		return err
 	}
-	return x.update(tips, func(take ledger.Reader) error { return x.ledger.Read(x.progress.Tips, tips, take) })
+	return x.update(tips, func(indexEvent ledger.Reader) error { return x.ledger.Read(x.progress.Tips, tips, indexEvent) })
 }
 
 // StartDryRun moves to a private copy of the index, which Close deletes.
@@ -44,16 +44,16 @@ func (x *Index) StartDryRun() error {
 		return err
 	}
 	copied := filepath.Join(dir, "index.sqlite")
-	reached := x.progress
+	progress := x.progress
 	_, err = x.db.Exec(`VACUUM INTO ?`, copied)
 	x.Close()
 	x.path = copied
-	x.rehearsal = copied
-	x.progress = reached
-	return cmp.Or(err, x.connect(x.address("rw")))
+	x.dryRunPath = copied
+	x.progress = progress
+	return cmp.Or(err, x.connect(address(x.path, "rw")))
 }
 
-// StartEmptyDryRun starts a rehearsal with no events, for a clone that has no ledger yet.
+// StartEmptyDryRun starts a dry run with no events, for a clone that has no ledger yet.
 func (x *Index) StartEmptyDryRun() error {
 	x.Close()
 	x.inMemory = true
@@ -66,26 +66,26 @@ func (x *Index) StartEmptyDryRun() error {
 	return x.StartDryRun()
 }
 
-// AddDryRunEvents takes events into a rehearsal.
+// AddDryRunEvents adds events to a dry run's copy of the index. The ledger never gets them.
 func (x *Index) AddDryRunEvents(events []event.Event) error {
-	return x.update(x.progress.Tips, func(take ledger.Reader) error { return take(events, nil) })
+	return x.update(x.progress.Tips, func(indexEvent ledger.Reader) error { return indexEvent(events, nil) })
 }
 
 func (x *Index) update(tips ledger.Tips, read func(ledger.Reader) error) error {
 	var reached progress
 	err := x.transact(func(u *update) error {
-		u.reached = x.progress
+		u.progress = x.progress
 		u.building = x.progress.Version == 0
-		u.reached.Version = version
-		u.reached.Tips = tips
-		u.entries = map[string]place{}
+		u.progress.Version = version
+		u.progress.Tips = tips
+		u.entries = map[string]ledgerPosition{}
 		u.proposals = map[string]bool{}
 		u.streams = map[string]int64{}
 		u.patterns = map[string]bool{}
 		if u.building {
 			u.seen = map[string]struct{}{}
 		}
-		if err := u.takeAll(read); err != nil {
+		if err := u.readAndIndex(read); err != nil {
 			return err
 		}
 		u.seen = nil
@@ -94,8 +94,8 @@ func (x *Index) update(tips ledger.Tips, read func(ledger.Reader) error) error {
 		u.foldEntries()
 		u.splitSessions()
 		u.revisePatterns()
-		u.exec(writeCache, progressKey().name, encodeCached(progressKey(), u.reached))
-		reached = u.reached
+		u.exec(writeCache, progressKey().name, encodeCached(progressKey(), u.progress))
+		reached = u.progress
 		return nil
 	})
 	if err == nil {
@@ -117,8 +117,9 @@ func (x *Index) transact(work func(*update) error) error {
 	return tx.Commit()
 }
 
+// ifBuilding runs statements only during a build from nothing.
 func (u *update) ifBuilding(statements string) {
-	u.insertHeld()
+	u.flushInserts()
 	if u.building && u.err == nil {
 		_, u.err = u.tx.Exec(statements)
 	}
@@ -133,7 +134,7 @@ func (u *update) prepared(query string) (*sql.Stmt, error) {
 
 // exec reports whether the statement changed a row.
 func (u *update) exec(query string, args ...any) bool {
-	u.insertHeld()
+	u.flushInserts()
 	statement, err := u.prepared(query)
 	if err != nil {
 		return false
@@ -148,7 +149,7 @@ func (u *update) exec(query string, args ...any) bool {
 
 // Query lets collect reuse the update's prepared statements.
 func (u *update) Query(query string, args ...any) (*sql.Rows, error) {
-	u.insertHeld()
+	u.flushInserts()
 	statement, err := u.prepared(query)
 	if err != nil {
 		return nil, err

@@ -75,7 +75,8 @@ func (l *Ledger) Base(tips Tips) gitrepo.Hash {
 // Missing is the error for a workspace whose ledger this clone does not have.
 func (l *Ledger) Missing() error {
 	return problem.Failed("this clone does not have the ledger branch %s", l.Branch).
-		Next("fetch it: git fetch origin %[1]s:%[1]s (if it was never pushed, `hone init --new-ledger` starts an empty one)", l.Branch)
+		Next("fetch it: git fetch origin %[1]s:%[1]s (if it was never pushed, `hone init --new-ledger` starts an empty one)",
+			l.Branch)
 }
 
 // Manifest reads what the ledger says of itself, and false if there is no such ledger.
@@ -111,7 +112,8 @@ func (l *Ledger) commit(batch *gitrepo.Batch, move gitrepo.Move, parent gitrepo.
 	files map[string]gitrepo.File, now time.Time, subject string,
 ) (commit gitrepo.Hash, err error) {
 	if l.Repo.CheckedOut(l.Ref()) {
-		return "", problem.Refused("the ledger branch %s is checked out", l.Branch).Next("switch that work tree to another branch")
+		return "", problem.Refused("the ledger branch %s is checked out", l.Branch).
+			Next("switch that work tree to another branch")
 	}
 	if move.To, err = batch.AddCommit(parent, files, gitrepo.Hone, now, subject+"\n"); err != nil {
 		return "", err
@@ -146,15 +148,15 @@ func (l *Ledger) tryAppend(clone string, events []event.Event, now time.Time, su
 	if err != nil {
 		return "", err
 	}
-	// A torn last line must not swallow the next event.
-	torn := len(content) > 0 && !bytes.HasSuffix(content, []byte("\n"))
+	// An event that is appended to an unfinished line would be unreadable, so it starts a new segment.
+	unfinishedLine := len(content) > 0 && !bytes.HasSuffix(content, []byte("\n"))
 	batch := l.Repo.NewBatch()
 	segments := map[int][]byte{}
 	for _, e := range events {
-		if len(content) >= segmentBytes || torn {
-			number = number + 1
+		if len(content) >= segmentBytes || unfinishedLine {
+			number++
 			content = nil
-			torn = false
+			unfinishedLine = false
 		}
 		content = append(content, e.Line()...)
 		segments[number] = content

@@ -30,7 +30,7 @@ func (d Damage) String() string { return fmt.Sprintf("%s:%d: %s", d.Path, d.Line
 // Reader receives the ledger one segment at a time.
 type Reader func(events []event.Event, damage []Damage) error
 
-// Read passes on what the tips in to have and those in from lacked. An event may come more than once.
+// Read passes on the events that were added between two sets of tips. An event may come more than once.
 func (l *Ledger) Read(from, to Tips, read Reader) error {
 	for ref := range from {
 		if to[ref] == "" {
@@ -64,6 +64,7 @@ func (l *Ledger) Read(from, to Tips, read Reader) error {
 
 func isSegment(path string) bool { return strings.HasSuffix(path, ".jsonl") }
 
+// readFile passes on the lines that a segment gained. With mustExtend, a segment that lost or changed any is ErrRewritten.
 func (l *Ledger) readFile(file gitrepo.FileChange, mustExtend bool, read Reader) error {
 	var old, content []byte
 	var err error
@@ -85,7 +86,8 @@ func (l *Ledger) readFile(file gitrepo.FileChange, mustExtend bool, read Reader)
 			return ErrRewritten
 		}
 	}
-	if extends := bytes.HasPrefix(content, old) && (len(old) == 0 || old[len(old)-1] == '\n'); !extends {
+	endedWithWholeLine := len(old) == 0 || old[len(old)-1] == '\n'
+	if !bytes.HasPrefix(content, old) || !endedWithWholeLine {
 		if mustExtend {
 			return ErrRewritten
 		}

@@ -106,7 +106,7 @@ func (s *session) copies(tips ledger.Tips) (copies []gitrepo.Hash) {
 	return copies
 }
 
-// mergeLedger makes the local branch the union of every copy. The caller holds the lock.
+// mergeLedger makes the local branch the union of every copy.
 func (s *session) mergeLedger(news ledgerNews, merged *branchMerge) (err error) {
 	var union gitrepo.Hash
 	var stale []gitrepo.Hash
@@ -143,7 +143,7 @@ func (s *session) mergeLedger(news ledgerNews, merged *branchMerge) (err error) 
 	return nil
 }
 
-// track notes where a named remote has a branch, as `git fetch` would. The caller holds the lock.
+// track notes where a named remote has a branch, as `git fetch` would.
 func (s *session) track(branch string, tip gitrepo.Hash) error {
 	if s.remote.Name == "" {
 		return nil

@@ -11,7 +11,7 @@ import (
 	"hone/internal/text/secret"
 )
 
-// advance moves the branch to the merge. The caller holds the lock.
+// advance moves the branch to the merge.
 func (s *session) advance(merged *branchMerge) error {
 	if merged != nil {
 		if err := s.moveDisplaced(merged.displaced); err != nil {

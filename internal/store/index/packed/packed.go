@@ -1,6 +1,6 @@
-// Package packed encodes plain values for a cache that one build of hone writes and reads. It decodes about
-// ten times as fast as JSON and, unlike gob, tells a nil pointer from a pointer to zero. It is no storage
+// Package packed encodes plain values for the index, which one build of hone writes and reads. It is no storage
 // format: data that was written for a type of another shape, or is damaged, just fails to decode.
+// It keeps every field, whatever its JSON tag. docs/storage.md compares it with CBOR.
 package packed
 
 import (

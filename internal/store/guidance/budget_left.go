@@ -22,7 +22,7 @@ func (r Room) Body(body string) int { return utf8.RuneCountInString(body) + 1 + 
 // Cost is what a new one-line rule takes, with its markers.
 func (r Room) Cost(body string) int { return r.Body(body) + slot.PairSize + 2*r.lineEnd }
 
-// Room measures the block in a file, once the empty markers that may go have gone.
+// Room measures what is left in a file's block, not counting the empty markers of the slots in prune.
 func (e *Editor) Room(name string, prune []string) (room Room, err error) {
 	const probe = "000000"
 	disk, err := e.OnDisk(name)
@@ -33,7 +33,11 @@ func (e *Editor) Room(name string, prune []string) (room Room, err error) {
 		room.lineEnd = 1
 	}
 	var plan Plan
-	op := operation{Path: e.RepoPath(name), Slots: []slot.Edit{{ID: probe, To: probe}}, Layout: slot.Layout{Reserve: []string{probe}, Prune: prune}}
+	op := operation{
+		Path:   e.RepoPath(name),
+		Slots:  []slot.Edit{{ID: probe, To: probe}},
+		Layout: slot.Layout{Reserve: []string{probe}, Prune: prune},
+	}
 	if err := e.fitBudget(&plan, name, disk, &op); err != nil && !errors.Is(err, ErrOverBudget) {
 		return room, err
 	}

@@ -14,7 +14,7 @@ import (
 	"hone/internal/store/ledger"
 )
 
-// LedgerBatch are the ledger events that go with a change commit.
+// LedgerBatch holds the ledger events that go with a change commit.
 type LedgerBatch struct {
 	Ledger  string        `json:"ledger"`
 	Clone   string        `json:"clone"`
@@ -25,10 +25,10 @@ type LedgerBatch struct {
 // journal is written before a change starts and removed when it is whole, so
 // that the next command can finish or discard one that was interrupted.
 type journal struct {
-	Root       string       `json:"root"`
-	Move       gitrepo.Move `json:"move"`
-	Operations []operation  `json:"operations"`
-	Minutes    LedgerBatch  `json:"minutes"`
+	Root        string       `json:"root"`
+	Move        gitrepo.Move `json:"move"`
+	Operations  []operation  `json:"operations"`
+	LedgerBatch LedgerBatch  `json:"minutes"`
 	// Whole lists the links, binary files and the like that an Advance has git write.
 	Whole []gitrepo.FileChange `json:"whole,omitempty"`
 }
@@ -61,9 +61,9 @@ func (j *journal) discard(repo *gitrepo.Repo) (err error) {
 
 // close records the change in the ledger. Doing so twice is harmless: events count once.
 func (j *journal) close(repo *gitrepo.Repo) error {
-	if m := j.Minutes; len(m.Events) > 0 {
-		book := ledger.Ledger{Repo: repo, Branch: m.Ledger}
-		if _, err := book.Append(m.Clone, m.Events, m.Events[0].At, m.Subject); err != nil {
+	if m := j.LedgerBatch; len(m.Events) > 0 {
+		target := ledger.Ledger{Repo: repo, Branch: m.Ledger}
+		if _, err := target.Append(m.Clone, m.Events, m.Events[0].At, m.Subject); err != nil {
 			return err
 		}
 	}
@@ -93,13 +93,13 @@ func Recover(repo *gitrepo.Repo) (report string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if landed, err := repo.Contains(tip, j.Move.To); err != nil {
+	if committed, err := repo.Contains(tip, j.Move.To); err != nil {
 		return "", err
-	} else if !landed {
+	} else if !committed {
 		return "discarded an interrupted change that had not been committed", j.discard(repo)
 	}
 	report = fmt.Sprintf("finished the interrupted change %s", j.Move.To.Short())
-	if err := j.settle(repo); problem.ClassOf(err) == problem.Refusal {
+	if err := j.updateWorkTree(repo); problem.ClassOf(err) == problem.Refusal {
 		report += ", but left the work tree as it is: " + err.Error()
 	} else if err != nil {
 		return "", err
@@ -107,8 +107,8 @@ func Recover(repo *gitrepo.Repo) (report string, err error) {
 	return report, j.close(repo)
 }
 
-// settle brings the index and files level with the commit, unless the user has moved on from it.
-func (j *journal) settle(repo *gitrepo.Repo) error {
+// updateWorkTree makes git's index and the files match the commit, unless the user has since switched branch or committed them.
+func (j *journal) updateWorkTree(repo *gitrepo.Repo) error {
 	head, err := repo.Head()
 	if err != nil || head.Ref != j.Move.Ref {
 		return err

@@ -31,7 +31,8 @@ func cueRows(record *entry.Record) (rows []cueRow) {
 	}
 	for _, cue := range cmdmatch.Cues(&record.Entry) {
 		weight := cueWeight{Remedied: cmdmatch.Remedy(&record.Entry) != "", Last: record.LastOccurred().UnixMicro()}
-		if record.Kind == entry.Error && !slices.ContainsFunc(rows, func(r cueRow) bool { return r.Command == cue.Command }) {
+		counted := slices.ContainsFunc(rows, func(r cueRow) bool { return r.Command == cue.Command })
+		if record.Kind == entry.Error && !counted {
 			weight.Failures = record.Occurrences()
 		}
 		rows = append(rows, cueRow{cue.Command, cue, weight})
@@ -41,7 +42,8 @@ func cueRows(record *entry.Record) (rows []cueRow) {
 
 type cueKey struct{ pattern, command, cue string }
 
-// cueChanges sums up cues by pattern. A sum cannot be taken from, so a pattern that lost one is stale, and is filed again.
+// cueChanges sums up new cues by pattern. The sums include maximums, which cannot be undone,
+// so a pattern that lost a cue is marked stale and summed again from its entries.
 type cueChanges struct {
 	added map[cueKey]cueRow
 	stale map[string]bool
@@ -63,7 +65,8 @@ func (u *update) saveCues(sums map[cueKey]cueRow) {
 	for _, key := range slices.SortedFunc(maps.Keys(sums), func(a, b cueKey) int { return cmp.Compare(a.pattern, b.pattern) }) {
 		sum := sums[key]
 		u.exec(`INSERT INTO cues VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
-			SET failures = failures + excluded.failures, remedied = max(remedied, excluded.remedied), last = max(last, excluded.last)`,
+			SET failures = failures + excluded.failures, remedied = max(remedied, excluded.remedied),
+				last = max(last, excluded.last)`,
 			key.pattern, key.command, key.cue, sum.Failures, sum.Remedied, sum.Last)
 		for _, word := range sum.Cue.Words() {
 			u.exec(`INSERT OR IGNORE INTO cue_words VALUES (?, ?, ?)`, key.command, word, key.pattern)
@@ -71,10 +74,10 @@ func (u *update) saveCues(sums map[cueKey]cueRow) {
 	}
 }
 
-func (f *folder) refileCues() {
+func (f *entryWriter) resumStaleCues() {
 	delete(f.cues.stale, "")
 	for id := range f.cues.stale {
-		for _, old := range rowsOf(f.update, scanSighting, sightingColumns+` WHERE pattern = ?`, id) {
+		for _, old := range rowsOf(f.update, scanStoredCue, storedCueColumns+` WHERE pattern = ?`, id) {
 			for _, word := range old.Words() {
 				f.exec(`DELETE FROM cue_words WHERE command = ? AND word = ? AND pattern = ?`, old.Command, word, id)
 			}
@@ -90,16 +93,16 @@ func (f *folder) refileCues() {
 	}
 }
 
-type sighting struct {
+type storedCue struct {
 	cmdmatch.Sighting
 	pattern  string
 	remedied bool
 	last     time.Time
 }
 
-const sightingColumns = `SELECT pattern, command, cue, failures, remedied, last FROM cues`
+const storedCueColumns = `SELECT pattern, command, cue, failures, remedied, last FROM cues`
 
-func scanSighting(rows *sql.Rows) (s sighting, err error) {
+func scanStoredCue(rows *sql.Rows) (s storedCue, err error) {
 	var cue []byte
 	if err := rows.Scan(&s.pattern, &s.Command, &cue, &s.Failures, &s.remedied, micros{&s.last}); err != nil {
 		return s, err
@@ -122,9 +125,12 @@ func (x *Index) CuedBy(line cmdmatch.Line, named []string) (map[string]Cued, err
 	const mostByWeight, mostByWord = 60, 30
 	ids := slices.Clone(named)
 	for _, command := range line.Commands() {
-		found, err := ask(x, scanValue[string], `SELECT * FROM (SELECT pattern FROM cues WHERE command = ?1 ORDER BY remedied DESC, failures DESC, last DESC, pattern DESC LIMIT ?2)
-			UNION SELECT near.value FROM json_each(?3) words,
-				json_each((SELECT json_group_array(pattern) FROM (SELECT pattern FROM cue_words WHERE command = ?1 AND word = words.value LIMIT ?4))) near`,
+		found, err := ask(x, scanValue[string], `SELECT * FROM (
+				SELECT pattern FROM cues WHERE command = ?1
+				ORDER BY remedied DESC, failures DESC, last DESC, pattern DESC LIMIT ?2)
+			UNION SELECT near.value FROM json_each(?3) words, json_each((
+				SELECT json_group_array(pattern)
+				FROM (SELECT pattern FROM cue_words WHERE command = ?1 AND word = words.value LIMIT ?4))) near`,
 			command, mostByWeight, string(encode(line.Words())), mostByWord)
 		if err != nil {
 			return nil, err
@@ -135,7 +141,7 @@ func (x *Index) CuedBy(line cmdmatch.Line, named []string) (map[string]Cued, err
 	if len(ids) == 0 {
 		return byPattern, nil
 	}
-	sightings, err := ask(x, scanSighting, sightingColumns+` WHERE pattern IN (SELECT value FROM json_each(?))
+	sightings, err := ask(x, scanStoredCue, storedCueColumns+` WHERE pattern IN (SELECT value FROM json_each(?))
 		AND +command IN (SELECT value FROM json_each(?)) ORDER BY 1, 2, 3`, string(encode(ids)), string(encode(line.Commands())))
 	for _, s := range sightings {
 		cued := byPattern[s.pattern]
@@ -153,8 +159,10 @@ func (x *Index) CuedBy(line cmdmatch.Line, named []string) (map[string]Cued, err
 // then those with a fix, then the newest. It chooses among a few times that many.
 func (x *Index) Sample(patternID, command string, limit int) ([]*entry.Record, error) {
 	return x.records(`rowid IN (SELECT row FROM
-			(SELECT rowid AS row, telling, cues, at, counter, event FROM entries WHERE pattern = ?1 ORDER BY telling DESC, at DESC, counter DESC LIMIT 4 * ?3)
-		ORDER BY telling >= 2 DESC, instr(cues, ?2) > 0 DESC, telling DESC, at DESC, counter DESC, event LIMIT ?3)`+oldestFirst,
+			(SELECT rowid AS row, advice_rank, cues, at, counter, event FROM entries WHERE pattern = ?1
+			ORDER BY advice_rank DESC, at DESC, counter DESC LIMIT 4 * ?3)
+		ORDER BY advice_rank >= 2 DESC, instr(cues, ?2) > 0 DESC,
+			advice_rank DESC, at DESC, counter DESC, event LIMIT ?3)`+oldestFirst,
 		patternID, append([]byte(`"Command":`), encode(command)...), limit)
 }
 

@@ -11,7 +11,8 @@ import (
 
 // IsBare reports whether a folder is a repository with no work tree.
 func IsBare(dir string) bool {
-	return fsutil.Exists(filepath.Join(dir, "HEAD")) && fsutil.Exists(filepath.Join(dir, "objects")) && fsutil.Exists(filepath.Join(dir, "refs"))
+	has := func(name string) bool { return fsutil.Exists(filepath.Join(dir, name)) }
+	return has("HEAD") && has("objects") && has("refs")
 }
 
 // IsBundle reports whether a file is a git bundle.
@@ -60,7 +61,7 @@ func (r *Repo) Bundle(path string, branches []string) error {
 
 // Clone copies a remote, with all its branches, to dir.
 func Clone(m Remote, dir string) (*Repo, error) {
-	_, _, err := (&Repo{}).reach(m, transferLimit, call{
+	_, _, err := (&Repo{}).runRemote(m, transferLimit, call{
 		args:  []string{"clone", "--quiet", "--origin=origin", "--no-single-branch", "--", m.URL, dir},
 		hooks: true,
 	})

@@ -27,7 +27,7 @@ const (
 	completionWeight = 0.5
 )
 
-// So many different words of a query are used, which bounds the cost of a pasted log.
+// mostQueryTerms is how many different words of a query are used, which bounds the cost of a pasted log.
 const mostQueryTerms = 256
 
 // queryTerm is a term to look for.
@@ -60,9 +60,9 @@ func newRanker(search *index.Search, cutter *tokenize.Cutter) *ranker {
 	r.wholeScores = make([]float64, r.outlines.Size())
 	var total int64
 	for outline := range r.outlines.All() {
-		r.documents = r.documents + 1
-		r.marks = r.marks | outline.Marks
-		total = total + int64(outline.Words)
+		r.documents++
+		r.marks |= outline.Marks
+		total += int64(outline.Words)
 	}
 	r.meanLength = float64(total+1) / float64(r.documents+1)
 	return r
@@ -76,8 +76,8 @@ func (r *ranker) restart() {
 	clear(r.wholeScores)
 }
 
-// having returns, by document number, whether a document has a facet.
-func (r *ranker) having(facet string) []bool {
+// documentsWith returns, by document number, whether a document has a facet.
+func (r *ranker) documentsWith(facet string) []bool {
 	has := make([]bool, len(r.wholeScores))
 	for number := range r.postings(facet) {
 		has[number] = true
@@ -101,15 +101,16 @@ func (r *ranker) rarity(holders int) float64 {
 	return math.Log(1 + (float64(r.documents-holders)+0.5)/(float64(holders)+0.5))
 }
 
-func saturate(count, relativeLength, effect float64) float64 {
+func termFrequencyScore(count, relativeLength, effect float64) float64 {
 	return count * (saturation + 1) / (count + saturation*(1-effect+effect*relativeLength))
 }
 
-// ask adds a text's terms to the query. Fillers count only in a text that has nothing else.
-func (r *ranker) ask(text string, weight float64) {
+// addQuery adds a text's terms to the query. Fillers count only in a text that has nothing else.
+func (r *ranker) addQuery(text string, weight float64) {
 	all := slices.DeleteFunc(r.cutter.Cut(text), func(t tokenize.Term) bool { return t.Role == tokenize.Character })
-	if telling := slices.DeleteFunc(slices.Clone(all), func(t tokenize.Term) bool { return t.Role == tokenize.Filler }); len(telling) > 0 {
-		all = telling
+	withoutFillers := slices.DeleteFunc(slices.Clone(all), func(t tokenize.Term) bool { return t.Role == tokenize.Filler })
+	if len(withoutFillers) > 0 {
+		all = withoutFillers
 	}
 	previous := -1
 	for _, term := range all {
@@ -122,7 +123,8 @@ func (r *ranker) ask(text string, weight float64) {
 		place := r.places[term.Text]
 		if term.Role != tokenize.Whole {
 			if previous >= 0 && previous != place {
-				r.neighbours[[2]int{previous, place}], r.neighbours[[2]int{place, previous}] = true, true
+				r.neighbours[[2]int{previous, place}] = true
+				r.neighbours[[2]int{place, previous}] = true
 			}
 			previous = place
 		}
@@ -140,7 +142,8 @@ func (r *ranker) add(term string, weight float64) bool {
 	r.places[term] = len(r.terms)
 	r.terms = append(r.terms, queryTerm{term, weight})
 	for number, count := range postings {
-		r.wholeScores[number] += weight * saturate(float64(count), float64(r.outlines.Of(number).Words)/r.meanLength, lengthEffect)
+		relativeLength := float64(r.outlines.Of(number).Words) / r.meanLength
+		r.wholeScores[number] += weight * termFrequencyScore(float64(count), relativeLength, lengthEffect)
 	}
 	return holders > 0
 }
@@ -158,8 +161,8 @@ func (r *ranker) complete(prefix string, weight float64) {
 	}
 }
 
-// askID puts first the entry or rule that the query names.
-func (r *ranker) askID(text string) {
+// boostID puts first the entry or rule that the query names.
+func (r *ranker) boostID(text string) {
 	const decisive = 100
 	for number := range r.postings(facet("id", strings.TrimSpace(text))) {
 		r.wholeScores[number] += decisive

@@ -17,7 +17,7 @@ func (x *Index) Glance(behind func()) bool {
 		behind()
 		return nil
 	}
-	if x.connect(impatient(x.address("rw"))) != nil || x.open() != nil {
+	if x.connect(withShortWait(address(x.path, "rw"))) != nil || x.open() != nil {
 		behind()
 		return false
 	}
@@ -27,8 +27,8 @@ func (x *Index) Glance(behind func()) bool {
 	return true
 }
 
-// impatient makes a connection wait for another glance, which is brief, but not for a writer at work.
-func impatient(address string) string {
+// withShortWait shortens a connection's wait for a lock to 10 ms: enough for another hook's write, but not for a large update.
+func withShortWait(address string) string {
 	return strings.Replace(address, "busy_timeout(10000)", "busy_timeout(10)", 1)
 }
 
@@ -36,9 +36,12 @@ func impatient(address string) string {
 func (x *Index) PatternLike(traits pattern.Traits) (string, error) {
 	for _, mark := range traits.Seeks {
 		stored, err := ask(x, scanValue[[]byte], `SELECT value FROM memos WHERE key = ?`, mark)
+		if err != nil {
+			return "", err
+		}
 		var memo pattern.Memo
-		if err != nil || (len(stored) > 0 && json.Unmarshal(stored[0], &memo) == nil && memo.Pattern != "") {
-			return memo.Pattern, err
+		if len(stored) > 0 && json.Unmarshal(stored[0], &memo) == nil && memo.Pattern != "" {
+			return memo.Pattern, nil
 		}
 	}
 	return "", nil
@@ -48,17 +51,19 @@ func (x *Index) PatternLike(traits pattern.Traits) (string, error) {
 func (x *Index) SearchIsNear() bool {
 	const few = 100
 	var from bookmark
-	if db, err := sql.Open("sqlite", impatient((&Index{path: x.searchPath()}).address("rw"))); err == nil {
+	if db, err := sql.Open("sqlite", withShortWait(address(x.searchPath(), "rw"))); err == nil {
 		defer db.Close()
 		var stamp []byte
 		if err := db.QueryRow(`SELECT stamp FROM sources WHERE name = 'entries'`).Scan(&stamp); isBusy(err) {
 			return false
 		} else if err == nil {
-			_ = json.Unmarshal((&Search{store: &update{}}).unseal(stamp), &from) // Without a bookmark, every entry counts.
+			// Without a bookmark, every entry counts.
+			_ = json.Unmarshal((&Search{store: &update{}}).verifyChecksum(stamp), &from)
 		}
 	}
-	beyond, err := ask(x, scanValue[int], `SELECT 1 FROM events WHERE rowid > ? AND +family = 'entry' LIMIT 1 OFFSET ?`, from.Row, few)
-	return err == nil && len(beyond) == 0
+	newer, err := ask(x, scanValue[int],
+		`SELECT 1 FROM events WHERE rowid > ? AND +family = 'entry' LIMIT 1 OFFSET ?`, from.Row, few)
+	return err == nil && len(newer) == 0
 }
 
 // LastEntryEvent returns a number that changes whenever an entry is added or amended.

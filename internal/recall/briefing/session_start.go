@@ -18,8 +18,8 @@ func Opening(view *review.View, project string) (*Briefing, error) {
 	}
 	patterns, err := view.W.Index.Patterns(ids...)
 	for _, p := range patterns {
-		if m, found := urgentMention(unwithdrawn(p)); found && g.inProject(m.Scope) {
-			g.tell(&g.urgent, m)
+		if m, found := urgentLine(withoutWithdrawn(p)); found && g.inProject(m.Scope) {
+			g.addPattern(&g.urgent, m)
 		}
 	}
 	if err := errors.Join(err, g.gatherVerifications(), g.gatherClaims(), g.gatherProposals()); err != nil {

@@ -16,22 +16,22 @@ import (
 const lockPoll = 4 * time.Millisecond
 
 // fileLock is git's own lock on one of its files, PATH.lock. It is made as a
-// hard link to a claim in the scratch folder, which proves after a crash that
-// the lock was hone's and not another program's.
+// hard link to a file in the scratch folder, called the claim. After a crash, a lock
+// that is the same file as its claim is known to be hone's and not another program's.
 type fileLock struct {
 	target, claim string
 	held          bool
 	signals       *signalHold
 }
 
-// claimOn names the claim by a hash, since a branch's name may be as long as a file's can be.
-func (r *Repo) claimOn(lock string) string {
+// claimPath names the claim by a hash, since a branch's name may be as long as a file's can be.
+func (r *Repo) claimPath(lock string) string {
 	relative, _ := filepath.Rel(r.CommonDir, lock)
 	return filepath.Join(r.scratchDir(), "claim-"+string(BlobHash([]byte(relative))))
 }
 
 func (r *Repo) removeIfOwn(lock string) error {
-	if !fsutil.SameFile(lock, r.claimOn(lock)) {
+	if !fsutil.SameFile(lock, r.claimPath(lock)) {
 		return nil
 	}
 	return fsutil.Remove(lock)
@@ -41,7 +41,7 @@ func (r *Repo) lockFile(target string, content []byte) (*fileLock, error) {
 	if !r.locked {
 		return nil, ErrNotLocked
 	}
-	lock := &fileLock{target: target, claim: r.claimOn(target + ".lock"), signals: &r.signals}
+	lock := &fileLock{target: target, claim: r.claimPath(target + ".lock"), signals: &r.signals}
 	// Replacing the claim would lose the proof for a lock that this process failed to remove earlier.
 	if err := r.removeIfOwn(target + ".lock"); err != nil {
 		return nil, err
@@ -129,7 +129,7 @@ func (r *Repo) lockFiles() []string {
 func (r *Repo) ForeignLocks() map[string]time.Duration {
 	locks := map[string]time.Duration{}
 	for _, path := range r.lockFiles() {
-		if info, err := os.Stat(path); err == nil && !fsutil.SameFile(path, r.claimOn(path)) {
+		if info, err := os.Stat(path); err == nil && !fsutil.SameFile(path, r.claimPath(path)) {
 			locks[path] = time.Since(info.ModTime())
 		}
 	}

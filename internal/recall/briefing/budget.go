@@ -6,11 +6,14 @@ import (
 	"hone/internal/problem"
 )
 
-// Fit returns as much of the briefing as stays within budget once size has measured it, note of omissions included.
+// Fit returns as much of the briefing as fits the budget, as measured by size. The note of what was left out counts too.
 // Sections take turns, so that a long one cannot crowd the others out.
 func (b *Briefing) Fit(budget int, size func(*Briefing) int) (*Briefing, error) {
 	for _, terse := range []bool{false, true} {
-		if fitted := b.fill(budget, size, terse); size(fitted) <= budget && (terse || fitted.hasItems() || !b.hasItems()) {
+		fitted := b.fill(budget, size, terse)
+		// If the detailed note leaves no room for any item, try the terse one.
+		lostEveryItem := b.hasItems() && !fitted.hasItems()
+		if size(fitted) <= budget && (terse || !lostEveryItem) {
 			return fitted, nil
 		}
 	}
@@ -29,7 +32,8 @@ func (b *Briefing) fill(budget int, size func(*Briefing) int, terse bool) *Brief
 		for i, section := range b.Sections {
 			for turn := 0; turn <= section.extraTurns && !full[i]; turn++ {
 				counts[i]++
-				if full[i] = counts[i] > len(section.Items) || size(b.first(counts, terse)) > budget; full[i] {
+				full[i] = counts[i] > len(section.Items) || size(b.first(counts, terse)) > budget
+				if full[i] {
 					counts[i]--
 				}
 			}
@@ -38,7 +42,7 @@ func (b *Briefing) fill(budget int, size func(*Briefing) int, terse bool) *Brief
 	return b.first(counts, terse)
 }
 
-// first keeps so many items of each section.
+// first returns the briefing with only the first counts[i] items of each section.
 func (b *Briefing) first(counts []int, terse bool) *Briefing {
 	cut := &Briefing{Sections: []Section{}, Skipped: b.Skipped, terse: terse}
 	for i, section := range b.Sections {

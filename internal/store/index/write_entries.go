@@ -17,67 +17,69 @@ import (
 	"hone/internal/store/index/packed"
 )
 
-// place is where an entry comes in ledger order.
-type place struct {
+// ledgerPosition is where an entry comes in ledger order.
+type ledgerPosition struct {
 	counter, recorded int64
 	event             string
 }
 
-func (p place) compare(other place) int {
+func (p ledgerPosition) compare(other ledgerPosition) int {
 	return cmp.Or(cmp.Compare(p.counter, other.counter), cmp.Compare(p.recorded, other.recorded), cmp.Compare(p.event, other.event))
 }
 
 // row is what the index has of an entry, apart from its record.
 type row struct {
-	place
+	ledgerPosition
 	pattern      string
 	traits, cues []byte // nil for a forgotten entry
 	tally        Tally
 	activity     session.Activity
 }
 
-const rowColumns = `SELECT counter, recorded, event, pattern, traits, cues, kind, status, priority, NOT forgotten, session, at, project FROM entries`
+const rowColumns = `SELECT counter, recorded, event, pattern, traits, cues,
+	kind, status, priority, NOT forgotten, session, at, project FROM entries`
 
 func scanRow(rows *sql.Rows) (r row, err error) {
 	err = rows.Scan(&r.counter, &r.recorded, &r.event, &r.pattern, &r.traits, &r.cues,
-		&r.tally.Kind, &r.tally.Status, &r.tally.Priority, &r.tally.Count, &r.activity.Session, micros{&r.activity.At}, &r.activity.Project)
+		&r.tally.Kind, &r.tally.Status, &r.tally.Priority, &r.tally.Count,
+		&r.activity.Session, micros{&r.activity.At}, &r.activity.Project)
 	return r, err
 }
 
 // folded is an entry, with what its rows need worked out.
 type folded struct {
 	row
-	record      *entry.Record
-	encoded     []byte
-	grouping    pattern.Traits
-	filedByCues []cueRow
+	record   *entry.Record
+	encoded  []byte
+	grouping pattern.Traits
+	cueRows  []cueRow
 }
 
 func foldEvents(events []event.Event) (all []folded) {
 	for _, record := range fold.Entries(events) {
 		f := folded{record: record, encoded: packed.Encode(record)}
-		f.place = place{record.Counter, record.Recorded.UnixMicro(), record.Event}
+		f.ledgerPosition = ledgerPosition{record.Counter, record.Recorded.UnixMicro(), record.Event}
 		f.tally = Tally{Kind: record.Kind, Status: record.Status, Priority: record.Priority}
-		// The stream stands for the session, since a day is that of the entry's own time zone.
+		// Store the stream's name, not the session's: without a session it is the date in the entry's time zone, which `at` loses.
 		f.activity = session.Activity{At: record.At, Session: session.Stream(record.Session, record.At), Project: record.Project}
 		if !record.Forgotten {
 			f.grouping = pattern.TraitsOf(record)
-			f.filedByCues = cueRows(record)
+			f.cueRows = cueRows(record)
 			f.tally.Count = 1
 			f.traits = encode(f.grouping)
-			f.cues = encode(f.filedByCues)
+			f.cues = encode(f.cueRows)
 		}
 		all = append(all, f)
 	}
 	return all
 }
 
-// folder saves entries. It groups new ones onto the end of what is there. Anything else that bears
-// on grouping starts it again from that place, so the result never depends on the order of arrival.
-type folder struct {
+// entryWriter saves entries and groups them into patterns. An entry that comes last in ledger order is grouped at once.
+// An earlier one, or an edit that affects grouping, regroups all entries from there, so the order of arrival never matters.
+type entryWriter struct {
 	*update
 	grouper *pattern.Grouper
-	last    place
+	last    ledgerPosition
 	// regroupFrom is the counter from which to group again, or never.
 	regroupFrom int64
 	tallies     map[Tally]int
@@ -88,24 +90,31 @@ const never = math.MaxInt64
 
 func (u *update) foldEntries() {
 	const batchSize = 500
-	f := &folder{update: u, regroupFrom: never, last: place{counter: math.MinInt64}, tallies: map[Tally]int{}, cues: newCueChanges()}
-	f.grouper = pattern.NewGrouper(nil)
+	f := &entryWriter{
+		update:      u,
+		grouper:     pattern.NewGrouper(nil),
+		last:        ledgerPosition{counter: math.MinInt64},
+		regroupFrom: never,
+		tallies:     map[Tally]int{},
+		cues:        newCueChanges(),
+	}
 	if !u.building && len(u.entries) > 0 {
 		f.grouper = pattern.NewGrouper(u.memos)
 		for _, last := range rowsOf(u, scanRow, rowColumns+` ORDER BY counter DESC, recorded DESC, event DESC LIMIT 1`) {
-			f.last = last.place
+			f.last = last.ledgerPosition
 		}
 	}
 	// Two batches are folded ahead of the one that is being saved.
 	var waiting []func() []folded
-	for batch := range slices.Chunk(slices.SortedFunc(maps.Values(u.entries), place.compare), batchSize) {
+	for batch := range slices.Chunk(slices.SortedFunc(maps.Values(u.entries), ledgerPosition.compare), batchSize) {
 		ids := make([]string, len(batch))
 		for i, p := range batch {
 			ids[i] = p.event
 		}
 		events := rowsOf(u, scanEvent, eventColumn+` WHERE family = ? AND subject IN (SELECT value FROM json_each(?))`,
 			string(event.Entries), string(encode(ids)))
-		if waiting = append(waiting, future.Start(func() []folded { return foldEvents(events) })); len(waiting) > 2 {
+		waiting = append(waiting, future.Start(func() []folded { return foldEvents(events) }))
+		if len(waiting) > 2 {
 			f.saveAll(waiting[0]())
 			waiting = waiting[1:]
 		}
@@ -117,10 +126,10 @@ func (u *update) foldEntries() {
 	f.saveCues(f.cues.added)
 	u.ifBuilding(entryIndexes)
 	f.regroup()
-	f.refileCues()
+	f.resumStaleCues()
 }
 
-func (f *folder) saveAll(entries []folded) {
+func (f *entryWriter) saveAll(entries []folded) {
 	for _, next := range entries {
 		var old []row
 		if !f.building {
@@ -136,32 +145,34 @@ func (f *folder) saveAll(entries []folded) {
 		f.patterns[next.pattern] = true
 		r := next.record
 		f.insert("entries",
-			r.Event, r.ID, next.counter, next.recorded, r.At.UnixMicro(), string(r.Kind), string(r.Status), string(r.Priority), r.Occurrences(),
-			r.Forgotten, r.Imported != nil, len(r.SeeAlso) > 0, r.Project, telling(r), next.activity.Session, next.pattern, next.cues, next.traits, next.encoded)
+			r.Event, r.ID, next.counter, next.recorded, r.At.UnixMicro(),
+			string(r.Kind), string(r.Status), string(r.Priority), r.Occurrences(),
+			r.Forgotten, r.Imported != nil, len(r.SeeAlso) > 0,
+			r.Project, adviceRank(r), next.activity.Session, next.pattern, next.cues, next.traits, next.encoded)
 	}
 	f.saveMemos()
 }
 
-func (f *folder) add(next *folded) {
+func (f *entryWriter) add(next *folded) {
 	f.noteActivity(next.event, event.EntryAdded, next.activity, "")
 	switch {
 	case next.record.Forgotten:
 	case f.regroupFrom != never || next.compare(f.last) < 0:
 		f.regroupFrom = min(f.regroupFrom, next.counter)
 	default:
-		f.last = next.place
+		f.last = next.ledgerPosition
 		next.pattern = f.grouper.Assign(next.event, next.counter, next.grouping)
-		f.cues.add(next.pattern, next.filedByCues)
+		f.cues.add(next.pattern, next.cueRows)
 	}
 }
 
-func (f *folder) amend(old row, next *folded) {
+func (f *entryWriter) amend(old row, next *folded) {
 	f.count(old.tally, -1)
 	f.patterns[old.pattern] = true
 	if !next.record.Forgotten {
 		next.pattern = old.pattern
 	}
-	if old.place != next.place || !bytes.Equal(old.traits, next.traits) {
+	if old.ledgerPosition != next.ledgerPosition || !bytes.Equal(old.traits, next.traits) {
 		f.regroupFrom = min(f.regroupFrom, old.counter, next.counter)
 	}
 	if !bytes.Equal(old.cues, next.cues) {
@@ -175,21 +186,21 @@ func (f *folder) amend(old row, next *folded) {
 	}
 }
 
-func (f *folder) count(tally Tally, sign int) {
+func (f *entryWriter) count(tally Tally, sign int) {
 	change := sign * tally.Count
 	tally.Count = 0
 	f.tallies[tally] += change
 }
 
-func (f *folder) saveTallies() {
+func (f *entryWriter) saveTallies() {
 	for t, change := range f.tallies {
 		f.exec(`INSERT INTO tallies VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count`,
 			string(t.Kind), string(t.Status), string(t.Priority), change)
 	}
 }
 
-// telling ranks an entry by how much it says of what to do: 2 for a claim, and 1 for a fix.
-func telling(record *entry.Record) (rank int) {
+// adviceRank ranks an entry by how much it says of what to do: 2 for a claim, and 1 for a fix.
+func adviceRank(record *entry.Record) (rank int) {
 	if len(record.Claims) > 0 {
 		rank = 2
 	}
@@ -202,10 +213,10 @@ func telling(record *entry.Record) (rank int) {
 // revisePatterns marks the patterns that changed, so that what was found about them is worked out again.
 func (u *update) revisePatterns() {
 	if len(u.entries)+len(u.streams) > 0 {
-		u.reached.Revision++
+		u.progress.Revision++
 	}
 	delete(u.patterns, "")
 	for _, id := range slices.Sorted(maps.Keys(u.patterns)) {
-		u.exec(`INSERT OR REPLACE INTO patterns VALUES (?, ?)`, id, u.reached.Revision)
+		u.exec(`INSERT OR REPLACE INTO patterns VALUES (?, ?)`, id, u.progress.Revision)
 	}
 }

@@ -42,7 +42,7 @@ func (e *Editor) planAsFound(plan *Plan, request Request) error {
 	if err != nil {
 		return err
 	}
-	unsaved = slices.DeleteFunc(unsaved, isDebris)
+	unsaved = slices.DeleteFunc(unsaved, isDisposable)
 	paths = nil
 	for _, u := range unsaved {
 		paths = append(paths, u.Path)
@@ -63,7 +63,7 @@ func (e *Editor) planAsFound(plan *Plan, request Request) error {
 		}
 		seen[u.Path] = true
 		name := strings.TrimPrefix(u.Path, e.RepoPath("")+"/")
-		reason := e.obstacle(u, transformed[u.Path])
+		reason := e.reasonToHold(u, transformed[u.Path])
 		if reason == "" {
 			if reason, err = e.addAsFound(plan, name, u); err != nil {
 				return err
@@ -79,8 +79,8 @@ func (e *Editor) planAsFound(plan *Plan, request Request) error {
 	return nil
 }
 
-// isDebris reports whether a path is something that nobody would miss in a clone.
-func isDebris(u gitrepo.Unsaved) bool {
+// isDisposable reports whether an untracked path is a build product, a temporary file or the like, and not worth reporting.
+func isDisposable(u gitrepo.Unsaved) bool {
 	if u.Committed.Hash != "" {
 		return false
 	}
@@ -88,12 +88,14 @@ func isDebris(u gitrepo.Unsaved) bool {
 		return true
 	}
 	return slices.ContainsFunc(strings.Split(u.Path, "/"), func(part string) bool {
-		return slices.Contains([]string{"node_modules", "__pycache__", ".venv", ".DS_Store", "Thumbs.db"}, part) ||
-			(slices.Contains([]string{".hone-draft", ".swp", ".tmp", ".lock"}, filepath.Ext(part)) && strings.HasPrefix(part, "."))
+		generated := slices.Contains([]string{"node_modules", "__pycache__", ".venv", ".DS_Store", "Thumbs.db"}, part)
+		temporary := slices.Contains([]string{".hone-draft", ".swp", ".tmp", ".lock"}, filepath.Ext(part))
+		return generated || (temporary && strings.HasPrefix(part, "."))
 	})
 }
 
-func (e *Editor) obstacle(u gitrepo.Unsaved, attribute string) string {
+// reasonToHold says why a snapshot must leave a file uncommitted, or "".
+func (e *Editor) reasonToHold(u gitrepo.Unsaved, attribute string) string {
 	info, err := os.Lstat(filepath.Join(e.Repo.Root, filepath.FromSlash(u.Path)))
 	switch {
 	case u.Ignored:
@@ -127,10 +129,15 @@ func (e *Editor) addAsFound(plan *Plan, name string, u gitrepo.Unsaved) (heldBec
 		return "it is binary, so it cannot be checked for secrets; commit it with git", nil
 	}
 	if found := e.Secrets.Find(text); len(found) > 0 {
-		return fmt.Sprintf("line %d looks like a secret (%s); remove it, or add it to secrets.exceptions", found[0].Line, found[0].Kind), nil
+		const reason = "line %d looks like a secret (%s); remove it, or add it to secrets.exceptions"
+		return fmt.Sprintf(reason, found[0].Line, found[0].Kind), nil
 	}
 	content, err := e.AsStored(name, v.disk)
-	if err != nil || (content == nil && u.Committed.Hash == "") || (content != nil && gitrepo.BlobHash(content) == u.Committed.Hash) {
+	var hash gitrepo.Hash // none if the file was deleted
+	if content != nil {
+		hash = gitrepo.BlobHash(content)
+	}
+	if err != nil || hash == u.Committed.Hash {
 		return "", err
 	}
 	op := operation{Path: u.Path, Mode: e.modeOf(name, v), To: content, Stage: true}

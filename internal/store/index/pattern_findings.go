@@ -6,17 +6,6 @@ import (
 	"time"
 )
 
-// Marks tell whether the index has changed in a way that matters to something worked out from it.
-// They compare only with marks from the same index file.
-type Marks struct {
-	// Revision rises with any entry or activity, Groupings when an entry may have moved to
-	// another pattern, and Decisions with anything about a proposal or a change.
-	Revision, Groupings, Decisions int64
-}
-
-// Marks returns the marks as of the last Refresh.
-func (x *Index) Marks() Marks { return x.progress.Marks }
-
 // Finding is something that was worked out about one pattern, and holds from Since until just before Until.
 type Finding struct {
 	Pattern      string
@@ -29,19 +18,21 @@ type Finding struct {
 func (x *Index) PatternsToExamine(topic string, revision int64, now time.Time) ([]string, error) {
 	return ask(x, scanValue[string], `SELECT id FROM patterns WHERE revision > ?2
 		UNION ALL SELECT pattern FROM findings INDEXED BY findings_by_since WHERE topic = ?1 AND since > ?3
-		UNION ALL SELECT pattern FROM findings INDEXED BY findings_by_until WHERE topic = ?1 AND until <= ?3`, topic, revision, now.UnixMicro())
+		UNION ALL SELECT pattern FROM findings INDEXED BY findings_by_until WHERE topic = ?1 AND until <= ?3`,
+		topic, revision, now.UnixMicro())
 }
 
-// everyTagging lists the sets of tags that include one of those wanted, so that a query can seek each.
-func everyTagging(wanted uint) string {
+// tagSetsWith lists, as JSON, every bit set that has one of the wanted bits.
+// SQLite can use an index for IN, but not for a bit test.
+func tagSetsWith(wanted uint) string {
 	const mostTags = 8
-	var taggings []uint
+	var sets []uint
 	for tags := range uint(1 << mostTags) {
 		if tags&wanted != 0 {
-			taggings = append(taggings, tags)
+			sets = append(sets, tags)
 		}
 	}
-	return string(encode(taggings))
+	return string(encode(sets))
 }
 
 const tagged = ` FROM findings INDEXED BY findings_by_tags WHERE topic = ? AND tags IN (SELECT value FROM json_each(?))`
@@ -51,14 +42,14 @@ func (x *Index) Findings(topic string, tags uint) ([]Finding, error) {
 	return ask(x, func(rows *sql.Rows) (f Finding, err error) {
 		err = rows.Scan(&f.Pattern, &f.Value)
 		return f, err
-	}, `SELECT pattern, CAST(value AS TEXT)`+tagged, topic, everyTagging(tags))
+	}, `SELECT pattern, CAST(value AS TEXT)`+tagged, topic, tagSetsWith(tags))
 }
 
 // CountFindings counts what Findings would return, leaving out some patterns.
 func (x *Index) CountFindings(topic string, tags uint, except []string) (int, error) {
 	counts, err := ask(x, scanValue[int], `SELECT (SELECT count(*)`+tagged+`) -
 		(SELECT count(*) FROM findings WHERE topic = ?1 AND pattern IN (SELECT value FROM json_each(?3)) AND tags & ?4)`,
-		topic, everyTagging(tags), string(encode(append([]string{}, except...))), int64(tags))
+		topic, tagSetsWith(tags), string(encode(append([]string{}, except...))), int64(tags))
 	if err != nil {
 		return 0, err
 	}
@@ -81,7 +72,8 @@ func StoreFindings[T any](x *Index, topic string, was, now T, findings []Finding
 				u.exec(`DELETE FROM findings WHERE topic = ? AND pattern = ?`, topic, f.Pattern)
 				continue
 			}
-			u.exec(`INSERT OR REPLACE INTO findings VALUES (?, ?, ?, ?, ?, ?)`, topic, f.Pattern, f.Since.UnixMicro(), f.Until.UnixMicro(), int64(f.Tags), []byte(f.Value))
+			u.exec(`INSERT OR REPLACE INTO findings VALUES (?, ?, ?, ?, ?, ?)`,
+				topic, f.Pattern, f.Since.UnixMicro(), f.Until.UnixMicro(), int64(f.Tags), []byte(f.Value))
 		}
 		u.exec(writeCache, key.name, encodeCached(key, now))
 		return nil

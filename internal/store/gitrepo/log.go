@@ -61,27 +61,36 @@ func (r *Repo) Log(tip, since Hash, query Query) ([]Commit, error) {
 	return commits, err
 }
 
-// JustAfter returns the commits from tip back to base, newest first, if they are a few loose ones
-// in a straight line. That is how hone's own last commits are found, and it takes no git process.
-func (r *Repo) JustAfter(base, tip Hash) (commits []Commit, found bool) {
+// RecentCommits returns the commits from tip back to base, newest first, without starting git. It finds
+// them only if they are a few loose objects with one parent each, as hone's own last commits are.
+func (r *Repo) RecentCommits(base, tip Hash) (commits []Commit, found bool) {
 	const most = 4
-	for base != "" && tip != "" && tip != base && len(commits) < most && fsutil.Exists(r.loosePath(tip)) {
+	if base == "" {
+		return nil, false
+	}
+	for tip != base {
+		if tip == "" || len(commits) == most || !fsutil.Exists(r.loosePath(tip)) {
+			return nil, false
+		}
 		commit, err := r.ReadCommit(tip)
 		if err != nil || len(commit.Parents) != 1 {
-			break
+			return nil, false
 		}
 		commits = append(commits, commit)
 		tip = commit.Parent()
 	}
-	return commits, base != "" && tip == base
+	return commits, true
 }
 
 // Contains reports whether commit is tip or one of its ancestors.
 func (r *Repo) Contains(tip, commit Hash) (bool, error) {
-	if tip == "" || commit == "" || tip == commit {
-		return tip == commit && tip != "", nil
+	if tip == "" || commit == "" {
+		return false, nil
 	}
-	if _, found := r.JustAfter(commit, tip); found && !r.Shallow() {
+	if tip == commit {
+		return true, nil
+	}
+	if _, found := r.RecentCommits(commit, tip); found && !r.Shallow() {
 		return true, nil
 	}
 	if _, err := r.read(commit); errors.Is(err, ErrMissingObject) {
@@ -89,7 +98,7 @@ func (r *Repo) Contains(tip, commit Hash) (bool, error) {
 	} else if err != nil {
 		return false, err
 	}
-	return r.ask("merge-base", "--is-ancestor", string(commit), string(tip))
+	return r.check("merge-base", "--is-ancestor", string(commit), string(tip))
 }
 
 // RefsWith lists the refs below prefix whose history has the commit.

@@ -2,8 +2,10 @@ package ledger
 
 import (
 	"bytes"
+	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"hone/internal/model/event"
@@ -26,7 +28,7 @@ func (l *Ledger) Rewrite(purge Purge, edit Edit, now time.Time) error {
 		copies = append(copies, tips[ref])
 	}
 	batch := l.Repo.NewBatch()
-	files, err := l.gather(batch, "", copies, edit)
+	files, err := l.mergeCopies(batch, "", copies, edit)
 	if err != nil {
 		return err
 	}
@@ -48,11 +50,12 @@ func (l *Ledger) Rewrite(purge Purge, edit Edit, now time.Time) error {
 	return l.Repo.DropReflog(l.Ref())
 }
 
-// Graft stores a child of clean that adds, after edit, the events that only the stale copies have.
-// Their history is left behind. If clean is none, the commit starts a history. It moves no ref.
+// Graft takes in copies of the ledger from before a purge (stale). It stores a child of the purged commit (clean) that adds,
+// after edit, the events that only they have. They do not become its parents, since their history holds what was purged.
+// If clean is none, the commit has no parent. It moves no ref.
 func (l *Ledger) Graft(clean gitrepo.Hash, stale []gitrepo.Hash, edit Edit, now time.Time) (gitrepo.Hash, error) {
 	batch := l.Repo.NewBatch()
-	files, err := l.gather(batch, clean, stale, edit)
+	files, err := l.mergeCopies(batch, clean, stale, edit)
 	if err != nil || len(files) == 0 {
 		return clean, err
 	}
@@ -63,21 +66,24 @@ func (l *Ledger) Graft(clean gitrepo.Hash, stale []gitrepo.Hash, edit Edit, now 
 	return commit, batch.Flush()
 }
 
-// gather returns the files in which the union of clean and the edited copies differs from clean.
+// mergeCopies returns the files in which the union of clean and the edited copies differs from clean.
 // Of the lines that one segment has for an event, the first counts: a later one may be from before a redaction.
-func (l *Ledger) gather(batch *gitrepo.Batch, clean gitrepo.Hash, copies []gitrepo.Hash, edit Edit) (map[string]gitrepo.File, error) {
+func (l *Ledger) mergeCopies(
+	batch *gitrepo.Batch, clean gitrepo.Hash, copies []gitrepo.Hash, edit Edit,
+) (map[string]gitrepo.File, error) {
 	files := map[string]gitrepo.File{}
 	segments := map[string][]byte{}
 	kept := map[string]bool{}
-	had := map[string]gitrepo.File{}
+	inClean := map[string]gitrepo.File{}
 	for i, tip := range append([]gitrepo.Hash{clean}, copies...) {
+		isClean := i == 0
 		all, err := l.Repo.Compare("", tip)
 		if err != nil {
 			return nil, err
 		}
 		for _, file := range all {
-			if i == 0 {
-				had[file.Path] = file.To
+			if isClean {
+				inClean[file.Path] = file.To
 			}
 			if !isSegment(file.Path) {
 				files[file.Path] = file.To
@@ -94,11 +100,11 @@ func (l *Ledger) gather(batch *gitrepo.Batch, clean gitrepo.Hash, copies []gitre
 				if e.ID == "" {
 					key = event.SourceID(string(line))
 				}
-				if i > 0 && kept[key] {
+				if !isClean && kept[key] {
 					continue
 				}
 				kept[key] = true
-				if i > 0 {
+				if !isClean {
 					line = edit(e, line)
 				}
 				if line != nil {
@@ -108,10 +114,53 @@ func (l *Ledger) gather(batch *gitrepo.Batch, clean gitrepo.Hash, copies []gitre
 		}
 	}
 	for path, content := range segments {
-		if gitrepo.BlobHash(content) != had[path].Hash {
+		if gitrepo.BlobHash(content) != inClean[path].Hash {
 			files[path] = blob(batch, content)
 		}
 	}
-	maps.DeleteFunc(files, func(path string, file gitrepo.File) bool { return had[path] == file })
+	maps.DeleteFunc(files, func(path string, file gitrepo.File) bool { return inClean[path] == file })
 	return files, nil
+}
+
+const purgesFolder = "purges"
+
+// Purge is the mark that a purge leaves in the ledger, so that it can be done to every other copy. It holds only ids.
+type Purge struct {
+	// Event added the entry whose id is Entry.
+	Event string `json:"event"`
+	Entry string `json:"entry"`
+	// Proposals quoted the entry, and went with it.
+	Proposals []string `json:"proposals"`
+	// Rejected names those of them that stay without their words, so that the rejection holds.
+	Rejected []string `json:"rejected,omitempty"`
+}
+
+// Take adds a proposal to those that go with the entry.
+func (p *Purge) Take(id string, rejected bool) {
+	p.Proposals = append(p.Proposals, id)
+	if rejected {
+		p.Rejected = append(p.Rejected, id)
+	}
+}
+
+// Purges returns the purges that a copy has had, by name.
+func (l *Ledger) Purges(tip gitrepo.Hash) (map[string]Purge, error) {
+	names, err := l.Repo.Names(tip, purgesFolder)
+	purges := map[string]Purge{}
+	for _, name := range names {
+		var purge Purge
+		_, content, err := l.Repo.ReadFile(tip, purgesFolder+"/"+name)
+		if err != nil {
+			return nil, err
+		}
+		if json.Unmarshal(content, &purge) == nil && purge.Event != "" && purge.Entry != "" {
+			purges[strings.TrimSuffix(name, ".json")] = purge
+		}
+	}
+	return purges, err
+}
+
+func (p Purge) file(batch *gitrepo.Batch) (path string, file gitrepo.File, err error) {
+	content, err := json.Marshal(p)
+	return purgesFolder + "/" + event.RandomID() + ".json", blob(batch, append(content, '\n')), err
 }

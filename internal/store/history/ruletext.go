@@ -11,17 +11,18 @@ import (
 	"hone/internal/text/textdiff"
 )
 
-// inspect reports whether HEAD holds the change, or something made of it.
-func (r *Reader) inspect(s *ChangeState) (present bool, err error) {
+// readFromHead reports whether HEAD holds the change, even edited or in part. It sets Body, Edited and OnDisk.
+func (r *Reader) readFromHead(s *ChangeState) (present bool, err error) {
 	if path, rule, isRule := s.Rule(); isRule {
 		if s.Body, err = r.body(path, rule); s.Body == "" && err == nil && s.Applied != nil {
-			path, err = r.follow(s, path, rule)
+			path, err = r.findMovedRule(s, path, rule)
 		}
 		if s.Body == "" {
 			return false, err
 		}
 		s.Edited = s.Body != rule.To
-		if disk, readable := r.bodyOnDisk(path, rule.ID); readable && disk == "" {
+		disk, readable := r.bodyOnDisk(path, rule.ID)
+		if readable && disk == "" {
 			s.OnDisk = DeletedOnDisk
 		} else if readable && disk != s.Body {
 			s.OnDisk = EditedOnDisk
@@ -42,9 +43,9 @@ func (r *Reader) inspect(s *ChangeState) (present bool, err error) {
 	return present, nil
 }
 
-// follow finds a rule whose file was renamed, or which was moved with its markers to
-// another guidance file, and makes the standing speak of the place where it is now.
-func (r *Reader) follow(s *ChangeState, from string, rule slot.Edit) (string, error) {
+// findMovedRule finds a rule whose file was renamed, or which was moved with its markers to
+// another guidance file, and puts the new path in the state's record.
+func (r *Reader) findMovedRule(s *ChangeState, from string, rule slot.Edit) (string, error) {
 	places := change.GuidanceFiles
 	if linked, err := r.w.Editor.Resolve(from); err == nil {
 		places = append([]string{linked}, places...)

@@ -24,7 +24,7 @@ const (
 
 	maxFileBytes = 4 << 20
 	// A file that changed this recently could change again with no new timestamp, on the coarsest file systems.
-	settling = 2 * time.Second
+	timestampPrecision = 2 * time.Second
 
 	filePrefix  = "file/"
 	rulesSource = "rules"
@@ -40,7 +40,7 @@ func edition(view *review.View) string {
 	return digest(method, strings.Join(view.W.Config.SecretPatterns, "\n"), strings.Join(view.W.Config.SecretExceptions, "\n"))
 }
 
-// syncer brings the search index level with the ledger and the files.
+// syncer updates the search index from the ledger and the files.
 type syncer struct {
 	view    *review.View
 	search  *index.Search
@@ -105,7 +105,7 @@ func (s *syncer) syncFormerRules() {
 
 // fileStamp is the state that a file was indexed in.
 type fileStamp struct {
-	Stat    string // empty if the file had not settled
+	Stat    string // empty if the file had just changed, so that it is read again
 	Content string
 	Skipped string
 }
@@ -124,10 +124,11 @@ func (s *syncer) syncFile(f file) bool {
 	changed := changedAt(f.info)
 	old := parseStamp(s.stamps[source])
 	now := old
-	if stat := fmt.Sprintf("%x %s %d %d %d", hash(f.real), f.kind, f.info.Size(), f.info.ModTime().UnixNano(), changed.UnixNano()); stat != old.Stat {
+	stat := fmt.Sprintf("%x %s %d %d %d", hash(f.real), f.kind, f.info.Size(), f.info.ModTime().UnixNano(), changed.UnixNano())
+	if stat != old.Stat {
 		// This is the system's clock, not the workspace's, since it is compared with the file system's.
 		now.Stat = ""
-		if time.Since(changed) > settling {
+		if time.Since(changed) > timestampPrecision {
 			now.Stat = stat
 		}
 		content, reason := s.read(f)
@@ -139,7 +140,8 @@ func (s *syncer) syncFile(f file) bool {
 			content = withoutMirrored(content, s.view.Settings())
 		}
 		written := f.info.ModTime().UTC().Truncate(24 * time.Hour)
-		if now.Content = digest(sha256.Sum256(content), f.kind, written.Unix()); now.Content != old.Content {
+		now.Content = digest(sha256.Sum256(content), f.kind, written.Unix())
+		if now.Content != old.Content {
 			var documents []document
 			documents, now.Skipped = fileDocuments(f, content, written, s.view.W.Secrets)
 			s.replace(source, now.String(), documents)

@@ -42,7 +42,7 @@ func (r *Repo) Lock() (unlock func(), err error) {
 	return unlock, nil
 }
 
-// acquire sleeps in the kernel: dozens of polling waiters would take the processor from the holder.
+// acquire blocks on the lock rather than poll it: dozens of polling waiters would take the processor from the holder.
 func acquire(lock *flock.Flock, wait time.Duration) error {
 	if held, err := lock.TryLock(); held || err != nil {
 		return err

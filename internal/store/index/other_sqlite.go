@@ -13,7 +13,11 @@ func OpenForeign(path string) (*sql.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	address := url.URL{Scheme: "file", Path: filepath.ToSlash(path), RawQuery: "mode=ro&_pragma=query_only(1)&_pragma=busy_timeout(10000)"}
+	address := url.URL{
+		Scheme:   "file",
+		Path:     filepath.ToSlash(path),
+		RawQuery: "mode=ro&_pragma=query_only(1)&_pragma=busy_timeout(10000)",
+	}
 	if filepath.VolumeName(path) != "" {
 		address.Path = "/" + address.Path
 	}

@@ -51,14 +51,15 @@ func (e *Editor) Advance(a Advance) error {
 	if err != nil {
 		return err
 	}
-	j := &journal{Root: e.Repo.Root, Move: gitrepo.Move{Ref: a.From.Ref, From: a.From.Commit, To: a.To, Reason: a.Reason}, Whole: whole}
+	move := gitrepo.Move{Ref: a.From.Ref, From: a.From.Commit, To: a.To, Reason: a.Reason}
+	j := &journal{Root: e.Repo.Root, Move: move, Whole: whole}
 	for _, file := range files {
 		j.Operations = append(j.Operations, file.operation)
 	}
 	return j.commit(e.Repo, staging, a.Batch, &Plan{files: files})
 }
 
-// planAdvance parts the text files, which hone writes itself, from those that git must write whole.
+// planAdvance separates the text files, which hone writes itself, from those that git must write whole.
 func (e *Editor) planAdvance(a Advance) (files []plannedFile, whole []gitrepo.FileChange, err error) {
 	paths := make([]string, len(a.Changes))
 	for i, file := range a.Changes {
@@ -74,17 +75,19 @@ func (e *Editor) planAdvance(a Advance) (files []plannedFile, whole []gitrepo.Fi
 	}
 	for _, file := range a.Changes {
 		if index[file.Path].Conflicted {
-			return nil, nil, problem.Refused("%s has unresolved merge conflicts", file.Path).Next("resolve them and `git add` the file")
+			return nil, nil, problem.Refused("%s has unresolved merge conflicts", file.Path).
+				Next("resolve them and `git add` the file")
 		}
-		planned, isText, err := e.carry(a, file, index[file.Path])
+		planned, isText, err := planText(a, e.Repo.Root, file, index[file.Path])
 		switch {
 		case isText && transformed[file.Path] == "":
 			files = append(files, planned)
 			if err == nil {
-				_, _, err = planned.settled(planned.versions, planned.result)
+				_, _, err = planned.stagedAndDiskAfter(planned.versions, planned.result)
 			}
 		case index[file.Path].File != file.From || editedOnDisk(e.Repo, file):
-			err = problem.Refused("%w: %s is not plain text, has uncommitted changes, and the merge changes it too", ErrConflict, file.Path).
+			err = problem.Refused("%w: %s is not plain text, has uncommitted changes, and the merge changes it too",
+				ErrConflict, file.Path).
 				Next("nothing was changed; commit it or move it away")
 		default:
 			whole = append(whole, file)
@@ -115,27 +118,34 @@ func editedOnDisk(repo *gitrepo.Repo, file gitrepo.FileChange) bool {
 // checkIncoming refuses a path from another repository that would be written outside the work tree's own folders.
 func (e *Editor) checkIncoming(file gitrepo.FileChange, all []gitrepo.FileChange) error {
 	safe := filepath.IsLocal(filepath.FromSlash(file.Path)) && path.Clean(file.Path) == file.Path
-	for part := range strings.FieldsFuncSeq(strings.ToLower(file.Path), func(c rune) bool { return c == '/' || c == '\\' || c == ':' }) {
+	isSeparator := func(c rune) bool { return c == '/' || c == '\\' || c == ':' }
+	for part := range strings.FieldsFuncSeq(strings.ToLower(file.Path), isSeparator) {
 		part = strings.TrimRight(part, ". ")
 		safe = safe && part != ".git" && part != "git~1"
 	}
 	if !safe {
-		return problem.Refused("the incoming commits hold the unsafe path %q", file.Path).Next("nothing was changed; find out who pushed it")
+		return problem.Refused("the incoming commits hold the unsafe path %q", file.Path).
+			Next("nothing was changed; find out who pushed it")
 	}
 	for dir := path.Dir(file.Path); dir != "."; dir = path.Dir(dir) {
 		info, err := os.Lstat(filepath.Join(e.Repo.Root, filepath.FromSlash(dir)))
-		if (err == nil && !info.IsDir()) || (err != nil && slices.ContainsFunc(all, func(other gitrepo.FileChange) bool { return strings.EqualFold(other.Path, dir) })) {
-			return problem.Refused("%s comes in, but %s is a file or a link", file.Path, dir).Next("nothing was changed; move %s away, or merge with git", dir)
+		blockedOnDisk := err == nil && !info.IsDir()
+		isDir := func(other gitrepo.FileChange) bool { return strings.EqualFold(other.Path, dir) }
+		blockedByIncoming := err != nil && slices.ContainsFunc(all, isDir)
+		if blockedOnDisk || blockedByIncoming {
+			return problem.Refused("%s comes in, but %s is a file or a link", file.Path, dir).
+				Next("nothing was changed; move %s away, or merge with git", dir)
 		}
 	}
 	return nil
 }
 
-// carry reads the versions of a file that is ordinary text in both commits and on disk.
-func (e *Editor) carry(a Advance, file gitrepo.FileChange, entry gitrepo.Staged) (planned plannedFile, isText bool, err error) {
+// planText reads the versions of a file. isText is false unless it is ordinary text in both commits, the index and on disk.
+func planText(a Advance, root string, file gitrepo.FileChange, entry gitrepo.Staged) (planned plannedFile, isText bool, err error) {
 	op := operation{Path: file.Path, Mode: file.To.Mode, Result: file.To.Hash, Carry: true, Unstaged: file.From.Hash == ""}
 	v := &versions{tracked: file.From, entry: entry}
-	if (file.From.Hash != "" && file.To.Hash != "" && file.From.Mode != file.To.Mode) || entry.SkipWorktree {
+	modeChanges := file.From.Hash != "" && file.To.Hash != "" && file.From.Mode != file.To.Mode
+	if modeChanges || entry.SkipWorktree {
 		return planned, false, nil
 	}
 	for _, version := range []struct {
@@ -156,16 +166,16 @@ func (e *Editor) carry(a Advance, file gitrepo.FileChange, entry gitrepo.Staged)
 		}
 	}
 	if !slices.Contains(a.Vacated, file.Path) {
-		if info, missing := os.Lstat(diskPath(e.Repo.Root, op)); missing == nil && !info.Mode().IsRegular() {
+		if info, missing := os.Lstat(diskPath(root, op)); missing == nil && !info.Mode().IsRegular() {
 			return planned, false, nil
 		}
-		v.disk, err = readDisk(diskPath(e.Repo.Root, op))
+		v.disk, err = readDisk(diskPath(root, op))
 	}
 	v.committed = op.Base
 	return plannedFile{operation: op, versions: v, name: file.Path, result: op.To}, true, err
 }
 
-// writeWhole runs after the branch has moved. In a recovery it passes over what the user has staged or edited since.
+// writeWhole has git check out links and binary files once the branch has moved. It skips what the user has staged or edited since.
 func writeWhole(repo *gitrepo.Repo, staging *gitrepo.Staging, whole []gitrepo.FileChange) error {
 	if len(whole) == 0 {
 		return nil
@@ -184,6 +194,7 @@ func writeWhole(repo *gitrepo.Repo, staging *gitrepo.Staging, whole []gitrepo.Fi
 		full := filepath.Join(repo.Root, filepath.FromSlash(file.Path))
 		switch info, missing := os.Lstat(full); {
 		case index[file.Path].SkipWorktree, missing == nil && info.IsDir(), editedOnDisk(repo, file):
+			// What is on disk stays.
 		case file.To.Hash != "":
 			written = append(written, file.Path)
 		default:

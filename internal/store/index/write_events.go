@@ -13,8 +13,8 @@ import (
 	"hone/internal/store/ledger"
 )
 
-// arrival is an event, with what its rows need worked out.
-type arrival struct {
+// preparedEvent is an event, with what its rows need worked out.
+type preparedEvent struct {
 	event.Event
 	subject  string
 	packed   []byte
@@ -23,12 +23,12 @@ type arrival struct {
 }
 
 type segment struct {
-	arrivals []arrival
+	arrivals []preparedEvent
 	damage   []ledger.Damage
 }
 
-func arrivalOf(e event.Event) arrival {
-	a := arrival{Event: e, subject: e.Subject, packed: packed.Encode(e)}
+func prepareEvent(e event.Event) preparedEvent {
+	a := preparedEvent{Event: e, subject: e.Subject, packed: packed.Encode(e)}
 	if e.Type == event.EntryAdded {
 		a.subject = e.ID
 	}
@@ -41,8 +41,8 @@ func arrivalOf(e event.Event) arrival {
 	return a
 }
 
-// takeAll reads the ledger on one core while it writes on another.
-func (u *update) takeAll(read func(ledger.Reader) error) error {
+// readAndIndex reads the ledger on one core while it writes on another.
+func (u *update) readAndIndex(read func(ledger.Reader) error) error {
 	segments := make(chan segment, 4)
 	var failure atomic.Pointer[error]
 	wait := future.Start(func() error {
@@ -51,9 +51,9 @@ func (u *update) takeAll(read func(ledger.Reader) error) error {
 			if stop := failure.Load(); stop != nil {
 				return *stop
 			}
-			next := segment{make([]arrival, len(events)), damage}
+			next := segment{make([]preparedEvent, len(events)), damage}
 			for i, e := range events {
-				next.arrivals[i] = arrivalOf(e)
+				next.arrivals[i] = prepareEvent(e)
 			}
 			segments <- next
 			return nil
@@ -61,7 +61,7 @@ func (u *update) takeAll(read func(ledger.Reader) error) error {
 	})
 	taken := 0
 	for next := range segments {
-		// A small cache is quicker for a small change, since fresh memory is slow to touch.
+		// Enlarge SQLite's page cache only for a large update: allocating it would slow a small one.
 		taken++
 		if taken == 4 {
 			u.exec(`PRAGMA cache_size = -16000`)
@@ -71,7 +71,7 @@ func (u *update) takeAll(read func(ledger.Reader) error) error {
 			u.exec(`INSERT OR REPLACE INTO damage VALUES (?, ?, ?)`, d.Path, d.Line, d.Reason)
 		}
 		for _, a := range next.arrivals {
-			u.take(a)
+			u.indexEvent(a)
 		}
 		if u.err != nil {
 			failure.Store(new(u.err))
@@ -80,8 +80,8 @@ func (u *update) takeAll(read func(ledger.Reader) error) error {
 	return wait()
 }
 
-// store reports whether an event is new, or comes before one with the same id and so has taken its place.
-func (u *update) store(a arrival) bool {
+// store saves an event, and reports false if it is a repeat. Of events that share an id, the first in ledger order is kept.
+func (u *update) store(a preparedEvent) bool {
 	row := []any{a.ID, a.Counter, string(a.Type.Family()), a.subject, a.packed}
 	if u.seen != nil {
 		if _, repeated := u.seen[a.ID]; !repeated {
@@ -100,7 +100,7 @@ func (u *update) store(a arrival) bool {
 		return false
 	}
 	u.exec(`INSERT OR REPLACE INTO events VALUES (?, ?, ?, ?, ?)`, row...)
-	if earlier := arrivalOf(known[0]).activity; earlier != nil {
+	if earlier := prepareEvent(known[0]).activity; earlier != nil {
 		u.dropActivity(a.ID, *earlier)
 	}
 	if known[0].IsDecision() {
@@ -109,19 +109,19 @@ func (u *update) store(a arrival) bool {
 	return true
 }
 
-func (u *update) take(a arrival) {
-	u.reached.Counter = max(u.reached.Counter, a.Counter)
+func (u *update) indexEvent(a preparedEvent) {
+	u.progress.Counter = max(u.progress.Counter, a.Counter)
 	if !u.store(a) {
 		return
 	}
 	switch {
 	case a.Type.Family() == event.Entries:
-		here := place{a.Counter, a.At.UnixMicro(), a.subject}
+		here := ledgerPosition{a.Counter, a.At.UnixMicro(), a.subject}
 		if first, known := u.entries[a.subject]; !known || here.compare(first) < 0 {
 			u.entries[a.subject] = here
 		}
 	case a.IsDecision():
-		u.reached.Decisions++
+		u.progress.Decisions++
 		u.proposals[a.subject] = true
 	case a.activity != nil:
 		u.noteActivity(a.ID, a.Type, *a.activity, a.uses)

@@ -49,7 +49,7 @@ func (e *Editor) PlanRedo(erasure Erasure) (*Redo, error) {
 		if err != nil {
 			return nil, err
 		}
-		slices.SortStableFunc(files, func(a, b gitrepo.FileChange) int { return strings.Count(b.Path, "/") - strings.Count(a.Path, "/") })
+		slices.SortStableFunc(files, deepestFirst)
 		for _, file := range files {
 			below, inside := strings.CutPrefix(file.Path, e.RepoPath(folder)+"/")
 			if !inside || file.To.Hash == "" || !file.To.Ordinary() || !IsProse(below) {
@@ -70,6 +70,10 @@ func (e *Editor) PlanRedo(erasure Erasure) (*Redo, error) {
 	slices.Sort(redo.Files)
 	redo.Files = slices.Compact(redo.Files)
 	return redo, nil
+}
+
+func deepestFirst(a, b gitrepo.FileChange) int {
+	return strings.Count(b.Path, "/") - strings.Count(a.Path, "/")
 }
 
 // Redo makes the commits from the first again, without the text, and returns how many there were.
@@ -137,7 +141,9 @@ func (e *Editor) ownCommits(redo *Redo) ([]gitrepo.Commit, error) {
 		if err != nil {
 			return nil, err
 		}
-		if ids, _ := change.Mentions(commit.Message); len(commit.Parents) != 1 || (len(ids) == 0 && !strings.HasPrefix(commit.Message, "hone: ")) {
+		ids, _ := change.Mentions(commit.Message)
+		byHone := len(ids) > 0 || strings.HasPrefix(commit.Message, "hone: ")
+		if len(commit.Parents) != 1 || !byHone {
 			return nil, problem.Refused("commit %s would change, and it is not hone's", hash.Short())
 		}
 		commits = append(commits, commit)

@@ -8,10 +8,10 @@ import (
 	"hone/internal/store/fsutil"
 )
 
-const nurseryPrefix = ".hone-init-"
+const tempDirPrefix = ".hone-init-"
 
 // Create makes dir a repository, in the formats that hone can write. git builds
-// it to one side, since an interrupted `git init` leaves a .git that git rejects.
+// it in a temporary folder, since an interrupted `git init` leaves a .git that git rejects.
 func Create(dir string) (*Repo, error) {
 	gitDir := filepath.Join(dir, ".git")
 	if fsutil.Exists(gitDir) {
@@ -21,13 +21,13 @@ func Create(dir string) (*Repo, error) {
 		}
 		return Discover(dir)
 	}
-	nursery, err := os.MkdirTemp(dir, nurseryPrefix)
+	tempDir, err := os.MkdirTemp(dir, tempDirPrefix)
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(nursery)
-	if err = initialise(nursery); err == nil {
-		err = fsutil.Rename(filepath.Join(nursery, ".git"), gitDir)
+	defer os.RemoveAll(tempDir)
+	if err = initialise(tempDir); err == nil {
+		err = fsutil.Rename(filepath.Join(tempDir, ".git"), gitDir)
 	}
 	// Failing because another hone got there first is no failure.
 	if err != nil && !fsutil.Exists(gitDir) {
@@ -35,7 +35,7 @@ func Create(dir string) (*Repo, error) {
 	}
 	items, _ := os.ReadDir(dir)
 	for _, item := range items {
-		if strings.HasPrefix(item.Name(), nurseryPrefix) {
+		if strings.HasPrefix(item.Name(), tempDirPrefix) {
 			_ = os.RemoveAll(filepath.Join(dir, item.Name()))
 		}
 	}

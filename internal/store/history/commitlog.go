@@ -13,28 +13,28 @@ import (
 	"hone/internal/text/textdiff"
 )
 
-// mention is a commit, with all that its message says of changes.
-type mention struct {
+// loggedCommit is a commit with the changes and reverts that its message names.
+type loggedCommit struct {
 	Hash gitrepo.Hash
 	When time.Time
 	// Makes holds ids of changes, and Reverts hashes of commits, which may be short.
 	Makes, Reverts []string
 }
 
-func mentionsOf(commits []gitrepo.Commit) []mention {
-	mentions := make([]mention, len(commits))
+func loggedCommits(commits []gitrepo.Commit) []loggedCommit {
+	mentions := make([]loggedCommit, len(commits))
 	for i, commit := range commits {
-		mentions[i] = mention{Hash: commit.Hash, When: commit.When.UTC()}
+		mentions[i] = loggedCommit{Hash: commit.Hash, When: commit.When.UTC()}
 		mentions[i].Makes, mentions[i].Reverts = change.Mentions(commit.Message)
 	}
 	return mentions
 }
 
 // log answers a query from the cache, and asks git only about commits that came since.
-func (r *Reader) log(query gitrepo.Query) ([]mention, error) {
+func (r *Reader) log(query gitrepo.Query) ([]loggedCommit, error) {
 	type answer struct {
 		Tip     gitrepo.Hash
-		Commits []mention
+		Commits []loggedCommit
 	}
 	key := index.NewKey(fmt.Sprintf("log %v", query), r.w.Repo.Shallow())
 	known, found := index.Load[answer](r.w.Index, key)
@@ -57,17 +57,18 @@ func (r *Reader) log(query gitrepo.Query) ([]mention, error) {
 	return known.Commits, nil
 }
 
-// mentioning is the query for every commit that speaks of a change.
-var mentioning = gitrepo.Query{Message: change.MessagePattern}
+// namingChanges is the query for every commit whose message names a change or a revert.
+var namingChanges = gitrepo.Query{Message: change.MessagePattern}
 
-func (r *Reader) since(tip gitrepo.Hash, query gitrepo.Query) ([]mention, error) {
-	if query == mentioning {
-		if commits, found := r.w.Repo.JustAfter(tip, r.head); found {
-			return slices.DeleteFunc(mentionsOf(commits), func(m mention) bool { return len(m.Makes)+len(m.Reverts) == 0 }), nil
+func (r *Reader) since(tip gitrepo.Hash, query gitrepo.Query) ([]loggedCommit, error) {
+	if query == namingChanges {
+		if commits, found := r.w.Repo.RecentCommits(tip, r.head); found {
+			namesNothing := func(m loggedCommit) bool { return len(m.Makes)+len(m.Reverts) == 0 }
+			return slices.DeleteFunc(loggedCommits(commits), namesNothing), nil
 		}
 	}
 	commits, err := r.w.Repo.Log(r.head, tip, query)
-	return mentionsOf(commits), err
+	return loggedCommits(commits), err
 }
 
 func (r *Reader) contains(commit gitrepo.Hash) (has bool, err error) {
@@ -77,8 +78,8 @@ func (r *Reader) contains(commit gitrepo.Hash) (has bool, err error) {
 	return r.contained[commit], err
 }
 
-// touches returns the commits that added or removed the change's text, newest first.
-func (r *Reader) touches(record *change.Record) ([]mention, error) {
+// commitsChangingText returns the commits that added or removed the change's text, newest first.
+func (r *Reader) commitsChangingText(record *change.Record) ([]loggedCommit, error) {
 	path, rule, _ := record.Rule()
 	text := rule.To
 	for _, edit := range record.Edits {
@@ -97,8 +98,8 @@ func (r *Reader) touches(record *change.Record) ([]mention, error) {
 	return r.log(gitrepo.Query{Text: text, Path: r.w.Editor.RepoPath(path)})
 }
 
-// holds reports whether a commit's files have the change in them.
-func (r *Reader) holds(commit gitrepo.Hash, record *change.Record) (bool, error) {
+// commitHasChange reports whether a commit's files have the change in them.
+func (r *Reader) commitHasChange(commit gitrepo.Hash, record *change.Record) (bool, error) {
 	for _, edit := range record.Edits {
 		_, content, err := r.w.Repo.ReadFile(commit, r.w.Editor.RepoPath(edit.Path))
 		if err != nil {

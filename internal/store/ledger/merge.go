@@ -4,11 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
-	"strings"
 	"time"
 
 	"hone/internal/model/config"
-	"hone/internal/model/event"
 	"hone/internal/problem"
 	"hone/internal/store/gitrepo"
 )
@@ -20,7 +18,8 @@ func (l *Ledger) Check(tip gitrepo.Hash, whose string) (manifest Manifest, err e
 		return manifest, err
 	}
 	if json.Unmarshal(content, &manifest) != nil || manifest.Format == 0 {
-		return manifest, problem.Refused("the branch %s of %s is not a hone ledger", l.Branch, whose).Next("nothing was changed; rename that branch, or use another remote")
+		return manifest, problem.Refused("the branch %s of %s is not a hone ledger", l.Branch, whose).
+			Next("nothing was changed; rename that branch, or use another remote")
 	}
 	return manifest, config.CheckFormat(manifest.Format, "the ledger of "+whose)
 }
@@ -37,7 +36,7 @@ func (l *Ledger) ShareAWriter(tip gitrepo.Hash, other *Ledger, otherTip gitrepo.
 	}), err
 }
 
-// Between passes on the events that the commit to has and from lacks. Either may be none.
+// Between passes on the events that the second commit has and the first lacks. Either may be none.
 func (l *Ledger) Between(from, to gitrepo.Hash, read Reader) error {
 	changes, err := l.Repo.Compare(from, to)
 	for _, file := range changes {
@@ -46,7 +45,7 @@ func (l *Ledger) Between(from, to gitrepo.Hash, read Reader) error {
 		}
 		var old, content []byte
 		if old, content, err = l.bothSides(file); err == nil {
-			err = read(parseSegment(file.Path, linesBeyond(old, content), 0))
+			err = read(parseSegment(file.Path, newLines(old, content), 0))
 		}
 	}
 	return err
@@ -62,18 +61,18 @@ func (l *Ledger) bothSides(file gitrepo.FileChange) (from, to []byte, err error)
 	return from, to, err
 }
 
-// linesBeyond returns the lines of content that old lacks.
-func linesBeyond(old, content []byte) (beyond []byte) {
+// newLines returns the lines of content that old lacks.
+func newLines(old, content []byte) (added []byte) {
 	known := map[string]bool{}
 	for line := range bytes.Lines(old) {
 		known[string(bytes.TrimSpace(line))] = true
 	}
 	for line := range bytes.Lines(content) {
 		if !known[string(bytes.TrimSpace(line))] {
-			beyond = append(beyond, line...)
+			added = append(added, line...)
 		}
 	}
-	return beyond
+	return added
 }
 
 func appendLines(content, more []byte) []byte {
@@ -99,16 +98,16 @@ func (l *Ledger) Union(ours, theirs gitrepo.Hash, now time.Time) (gitrepo.Hash, 
 	}
 	batch := l.Repo.NewBatch()
 	files := map[string]gitrepo.File{}
-	asTheirs := true
+	sameAsTheirs := true
 	for _, file := range changes {
-		merged, err := l.unite(batch, file)
+		merged, err := l.mergeFile(batch, file)
 		if err != nil {
 			return "", err
 		}
 		files[file.Path] = merged
-		asTheirs = asTheirs && merged == file.To
+		sameAsTheirs = sameAsTheirs && merged == file.To
 	}
-	if base == ours && asTheirs {
+	if base == ours && sameAsTheirs {
 		return theirs, nil
 	}
 	union, err := batch.AddMerge(ours, theirs, files, gitrepo.Hone, now, "Merge another copy of the ledger\n")
@@ -118,7 +117,7 @@ func (l *Ledger) Union(ours, theirs gitrepo.Hash, now time.Time) (gitrepo.Hash, 
 	return union, batch.Flush()
 }
 
-func (l *Ledger) unite(batch *gitrepo.Batch, file gitrepo.FileChange) (gitrepo.File, error) {
+func (l *Ledger) mergeFile(batch *gitrepo.Batch, file gitrepo.FileChange) (gitrepo.File, error) {
 	if file.From.Hash == "" {
 		return file.To, nil
 	} else if file.To.Hash == "" || !isSegment(file.Path) {
@@ -128,53 +127,10 @@ func (l *Ledger) unite(batch *gitrepo.Batch, file gitrepo.FileChange) (gitrepo.F
 	if err != nil || bytes.HasPrefix(theirs, ours) {
 		return file.To, err
 	}
-	// Two machines write to one segment if a folder was copied with its .git. Their order
-	// of the lines stands if it has them all, or the two would go on merging for ever.
-	if len(linesBeyond(theirs, ours)) == 0 {
+	// Two machines write to one segment if a folder was copied with its .git. If their version has
+	// every line, take it with its order. Otherwise each side would keep merging in the other's order.
+	if len(newLines(theirs, ours)) == 0 {
 		return file.To, nil
 	}
-	return blob(batch, appendLines(ours, linesBeyond(ours, theirs))), nil
-}
-
-const purgesFolder = "purges"
-
-// Purge is the mark that a purge leaves in the ledger, so that it can be done to every other copy. It holds only ids.
-type Purge struct {
-	// Event added the entry whose id is Entry.
-	Event string `json:"event"`
-	Entry string `json:"entry"`
-	// Proposals quoted the entry, and went with it.
-	Proposals []string `json:"proposals"`
-	// Rejected names those of them that stay without their words, so that the rejection holds.
-	Rejected []string `json:"rejected,omitempty"`
-}
-
-// Take adds a proposal to those that go with the entry.
-func (p *Purge) Take(id string, rejected bool) {
-	p.Proposals = append(p.Proposals, id)
-	if rejected {
-		p.Rejected = append(p.Rejected, id)
-	}
-}
-
-// Purges returns the purges that a copy has had, by name.
-func (l *Ledger) Purges(tip gitrepo.Hash) (map[string]Purge, error) {
-	names, err := l.Repo.Names(tip, purgesFolder)
-	purges := map[string]Purge{}
-	for _, name := range names {
-		var purge Purge
-		_, content, err := l.Repo.ReadFile(tip, purgesFolder+"/"+name)
-		if err != nil {
-			return nil, err
-		}
-		if json.Unmarshal(content, &purge) == nil && purge.Event != "" && purge.Entry != "" {
-			purges[strings.TrimSuffix(name, ".json")] = purge
-		}
-	}
-	return purges, err
-}
-
-func (p Purge) file(batch *gitrepo.Batch) (path string, file gitrepo.File, err error) {
-	content, err := json.Marshal(p)
-	return purgesFolder + "/" + event.RandomID() + ".json", blob(batch, append(content, '\n')), err
+	return blob(batch, appendLines(ours, newLines(ours, theirs))), nil
 }
