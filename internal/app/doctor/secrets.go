@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"hone/internal/loop/capture"
+	"hone/internal/store/turns"
 	"hone/internal/text/textfile"
 )
 
@@ -19,7 +20,35 @@ func (e *checkRun) secrets() ([]Finding, error) {
 		return findings, err
 	}
 	inLedger, err := e.secretsInEntries()
-	return append(findings, inLedger...), err
+	findings = append(findings, inLedger...)
+	if err != nil {
+		return findings, err
+	}
+	inTurns, err := e.secretsInTurns()
+	return append(findings, inTurns...), err
+}
+
+// secretsInTurns finds what was typed before a pattern was added. A turn that became an entry is reported as that entry.
+func (e *checkRun) secretsInTurns() (findings []Finding, err error) {
+	stored, err := e.w.Turns.Stored()
+	if err != nil {
+		return nil, err
+	}
+	for _, turn := range stored {
+		if holds, _ := capture.RedactAgain(e.w, &turn); !holds {
+			continue
+		}
+		record, err := e.w.Index.EntryAddedBy(capture.EntryOfStep(turn.ID))
+		if err != nil {
+			return findings, err
+		}
+		if record == nil {
+			id := turns.EvidenceID(turn.ID)
+			remedy := "hone forget --purge " + id + "; if it is none, add it to secrets.exceptions"
+			findings = append(findings, found(Problem, remedy, "the typed turn %s holds what looks like a secret", id))
+		}
+	}
+	return findings, nil
 }
 
 // secretsInEntries finds what got in before a pattern was added, and what a fetch brought back after a purge.

@@ -1,4 +1,4 @@
-// Package forget forgets an entry everywhere that hone has put it: in the ledger,
+// Package forget forgets an entry or a typed turn everywhere that hone has put it: in the ledger, in the store of turns,
 // in session summaries and their digests, and in the snapshots that committed those.
 package forget
 
@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"hone/internal/loop/capture"
 	"hone/internal/loop/review"
 	"hone/internal/memory/journal"
 	"hone/internal/problem"
@@ -27,7 +28,11 @@ type Result struct {
 
 // Forget hides an entry, and strikes it from the summaries on disk.
 func Forget(tx *review.Tx, id string) (result Result, err error) {
-	quotes, err := quotesOf(tx.View, id, false)
+	target, err := capture.FindTarget(tx.W, id)
+	if err != nil {
+		return result, err
+	}
+	quotes, err := journal.QuotesOf(tx.W, target.Record, false)
 	if err != nil {
 		return result, err
 	}
@@ -37,13 +42,17 @@ func Forget(tx *review.Tx, id string) (result Result, err error) {
 	}
 	result.Edited = append([]string{}, edited...)
 	result.InHistory = []string{}
-	result.Forgotten, _, err = tx.Forget(id)
+	result.Forgotten, err = tx.Forget(target)
 	return result, err
 }
 
 // Purge also erases it from history. The ledger comes last, so that one that was interrupted can be run again.
 func Purge(tx *review.Tx, id string) (result Result, err error) {
-	quotes, err := quotesOf(tx.View, id, true)
+	target, err := capture.FindTarget(tx.W, id)
+	if err != nil {
+		return result, err
+	}
+	quotes, err := journal.QuotesOf(tx.W, target.Record, true)
 	if err != nil {
 		return result, err
 	}
@@ -51,6 +60,8 @@ func Purge(tx *review.Tx, id string) (result Result, err error) {
 	if err != nil {
 		return result, err
 	}
+	// A branch with commits to rewrite has the words too, or a secret that today's patterns find.
+	target.LocalOnly = target.LocalOnly && redo.First == ""
 	var obstacle error
 	if result.Rewritten, obstacle = rewrite(tx, redo); obstacle != nil && problem.ClassOf(obstacle) != problem.Refusal {
 		return result, obstacle
@@ -64,8 +75,11 @@ func Purge(tx *review.Tx, id string) (result Result, err error) {
 	if result.Rewritten > 0 {
 		result.Edited = slices.Compact(slices.Sorted(slices.Values(append(edited, redo.Files...))))
 	}
-	if result.Forgotten, err = tx.Purge(id); err != nil || redo.First == "" || !tx.W.Repo.Has(redo.First) {
+	if result.Forgotten, err = tx.Purge(target); err != nil {
 		return result, err
+	}
+	if stillInHistory := redo.First != "" && tx.W.Repo.Has(redo.First); !stillInHistory {
+		return result, nil
 	}
 	result.InHistory = redo.Files
 	advice := fmt.Sprintf("a reflog or a stale proposal's branch still holds the old commit %s; "+
@@ -76,14 +90,6 @@ func Purge(tx *review.Tx, id string) (result Result, err error) {
 	}
 	result.Advice = slices.Insert(result.Advice, 0, advice)
 	return result, nil
-}
-
-func quotesOf(view *review.View, id string, redact bool) (*journal.Quotes, error) {
-	record, err := view.W.Entry(id)
-	if err != nil {
-		return nil, err
-	}
-	return journal.QuotesOf(view.W, record, redact)
 }
 
 func rewrite(tx *review.Tx, redo *guidance.Redo) (int, error) {

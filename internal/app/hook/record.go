@@ -53,7 +53,7 @@ func (r *run) record() (err error) {
 	case e.Moment == hookio.Prompt && r.typedByUser() && !r.scripted():
 		s.Before = r.conversation.Said
 		err = r.queue(spool.Item{Step: &s})
-	case e.Moment == hookio.Refusal && s.Text != "", e.Moment == hookio.Reset, r.finishedCall():
+	case e.Moment == hookio.Remark && s.Text != "", e.Moment == hookio.Reset, r.finishedCall():
 		err = r.queue(spool.Item{Step: &s, Rollout: e.Rollout})
 	}
 	if e.Moment == hookio.End || e.Moment == hookio.TurnEnd || e.Moment == hookio.Start {

@@ -39,6 +39,7 @@ type commandCall struct {
 
 // response is what a tool returned: bare text, or an object.
 type response struct {
+	step.Answers
 	Stdout, Stderr, Content Text
 	Interrupted, IsError    bool
 	Exit                    *int   `json:"exit_code"`
@@ -95,6 +96,9 @@ func (p commandPayload) event(findExit ExitFinder) Event {
 		e.Answerable = true
 		p.call(&e.Step)
 		p.outcome(&e, findExit)
+		if words, question := p.Response.Typed(); words != "" {
+			e.setRemark(p.Call, words, question)
+		}
 	case "PostToolUseFailure":
 		e.Moment = AfterCall
 		e.Answerable = true
@@ -114,18 +118,21 @@ func (p commandPayload) event(findExit ExitFinder) Event {
 	return e
 }
 
-// refusal gives the turn the id of the refused call, as the reader of transcripts does.
+// refusal finds the words that were typed with a refused call.
 func (p commandPayload) refusal(e *Event) {
 	for _, call := range p.Batch {
 		if words := step.RefusalWords(call.Response.text()); words != "" {
-			e.Moment = Refusal
-			e.Step.Kind = step.Turn
-			e.Step.ID = call.Call
-			e.Step.Text = words
-			e.Step.Before = step.ActionOf(call.Tool, call.Input).String()
+			e.setRemark(call.Call, words, step.ActionOf(call.Tool, call.Input).String())
 			return
 		}
 	}
+}
+
+// setRemark gives the turn the id of the call that it answers, as the reader of transcripts does.
+func (e *Event) setRemark(call, words, before string) {
+	e.Moment = Remark
+	e.Answerable = false
+	e.Step = step.Step{Kind: step.Turn, Session: e.Step.Session, Dir: e.Step.Dir, ID: call, Text: words, Before: before}
 }
 
 func (p commandPayload) call(s *step.Step) {

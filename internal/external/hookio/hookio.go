@@ -24,7 +24,7 @@ const (
 	Prompt     Moment = "prompt"
 	BeforeCall Moment = "before a call"
 	AfterCall  Moment = "after a call"
-	Refusal    Moment = "refusal" // The user refused a call, and typed why.
+	Remark     Moment = "remark" // The user typed something with a refusal, or in answer to a question.
 	TurnEnd    Moment = "end of a turn"
 	Reset      Moment = "reset"
 	End        Moment = "end"

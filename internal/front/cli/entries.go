@@ -38,7 +38,7 @@ func entryCommands() []command {
 				choiceFlag("status", entry.Statuses), text("commit", "the commit that dealt with it"), text("pr", "the pull request that dealt with it"),
 				&cli.StringFlag{Name: "notes", Aliases: []string{"note"}, Usage: "what was done"},
 			}},
-		{name: "forget", args: "ID", summary: "hide an entry from every list and count", example: "forget ERR-20261225-7K3Q9F", run: runForget,
+		{name: "forget", args: "ID", summary: "hide an entry, or a typed turn that a brief names, from every list and count", example: "forget ERR-20261225-7K3Q9F", run: runForget,
 			flags: []cli.Flag{toggle("purge", "also rewrite the ledger and hone's unpushed commits without it, and run git gc --prune=now")}},
 		{name: "patterns", summary: "list the entries that are the same lesson", example: "patterns --all", run: afterFlush(runPatterns),
 			flags: []cli.Flag{toggle("all", "patterns of one occurrence too")}},
@@ -204,6 +204,8 @@ func runForget(c *call) error {
 			switch {
 			case len(result.InHistory) > 0:
 				c.sayIn(yellow, "Purged %s from this clone's ledger, but other commits still quote it.", result.ID)
+			case result.LocalOnly:
+				c.say("Purged %s from this machine. Git holds none of its words.", result.ID)
 			case result.Purged:
 				c.say("Purged %s from this clone's ledger and its history.", result.ID)
 			default:

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// news is how recent a thing must be for the user's hooks to hear of it, unless a hook or `run` saw it.
-	news = 10 * time.Minute
+	// recentEnough is how recent a thing must be for the user's hooks to hear of it, unless a hook or `run` saw it.
+	recentEnough = 10 * time.Minute
 	// mostNotices bounds the commands that one reading can start.
 	mostNotices = 20
 )
@@ -37,7 +37,7 @@ func (f *Feed) notify(fresh []*reading, recoveries []recovered) {
 }
 
 func (f *Feed) notice(hook usercmd.Name, e *entry.Entry, at time.Time) {
-	if !f.live && f.W.Now.Sub(at) >= news {
+	if !f.live && f.W.Now.Sub(at) >= recentEnough {
 		return
 	}
 	if f.notices == nil {

@@ -6,6 +6,7 @@ import (
 
 	"hone/internal/model/entry"
 	"hone/internal/model/session"
+	"hone/internal/store/turns"
 	"hone/internal/store/workspace"
 )
 
@@ -19,6 +20,8 @@ func RedactAgain(w *workspace.Workspace, payload any) (found bool, err error) {
 		id = &stored.ID
 	case *session.Activity:
 		id = &stored.Failure
+	case *turns.Turn:
+		id = &stored.ID
 	}
 	kept := *id
 	err = w.Clean(payload)

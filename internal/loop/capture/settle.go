@@ -3,7 +3,6 @@ package capture
 import (
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"hone/internal/loop/capture/recovery"
@@ -12,11 +11,7 @@ import (
 	"hone/internal/model/session"
 	"hone/internal/model/step"
 	"hone/internal/store/workspace"
-	"hone/internal/text/sanitize"
 )
-
-// taskCalls is how many calls make a turn the start of a task, whose opening words are kept.
-const taskCalls = 4
 
 // settlement is what new steps say of the failures around them.
 type settlement struct {
@@ -61,7 +56,7 @@ func settle(w *workspace.Workspace, fresh []*reading) (done settlement, err erro
 			case m.failure != "":
 				err = done.judgeStored(w, moments, steps, i)
 			case m.fresh != nil && m.Kind == step.Turn:
-				placeTurn(w, m.fresh, steps[:i], steps[i+1:])
+				addContext(w, m.fresh.entry, steps[:i])
 			case m.fresh != nil && m.fresh.entry != nil && m.fresh.entry.Fix == "":
 				done.judgeFresh(m.fresh, steps, i)
 			}
@@ -104,8 +99,11 @@ func (done *settlement) judgeStored(w *workspace.Workspace, moments []moment, st
 		return nil
 	}
 	record, err := w.Index.EntryAddedBy(moments[at].failure)
-	if record == nil || record.Forgotten || record.Fix != "" || record.Incidental() || record.Status != entry.Pending {
+	if record == nil || record.Forgotten {
 		return err
+	}
+	if isSettled := record.Fix != "" || record.Incidental() || record.Status != entry.Pending; isSettled {
+		return nil
 	}
 	steps[at].Output = record.Output
 	// A verdict from older steps was given when they came, and someone may have undone it since.
@@ -134,21 +132,12 @@ func markSequel(record *entry.Record, sequel recovery.Sequel, at time.Time) entr
 	return amendment
 }
 
-// placeTurn gives a correction what it corrected, if the host did not, and a task its opening words.
-func placeTurn(w *workspace.Workspace, r *reading, before, after []step.Step) {
-	if r.entry != nil && r.entry.Context == "" && len(before) > 0 && before[len(before)-1].Kind == step.Call {
-		r.entry.Context = firstBytes(w, before[len(before)-1].String(), keptContext)
+// addContext gives a correction the call that it corrected, if the host did not say.
+func addContext(w *workspace.Workspace, correction *entry.Entry, before []step.Step) {
+	if correction == nil || correction.Context != "" || len(before) == 0 {
+		return
 	}
-	isTask := len(after) >= taskCalls && !slices.ContainsFunc(after[:taskCalls], func(s step.Step) bool { return s.Kind != step.Call })
-	if isTask || asksToKeep(r.step.Text) {
-		opening, _, _ := strings.Cut(r.step.Text, "\n\n")
-		r.step.Purpose = firstBytes(w, sanitize.Line(opening), keptLabel)
+	if last := before[len(before)-1]; last.Kind == step.Call {
+		correction.Context = firstBytes(w, last.String(), keptContext)
 	}
-}
-
-// asksToKeep reports whether a turn may ask for what was just done to be kept as a skill.
-func asksToKeep(text string) bool {
-	text = strings.ToLower(text)
-	return slices.ContainsFunc([]string{"remember th", "remember how", "a skill", "save this", "save that", "记住", "记下", "技能"},
-		func(words string) bool { return strings.Contains(text, words) })
 }

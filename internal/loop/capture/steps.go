@@ -101,7 +101,8 @@ func omissionOf(s step.Step) Omission {
 // runsHone reports whether a call runs one of hone's commands, in a shell or as an MCP tool.
 func runsHone(s step.Step, command string) bool {
 	if s.Command == "" {
-		return strings.Contains(s.Tool, "hone_") && strings.Contains(s.Tool, "_"+command)
+		words := strings.Split(s.Tool, "_")
+		return slices.Contains(words, "hone") && slices.Contains(words, command)
 	}
 	return strings.Contains(s.Command, "hone") &&
 		slices.ContainsFunc(shell.Calls(s.Command), func(c shell.Call) bool { return honeCommand(c) == command })

@@ -9,14 +9,14 @@ import (
 // Tombstones are the hashes that outlast a purged entry. By them an import knows
 // the entry again, even after its source was edited, and doctor sees it come back.
 func Tombstones(record *entry.Record) []string {
-	stones := []string{purgeMark(record)}
+	tombstones := []string{purgeMark(record.Event)}
 	if record.Imported != nil {
-		stones = append(stones, importMarks(&record.Entry)...)
+		tombstones = append(tombstones, importMarks(&record.Entry)...)
 	}
-	return stones
+	return tombstones
 }
 
-func purgeMark(record *entry.Record) string { return event.SourceID("purged", record.Event) }
+func purgeMark(entryEvent string) string { return event.SourceID("purged", entryEvent) }
 
 // importMarks leaves out the weakest identity, which a different entry may share.
 func importMarks(e *entry.Entry) []string {
@@ -35,5 +35,5 @@ func WasPurged(w *workspace.Workspace, record *entry.Record) (bool, error) {
 	if !record.Forgotten {
 		return false, nil
 	}
-	return w.Index.Knows(purgeMark(record))
+	return w.Index.Knows(purgeMark(record.Event))
 }

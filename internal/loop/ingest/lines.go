@@ -14,8 +14,8 @@ import (
 	"hone/internal/text/textfile"
 )
 
-// sniffedLines is how far into a file its format must show.
-const sniffedLines = 200
+// detectionLines is how far into a file its format must show.
+const detectionLines = 200
 
 func (j *job) readLines(s source, input io.Reader) error {
 	if s.path != Stdin && s.modified.Before(j.Since) {
@@ -24,7 +24,7 @@ func (j *job) readLines(s source, input io.Reader) error {
 	}
 	lines := textfile.NewLines(input)
 	if file, seeks := input.(io.Seeker); seeks && s.regular {
-		m, found := j.recall(markKey(s.path, ""))
+		m, found := j.loadMark(markKey(s.path, ""))
 		unchanged := found && m.Size == s.size && m.Modified.Equal(s.modified)
 		if unchanged || (found && lines.SkipTo(m.Position)) {
 			j.feed.Intake.Known += m.Steps
@@ -38,7 +38,7 @@ func (j *job) readLines(s source, input io.Reader) error {
 		}
 		lines = textfile.NewLines(input)
 	}
-	format, err := j.sniff(s, lines)
+	format, err := j.detectFormat(s, lines)
 	switch {
 	case err != nil || format.unknown():
 		return err
@@ -61,15 +61,15 @@ type fileFormat struct {
 
 func (f fileFormat) unknown() bool { return !f.own && f.host == nil }
 
-// sniff reads up to the first line that shows the format, and leaves that line to be read again.
-func (j *job) sniff(s source, lines *textfile.Lines) (format fileFormat, err error) {
+// detectFormat reads up to the first line that shows the format, and leaves that line to be read again.
+func (j *job) detectFormat(s source, lines *textfile.Lines) (format fileFormat, err error) {
 	// What is wrong with these lines depends on the format: a transcript may have types that hone does not know.
-	type doubt struct {
+	type undecidedLine struct {
 		number int
 		err    error
 		object bool
 	}
-	var doubts []doubt
+	var undecided []undecidedLine
 	for text, err := range lines.All() {
 		if err != nil && problem.ClassOf(err) != problem.Refusal {
 			return format, capture.ReadFailure(s.name(), err)
@@ -87,19 +87,19 @@ func (j *job) sniff(s source, lines *textfile.Lines) (format fileFormat, err err
 		if err == nil {
 			err = capture.CheckLine(j.w, text)
 		}
-		if doubts = append(doubts, doubt{lines.Number, err, isObject}); len(doubts) == sniffedLines {
+		if undecided = append(undecided, undecidedLine{lines.Number, err, isObject}); len(undecided) == detectionLines {
 			break
 		}
 	}
-	if format.unknown() && len(doubts) == 0 && s.path != Stdin {
+	if format.unknown() && len(undecided) == 0 && s.path != Stdin {
 		j.feed.Intake.Pass(s.name(), "it is empty")
 	}
-	if format.unknown() && len(doubts) == sniffedLines {
-		j.feed.Intake.Reject(s.name(), problem.Failed("its first %d lines are neither a transcript nor event lines", sniffedLines).
+	if format.unknown() && len(undecided) == detectionLines {
+		j.feed.Intake.Reject(s.name(), problem.Failed("its first %d lines are neither a transcript nor event lines", detectionLines).
 			Next("see `hone ingest --help` for what it reads"))
 		return format, nil
 	}
-	for _, d := range doubts {
+	for _, d := range undecided {
 		if d.err != nil && (format.host == nil || !d.object) {
 			j.feed.Intake.Reject(fmt.Sprintf("%s:%d", s.name(), d.number), d.err)
 		}
@@ -110,7 +110,7 @@ func (j *job) sniff(s source, lines *textfile.Lines) (format fileFormat, err err
 func (j *job) readTranscript(s source, lines *textfile.Lines, m mark) error {
 	keep := func() {
 		if s.regular {
-			j.keep(markKey(s.path, ""), m)
+			j.saveMark(markKey(s.path, ""), m)
 		}
 	}
 	m.Size = 0

@@ -47,7 +47,7 @@ func markKey(path, session string) string {
 	return "ingest 3 " + event.SourceID(absolute, session)
 }
 
-func (j *job) recall(key string) (m mark, found bool) {
+func (j *job) loadMark(key string) (m mark, found bool) {
 	stored, _ := index.Load[[]byte](j.w.Index, index.NewKey(key))
 	found = json.Unmarshal(stored, &m) == nil && m.Reader != nil && m.Host != ""
 	return m, found
@@ -60,8 +60,8 @@ func (j *job) store(key string, m mark) {
 	}
 }
 
-// keep notes a mark for the next commit, with the reader's memory redacted.
-func (j *job) keep(key string, m mark) {
+// saveMark notes a mark for the next commit, with the reader's memory redacted.
+func (j *job) saveMark(key string, m mark) {
 	reader := *m.Reader
 	reader.Remote = j.w.Secrets.Redact(reader.Remote)
 	reader.Pending = slices.Clone(reader.Pending)

@@ -78,7 +78,7 @@ func firstTrace(s source) projects.Trace {
 	reader := transcript.NewReader("")
 	lines := textfile.NewLines(file)
 	for text, err := range lines.All() {
-		if err != nil || reader.Dir != "" || lines.Number > sniffedLines {
+		if err != nil || reader.Dir != "" || lines.Number > detectionLines {
 			break
 		}
 		if shape, isObject := transcript.ShapeOf(text); isObject && known.OwnerOf(shape) != nil {

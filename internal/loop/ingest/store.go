@@ -44,7 +44,7 @@ func (j *job) readStore(s source) error {
 
 func (j *job) readConversation(s source, store *openclaw.Store, c openclaw.Conversation, tick func()) error {
 	key := markKey(s.path, c.ID)
-	m, found := j.recall(key)
+	m, found := j.loadMark(key)
 	if !found || !store.Has(c.ID, openclaw.Row{Seq: m.Seq, Created: m.Created}) {
 		m = mark{Host: openclaw.Name, Reader: transcript.NewReader(c.ID), Seq: -1}
 		openclaw.SetKey(m.Reader, c.Key)
@@ -69,12 +69,12 @@ func (j *job) readConversation(s source, store *openclaw.Store, c openclaw.Conve
 		m.Created = row.Created
 		tick()
 		if j.feed.Full() {
-			j.keep(key, m)
+			j.saveMark(key, m)
 			if err := j.commit(); err != nil {
 				return err
 			}
 		}
 	}
-	j.keep(key, m)
+	j.saveMark(key, m)
 	return nil
 }

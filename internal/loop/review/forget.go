@@ -6,8 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
+	"hone/internal/loop/capture"
 	"hone/internal/model/change"
 	"hone/internal/model/entry"
 	"hone/internal/model/event"
@@ -18,32 +20,43 @@ import (
 type Forgotten struct {
 	ID     string `json:"id"`
 	Purged bool   `json:"purged"`
+	// LocalOnly means that the purged words had never entered git, so no history was rewritten.
+	LocalOnly bool `json:"local_only,omitempty"`
 	// Withdrawn lists the open proposals that were worded from it.
 	Withdrawn []string `json:"withdrawn"`
 	// Advice says what is left for the user to do.
 	Advice []string `json:"advice"`
 }
 
-// Forget hides an entry from every listing and count.
-func (tx *Tx) Forget(id string) (result Forgotten, record *entry.Record, err error) {
-	if record, err = tx.W.Entry(id); err != nil {
-		return result, nil, err
-	}
+// Forget hides an entry or a turn from every listing, count and brief.
+func (tx *Tx) Forget(target capture.Target) (result Forgotten, err error) {
+	record := target.Record
 	result = Forgotten{ID: record.ID, Withdrawn: []string{}, Advice: append([]string{}, tx.quotedAdvice(record)...)}
 	var events []event.Event
 	if !record.Forgotten {
 		events = append(events, tx.Decision(event.EntryForgotten, record.Event, nil))
 	}
-	for _, citing := range slices.Concat(tx.citing(record.ID), tx.dreamtFrom(record.ID)) {
+	for _, citing := range tx.drawnFrom(target) {
 		rests := restsOn(citing, record)
+		needsIt := citing.Kind == change.Skill || (rests && citing.Kind != change.Revert)
 		if s, _ := tx.ChangeState(citing.ID); rests && s.Status == history.Active {
 			result.Advice = append(result.Advice, fmt.Sprintf("rule %s in %s came from it and stays; to remove it run `hone revert %[1]s`", s.ID, s.Target))
-		} else if citing.Open() && (citing.Kind == change.Skill || (rests && citing.Kind != change.Revert)) {
+		} else if citing.Open() && needsIt {
 			result.Withdrawn = append(result.Withdrawn, citing.ID)
 			events = append(events, Withdrawal(citing.ID, "the entry behind it was forgotten"))
 		}
 	}
-	return result, record, tx.Record("Forget "+record.ID, events...)
+	return result, tx.Record("Forget "+record.ID, events...)
+}
+
+// drawnFrom returns the proposals that may quote an entry or a turn. A drafted skill quotes the requests of the sessions that it names.
+func (v *View) drawnFrom(target capture.Target) change.Records {
+	if !target.BareTurn {
+		return slices.Concat(v.citing(target.ID), v.dreamtFrom(target.ID))
+	}
+	return v.Records.Where(func(r *change.Record) bool {
+		return r.Kind == change.Skill && strings.Contains(r.Patch, "Session `"+target.Session+"`")
+	})
 }
 
 func restsOn(proposal *change.Record, record *entry.Record) bool {

@@ -14,17 +14,25 @@ import (
 	"hone/internal/store/workspace"
 )
 
-// Purge forgets an entry and removes it from the ledger's history, for a secret that got through.
-func (tx *Tx) Purge(id string) (Forgotten, error) {
-	result, record, err := tx.Forget(id)
+// Purge forgets an entry or a turn, and removes it from the store of turns and from the ledger's history.
+// It is for a secret that got through.
+func (tx *Tx) Purge(target capture.Target) (Forgotten, error) {
+	record := target.Record
+	result, err := tx.Forget(target)
 	if err != nil {
 		return result, err
 	}
 	if err := tx.leaveTombstones(record); err != nil {
 		return result, err
 	}
+	if err := capture.ScrubTurns(tx.W, record); err != nil {
+		return result, err
+	}
 	// Proposals that never became commits may quote it, in the ledger and on their branches.
-	quoting := slices.Concat(tx.citing(record.ID), tx.dreamtFrom(record.ID)).Where(func(r *change.Record) bool { return r.Applied == nil })
+	quoting := tx.drawnFrom(target).Where(func(r *change.Record) bool { return r.Applied == nil })
+	if target.LocalOnly && len(quoting) == 0 {
+		return tx.finishLocalPurge(result)
+	}
 	quoting = append(quoting, tx.Records.Where(func(r *change.Record) bool {
 		return r.Applied == nil && !slices.Contains(quoting, r) && len(tx.W.Secrets.Find(r.Text+"\n"+r.Motivation)) > 0
 	})...)
@@ -65,13 +73,31 @@ func (tx *Tx) Purge(id string) (Forgotten, error) {
 	return result, tx.load()
 }
 
+// finishLocalPurge ends the purge of a turn that never entered git. Only the index may still have a copy, in its caches.
+func (tx *Tx) finishLocalPurge(result Forgotten) (Forgotten, error) {
+	if err := tx.W.Index.Rebuild(); err != nil {
+		return result, err
+	}
+	result.Purged = true
+	result.LocalOnly = true
+	result.Advice = append(result.Advice,
+		"if other turns hold the secret, add its shape to secrets.patterns and purge this turn again: that redacts the rest",
+		"the host's own transcript still has it, and so may a model that was given a brief",
+	)
+	return result, tx.load()
+}
+
 func (tx *Tx) leaveTombstones(record *entry.Record) error {
+	ofTurns, err := capture.TurnTombstones(tx.W, record)
+	if err != nil {
+		return err
+	}
 	var events []event.Event
-	for _, stone := range capture.Tombstones(record) {
-		if known, err := tx.W.Index.Knows(stone); err != nil {
+	for _, tombstone := range append(capture.Tombstones(record), ofTurns...) {
+		if known, err := tx.W.Index.Knows(tombstone); err != nil {
 			return err
 		} else if !known {
-			events = append(events, tx.Decision(event.EntryForgotten, stone, nil))
+			events = append(events, tx.Decision(event.EntryForgotten, tombstone, nil))
 		}
 	}
 	return tx.Record("Purge "+record.ID, events...)

@@ -17,7 +17,7 @@ import (
 func Scrubber(w *workspace.Workspace, purges ...ledger.Purge) ledger.Edit {
 	return func(e event.Event, line []byte) []byte {
 		for _, purge := range purges {
-			if line = without(purge, &e, line); line == nil {
+			if line = applyPurge(purge, &e, line); line == nil {
 				return nil
 			}
 		}
@@ -25,8 +25,10 @@ func Scrubber(w *workspace.Workspace, purges ...ledger.Purge) ledger.Edit {
 	}
 }
 
-// without edits one ledger line. The tombstone stays, so that reading the source again does not bring the entry back.
-func without(purge ledger.Purge, e *event.Event, line []byte) []byte {
+// applyPurge edits one ledger line. The tombstone stays, so that reading the source again does not bring the entry back.
+func applyPurge(purge ledger.Purge, e *event.Event, line []byte) []byte {
+	isItsRun := e.Type == event.Run && bytes.Contains(line, []byte(purge.Event))
+	isItsTurn := e.Type == event.Turn && capture.EntryOfStep(e.ID) == purge.Event
 	switch {
 	case e.ID == purge.Event, e.Subject == purge.Event && e.Type != event.EntryForgotten:
 		return nil
@@ -34,12 +36,12 @@ func without(purge ledger.Purge, e *event.Event, line []byte) []byte {
 		return nil // a damaged copy
 	case e.Type == event.ProposalOpened && slices.Contains(purge.Rejected, e.Subject):
 		proposal, _ := event.Payload[change.Proposal](*e)
-		return withPayload(e, wordless(proposal, purge.Entry))
+		return withPayload(e, withoutWords(proposal, purge.Entry))
 	case e.Type == event.ProposalRejected && slices.Contains(purge.Rejected, e.Subject):
 		return withPayload(e, change.Closing{})
 	case e.Type.Family() == event.Proposals && slices.Contains(purge.Proposals, e.Subject):
 		return nil
-	case e.Type == event.Run && bytes.Contains(line, []byte(purge.Event)), e.Type == event.Turn && capture.EntryOfStep(e.ID) == purge.Event:
+	case isItsRun, isItsTurn:
 		run, _ := event.Payload[session.Activity](*e)
 		run.Command = ""
 		run.Tool = ""
@@ -51,8 +53,8 @@ func without(purge ledger.Purge, e *event.Event, line []byte) []byte {
 	return line
 }
 
-// wordless is as much of a rejected proposal as keeps it from being made again.
-func wordless(p change.Proposal, entryID string) change.Proposal {
+// withoutWords is as much of a rejected proposal as keeps it from being made again.
+func withoutWords(p change.Proposal, entryID string) change.Proposal {
 	items := slices.DeleteFunc(p.Items, func(item change.Item) bool { return slices.Contains(item.Sources, entryID) })
 	return change.Proposal{
 		ID: p.ID, Kind: p.Kind, Trigger: p.Trigger, Target: p.Target, Text: "(purged)", Evidence: p.Evidence, Origin: p.Origin,

@@ -45,7 +45,7 @@ func (done *Summarised) summarise(tx *review.Tx, ended []Session) error {
 	if len(ended) == 0 {
 		return nil
 	}
-	files, err := openShelf(tx.W)
+	files, err := openSummaries(tx.W)
 	if err != nil {
 		return err
 	}
@@ -54,18 +54,18 @@ func (done *Summarised) summarise(tx *review.Tx, ended []Session) error {
 		return err
 	}
 	var events []event.Event
-	for _, sitting := range ended {
-		inLedger := recorded.covered(sitting)
-		if !inLedger.Before(sitting.End()) {
+	for _, sess := range ended {
+		inLedger := recorded.covered(sess)
+		if !inLedger.Before(sess.End()) {
 			continue
 		}
 		// The files are ahead of the ledger after a crash between the two.
-		until, err := done.summariseAfter(tx, files, sitting, later(inLedger, files.covered(sitting)))
+		until, err := done.summariseAfter(tx, files, sess, later(inLedger, files.covered(sess)))
 		if err != nil {
 			return err
 		}
-		if until.After(inLedger) && !until.Before(sitting.Start()) {
-			events = append(events, writtenEvent(sitting.name(), stretch{sitting.Start(), until}))
+		if until.After(inLedger) && !until.Before(sess.Start()) {
+			events = append(events, writtenEvent(sess.name(), stretch{sess.Start(), until}))
 		}
 	}
 	_, err = tx.W.Append("Summarise sessions", events...)
@@ -79,13 +79,13 @@ func later(a, b time.Time) time.Time {
 	return a
 }
 
-// summariseAfter writes up the rest of a sitting if that is worth it, and returns how far it is then covered.
-func (done *Summarised) summariseAfter(tx *review.Tx, files *summaryFiles, sitting Session, covered time.Time) (time.Time, error) {
-	fresh := sitting.after(covered)
+// summariseAfter writes up the rest of a session if that is worth it, and returns how far it is then covered.
+func (done *Summarised) summariseAfter(tx *review.Tx, files *summaryFiles, sess Session, covered time.Time) (time.Time, error) {
+	fresh := sess.after(covered)
 	if len(fresh) == 0 {
 		return covered, nil
 	}
-	summary := draft(tx.View, sitting, fresh)
+	summary := draft(tx.View, sess, fresh)
 	if summary.empty() || !worthSummarising(fresh, tx.W.Config.SkillSteps) {
 		done.Idle++
 		return covered, nil
@@ -115,16 +115,16 @@ func (b *bookmark) ended(w *workspace.Workspace, from time.Time) (ended []Sessio
 		b.Unfinished = map[string]time.Time{}
 	}
 	for _, stream := range streams {
-		sittings, err := Sessions(w, stream, from)
+		sessions, err := Sessions(w, stream, from)
 		if err != nil {
 			return nil, err
 		}
 		delete(b.Unfinished, stream)
-		for _, sitting := range sittings {
-			if sitting.Over.After(w.Now) {
-				b.Unfinished[stream] = sitting.Over
+		for _, sess := range sessions {
+			if sess.Over.After(w.Now) {
+				b.Unfinished[stream] = sess.Over
 			} else {
-				ended = append(ended, sitting)
+				ended = append(ended, sess)
 			}
 		}
 	}

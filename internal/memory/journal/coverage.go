@@ -12,9 +12,9 @@ import (
 // stretch is the part of a session that a summary covers.
 type stretch payload.Stretch
 
-// reachInto is the later of a time and the end of the stretch, unless the stretch belongs to a later sitting.
-func (s stretch) reachInto(sitting Session, until time.Time) time.Time {
-	if !s.From.After(sitting.End()) && s.Until.After(until) {
+// reachInto is the later of a time and the end of the stretch, unless the stretch belongs to a later session.
+func (s stretch) reachInto(sess Session, until time.Time) time.Time {
+	if !s.From.After(sess.End()) && s.Until.After(until) {
 		return s.Until
 	}
 	return until
@@ -41,10 +41,10 @@ func readCoverage(w *workspace.Workspace) (coverage, error) {
 	return all, err
 }
 
-// covered is how far a sitting was ever summarised, or zero.
-func (c coverage) covered(sitting Session) (until time.Time) {
-	for _, covered := range c[event.SourceID(sitting.name())] {
-		until = covered.reachInto(sitting, until)
+// covered is how far a session was ever summarised, or zero.
+func (c coverage) covered(sess Session) (until time.Time) {
+	for _, covered := range c[event.SourceID(sess.name())] {
+		until = covered.reachInto(sess, until)
 	}
 	return until
 }

@@ -16,6 +16,7 @@ import (
 	"hone/internal/model/pattern"
 	"hone/internal/store/index"
 	"hone/internal/text/sanitize"
+	"hone/internal/text/shell"
 	"hone/internal/text/strutil"
 )
 
@@ -28,26 +29,27 @@ const (
 
 // gather says what the ledger knows of a stretch of a session. Agents load these files unreviewed,
 // so no word of a tool's output goes into them: a failure is named by its command.
-func gather(happenings []index.Activity) (s Sections) {
+func gather(activities []index.Activity) (s Sections) {
 	worked := map[string]int{} // the last place at which each command succeeded
-	for i, h := range happenings {
-		if h.Type == event.Run && h.Exit == 0 {
-			worked[callName(h.Command, h.Tool)] = i
+	for i, activity := range activities {
+		if activity.Type == event.Run && activity.Exit == 0 {
+			worked[callName(activity.Command, activity.Tool)] = i
 		}
 	}
 	seen := map[string]bool{}
-	for i, h := range happenings {
-		if h.Type != event.EntryAdded || seen[h.Entry.Pattern] {
+	for i, activity := range activities {
+		if activity.Type != event.EntryAdded || seen[activity.Entry.Pattern] {
 			continue
 		}
-		e := h.Entry
+		e := activity.Entry
 		seen[e.Pattern] = e.Pattern != ""
 		name := callName(e.Command, e.Tool)
 		if items, text := s.itemFor(e, name, worked[name] > i); items != nil {
 			*items = append(*items, strutil.ClipRunes(sanitize.Rule(text), itemLength)+" ("+e.ID+")")
 		}
 	}
-	s.addTasks(Tasks(happenings))
+	// Summaries are committed, so they take no words from the store of turns.
+	s.addTasks(Tasks(activities, nil))
 	for _, part := range s.each() {
 		if extra := len(*part.items) - mostItems; extra > 0 {
 			*part.items = append((*part.items)[:mostItems], fmt.Sprintf("And %d more, in the ledger.", extra))
@@ -105,15 +107,15 @@ func describe(e *entry.Record, name string) string {
 	return "`" + cmp.Or(pattern.Diagnose(&e.Entry).Culprit.Name(), name, "a tool") + "` failed"
 }
 
-// addTasks gives a line to each task whose request the ledger kept, and one to all the other calls.
+// addTasks gives a line to each task that has a name, and one to all the other calls.
 func (s *Sections) addTasks(tasks []*procedure.Task) {
 	var others []*procedure.Call
 	for i, task := range tasks {
-		if task.Request == "" {
+		line := taskName(task)
+		if line == "" {
 			others = append(others, task.Calls...)
 			continue
 		}
-		line := requestLine(task.Request)
 		// What an earlier task left failing, a later one may have mended.
 		if reason := task.Unfinished(); reason != "" && i == len(tasks)-1 {
 			s.Open = append(s.Open, line+" (unfinished: "+sanitize.Rule(reason)+")")
@@ -124,6 +126,31 @@ func (s *Sections) addTasks(tasks []*procedure.Task) {
 	if len(others) > 0 {
 		s.Tasks = append(s.Tasks, "Made "+tally(others))
 	}
+}
+
+// taskName is a task's request if the ledger has it, or else the files that the task changed, or "".
+func taskName(task *procedure.Task) string {
+	if task.Request != "" {
+		return requestLine(task.Request)
+	}
+	var files []string
+	for _, call := range task.Calls {
+		if !call.Edits() || call.Failed || call.Input == "" {
+			continue
+		}
+		for file := range strings.SplitSeq(call.Input, ", ") {
+			if name := shell.BaseName(file); !slices.Contains(files, name) {
+				files = append(files, name)
+			}
+		}
+	}
+	if len(files) == 0 {
+		return ""
+	}
+	if more := len(files) - namesListed; more > 0 {
+		files = append(files[:namesListed], fmt.Sprintf("and %d more", more))
+	}
+	return requestLine("Changed " + strings.Join(files, ", "))
 }
 
 // tally counts calls, and names the programs that they used most.
@@ -139,19 +166,19 @@ func tally(calls []*procedure.Call) string {
 }
 
 // worthSummarising tells work from a heartbeat or a greeting.
-func worthSummarising(happenings []index.Activity, steps int) bool {
+func worthSummarising(activities []index.Activity, steps int) bool {
 	count := map[event.Type]int{}
-	for _, h := range happenings {
-		count[h.Type]++
+	for _, activity := range activities {
+		count[activity.Type]++
 	}
 	return count[event.EntryAdded] > 0 || count[event.Run] >= steps || (count[event.Run] > 0 && count[event.Turn] > 0)
 }
 
 // skillsOf lists the skills that were proposed while a session went on, or drafted from it since.
-func skillsOf(view *review.View, sitting Session, from time.Time) (lines []string) {
-	source := Source(sitting.Activities[0].Session, sitting.End())
+func skillsOf(view *review.View, sess Session, from time.Time) (lines []string) {
+	source := Source(sess.Activities[0].Session, sess.End())
 	for _, r := range view.Records {
-		during := !r.Opened.At.Before(from) && !r.Opened.At.After(sitting.Over) && r.Trigger == change.Requested
+		during := !r.Opened.At.Before(from) && !r.Opened.At.After(sess.Over) && r.Trigger == change.Requested
 		if r.Kind == change.Skill && r.Withdrawn == nil && r.Rejected == nil && (during || strings.Contains(r.Patch, "+- "+source)) {
 			lines = append(lines, r.Target+" (proposal "+r.ID+")")
 		}

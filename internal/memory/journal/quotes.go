@@ -19,8 +19,8 @@ import (
 	"hone/internal/text/strutil"
 )
 
-// struck stands in for an item, so that the lines after it keep the numbers by which dreams cite them.
-const struck = "(forgotten)"
+// forgottenItem stands in for an item, so that the lines after it keep the numbers by which dreams cite them.
+const forgottenItem = "(forgotten)"
 
 // Quotes finds what hone wrote of one entry in summaries and digests. It touches nobody else's text.
 type Quotes struct {
@@ -36,10 +36,10 @@ type Quotes struct {
 // QuotesOf prepares to strike an entry. With redact, today's secret patterns are applied to the other items.
 func QuotesOf(w *workspace.Workspace, record *entry.Record, redact bool) (*Quotes, error) {
 	q := &Quotes{w: w, id: record.ID, redact: redact}
-	happenings, err := w.Index.Activities(session.Stream(record.Session, record.At), record.At.Add(-time.Second))
-	for _, h := range happenings {
-		if h.Type == event.Turn && h.Purpose != "" && h.At.Equal(record.At) && record.Origin == entry.FromUser {
-			q.requests = append(q.requests, requestLine(h.Purpose)+" (")
+	activities, err := w.Index.Activities(session.Stream(record.Session, record.At), record.At.Add(-time.Second))
+	for _, activity := range activities {
+		if activity.Type == event.Turn && activity.Purpose != "" && activity.At.Equal(record.At) && record.Origin == entry.FromUser {
+			q.requests = append(q.requests, requestLine(activity.Purpose)+" (")
 		}
 	}
 	return q, err
@@ -79,7 +79,7 @@ func (q *Quotes) without(item string) string {
 	starts := func(prefix string) bool { return strings.HasPrefix(item, prefix) }
 	if strings.Contains(item, q.id) || slices.ContainsFunc(q.requests, starts) || slices.ContainsFunc(q.items, starts) {
 		q.items = append(q.items, strutil.ClipRunes(item, digestItemLength))
-		return struck
+		return forgottenItem
 	}
 	if q.redact {
 		return q.w.Secrets.Redact(item)

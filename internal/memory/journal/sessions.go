@@ -28,35 +28,35 @@ func (s Session) End() time.Time { return s.Activities[len(s.Activities)-1].At }
 func (s Session) name() string { return sessionName(s.Activities[0].Session) }
 
 func (s Session) after(moment time.Time) []index.Activity {
-	return slices.DeleteFunc(slices.Clone(s.Activities), func(h index.Activity) bool { return !h.At.After(moment) })
+	return slices.DeleteFunc(slices.Clone(s.Activities), func(activity index.Activity) bool { return !activity.At.After(moment) })
 }
 
 // Sessions returns the sessions of a stream from a time on, oldest first.
-func Sessions(w *workspace.Workspace, stream string, from time.Time) (sittings []Session, err error) {
-	happenings, err := w.Index.Activities(stream, from)
-	marks := make([]session.Mark, len(happenings))
-	for i, h := range happenings {
-		marks[i] = session.Mark{At: h.At, Reset: h.Type == event.Reset}
+func Sessions(w *workspace.Workspace, stream string, from time.Time) (sessions []Session, err error) {
+	activities, err := w.Index.Activities(stream, from)
+	marks := make([]session.Mark, len(activities))
+	for i, activity := range activities {
+		marks[i] = session.Mark{At: activity.At, Reset: activity.Type == event.Reset}
 	}
 	timeline := session.Split(stream, marks)
 	current := ""
-	for _, h := range happenings {
-		if h.Type == event.Reset {
-			if last := len(sittings) - 1; last >= 0 && h.At.Before(sittings[last].Over) {
-				sittings[last].Over = h.At
+	for _, activity := range activities {
+		if activity.Type == event.Reset {
+			if last := len(sessions) - 1; last >= 0 && activity.At.Before(sessions[last].Over) {
+				sessions[last].Over = activity.At
 			}
 			continue
 		}
-		if key := timeline.At(h.At).Key; key != current {
-			sittings = append(sittings, Session{Stream: stream})
+		if key := timeline.At(activity.At).Key; key != current {
+			sessions = append(sessions, Session{Stream: stream})
 			current = key
 		}
-		last := &sittings[len(sittings)-1]
-		last.Activities = append(last.Activities, h)
-		last.Over = h.At.Add(session.Silence)
-		if h.Session == "" {
-			last.Over = time.Date(h.At.Year(), h.At.Month(), h.At.Day()+1, 0, 0, 0, 0, h.At.Location())
+		last := &sessions[len(sessions)-1]
+		last.Activities = append(last.Activities, activity)
+		last.Over = activity.At.Add(session.Silence)
+		if activity.Session == "" {
+			last.Over = time.Date(activity.At.Year(), activity.At.Month(), activity.At.Day()+1, 0, 0, 0, 0, activity.At.Location())
 		}
 	}
-	return sittings, err
+	return sessions, err
 }

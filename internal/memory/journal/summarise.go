@@ -27,20 +27,20 @@ func Write(tx *review.Tx, id string, given Sections) (*Summary, error) {
 		}
 		*part.items = slices.DeleteFunc(*part.items, func(item string) bool { return item == "" })
 	}
-	s, err := openShelf(w)
+	s, err := openSummaries(w)
 	if err != nil {
 		return nil, err
 	}
-	sitting, err := latestSitting(w, sanitize.Line(id))
+	sess, err := latestSession(w, sanitize.Line(id))
 	if err != nil {
 		return nil, err
 	}
 	summary := &Summary{Session: sessionName(sanitize.Line(id)), From: w.Now, Until: w.Now}
 	// What the agent says now belongs to today, not to a session that ended long ago.
-	if len(sitting.Activities) > 0 && (given.empty() || sitting.Over.After(w.Now)) {
-		summary.Session = sitting.name()
-		if fresh := sitting.after(s.covered(sitting)); len(fresh) > 0 {
-			summary = draft(tx.View, sitting, fresh)
+	if len(sess.Activities) > 0 && (given.empty() || sess.Over.After(w.Now)) {
+		summary.Session = sess.name()
+		if fresh := sess.after(s.covered(sess)); len(fresh) > 0 {
+			summary = draft(tx.View, sess, fresh)
 		}
 	}
 	for i, part := range summary.each() {
@@ -57,7 +57,7 @@ func Write(tx *review.Tx, id string, given Sections) (*Summary, error) {
 	return summary, err
 }
 
-func latestSitting(w *workspace.Workspace, id string) (Session, error) {
+func latestSession(w *workspace.Workspace, id string) (Session, error) {
 	stream := session.Stream(id, w.Now)
 	if id == "" {
 		recent, err := w.Index.StreamsSince(0, w.Now.Add(-session.Silence))
@@ -68,17 +68,17 @@ func latestSitting(w *workspace.Workspace, id string) (Session, error) {
 			stream = recent[len(recent)-1]
 		}
 	}
-	sittings, err := Sessions(w, stream, time.Unix(0, 0))
-	if len(sittings) == 0 {
+	sessions, err := Sessions(w, stream, time.Unix(0, 0))
+	if len(sessions) == 0 {
 		return Session{}, err
 	}
-	return sittings[len(sittings)-1], err
+	return sessions[len(sessions)-1], err
 }
 
-func draft(view *review.View, sitting Session, fresh []index.Activity) *Summary {
+func draft(view *review.View, sess Session, fresh []index.Activity) *Summary {
 	// Times are told in the user's zone, so that a summary lands in the same daily log as their notes.
 	zone := view.W.Now.Location()
-	summary := &Summary{Session: sessionName(fresh[0].Session), From: fresh[0].At.In(zone), Until: sitting.End().In(zone), Sections: gather(fresh)}
-	summary.Skills = skillsOf(view, sitting, summary.From)
+	summary := &Summary{Session: sessionName(fresh[0].Session), From: fresh[0].At.In(zone), Until: sess.End().In(zone), Sections: gather(fresh)}
+	summary.Skills = skillsOf(view, sess, summary.From)
 	return summary
 }

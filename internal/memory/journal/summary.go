@@ -82,7 +82,7 @@ func (s *Summary) digest() string {
 				line += fmt.Sprintf(" (and %d more)", len(items)-1)
 			}
 			lines = append(lines, line)
-			bullets = bullets + 1
+			bullets++
 		}
 	}
 	if bullets == 1 {

@@ -24,7 +24,7 @@ type Activity struct {
 	Exit    int       `json:"exit,omitempty"`
 	// Input is the file, address or query that a tool was given.
 	Input string `json:"input,omitempty"`
-	// Purpose is the agent's own words on a run, or the start of a turn that set off a task of several runs.
+	// Purpose is the agent's own words on a run. Earlier releases also put the start of a turn here.
 	Purpose string `json:"purpose,omitempty"`
 	// Failure is the event id of the error entry that a failed run became.
 	Failure string `json:"failure,omitempty"`

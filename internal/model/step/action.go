@@ -58,8 +58,9 @@ func commandLine(value json.RawMessage) string {
 	if json.Unmarshal(value, &line) == nil || json.Unmarshal(value, &words) != nil {
 		return strings.TrimSpace(line)
 	}
-	if last := len(words) - 1; last >= 2 && named(shell.ProgramName(words[0]), "bash sh zsh dash fish pwsh powershell cmd") &&
-		named(words[last-1], "-c -lc -command /c") {
+	last := len(words) - 1
+	startsShell := last >= 2 && named(shell.ProgramName(words[0]), "bash sh zsh dash fish pwsh powershell cmd")
+	if startsShell && named(words[last-1], "-c -lc -command /c") {
 		return strings.TrimSpace(words[last])
 	}
 	return shell.Join(words)

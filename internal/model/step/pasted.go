@@ -21,13 +21,13 @@ var outputLine = sync.OnceValue(func() *regexp.Regexp {
 		`(?:npm|pnpm|yarn) (?:ERR!|WARN|warn|error|notice) |\(node:\d+\) `,
 		// Tests and stack traces
 		`--- (?:FAIL|PASS): |(?:FAIL|FAILED|PASS)\s+\S+[/.]|E {3}|[✖✗✘✕×✓✔●⎿⏺] `,
-		`at \S.*:\d+\)?$|File ".+", line \d+|Traceback \(most recent call last\)`,
+		`at .*\.\w+:\d+(?::\d+)?\)?$|File ".+", line \d+|Traceback \(most recent call last\)`,
 		// Logs and shells
 		`\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d|\[?\d\d:\d\d:\d\d|\[(?i:error|warn|warning|info|debug|fatal)\]|\{".+\}$`,
 		`(?:ba|z)?sh(?::\d+)?: |\S+@\S+[: ]\S+ ?[$%] `,
 		// hone: recall, list and patterns, check, and a proposal
 		`\S+ (?:rule|memory|skill|preference|dream|error|correction|learning|insight|knowledge_gap|best_practice|recovery|feature) \d{4}-\d\d-\d\d(?: |$)`,
-		`(?:(?:ERR|LRN|FEAT)-\d{8}|PAT)-[0-9A-Z]+ {2}|- .* \[(?:[a-z0-9]{6}|(?:ERR|LRN|FEAT)-\d{8}-.+)\]$|#\d+ [a-z0-9]{6} {2}|hone: `,
+		`ID {2,}[A-Z]+ {2}|(?:(?:ERR|LRN|FEAT)-\d{8}|PAT)-[0-9A-Z]+ {2}|- .* \[(?:[a-z0-9]{6}|(?:ERR|LRN|FEAT)-\d{8}-.+)\]$|#\d+ [a-z0-9]{6} {2}|hone: `,
 		// Diffs
 		`diff --git |@@ -\d`,
 	}, "|") + `)`)

@@ -1,9 +1,11 @@
 package step
 
 import (
+	"encoding/json"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestOnlyWhatAPersonTypedIsKept(t *testing.T) {
@@ -19,7 +21,13 @@ func TestOnlyWhatAPersonTypedIsKept(t *testing.T) {
 		"<my-widget> is never closed":                                                               "<my-widget> is never closed",
 		"/etc/hosts is wrong":                                                                       "/etc/hosts is wrong",
 
-		"<command-name>/clear</command-name>\n   <command-args></command-args>": "",
+		"<command-name>/clear</command-name>\n   <command-args></command-args>":                             "",
+		"<command-name>/plan</command-name>\n<command-args>check the tests before you start</command-args>": "/plan check the tests before you start",
+		"/plan 先检查测试覆盖率再开始":                                                                                 "/plan 先检查测试覆盖率再开始",
+		"/plan docs/a-very-long-name-of-a-file.md":                                                          "",
+		"<task-notification>done</task-notification>\nRead the output file":                                 "",
+		"Implement the following plan:\n\n# Plan\nNever use var.":                                           "",
+		"<hone-brief>\nNever use npm.\n</hone-brief>\nAnswer in JSON.":                                      "",
 		"/review no, not that":                                 "",
 		"[Request interrupted by user]":                        "",
 		"[cron:7 digest] Never skip the weather.":              "",
@@ -63,4 +71,25 @@ func TestOneCallHasOneID(t *testing.T) {
 	assert.Equal(t, call("a", random, ls), call("forked", random, ls))
 	assert.NotEqual(t, call("a", "call_1", ls), call("b", "call_1", ls))
 	assert.NotEqual(t, call("a", "call_1", ls), call("a", "call_1", `{"cmd":"pwd"}`))
+}
+
+func TestAToolsErrorIsTakenOutOfItsJSON(t *testing.T) {
+	s := Step{Action: Action{Tool: "web_search"}, Exit: 1, Output: `{"error":"missing_key","message":"Set a key."}`}
+	s.Unwrap()
+	assert.Equal(t, "missing_key: Set a key.", s.Output)
+}
+
+func TestOnlyWrittenAnswersAreTyped(t *testing.T) {
+	const questions = `{"questions":[{"question":"Q","options":[{"label":"Yes, now"},{"label":"No"}]}],`
+	for result, want := range map[string]string{
+		`"answers":{"Q":"Yes, now"}}`:                                 "",
+		`"answers":{"Q":"Yes, now, No"}}`:                             "",
+		`"answers":{"Q":"Not before the tests"}}`:                     "Not before the tests",
+		`"answers":{"Q":"No"},"annotations":{"Q":{"notes":"never"}}}`: "never",
+	} {
+		var answers Answers
+		require.NoError(t, json.Unmarshal([]byte(questions+result), &answers))
+		words, _ := answers.Typed()
+		assert.Equal(t, want, words, result)
+	}
 }

@@ -23,6 +23,12 @@ func (x *Index) StreamsAt(at time.Time) ([]string, error) {
 	return ask(x, scanValue[string], `SELECT DISTINCT stream FROM activity WHERE at = ? LIMIT ?`, at.UnixMicro(), MostStreamsAt)
 }
 
+// TurnsStartingWith returns the turns whose event id has a prefix of letters and digits. Their payload is a session.Activity.
+func (x *Index) TurnsStartingWith(prefix string) ([]event.Event, error) {
+	return ask(x, scanEvent, `SELECT CAST(packed AS TEXT) FROM activity JOIN events ON id = event
+		WHERE event >= ?1 AND event < ?1 || '~' AND type = ?2`, prefix, string(event.Turn))
+}
+
 // Like is a turn or a reset that Alike found.
 type Like struct {
 	Event string

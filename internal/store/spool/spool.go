@@ -20,11 +20,11 @@ import (
 )
 
 const (
-	whole   = ".json"
-	draft   = ".new"
-	damaged = "damaged"
+	itemSuffix  = ".json"
+	draftSuffix = ".new"
+	damaged     = "damaged"
 	// A draft this old was left by a hook that was killed.
-	abandoned = time.Hour
+	abandonedAge = time.Hour
 )
 
 // Item is one thing that a hook saw. Its text is redacted already.
@@ -60,11 +60,11 @@ func (q Queue) Add(item Item) error {
 	if err := errors.Join(fsutil.Step("write", path), os.MkdirAll(string(q), 0o777)); err != nil {
 		return err
 	}
-	if err = os.WriteFile(path+draft, content, 0o666); err == nil {
-		err = os.Rename(path+draft, path+whole)
+	if err = os.WriteFile(path+draftSuffix, content, 0o666); err == nil {
+		err = os.Rename(path+draftSuffix, path+itemSuffix)
 	}
 	if err != nil {
-		_ = os.Remove(path + draft)
+		_ = os.Remove(path + draftSuffix)
 	}
 	return err
 }
@@ -81,9 +81,9 @@ func (q Queue) Holds(count int) bool {
 }
 
 // Waiting names the items, oldest first.
-func (q Queue) Waiting() ([]string, error) { return q.named(whole) }
+func (q Queue) Waiting() ([]string, error) { return q.withSuffix(itemSuffix) }
 
-func (q Queue) named(suffix string) ([]string, error) {
+func (q Queue) withSuffix(suffix string) ([]string, error) {
 	folder, err := os.Open(string(q))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -146,6 +146,6 @@ func (q Queue) SetAside(name string) error {
 
 // Sweep deletes the drafts of hooks that were killed.
 func (q Queue) Sweep() error {
-	drafts, err := q.named(draft)
-	return errors.Join(err, q.Remove(slices.DeleteFunc(drafts, func(name string) bool { return q.Age(name) < abandoned })...))
+	drafts, err := q.withSuffix(draftSuffix)
+	return errors.Join(err, q.Remove(slices.DeleteFunc(drafts, func(name string) bool { return q.Age(name) < abandonedAge })...))
 }

@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"hone/internal/model/session"
@@ -23,6 +24,8 @@ import (
 
 // MaxBytes bounds the store. Past it the oldest turns go, until three quarters are left.
 const MaxBytes = 32 << 20
+
+const evidenceIDLength = 8
 
 // Only the user may read what the user typed.
 const fileMode = 0o600
@@ -38,6 +41,16 @@ type Turn struct {
 	Text    string    `json:"text"`
 	// Before is the end of what the agent last said or did.
 	Before string `json:"before,omitempty"`
+}
+
+// EvidenceID is the short id by which a brief, and the user, name a turn.
+func EvidenceID(turnID string) string { return "t" + turnID[:min(len(turnID), evidenceIDLength)] }
+
+// IDPrefix returns the start of the turn's id that an evidence id holds, and false for any other text.
+func IDPrefix(evidenceID string) (prefix string, ok bool) {
+	prefix, ok = strings.CutPrefix(strings.ToLower(strings.TrimSpace(evidenceID)), "t")
+	isPlain := strings.Trim(prefix, "0123456789abcdefghijklmnopqrstuvwxyz") == ""
+	return prefix, ok && isPlain && len(prefix) >= evidenceIDLength
 }
 
 // Store is the turns of one workspace.

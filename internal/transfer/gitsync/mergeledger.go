@@ -137,6 +137,9 @@ func (s *session) mergeLedger(news ledgerNews, merged *branchMerge) (err error) 
 			return err
 		}
 	}
+	if err := s.purgeTurns(len(stale) > 0); err != nil {
+		return err
+	}
 	if s.theirLedger() != "" && !s.purging.stale[s.theirLedger()] {
 		return s.track(s.w.Ledger.Branch, s.theirLedger())
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"hone/internal/loop/capture"
 	"hone/internal/loop/review"
 	"hone/internal/model/change"
 	"hone/internal/problem"
@@ -101,6 +102,23 @@ func (s *session) forgetStale(tips ledger.Tips) error {
 	if err := review.DropBranches(s.w, s.purging.dropped); err != nil {
 		return err
 	}
+	return s.w.Index.Rebuild()
+}
+
+// purgeTurns applies other clones' purges to this machine's store of turns. That of a turn which never entered git
+// rewrites no ledger, and arrives as a tombstone alone.
+func (s *session) purgeTurns(ledgerWasRewritten bool) error {
+	if err := s.w.Index.Refresh(); err != nil {
+		return err
+	}
+	holds, err := capture.HoldsPurgedTurn(s.w)
+	if err != nil || (!holds && !ledgerWasRewritten) {
+		return err
+	}
+	if err := capture.ScrubTurns(s.w, nil); err != nil || !holds {
+		return err
+	}
+	s.report.note("a turn was purged on another clone, so it is now purged here too")
 	return s.w.Index.Rebuild()
 }
 

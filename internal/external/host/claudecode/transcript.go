@@ -29,6 +29,7 @@ type transcriptLine struct {
 		Content transcript.Content `json:"content"`
 	} `json:"message"`
 	ToolUseResult struct {
+		step.Answers
 		Interrupted bool `json:"interrupted"`
 	} `json:"toolUseResult"`
 	// Attachment holds what the user typed while the agent was at work.
@@ -79,6 +80,9 @@ func readUser(r *transcript.Reader, line transcriptLine) {
 		if reason := step.RefusalWords(call.Output); b.IsError && reason != "" {
 			r.Before = call.String()
 			r.Prompt(b.ToolUseID, reason, transcript.User)
+		} else if answer, question := line.ToolUseResult.Typed(); answer != "" {
+			r.Before = question
+			r.Prompt(b.ToolUseID, answer, transcript.User)
 		}
 	}
 	switch text := line.Message.Content.Text(); {

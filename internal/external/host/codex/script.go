@@ -43,7 +43,9 @@ func scriptActions(script string) (actions []step.Action) {
 		case tool != "":
 			actions = append(actions, step.Action{Tool: tool})
 		case key == "cmd" && last >= 0 && actions[last].Tool == shellTool && !isTemplate(token[3]):
-			actions[last] = step.Action{Command: strings.TrimSpace(unquote(token[3]))}
+			if command := strings.TrimSpace(unquote(token[3])); command != "" {
+				actions[last] = step.Action{Command: command}
+			}
 		case key == "session_id" && last >= 0 && actions[last].Tool == pollTool:
 			actions[last].Input = token[3]
 		case strings.HasPrefix(token[0][1:], "*** Begin Patch"):

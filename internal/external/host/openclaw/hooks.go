@@ -65,7 +65,7 @@ func (p *payload) event() hookio.Event {
 	}
 	e := hookio.Event{
 		Name: p.Hook, Home: p.Ctx.WorkspaceDir, Run: cmp.Or(p.Ctx.RunID, p.Event.RunID), Audience: p.audience(key), Chat: true,
-		Scheduled: key[0] == "cron" || strutil.HasWord("cron heartbeat", p.Ctx.Trigger) || key[len(key)-1] == "heartbeat",
+		Scheduled: p.scheduled(key),
 		Step: step.Step{
 			Session: cmp.Or(p.Ctx.SessionID, p.Event.SessionID, p.Ctx.SessionKey, p.Event.SessionKey),
 			Dir:     cmp.Or(p.Event.Result.Details.Cwd, p.Event.Cwd, p.Ctx.WorkspaceDir),
@@ -80,8 +80,7 @@ func (p *payload) event() hookio.Event {
 		e.Said = p.lastSaid()
 		e.Step.Kind = step.Turn
 		e.Step.Text = string(p.Event.Prompt)
-		e.Unattended = e.Scheduled || step.Unattended(strings.Join(key, ":")) || !strutil.HasWord("user manual", cmp.Or(p.Ctx.Trigger, "user")) ||
-			!strutil.HasWord("user external_user", cmp.Or(p.Ctx.InputProvenance.Kind, "user"))
+		e.Unattended = e.Scheduled || !p.sentByPerson(key)
 		e.FromOwner = *cmp.Or(p.senderIsOwner(), new(false))
 	case "before_tool_call": // Its answer can stop the call, but cannot advise.
 		e.Moment = hookio.BeforeCall
@@ -102,6 +101,17 @@ func (p *payload) event() hookio.Event {
 		e.Reason = p.Event.Reason
 	}
 	return e
+}
+
+func (p *payload) scheduled(key []string) bool {
+	hasScheduleKey := key[0] == "cron" || key[len(key)-1] == "heartbeat"
+	return hasScheduleKey || strutil.HasWord("cron heartbeat", p.Ctx.Trigger)
+}
+
+func (p *payload) sentByPerson(key []string) bool {
+	triggeredByUser := strutil.HasWord("user manual", cmp.Or(p.Ctx.Trigger, "user"))
+	writtenByUser := strutil.HasWord("user external_user", cmp.Or(p.Ctx.InputProvenance.Kind, "user"))
+	return triggeredByUser && writtenByUser && !step.Unattended(strings.Join(key, ":"))
 }
 
 // inGroup also looks at the chat, since a group can be routed into the main session.
@@ -127,8 +137,9 @@ func (p *payload) audience(key []string) hookio.Audience {
 	if owner == nil && p.Hook != "before_prompt_build" {
 		return "" // The turn's prompt settled it.
 	}
-	if owner == nil && ((len(key) == 1 && key[0] != "") || strutil.HasWord("main explicit dashboard", key[0])) {
-		return hookio.Owner // It is no channel's chat with one peer: OpenClaw loads MEMORY.md here itself.
+	hasNoChannel := (len(key) == 1 && key[0] != "") || strutil.HasWord("main explicit dashboard", key[0])
+	if owner == nil && hasNoChannel {
+		return hookio.Owner // OpenClaw itself loads MEMORY.md in such a session.
 	}
 	for _, message := range slices.Backward(p.Event.Messages) {
 		owner = cmp.Or(owner, message.Notes.SenderIsOwner)

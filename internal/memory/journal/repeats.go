@@ -22,7 +22,7 @@ func WithoutEchoes(name, text string) string {
 	}
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		if citesAnEntry().MatchString(line) || strings.HasPrefix(line, "## ") || line == nothing || line == "- "+struck {
+		if citesAnEntry().MatchString(line) || strings.HasPrefix(line, "## ") || line == nothing || line == "- "+forgottenItem {
 			lines[i] = ""
 		}
 	}

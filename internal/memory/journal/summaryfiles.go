@@ -26,7 +26,7 @@ type summaryFiles struct {
 	read map[string]Summary
 }
 
-func openShelf(w *workspace.Workspace) (*summaryFiles, error) {
+func openSummaries(w *workspace.Workspace) (*summaryFiles, error) {
 	s := &summaryFiles{w: w, read: map[string]Summary{}}
 	files, err := os.ReadDir(filepath.Join(w.Dir, filepath.FromSlash(SummaryFolder)))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -66,10 +66,10 @@ func (s *summaryFiles) between(from, until time.Time) []string {
 }
 
 // covered is how far the summaries of a session reach, or zero.
-func (s *summaryFiles) covered(sitting Session) (until time.Time) {
-	for _, id := range s.between(sitting.Start(), sitting.Over) {
-		if summary := s.summary(id); summary.Session == sitting.name() {
-			until = stretch{summary.From, summary.Until}.reachInto(sitting, until)
+func (s *summaryFiles) covered(sess Session) (until time.Time) {
+	for _, id := range s.between(sess.Start(), sess.Over) {
+		if summary := s.summary(id); summary.Session == sess.name() {
+			until = stretch{summary.From, summary.Until}.reachInto(sess, until)
 		}
 	}
 	return until
@@ -120,7 +120,7 @@ func (s *summaryFiles) add(summary *Summary) error {
 
 // Summaries lists the summaries, oldest first: those from a day on if since is set, and the last few if limit is.
 func Summaries(w *workspace.Workspace, since time.Time, limit int) ([]Summary, error) {
-	s, err := openShelf(w)
+	s, err := openSummaries(w)
 	if err != nil {
 		return nil, err
 	}
@@ -134,7 +134,7 @@ func Summaries(w *workspace.Workspace, since time.Time, limit int) ([]Summary, e
 
 // Show returns the summary that an id, a prefix or a path names, and its text. With no id it is the latest.
 func Show(w *workspace.Workspace, given string) (summary Summary, text string, err error) {
-	s, err := openShelf(w)
+	s, err := openSummaries(w)
 	if err != nil {
 		return summary, "", err
 	}
