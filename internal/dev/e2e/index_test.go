@@ -14,7 +14,7 @@ import (
 // The index keeps answers and mends them piece by piece. None may differ from what a fresh one gives.
 func TestAKeptIndexAnswersLikeAFreshOne(t *testing.T) {
 	t.Parallel()
-	seeds := 2
+	seeds := 4
 	if *soak {
 		seeds = 40
 	}
