@@ -29,6 +29,8 @@ type Profile struct {
 	Loads []string
 	// PrefersClaudeFile means that it would not read a new AGENTS.md beside a CLAUDE.md.
 	PrefersClaudeFile bool
+	// ProjectFiles returns globs for the instruction files that it loads in a project's folder.
+	ProjectFiles func(exists func(name string) bool) []string
 	// LoadedPart says how many characters it still loads at each end of a file that is over the limit.
 	LoadedPart func(file string, limit int) (head, tail int)
 	// ProjectSkills is the folder of a project in which it finds skills.
@@ -47,6 +49,18 @@ type Profile struct {
 	Answer    func(hookio.Event, hookio.Answer) any
 	// LateExit, if set, finds a call's exit status in the transcript after its hook has run.
 	LateExit func(transcript, call string) (exit int, found bool)
+
+	// OneShot is how to ask the host's model one question, as a preset of model.command.
+	OneShot OneShot
+}
+
+// OneShot is a command that puts one prompt to a model, with no tools, hooks or saved session.
+type OneShot struct {
+	// Command returns the program and its arguments, given the host's home.
+	Command func(home string) []string
+	// ArgumentBytes is the most that a prompt may hold, for a program that takes it as its last argument.
+	// It is zero for one that reads standard input.
+	ArgumentBytes int
 }
 
 // IsChat reports whether the host is a chat agent with a workspace of its own.

@@ -44,6 +44,8 @@ func Profile() *host.Profile {
 		},
 		Loads:             []string{change.Agents},
 		PrefersClaudeFile: true,
+		ProjectFiles:      projectFiles,
+		OneShot:           host.OneShot{Command: oneShot},
 		LoadedPart:        host.HeadOnly,
 		ProjectSkills:     ".claude/skills",
 		History:           func(home string) []string { return []string{filepath.Join(home, "projects")} },
@@ -76,4 +78,20 @@ func advise(installed host.Installed) (todo []string) {
 		todo = append(todo, "Start a new Claude Code session, which loads the hooks and the rules.")
 	}
 	return todo
+}
+
+func projectFiles(exists func(string) bool) []string {
+	files := []string{change.Claude, ".claude/CLAUDE.md", "CLAUDE.local.md", ".claude/rules/*.md", ".claude/rules/*/*.md"}
+	if !exists(change.Claude) && !exists(".claude/CLAUDE.md") {
+		files = append(files, change.Agents)
+	}
+	return files
+}
+
+// oneShot uses --safe-mode, not --bare, which would ignore a subscription's login.
+func oneShot(string) []string {
+	return []string{
+		"claude", "-p", "--safe-mode", "--tools", "", "--no-session-persistence",
+		"--system-prompt", "Follow the instructions at the top of the brief, and answer with JSON alone.",
+	}
 }

@@ -38,6 +38,8 @@ func Profile() *host.Profile {
 			Advise:         advise,
 		},
 		Loads:         []string{change.Agents},
+		ProjectFiles:  projectFiles,
+		OneShot:       host.OneShot{Command: oneShot},
 		LoadedPart:    host.HeadOnly,
 		ProjectSkills: ".agents/skills",
 		History: func(home string) []string {
@@ -49,4 +51,23 @@ func Profile() *host.Profile {
 		Answer:    hookio.CommandAnswer,
 		LateExit:  func(rollout, call string) (int, bool) { return exitInRollout(rollout, call, lateBytes) },
 	}
+}
+
+func projectFiles(exists func(string) bool) []string {
+	if exists("AGENTS.override.md") {
+		return []string{"AGENTS.override.md"}
+	}
+	return []string{change.Agents}
+}
+
+// oneShot keeps the user's settings, which name their model, and switches off each tool that they allow.
+func oneShot(home string) []string {
+	command := []string{"codex", "exec", "--ephemeral", "--skip-git-repo-check", "-s", "read-only", "-c", `web_search="disabled"`}
+	for _, feature := range []string{"hooks", "shell_tool", "multi_agent", "view_image", "goals"} {
+		command = append(command, "--disable", feature)
+	}
+	for _, server := range readSettings(home).mcpServers() {
+		command = append(command, "-c", "mcp_servers."+server+".enabled=false")
+	}
+	return append(command, "-")
 }

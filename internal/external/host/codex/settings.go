@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,6 +32,16 @@ func (s settings) value(key string) string {
 		return found[1]
 	}
 	return ""
+}
+
+// mcpServers lists the names of the MCP servers that the settings define.
+func (s settings) mcpServers() (names []string) {
+	for _, found := range regexp.MustCompile(`(?m)^\s*\[?\s*mcp_servers\.["']?([\w-]+)`).FindAllStringSubmatch(string(s), -1) {
+		if !slices.Contains(names, found[1]) {
+			names = append(names, found[1])
+		}
+	}
+	return names
 }
 
 func fileCap(home string) int {

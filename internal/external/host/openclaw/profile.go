@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 
 	"hone/internal/external/host"
 	"hone/internal/external/transcript"
@@ -27,6 +28,7 @@ func Profile() *host.Profile {
 		HomeVar:       "OPENCLAW_STATE_DIR",
 		OwnWorkspace:  WorkspaceDir,
 		Loads:         []string{change.Agents, change.Soul, change.Memory, change.User},
+		OneShot:       host.OneShot{Command: oneShot, ArgumentBytes: argumentBytes()},
 		LoadedPart:    LoadedPart,
 		History:       history,
 		OwnsLine:      ownsLine,
@@ -81,4 +83,16 @@ func ownsLine(has transcript.Shape) bool {
 		return bool(has.Message)
 	}
 	return has.Type == "" && bool(has.Event)
+}
+
+func oneShot(string) []string {
+	return []string{"openclaw", "infer", "model", "run", "--local", "--prompt"}
+}
+
+// argumentBytes stays below what the system allows for one argument.
+func argumentBytes() int {
+	if runtime.GOOS == "windows" {
+		return 24_000
+	}
+	return 120_000
 }
