@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -60,32 +62,49 @@ func run(w *workspace.Workspace, name Name, line, timeout string, payload any) (
 	if err != nil {
 		return nil, err
 	}
-	limit, err := time.ParseDuration(timeout)
+	limit, err := parseTimeout(name, timeout)
 	if err != nil {
-		return nil, problem.Failed("the timeout for %s: %w", name, err).Next("set it again with `hone config set`")
+		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
-	var stdout, stderr cappedBuffer
 	command := Shell(ctx, line)
-	killTogether(command)
 	command.Dir = w.Dir
-	command.Env = append(os.Environ(), insideVariable+"="+string(name), "HONE_WORKSPACE="+w.Dir)
-	command.Stdin = bytes.NewReader(append(input, '\n'))
-	command.Stdout = &stdout
-	command.Stderr = &stderr
+	stdout, stderr, err := execute(w, name, command, append(input, '\n'))
+	switch {
+	case err == nil:
+		return stdout, nil
+	case ctx.Err() != nil:
+		err = fmt.Errorf("it was stopped after %s", limit)
+	case len(bytes.TrimSpace(stderr)) > 0:
+		err = fmt.Errorf("%w: %.200s", err, w.Secrets.Redact(sanitize.Line(string(stderr))))
+	}
+	return nil, problem.Failed("the command in %s failed: %w", name, err).Next("mend it, or remove it: hone config set %s ''", name)
+}
+
+func parseTimeout(name Name, timeout string) (time.Duration, error) {
+	limit, err := time.ParseDuration(timeout)
+	if err != nil {
+		return 0, problem.Failed("the timeout for %s: %w", name, err).Next("set it again with `hone config set`")
+	}
+	return limit, nil
+}
+
+// execute runs a command to its end, with command.Env added to hone's own environment.
+func execute(w *workspace.Workspace, name Name, command *exec.Cmd, input []byte) (stdout, stderr []byte, err error) {
+	var output, errorOutput cappedBuffer
+	killTogether(command)
+	command.Env = slices.Concat(os.Environ(), command.Env, []string{insideVariable + "=" + string(name), "HONE_WORKSPACE=" + w.Dir})
+	command.Stdin = bytes.NewReader(input)
+	command.Stdout = &output
+	command.Stderr = &errorOutput
 	// Something that the command left running may hold its output open.
 	command.WaitDelay = time.Second
 	err = command.Run()
-	switch {
-	case command.ProcessState != nil && command.ProcessState.Success():
-		return stdout.kept, nil
-	case ctx.Err() != nil:
-		err = fmt.Errorf("it was stopped after %s", limit)
-	case len(bytes.TrimSpace(stderr.kept)) > 0:
-		err = fmt.Errorf("%w: %.200s", err, w.Secrets.Redact(sanitize.Line(string(stderr.kept))))
+	if command.ProcessState != nil && command.ProcessState.Success() {
+		err = nil
 	}
-	return nil, problem.Failed("the command in %s failed: %w", name, err).Next("mend it, or remove it: hone config set %s ''", name)
+	return output.kept, errorOutput.kept, err
 }
 
 // cappedBuffer drops what it has no room for, so that a chatty command neither blocks nor fills memory.

@@ -5,6 +5,7 @@ package usercmd
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -24,9 +25,14 @@ const (
 	OnProposal   Name = "hooks.on_proposal"
 	OnRevert     Name = "hooks.on_revert"
 	Dream        Name = "dream.command"
+	Model        Name = "model.command"
 
 	hookTimeout  Name = "hooks.timeout"
 	dreamTimeout Name = "dream.timeout"
+	modelTimeout Name = "model.timeout"
+	modelCalls   Name = "model.calls_per_day"
+	// modelProgram is no setting. It is where a preset's program was found, for a scheduler with a short PATH.
+	modelProgram = "model.program"
 )
 
 type setting struct {
@@ -44,6 +50,9 @@ func settings() []setting {
 		{hookTimeout, "how long one of those may run", "10s"},
 		{Dream, "command that words a dream's candidates", ""},
 		{dreamTimeout, "how long it may run", "5m"},
+		{Model, "a host's name, or a command, that answers briefs with your model", ""},
+		{modelTimeout, "how long one answer may take", "10m"},
+		{modelCalls, "how often the cycle may ask the model in 24 hours", "2"},
 	}
 }
 
@@ -72,10 +81,9 @@ func Keys(w *workspace.Workspace) (keys []config.Key, err error) {
 
 // Set changes a local setting. An empty value removes it.
 func Set(w *workspace.Workspace, name, value string) error {
-	if value = strings.TrimSpace(value); value != "" && (Name(name) == hookTimeout || Name(name) == dreamTimeout) {
-		if limit, err := time.ParseDuration(value); err != nil || limit <= 0 {
-			return problem.Usage("%s: cannot read %.40q as a length of time", name, value).Next("write it as 30s or 2m")
-		}
+	value = strings.TrimSpace(value)
+	if err := check(Name(name), value); err != nil {
+		return err
 	}
 	return w.Lock(func() error {
 		local, err := w.Local()
@@ -92,8 +100,27 @@ func Set(w *workspace.Workspace, name, value string) error {
 		} else {
 			commands[name] = value
 		}
+		if Name(name) == Model {
+			rememberProgram(commands, value)
+			local.ModelCalls[w.Config.Ledger] = workspace.ModelCalls{Unattended: local.ModelCalls[w.Config.Ledger].Unattended}
+		}
 		return w.SaveLocal(local)
 	})
+}
+
+func check(name Name, value string) error {
+	switch {
+	case value == "":
+	case name == hookTimeout, name == dreamTimeout, name == modelTimeout:
+		if limit, err := time.ParseDuration(value); err != nil || limit <= 0 {
+			return problem.Usage("%s: cannot read %.40q as a length of time", name, value).Next("write it as 30s or 2m")
+		}
+	case name == modelCalls:
+		if calls, err := strconv.Atoi(value); err != nil || calls < 0 {
+			return problem.Usage("%s: cannot read %.40q as a number", name, value).Next("give a whole number; 0 keeps the cycle from asking")
+		}
+	}
+	return nil
 }
 
 // IsSet reports whether the user has named a command.

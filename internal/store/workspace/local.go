@@ -21,11 +21,22 @@ type Local struct {
 	LastCycle map[string]time.Time `json:"last_cycle"`
 	// Commands holds the user's own commands and their timeouts, by ledger and setting.
 	Commands map[string]map[string]string `json:"commands,omitempty"`
+	// ModelCalls holds what is known of each ledger's calls to model.command.
+	ModelCalls map[string]ModelCalls `json:"model_calls,omitempty"`
 	// Accepted holds the damaged ledger lines that the user knows of.
 	Accepted []string `json:"accepted_damage,omitempty"`
 	Signer   Signer   `json:"signer,omitzero"`
 
 	saved bool
+}
+
+// ModelCalls says when the user's model was asked, and how the last call went.
+type ModelCalls struct {
+	// Unattended holds the times of the last day's calls that the cycle made.
+	Unattended []time.Time `json:"unattended,omitempty"`
+	Last       time.Time   `json:"last,omitzero"`
+	Failure    string      `json:"failure,omitempty"`
+	Remedy     string      `json:"remedy,omitempty"`
 }
 
 func (w *Workspace) localPath() string { return filepath.Join(w.Repo.PrivateDir(), "local.json") }
@@ -53,6 +64,9 @@ func (w *Workspace) Local() (Local, error) {
 	}
 	if local.LastCycle == nil {
 		local.LastCycle = map[string]time.Time{}
+	}
+	if local.ModelCalls == nil {
+		local.ModelCalls = map[string]ModelCalls{}
 	}
 	if local.Commands == nil {
 		local.Commands = map[string]map[string]string{}
