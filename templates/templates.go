@@ -7,3 +7,8 @@ import _ "embed" // for the directives below
 //
 //go:embed config.yaml
 var Config []byte
+
+// Reflect tells a model how to answer the brief of `hone reflect`.
+//
+//go:embed reflect.md
+var Reflect string

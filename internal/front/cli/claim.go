@@ -121,7 +121,7 @@ func runClaimsDue(c *call) error {
 		}
 		return c.result(due, func() {
 			for _, one := range due {
-				c.sayIn(bold, "%s  %s", one.ID, brief(one.Claim))
+				c.sayIn(bold, "%s  %s", one.ID, shortLine(one.Claim))
 				c.field("Name", one.Name)
 				c.field("Due because", one.Reason)
 				c.field("Trigger", one.Trigger)

@@ -2,9 +2,12 @@ package cli
 
 import (
 	"slices"
+	"strings"
 
 	"hone/internal/app/setup"
+	"hone/internal/loop/usercmd"
 	"hone/internal/model/config"
+	"hone/internal/problem"
 	"hone/internal/store/workspace"
 )
 
@@ -28,6 +31,15 @@ func runConfigGet(c *call) error {
 
 func runConfigSet(c *call) error {
 	return c.use(func(w *workspace.Workspace) error {
+		if value := strings.TrimSpace(c.arg(1)); c.arg(0) == string(usercmd.Model) && value != "" {
+			agreed, err := c.agreeToModel(w, value)
+			if err != nil {
+				return err
+			}
+			if !agreed {
+				return problem.Refused("%s was not set", usercmd.Model).Next("your agent can still reflect when you ask it to")
+			}
+		}
 		warning, err := setup.Set(w, c.arg(0), c.arg(1))
 		if err != nil {
 			return err

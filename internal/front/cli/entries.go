@@ -82,7 +82,7 @@ func (c *call) printEntries(entries []capture.Row) {
 	}
 	rows := [][]string{{"ID", "KIND", "STATUS", "PRIORITY", "TEXT"}}
 	for _, e := range entries {
-		rows = append(rows, []string{e.ID, string(e.Kind), string(e.Status), string(e.Priority), brief(e.Text)})
+		rows = append(rows, []string{e.ID, string(e.Kind), string(e.Status), string(e.Priority), shortLine(e.Text)})
 	}
 	c.table(rows)
 }
@@ -238,7 +238,7 @@ func runPatterns(c *call) error {
 		for i, p := range patterns {
 			views[i] = view.ViewPattern(p)
 			state := strings.NewReplacer("needs_", "needs a ", "_", " ").Replace(string(cmp.Or(views[i].Hold, "ready")))
-			rows = append(rows, []string{p.ID, fmt.Sprint(views[i].Count), fmt.Sprint(views[i].Sessions), state, brief(views[i].Text)})
+			rows = append(rows, []string{p.ID, fmt.Sprint(views[i].Count), fmt.Sprint(views[i].Sessions), state, shortLine(views[i].Text)})
 		}
 		return c.result(views, func() {
 			if len(views) == 0 {

@@ -91,7 +91,7 @@ func editGraph(done string, edit func(*call, *knowledge.Editor) (knowledge.Outco
 				return err
 			}
 			return c.result(outcome, func() {
-				c.sayIn(bold, "%s %s (%s)  %s", done, outcome.ID, strutil.Plural(len(outcome.Edges), "edge"), brief(outcome.Text))
+				c.sayIn(bold, "%s %s (%s)  %s", done, outcome.ID, strutil.Plural(len(outcome.Edges), "edge"), shortLine(outcome.Text))
 				for _, edge := range outcome.Edges {
 					c.say("  %s", sanitize.Line(fmt.Sprintf("%s %s %s", edge.From, edge.Type, edge.To)))
 				}
@@ -140,9 +140,9 @@ func (c *call) printGraph(g *graph.Graph) {
 		from[edge.From] = append(from[edge.From], edge)
 	}
 	for _, node := range g.Nodes {
-		c.say("%-9s  %s  %s", brief(string(node.Type)), brief(node.ID), brief(node.Text))
+		c.say("%-9s  %s  %s", shortLine(string(node.Type)), shortLine(node.ID), shortLine(node.Text))
 		for _, edge := range from[node.ID] {
-			c.say("           %s %s", brief(string(edge.Type)), brief(edge.To))
+			c.say("           %s %s", shortLine(string(edge.Type)), shortLine(edge.To))
 		}
 		if len(node.Merged) > 0 {
 			c.say("           merged from %s", sanitize.Line(join(node.Merged)))
@@ -160,7 +160,7 @@ func runGraphRelated(c *call) error {
 		return c.result(ranked, func() {
 			rows := [][]string{{"SCORE", "ID", "TYPE", "TEXT"}}
 			for _, one := range ranked {
-				rows = append(rows, []string{fmt.Sprintf("%.4f", one.Score), one.ID, string(one.Type), brief(one.Text)})
+				rows = append(rows, []string{fmt.Sprintf("%.4f", one.Score), one.ID, string(one.Type), shortLine(one.Text)})
 			}
 			if len(ranked) == 0 {
 				c.say("No node is related.")
@@ -180,8 +180,8 @@ func runGraphDuplicates(c *call) error {
 		return c.result(pairs, func() {
 			next := ""
 			for _, pair := range pairs {
-				c.say("%.2f  %s  %s", pair.Similarity, pair.First.ID, brief(pair.First.Text))
-				c.say("      %s  %s", pair.Second.ID, brief(pair.Second.Text))
+				c.say("%.2f  %s  %s", pair.Similarity, pair.First.ID, shortLine(pair.First.Text))
+				c.say("      %s  %s", pair.Second.ID, shortLine(pair.Second.Text))
 				next = "Next: hone graph merge ID OTHER"
 			}
 			c.say("%s", cmp.Or(next, "No nodes are that alike."))

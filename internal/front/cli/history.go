@@ -37,7 +37,7 @@ func runChanges(c *call) error {
 		for i, s := range view.Changes {
 			v := review.ViewChange(s)
 			views[i] = v
-			rows = append(rows, []string{v.ID, v.Commit.Short(), date(v.At), standing(v), verdictWords(v), v.Target, brief(v.Text)})
+			rows = append(rows, []string{v.ID, v.Commit.Short(), date(v.At), standing(v), verdictWords(v), v.Target, shortLine(v.Text)})
 		}
 		return c.result(views, func() {
 			if len(views) == 0 {
@@ -116,7 +116,7 @@ func runWhy(c *call) error {
 				c.field("Sources", strings.Join(trace.Evidence, ", "))
 			}
 			for _, e := range trace.Entries {
-				c.field("Evidence", strings.Join([]string{e.ID, date(e.At), string(e.Origin), cmp.Or(e.Session, "-"), brief(e.Text)}, "  "))
+				c.field("Evidence", strings.Join([]string{e.ID, date(e.At), string(e.Origin), cmp.Or(e.Session, "-"), shortLine(e.Text)}, "  "))
 			}
 		})
 	})

@@ -69,7 +69,7 @@ func (c *call) printImport(report *importer.Report) {
 		c.sayIn(bold, "\nGuidance that the older system had, now waiting for your approval:")
 	}
 	for _, opened := range report.Proposals {
-		c.say("  %s  %s: %s", opened.ID, opened.Target, brief(opened.Text))
+		c.say("  %s  %s: %s", opened.ID, opened.Target, shortLine(opened.Text))
 	}
 	if len(report.Lessons) > 0 {
 		c.sayIn(bold, "\nThe best lessons that no guidance has yet:")

@@ -115,7 +115,7 @@ func runSessionList(c *call) error {
 			}
 			rows := [][]string{{"SUMMARY", "SESSION", "ABOUT"}}
 			for _, s := range summaries {
-				rows = append(rows, []string{s.ID, cut(s.Session, 16), brief(s.Headline())})
+				rows = append(rows, []string{s.ID, cut(s.Session, 16), shortLine(s.Headline())})
 			}
 			c.table(rows)
 		})

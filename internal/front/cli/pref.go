@@ -71,7 +71,7 @@ func runPrefList(c *call) error {
 				c.say("")
 				c.say("Rules in USER.md, which have no key (to remove one: hone revert ID):")
 				for _, rule := range rules {
-					c.say("  %s  %s", rule.ID, brief(rule.Text))
+					c.say("  %s  %s", rule.ID, shortLine(rule.Text))
 				}
 			}
 		})

@@ -154,8 +154,8 @@ func (p *printer) table(rows [][]string) {
 	}
 }
 
-// brief cuts text to fit the last column of a table.
-func brief(text string) string { return cut(text, 72) }
+// shortLine cuts text to fit the last column of a table.
+func shortLine(text string) string { return cut(text, 72) }
 
 // cut shortens text to one line of so many columns.
 func cut(text string, width int) string {

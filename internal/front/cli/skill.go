@@ -143,7 +143,7 @@ func runSkillList(c *call) error {
 		return c.result(all, func() {
 			rows := [][]string{{"SKILL", "USES", "WORKED", "LAST USED", "DESCRIPTION"}}
 			for _, skill := range all {
-				rows = append(rows, []string{skill.Name, strconv.Itoa(skill.Uses), strconv.Itoa(skill.Successes), lastUse(skill), brief(skill.Description)})
+				rows = append(rows, []string{skill.Name, strconv.Itoa(skill.Uses), strconv.Itoa(skill.Successes), lastUse(skill), shortLine(skill.Description)})
 			}
 			if len(all) == 0 {
 				c.say("%s", none)

@@ -62,13 +62,13 @@ func (c *call) printExchange(r *gitsync.Report) {
 	}
 	printSome(c, r.Decisions, func(d gitsync.Decision) {
 		name, _, _ := strings.Cut(cmp.Or(d.By, "someone"), " <")
-		c.say("  %s %s %s for %s, by %s: %s", d.Action, d.Kind, d.ID, d.Target, name, brief(d.Text))
+		c.say("  %s %s %s for %s, by %s: %s", d.Action, d.Kind, d.ID, d.Target, name, shortLine(d.Text))
 	})
 	if r.Branch == "" && slices.ContainsFunc(r.Decisions, func(d gitsync.Decision) bool { return d.Action == "approved" }) {
 		c.say("Approved changes arrive with the branch that they were committed to: git pull")
 	}
 	printSome(c, r.Commits, func(commit gitsync.Commit) {
-		c.say("  %s %s (%s)", commit.Hash.Short(), brief(commit.Subject), commit.Author)
+		c.say("  %s %s (%s)", commit.Hash.Short(), shortLine(commit.Subject), commit.Author)
 	})
 	var others []string
 	for _, file := range r.Incoming {
