@@ -7,6 +7,7 @@ import (
 
 	"hone/internal/loop/capture"
 	"hone/internal/loop/claim"
+	"hone/internal/loop/reflection"
 	"hone/internal/loop/review"
 	"hone/internal/loop/verify"
 	"hone/internal/problem"
@@ -20,6 +21,8 @@ type step struct {
 	run     func(*review.Tx, *Report) error
 	// onBranch steps read or change guidance, so they wait while git is in the middle of something.
 	onBranch bool
+	// idle, which may be nil, reports whether prepare left nothing to run.
+	idle func(*Report) bool
 }
 
 func steps() []step {
@@ -31,6 +34,8 @@ func steps() []step {
 		{name: "verify", run: verifying((*verify.Recorder).Run), onBranch: true},
 		// A revert frees room and a pattern, so it comes before proposing; else a second run would do more.
 		{name: "revert", run: revertDue, onBranch: true},
+		// A model words a lesson better than hone does, so it has the first try.
+		{name: "reflect", prepare: consultModel, run: proposeLessons, onBranch: true, idle: noAnswer},
 		{name: "propose", run: propose, onBranch: true},
 		{name: "age", run: age},
 		{name: "skills", run: suggestSkills, onBranch: true},
@@ -71,6 +76,9 @@ func (s step) take(w *workspace.Workspace, report *Report) {
 	}
 	if s.prepare != nil {
 		s.prepare(w, report)
+	}
+	if s.idle != nil && s.idle(report) {
+		return
 	}
 	if err := review.Update(w, func(tx *review.Tx) error { return s.run(tx, report) }); err != nil {
 		report.Failures = append(report.Failures, Failure{s.name, problem.Explain(err)})
@@ -113,6 +121,9 @@ func takeStock(tx *review.Tx, report *Report) (err error) {
 		return err
 	}
 	if report.ClaimsDue, err = claim.ListDue(tx.W); err != nil {
+		return err
+	}
+	if report.Reflected.Unread, err = reflection.CountUnread(tx.W); err != nil {
 		return err
 	}
 	local, err := tx.W.Local()

@@ -5,6 +5,7 @@ import (
 
 	"hone/internal/loop/capture"
 	"hone/internal/loop/claim"
+	"hone/internal/loop/reflection"
 	"hone/internal/loop/review"
 	"hone/internal/loop/verify"
 	"hone/internal/model/pattern"
@@ -25,6 +26,7 @@ type Report struct {
 	BlindSpots []BlindSpot           `json:"blind_spots"`
 	ClaimsDue  []claim.Due           `json:"claims_due"`
 	Drained    Drained               `json:"captured"`
+	Reflected  Reflected             `json:"reflect"`
 	Dreamt     Dreamt                `json:"dream"`
 	Journal    Journal               `json:"journal"`
 	Synced     Synced                `json:"sync"`
@@ -54,6 +56,7 @@ func newReport(dir string) *Report {
 	return &Report{
 		Workspace: dir, Proposed: []review.ProposalView{}, Applied: []review.Outcome{}, Skipped: []PassedOver{}, Withdrawn: []PassedOver{},
 		Verified: []verify.Action{}, Aged: map[pattern.Fade]int{}, BlindSpots: []BlindSpot{}, ClaimsDue: []claim.Due{}, Failures: []Failure{},
+		Reflected: Reflected{Skipped: []reflection.Skip{}},
 	}
 }
 

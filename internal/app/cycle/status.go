@@ -5,6 +5,7 @@ import (
 
 	"hone/internal/app/hook"
 	"hone/internal/loop/claim"
+	"hone/internal/loop/reflection"
 	"hone/internal/loop/review"
 	"hone/internal/model/entry"
 	"hone/internal/model/verdict"
@@ -29,6 +30,8 @@ type Status struct {
 	Verdicts  map[verdict.Verdict]int `json:"verdicts"` // of the active changes
 	ClaimsDue int                     `json:"claims_due"`
 	LastCycle *time.Time              `json:"last_cycle"`
+	// Unread is what waits for a model to read it in a brief.
+	Unread reflection.Unread `json:"unread"`
 	// Spooled counts what hooks recorded and the ledger does not have yet.
 	Spooled int `json:"spooled"`
 	// UnsyncedSince is the date of the remote's ledger, if this one is days ahead of it.
@@ -55,6 +58,9 @@ func StatusOf(view *review.View) (*Status, error) {
 		}
 	}
 	if err := s.countEntries(view); err != nil {
+		return nil, err
+	}
+	if s.Unread, err = reflection.CountUnread(w); err != nil {
 		return nil, err
 	}
 	spooled, _ := hook.Spool(w).Waiting() // doctor reports a spool that cannot be read.
@@ -128,10 +134,14 @@ func (s *Status) next() string {
 		return "hone review"
 	case s.Ready > 0, s.Spooled > 0:
 		return "hone cycle"
+	case s.Unread.Due:
+		return "hone reflect"
 	case s.UnsyncedSince != nil:
 		return "hone sync"
 	case s.ClaimsDue > 0:
 		return "hone claim due"
+	case s.Unread.Turns > 0:
+		return "hone reflect"
 	case s.Entries == 0:
 		return `hone log error "what went wrong" --fix "what works"`
 	case s.Changes[history.Active] > 0:

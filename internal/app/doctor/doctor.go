@@ -83,6 +83,7 @@ func Run(w *workspace.Workspace, fix bool) (findings []Finding) {
 		{"secrets", "none is in a guidance file or an entry", e.secrets, true},
 		{"proposals", "every open one applies", e.proposals, true},
 		{"capture", "", e.capture, true},
+		{"model", "", e.model, false},
 		{"hosts", "no install has lost its program or workspace", e.hosts, false},
 		{"hooks", "none has run here", e.hooks, false},
 	} {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"hone/internal/loop/reflection"
 	"hone/internal/loop/review"
 	"hone/internal/recall/check"
 	"hone/internal/recall/search"
@@ -51,6 +52,9 @@ func Prepare(view *review.View) error {
 	}
 	defer lock.Close()
 	forgetConversations(view.W)
+	if _, err := reflection.CountUnread(view.W); err != nil {
+		return err
+	}
 	if _, err := check.Glance(view.W); err != nil {
 		return err
 	}

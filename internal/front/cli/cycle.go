@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"hone/internal/app/cycle"
+	"hone/internal/loop/reflection"
 	"hone/internal/loop/verify"
 	"hone/internal/problem"
 	"hone/internal/store/workspace"
@@ -94,6 +95,10 @@ func (c *call) printCycle(r *cycle.Report) {
 		}
 		c.printOutcome(outcome)
 	}
+	printSome(c, r.Reflected.Skipped, func(s reflection.Skip) { c.say("Passed over the model's %s: %s", s.Source, s.Reason) })
+	if r.Reflected.Unread.Due {
+		c.say("Your model has not read %s. Run `hone reflect`, or tell your agent to reflect.", r.Reflected.Unread)
+	}
 	c.printDreamt(r)
 	c.printJournal(r)
 	printSome(c, r.Skipped, func(s cycle.PassedOver) {
@@ -120,6 +125,7 @@ func (c *call) printCycle(r *cycle.Report) {
 		c.sayDryRun()
 	case r.Waiting > 0:
 		c.say("%s waiting. Next: hone proposals", strutil.Plural(r.Waiting, "proposal"))
+	case r.Reflected.Unread.Due:
 	case len(r.Failures)+len(r.ClaimsDue) == 0 && !slices.ContainsFunc(r.Verified, func(a verify.Action) bool { return a.What == verify.Held }):
 		c.say("Nothing is waiting for you.")
 	}

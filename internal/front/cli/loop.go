@@ -8,7 +8,7 @@ import (
 
 func loopCommands() []command {
 	return []command{
-		{name: "cycle", summary: "import, propose, verify, revert and age; safe to run from cron", example: "cycle --all", run: runCycle,
+		{name: "cycle", summary: "import, reflect, propose, verify, revert and age; safe to run from cron", example: "cycle --all", run: runCycle,
 			flags: []cli.Flag{toggle("all", "every workspace that `hone init` has registered"), dryRun()}},
 		{name: "verify", args: "[ID]", summary: "show whether each change helped, or record a judgement of one", run: runVerify,
 			example: `verify k3x9f2 --outcome effective --evidence "five installs, no failure"`,

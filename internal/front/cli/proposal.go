@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -11,8 +10,11 @@ import (
 	"hone/internal/store/history"
 )
 
-// quotedAtFirst is how many entries are quoted with a proposal, unless all are asked for.
-const quotedAtFirst = 3
+const (
+	// quotedAtFirst is how many entries are quoted with a proposal, unless all are asked for.
+	quotedAtFirst = 3
+	quoteWidth    = 130
+)
 
 func (c *call) printProposal(p review.ProposalView) { c.printProposalQuoting(p, quotedAtFirst) }
 
@@ -21,7 +23,7 @@ func (c *call) printProposalQuoting(p review.ProposalView, quoted int) {
 	c.field("Why", p.Motivation)
 	c.field("Hypothesis", p.Hypothesis)
 	if len(p.Items) == 0 {
-		c.field("Evidence", c.quoteEvidence(p.Evidence, quoted))
+		c.field("Evidence", c.quoteEvidence(p.Evidence, p.Text, quoted))
 	}
 	if p.Kind.Traits().IsRule {
 		c.field("Wording", wordingSource(p))
@@ -46,7 +48,7 @@ func (c *call) printProposalQuoting(p review.ProposalView, quoted int) {
 }
 
 // quoteEvidence falls back on the ids where they name no entry that can be read.
-func (c *call) quoteEvidence(ids []string, quoted int) string {
+func (c *call) quoteEvidence(ids []string, rule string, quoted int) string {
 	if c.opened == nil {
 		return firstFew(ids)
 	}
@@ -61,7 +63,7 @@ func (c *call) quoteEvidence(ids []string, quoted int) string {
 			break
 		}
 		source := fmt.Sprintf("%s  %s  %s:", date(e.At), e.ID, e.Origin)
-		quote := "“" + cut(cmp.Or(e.Text, e.Title), 63) + "”"
+		quote := "“" + cut(review.Quote(e, rule), quoteWidth) + "”"
 		if c.fitsField(source + " " + quote) {
 			quotes = append(quotes, source+" "+quote)
 		} else {
@@ -80,6 +82,9 @@ func firstFew(ids []string) string {
 }
 
 func wordingSource(p review.ProposalView) string {
+	if p.Trigger == change.Reflection {
+		return "by a model that read the evidence (origin: " + string(p.Origin) + ")"
+	}
 	if p.WordedBy == "" {
 		return "given on request (origin: " + string(p.Origin) + ")"
 	}

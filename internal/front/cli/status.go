@@ -23,6 +23,9 @@ func runStatus(c *call) error {
 			c.field("Entries", cmp.Or(tally(s.Kinds), "none"))
 			c.field("Open", fmt.Sprintf("%d, of which %d critical", s.Pending, s.Urgent))
 			c.field("Patterns", fmt.Sprintf("%d recurring, %d ready to propose", s.Recurring, s.Ready))
+			if s.Unread.Total() > 0 {
+				c.field("Unread", s.Unread.String()+", waiting for the brief of `hone reflect`")
+			}
 			c.field("Proposals", fmt.Sprint(s.Proposals, " waiting"))
 			c.field("Changes", cmp.Or(tally(s.Changes), "none"))
 			c.field("Verdicts", tally(s.Verdicts))

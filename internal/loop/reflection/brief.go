@@ -64,7 +64,8 @@ type builder struct {
 	w        *workspace.Workspace
 	evidence *evidence
 	guidance *guidance
-	read     map[string]bool
+	// read and held are the sets of progress.
+	read, held map[string]bool
 	// until keeps out what arrived after the first page was printed.
 	until    time.Time
 	chats    map[string]int
@@ -82,7 +83,8 @@ func newBuilder(view *review.View, request Request) (*builder, error) {
 		return nil, err
 	}
 	b := &builder{
-		Request: request, w: view.W, evidence: all, guidance: loadGuidance(view), read: setOf(progress.Read),
+		Request: request, w: view.W, evidence: all, guidance: loadGuidance(view),
+		read: setOf(progress.Read), held: setOf(progress.Held),
 		chats: map[string]int{}, examples: map[*group][]Example{}, cleaned: map[string]string{},
 	}
 	for _, g := range all.groups {

@@ -17,7 +17,7 @@ var ErrNoModel = errors.New("hone has no model to read the brief")
 // Consultation says how model.command is to be asked.
 type Consultation struct {
 	Request
-	// Unattended makes the call count against the daily limit.
+	// Unattended makes the call count against the daily limit, and skips it if all the evidence was only held over.
 	Unattended bool
 	// Starting, if set, is told the size of the brief just before it is sent.
 	Starting func(items, bytes int)
@@ -49,12 +49,15 @@ func Consult(w *workspace.Workspace, how Consultation) (*Answer, error) {
 		return nil, problem.Refused("%w", ErrNoModel).Next("tell your agent to \"reflect\", or let hone ask your agent's program: " +
 			"hone config set model.command HOST (claude-code, codex or openclaw), or any command that reads a prompt")
 	}
+	page := layout().Whole(lines)
 	if how.Unattended {
+		if !slices.ContainsFunc(page.Keys(), func(key string) bool { return !b.held[key] }) {
+			return nil, nil
+		}
 		if err := usercmd.ReserveModelCall(w); err != nil {
 			return nil, err
 		}
 	}
-	page := layout().Whole(lines)
 	prompt := page.JSON()
 	if how.Starting != nil {
 		items := slices.DeleteFunc(slices.Clone(lines), func(line brief.Line) bool { return line.List != evidenceList })

@@ -22,7 +22,7 @@ type Item struct {
 	Count int `json:"count,omitempty"`
 	// After is the end of what the agent said or did before a turn.
 	After string `json:"after,omitempty"`
-	// Variants are the lines in which the folded turns differ from Text.
+	// Variants are the lines in which the other occurrences differ from Text.
 	Variants []string  `json:"variants,omitempty"`
 	Examples []Example `json:"examples,omitempty"`
 	// Earlier marks a turn that was read before, and is shown because a new one is like it.
@@ -45,8 +45,11 @@ func details() []detail {
 	}
 }
 
-// A longer turn makes sense without what the agent said before it.
-const shortTurnBytes = 200
+const (
+	// A longer turn makes sense without what the agent said before it.
+	shortTurnBytes = 200
+	variantBytes   = 600
+)
 
 func (b *builder) itemLine(g *group, d detail) (brief.Line, error) {
 	shown := g.newest()
@@ -64,11 +67,11 @@ func (b *builder) itemLine(g *group, d detail) (brief.Line, error) {
 	if shown.turn != nil && len(g.members) == 1 && len(shown.text) < shortTurnBytes && d.after > 0 {
 		item.After = lastBytes(b.clean(shown.turn.Before), d.after)
 	}
+	variants := differences(shown.text, fresh)
+	for _, variant := range variants[:min(len(variants), d.variants)] {
+		item.Variants = append(item.Variants, shorten(b.clean(variant), min(d.text, variantBytes)))
+	}
 	if g.kind != Failure {
-		variants := differences(shown.text, fresh)
-		for _, variant := range variants[:min(len(variants), d.variants)] {
-			item.Variants = append(item.Variants, shorten(b.clean(variant), min(d.text, 600)))
-		}
 		return brief.NewLine(evidenceList, item, keysOf(fresh)...), nil
 	}
 	if _, found := b.examples[g]; !found {

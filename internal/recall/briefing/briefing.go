@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"hone/internal/loop/reflection"
 	"hone/internal/loop/review"
 	"hone/internal/problem"
 	"hone/internal/recall/search"
@@ -94,8 +95,13 @@ func Gather(view *review.View, request Request) (*Briefing, error) {
 			return nil, err
 		}
 	}
+	unread, err := reflection.CountUnread(view.W)
+	if err != nil {
+		return nil, err
+	}
 	return &Briefing{Skipped: g.skipped, Sections: []Section{
 		g.urgent, g.memories, g.skills, g.verifications, g.claims, g.proposals, g.needsLesson, g.ready, g.watchlist, g.recent,
+		reflectionSection(unread),
 	}}, nil
 }
 

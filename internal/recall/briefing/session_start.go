@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"hone/internal/loop/reflection"
 	"hone/internal/loop/review"
 	"hone/internal/model/verdict"
 )
@@ -30,7 +31,16 @@ func Opening(view *review.View, project string) (*Briefing, error) {
 		s, _ := view.ChangeState(item.ID)
 		return s.Finding().Verdict != verdict.Pending
 	})
-	return &Briefing{Sections: []Section{g.urgent, g.proposals, g.verifications, g.claims}}, nil
+	return &Briefing{Sections: []Section{g.urgent, g.proposals, g.verifications, g.claims, reflectionSection(reflection.LastCount(view.W))}}, nil
+}
+
+// reflectionSection says when enough history has gathered to be worth a reflection.
+func reflectionSection(unread reflection.Unread) Section {
+	section := Section{Name: "reflect", title: "Enough history has gathered to reflect on"}
+	if unread.Due {
+		section.add(Item{ID: "hone reflect --prepare", Text: unread.String() + " are unread. The user may like to be asked, once their task is done."})
+	}
+	return section
 }
 
 // Empty reports whether nothing needs attention.

@@ -1,0 +1,52 @@
+package mcp
+
+import (
+	"cmp"
+	"encoding/json"
+
+	"hone/internal/loop/reflection"
+	"hone/internal/loop/review"
+	"hone/internal/problem"
+)
+
+func (s *server) addReflectTools() {
+	addTool(s, "reflect", "Get a page of a brief of the user's recent history, to find lessons in. Use it when the user says "+
+		"\"reflect\" or \"improve yourself\". Follow the instructions on page 1, read every page, then call reflect_answer.",
+		reads, withView(reflectTool))
+	addTool(s, "reflect_answer", "Turn the lessons that you found in the brief into proposals, and mark the brief as read. "+
+		"Show the user each proposal; nothing changes until they approve it.", records, withTx(reflectAnswerTool))
+}
+
+type reflectInput struct {
+	Page    int    `json:"page,omitempty" jsonschema:"default 1"`
+	Days    *int   `json:"days,omitempty" jsonschema:"read so many days again, or 0 for everything; default: only what is new"`
+	Project string `json:"project,omitempty" jsonschema:"only this project"`
+}
+
+func reflectTool(view *review.View, in reflectInput) (any, error) {
+	if in.Days != nil && *in.Days < 0 {
+		return nil, problem.Usage("days cannot be negative").Next("leave it out for what is new")
+	}
+	page, err := reflection.Prepare(view, reflection.Request{Days: in.Days, Project: in.Project}, cmp.Or(in.Page, 1))
+	if err != nil {
+		return nil, err
+	}
+	return json.RawMessage(page.JSON()), nil
+}
+
+type lessonInput struct {
+	Text    string   `json:"text,omitempty" jsonschema:"the rule"`
+	Sources []string `json:"sources,omitempty" jsonschema:"the ids of its evidence"`
+}
+
+type reflectAnswerInput struct {
+	Lessons []lessonInput `json:"lessons" jsonschema:"best first; empty if there is none"`
+}
+
+func reflectAnswerTool(tx *review.Tx, in reflectAnswerInput) (any, error) {
+	answer := &reflection.Answer{}
+	for _, lesson := range in.Lessons {
+		answer.Lessons = append(answer.Lessons, reflection.Lesson{Text: lesson.Text, Sources: lesson.Sources})
+	}
+	return reflection.Propose(tx, answer)
+}
