@@ -49,7 +49,7 @@ func TestMCPClientListsAndCallsEveryTool(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t)
 	c := connectMCP(s)
-	assert.ElementsMatch(t, []string{"log", "recall", "check", "context", "preferences", "promote", "proposals"}, c.tools())
+	assert.ElementsMatch(t, []string{"log", "recall", "check", "context", "preferences", "promote", "proposals", "reflect", "reflect_answer"}, c.tools())
 	assert.JSONEq(t, `{"proposals":[]}`, c.call("proposals", `{}`))
 	assert.JSONEq(t, `{"preferences":[]}`, c.call("preferences", `{}`))
 	assert.JSONEq(t, `{"results":[],"matches":0}`, c.call("recall", `{"query":"pnpm"}`))

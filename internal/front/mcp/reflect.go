@@ -35,8 +35,9 @@ func reflectTool(view *review.View, in reflectInput) (any, error) {
 }
 
 type lessonInput struct {
-	Text    string   `json:"text,omitempty" jsonschema:"the rule"`
-	Sources []string `json:"sources,omitempty" jsonschema:"the ids of its evidence"`
+	Text     string   `json:"text,omitempty" jsonschema:"the rule"`
+	Sources  []string `json:"sources,omitempty" jsonschema:"the ids of its evidence"`
+	Standing bool     `json:"standing,omitempty" jsonschema:"the user gave it outright as an order for the future"`
 }
 
 type reflectAnswerInput struct {
@@ -46,7 +47,7 @@ type reflectAnswerInput struct {
 func reflectAnswerTool(tx *review.Tx, in reflectAnswerInput) (any, error) {
 	answer := &reflection.Answer{}
 	for _, lesson := range in.Lessons {
-		answer.Lessons = append(answer.Lessons, reflection.Lesson{Text: lesson.Text, Sources: lesson.Sources})
+		answer.Lessons = append(answer.Lessons, reflection.Lesson{Text: lesson.Text, Sources: lesson.Sources, Standing: lesson.Standing})
 	}
 	return reflection.Propose(tx, answer)
 }

@@ -11,6 +11,8 @@ import (
 type Lesson struct {
 	Text    string        `json:"text"`
 	Sources brief.Sources `json:"sources"`
+	// Standing means that the user gave it outright as an order for the future.
+	Standing bool `json:"standing"`
 	// malformed is why the item could not be read, or "".
 	malformed string
 }

@@ -18,7 +18,7 @@ import (
 )
 
 // maxBriefBytes leaves room for each page's frame, so that a whole brief stays under 200,000 characters.
-const maxBriefBytes = 192_000
+const maxBriefBytes = 196_000
 
 // The lists of a page.
 const (
@@ -245,10 +245,10 @@ func (b *builder) partialLines(sections []*section, budget int) ([]brief.Line, e
 		later        = "there is no room; the next brief has them"
 		noticeBytes  = 1000
 		namedAtMost  = 8
-		shrinkToPart = 0.9
+		shrinkToPart = 0.97
 	)
 	shortest := details()[len(details())-1]
-	shortest.written = min(shortest.written, budget/8)
+	shortest.written = min(shortest.written, budget/6)
 	lines := b.commonLines(shortest)
 	var waiting []string
 	for i, s := range sections {

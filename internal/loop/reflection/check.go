@@ -52,6 +52,16 @@ func (c *candidate) project() (project string) {
 	return project
 }
 
+// weight ranks lessons by their conversations. The user's own order counts for several.
+func (c *candidate) weight() int {
+	const standingBonus = 4
+	isTurn := func(g *group) bool { return g.kind == Turn }
+	if c.Standing && slices.ContainsFunc(c.cited, isTurn) {
+		return countSessions(c.cited...) + standingBonus
+	}
+	return countSessions(c.cited...)
+}
+
 // flaw says why a lesson cannot be a rule whatever is written already, or "".
 func (c *candidate) flaw(secrets *secret.Scanner) string {
 	switch {

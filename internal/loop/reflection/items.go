@@ -29,19 +29,23 @@ type Item struct {
 	Earlier bool `json:"earlier,omitempty"`
 }
 
-// detail says how many bytes or pieces of each part a brief shows.
+// detail says how much of each part a brief shows.
 type detail struct {
-	text, after, variants, examples, exampleText, written int
+	// These are in bytes. loneExample is for a failure that happened once.
+	text, after, example, loneExample, written int
+	// These are counts.
+	variants, examples int
 }
 
 // details runs from the fullest to the shortest. A brief takes the first that fits.
 func details() []detail {
 	return []detail{
-		{text: 2400, after: 160, variants: 12, examples: 3, exampleText: 400, written: 60_000},
-		{text: 2400, variants: 12, examples: 3, exampleText: 300, written: 60_000},
-		{text: 1200, variants: 8, examples: 3, exampleText: 240, written: 45_000},
-		{text: 700, variants: 6, examples: 2, exampleText: 200, written: 35_000},
-		{text: 400, variants: 4, examples: 2, exampleText: 160, written: 25_000},
+		{text: 2400, after: 160, example: 400, loneExample: 300, written: 60_000, variants: 12, examples: 3},
+		{text: 2400, example: 300, loneExample: 160, written: 60_000, variants: 12, examples: 3},
+		{text: 1200, example: 240, loneExample: 100, written: 45_000, variants: 8, examples: 3},
+		{text: 700, example: 200, loneExample: 60, written: 35_000, variants: 6, examples: 3},
+		{text: 450, example: 160, written: 28_000, variants: 4, examples: 2},
+		{text: 300, example: 120, written: 20_000, variants: 3, examples: 2},
 	}
 }
 
@@ -71,7 +75,11 @@ func (b *builder) itemLine(g *group, d detail) (brief.Line, error) {
 	for _, variant := range variants[:min(len(variants), d.variants)] {
 		item.Variants = append(item.Variants, shorten(b.clean(variant), min(d.text, variantBytes)))
 	}
-	if g.kind != Failure {
+	exampleBytes := d.example
+	if len(g.members) == 1 {
+		exampleBytes = d.loneExample
+	}
+	if g.kind != Failure || exampleBytes == 0 {
 		return brief.NewLine(evidenceList, item, keysOf(fresh)...), nil
 	}
 	if _, found := b.examples[g]; !found {
@@ -82,15 +90,21 @@ func (b *builder) itemLine(g *group, d detail) (brief.Line, error) {
 		b.examples[g] = examples
 	}
 	for _, example := range b.examples[g][:min(len(b.examples[g]), d.examples)] {
-		item.Examples = append(item.Examples, b.shortenExample(example, d.exampleText))
+		item.Examples = append(item.Examples, b.shortenExample(example, exampleBytes))
 	}
 	return brief.NewLine(evidenceList, item, keysOf(fresh)...), nil
 }
 
 func (b *builder) shortenExample(example Example, size int) Example {
-	const maxCalls = 3
+	const (
+		maxCalls         = 3
+		leastOutputBytes = 150
+	)
 	example.Command = shorten(b.clean(example.Command), size)
 	example.Output = strutil.ClipRunes(b.clean(example.Output), size)
+	if size < leastOutputBytes {
+		example.Output = "" // The item's text is the line that matters.
+	}
 	example.Then = slices.Clone(example.Then[:min(len(example.Then), maxCalls)])
 	for i, call := range example.Then {
 		example.Then[i] = shorten(b.clean(call), size)

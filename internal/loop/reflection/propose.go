@@ -57,7 +57,7 @@ func Propose(tx *review.Tx, answer *Answer) (Result, error) {
 	for i, given := range answer.Lessons {
 		candidates = append(candidates, newCandidate(i+1, given, byID))
 	}
-	slices.SortStableFunc(candidates, func(a, b *candidate) int { return countSessions(b.cited...) - countSessions(a.cited...) })
+	slices.SortStableFunc(candidates, func(a, b *candidate) int { return b.weight() - a.weight() })
 
 	p := proposer{tx: tx, guidance: loadGuidance(tx.View), opened: map[string]int{}}
 	var ids, cited, held []string

@@ -11,7 +11,9 @@ import (
 )
 
 var (
-	placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[^<>]*>|\{[^{}]*\}|‹[^‹›]*›|\.\.\.|…`) })
+	placeholder = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`<[^<>]*>|\{[^{}]*\}|‹[^‹›]*›|\.\.\.|…|\bv?[A-Z](?:\.[A-Z])+\b`)
+	})
 	// nameInCode matches a program, a flag or a path.
 	nameInCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w@~./-]*[A-Za-z][\w@./-]*`) })
 	// pathInProse matches an address, a path from a root, or a path to a file with an extension.

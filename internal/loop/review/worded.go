@@ -106,9 +106,13 @@ func isSubset(ids, of []string) bool {
 // One turn may hold several lessons, so other proposals on the same evidence stay open.
 // Only hone's own wording for the same failure is withdrawn.
 func (tx *Tx) ProposeWorded(rule WordedRule) (*change.Record, SkipReason, error) {
+	topic := lesson.TopicOf(rule.Text, rule.Pattern.Plain())
+	if topic == lesson.Principle {
+		topic = lesson.Workflow // A model is asked for orders, however its sentence starts.
+	}
 	request := RuleRequest{
 		Pattern: rule.Pattern, Trigger: change.Reflection, Warnings: rule.Warnings,
-		Lesson: lesson.Lesson{Text: rule.Text, Topic: lesson.TopicOf(rule.Text, rule.Pattern.Plain()), Origin: entry.FromAgent},
+		Lesson: lesson.Lesson{Text: rule.Text, Topic: topic, Origin: entry.FromAgent},
 	}
 	proposal, err := tx.draft(request)
 	if errors.Is(err, guidance.ErrOverBudget) {

@@ -14,7 +14,7 @@ import (
 const MaxAnswerBytes = 4 << 20
 
 // maxBrokenValues bounds the time spent on text that is full of brackets.
-const maxBrokenValues = 2000
+const maxBrokenValues = 300
 
 // ErrNoJSON marks an answer in which no list could be found.
 var ErrNoJSON = errors.New("it holds no complete JSON")
