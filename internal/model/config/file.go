@@ -91,7 +91,7 @@ func (c *Config) read(mapping *yaml.Node, prefix string, seen map[string]bool) (
 			err = errors.Join(err, c.read(value, name+".", seen))
 		case isSection:
 			cause = errors.New("want indented `key: value` lines below it")
-		case strings.HasPrefix(name, "hooks") || name == "dream.command":
+		case strings.HasPrefix(name, "hooks") || name == "dream.command" || name == "model" || name == "model.command":
 			c.Unknown = append(c.Unknown, fmt.Sprintf("%s: line %d: %s is ignored, since a shared file must not run commands; set it with `hone config set`", Path, pair[0].Line, name))
 		default:
 			c.Unknown = append(c.Unknown, fmt.Sprintf("%s: line %d: unknown key %s is ignored", Path, pair[0].Line, name))
