@@ -93,7 +93,7 @@ func TestImportOfRealFolders(t *testing.T) {
 			assert.Len(t, s.entries(), added)
 			s.passDays(1)
 			assert.Equal(t, []int{0, 0, added}, ask[intake](s, "import", filepath.Join(root, cells[0])).counts())
-			assert.Contains(t, s.hone("doctor"), "none is in a guidance file or an entry")
+			assert.Contains(t, s.hone("doctor"), "none is in a guidance file, an entry or a typed turn")
 		})
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"hone/internal/text/ansi"
 )
 
 // PasteMark stands in a turn for output that the person pasted.
@@ -23,7 +25,7 @@ var outputLine = sync.OnceValue(func() *regexp.Regexp {
 		`--- (?:FAIL|PASS): |(?:FAIL|FAILED|PASS)\s+\S+[/.]|E {3}|[✖✗✘✕×✓✔●⎿⏺] `,
 		`at .*\.\w+:\d+(?::\d+)?\)?$|File ".+", line \d+|Traceback \(most recent call last\)`,
 		// Logs and shells
-		`\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d|\[?\d\d:\d\d:\d\d|\[(?i:error|warn|warning|info|debug|fatal)\]|\{".+\}$`,
+		`\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d|\[?\d\d:\d\d:\d\d|\[(?i:error|warn|warning|info|debug|fatal)\]|\{"\w+":.+\}$|\{"(?:time|ts|timestamp|level)":`,
 		`(?:ba|z)?sh(?::\d+)?: |\S+@\S+[: ]\S+ ?[$%] `,
 		// hone: recall, list and patterns, check, and a proposal
 		`\S+ (?:rule|memory|skill|preference|dream|error|correction|learning|insight|knowledge_gap|best_practice|recovery|feature) \d{4}-\d\d-\d\d(?: |$)`,
@@ -38,7 +40,7 @@ var outputLine = sync.OnceValue(func() *regexp.Regexp {
 func WithoutPastes(turn string) string {
 	var kept []string
 	var inOutput, inDiff, hasWords bool
-	for line := range strings.SplitSeq(turn, "\n") {
+	for line := range strings.SplitSeq(ansi.Strip(turn), "\n") {
 		line = strings.TrimSuffix(line, "\r")
 		isBlank := strings.TrimSpace(line) == ""
 		isIndented := strings.HasPrefix(line, " ") || strings.HasPrefix(line, "\t")

@@ -9,6 +9,7 @@ import (
 func TestPastedOutputIsReplaced(t *testing.T) {
 	for name, output := range map[string]string{
 		"eslint":     "  12:5  error  Unexpected var, use let or const instead  no-var\n  14:1  warning  Do not nest  x",
+		"in colour":  "  \x1b[2m12:5\x1b[22m  \x1b[31merror\x1b[39m  Never use var",
 		"go":         "a/b.go:3:1: don't use underscores in Go names",
 		"tsc":        "src/a.ts(3,1): error TS1005: Never use this",
 		"ruff":       "E722 Do not use bare except\n --> a.py:3:1\n  |\n3 | except:",

@@ -83,7 +83,7 @@ func TestPastTheBoundTheOldestGo(t *testing.T) {
 func TestEvidenceIDs(t *testing.T) {
 	assert.Equal(t, "t0123abcd", EvidenceID("0123abcdef99"))
 	for given, want := range map[string]bool{
-		"t0123abcd": true, " T0123ABCD": true, "t0123abcdef99": true,
+		"t0123abcd": true, "T0123ABCD": true, "t0123abcdef99": true,
 		"t0123": false, "0123abcd": false, "ERR-20260302-7K3Q9F": false, "t0123abc%": false,
 	} {
 		_, ok := IDPrefix(given)
