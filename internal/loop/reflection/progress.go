@@ -34,7 +34,7 @@ func loadProgress(w *workspace.Workspace) (p progress, err error) {
 	}
 	if err == nil && json.Unmarshal(content, &p) != nil {
 		w.Warn(progressPath(w) + " is damaged, so the next brief repeats what was read before")
-		return progress{}, nil
+		p = progress{}
 	}
 	return p, err
 }

@@ -271,7 +271,7 @@ func TestOneAnswerOpensFifteenForAProjectBestFirstAndHoldsTheRestOver(t *testing
 	for _, item := range h.read(Request{}).Evidence {
 		lessons = append(lessons, citing("Use "+item.Text+".", item))
 	}
-	lessons[15].Standing = true
+	lessons[16].Standing = true // The other project comes first.
 	result := h.answer(lessons...)
 	require.Len(t, result.Proposals, 16)
 	assert.Contains(t, result.Proposals[0].Text, distinctWords(15, 4), "the user ordered it")
