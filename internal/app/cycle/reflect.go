@@ -10,8 +10,9 @@ import (
 
 // Reflected is what came of asking model.command. Its proposals are among the report's.
 type Reflected struct {
-	Answered bool              `json:"answered"`
-	Skipped  []reflection.Skip `json:"skipped"`
+	Answered bool                 `json:"answered"`
+	Ignored  []reflection.Ignored `json:"ignored"`
+	Skipped  []reflection.Skip    `json:"skipped"`
 	// Unread is what waits for a brief after the cycle.
 	Unread reflection.Unread `json:"unread"`
 
@@ -38,7 +39,7 @@ func noAnswer(report *Report) bool { return report.Reflected.answer == nil }
 
 func proposeLessons(tx *review.Tx, report *Report) error {
 	result, err := reflection.Propose(tx, report.Reflected.answer)
-	report.Reflected = Reflected{Answered: true, Skipped: result.Skipped}
+	report.Reflected = Reflected{Answered: true, Ignored: result.Ignored, Skipped: result.Skipped}
 	report.Proposed = append(report.Proposed, result.Proposals...)
 	return err
 }

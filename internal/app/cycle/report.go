@@ -56,7 +56,7 @@ func newReport(dir string) *Report {
 	return &Report{
 		Workspace: dir, Proposed: []review.ProposalView{}, Applied: []review.Outcome{}, Skipped: []PassedOver{}, Withdrawn: []PassedOver{},
 		Verified: []verify.Action{}, Aged: map[pattern.Fade]int{}, BlindSpots: []BlindSpot{}, ClaimsDue: []claim.Due{}, Failures: []Failure{},
-		Reflected: Reflected{Skipped: []reflection.Skip{}},
+		Reflected: Reflected{Ignored: []reflection.Ignored{}, Skipped: []reflection.Skip{}},
 	}
 }
 

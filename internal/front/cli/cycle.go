@@ -95,6 +95,7 @@ func (c *call) printCycle(r *cycle.Report) {
 		}
 		c.printOutcome(outcome)
 	}
+	c.printIgnored(r.Reflected.Ignored)
 	printSome(c, r.Reflected.Skipped, func(s reflection.Skip) { c.say("Passed over the model's %s: %s", s.Source, s.Reason) })
 	if r.Reflected.Unread.Due {
 		c.say("Your model has not read %s. Run `hone reflect`, or tell your agent to reflect.", r.Reflected.Unread)

@@ -176,6 +176,7 @@ func (c *call) printReflection(r reflection.Result) {
 		c.printProposal(p)
 		c.say("")
 	}
+	c.printIgnored(r.Ignored)
 	for _, skip := range r.Skipped {
 		c.say("Skipped %s: %s", skip.Source, skip.Reason)
 		if skip.Text != "" {
@@ -194,5 +195,13 @@ func (c *call) printReflection(r reflection.Result) {
 	}
 	if len(r.Proposals) > 0 {
 		c.say("Opened %s. Next: hone review", strutil.Plural(len(r.Proposals), "proposal"))
+	}
+}
+
+func (c *call) printIgnored(rules []reflection.Ignored) {
+	for _, rule := range rules {
+		c.sayIn(yellow, "You had to ask in %s for what %s says, so the agent may be ignoring it:",
+			strutil.Plural(rule.Sessions, "conversation"), rule.Rule)
+		c.say("  “%s”", rule.Text)
 	}
 }

@@ -42,12 +42,21 @@ type lessonInput struct {
 
 type reflectAnswerInput struct {
 	Lessons []lessonInput `json:"lessons" jsonschema:"best first; empty if there is none"`
+	Repeats []repeatInput `json:"repeats,omitempty" jsonschema:"written rules that the user had to ask for again"`
+}
+
+type repeatInput struct {
+	Rule    string   `json:"rule,omitempty" jsonschema:"the rule's id, or a few exact words of its line"`
+	Sources []string `json:"sources,omitempty" jsonschema:"the ids of the turns"`
 }
 
 func reflectAnswerTool(tx *review.Tx, in reflectAnswerInput) (any, error) {
 	answer := &reflection.Answer{}
 	for _, lesson := range in.Lessons {
 		answer.Lessons = append(answer.Lessons, reflection.Lesson{Text: lesson.Text, Sources: lesson.Sources, Standing: lesson.Standing})
+	}
+	for _, repeat := range in.Repeats {
+		answer.Repeats = append(answer.Repeats, reflection.Repeat{Rule: repeat.Rule, Sources: repeat.Sources})
 	}
 	return reflection.Propose(tx, answer)
 }

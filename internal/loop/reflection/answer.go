@@ -17,9 +17,18 @@ type Lesson struct {
 	malformed string
 }
 
+// Repeat says that the user had to ask again for what is written already.
+type Repeat struct {
+	// Rule is the id of an active rule, or words from a line of an instruction file.
+	Rule    string        `json:"rule"`
+	Sources brief.Sources `json:"sources"`
+}
+
 // Answer is what a model found in a brief.
 type Answer struct {
 	Lessons []Lesson
+	// Repeats are the known rules that the user had to ask for again.
+	Repeats []Repeat
 	// shown names the evidence that the model was sent. It is nil when an agent fetched the pages itself.
 	shown []string
 }
@@ -37,6 +46,13 @@ func ParseAnswer(text string) (*Answer, error) {
 			lesson = Lesson{malformed: fmt.Sprintf("it is not of the form %s", LessonForm)}
 		}
 		answer.Lessons = append(answer.Lessons, lesson)
+	}
+	for _, item := range found.List("repeats") {
+		var repeat Repeat
+		if json.Unmarshal(item, &repeat) != nil {
+			repeat = Repeat{} // It is refused for naming no rule.
+		}
+		answer.Repeats = append(answer.Repeats, repeat)
 	}
 	return answer, nil
 }

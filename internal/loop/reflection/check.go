@@ -19,15 +19,15 @@ const maxRuleChars = 600
 // candidate is a lesson of an answer, with the evidence that it cites.
 type candidate struct {
 	Lesson
-	// number is its place in the answer, from 1.
-	number int
-	cited  []*group
+	// name is its place in the answer, as "lesson 2".
+	name  string
+	cited []*group
 	// unknown holds the sources that name no evidence.
 	unknown []string
 }
 
-func newCandidate(number int, given Lesson, byID map[string]*group) *candidate {
-	c := &candidate{Lesson: given, number: number}
+func newCandidate(name string, given Lesson, byID map[string]*group) *candidate {
+	c := &candidate{Lesson: given, name: name}
 	for _, source := range given.Sources {
 		switch g := byID[strings.ToLower(strings.TrimSpace(source))]; {
 		case g == nil:
@@ -71,10 +71,8 @@ func (c *candidate) flaw(secrets *secret.Scanner) string {
 		return "it has no text"
 	case len(secrets.Find(c.Text)) > 0 || strings.Contains(c.Text, secret.MarkerOpen):
 		return "it holds what looks like a secret; word it without the value"
-	case len(c.Sources) == 0:
-		return "it cites no evidence; give the ids of its sources"
-	case len(c.unknown) > 0:
-		return fmt.Sprintf("its source %.40q does not exist; cite only ids from the brief", secrets.Redact(c.unknown[0]))
+	case c.sourceFlaw(secrets) != "":
+		return c.sourceFlaw(secrets)
 	case utf8.RuneCountInString(c.Text) > maxRuleChars:
 		return fmt.Sprintf("it is over %d characters; a rule is one or two sentences", maxRuleChars)
 	case lesson.IsLogLine(c.Text):
@@ -89,12 +87,12 @@ func (c *candidate) flaw(secrets *secret.Scanner) string {
 	return ""
 }
 
-// repeatOf says which instruction file states a lesson already, or "".
-func (g *guidance) repeatOf(c *candidate) string {
-	for _, file := range g.filesFor(c.project()) {
-		if place := g.view.StatedIn(file.Name, file.Text, c.Text); place != "" {
-			return place + " says it already"
-		}
+func (c *candidate) sourceFlaw(secrets *secret.Scanner) string {
+	switch {
+	case len(c.Sources) == 0:
+		return "it cites no evidence; give the ids of its sources"
+	case len(c.unknown) > 0:
+		return fmt.Sprintf("its source %.40q does not exist; cite only ids from the brief", secrets.Redact(c.unknown[0]))
 	}
 	return ""
 }

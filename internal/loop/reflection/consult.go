@@ -80,7 +80,7 @@ func Consult(w *workspace.Workspace, how Consultation) (*Answer, error) {
 // checkRelevant refuses an answer that has lessons, none of which cites anything that exists.
 func (b *builder) checkRelevant(answer *Answer) error {
 	byID := b.evidence.byID()
-	citesEvidence := func(given Lesson) bool { return len(newCandidate(0, given, byID).cited) > 0 }
+	citesEvidence := func(given Lesson) bool { return len(newCandidate("", given, byID).cited) > 0 }
 	if len(answer.Lessons) > 0 && !slices.ContainsFunc(answer.Lessons, citesEvidence) {
 		return errors.New("none of its lessons cites evidence from the brief")
 	}

@@ -4,6 +4,7 @@ package reflection
 
 import (
 	"cmp"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -121,14 +122,14 @@ func loadEvidence(w *workspace.Workspace) (*evidence, error) {
 		isTurn[session.EntryEvent(turn.ID)] = true
 	}
 
-	type patternInProject struct{ pattern, project string }
+	type patternInProject struct{ pattern, file, project string }
 	byPattern := map[patternInProject]*group{}
 	for _, record := range slices.Backward(records) {
 		if isTurn[record.Event] || !canTeach(record) {
 			continue
 		}
 		kind, letter := kindOf(record)
-		place := patternInProject{letter + record.Pattern, projectName(w, record.Project)}
+		place := patternInProject{letter + record.Pattern, fileOf(record), projectName(w, record.Project)}
 		if byPattern[place] == nil {
 			byPattern[place] = &group{kind: kind, project: place.project}
 			all.groups = append(all.groups, byPattern[place])
@@ -167,8 +168,19 @@ func kindOf(record *entry.Record) (kind Kind, letter string) {
 	return Note, "n"
 }
 
+// fileOf names the file on which a tool failed. "File does not exist" is another lesson for each file.
+func fileOf(record *entry.Record) string {
+	if record.Tool == "" || !strings.HasPrefix(record.Context, "/") {
+		return ""
+	}
+	return path.Base(record.Context)
+}
+
 func textOf(record *entry.Record) string {
 	text := cmp.Or(record.Text, record.Title)
+	if file := fileOf(record); !strings.Contains(text, file) {
+		text += " (" + record.Tool + " of " + file + ")"
+	}
 	if record.Cause != "" {
 		text += "\nCause: " + record.Cause
 	}
@@ -197,4 +209,14 @@ func (e *evidence) byID() map[string]*group {
 		groups[g.id()] = g
 	}
 	return groups
+}
+
+// sessionsOfTurns returns the sessions in which the typed turns with some keys were said.
+func (e *evidence) sessionsOfTurns(keys map[string]bool) (sessions []session.Session) {
+	for _, member := range membersOf(e.groups...) {
+		if member.turn != nil && keys[member.key] {
+			sessions = append(sessions, member.session)
+		}
+	}
+	return sessions
 }

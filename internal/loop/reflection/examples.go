@@ -40,7 +40,8 @@ func examplesOf(w *workspace.Workspace, g *group) (examples []Example, err error
 			continue
 		}
 		shown[member.session.Key] = true
-		example := Example{Command: cmp.Or(failed.Command, failed.Tool), Output: outputAroundError(failed), Outcome: outcomeOf(failed)}
+		command := cmp.Or(failed.Command, strings.TrimSpace(failed.Tool+" "+failed.Context))
+		example := Example{Command: command, Output: outputAroundError(failed), Outcome: outcomeOf(failed)}
 		if example.Then, err = workedNext(w, failed); err != nil {
 			return nil, err
 		}

@@ -8,13 +8,11 @@ import (
 
 	"hone/internal/loop/capture"
 	"hone/internal/loop/review"
-	"hone/internal/model/change"
 	"hone/internal/model/entry"
 	"hone/internal/model/event"
 	"hone/internal/model/pattern"
 	"hone/internal/model/session"
 	"hone/internal/store/turns"
-	"hone/internal/store/workspace"
 	"hone/internal/text/sanitize"
 )
 
@@ -24,17 +22,20 @@ const maxPerProject = 15
 // Result is what became of an answer.
 type Result struct {
 	Proposals []review.ProposalView `json:"proposals"`
+	Ignored   []Ignored             `json:"ignored"`
 	Skipped   []Skip                `json:"skipped"`
 	// Unread is what still waits for a brief.
 	Unread Unread `json:"unread"`
 }
 
 // NewResult is the result of no answer.
-func NewResult() Result { return Result{Proposals: []review.ProposalView{}, Skipped: []Skip{}} }
+func NewResult() Result {
+	return Result{Proposals: []review.ProposalView{}, Ignored: []Ignored{}, Skipped: []Skip{}}
+}
 
-// Skip is a lesson that did not become a proposal.
+// Skip is an item of an answer that was refused or held over.
 type Skip struct {
-	// Source is the lesson's place in the answer, and the ids that it cites.
+	// Source is the item's place in the answer, and the ids that it cites.
 	Source string `json:"source"`
 	Reason string `json:"reason"`
 	Text   string `json:"text,omitempty"`
@@ -42,7 +43,23 @@ type Skip struct {
 	Held bool `json:"held,omitempty"`
 }
 
-// Propose checks an answer lesson by lesson, opens a proposal for each that passes, and marks the brief as read.
+// proposer works through one answer.
+type proposer struct {
+	tx       *review.Tx
+	guidance *guidance
+	// citations counts the lessons that cite each group.
+	citations map[*group]int
+	// perProject counts the proposals that were opened.
+	perProject map[string]int
+
+	opened  []string
+	ignored []Ignored
+	skipped []Skip
+	// cited and held are keys of occurrences.
+	cited, held []string
+}
+
+// Propose checks an answer item by item, opens a proposal for each lesson that passes, and marks the brief as read.
 func Propose(tx *review.Tx, answer *Answer) (Result, error) {
 	result := NewResult()
 	if err := tx.W.Editor.Settled(); err != nil {
@@ -52,45 +69,26 @@ func Propose(tx *review.Tx, answer *Answer) (Result, error) {
 	if err != nil {
 		return result, err
 	}
-	byID := all.byID()
-	var candidates []*candidate
-	for i, given := range answer.Lessons {
-		candidates = append(candidates, newCandidate(i+1, given, byID))
+	p := proposer{tx: tx, guidance: loadGuidance(tx.View), citations: map[*group]int{}, perProject: map[string]int{}}
+	if err := p.take(answer, all.byID()); err != nil {
+		return result, err
 	}
-	slices.SortStableFunc(candidates, func(a, b *candidate) int { return b.weight() - a.weight() })
-
-	p := proposer{tx: tx, guidance: loadGuidance(tx.View), opened: map[string]int{}}
-	var ids, cited, held []string
-	for _, c := range candidates {
-		record, refusal, err := p.propose(c)
-		if err != nil {
-			return result, err
-		}
-		keys := keysOf(membersOf(c.cited...))
-		cited = append(cited, keys...)
-		if record != nil {
-			ids = append(ids, record.ID)
-			continue
-		}
-		// A mistyped id or a full file is no reason to lose the evidence.
-		skip := skipOf(tx.W, c, refusal.Reason)
-		skip.Held = len(keys) > 0 && (refusal.Hold == review.Blocked || len(c.unknown) > 0)
-		if skip.Held {
-			held = append(held, keys...)
-		}
-		result.Skipped = append(result.Skipped, skip)
-	}
-	for _, id := range ids {
+	for _, id := range p.opened {
 		result.Proposals = append(result.Proposals, tx.ViewProposal(tx.Records.Find(id)))
 	}
+	result.Ignored = append(result.Ignored, p.ignored...)
+	result.Skipped = append(result.Skipped, p.skipped...)
 
 	// An answer whose lessons cite nothing that exists was not written from this brief.
-	if len(candidates) == 0 || len(cited) > 0 {
+	if len(answer.Lessons) == 0 || len(p.cited) > 0 {
 		shown := answer.shown
 		if shown == nil {
 			shown = printedKeys(tx.W)
 		}
-		if err := markRead(tx.W, all, slices.Concat(shown, cited), held); err != nil {
+		if err := tx.RecordReading(all.sessionsOfTurns(setOf(shown))); err != nil {
+			return result, err
+		}
+		if err := markRead(tx.W, all, slices.Concat(shown, p.cited), p.held); err != nil {
 			return result, err
 		}
 	}
@@ -98,73 +96,117 @@ func Propose(tx *review.Tx, answer *Answer) (Result, error) {
 	return result, err
 }
 
-func skipOf(w *workspace.Workspace, c *candidate, reason string) Skip {
-	source := fmt.Sprint("lesson ", c.number)
+func (p *proposer) take(answer *Answer, byID map[string]*group) error {
+	var lessons []*candidate
+	for i, given := range answer.Lessons {
+		c := newCandidate(fmt.Sprint("lesson ", i+1), given, byID)
+		lessons = append(lessons, c)
+		for _, g := range c.cited {
+			p.citations[g]++
+		}
+	}
+	slices.SortStableFunc(lessons, func(a, b *candidate) int { return b.weight() - a.weight() })
+	for _, c := range lessons {
+		refusal, err := p.takeLesson(c)
+		if err != nil {
+			return err
+		}
+		p.settle(c, refusal)
+	}
+	for i, given := range answer.Repeats {
+		c := newCandidate(fmt.Sprint("repeat ", i+1), Lesson{Text: given.Rule, Sources: given.Sources}, byID)
+		reason, err := p.takeRepeat(c)
+		if err != nil {
+			return err
+		}
+		p.settle(c, review.SkipReason{Reason: reason})
+	}
+	return nil
+}
+
+// settle notes what an item cited and, if it was refused, why.
+func (p *proposer) settle(c *candidate, refusal review.SkipReason) {
+	keys := keysOf(membersOf(c.cited...))
+	p.cited = append(p.cited, keys...)
+	if refusal.Reason == "" {
+		return
+	}
+	secrets := p.tx.W.Secrets
+	skip := Skip{Source: c.name, Reason: refusal.Reason, Text: sanitize.Clip(secrets.Redact(c.Text), maxRuleChars)}
 	if len(c.Sources) > 0 {
-		source += " (" + sanitize.Clip(w.Secrets.Redact(strings.Join(c.Sources, ", ")), 80) + ")"
+		skip.Source += " (" + sanitize.Clip(secrets.Redact(strings.Join(c.Sources, ", ")), 80) + ")"
 	}
-	return Skip{Source: source, Reason: reason, Text: sanitize.Clip(w.Secrets.Redact(c.Text), maxRuleChars)}
+	// A mistyped id or a full file is no reason to lose the evidence.
+	skip.Held = len(keys) > 0 && (refusal.Hold == review.Blocked || len(c.unknown) > 0)
+	if skip.Held {
+		p.held = append(p.held, keys...)
+	}
+	p.skipped = append(p.skipped, skip)
 }
 
-type proposer struct {
-	tx       *review.Tx
-	guidance *guidance
-	// opened counts this answer's proposals, by project.
-	opened map[string]int
-}
-
-// propose returns either a proposal or the reason for which there is none.
-func (p *proposer) propose(c *candidate) (*change.Record, review.SkipReason, error) {
+// takeLesson opens a proposal, or returns the reason for which there is none.
+func (p *proposer) takeLesson(c *candidate) (refusal review.SkipReason, err error) {
 	if flaw := c.flaw(p.tx.W.Secrets); flaw != "" {
-		return nil, review.SkipReason{Hold: review.NeedsLesson, Reason: flaw}, nil
+		return review.SkipReason{Hold: review.NeedsLesson, Reason: flaw}, nil
 	}
-	behind, events, err := patternOf(p.tx.W, c)
-	if err != nil {
-		return nil, review.SkipReason{}, err
+	rule := review.WordedRule{Text: sanitize.Line(c.Text)}
+	if rule.Pattern, rule.NewEntries, err = p.patternOf(c); err != nil {
+		return refusal, err
 	}
-	rule := review.WordedRule{Text: sanitize.Line(c.Text), Pattern: behind, NewEntries: events}
-	if repeat := p.tx.RepeatOf(rule, p.guidance.scope(c)); repeat.Hold != "" {
-		return nil, repeat, nil
+	repeated, refusal := p.tx.RepeatOf(rule, p.guidance.scope(c))
+	written, isWritten := p.guidance.activeRule(repeated)
+	if refusal.Hold == "" {
+		if written, isWritten = p.guidance.stating(c); isWritten {
+			refusal = review.SkipReason{Hold: review.Covered, Reason: written.name() + " says it already"}
+		}
 	}
-	if repeat := p.guidance.repeatOf(c); repeat != "" {
-		return nil, review.SkipReason{Hold: review.Covered, Reason: repeat}, nil
+	if isWritten {
+		_, err = p.noteIgnored(written, c)
 	}
-	if p.opened[c.project()] == maxPerProject {
+	if refusal.Hold != "" {
+		return refusal, err
+	}
+	if p.perProject[c.project()] >= maxPerProject {
 		reason := fmt.Sprintf("it is held over: one answer opens at most %d proposals for a project", maxPerProject)
-		return nil, review.SkipReason{Hold: review.Blocked, Reason: reason}, nil
+		return review.SkipReason{Hold: review.Blocked, Reason: reason}, nil
 	}
 	if rule.Warnings, err = p.guidance.warningsFor(c); err != nil {
-		return nil, review.SkipReason{}, err
+		return refusal, err
 	}
 	record, refusal, err := p.tx.ProposeWorded(rule)
 	if record != nil {
-		p.opened[c.project()]++
+		p.perProject[c.project()]++
+		p.opened = append(p.opened, record.ID)
 	}
-	return record, refusal, err
+	return refusal, err
 }
 
 // patternOf joins a lesson's evidence into the pattern to measure. The events turn its typed turns into entries.
-func patternOf(w *workspace.Workspace, c *candidate) (p pattern.Pattern, events []event.Event, err error) {
-	p.Sessions = map[string]session.Session{}
-	var typed []turns.Turn
-	for _, member := range membersOf(c.cited...) {
-		if member.turn != nil {
-			typed = append(typed, *member.turn)
-			continue
+func (p *proposer) patternOf(c *candidate) (joined pattern.Pattern, events []event.Event, err error) {
+	joined.Sessions = map[string]session.Session{}
+	for _, g := range c.cited {
+		// A turn with two lessons has a pattern of its own, or it would bring each lesson the other's evidence.
+		key := "reflect." + strings.ToLower(entry.Code(c.Text, idLength))
+		if p.citations[g] > 1 {
+			key = "reflect." + g.id()
 		}
-		p.Entries = append(p.Entries, member.entry)
-		p.Sessions[member.entry.Event] = member.session
+		for _, member := range g.members {
+			record := member.entry
+			if member.turn != nil {
+				entries, added, err := capture.EntriesOfTurns(p.tx.W, []turns.Turn{*member.turn}, key)
+				if err != nil {
+					return joined, nil, err
+				}
+				if len(entries) == 0 {
+					continue
+				}
+				events = append(events, added...)
+				record = &entry.Record{Entry: *entries[0], Event: session.EntryEvent(member.turn.ID)}
+			}
+			joined.Entries = append(joined.Entries, record)
+			joined.Sessions[record.Event] = member.session
+		}
 	}
-	entries, events, err := capture.EntriesOfTurns(w, typed, "reflect."+strings.ToLower(entry.Code(c.Text, idLength)))
-	if err != nil {
-		return p, nil, err
-	}
-	starts, err := w.Index.SessionStarts()
-	for _, e := range entries {
-		// Here the event only has to tell entries apart.
-		p.Entries = append(p.Entries, &entry.Record{Entry: *e, Event: e.ID})
-		p.Sessions[e.ID] = starts.At(e.Session, e.At)
-	}
-	slices.SortStableFunc(p.Entries, func(a, b *entry.Record) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.ID, b.ID)) })
-	return p, events, err
+	slices.SortStableFunc(joined.Entries, func(a, b *entry.Record) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.ID, b.ID)) })
+	return joined, events, nil
 }

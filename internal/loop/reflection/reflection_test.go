@@ -309,3 +309,42 @@ func TestAMalformedLessonCostsNoOther(t *testing.T) {
 	assert.NotEmpty(t, answer.Lessons[1].malformed)
 	assert.Equal(t, Lesson{Text: "Use pnpm.", Sources: []string{"t1"}}, answer.Lessons[2])
 }
+
+func TestARepeatOfAWrittenRuleIsNotedAndNeverCopied(t *testing.T) {
+	h := newHistory(t)
+	h.Commit("AGENTS.md", "# Agents\n\n- Keep the changelog up to date with every feature.\n")
+	h.add(said("a", "", "draft PR please"))
+	rule := h.answer(citing("Open pull requests as drafts.", h.read(Request{}).Evidence...)).Proposals[0]
+	h.update(func(tx *review.Tx) error {
+		_, err := tx.ApproveAs(rule.ID, review.Amendment{Via: change.ByCommand})
+		return err
+	})
+
+	h.PassDays(2)
+	h.add(said("b", "", "draft PR please"), said("c", "", "you forgot the changelog"), said("d", "", "thanks"))
+	items := h.read(Request{}).Evidence
+	var result Result
+	h.update(func(tx *review.Tx) (err error) {
+		result, err = Propose(tx, &Answer{
+			Lessons: []Lesson{citing("Open pull requests as drafts.", items[0])},
+			Repeats: []Repeat{{Rule: "keep the changelog up", Sources: []string{items[1].ID}}, {Rule: "no such line", Sources: []string{items[2].ID}}},
+		})
+		return err
+	})
+	assert.Empty(t, result.Proposals)
+	assert.Len(t, result.Skipped, 2)
+	assert.Equal(t, []Ignored{
+		{Rule: rule.ID, Text: rule.Text, Sessions: 1},
+		{Rule: "AGENTS.md:3", Text: "Keep the changelog up to date with every feature.", Sessions: 1},
+	}, result.Ignored)
+
+	view, err := review.Open(h.W)
+	require.NoError(t, err)
+	behind, err := h.W.PatternOf(view.Records.Find(rule.ID).Evidence)
+	require.NoError(t, err)
+	assert.Equal(t, 2, behind.SessionCount(), "the repeat counts against the rule")
+	read, err := review.ReadSessions(h.W)
+	require.NoError(t, err)
+	assert.Len(t, read, 3, "the conversations since the commit were read")
+	assert.NotContains(t, h.Git("log", "-p", "hone/ledger"), "forgot the changelog")
+}

@@ -3,6 +3,7 @@ package review
 import (
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"hone/internal/model/change"
@@ -62,9 +63,11 @@ func (v *View) KnownRules() (rules []KnownRule) {
 	return rules
 }
 
-// StatedIn returns the place, as FILE:LINE, where a file's hand-written text gives a lesson already, or "".
-func (v *View) StatedIn(name, content, text string) string {
-	return v.passages(name, []byte(content)).states(text)
+// StatedIn returns the number of the line at which a file's hand-written text gives a lesson already, or 0.
+func (v *View) StatedIn(content, text string) int {
+	place := v.passages("", []byte(content)).states(text)
+	line, _ := strconv.Atoi(strings.TrimPrefix(place, ":"))
+	return line
 }
 
 // WordedRule is a rule that a model worded, with the evidence that it cited.
@@ -76,8 +79,8 @@ type WordedRule struct {
 	Warnings   []string
 }
 
-// RepeatOf says which known rule a model's wording for a project repeats, if any.
-func (v *View) RepeatOf(rule WordedRule, project string) SkipReason {
+// RepeatOf returns the known rule that a model's wording for a project repeats, if any, and says so.
+func (v *View) RepeatOf(rule WordedRule, project string) (id string, reason SkipReason) {
 	cited := cite(rule.Pattern, "")
 	for _, known := range v.KnownRules() {
 		sameWords := v.clash(ruleText(rule.Text), project, known.Text, known.Project) == repeats
@@ -85,17 +88,17 @@ func (v *View) RepeatOf(rule WordedRule, project string) SkipReason {
 		sameEvidence := known.Trigger == change.Reflection && isSubset(cited, known.Evidence)
 		switch {
 		case sameWords && known.State == RuleActive:
-			return pass(Covered, "rule %s in %s says it already", known.ID, known.Target)
+			return known.ID, pass(Covered, "rule %s in %s says it already", known.ID, known.Target)
 		case sameWords && known.State == RuleWaiting:
-			return pass(Covered, "proposal %s says the same, and is waiting for review", v.Name(known.Record))
+			return known.ID, pass(Covered, "proposal %s says the same, and is waiting for review", v.Name(known.Record))
 		case known.State == RuleActive, known.State == RuleWaiting:
 		case sameWords:
-			return pass(Declined, "it repeats %s, which was %s", known.ID, known.State)
+			return known.ID, pass(Declined, "it repeats %s, which was %s", known.ID, known.State)
 		case sameEvidence:
-			return pass(Declined, "%s was %s, and this rests on the same evidence", known.ID, known.State)
+			return known.ID, pass(Declined, "%s was %s, and this rests on the same evidence", known.ID, known.State)
 		}
 	}
-	return SkipReason{}
+	return "", SkipReason{}
 }
 
 func isSubset(ids, of []string) bool {

@@ -73,6 +73,11 @@ type Finding struct {
 	Evidence string `json:"evidence,omitempty"`
 }
 
+// Repeat names the entries in which the user asked again for what a rule says.
+type Repeat struct {
+	Entries []string `json:"entries"`
+}
+
 // Reminder records a step up the no-evidence ladder.
 type Reminder struct {
 	Stamp

@@ -29,6 +29,10 @@ const (
 	ChangeJudged     Type = "change.judged"
 	ChangeOverdue    Type = "change.overdue"
 	ChangeSuperseded Type = "change.superseded"
+	// ChangeRepeated adds to a rule's evidence the turns in which the user had to ask for it again.
+	ChangeRepeated Type = "change.repeated"
+
+	BriefRead Type = "brief.read"
 
 	DreamPassed Type = "dream.passed"
 
@@ -58,6 +62,7 @@ const (
 	Sessions  Family = "session"
 	Proposals Family = "proposal"
 	Changes   Family = "change"
+	Briefs    Family = "brief"
 	Dreams    Family = "dream"
 	Scores    Family = "score"
 	Graph     Family = "graph"

@@ -2,6 +2,7 @@ package fold
 
 import (
 	"cmp"
+	"slices"
 
 	"hone/internal/model/change"
 	"hone/internal/model/event"
@@ -72,6 +73,14 @@ func decide(record *change.Record, e event.Event) {
 		})
 	case event.ChangeSuperseded:
 		withPayload(e, func(d change.Displacement) { record.Displaced = d.By })
+	case event.ChangeRepeated:
+		withPayload(e, func(r change.Repeat) {
+			for _, id := range r.Entries {
+				if !slices.Contains(record.Evidence, id) {
+					record.Evidence = append(record.Evidence, id)
+				}
+			}
+		})
 	case event.ChangePinned, event.ChangeUnpinned:
 		record.Pinned = e.Type == event.ChangePinned
 	case event.ChangeJudged:

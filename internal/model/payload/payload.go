@@ -53,6 +53,7 @@ var formats = sync.OnceValue(func() map[event.Type]Format {
 		event.ChangeJudged:     withText[change.Finding](),
 		event.ChangeOverdue:    exact[change.Reminder](),
 		event.ChangeSuperseded: exact[change.Displacement](),
+		event.ChangeRepeated:   exact[change.Repeat](),
 
 		event.NodeAdded:   withText[graph.Note](),
 		event.NodeRemoved: exact[none](),
@@ -61,6 +62,7 @@ var formats = sync.OnceValue(func() map[event.Type]Format {
 		event.Merged:      exact[graph.Merge](),
 		event.Unmerged:    exact[graph.Merge](),
 
+		event.BriefRead:      exact[Reading](),
 		event.DreamPassed:    exact[Passed](),
 		event.Scored:         withText[score.Score](),
 		event.SummaryWritten: exact[Stretch](),

@@ -24,3 +24,8 @@ type Stretch struct {
 	From  time.Time `json:"from"`
 	Until time.Time `json:"until"`
 }
+
+// Reading is the payload of a brief.read event: the keys of the sessions whose typed turns a model has read.
+type Reading struct {
+	Sessions []string `json:"sessions"`
+}
