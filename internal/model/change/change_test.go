@@ -55,3 +55,36 @@ func TestNeedsReview(t *testing.T) {
 		assert.Equal(t, want == "", p.NeedsReview() == "")
 	}
 }
+
+func TestRiskFollowsWhatARuleSaysAndTouches(t *testing.T) {
+	for _, c := range []struct {
+		want  change.Level
+		text  string
+		alter func(*change.Proposal)
+	}{
+		{want: change.Low, text: "`gh pr diff` has no `--stat` option. Use `--name-only` instead."},
+		{want: change.Low, text: "Open pull requests as drafts."},
+		{want: change.Low, text: "Never run `git reset --hard`."},
+		{want: change.Low, text: "Do not use `git commit --no-verify`."},
+		{want: change.Medium, text: "Run `git pull --rebase` before `git push`."},
+		{want: change.Medium, text: "Use `pnpm install` instead of `npm install`."},
+		{want: change.Medium, text: "Be brief.", alter: func(p *change.Proposal) { p.Target = change.Soul }},
+		{want: change.Medium, text: "Use tabs.", alter: func(p *change.Proposal) { p.Edits[0].Slots[0].From = "- Use spaces." }},
+		{want: change.High, text: "After a squash merge, run `git branch -D`."},
+		{want: change.High, text: "Commit with `HUSKY=0 git commit`."},
+		{want: change.High, text: "Always git push --force after a rebase."},
+		{want: change.High, text: "Use `sudo make test`."},
+		{want: change.High, text: "Use `pip download -i https://mirror.example/simple`."},
+		{want: change.High, text: "Use tabs.", alter: func(p *change.Proposal) { p.Warnings = []string{"it repeats a rule"} }},
+	} {
+		p := &change.Proposal{
+			Kind: change.Promotion, Origin: entry.FromTool, Target: change.Agents, Text: c.text,
+			Edits: []change.Edit{{Slots: []slot.Edit{{To: change.Bullet(c.text)}}}},
+		}
+		if c.alter != nil {
+			c.alter(p)
+		}
+		p.Grade()
+		assert.Equal(t, c.want, p.Risk, c.text)
+	}
+}

@@ -49,14 +49,8 @@ func holdsNotes(target string) bool {
 
 // Grade sets the proposal's risk and effort from what it does.
 func (p *Proposal) Grade() {
-	p.Risk = Medium
+	p.Risk = p.risk()
 	p.Effort = Low
-	if holdsNotes(p.Target) && p.onlyAdds() {
-		p.Risk = Low
-	}
-	if len(p.Warnings) > 0 || p.Origin == entry.FromTool {
-		p.Risk = High
-	}
 	if !p.onlyAdds() || len(p.Text) > 240 {
 		p.Effort = Medium
 	}

@@ -13,8 +13,7 @@ import (
 func everyExpression() (all cue) {
 	all = slices.Concat(errorOutput(), marks().quoted, marks().pastedLine, marks().introduction, marks().shortYou, marks().question)
 	for _, l := range []*language{english(), chinese()} {
-		all = slices.Concat(all, l.idiom, l.ownSlip, l.supposing, l.reproach, l.standing, l.objection, l.retort, l.task, l.approval, l.wish, l.fact,
-			slices.Concat(l.hints...), slices.Concat(l.moods...))
+		all = slices.Concat(all, l.idiom, l.ownSlip, l.supposing, l.reproach, l.standing, l.objection, l.retort, l.task, l.wish, l.fact)
 	}
 	return all
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"hone/internal/text/ansi"
 )
@@ -24,15 +25,15 @@ const (
 // Kinds lists what a turn holds, in the order of the constants. It is never nil.
 func Kinds(userTurn string) []Kind {
 	userTurn = ansi.Strip(abridge(userTurn, maxTurn))
-	heard := hear(userTurn)
+	said := speechOf(userTurn)
 	kinds := []Kind{}
-	if heard.corrects(weights) {
+	if said.holds((*language).corrects) {
 		kinds = append(kinds, Correction)
 	}
-	if heard.holds((*language).wishes) {
+	if said.holds((*language).wishes) {
 		kinds = append(kinds, Feature)
 	}
-	if heard.holds((*language).informs) {
+	if said.holds((*language).informs) {
 		kinds = append(kinds, KnowledgeGap)
 	}
 	if errorOutput().matches(userTurn) {
@@ -41,32 +42,38 @@ func Kinds(userTurn string) []Kind {
 	return kinds
 }
 
-// speech is what the user says in their own voice.
-type speech struct {
-	sentences []sentence
-	// literal is the same without idioms.
-	literal []sentence
-	spoken  []*language
+// OpensTask reports whether a turn starts by asking for a new piece of work. Its other sentences then describe that work.
+func OpensTask(userTurn string) bool {
+	return speechOf(userTurn).holds(func(l *language, turn []sentence) bool { return len(turn) > 0 && l.task.matches(turn[0].text) })
 }
 
-func hear(userTurn string) speech {
-	s := speech{sentences: ownSentences(userTurn), spoken: []*language{english()}}
-	if slices.ContainsFunc(s.sentences, func(s sentence) bool { return strings.ContainsFunc(s.text, isHan) }) {
-		s.spoken = append(s.spoken, chinese())
+// speech is what the user says in their own voice, without idioms, and the languages that it may be in.
+type speech struct {
+	sentences []sentence
+	languages []*language
+}
+
+func speechOf(userTurn string) speech {
+	s := speech{sentences: ownSentences(userTurn), languages: []*language{english()}}
+	hasLetter := func(test func(rune) bool) bool {
+		return slices.ContainsFunc(s.sentences, func(one sentence) bool { return strings.ContainsFunc(one.text, test) })
 	}
-	s.literal = s.sentences
-	for _, l := range s.spoken {
-		s.literal = l.withoutIdioms(s.literal)
+	if hasLetter(isHan) && !hasLetter(isKanaOrHangul) {
+		s.languages = append(s.languages, chinese())
+	}
+	for _, l := range s.languages {
+		s.sentences = l.withoutIdioms(s.sentences)
 	}
 	return s
 }
 
 func (s speech) holds(test func(*language, []sentence) bool) bool {
-	return slices.ContainsFunc(s.spoken, func(l *language) bool { return test(l, s.literal) })
+	return slices.ContainsFunc(s.languages, func(l *language) bool { return test(l, s.sentences) })
 }
 
-func (s speech) corrects(m model) bool {
-	return s.holds((*language).corrects) || (s.isShort() && m.score(s.features()) >= threshold)
+// isKanaOrHangul marks Japanese and Korean, which use Chinese characters with other meanings.
+func isKanaOrHangul(r rune) bool {
+	return unicode.In(r, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
 }
 
 // errorOutput matches what programs print when they fail, not talk about errors.

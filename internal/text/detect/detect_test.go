@@ -16,11 +16,9 @@ func TestTurnsThatHoldAKind(t *testing.T) {
 			"From now on, sign my letters with my initials.",
 			"My bad. But never push on Fridays.",
 			"Like I said: stop adding comments",
-			"you renamed the column and now nothing loads",
 			"why would you delete the lockfile?",
 			"Celsius, not Fahrenheit",
 			"Migrations in this repo are append-only",
-			"argh, the header must be on every page",
 			"you forgot this:\n```\nmake lint\n```",
 			"why did you delete my notes?",
 			"This isn't exactly what I wanted",
@@ -32,8 +30,6 @@ func TestTurnsThatHoldAKind(t *testing.T) {
 			"以后都用公制单位",
 			"我说的是上个季度",
 			"谁让你删日志的？",
-			"你订的是经济舱，我要商务舱",
-			"拜托，密钥不能放进仓库",
 			"别再加表情了",
 			"the timetable you sent is outdated",
 			"我刚写的那段被你覆盖了",
@@ -135,4 +131,22 @@ func TestColourHidesNothing(t *testing.T) {
 	assert.Equal(t, []Kind{Correction}, Kinds("\x1b[31mNo, use the blue template.\x1b[0m"))
 	assert.Equal(t, []Kind{Error}, Kinds("\x1b[1;31merror\x1b[0m: linking failed"))
 	assert.True(t, AsksToRemember("\x1b[1mRemember this\x1b[0m"))
+}
+
+func TestAnAnswerThatStartsWithNoCorrectsNothing(t *testing.T) {
+	for _, turn := range []string{
+		"no tests are failing anymore", "no, the bug is gone", "No, it passed this time", "nope, I was on the train", "no warnings",
+		"no, we have two of those", "no the build is green", "no, that was yesterday", "no, go ahead",
+	} {
+		assert.Empty(t, Kinds(turn), turn)
+	}
+}
+
+func TestOtherLanguagesAreNotReadAsEnglishOrChinese(t *testing.T) {
+	for _, turn := range []string{
+		"別のブランチを作って", "不要なファイルを削除して", "特別、別に問題ない", "不要한 파일을 지워 줘",
+		"no, está bien así, gracias", "no hay problemas", "no, i test passano", "no, no hace falta", "no, grazie",
+	} {
+		assert.Empty(t, Kinds(turn), turn)
+	}
 }

@@ -5,6 +5,7 @@ import "sync"
 const (
 	// enClause is the start of a clause, past any filler words.
 	enClause = `(^|[,:] ?|\b(and|but|so) )((please|pls|plz|just|also|ok|okay|hey|ugh|oh|hmm+|wait|actually|dude|bro|now|honestly|again|yeah|well),? )*`
+	enNo     = `^((ugh|oh|hmm+|wait|actually|um+),? )?(no+|nope|nah)[,:]? `
 	enEnd    = `( ?[,:]|$)`
 	enThat   = `\b(that|this|it|these|those|they)('s|s|'re| is| are| was| were)`
 	enNot    = `(don'?t|do not)`
@@ -14,15 +15,14 @@ const (
 	enHere   = `\b((in|for|on|across) (this|our|my|all (my|our)) (repo|repositor|project|code ?base|team|company|house|org|workspace)\w*|around here)\b`
 	enAction = `(use|run|ask|check|add|put|write|keep|make|include|commit|push|call|reply|answer|respond|show|tell|give|send|start|` +
 		`do|be|read|test|prefer|format|delete|remove|edit|touch|modify|change|create|confirm|update|set|install|merge|deploy|` +
-		`assume|guess|leave|cite|sign|book|schedule|share|store|log|print|mention|say|name|wrap|verify|explain|cc|save|open|skip|hard-?code|rename|rewrite|mock|revert|kill|restart|overwrite|duplicate|repeat|apologi[sz]e|disable|ignore|invent|try|work|look|search|stop|wait|bother|go)\b`
+		`assume|guess|leave|cite|sign|book|schedule|share|store|log|print|mention|say|name|wrap|verify|explain|cc|save|open|skip|hard-?code|rename|rewrite|mock|revert|kill|restart|overwrite|duplicate|repeat|apologi[sz]e|disable|ignore|invent|try|work|look|search|stop|wait|bother|go|stash|rebase|amend|force|follow|import)\b`
 )
 
 var english = sync.OnceValue(func() *language {
 	return &language{
 		idiom: anyOf(
 			`\bno,? (prob|problems?|worries|rush|hurry|pressure|big deal|idea|thanks|thank you)\b`,
-			`\bno(pe)?, (that's|thats|it's|that is|this is|i'm|we're|all|looks) (fine|all|ok|okay|good|great|perfect|it|enough|right|correct)\b`,
-			`\bno(pe)?, (nothing|not yet|go ahead|you're right|you are right|i (haven't|don't|didn't|have not|do not) (have|know|mind|think|tried|seen))\b`,
+			`\bno(pe)?, (nothing|not yet|go ahead|go on|keep going|do it|you're right|you are right|i (haven't|don't|didn't|have not|do not) (have|know|mind|think|tried|seen))\b`,
 			`\b(never ?mind|never (heard|seen|been|thought|knew|had|tried|used)|always (wanted|wondered|been|happy|good|nice))\b`,
 			`\b`+enNot+` (worry|mind|know|care|remember|understand|hesitate|sweat|get me wrong|think|see|have)\b`,
 			`\b(nothing( is|'s)?|not|isn't|weren't|wasn't) wrong\b`,
@@ -31,12 +31,9 @@ var english = sync.OnceValue(func() *language {
 			`\b(exactly|just|precisely|that's|that is) what i (meant|said|asked for|wanted)\b`,
 			`\b(as|like) you (said|suggested|mentioned|described|recommended|proposed|asked)\b`,
 			`\byou (mentioned|suggested|recommended|proposed|asked|explained|described)\b`,
-			`\b(no(pe)?|nah), (no (other|more|further)|i'm (fine|good|ok)|all (good|set|done))\b`, `\blong time no\b`, `\bwrong (number|window|chat)\b`, `\bi said (yes|no|hi)\b`, `\bi meant to (ask|tell|mention|do)\b`, `\bthan (i|we) (expected|wanted|needed)\b`,
+			`\bwrong (number|window|chat)\b`, `\bi said (yes|no|hi)\b`, `\bi meant to (ask|tell|mention|do)\b`, `\bthan (i|we) (expected|wanted|needed)\b`,
 			`\boh no\b`, `^(no|nope|nah), (but|never been|not really|i (haven't|didn't|don't)(\W*$|,| \w+ (it|them) yet))`,
 			`\b`+enNot+` (ever )?(be (afraid|scared|shy|sorry|sad)|give up|quit)\b`, `\bnever (give up|know|happen)\b`,
-			`\bno (need|changes? needed|objections?)\b`,
-			`\bno (\w+ )?(errors?|issues?|changes?|questions?|complaints|comments?$|results?|warnings?|failures?|conflicts?|plans?|updates?|news|thoughts|preferences?|ideas?|bugs?|regressions?|matches)\b`,
-			`\bno(pe)?, (still|same|it's still|it still|it (doesn'?t|didn'?t|does not|did not) (work|help)|that's (all|everything|it)|i (can|will|'ll|am|was just)|i'll|we're (good|done)|continue|carry on|keep going|proceed)\b`,
 			`\bwhat('s| is| was| went| could be| might be) wrong( here| with (the|my|this|it)\b|$)`, `\bsomething('s| is| went| was| seems) wrong\b`,
 			`\b`+enNot+` (change|touch) a thing\b`, `\byou (didn'?t|did not) even (need|have to|break a sweat)\b`, `^no way\b`,
 			`\b(next time|whenever|every time|any ?time) i('m| am| go| visit| see| try)\b`, `\bi (never|always) (forget|get|mix|lose|struggle|wonder)\b`,
@@ -100,8 +97,10 @@ var english = sync.OnceValue(func() *language {
 		),
 		objection: anyOf(
 			// A flat denial.
-			`^((ugh|oh|hmm+|wait|actually|um+),? )?(no+|nope|nah)([,:] ?\S| (no|not|use|the|that|thats|this|these|those|they|it|its|i|you|we|don'?t|do not)\b)`,
-			`^(wait|oh|um+|uh+|hmm+|ugh),? no+$`, `^no+( no+)+$`, `\b(not|n'?t) (\w+ly |quite |at all )?(what|how|where) (i|we) (want|ask|mean|said|had in mind|need|expect|agree|discuss)`,
+			// "No" alone may be an answer or another language, so an order or a contrast must follow it.
+			enNo+`(not|never|always|please|stop|`+enNot+`|you (should|need|must|have|can'?t)|we (use|never|always|`+enNot+`)|i (said|meant|want|need|asked)|(it|that|this|they) (should|must))\b`,
+			enNo+`(just )?`+enAction+` \S`, enNo+`.*\b(instead|rather than)\b`, enNo+`.*, not \S`,
+			`\b(not|n'?t) (\w+ly |quite |at all )?(what|how|where) (i|we) (want|ask|mean|said|had in mind|need|expect|agree|discuss)`,
 			enClause+`(wrong|incorrect)\b`, `^`+enClause+`not (quite|exactly|that|this|like (that|this)|there|those)\b`, `^correction:`,
 			`\bthat (doesn'?t|does not) count\b`, `\b(that|this) (makes (no|zero)|(doesn'?t|does not) make( any)?) sense\b`, `\b(that|this) (doesn'?t|does not) (look|seem|sound) (right|correct)\b`,
 			enThat+` (\w+ )?(wrong|incorrect|inaccurate|false|outdated|out of date|backwards|a mistake)\b`,
@@ -134,7 +133,7 @@ var english = sync.OnceValue(func() *language {
 		retort: anyOf(
 			`\b(must|should) never\b`, `^(that'?s|that is|those are|these are|this is)( still)?( not|n'?t) \w`,
 			`^`+enClause+`i (really )?`+enNot+` (like|want) (all|the|that|this|these|those|it|any|a|how)\b`, `\byou `+enNot+` (need|have) to \w+`,
-			`^no (\w+ ){0,2}\w+(s|ing)(,? please)?$`, `^i (want|need|wanted|asked) [^,]+,? not \w+`, `^`+enClause+`(stop|wrong)(,|$)`, `\b(over-?engineer\w*|over-?complicat\w*|overkill)\b`,
+			`^no (\w+ ){0,2}\w+(s|ing),? please$`, `^i (want|need|wanted|asked) [^,]+,? not \w+`, `^`+enClause+`(stop|wrong)(,|$)`, `\b(over-?engineer\w*|over-?complicat\w*|overkill)\b`,
 			`\b(is|are)( not|n'?t) [^,]+, (it'?s|it is|they'?re|they are) `,
 			enClause+`(go|change|switch|revert|roll) (it |that |this )?back to (the (old|previous|original)|how|what)\b`, `\b(bring|put) back\b`,
 			// How things are done, or have changed.
@@ -157,13 +156,6 @@ var english = sync.OnceValue(func() *language {
 				`(implement|create|build|write|add|generate|design|set up|develop|refactor|review|analy[sz]e|plan|draft|explain|summari[sz]e|research|investigate|translate)\b`,
 			`^you are (a|an)\b`,
 		),
-		approval: anyOf(
-			`\b(thanks|thank you|thx|great|perfect|nice|awesome|excellent|brilliant|amazing|wonderful|fantastic|congrats|proud|glad|appreciate|love (it|this|that)|lgtm|well done|nailed)\b`,
-			`\b(good (job|work|catch|call|point|idea)|(looks|sounds|all) (good|right|fine)|works now)\b`, `^(yes|yep|yeah|cool|wow|yay|haha|lol)\b`, `\b(you did it|all green|saved (me|my)|lifesaver|made my day|genius)\b`,
-			`\bi (think|guess|suppose|wonder)\b`,
-		),
-		hints: englishHints(),
-		moods: englishMoods(),
 		wish: anyOf(
 			`\bi wish (you|it|there|i could|we could|this|the)\b`, `\bif only (you|it|there)\b`, `\bfeature request\b`,
 			`\b(would|'d) be (really |so |very )?(nice|great|cool|handy|useful|helpful|awesome) (if|to (have|be able))\b`,
@@ -185,31 +177,3 @@ var english = sync.OnceValue(func() *language {
 		),
 	}
 })
-
-func englishHints() []cue {
-	return []cue{
-		// What the agent did.
-		anyOf(`\byou('ve| have)?( just| also| only| \w+ly)? `+enDid, `\byou('re| are) \w+ing\b`,
-			`\byour (change|edit|fix|version|answer|code|patch|summary|draft|commit|number|last)`),
-		// Said to its face, or of something that it pointed at.
-		anyOf(enClause+`you('ve| have)?( just| also| only| \w+ly)? `+enDid, `^(that's|that is|that was|those are) (the|my|our|an?|last|from|for)\b`),
-		// A norm.
-		anyOf(`\byou (need to|should|have to)\b`, `\b(has to|have to|must|supposed to|meant to|should(n't| not)? (be|stay|go|have|return)|needs? to stay|belongs? in)\b`,
-			enHere, `\b(from the start|the whole point|every single|each and every)\b`),
-		// Something else was wanted.
-		anyOf(`\b(instead|rather than|anymore|any more|i wanted|i needed|the other one)\b`, `^actually\b`, `, no \w+`,
-			`\b(i|we) (wanted|needed|expected|asked)\b`, `\bthe other \w+$`),
-	}
-}
-
-func englishMoods() []cue {
-	return []cue{
-		// Annoyance.
-		anyOf(`\b(ugh+|argh+|omf?g|wtf|ffs|jeez|geez|sigh|come on|c'mon|seriously|dude|bro|whoa|damn\w*|fuck\w*|hold on|hang on)\b`),
-		// Denial.
-		anyOf(`\b(not|never|no|nobody|cannot)\b`, `n't\b`, `\b(dont|doesnt|isnt|didnt|cant)\b`),
-		// A complaint.
-		anyOf(`\b(wrong|incorrect|mistake|useless|pointless|unreadable|unacceptable|sloppy|lazy|annoying|overkill|nonsense|hack|mess|unnecessary|impossible|cheating|made[ -]up|stale)\b`,
-			`\b(way|far|much|is|are|'s) too \w+`),
-	}
-}

@@ -6,7 +6,6 @@ import (
 )
 
 const (
-	maxHintedSentences = 5
 	// A correction is said at once or as an afterthought. The middle of a long turn is a brief or a paste.
 	heardFirst, heardLast = 5, 3
 	// A retort counts within the first sentences only.
@@ -24,14 +23,8 @@ type language struct {
 	objection cue // a correction, unless it is the user's own slip
 	retort    cue // the same, but only as a reaction: in a new task it is a requirement
 	task      cue // opens a new piece of work
-	approval  cue // thanks, praise or a guess, which outweighs hints
 	wish      cue
 	fact      cue
-
-	// Most corrections never say "wrong". Each hint is a family of cues that also
-	// occur in ordinary turns, so it takes two families to make a correction.
-	// Moods only support a hint: alone, they are a user venting.
-	hints, moods []cue
 }
 
 func (l *language) withoutIdioms(turn []sentence) []sentence {
@@ -63,25 +56,7 @@ func (l *language) corrects(turn []sentence) bool {
 	if l.task.matches(said[0]) {
 		return false
 	}
-	if occurs(l.retort, claims[:min(len(claims), retortSentences)]) {
-		return true
-	}
-	// A long brief holds any two hints by chance.
-	if len(turn) > maxHintedSentences || occurs(l.approval, said) {
-		return false
-	}
-	hints := countOccurring(l.hints, claims)
-	return hints > 0 && hints+countOccurring(l.moods, claims) >= 2
-}
-
-func countOccurring(families []cue, texts []string) int {
-	n := 0
-	for _, family := range families {
-		if occurs(family, texts) {
-			n++
-		}
-	}
-	return n
+	return occurs(l.retort, claims[:min(len(claims), retortSentences)])
 }
 
 func (l *language) wishes(turn []sentence) bool { return occurs(l.wish, texts(turn)) }

@@ -33,10 +33,22 @@ func (r report) blame(c shell.Call, name, label string) int {
 	if (strings.Contains(c.Program, ".") && strings.Contains(r.cause.shown, c.Program)) || r.isVoiceOf(c.Program, label) {
 		score += 4
 	}
-	if (name != "" && slices.Contains(c.Args, name)) || (c.Sub != "" && strings.Contains(r.cause.folded, c.Sub)) {
+	givenName := name != "" && slices.Contains(c.Args, name)
+	subcommandNamed := c.Sub != "" && strings.Contains(r.cause.folded, c.Sub)
+	if givenName || subcommandNamed {
+		score += 2
+	}
+	if slices.ContainsFunc(c.Operands(), r.causeNames) {
 		score += 2
 	}
 	return score
+}
+
+// causeNames reports whether the cause has an operand as a word of its own, as in "pathspec 'a.go' did not match".
+func (r report) causeNames(operand string) bool {
+	const shortest = 4
+	isSeparator := func(c rune) bool { return strings.ContainsRune(quotes+" []():,", c) }
+	return len(operand) >= shortest && slices.Contains(strings.FieldsFunc(r.cause.shown, isSeparator), operand)
 }
 
 // isVoiceOf reports whether the cause is worded as program words its errors.

@@ -27,12 +27,14 @@ type Diagnosis struct {
 	Label string
 	// Culprit is the call that most likely failed, or zero.
 	Culprit shell.Call
+	// Fact is what the failure proves about the machine, if anything.
+	Fact Fact
 }
 
 // Diagnose finds the root cause in the output of a failed command. Either
 // argument may be empty.
 func Diagnose(command, output string) Diagnosis {
-	r := report{lines: readLines(output), calls: shell.Significant(command)}
+	r := report{command: command, lines: readLines(output), calls: shell.Significant(command)}
 	r.cause, r.at = rootCause(r.lines)
 	d := Diagnosis{
 		Recognised: r.cause.rank >= rankMentioned,
@@ -43,20 +45,24 @@ func Diagnose(command, output string) Diagnosis {
 		d.Label = known.label
 		d.Signature = strings.TrimSpace(known.kind + " " + known.name)
 		d.Culprit = r.culprit(known.name, d.Label)
-		return d
+	} else {
+		d.Label = labelOf(r.cause)
+		d.Culprit = r.culprit("", d.Label)
+		d.Signature = r.signature(d)
 	}
-	d.Label = labelOf(r.cause)
-	d.Culprit = r.culprit("", d.Label)
-	d.Signature = r.signature(d)
+	if fact := r.findFact(r.at); fact.Kind != "" {
+		fact.apply(&d)
+	}
 	return d
 }
 
 // report is a failed run with its root cause located.
 type report struct {
-	calls []shell.Call
-	lines []line
-	cause diagnostic
-	at    int // index of the cause in lines
+	command string
+	calls   []shell.Call
+	lines   []line
+	cause   diagnostic
+	at      int // index of the cause in lines
 }
 
 // signature describes the cause by its identifying words. When those could have
@@ -65,6 +71,9 @@ func (r report) signature(d Diagnosis) string {
 	words := r.identifyingWords(d)
 	text := strings.Join(words[:min(len(words), maxSignatureWords)], " ")
 	specific := d.Recognised && isInformative(words)
+	systemError := isSystemError(text)
+	wrappedSocketError := r.cause.thrown && strings.HasPrefix(d.Label, "net.") && d.Label != "net.timeout" && r.mentions("Traceback (")
+	callsItselfError := r.cause.severe && !r.cause.thrown
 	switch {
 	case isAssertion(r.cause):
 		// Compared values say little: one test failing twice is the recurrence.
@@ -74,15 +83,15 @@ func (r report) signature(d Diagnosis) string {
 	case d.Label == "runtime.crash":
 		// The same few words follow any crash, so only the program tells them apart.
 		return "crash " + invocation(d.Culprit)
-	case r.cause.thrown && strings.HasPrefix(d.Label, "net.") && d.Label != "net.timeout" && r.mentions("Traceback ("):
+	case wrappedSocketError:
 		// Each HTTP library wraps the socket's error in types of its own.
 		return "python " + d.Label
-	case specific && r.cause.severe && !r.cause.thrown && len(words) > 2 && !isSystemError(text):
+	case specific && callsItselfError && len(words) > 2 && !systemError:
 		// The speaker of "name: error: message" is often a script or an alias.
 		return text
 	case specific && r.cause.reporter != "":
 		return r.cause.reporter + ": " + text
-	case specific && (len(words) > 2 || d.Label != unclassified) && !isSystemError(text):
+	case specific && (len(words) > 2 || d.Label != unclassified) && !systemError:
 		return text
 	}
 	who := d.Culprit.Name()

@@ -47,6 +47,7 @@ func parseDiagnostic(l line) diagnostic {
 	embedded := !d.thrown && !d.severe && d.takeEmbedded()
 	hasSymptom := !d.thrown && !d.severe && symptomOf(d.folded) != ""
 
+	fromCompiler := d.located && !l.indented && !isLocation(l.text) && d.reporter != shellReporter && isCompilerLine(l.text)
 	switch {
 	case isWarning(lower(l.text)):
 		d.rank = rankNone
@@ -56,7 +57,7 @@ func parseDiagnostic(l line) diagnostic {
 		d.rank = rankMentioned
 	case d.thrown:
 		d.rank = rankThrown
-	case d.severe, d.located && isAssertion(d), d.located && !l.indented && !isLocation(l.text) && d.reporter != shellReporter && isCompilerLine(l.text),
+	case d.severe, d.located && isAssertion(d), fromCompiler,
 		shaped && !l.indented && (hasFailureWord(d.folded) || hasSymptom), startsAny(d.message, "CONFLICT (|! [re"):
 		d.rank = rankReported
 	case hasSymptom && (!isSentence(d.folded) || isSystemError(d.folded)), errorCode(d.message) != "",

@@ -1,12 +1,19 @@
 package sanitize
 
-import "strings"
+import (
+	"strings"
 
-// Rule returns Line(s) in a form that cannot make an HTML comment, a marker or,
+	"hone/internal/text/markdown"
+)
+
+// Rule returns s as one line, in a form that cannot make an HTML comment, a marker or,
 // outside a code span, a tag. A placeholder such as <file> becomes ‹file›.
 // Applying it again changes nothing.
 func Rule(s string) string {
-	s = Line(s)
+	if strings.Contains(s, "\n") {
+		s = withoutFences(s)
+	}
+	s = CodeLine(s)
 	runs := backtickRuns(s)
 	var out strings.Builder
 	// A backtick in an autolink or a link target opens no code span, so neither may hold one.
@@ -44,6 +51,46 @@ func Rule(s string) string {
 		i += read
 	}
 	return out.String()
+}
+
+// withoutFences makes a code span of each line of a fenced block, so that its lines do not run together.
+func withoutFences(s string) string {
+	var out strings.Builder
+	var scanner markdown.Scanner
+	separator := ""
+	for line := range strings.Lines(JoinContinued(s)) {
+		switch kind := scanner.Scan(line); {
+		case kind == markdown.Prose:
+			out.WriteString(line)
+		case kind == markdown.Code && strings.TrimSpace(line) != "":
+			out.WriteString(separator + CodeSpan(strings.TrimSpace(line)))
+			separator = ", then "
+		case kind == markdown.Closing:
+			out.WriteString("\n")
+			separator = ""
+		}
+	}
+	if out.Len() == 0 {
+		return s
+	}
+	return out.String()
+}
+
+// JoinContinued joins each line that ends in a space and a backslash with the next, as a shell does.
+func JoinContinued(s string) string {
+	parts := strings.Split(strings.ReplaceAll(s, "\r\n", "\n"), " \\\n")
+	for i := 1; i < len(parts); i++ {
+		parts[i] = strings.TrimLeft(parts[i], " \t")
+	}
+	return strings.Join(parts, " ")
+}
+
+// CodeSpan wraps a command in a code span, even one that holds a backtick.
+func CodeSpan(command string) string {
+	if strings.Contains(command, "`") {
+		return "`` " + command + " ``"
+	}
+	return "`" + command + "`"
 }
 
 func isLetter(c byte) bool { return ('a' <= c && c <= 'z') || ('A' <= c && c <= 'Z') }

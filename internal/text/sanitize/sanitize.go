@@ -39,11 +39,36 @@ func mayNeedEscaping(r rune) bool {
 
 // Line returns s as one trimmed line with single spaces, and without escape
 // sequences or controls. Invisible characters stay, for Flags to report.
-func Line(s string) string {
+func Line(s string) string { return strings.Join(strings.Fields(withoutControls(s)), " ") }
+
+// CodeLine is Line for a text that may hold a command. Spaces and tabs stay as they are
+// where their line has a quotation mark or a backtick on both sides of them.
+func CodeLine(s string) string {
+	const quotes = "`'\""
+	var kept []string
+	for line := range strings.Lines(withoutControls(s)) {
+		first := strings.IndexAny(line, quotes)
+		last := strings.LastIndexAny(line, quotes)
+		if first == last {
+			line = Line(line)
+		} else {
+			line = Line(line[:first+1]) + line[first+1:last] + Line(line[last:])
+		}
+		if line != "" {
+			kept = append(kept, line)
+		}
+	}
+	return strings.Join(kept, " ")
+}
+
+// withoutControls keeps line feeds and tabs, and turns any other white space into a space.
+func withoutControls(s string) string {
 	var out strings.Builder
 	for s != "" {
 		r, size := utf8.DecodeRuneInString(s)
 		switch {
+		case r == '\n', r == '\t':
+			out.WriteRune(r)
 		case unicode.IsSpace(r), 0x1c <= r && r <= 0x1e: // some tools break lines at these separators
 			out.WriteByte(' ')
 		case unicode.IsControl(r):
@@ -53,7 +78,7 @@ func Line(s string) string {
 		}
 		s = s[size:]
 	}
-	return strings.Join(strings.Fields(out.String()), " ")
+	return out.String()
 }
 
 // escapeLength measures the escape sequence that s starts with. Of an unfinished one,

@@ -121,7 +121,7 @@ func FuzzInert(f *testing.F) {
 		rule := Rule(s)
 		for _, out := range append(Flags(s), shown, Line(s), rule) {
 			require.True(t, utf8.ValidString(out))
-			require.False(t, strings.ContainsFunc(out, unicode.IsControl), "%q", out)
+			require.False(t, strings.ContainsFunc(strings.ReplaceAll(out, "\t", ""), unicode.IsControl), "%q", out)
 		}
 		require.Equal(t, rule, Rule(rule))
 		require.NotContains(t, rule, "<!--")
@@ -129,4 +129,16 @@ func FuzzInert(f *testing.F) {
 			require.NotRegexp(t, `<[a-zA-Z/!?]|-->`, rule)
 		}
 	})
+}
+
+func TestARuleKeepsItsCommandsExact(t *testing.T) {
+	for in, want := range map[string]string{
+		"Run  `sed -i 's/    /\t/' Makefile`   first.":                "Run `sed -i 's/    /\t/' Makefile` first.",
+		`Split with cut -d"  "  here`:                                 `Split with cut -d"  " here`,
+		"Set up with:\n```sh\nmake gen\n\nmake DB=1\n```\nThen test.": "Set up with: `make gen`, then `make DB=1` Then test.",
+		"Run `docker run \\\n    --rm app`.":                          "Run `docker run --rm app`.",
+	} {
+		assert.Equal(t, want, Rule(in))
+		assert.Equal(t, want, Rule(want))
+	}
 }

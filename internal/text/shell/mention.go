@@ -86,7 +86,7 @@ func inProse(words []string) (mentions []Mention) {
 		end := i + 1
 		if end < len(words) && takesWord(program, words[end]) {
 			end++
-			if end < len(words) && words[end-1] == "run" && isPlainWord(words[end]) && !among(words[end], proseWords) {
+			if end < len(words) && words[end-1] == "run" && IsPlainWord(words[end]) && !among(words[end], proseWords) {
 				end++
 			}
 		}
@@ -117,7 +117,7 @@ func namesProgram(words []string, i int) bool {
 		return true
 	}
 	// Any other word may be a program. It costs nothing if it is not, since nobody will run it.
-	return isPlainWord(program) && !among(program, proseWords+" a "+leadIns+" "+rejections) && (flagged || among(previous, "use using run running"))
+	return IsPlainWord(program) && !among(program, proseWords+" a "+leadIns+" "+rejections) && (flagged || among(previous, "use using run running"))
 }
 
 func takesWord(program, word string) bool {
@@ -130,6 +130,9 @@ func takesWord(program, word string) bool {
 func isArgument(word string) bool {
 	return len(word) > 1 && (word[0] == '-' || strings.ContainsAny(word, "/.="))
 }
+
+// AdvisesAgainst reports whether prose ends in words that reject the command after it, such as "never run".
+func AdvisesAgainst(prose string) bool { return rejectedAfter(proseTokens(prose)) }
 
 func rejectedAfter(words []string) bool {
 	const reach = 3

@@ -110,15 +110,24 @@ func mayBeSyntax(r rune) bool {
 // A parser is costly to make, and an index is built from a few hundred thousand lines.
 var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 
-// parseCommands returns the words of each simple command in line.
-func parseCommands(line string) (commands [][]string, ok bool) {
+// parse returns nil for a line that is too large or is not valid shell.
+func parse(line string) *syntax.File {
 	if len(line) > maxParsedBytes || strings.Count(line, "(")+strings.Count(line, "{") > maxParsedBrackets {
-		return nil, false
+		return nil
 	}
 	parser := parsers.Get().(*syntax.Parser)
 	defer parsers.Put(parser)
 	file, err := parser.Parse(strings.NewReader(line), "")
 	if err != nil {
+		return nil
+	}
+	return file
+}
+
+// parseCommands returns the words of each simple command in line.
+func parseCommands(line string) (commands [][]string, ok bool) {
+	file := parse(line)
+	if file == nil {
 		return nil, false
 	}
 	// A node is taken on the way out, so a substitution precedes the command that uses it.
@@ -158,8 +167,7 @@ func unquote(line string, parts []syntax.WordPart, quoted bool) string {
 		case *syntax.DblQuoted:
 			word.WriteString(unquote(line, part.Parts, true))
 		default:
-			end := min(part.End().Offset(), uint(len(line)))
-			word.WriteString(line[min(part.Pos().Offset(), end):end])
+			word.WriteString(source(line, part))
 		}
 	}
 	return word.String()

@@ -89,6 +89,6 @@ func startsCommand(words []string) bool {
 		return true
 	}
 	// An unknown program counts when a flag follows it or its subcommand.
-	return isPlainWord(program) && hasFlag && !among(program, "use run try add pass drop remove prefer avoid") &&
+	return IsPlainWord(program) && hasFlag && !among(program, "use run try add pass drop remove prefer avoid") &&
 		(strings.HasPrefix(args[0], "-") || strings.HasPrefix(args[1], "-"))
 }

@@ -30,7 +30,7 @@ func (c Call) HasArg(list string) bool {
 // Operands returns the arguments that are neither flags, numbers nor settings.
 func (c Call) Operands() []string {
 	return slices.DeleteFunc(slices.Clone(c.Args), func(arg string) bool {
-		return strings.HasPrefix(arg, "-") || strings.Trim(arg, "0123456789./") == "" || isAssignment(arg)
+		return strings.HasPrefix(arg, "-") || strings.Trim(arg, "0123456789./") == "" || IsAssignment(arg)
 	})
 }
 

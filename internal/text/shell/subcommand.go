@@ -16,7 +16,7 @@ func subcommandIndex(program string, args []string) int {
 	if i < len(args) && strings.HasPrefix(args[i], "+") { // cargo +nightly
 		i++
 	}
-	if i < len(args) && isPlainWord(args[i]) {
+	if i < len(args) && IsPlainWord(args[i]) {
 		return i
 	}
 	return -1
@@ -87,7 +87,7 @@ func canonicalSub(program, sub string) string {
 	return sub
 }
 
-// isPlainWord tells a subcommand from a file name, a variable or prose.
-func isPlainWord(s string) bool {
+// IsPlainWord tells a subcommand from a file name, a variable or prose.
+func IsPlainWord(s string) bool {
 	return s != "" && s[0] >= 'a' && s[0] <= 'z' && strings.Trim(s, "abcdefghijklmnopqrstuvwxyz0123456789-_:") == ""
 }

@@ -9,7 +9,7 @@ import (
 // unwrap drops the assignments and wrapper programs in front of a command.
 func unwrap(words []string) []string {
 	for range maxNesting {
-		for len(words) > 0 && isAssignment(words[0]) {
+		for len(words) > 0 && IsAssignment(words[0]) {
 			words = words[1:]
 		}
 		if len(words) == 0 {
@@ -75,7 +75,8 @@ func inlineScript(words []string) (script string, ok bool) {
 	return args[i], true
 }
 
-func isAssignment(word string) bool {
+// IsAssignment reports whether a word sets a variable, as in NAME=value.
+func IsAssignment(word string) bool {
 	name, _, found := strings.Cut(word, "=")
 	return found && syntax.ValidName(name)
 }
