@@ -29,13 +29,13 @@ const (
 	NeedsSystemicFix    = "systemic"
 )
 
-// blindness is one pattern's share of a blind spot.
-type blindness struct {
+// spotShare is one pattern's share of a blind spot.
+type spotShare struct {
 	Kind, Subject, Advice string
 	Count                 int
 }
 
-func blindnessOf(e *patterncache.Examiner, p pattern.Pattern) *blindness {
+func spotShareOf(e *patterncache.Examiner, p pattern.Pattern) *spotShare {
 	since := e.Now.AddDate(0, 0, -e.Config.WindowDays)
 	recent := p.Where(func(r *entry.Record) bool {
 		return r.LastOccurred().After(since) && r.Status != entry.Resolved && !r.Dismissed()
@@ -44,13 +44,16 @@ func blindnessOf(e *patterncache.Examiner, p pattern.Pattern) *blindness {
 		return nil
 	}
 	latest := recent.Latest()
-	spot := &blindness{Subject: change.Summary(latest.Text), Count: recent.Count()}
+	spot := &spotShare{Subject: change.Summary(latest.Text), Count: recent.Count()}
 	switch held := e.Consider(p, true); {
 	case held.Hold == review.Systemic:
 		spot.Kind = NeedsSystemicFix
 		spot.Advice = held.Reason
-	case held.Hold == review.Covered || held.Hold == review.Declined:
+	case held.Hold == review.Covered, held.Hold == review.Declined, held.Hold == review.Retired:
 		return nil
+	case latest.Typed() && held.Hold == review.NeedsLesson:
+		spot.Kind = UncoveredCorrection
+		spot.Advice = "no rule covers this correction: hone reflect"
 	case latest.Kind == entry.Correction:
 		spot.Kind = UncoveredCorrection
 		spot.Advice = "no rule covers this correction: hone promote " + p.ID

@@ -17,7 +17,7 @@ type outlook struct {
 	Worth    pattern.Worth
 	Critical bool
 	review.SkipReason
-	Spot *blindness
+	Spot *spotShare
 }
 
 const (
@@ -39,12 +39,16 @@ func examine(e *patterncache.Examiner, p pattern.Pattern) (o outlook, tags patte
 	o.Critical = slices.ContainsFunc(p.Entries, func(r *entry.Record) bool { return r.Priority == entry.Critical && r.Status.Open() })
 	// A pattern that was closed long ago needs no word in each night's report.
 	alive := slices.ContainsFunc(p.Entries, func(r *entry.Record) bool { return r.Status.Open() || !r.FreshAt().Before(e.Threshold.FreshSince) })
-	if o.Critical || (alive && p.Count() >= min(e.Config.Occurrences, 2)) {
+	reported := o.Critical || (alive && p.Count() >= min(e.Config.Occurrences, 2))
+	// What is certain is proposed whatever its age, and a standing instruction the first time.
+	mayBeCertain := slices.ContainsFunc(p.Entries, review.IsCaptured) && (p.Count() > 1 || p.Latest().Typed())
+	if reported || mayBeCertain {
 		o.Text = change.Summary(p.Latest().Text)
 		o.SkipReason = e.Consider(p, false)
-		tags = candidate
 		if o.Hold == "" {
-			tags |= ready
+			tags = candidate | ready
+		} else if reported || o.Hold == review.Blocked {
+			tags = candidate
 		}
 	}
 	if p.Count() > 1 {
@@ -53,7 +57,7 @@ func examine(e *patterncache.Examiner, p pattern.Pattern) (o outlook, tags patte
 	if len(p.Age(ageing(e.Config), e.Now)) > 0 {
 		tags |= fading
 	}
-	if o.Spot = blindnessOf(e, p); o.Spot != nil {
+	if o.Spot = spotShareOf(e, p); o.Spot != nil {
 		tags |= blind
 	}
 	return o, tags

@@ -30,7 +30,14 @@ func propose(tx *review.Tx, report *Report) error {
 	if err != nil {
 		return err
 	}
-	for _, record := range withdrawn {
+	retired, reverts, err := tx.RetireWorkarounds()
+	if err != nil {
+		return err
+	}
+	for _, revert := range reverts {
+		report.Proposed = append(report.Proposed, tx.ViewProposal(revert))
+	}
+	for _, record := range append(withdrawn, retired...) {
 		report.Withdrawn = append(report.Withdrawn, PassedOver{tx.Name(record), change.Summary(record.Text), blocked(record.Withdrawn.Reason)})
 	}
 	candidates, err := ranked(tx.View, candidate)
@@ -49,7 +56,7 @@ func propose(tx *review.Tx, report *Report) error {
 			continue
 		}
 		report.Proposed = append(report.Proposed, tx.ViewProposal(opened))
-		waiting = waiting + 1
+		waiting++
 	}
 	return err
 }
@@ -65,12 +72,12 @@ func offer(tx *review.Tx, o outlook, waiting int) (*change.Record, review.SkipRe
 	if err != nil {
 		return nil, review.SkipReason{}, err
 	}
-	wish, held := tx.Consider(p, false)
+	request, held := tx.Consider(p, false)
 	if held.Hold != "" {
 		return nil, held, nil
 	}
 	if revised, found := claim.Revised(p); found {
-		wish.Lesson = revised
+		request.Lesson = revised
 	}
-	return tx.ProposeOrSwap(wish)
+	return tx.ProposeOrSwap(request)
 }

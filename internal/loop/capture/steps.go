@@ -182,6 +182,7 @@ func (n *Note) describeTurn(text string) bool {
 			n.Kind = string(kind)
 			n.Origin = string(entry.FromUser)
 			n.Source = "user_feedback"
+			n.Tags = append(n.Tags, entry.TagTyped)
 			return true
 		}
 	}

@@ -114,6 +114,7 @@ func (b *batch) addCorrection(turn turns.Turn, patternKey string) (*entry.Entry,
 		Session:    Word(turn.Session),
 		Project:    turn.Project,
 		PatternKey: patternKey,
+		Tags:       Words{entry.TagTyped},
 	}
 	e, err := note.entry(turn.At)
 	if err != nil {

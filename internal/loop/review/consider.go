@@ -31,16 +31,17 @@ const (
 	Covered     Hold = "covered"  // guidance has it, or a proposal is open
 	Declined    Hold = "declined" // rejected, reverted or dismissed
 	Systemic    Hold = "systemic" // it has outlived two rules
+	Retired     Hold = "retired"  // what it works around has succeeded since
 	Blocked     Hold = "blocked"
 )
 
-// SkipReason is why a pattern was passed over. The zero Pass is none.
+// SkipReason is why a pattern was passed over. The zero value is none.
 type SkipReason struct {
 	Hold   Hold   `json:"hold"`
 	Reason string `json:"reason"`
 }
 
-func pass(hold Hold, format string, args ...any) SkipReason {
+func skipBecause(hold Hold, format string, args ...any) SkipReason {
 	return SkipReason{hold, fmt.Sprintf(format, args...)}
 }
 
@@ -49,54 +50,109 @@ const leastQuality = 0.5
 
 // Consider decides whether hone may propose a pattern unasked. With anyCount, it need not be ready.
 func (v *View) Consider(p pattern.Pattern, anyCount bool) (RuleRequest, SkipReason) {
-	wish := RuleRequest{Pattern: p, Trigger: change.Recurrence}
+	request := RuleRequest{Pattern: p, Trigger: change.Recurrence}
 	if held := v.heldByEntries(p); held.Hold != "" {
-		return wish, held
+		return request, held
 	}
 	unspent, tried, held := v.heldByDecisions(p)
 	if held.Hold != "" {
-		return wish, held
+		return request, held
 	}
 	unspent = unspent.Where(func(r *entry.Record) bool { return !r.Dismissed() })
 	critical := slices.ContainsFunc(unspent.Entries, func(r *entry.Record) bool { return r.Priority == entry.Critical && r.Status.Open() })
-	switch ready := unspent.Ready(v.W.Threshold()); {
-	case ready:
+	basis := surestBasis(unspent)
+	threshold := v.W.Threshold()
+	if basis == lesson.AgreedFix {
+		threshold.FreshSince = time.Time{} // Only a later success outdates it, so an old history counts.
+	}
+	switch {
+	case unspent.Ready(threshold):
+	case basis == lesson.Standing && len(tried) == 0:
+		request.Trigger = change.Instruction
+	case basis == lesson.MachineFact && len(tried) == 0:
 	case critical && len(tried) == 0:
-		wish.Trigger = change.CriticalFix
+		request.Trigger = change.CriticalFix
 	case anyCount && len(tried) == 0 && len(unspent.Entries) > 0:
-		wish.Trigger = change.Import
+		request.Trigger = change.Import
 	case len(tried) > 0:
 		last := tried[len(tried)-1]
-		return wish, pass(Declined, "%s was %s, and there is not enough new evidence since", last.name, last.fate)
+		return request, skipBecause(Declined, "%s was %s, and there is not enough new evidence since", last.name, last.fate)
 	case len(unspent.Entries) < len(p.Entries):
-		return wish, pass(Declined, "it was closed as wont_fix")
+		return request, skipBecause(Declined, "it was closed as wont_fix")
 	case slices.ContainsFunc(p.Entries, func(r *entry.Record) bool { return r.Incidental() }):
-		return wish, pass(NotReady, "too few of its failures count: some were transient (a plain retry worked) or work in progress")
+		return request, skipBecause(NotReady, "too few of its failures count: some were transient (a plain retry worked) or work in progress")
 	default:
-		return wish, pass(NotReady, "%s in %s; it takes %d in %d within %d recent days", strutil.Plural(p.Count(), "occurrence"),
+		return request, skipBecause(NotReady, "%s in %s; it takes %d in %d within %d recent days", strutil.Plural(p.Count(), "occurrence"),
 			strutil.Plural(p.SessionCount(), "session"), v.W.Config.Occurrences, v.W.Config.Sessions, v.W.Config.WindowDays)
 	}
-	if held := wish.word(tried); held.Hold != "" {
-		return wish, held
+	if held := request.word(tried); held.Hold != "" {
+		return request, held
 	}
-	held = v.heldByGuidance(&wish)
-	return wish, held
+	if held = v.heldByGuidance(&request); held.Hold == "" {
+		held = v.heldBySuccess(&request)
+	}
+	return request, held
+}
+
+// surestBasis is that of the best wording of a pattern's captured entries. Logged ones go by the count alone.
+func surestBasis(p pattern.Pattern) (basis lesson.Basis) {
+	captured := p.Where(func(r *entry.Record) bool { return IsCaptured(r) && r.Status != entry.Resolved })
+	for _, candidate := range lesson.Candidates(captured.Plain()) {
+		if candidate.Basis != lesson.Stated {
+			basis = max(basis, candidate.Basis)
+		}
+	}
+	return basis
+}
+
+// IsCaptured reports whether hone saw an entry happen, as a failed call or a typed turn.
+func IsCaptured(r *entry.Record) bool {
+	return r.From == "" && (r.Origin == entry.FromTool || (r.Origin == entry.FromUser && r.Typed()))
+}
+
+// givesOrderOn returns where a short passage has all of some terms and says what to do or avoid; or "".
+func (all prose) givesOrderOn(terms []string) string {
+	const longest = 400
+	return all.place(func(p passage) bool {
+		if len(terms) == 0 || len(p.text) > longest {
+			return false
+		}
+		words := " " + strings.Join(strings.FieldsFunc(p.text, func(c rune) bool { return strings.ContainsRune(" `*,;()", c) }), " ") + " "
+		lacks := func(term string) bool {
+			return !strings.Contains(words, " "+term+" ") && !strings.Contains(words, " "+term+". ")
+		}
+		return !slices.ContainsFunc(terms, lacks) && lesson.Read(p.text).Has("no|not|never|dont|instead|before|always|avoid")
+	})
+}
+
+// heldBySuccess holds a workaround for a call that has worked since.
+func (v *View) heldBySuccess(request *RuleRequest) SkipReason {
+	obstacle := lesson.ObstacleOf(request.Pattern.Plain())
+	reason, err := WorksAgain(v.W.Index, obstacle, AllSteps)
+	if reason != "" {
+		return skipBecause(Retired, "%s", reason)
+	}
+	request.Fleeting = request.Fleeting || len(obstacle.Words) > 0
+	if err != nil {
+		return skipBecause(Blocked, "%s", problem.Explain(err))
+	}
+	return SkipReason{}
 }
 
 func (v *View) heldByEntries(p pattern.Pattern) SkipReason {
 	if !slices.ContainsFunc(p.Entries, func(r *entry.Record) bool { return r.Kind != entry.Feature }) {
-		return pass(Blocked, "it is a feature request, not a lesson")
+		return skipBecause(Blocked, "it is a feature request, not a lesson")
 	}
 	for _, record := range p.Entries {
 		if (record.Status == entry.Promoted || record.PromotedTo != "") && len(v.citing(record.ID)) == 0 {
-			return pass(Covered, "%s is marked as promoted", record.ID)
+			return skipBecause(Covered, "%s is marked as promoted", record.ID)
 		}
 		for _, claim := range record.Claims {
 			if claim.InDoubt() {
-				return pass(Blocked, "the claim of %s is %s", record.ID, claim.Validation)
+				return skipBecause(Blocked, "the claim of %s is %s", record.ID, claim.Validation)
 			}
 			if claim.Disposition == entry.Retire {
-				return pass(Declined, "the claim of %s was retired", record.ID)
+				return skipBecause(Declined, "the claim of %s was retired", record.ID)
 			}
 		}
 	}
@@ -123,11 +179,11 @@ func (v *View) heldByDecisions(p pattern.Pattern) (unspent pattern.Pattern, trie
 		_, revertedAt := record.LedgerRevert(v.Records)
 		switch {
 		case record.Open() && v.outdated(&record.Proposal) != nil:
-			held = pass(Blocked, "proposal %s is stale; `hone promote %s` opens a fresh one", v.Name(record), p.ID)
+			held = skipBecause(Blocked, "proposal %s is stale; `hone promote %s` opens a fresh one", v.Name(record), p.ID)
 		case record.Open():
-			held = pass(Covered, "proposal %s is waiting for review", v.Name(record))
+			held = skipBecause(Covered, "proposal %s is waiting for review", v.Name(record))
 		case s.Status == history.Active:
-			held = pass(Covered, "rule %s in %s covers it", s.ID, s.Target)
+			held = skipBecause(Covered, "rule %s in %s covers it", s.ID, s.Target)
 		case s.Status == history.Superseded:
 			later, _ := v.ChangeState(s.SupersededBy)
 			ended = later.Applied.Stamp
@@ -136,7 +192,7 @@ func (v *View) heldByDecisions(p pattern.Pattern) (unspent pattern.Pattern, trie
 			fate = string(history.Reverted)
 		case isChange:
 			if branch := v.branchWith(s.Commit); branch != "" {
-				held = pass(Covered, "rule %s was approved on the branch %s, which is not merged here", s.ID, branch)
+				held = skipBecause(Covered, "rule %s was approved on the branch %s, which is not merged here", s.ID, branch)
 			}
 		case record.Rejected != nil:
 			ended = record.Rejected.Stamp
@@ -151,7 +207,7 @@ func (v *View) heldByDecisions(p pattern.Pattern) (unspent pattern.Pattern, trie
 		}
 	}
 	if outlived >= 2 {
-		held = pass(Systemic, "it has outlived %d rules, so it needs a systemic fix (a script, a check, a change to the project), not another rule", outlived)
+		held = skipBecause(Systemic, "it has outlived %d rules, so it needs a systemic fix (a script, a check, a change to the project), not another rule", outlived)
 	}
 	return p.Where(func(r *entry.Record) bool {
 		return len(tried) == 0 || (r.Counter > spentCounter && !r.LastOccurred().Before(spentUntil) && len(v.citing(r.ID).Where(wasDecided)) == 0)
@@ -178,69 +234,75 @@ func (v *View) branchWith(commit gitrepo.Hash) string {
 }
 
 // word picks the best wording, and prefers one that has not been tried.
-func (wish *RuleRequest) word(tried []attempt) SkipReason {
-	candidates := slices.DeleteFunc(lesson.Candidates(wish.Pattern.Plain()), func(l lesson.Lesson) bool {
-		return l.Origin == entry.FromImport && l.Quality < leastQuality
+func (request *RuleRequest) word(tried []attempt) SkipReason {
+	candidates := slices.DeleteFunc(lesson.Candidates(request.Pattern.Plain()), func(l lesson.Lesson) bool {
+		poorImport := l.Origin == entry.FromImport && l.Quality < leastQuality
+		doubtful := l.Basis == lesson.Doubtful && request.Trigger != change.CriticalFix
+		return poorImport || doubtful
 	})
 	if len(candidates) == 0 {
-		return pass(NeedsLesson, "it needs a lesson: no entry states a fix or a correction; word one with `hone promote %s --text`", wish.Pattern.ID)
+		return skipBecause(NeedsLesson, "it needs a lesson: no fix or instruction in it is certain; `hone reflect` has your model read it, or word one with `hone promote %s --text`", request.Pattern.ID)
 	}
-	wish.Lesson = candidates[0]
+	request.Lesson = candidates[0]
 	for _, candidate := range candidates {
 		if !slices.ContainsFunc(tried, func(a attempt) bool { return a.text == candidate.Text }) {
-			wish.Lesson = candidate
+			request.Lesson = candidate
 			break
 		}
 	}
 	if len(tried) > 0 {
-		wish.Warnings = []string{tried[len(tried)-1].String() + "; this rests on new evidence"}
+		request.Warnings = []string{tried[len(tried)-1].String() + "; this rests on new evidence"}
 	}
 	return SkipReason{}
 }
 
-func (v *View) heldByGuidance(wish *RuleRequest) SkipReason {
-	wish.Fleeting = slices.ContainsFunc(wish.Pattern.Entries, func(r *entry.Record) bool { return folderOf(r) != "." })
-	for _, candidate := range lesson.Candidates(wish.Pattern.Plain()) {
-		at := slices.IndexFunc(wish.Pattern.Entries, func(r *entry.Record) bool { return r.ID == candidate.Entry })
-		if place := v.proseAbout(wish.Pattern.Entries[at]).states(candidate.Text); place != "" {
-			return pass(Covered, "%s says it already", place)
+func (v *View) heldByGuidance(request *RuleRequest) SkipReason {
+	request.Fleeting = slices.ContainsFunc(request.Pattern.Entries, func(r *entry.Record) bool { return folderOf(r) != "." })
+	for _, candidate := range append(lesson.Certain(request.Pattern.Plain()), request.Lesson) {
+		at := slices.IndexFunc(request.Pattern.Entries, func(r *entry.Record) bool { return r.ID == candidate.Entry })
+		written := v.proseAbout(request.Pattern.Entries[at])
+		if place := cmp.Or(written.states(candidate.Text), written.givesOrderOn(candidate.Terms)); place != "" {
+			return skipBecause(Covered, "%s says it already", place)
 		}
 	}
 	// The newest entries stand for the rest, which mostly repeat them.
-	for _, record := range wish.Pattern.Entries[max(len(wish.Pattern.Entries)-evidenceCited, 0):] {
+	for _, record := range request.Pattern.Entries[max(len(request.Pattern.Entries)-evidenceCited, 0):] {
+		if record.Recovered() || record.Typed() { // Their raw text is no lesson, and the candidates have stood for them.
+			continue
+		}
 		if place := v.proseAbout(record).covers(record); place != "" {
-			return pass(Covered, "%s says it already", place)
+			return skipBecause(Covered, "%s says it already", place)
 		}
 	}
 	project := ""
 	if v.W.Config.Kind == config.Personal {
-		project = wish.Pattern.Scope()
+		project = request.Pattern.Scope()
 	}
-	if open, how := v.waitingRival(wish.Lesson.Text, project, wish.Pattern); how == repeats {
-		return pass(Covered, "proposal %s says the same", v.Name(open))
+	if open, how := v.waitingRival(request.Lesson.Text, project, request.Pattern); how == repeats {
+		return skipBecause(Covered, "proposal %s says the same", v.Name(open))
 	}
-	old, found := v.rivalOf(wish.Lesson.Text, project)
-	wish.Fleeting = wish.Fleeting || old.relation == contradicts
+	old, found := v.rivalOf(request.Lesson.Text, project)
+	request.Fleeting = request.Fleeting || old.relation == contradicts
 	switch {
 	case found && old.relation == repeats:
-		return pass(Covered, "it repeats rule %s in %s; `hone promote %s` offers it as a replacement", old.ID, old.Target, wish.Pattern.ID)
-	case found && v.Score(old.ChangeState) > wish.Pattern.Score(v.W.Now):
-		return pass(Blocked, "it contradicts rule %s, whose priority score is higher (%d against %d); `hone promote %s` offers it as a replacement",
-			old.ID, v.Score(old.ChangeState), wish.Pattern.Score(v.W.Now), wish.Pattern.ID)
+		return skipBecause(Covered, "it repeats rule %s in %s; `hone promote %s` offers it as a replacement", old.ID, old.Target, request.Pattern.ID)
+	case found && v.Score(old.ChangeState) > request.Pattern.Score(v.W.Now):
+		return skipBecause(Blocked, "it contradicts rule %s, whose priority score is higher (%d against %d); `hone promote %s` offers it as a replacement",
+			old.ID, v.Score(old.ChangeState), request.Pattern.Score(v.W.Now), request.Pattern.ID)
 	}
 	return SkipReason{}
 }
 
-// ProposeOrSwap opens a considered wish, as a swap if the block is full. A refusal comes back as a Pass.
-func (tx *Tx) ProposeOrSwap(wish RuleRequest) (*change.Record, SkipReason, error) {
-	record, err := tx.Propose(wish)
+// ProposeOrSwap opens a considered request, as a swap if the block is full. A refusal comes back as a SkipReason.
+func (tx *Tx) ProposeOrSwap(request RuleRequest) (*change.Record, SkipReason, error) {
+	record, err := tx.Propose(request)
 	if errors.Is(err, guidance.ErrOverBudget) {
-		if swap, found := tx.swapFor(wish, true); found {
+		if swap, found := tx.swapFor(request, true); found {
 			record, err = tx.Propose(swap)
 		}
 	}
 	if err != nil && problem.ClassOf(err) == problem.Refusal {
-		return nil, pass(Blocked, "%s", problem.Explain(err)), nil
+		return nil, skipBecause(Blocked, "%s", problem.Explain(err)), nil
 	}
 	return record, SkipReason{}, err
 }

@@ -20,8 +20,8 @@ type Suggestion struct {
 	Proposal string `json:"proposal,omitempty"`
 	Refused  string `json:"refused,omitempty"`
 
-	wish RuleRequest
-	rank float64
+	request RuleRequest
+	rank    float64
 }
 
 // BestLessons returns the ten best unpromoted lessons among the entries imported from some files.
@@ -44,11 +44,11 @@ func (v *View) BestLessons(files []string) ([]Suggestion, error) {
 	var all []Suggestion
 	waiting := 0
 	for _, p := range patterns {
-		wish, held := v.Consider(p, true)
+		request, held := v.Consider(p, true)
 		if held.Hold == "" {
 			// How well a lesson is put counts for more than how much its incident mattered.
-			rank := wish.Lesson.Quality * wish.Lesson.Quality * float64(100+p.Score(v.W.Now))
-			all = append(all, Suggestion{Entry: wish.Lesson.Entry, Pattern: p.ID, Text: wish.Lesson.Text, Count: p.Count(), wish: wish, rank: rank})
+			rank := request.Lesson.Quality * request.Lesson.Quality * float64(100+p.Score(v.W.Now))
+			all = append(all, Suggestion{Entry: request.Lesson.Entry, Pattern: p.ID, Text: request.Lesson.Text, Count: p.Count(), request: request, rank: rank})
 		} else if slices.ContainsFunc(p.Entries, v.isProposed) {
 			waiting++
 		}
@@ -80,7 +80,7 @@ func (v *View) isProposed(record *entry.Record) bool {
 // ProposeLessons opens a proposal for each suggestion.
 func (tx *Tx) ProposeLessons(suggestions []Suggestion) error {
 	for i := range suggestions {
-		record, held, err := tx.ProposeOrSwap(suggestions[i].wish)
+		record, held, err := tx.ProposeOrSwap(suggestions[i].request)
 		if err != nil {
 			return err
 		}

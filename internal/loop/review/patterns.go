@@ -28,7 +28,7 @@ type PatternView struct {
 	// Lesson is the wording that a proposal would have; without one, NeedsLesson is set.
 	Lesson      string `json:"lesson"`
 	NeedsLesson bool   `json:"needs_lesson"`
-	// Pass is why the next cycle would not propose it.
+	// SkipReason is why the next cycle would not propose it.
 	SkipReason
 }
 

@@ -36,8 +36,6 @@ type Suggested struct {
 const (
 	// mostStreams bounds a search in a very busy workspace to its latest sessions.
 	mostStreams = 500
-	// mostWaiting keeps the cycle from burying the reviewer.
-	mostWaiting = 3
 	// quiet is how long the cycle waits before it takes a task to be over.
 	quiet = 10 * time.Minute
 )
@@ -66,7 +64,7 @@ func newSuggester(tx *review.Tx, search Search) *suggester {
 	return &suggester{tx: tx, Search: search, Suggested: Suggested{[]review.ProposalView{}, []problem.Skip{}, tx.W.IsDryRun()}}
 }
 
-// CatchUp is Suggest for the cycle: it does nothing unless something is new, and waits for a task to end.
+// CatchUp is Suggest for the cycle. It drafts only what the user asked to have kept, does nothing unless something is new, and waits for a task to end.
 func CatchUp(tx *review.Tx) (Suggested, error) {
 	s := newSuggester(tx, Search{})
 	settings := &tx.W.Config
@@ -239,8 +237,9 @@ func (s *suggester) heldBack(dr *draft, twin place) string {
 		if gain < 0 || (gain == 0 && !dr.latest.After(waiting.Opened.At) && view.ViewProposal(waiting).Stale == "") {
 			return "proposal " + view.Name(waiting) + " is waiting for review"
 		}
-	} else if s.unasked && dr.trigger != procedure.Remembered && s.waiting() >= mostWaiting {
-		return fmt.Sprintf("%d skills are waiting for review already", mostWaiting)
+	}
+	if s.unasked && dr.trigger != procedure.Remembered {
+		return "nobody asked for it to be kept; `hone skill suggest` drafts it"
 	}
 	for _, r := range slices.Backward(view.Records) {
 		if r.Kind != change.Skill || r.Target != twin.path {

@@ -40,7 +40,7 @@ type Traits struct {
 var traits = []Traits{
 	{
 		Kind: Promotion, Noun: "rule", Reviewed: true, Measured: true, IsRule: true, DecidesPattern: true, WaitsOnClaims: true,
-		UnaskedTriggers: []Trigger{Recurrence, CriticalFix},
+		UnaskedTriggers: []Trigger{Recurrence, Instruction, CriticalFix},
 	},
 	{Kind: Revert, Noun: "revert", Reviewed: true, Measured: true, DecidesPattern: true},
 	{Kind: Dream, Noun: "dream", Reviewed: true, HasItems: true, UnaskedTriggers: []Trigger{Inference}},

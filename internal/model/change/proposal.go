@@ -17,10 +17,12 @@ type Trigger string
 const (
 	Requested    Trigger = "request"
 	Recurrence   Trigger = "recurrence"
+	Instruction  Trigger = "instruction" // the user said it once, as a rule for the future
 	Import       Trigger = "import"
 	CriticalFix  Trigger = "critical_fix"
 	Verification Trigger = "verification"
 	NoEvidence   Trigger = "no_evidence"
+	WorksAgain   Trigger = "works_again" // what a rule works around has since succeeded
 	ClaimReview  Trigger = "claim"
 	Inference    Trigger = "inference"
 	Reflection   Trigger = "reflection" // a model worded it from a brief

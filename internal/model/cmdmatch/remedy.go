@@ -8,6 +8,7 @@ import (
 	"hone/internal/model/entry"
 	"hone/internal/model/lesson"
 	"hone/internal/text/sanitize"
+	"hone/internal/text/shell"
 	"hone/internal/text/strutil"
 )
 
@@ -59,5 +60,14 @@ func Wordings(records []*entry.Record) (wordings []Wording) {
 // Brief makes one line of a text, short enough to read before every command.
 func Brief(text string) string {
 	const longest = 400
-	return strutil.ClipRunes(sanitize.Line(strutil.ClipBytes(text, 16*longest)), longest)
+	return strutil.ClipRunes(sanitize.CodeLine(strutil.ClipBytes(onOneLine(text), 16*longest)), longest)
+}
+
+// onOneLine keeps the commands of a short script apart.
+func onOneLine(text string) string {
+	lines := strings.Split(strings.TrimSpace(sanitize.JoinContinued(text)), "\n")
+	if slices.ContainsFunc(lines, func(line string) bool { return len(lines) == 1 || !shell.LooksLikeCommand(line) }) {
+		return strings.Join(lines, "\n")
+	}
+	return strings.Join(lines, "; ")
 }

@@ -12,6 +12,12 @@ const (
 	TagWork = "work-in-progress"
 )
 
+// TagTyped marks a user's turn that hone picked out by its wording. Nobody logged it as a lesson.
+const TagTyped = "typed"
+
+// Typed reports whether the entry's text is a user's turn as it was typed.
+func (e *Entry) Typed() bool { return slices.Contains(e.Tags, TagTyped) }
+
 // Incidental reports whether the entry is a failure that went away with nothing to learn.
 func (e *Entry) Incidental() bool { return e.observed(TagTransient) || e.observed(TagWork) }
 

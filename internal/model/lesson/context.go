@@ -8,6 +8,7 @@ import (
 
 	"hone/internal/model/entry"
 	"hone/internal/text/failure"
+	"hone/internal/text/sanitize"
 	"hone/internal/text/shell"
 )
 
@@ -28,8 +29,8 @@ func standsAlone(fix statement, e *entry.Entry) bool {
 		return false
 	}
 	program := culpritCall(e).Program
-	return p.Has(scopes) || p.Starts(conditions) || p.Length() >= selfExplaining ||
-		(program != "" && p.Length() > 4 && strings.Contains(plain(fix.text()), plain(program)))
+	namesProgram := program != "" && p.Length() > 4 && strings.Contains(plain(fix.text()), plain(program))
+	return p.Has(scopes) || p.Starts(conditions) || p.Length() >= selfExplaining || namesProgram
 }
 
 // inContext puts what failed, or else the entry's summary, in front of a fix.
@@ -99,7 +100,7 @@ func culprit(e *entry.Entry) string {
 	if name = strings.Join(lines(name), " "); name == "" {
 		return ""
 	}
-	return inCode(name)
+	return sanitize.CodeSpan(name)
 }
 
 func typedName(c shell.Call) string { return strings.TrimSpace(c.Typed + " " + c.Sub) }
@@ -108,16 +109,8 @@ func namesItsTask(c shell.Call) bool {
 	return (c.Sub == "" && path.Ext(c.Target()) != "") || slices.Contains([]string{"npm", "pnpm", "yarn", "bun", "npx", "bunx", "make", "just"}, c.Program)
 }
 
-// verbFor says "use" of a command that takes the failed one's place, and "run" of one that repairs something.
-func verbFor(failed, fix string) string {
-	for _, old := range shell.Significant(failed) {
-		for _, call := range shell.Significant(fix) {
-			words := append([]string{call.Program, call.Sub}, call.Args...)
-			if old.Name() == call.Name() || (old.Program != call.Program && call.Sub != "install" && slices.Contains(words, old.Program)) ||
-				(old.Sub != "" && slices.Contains(words, old.Sub)) || (len(old.Args) > 0 && slices.Equal(old.Args, call.Args)) {
-				return "use"
-			}
-		}
-	}
-	return "run"
+// takesPlaceOf reports whether a command does the job of an entry's failed one, as opposed to repairing something for it.
+func takesPlaceOf(e *entry.Entry, command string) bool {
+	diagnosis := failure.Diagnose(e.Command, e.Output)
+	return slices.ContainsFunc(shell.Significant(command), func(c shell.Call) bool { return doesJob(c, diagnosis) })
 }

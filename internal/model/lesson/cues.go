@@ -23,6 +23,8 @@ const (
 	sentenceOpeners = `the|a|an|do|not|we|our|i|my|no|all|every|each|this|that|it|its|there|you|only|one|user|users|tests|
 		commit|commits|tabs|spaces|files|dates|deploys|staging|production`
 
+	prohibitions = `never|do not|dont|donts|avoid|forbidden|禁止|不要`
+
 	questionStarts = `why did|why do|why are|why is|why would|why not|why didnt|did you|did i|do you|can you|could you|
 		would you|are you|is it|is there|should i|should we|how do|how did|how come|what is|whats|what are|what did|what do|
 		what the|who said|who told|为什么|为啥|怎么|谁让|是不是`

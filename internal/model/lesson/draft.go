@@ -13,6 +13,7 @@ type draft struct {
 	text    string
 	quality float64
 	quoted  []string // the parts that are the entry's own words
+	basis   Basis
 }
 
 const (
@@ -25,8 +26,12 @@ const (
 
 // drafts lists an entry's wordings, best first.
 func drafts(e *entry.Entry) []draft {
-	if e.Kind == entry.Feature || (e.Kind == entry.Error && e.Fix == "" && !isImported(e)) {
+	bareFailure := e.Kind == entry.Error && e.Fix == "" && !isImported(e)
+	if e.Kind == entry.Feature || bareFailure {
 		return nil
+	}
+	if d, ok := fromStandingInstruction(e); ok {
+		return []draft{d}
 	}
 	summary := summaryOf(e)
 	var all []draft
@@ -39,14 +44,29 @@ func drafts(e *entry.Entry) []draft {
 	if isImported(e) {
 		if len(all) == 0 && e.Resolution != nil {
 			if notes := statementOf(e.Resolution.Notes); notes.mood == instruction && standsAlone(notes, e) {
-				all = append(all, draft{notes.text(), quality(notes) - notesPenalty, notes.sentences})
+				all = append(all, draft{text: notes.text(), quality: quality(notes) - notesPenalty, quoted: notes.sentences})
 			}
 		}
 		all = slices.DeleteFunc(all, func(d draft) bool { return d.quality < leastImported })
 	}
 	all = slices.DeleteFunc(all, func(d draft) bool { return len([]rune(d.text)) > longestSentence })
 	slices.SortStableFunc(all, func(a, b draft) int { return cmp.Compare(b.quality, a.quality) })
+	for i := range all {
+		all[i].basis = basisOf(e, summary, all[i])
+	}
 	return all
+}
+
+func basisOf(e *entry.Entry, summary statement, d draft) Basis {
+	switch {
+	case e.Recovered(): // One occasion proves nothing; fromFailures weighs them together.
+		return Doubtful
+	case !e.Typed() || e.Fix != "":
+		return Stated
+	case d.quality >= leastGeneral && isShortOrder(e.Text, summary):
+		return TypedOrder
+	}
+	return Doubtful
 }
 
 // summaryOf reads the entry's text. An imported one may be a bare heading, with its point in the details.
@@ -69,10 +89,14 @@ func fromSummary(e *entry.Entry, s statement) (draft, bool) {
 	if s.mood == noise || pointsElsewhere(s) || (isImported(e) && s.isLabel()) {
 		return draft{}, false
 	}
-	if e.Kind == entry.Error && (!isImported(e) || e.Fix == "" || s.mood != instruction || !isSummary(e, s) || Read(s.text()).Has(pastEvents)) {
-		return draft{}, false
+	if e.Kind == entry.Error {
+		// An error's text tells what happened, unless an imported one was written as advice.
+		isAdvice := s.mood == instruction && isSummary(e, s) && !Read(s.text()).Has(pastEvents)
+		if !isImported(e) || e.Fix == "" || !isAdvice {
+			return draft{}, false
+		}
 	}
-	d := draft{s.text(), quality(s), s.sentences}
+	d := draft{text: s.text(), quality: quality(s), quoted: s.sentences}
 	if e.Origin == entry.FromUser && !isImported(e) {
 		d.quality += userBonus
 		return d, s.mood != narration && !isReaction(s)
@@ -91,11 +115,14 @@ func fromFix(e *entry.Entry, summary statement) (draft, bool) {
 	if commands := commandsIn(lines(e.Fix)); commands != nil {
 		return fromCommands(e, summary, commands)
 	}
+	if isScript(e.Fix) {
+		return draft{}, false
+	}
 	fix := statementOf(e.Fix)
 	if fix.mood == noise || isBareRetry(fix) || (fix.mood != instruction && readsAsFailure(fix.text())) {
 		return draft{}, false
 	}
-	d := draft{fix.text(), quality(fix) + fixBonus, fix.sentences}
+	d := draft{text: fix.text(), quality: quality(fix) + fixBonus, quoted: fix.sentences}
 	if standsAlone(fix, e) || (isImported(e) && d.quality < leastImported) { // context would not save a one-off task
 		return d, true
 	}
@@ -132,8 +159,11 @@ func fromCommands(e *entry.Entry, summary statement, commands []string) (draft, 
 		d.quality = max(d.quality, quality(summary)+userBonus+fixBonus)
 	case repeats:
 		return draft{}, false
+	case failed != "" && len(commands) == 1 && takesPlaceOf(e, commands[0]):
+		d.text = "Use " + spelled + " instead of " + failed + "."
 	case failed != "":
-		d.text = "When " + failed + " fails" + symptom(e, commands) + ", " + verbFor(e.Command, commands[0]) + " " + spelled + "."
+		// A repair may have been needed only once, so it is not made a step of every run.
+		d.text = "When " + failed + " fails, run " + spelled + "."
 	case isSummary(e, summary):
 		d.text = followedBy(summary.sentences[0], "run "+spelled)
 		d.quality -= notesPenalty

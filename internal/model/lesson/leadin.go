@@ -10,8 +10,10 @@ import (
 var leadIn = sync.OnceValue(func() *regexp.Regexp {
 	const pause = `\s*(?:[,.:;!，。：；！—–]+|-+\s)\s*`
 	return regexp.MustCompile(`(?i)^(?:[-*+•>]\s+|` +
+		// Before a colon, "wrong" labels the mistake itself.
+		`wrong\s*[,.;!]+\s*|` +
 		// These are also ordinary words, so they count only before a pause: "no, use pnpm" but not "no emoji".
-		`(?:no(?: no)*|nope|nah|wrong|wait|stop|again|once again|ok|okay|hey|ugh|oh|hmm|well|look|sorry|seriously|come on|yes|` +
+		`(?:no(?: no)*|nope|nah|wait|stop|again|once again|ok|okay|hey|ugh|oh|hmm|well|look|sorry|seriously|come on|yes|` +
 		`note|remember|reminder|important|fyi|btw|correction|lesson|learning|learned|rule|tip|fix|solution|suggested fix|` +
 		`(?:that's|thats|that is|this is|it's|you're) (?:wrong|incorrect|not (?:right|correct|it|what i \w+(?: for)?))|not like that|` +
 		`(?:for the )?(?:second|third|fourth|last|\w+th) time(?: now)?|how many times[\w' ]{0,30}|` +
@@ -27,7 +29,8 @@ var leadIn = sync.OnceValue(func() *regexp.Regexp {
 // openings are rewritten, where dropping them would change the meaning.
 var openings = sync.OnceValue(func() []rewrite {
 	return []rewrite{
-		{regexp.MustCompile(`(?i)^no ((?:use|don't|dont|do not|never|always|we|i|you|please) )`), "$1"},
+		// Before a verb, "no" with no comma may be the negation itself: "no use sudo".
+		{regexp.MustCompile(`(?i)^no ((?:don't|dont|do not|never|we|i|you|please) )`), "$1"},
 		{regexp.MustCompile(`(?i)^not to `), "do not "},
 		{regexp.MustCompile(`(?i)^(?:you|u) (?:keep |always |just )?(?:forgot|forgett?ing|forget) to (.*?)(?:,? again)?([.!]*)$`), "remember to $1$2"},
 		{regexp.MustCompile(`(?i)^you (?:should have|should've) used `), "use "},

@@ -1,12 +1,14 @@
 package lesson
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"hone/internal/text/ansi"
 	"hone/internal/text/markdown"
+	"hone/internal/text/sanitize"
 	"hone/internal/text/shell"
 )
 
@@ -27,8 +29,8 @@ func lines(field string) []string {
 		return c
 	}, ansi.Strip(field))
 	var out []string
-	for line := range strings.Lines(strings.TrimSpace(field)) {
-		out = append(out, strings.Join(strings.Fields(line), " "))
+	for line := range strings.Lines(sanitize.JoinContinued(strings.TrimSpace(field))) {
+		out = append(out, sanitize.CodeLine(line))
 	}
 	return out
 }
@@ -48,7 +50,7 @@ func commandsIn(fieldLines []string) []string {
 		if quoted = quoted && strings.Index(inner, "`") == len(inner)-1 && inner != ""; quoted {
 			line = strings.TrimSuffix(inner, "`")
 		}
-		if IsLogLine(line) || !shell.LooksLikeCommand(line) || len(commands) == mostCommands {
+		if IsLogLine(line) || !shell.LooksLikeCommand(line) || !shell.IsComplete(line) || len(commands) == mostCommands {
 			return nil
 		}
 		commands = append(commands, strings.TrimPrefix(line, "$ "))
@@ -56,10 +58,22 @@ func commandsIn(fieldLines []string) []string {
 	return commands
 }
 
+// isScript reports whether a field is shell code of several lines, which would not survive being joined into one.
+func isScript(field string) bool {
+	all := lines(field)
+	if len(all) < 2 || !shell.IsComplete(field) {
+		return false
+	}
+	first := shell.Statements(field)
+	startsAsCommand := len(first) > 0 && shell.LooksLikeCommand(first[0].String())
+	allCommands := !slices.ContainsFunc(all, func(line string) bool { return line != "" && !shell.LooksLikeCommand(line) })
+	return startsAsCommand && (allCommands || !shell.IsComplete(all[0]))
+}
+
 func spelledOut(commands []string) string {
 	spans := make([]string, len(commands))
 	for i, command := range commands {
-		spans[i] = inCode(command)
+		spans[i] = sanitize.CodeSpan(command)
 	}
 	return strings.Join(spans, ", then ")
 }
@@ -88,7 +102,11 @@ func passages(fieldLines []string) []string {
 		text, isItem := cutBullet(fieldLines[i])
 		text = WithoutEmphasis(text)
 		introduced := len(out) > 0 && introduces(out[len(out)-1])
+		isHeading := strings.HasPrefix(strings.TrimLeft(text, "#"), " ")
 		switch {
+		case isHeading && Read(text).Has(prohibitions):
+			// "## Never" over a list is part of what the list says.
+			out = append(out, unterminated(strings.TrimLeft(text, "# "))+":")
 		case markdown.StartsWithMarks(text):
 			start := i
 			for i++; i < len(fieldLines) && !markdown.StartsWithMarks(fieldLines[i]); {
@@ -102,7 +120,7 @@ func passages(fieldLines []string) []string {
 			wrapping = false
 			listing = false
 			continue
-		case text == "" || text[0] == '|' || strings.HasPrefix(strings.TrimLeft(text, "#"), " ") || IsLogLine(text):
+		case text == "" || text[0] == '|' || isHeading || IsLogLine(text):
 			wrapping = false
 			continue
 		case introduced:

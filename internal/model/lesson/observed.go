@@ -1,112 +1,174 @@
 package lesson
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	"hone/internal/model/entry"
-	"hone/internal/text/failure"
+	"hone/internal/text/sanitize"
 	"hone/internal/text/shell"
 )
 
-// varies stands in a command for the words that differ from one occasion to the next.
-const varies = "..."
+const (
+	// mostOccasions bounds the work on a large pattern to its newest failures.
+	mostOccasions = 60
+	// leastConversations is in how many a fact or a fix must have been met.
+	leastConversations = 2
+	// mostSteps is how many commands a rule may put before another.
+	mostSteps = 2
 
-// generalised gives entries whose observed fixes made one change to different commands the fix that
-// they share: `pnpm add zod` and `pnpm add axios` teach `pnpm add ...`. The entries passed in are not changed.
-func generalised(entries []*entry.Entry) []*entry.Entry {
-	if len(entries) < 2 {
-		return entries
+	observedQuality = 0.8
+)
+
+// fromFailures words the lesson that captured failures make certain, if there is one: a fact about the machine,
+// or a fix that most occasions agree on. It says what to do up front, so that the failure does not happen.
+func fromFailures(entries []*entry.Entry) (Lesson, bool) {
+	captured := capturedFailures(entries)
+	if len(captured) < leastConversations {
+		return Lesson{}, false
 	}
-	alike := map[string][]int{}
-	for i, e := range entries {
-		if e.Recovered() && !strings.ContainsAny(e.Fix, "\n`") {
-			program, _, _ := strings.Cut(e.Fix, " ")
-			key := program + " " + strings.Join(newWords(e), " ")
-			alike[key] = append(alike[key], i)
-		}
+	all := make([]occasion, len(captured))
+	for i, e := range captured {
+		all[i] = occasionOf(e)
 	}
-	general := slices.Clone(entries)
-	for _, group := range alike {
-		var fixes, commands []string
-		for _, i := range group {
-			fixes = append(fixes, entries[i].Fix)
-			commands = append(commands, entries[i].Command)
-		}
-		fix := sharedShape(fixes)
-		command := sharedShape(commands)
-		lost := func(word string) bool { return !slices.Contains(strings.Fields(fix), word) }
-		if fix == fixes[0] || fix == command || slices.ContainsFunc(newWords(entries[group[0]]), lost) || !shell.LooksLikeCommand(fix) {
-			continue
-		}
-		for _, i := range group {
-			e := *entries[i]
-			e.Fix = fix
-			if culpritCall(&e).Program == culpritCall(&entry.Entry{Command: command, Output: e.Output}).Program {
-				e.Command = command
-			}
-			general[i] = &e
-		}
+	l, found := fromFact(all)
+	if !found {
+		l, found = fromAgreedFix(all)
 	}
-	return general
+	l.Topic = ToolGotcha
+	l.Origin = entry.FromTool
+	l.Quality = observedQuality
+	return l, found && len(l.Text) <= longestSentence
 }
 
-// newWords are the words of a fix that come from neither the failed command nor its output.
-func newWords(e *entry.Entry) []string {
-	old := strings.Fields(e.Command)
-	return slices.DeleteFunc(strings.Fields(e.Fix), func(word string) bool {
-		return slices.Contains(old, word) || (len(word) > 2 && strings.Contains(e.Output, word))
+// capturedFailures returns the newest failures that hone saw for itself, oldest first.
+func capturedFailures(entries []*entry.Entry) []*entry.Entry {
+	captured := slices.DeleteFunc(slices.Clone(entries), func(e *entry.Entry) bool {
+		return e.Kind != entry.Error || e.Origin != entry.FromTool || e.Incidental()
 	})
+	slices.SortStableFunc(captured, func(a, b *entry.Entry) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.ID, b.ID)) })
+	return captured[max(len(captured)-mostOccasions, 0):]
 }
 
-// sharedShape keeps the words that commands share at either end.
-func sharedShape(commands []string) string {
-	if !slices.ContainsFunc(commands, func(c string) bool { return c != commands[0] }) {
-		return commands[0]
+func conversations(occasions []occasion) int {
+	seen := map[string]bool{}
+	for _, o := range occasions {
+		seen[o.conversation()] = true
 	}
-	first := strings.Fields(commands[0])
-	head := len(first)
-	tail := len(first)
-	shortest := len(first)
-	for _, command := range commands[1:] {
-		words := strings.Fields(command)
-		shortest = min(shortest, len(words))
-		head = min(head, shortest)
-		tail = min(tail, shortest)
-		for !slices.Equal(words[:head], first[:head]) {
-			head--
-		}
-		for !slices.Equal(words[len(words)-tail:], first[len(first)-tail:]) {
-			tail--
+	return len(seen)
+}
+
+// commonest groups occasions by a key. It returns the group met in most conversations, and all that have a key.
+func commonest(all []occasion, keyOf func(occasion) string) (best, keyed []occasion) {
+	groups := map[string][]occasion{}
+	for _, o := range all {
+		if key := keyOf(o); key != "" {
+			groups[key] = append(groups[key], o)
+			keyed = append(keyed, o)
 		}
 	}
-	tail = min(tail, shortest-head)
-	// A quoted argument varies as a whole.
-	for splitsQuote(first[:head]) {
-		head--
+	for _, key := range slices.Sorted(maps.Keys(groups)) {
+		if conversations(groups[key]) > conversations(best) {
+			best = groups[key]
+		}
 	}
-	for splitsQuote(first[len(first)-tail:]) {
-		tail--
-	}
-	return strings.Join(slices.Concat(first[:head], []string{varies}, first[len(first)-tail:]), " ")
+	return best, keyed
 }
 
-func splitsQuote(words []string) bool {
-	text := strings.Join(words, " ")
-	return strings.Count(text, `"`)%2 == 1 || strings.Count(text, "'")%2 == 1
+// agreeing returns the occasions that share a fix, if they are most of those with any fix and a third of all.
+// Each conversation has one vote, however often it met the failure.
+func agreeing(all []occasion, keyOf func(occasion) string) []occasion {
+	best, keyed := commonest(all, keyOf)
+	votes := conversations(best)
+	if 2*votes > conversations(keyed) && 3*votes >= conversations(all) {
+		return best
+	}
+	return nil
 }
 
-// symptom says which failure an observed fix is for, in hone's own words and not the output's.
-// Another program in the failed one's place needs none.
-func symptom(e *entry.Entry, fix []string) string {
-	if !e.Recovered() {
+// fixKey is equal for occasions that were mended in the same way, and "" for one with no fix fit for a rule.
+func (o occasion) fixKey() string {
+	if len(o.before) > mostSteps {
 		return ""
 	}
-	d := failure.Diagnose(e.Command, e.Output)
-	same := slices.ContainsFunc(shell.Significant(fix[0]), func(c shell.Call) bool { return c.Program == d.Culprit.Program })
-	if failure.GenericKey(d.Label) || (!same && verbFor(e.Command, fix[0]) == "use") {
-		return ""
+	var parts []string
+	for _, s := range o.before {
+		call := s.Call()
+		flags := slices.DeleteFunc(slices.Clone(s), func(word string) bool { return !isFlag(word) })
+		if call.Program == "rm" { // Deleting is no step to take before every run.
+			return ""
+		}
+		if call.Program == "git" {
+			parts = append(parts, call.Name()+" "+strings.Join(flags, " "))
+		} else {
+			parts = append(parts, strings.Join(lastingWords(s), " "))
+		}
 	}
-	_, name, _ := strings.Cut(d.Label, ".")
-	return " (" + strings.ReplaceAll(name, "-", " ") + ")"
+	if removed, added := o.change(); len(removed)+len(added) > 0 {
+		parts = append(parts, strings.Join(removed, " ")+" > "+strings.Join(added, " "))
+	}
+	if len(parts) == 0 && o.folder != "" && o.folder != ".." && !holdsID(o.folder) {
+		return "cd " + o.folder
+	}
+	return strings.Join(parts, "\n")
+}
+
+// change returns the lasting words by which the command that worked differs from the one that failed.
+func (o occasion) change() (removed, added []string) {
+	if o.instead == nil {
+		return nil, nil
+	}
+	return without(lastingWords(o.failed), o.instead), without(lastingWords(o.instead), o.failed)
+}
+
+func fromAgreedFix(all []occasion) (Lesson, bool) {
+	agreed := agreeing(all, occasion.fixKey)
+	if conversations(agreed) < leastConversations {
+		return Lesson{}, false
+	}
+	latest := agreed[len(agreed)-1]
+	l := Lesson{Entry: latest.entry.ID, Basis: AgreedFix}
+	failed := shapeOf(agreed, func(o occasion) shell.Statement { return o.failed })
+	name := strings.TrimSuffix(failed, " "+varies)
+	steps := stepsBefore(agreed)
+	removed, added := latest.change()
+	switch {
+	case strings.HasPrefix(failed, varies):
+		return l, false
+	case len(removed)+len(added) > 0:
+		instead := shapeOf(agreed, func(o occasion) shell.Statement { return o.instead })
+		l.Text = "Use " + spelledOut(append(steps, instead)) + " instead of " + sanitize.CodeSpan(failed) + "."
+		l.Terms = append(added, removed...)
+		return l, instead != failed && !strings.HasPrefix(instead, varies)
+	case len(steps) > 0:
+		l.Text = "Run " + spelledOut(steps) + " before " + sanitize.CodeSpan(name) + "."
+		l.Terms = append(steps, "before")
+		return l, !slices.Contains(steps, name)
+	}
+	name = commandName(statementsOf(agreed, func(o occasion) shell.Statement { return o.failed }))
+	l.Text = "Run " + sanitize.CodeSpan(name) + " from the " + sanitize.CodeSpan(latest.folder) + " folder: `cd` there first if the working directory is another."
+	l.Terms = []string{name, latest.folder}
+	return l, true
+}
+
+// stepsBefore writes the commands that occasions with one fix all ran first.
+func stepsBefore(agreed []occasion) (steps []string) {
+	for i := range agreed[0].before {
+		steps = append(steps, shapeOf(agreed, func(o occasion) shell.Statement { return o.before[min(i, len(o.before)-1)] }))
+	}
+	return steps
+}
+
+func shapeOf(occasions []occasion, part func(occasion) shell.Statement) string {
+	return sharedShape(statementsOf(occasions, part))
+}
+
+func statementsOf(occasions []occasion, part func(occasion) shell.Statement) []shell.Statement {
+	statements := make([]shell.Statement, len(occasions))
+	for i, o := range occasions {
+		statements[i] = part(o)
+	}
+	return statements
 }

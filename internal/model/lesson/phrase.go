@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"hone/internal/text/shell"
+	"hone/internal/text/strutil"
 )
 
 func withoutCode(text, replacement string) string {
@@ -19,14 +20,6 @@ func withoutCode(text, replacement string) string {
 func isHan(c rune) bool { return c >= 0x2E80 && unicode.Is(unicode.Han, c) }
 
 func isChinese(text string) bool { return strings.ContainsFunc(withoutCode(text, ""), isHan) }
-
-// inCode wraps a command in a code span, even one that holds a backtick.
-func inCode(command string) string {
-	if strings.Contains(command, "`") {
-		return "`` " + command + " ``"
-	}
-	return "`" + command + "`"
-}
 
 const terminators = ".!?。！？"
 
@@ -50,12 +43,24 @@ func capitalised(text string) string {
 	if first == "" || strings.Trim(first, "abcdefghijklmnopqrstuvwxyz'’") != "" {
 		return text
 	}
+	if _, rest, _ := strings.Cut(text, " "); isProgramWith(first, rest) {
+		return text
+	}
 	const longestProgram = 7 // most programs have short names
 	if opensSentence(first) || (len(first) > longestProgram && !shell.LooksLikeCommand(first)) {
 		c, size := utf8.DecodeRuneInString(text)
 		return string(unicode.ToUpper(c)) + text[size:]
 	}
 	return text
+}
+
+// isProgramWith reports whether a word that could open a sentence is a program, going by what follows: "make test", "shellcheck -x".
+func isProgramWith(word, rest string) bool {
+	next, _, _ := strings.Cut(rest, " ")
+	if word == "make" {
+		return isFlag(next) || strutil.HasWord("all build check clean deploy install lint release test", unterminated(next))
+	}
+	return isFlag(next) && !opensSentence(word)
 }
 
 func opensSentence(text string) bool {

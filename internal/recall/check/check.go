@@ -28,6 +28,8 @@ const (
 	unremedied = 0.3
 	// frequencyGain is the most that repetition adds. It is less than the step between two degrees of fit.
 	frequencyGain = 0.04
+	// recentSteps bounds the search for a later success, which a hook waits for.
+	recentSteps = 1000
 )
 
 // Query is a line that is about to run.
@@ -77,8 +79,8 @@ type candidate struct {
 
 // Checker knows what review has made of a workspace's lessons.
 type Checker struct {
-	index  *index.Index
-	docket decisionCache
+	index   *index.Index
+	decided decisionCache
 }
 
 // Open returns a checker that goes by the checked-out branch.
@@ -90,23 +92,23 @@ func Open(w *workspace.Workspace) (Checker, error) {
 	if err != nil {
 		return Checker{}, err
 	}
-	docket, err := cachedDecisions(w, "docket", string(head.Commit), func() (*review.View, error) { return review.Open(w) })
-	return Checker{w.Index, docket}, err
+	decided, err := cachedDecisions(w, "decisions", string(head.Commit), func() (*review.View, error) { return review.Open(w) })
+	return Checker{w.Index, decided}, err
 }
 
 // Glance returns a checker that goes by the files on disk, as review.OpenFromIndex does.
 func Glance(w *workspace.Workspace) (Checker, error) {
-	docket, err := cachedDecisions(w, "docket on disk", "", func() (*review.View, error) { return review.OpenFromIndex(w) })
-	return Checker{w.Index, docket}, err
+	decided, err := cachedDecisions(w, "decisions on disk", "", func() (*review.View, error) { return review.OpenFromIndex(w) })
+	return Checker{w.Index, decided}, err
 }
 
 // Run is Checker.Run for a caller that has a view already.
 func Run(view *review.View, q Query) (found []Advice, more bool, err error) {
-	docket, err := docketOf(view)
+	decided, err := encodeDecisions(view)
 	if err != nil {
 		return nil, false, err
 	}
-	return Checker{view.W.Index, docket}.Run(q)
+	return Checker{view.W.Index, decided}.Run(q)
 }
 
 // Run returns the lessons about a line, best first, and whether the limit cut any off.
@@ -137,7 +139,7 @@ func (k Checker) Run(q Query) (found []Advice, more bool, err error) {
 func (k Checker) candidatesFor(line cmdmatch.Line, onlyRemedied bool) (candidates []candidate, err error) {
 	commands := line.Commands()
 	named := map[string][]cmdmatch.Sighting{}
-	for id, rule := range k.docket.naming(commands) {
+	for id, rule := range k.decided.naming(commands) {
 		for _, cue := range cmdmatch.CuesIn(rule.Text) {
 			named[id] = append(named[id], cmdmatch.Sighting{Cue: cue})
 		}
@@ -156,7 +158,7 @@ func (k Checker) candidatesFor(line cmdmatch.Line, onlyRemedied bool) (candidate
 		if c.Fit == 0 {
 			continue
 		}
-		c.decisions = k.docket.on(id)
+		c.decisions = k.decided.on(id)
 		c.score = c.Fit + frequencyGain*float64(c.Failures)/float64(c.Failures+3)
 		remedied := known.Remedied || c.hasRule()
 		if !remedied {
@@ -180,6 +182,9 @@ func (k Checker) advise(c candidate, project string) (a Advice, applies bool, er
 	}
 	read, err := c.read(k.index)
 	if err != nil || read.Disproved {
+		return a, false, err
+	}
+	if retired, err := review.WorksAgain(k.index, read.Obstacle, recentSteps); err != nil || (retired != "" && !c.hasRule()) {
 		return a, false, err
 	}
 	if read.Latest != "" {

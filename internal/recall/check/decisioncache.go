@@ -20,7 +20,7 @@ import (
 // It is kept as text because a check needs only a few lines, and cannot afford to decode them all.
 type decisionCache []byte
 
-func docketOf(view *review.View) (decisionCache, error) {
+func encodeDecisions(view *review.View) (decisionCache, error) {
 	decided, err := decisionsByPattern(view)
 	var lines []byte
 	for id, made := range decided {
@@ -31,7 +31,7 @@ func docketOf(view *review.View) (decisionCache, error) {
 }
 
 func decode(line []byte) (made decisions) {
-	_ = json.Unmarshal(line[bytes.LastIndexByte(line, '\t')+1:], &made) // docketOf wrote it.
+	_ = json.Unmarshal(line[bytes.LastIndexByte(line, '\t')+1:], &made) // encodeDecisions wrote it.
 	return made
 }
 
@@ -79,6 +79,6 @@ func cachedDecisions(w *workspace.Workspace, name, commit string, open func() (*
 		if err != nil {
 			return nil, err
 		}
-		return docketOf(view)
+		return encodeDecisions(view)
 	})
 }

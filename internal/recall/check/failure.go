@@ -12,7 +12,7 @@ func (k Checker) Failure(failed entry.Entry) (a Advice, found bool, err error) {
 	if id == "" {
 		return a, false, err
 	}
-	c := candidate{decisions: k.docket.on(id), pattern: id, score: 1}
+	c := candidate{decisions: k.decided.on(id), pattern: id, score: 1}
 	for _, cue := range cmdmatch.Cues(&failed) {
 		c.Command = cue.Command
 	}

@@ -6,6 +6,7 @@ import (
 
 	"hone/internal/model/cmdmatch"
 	"hone/internal/model/entry"
+	"hone/internal/model/lesson"
 	"hone/internal/model/pattern"
 	"hone/internal/store/index"
 	"hone/internal/text/sanitize"
@@ -19,6 +20,8 @@ type reading struct {
 	Disproved, OddFix, OddFailure bool
 	// Latest is the id of the newest entry, and FixFrom of the one that Fix came from.
 	Latest, Failure, Fix, FixFrom string
+	// Obstacle is the call that the advice steers round, if any.
+	Obstacle lesson.Obstacle
 }
 
 // read is the slow part of a check, so its answer is kept until the pattern changes.
@@ -41,6 +44,7 @@ func (c candidate) read(x *index.Index) (reading, error) {
 			r.Fix = wordings[0].Text
 			r.FixFrom = wordings[0].Entry.ID
 		}
+		r.Obstacle = lesson.ObstacleOf(pattern.Pattern{Entries: records}.Plain())
 		r.OddFix = len(sanitize.Flags(r.Fix)) > 0
 		r.OddFailure = len(sanitize.Flags(r.Failure)) > 0
 		return r, nil

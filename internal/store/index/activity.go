@@ -83,3 +83,18 @@ func (x *Index) Activities(stream string, from time.Time) ([]Activity, error) {
 	}
 	return kept, err
 }
+
+// UnfailedRuns returns up to limit runs after a time that became no error. Each has a name
+// among its uses, and a text in its event. Only the newest so many steps are searched; -1 searches them all.
+func (x *Index) UnfailedRuns(use, text string, after time.Time, newest, limit int) ([]session.Activity, error) {
+	return ask(x, func(rows *sql.Rows) (session.Activity, error) {
+		e, err := scanEvent(rows)
+		if err != nil {
+			return session.Activity{}, err
+		}
+		return event.Payload[session.Activity](e)
+	}, `SELECT CAST(packed AS TEXT) FROM (SELECT event, type, at, uses, failure FROM activity WHERE at > ?1 ORDER BY at DESC LIMIT ?2)
+		CROSS JOIN events ON id = event
+		WHERE type = ?3 AND failure = '' AND instr(uses, ?4) AND instr(packed, CAST(?5 AS BLOB)) LIMIT ?6`,
+		after.UnixMicro(), newest, string(event.Run), use, text, limit)
+}

@@ -143,7 +143,18 @@ func (a attempt) afterReplacement(since interlude, next step.Step, by int) Seque
 	if fix := a.worded(append(a.aimed(since.commands), next.Command)); fix != "" {
 		return Sequel{Recovered, fix, by}
 	}
+	// Of a long line, only the part that did the job is kept.
+	for _, statement := range shell.Statements(next.Command) {
+		if fix := a.worded([]string{statement.String()}); fix != "" && a.isDoneBy(statement.Call()) && !a.hadToo(statement) {
+			return Sequel{Recovered, fix, by}
+		}
+	}
 	return Sequel{}
+}
+
+// hadToo reports whether the failed line held a statement as well.
+func (a attempt) hadToo(statement shell.Statement) bool {
+	return slices.ContainsFunc(shell.Statements(a.Command), func(old shell.Statement) bool { return slices.Equal(old, statement) })
 }
 
 // isRemote reports whether the failure was at the other end of a network, where nothing local mends it.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"hone/internal/model/step"
+	"hone/internal/text/failure"
 	"hone/internal/text/shell"
 )
 
@@ -58,7 +59,7 @@ func (a attempt) isReplacedBy(next step.Step) bool {
 func (a attempt) isLooking() bool {
 	// A file that may not be read is no reason to teach `sudo cat`.
 	unreachable := a.Culprit.Sub != "" && among(a.Label, "fs.permission-denied net.connection-refused")
-	return a.Culprit.Routine() && !unreachable && !among(a.Label, "shell.command-not-found shell.invalid-option")
+	return a.Culprit.Routine() && !unreachable && a.Fact.Kind != failure.NoFlag && !among(a.Label, "shell.command-not-found shell.invalid-option")
 }
 
 // isRunDifferentlyBy tells a new environment for the same tests from a choice of fewer tests.
@@ -72,17 +73,21 @@ func (a attempt) isDoneBy(c shell.Call) bool {
 	if rehearses || (c.Routine() && !old.Routine()) {
 		return false
 	}
+	if a.isFoundElsewhereBy(c) {
+		return true
+	}
 	wanted := jobOf(old)
 	given := jobOf(c)
 	lost := without(wanted, given)
 	switch {
 	case old.Program == c.Program && len(lost) == 0:
-		if a.asksLessBy(c) {
+		if a.asksLessBy(c) || hasOtherSubject(old, c) {
 			return false
 		}
 		// Going on to a part of the job is no way to do all of it.
-		return len(given) == len(wanted) || !slices.ContainsFunc(a.calls, isCheck) || !a.mayBeInCode() || a.asksFor(c) ||
-			(!a.isInCode() && !reportsTests(a.Output) && !isLinter(c) && a.addsOnlyOptions(c))
+		mayRunFewerChecks := len(given) != len(wanted) && slices.ContainsFunc(a.calls, isCheck) && a.mayBeInCode()
+		setsOptions := !a.isInCode() && !reportsTests(a.Output) && !isLinter(c) && a.addsOnlyOptions(c)
+		return !mayRunFewerChecks || a.asksFor(c) || setsOptions
 	case old.Program == c.Program:
 		return len(lost) == 1 && len(given) == len(wanted) && a.isCorrected(lost[0], given[slices.Index(wanted, lost[0])])
 	case len(lost) > 0:
@@ -96,12 +101,34 @@ func (a attempt) isDoneBy(c shell.Call) bool {
 		(c.Target() == "" || isMisspelt(old.Program, c.Program)) // Running a file does not format or lint it.
 }
 
+// isFoundElsewhereBy reports whether a call runs a missing program or subcommand in another way:
+// without its wrapper, through a runner, or under a versioned name.
+func (a attempt) isFoundElsewhereBy(c shell.Call) bool {
+	name := a.Fact.Name
+	at := slices.Index(c.Args, name)
+	throughRunner := at >= 0 && (c.Target() == name || slices.Contains(c.Args[at:], "--") || slices.Contains(c.Args[:at], "--") ||
+		(at > 0 && among(c.Args[at-1], "run exec x")))
+	switch a.Fact.Kind {
+	case failure.NoSubcommand:
+		return c.Typed == name || throughRunner
+	case failure.NoProgram:
+		return (c.Program == shell.ProgramName(name) && c.Typed != name) || throughRunner
+	}
+	return false
+}
+
+// hasOtherSubject reports whether a call is about another issue, run or job than the failed one.
+func hasOtherSubject(old, c shell.Call) bool {
+	isNumber := func(word string) bool { return len(word) > 1 && strings.Trim(word, "0123456789") == "" }
+	return len(old.Args) > 1 && isNumber(old.Args[1]) && !strings.HasPrefix(old.Args[0], "-") && !slices.Contains(c.Args, old.Args[1])
+}
+
 // asksLessBy reports whether a call of the same program passes only because it does less, or minds less.
 func (a attempt) asksLessBy(c shell.Call) bool {
 	added := without(c.Args, a.Culprit.Args)
 	dropped := without(a.Culprit.Args, c.Args)
 	if len(added) == 0 && len(dropped) > 0 {
-		return a.Label != "shell.invalid-option" && !mentions(a.Output, dropped...)
+		return a.Label != "shell.invalid-option" && a.Fact.Kind == "" && !mentions(a.Output, dropped...)
 	}
 	return slices.ContainsFunc(added, func(arg string) bool {
 		flag, _, _ := strings.Cut(arg, "=")

@@ -24,6 +24,9 @@ func (a attempt) isInCode() bool {
 }
 
 func (a attempt) mayBeInCode() bool {
+	if a.Fact.Kind != "" {
+		return false
+	}
 	if a.isInCode() || among(a.Label, "runtime.error runtime.crash deps.import-error deps.circular-import build.link-error") {
 		return true
 	}
