@@ -60,8 +60,11 @@ func (v *View) Consider(p pattern.Pattern, anyCount bool) (RuleRequest, SkipReas
 	}
 	unspent = unspent.Where(func(r *entry.Record) bool { return !r.Dismissed() })
 	critical := slices.ContainsFunc(unspent.Entries, func(r *entry.Record) bool { return r.Priority == entry.Critical && r.Status.Open() })
-	basis := surestBasis(unspent)
 	threshold := v.W.Threshold()
+	basis := lesson.Doubtful
+	if !unspent.Ready(threshold) {
+		basis = surestBasis(unspent)
+	}
 	if basis == lesson.AgreedFix {
 		threshold.FreshSince = time.Time{} // Only a later success outdates it, so an old history counts.
 	}
@@ -97,7 +100,7 @@ func (v *View) Consider(p pattern.Pattern, anyCount bool) (RuleRequest, SkipReas
 // surestBasis is that of the best wording of a pattern's captured entries. Logged ones go by the count alone.
 func surestBasis(p pattern.Pattern) (basis lesson.Basis) {
 	captured := p.Where(func(r *entry.Record) bool { return IsCaptured(r) && r.Status != entry.Resolved })
-	for _, candidate := range lesson.Candidates(captured.Plain()) {
+	for _, candidate := range lesson.Candidates(captured.Plain()[max(len(captured.Entries)-evidenceCited, 0):]) {
 		if candidate.Basis != lesson.Stated {
 			basis = max(basis, candidate.Basis)
 		}
@@ -108,21 +111,6 @@ func surestBasis(p pattern.Pattern) (basis lesson.Basis) {
 // IsCaptured reports whether hone saw an entry happen, as a failed call or a typed turn.
 func IsCaptured(r *entry.Record) bool {
 	return r.From == "" && (r.Origin == entry.FromTool || (r.Origin == entry.FromUser && r.Typed()))
-}
-
-// givesOrderOn returns where a short passage has all of some terms and says what to do or avoid; or "".
-func (all prose) givesOrderOn(terms []string) string {
-	const longest = 400
-	return all.place(func(p passage) bool {
-		if len(terms) == 0 || len(p.text) > longest {
-			return false
-		}
-		words := " " + strings.Join(strings.FieldsFunc(p.text, func(c rune) bool { return strings.ContainsRune(" `*,;()", c) }), " ") + " "
-		lacks := func(term string) bool {
-			return !strings.Contains(words, " "+term+" ") && !strings.Contains(words, " "+term+". ")
-		}
-		return !slices.ContainsFunc(terms, lacks) && lesson.Read(p.text).Has("no|not|never|dont|instead|before|always|avoid")
-	})
 }
 
 // heldBySuccess holds a workaround for a call that has worked since.
@@ -261,7 +249,7 @@ func (v *View) heldByGuidance(request *RuleRequest) SkipReason {
 	for _, candidate := range append(lesson.Certain(request.Pattern.Plain()), request.Lesson) {
 		at := slices.IndexFunc(request.Pattern.Entries, func(r *entry.Record) bool { return r.ID == candidate.Entry })
 		written := v.proseAbout(request.Pattern.Entries[at])
-		if place := cmp.Or(written.states(candidate.Text), written.givesOrderOn(candidate.Terms)); place != "" {
+		if place := written.teaches(candidate); place != "" {
 			return skipBecause(Covered, "%s says it already", place)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"hone/internal/model/change"
 	"hone/internal/model/entry"
+	"hone/internal/model/lesson"
 	"hone/internal/model/pattern"
 	"hone/internal/model/slot"
 	"hone/internal/problem"
@@ -118,7 +119,7 @@ func (v *View) Score(s history.ChangeState) int { return v.backingOf(s).Worth.At
 // settleRivals makes the proposal a replacement if it should be one, and says what it runs into.
 func (v *View) settleRivals(p *change.Proposal, wish RuleRequest) error {
 	text := unscoped(p.Text, p.Project)
-	if place := v.proseIn(".").states(text); place != "" {
+	if place := v.proseIn(".").teaches(lesson.Lesson{Text: text, Terms: wish.Lesson.Terms}); place != "" {
 		p.Warnings = append(p.Warnings, place+" seems to say this already")
 	}
 	if place := v.proseIn(".").contradicts(text); place != "" {

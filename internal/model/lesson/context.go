@@ -109,8 +109,11 @@ func namesItsTask(c shell.Call) bool {
 	return (c.Sub == "" && path.Ext(c.Target()) != "") || slices.Contains([]string{"npm", "pnpm", "yarn", "bun", "npx", "bunx", "make", "just"}, c.Program)
 }
 
-// takesPlaceOf reports whether a command does the job of an entry's failed one, as opposed to repairing something for it.
-func takesPlaceOf(e *entry.Entry, command string) bool {
-	diagnosis := failure.Diagnose(e.Command, e.Output)
-	return slices.ContainsFunc(shell.Significant(command), func(c shell.Call) bool { return doesJob(c, diagnosis) })
+// replacedBy returns the failed command, as code, if some commands do its job in another way; or "".
+func replacedBy(e *entry.Entry, commands []string) string {
+	o := failureOf(e).mendedBy(strings.Join(commands, "\n"))
+	if removed, added := o.change(); len(commands) > 1 || len(removed)+len(added) == 0 {
+		return ""
+	}
+	return sanitize.CodeSpan(sharedShape([]shell.Statement{o.failed}))
 }

@@ -149,6 +149,7 @@ func fromCommands(e *entry.Entry, summary statement, commands []string) (draft, 
 	spelled := spelledOut(commands)
 	repeats := len(commands) == 1 && strings.HasSuffix("&& "+strings.TrimSpace(e.Command), "&& "+commands[0])
 	advice := e.Kind != entry.Error && summary.mood >= fact && !pointsElsewhere(summary)
+	replaced := replacedBy(e, commands)
 	switch failed := culprit(e); {
 	case advice && (e.Kind != entry.Recovery || failed == "" || repeats):
 		d.text = summary.text()
@@ -159,8 +160,8 @@ func fromCommands(e *entry.Entry, summary statement, commands []string) (draft, 
 		d.quality = max(d.quality, quality(summary)+userBonus+fixBonus)
 	case repeats:
 		return draft{}, false
-	case failed != "" && len(commands) == 1 && takesPlaceOf(e, commands[0]):
-		d.text = "Use " + spelled + " instead of " + failed + "."
+	case replaced != "":
+		d.text = "Use " + spelled + " instead of " + replaced + "."
 	case failed != "":
 		// A repair may have been needed only once, so it is not made a step of every run.
 		d.text = "When " + failed + " fails, run " + spelled + "."

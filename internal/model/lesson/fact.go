@@ -59,7 +59,7 @@ func fromFact(all []occasion) (Lesson, bool) {
 		command, _, _ = strings.Cut(command+" ", " "+fact.Name+" ")
 		command = strings.TrimSpace(command)
 		states = sanitize.CodeSpan(command) + " has no " + name + " subcommand here."
-		avoid = "Do not call it."
+		avoid = "Do not call it directly."
 	case failure.NoFlag:
 		states = sanitize.CodeSpan(command) + " has no " + name + " option here."
 		avoid = "Do not pass it."
@@ -67,14 +67,19 @@ func fromFact(all []occasion) (Lesson, bool) {
 		states = sanitize.CodeSpan(command) + " has no JSON field " + name + "."
 		avoid = "Do not ask for it."
 	}
-	if fact.Kind != failure.NoProgram {
-		l.Terms = append(l.Terms, command)
+	subject := command
+	if fact.Kind == failure.NoProgram {
+		subject = "PATH"
 	}
 	if agreed := agreeing(met, occasion.wayRound); agreed != nil {
 		latest = agreed[len(agreed)-1]
 		l.Entry = latest.entry.ID
 		avoid = latest.wayRound()
+		if spans := strings.Split(avoid, "`"); fact.Kind == failure.NoProgram && len(spans) > 1 {
+			subject = spans[1]
+		}
 	}
+	l.Terms = append(l.Terms, subject)
 	l.Text = states + " " + avoid
 	return l, true
 }

@@ -123,9 +123,10 @@ func (o occasion) change() (removed, added []string) {
 	return without(lastingWords(o.failed), o.instead), without(lastingWords(o.instead), o.failed)
 }
 
+// fromAgreedFix words the fix that worked in most of the conversations that met a failure.
 func fromAgreedFix(all []occasion) (Lesson, bool) {
 	agreed := agreeing(all, occasion.fixKey)
-	if conversations(agreed) < leastConversations {
+	if votes := conversations(agreed); votes < leastConversations || 2*votes <= conversations(all) {
 		return Lesson{}, false
 	}
 	latest := agreed[len(agreed)-1]
@@ -137,18 +138,23 @@ func fromAgreedFix(all []occasion) (Lesson, bool) {
 	switch {
 	case strings.HasPrefix(failed, varies):
 		return l, false
+	case len(steps)+len(added) == 0 && len(removed) == 1 && isFlag(removed[0]):
+		name = commandName(statementsOf(agreed, func(o occasion) shell.Statement { return o.failed }))
+		l.Text = "Run " + sanitize.CodeSpan(name) + " without " + sanitize.CodeSpan(removed[0]) + "."
+		l.Terms = []string{name, removed[0]}
+		return l, true
 	case len(removed)+len(added) > 0:
 		instead := shapeOf(agreed, func(o occasion) shell.Statement { return o.instead })
 		l.Text = "Use " + spelledOut(append(steps, instead)) + " instead of " + sanitize.CodeSpan(failed) + "."
-		l.Terms = append(added, removed...)
+		l.Terms = slices.Concat(added, removed)
 		return l, instead != failed && !strings.HasPrefix(instead, varies)
 	case len(steps) > 0:
 		l.Text = "Run " + spelledOut(steps) + " before " + sanitize.CodeSpan(name) + "."
-		l.Terms = append(steps, "before")
+		l.Terms = slices.Concat(steps, []string{"before"})
 		return l, !slices.Contains(steps, name)
 	}
 	name = commandName(statementsOf(agreed, func(o occasion) shell.Statement { return o.failed }))
-	l.Text = "Run " + sanitize.CodeSpan(name) + " from the " + sanitize.CodeSpan(latest.folder) + " folder: `cd` there first if the working directory is another."
+	l.Text = "Check the working directory before " + sanitize.CodeSpan(name) + ", and run it from the " + sanitize.CodeSpan(latest.folder) + " folder."
 	l.Terms = []string{name, latest.folder}
 	return l, true
 }

@@ -28,18 +28,32 @@ type occasion struct {
 
 func (o occasion) conversation() string { return session.Stream(o.entry.Session, o.entry.At) }
 
+// occasionOf reads an entry's fix only if it was observed.
 func occasionOf(e *entry.Entry) occasion {
+	o := failureOf(e)
+	if e.Recovered() {
+		return o.mendedBy(o.fixAsCommands())
+	}
+	return o
+}
+
+func failureOf(e *entry.Entry) occasion {
 	o := occasion{entry: e, diagnosis: failure.Diagnose(e.Command, e.Output)}
-	original := shell.Statements(e.Command)
-	for _, s := range original {
+	for _, s := range shell.Statements(e.Command) {
 		if reflect.DeepEqual(s.Call(), o.diagnosis.Culprit) {
 			o.failed = s
 		}
 	}
-	if !e.Recovered() || o.failed == nil {
+	return o
+}
+
+// mendedBy sorts the commands that worked by what they did for the failed one.
+func (o occasion) mendedBy(commands string) occasion {
+	if o.failed == nil {
 		return o
 	}
-	for _, s := range shell.Statements(o.fixAsCommands()) {
+	original := shell.Statements(o.entry.Command)
+	for _, s := range shell.Statements(commands) {
 		call := s.Call()
 		switch {
 		case slices.Equal(s, o.failed):
@@ -47,7 +61,7 @@ func occasionOf(e *entry.Entry) occasion {
 		case slices.ContainsFunc(original, func(old shell.Statement) bool { return slices.Equal(old, s) }):
 		case call.Program == "cd" && len(call.Args) == 1:
 			o.folder = shell.BaseName(strings.TrimRight(call.Args[0], "/"))
-		case doesJob(call, o.diagnosis) && !o.isMendedBy(s):
+		case doesJob(call, o.diagnosis) && !o.isCorrectedBy(s):
 			o.instead = s
 			return o
 		case !call.Routine() || strutil.HasWord("source . export", call.Program):
@@ -70,18 +84,16 @@ func (o occasion) fixAsCommands() string {
 		return fix
 	case len(spans) == 2 && parts[2] == " in place of ":
 		return strings.Replace(o.failed.String(), spans[1], spans[0], 1)
-	case parts[0] == "Run it with " && strings.HasSuffix(spans[0], "&&"):
-		return spans[0] + " " + o.failed.String()
-	case parts[0] == "Run it with " && shell.IsAssignment(spans[0]):
-		return spans[0] + " " + o.failed.String()
-	case parts[0] == "Run it with ":
+	case parts[0] == "Run it with " && strings.HasPrefix(spans[0], "-"):
 		return o.failed.String() + " " + spans[0]
+	case parts[0] == "Run it with ":
+		return spans[0] + " " + o.failed.String()
 	}
 	return strings.Join(spans, "\n")
 }
 
-// isMendedBy reports whether a statement is the form of a failed check that corrects what it finds, as `lint:fix` is of `lint`.
-func (o occasion) isMendedBy(s shell.Statement) bool {
+// isCorrectedBy reports whether a statement is the form of a failed check that corrects what it finds, as `lint:fix` is of `lint`.
+func (o occasion) isCorrectedBy(s shell.Statement) bool {
 	mends := func(word string) bool { return strings.HasSuffix(word, "fix") || word == "--write" }
 	return slices.ContainsFunc(without(s, o.failed), mends) || slices.Contains(without(o.failed, s), "--check")
 }

@@ -24,7 +24,7 @@ func (r report) culprit(name, label string) shell.Call {
 
 func (r report) blame(c shell.Call, name, label string) int {
 	score := 0
-	if !among(c.Program, readers) {
+	if !among(c.Program, readers) && !c.Routine() {
 		score++
 	}
 	if c.Program == r.cause.reporter || (label == labelMissingCommand && c.Program == shell.ProgramName(name)) {

@@ -50,7 +50,7 @@ func Diagnose(command, output string) Diagnosis {
 		d.Culprit = r.culprit("", d.Label)
 		d.Signature = r.signature(d)
 	}
-	if fact := r.findFact(r.at); fact.Kind != "" {
+	if fact := r.findFact(); fact.Kind != "" {
 		fact.apply(&d)
 	}
 	return d

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"hone/internal/text/shell"
+	"hone/internal/text/strutil"
 )
 
 // FactKind is a sort of failure that is sure to happen again until the machine or the project changes.
@@ -29,6 +30,9 @@ type Fact struct {
 	Name string
 	// Statement is the part of the line that ran into it.
 	Statement shell.Statement
+
+	// line is the report of it, if that is not the cause.
+	line string
 }
 
 // factForms lists how programs report each kind. In a form, % stands for the name.
@@ -36,7 +40,7 @@ var factForms = [...]struct {
 	kind  FactKind
 	forms string
 }{
-	{NoProgram, "command not found: %|%: command not found|%: not found|% is not recognized as|%: 未找到命令"},
+	{NoProgram, "command not found: %|%: command not found|% is not recognized as|%: 未找到命令"},
 	{NoSubcommand, "unrecognized subcommand %|unknown subcommand %|no such subcommand: %|no such command%|unknown command%|% is not a git command|% is not a docker command"},
 	{NoFlag, "unknown flag%|unknown shorthand flag%|illegal option --%|invalid option --%|unknown option --%|unknown option%|unknown switch %|" +
 		"unrecognized option%|unrecognized argument:%|unrecognized arguments:%|unexpected argument %|found argument %|no such option%|" +
@@ -46,11 +50,42 @@ var factForms = [...]struct {
 	{UnmatchedGlob, "no matches found: %"},
 }
 
-// findFact reads a line of output together with the command, which must bear it out.
-func (r report) findFact(at int) Fact {
-	if at >= len(r.lines) {
+// findFact prefers the line of the cause. In a list of commands, the one that complained need not be the one that set the status.
+func (r report) findFact() Fact {
+	if len(r.lines) == 0 {
 		return Fact{}
 	}
+	if fact := r.factAt(r.at); fact.Kind != "" {
+		return fact
+	}
+	return r.factInComplaints()
+}
+
+func (r report) factInComplaints() Fact {
+	for i, l := range r.lines {
+		if !r.isComplaint(l) {
+			continue
+		}
+		if fact := r.factAt(i); fact.Kind != "" {
+			fact.line = l.shown
+			return fact
+		}
+	}
+	return Fact{}
+}
+
+// isComplaint reports whether a line is the shell's or a called program's own word, and not data that it printed.
+func (r report) isComplaint(l line) bool {
+	speaker, _, found := strings.Cut(l.text, ":")
+	if !found || l.indented {
+		return false
+	}
+	isCalled := slices.ContainsFunc(r.calls, func(c shell.Call) bool { return c.Typed == speaker })
+	return isCalled || isShell(speaker) || among(lower(speaker), "error fatal") || strings.HasPrefix(lower(speaker), "unknown ")
+}
+
+// factAt reads a line of output together with the command, which must bear it out.
+func (r report) factAt(at int) Fact {
 	text := r.lines[at].text
 	folded := lower(text)
 	if strings.Contains(folded, "paths are ignored by") && at+1 < len(r.lines) {
@@ -58,6 +93,10 @@ func (r report) findFact(at int) Fact {
 	}
 	if !containsAny(folded, "not |no |unknown|unrecogni|option|argument|未找到") {
 		return Fact{}
+	}
+	// This is how dash says it. From any other speaker it is about a file or an address.
+	if rest, isDash := strings.CutSuffix(text, ": not found"); isDash && parseDiagnostic(r.lines[at]).reporter == shellReporter {
+		return r.confirm(NoProgram, lastWord(rest))
 	}
 	for _, row := range factForms {
 		for form := range strings.SplitSeq(row.forms, "|") {
@@ -83,7 +122,7 @@ func (r report) confirm(kind FactKind, name string) Fact {
 	}
 	for _, statement := range shell.Statements(r.command) {
 		if used := nameIn(statement, kind, name); used != "" {
-			return Fact{kind, used, statement}
+			return Fact{Kind: kind, Name: used, Statement: statement}
 		}
 	}
 	return Fact{}
@@ -137,10 +176,22 @@ func flagIn(call shell.Call, name string) string {
 	return ""
 }
 
+// provesFact reports whether a run that ended well met a fact all the same, behind a pipe or earlier in a list.
+func provesFact(command, output string) bool {
+	if command == "" || !containsAny(output, "not found|nknown |nrecogni|option|argument|no such command|no matches found") {
+		return false
+	}
+	r := report{command: command, lines: readLines(output), calls: shell.Significant(command)}
+	return r.factInComplaints().Kind != ""
+}
+
 // apply makes a fact the diagnosis. Each name is a lesson of its own, except for paths and globs, which vary.
 func (f Fact) apply(d *Diagnosis) {
 	d.Fact = f
 	d.Recognised = true
+	if f.line != "" {
+		d.Headline = strutil.ClipRunes(f.line, maxHeadlineRunes)
+	}
 	if f.Statement != nil {
 		d.Culprit = f.Statement.Call()
 	}

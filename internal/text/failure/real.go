@@ -21,10 +21,13 @@ const readers = "cat ls find grep egrep fgrep rg sed awk jq head tail sort uniq 
 
 // IsReal reports whether a run failed, as opposed to answering "no" through its
 // exit status or being stopped by the user. command is empty for a tool that is
-// not a shell.
+// not a shell. A status of 0 is believed, unless the output proves a Fact.
 func IsReal(command string, exit int, output string) bool {
-	if exit == 0 || exit == exitInterrupted || exit == exitBrokenPipe || exit == exitSIGINT || exit == exitSIGPIPE ||
-		uint32(exit) == exitWindowsInterrupt {
+	if exit == 0 {
+		return provesFact(command, output)
+	}
+	interrupted := exit == exitInterrupted || exit == exitSIGINT || uint32(exit) == exitWindowsInterrupt
+	if interrupted || exit == exitBrokenPipe || exit == exitSIGPIPE {
 		return false
 	}
 	lines := readLines(output)

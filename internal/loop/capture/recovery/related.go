@@ -128,7 +128,7 @@ func (a attempt) asksLessBy(c shell.Call) bool {
 	added := without(c.Args, a.Culprit.Args)
 	dropped := without(a.Culprit.Args, c.Args)
 	if len(added) == 0 && len(dropped) > 0 {
-		return a.Label != "shell.invalid-option" && a.Fact.Kind == "" && !mentions(a.Output, dropped...)
+		return a.Label != "shell.invalid-option" && a.Fact.Kind == "" && !mentions(a.Output, dropped...) && !a.speaksOf(dropped[0])
 	}
 	return slices.ContainsFunc(added, func(arg string) bool {
 		flag, _, _ := strings.Cut(arg, "=")
@@ -136,6 +136,12 @@ func (a attempt) asksLessBy(c shell.Call) bool {
 			(isCheck(c) && among(flag, "-p --package -k -t -run --grep"))
 		return narrows && !strings.Contains(a.Output, " "+flag)
 	})
+}
+
+// speaksOf reports whether the error is about what a long flag asks for, though it does not spell the flag.
+func (a attempt) speaksOf(flag string) bool {
+	name, isLong := strings.CutPrefix(flag, "--")
+	return isLong && name != "" && !a.isInCode() && !reportsTests(a.Output) && strings.Contains(a.Headline, " "+name)
 }
 
 // addsOnlyOptions reports whether each new word of a call is a flag or its value, as in `--target web`.
@@ -162,7 +168,11 @@ func (a attempt) asksFor(c shell.Call) bool {
 func jobOf(c shell.Call) (words []string) {
 	for _, word := range append([]string{c.Sub}, c.Operands()...) {
 		switch word {
-		case "", "run", "exec":
+		case "":
+		case "run", "exec":
+			if c.Program == "gh" { // `gh run` is about a workflow's run.
+				words = append(words, word)
+			}
 		case "add", "ci", "sync":
 			if c.Program != "git" {
 				word = "install"
