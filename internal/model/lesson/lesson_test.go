@@ -35,9 +35,9 @@ func assertWellFormed(t *testing.T, lessons []lesson.Lesson) {
 }
 
 var fixes = map[string]string{
-	"pnpm install":                           "When `npm install` fails, use `pnpm install`.",
-	"`pnpm install`":                         "When `npm install` fails, use `pnpm install`.",
-	"```sh\n$ pnpm install\n```":             "When `npm install` fails, use `pnpm install`.",
+	"pnpm install":                           "Use `pnpm install` instead of `npm install`.",
+	"`pnpm install`":                         "Use `pnpm install` instead of `npm install`.",
+	"```sh\n$ pnpm install\n```":             "Use `pnpm install` instead of `npm install`.",
 	"rm -rf node_modules\nnpm ci":            "When `npm install` fails, run `rm -rf node_modules`, then `npm ci`.",
 	"Use pnpm instead":                       "When `npm install` fails, use pnpm instead.",
 	"clear the cache":                        "When `npm install` fails, clear the cache.",
@@ -122,7 +122,7 @@ func TestLoggedLessons(t *testing.T) {
 		"Tokens last an hour. Refresh them.":             {Kind: entry.Learning, Text: "Tokens last an hour", Fix: "refresh them"},
 		"None of the tests may use the network.":         {Kind: entry.Learning, Text: "None of the tests may use the network"},
 		"EACCES from docker means the group is missing.": {Kind: entry.Insight, Text: "EACCES from docker means the group is missing"},
-		"When `pytest` fails, use `uv run pytest`.":      {Kind: entry.Recovery, Text: "pytest recovered", Command: "pytest", Fix: "uv run pytest"},
+		"Use `uv run pytest` instead of `pytest`.":       {Kind: entry.Recovery, Text: "pytest recovered", Command: "pytest", Fix: "uv run pytest"},
 		"Unknown flags are ignored.":                     {Kind: entry.Learning, Text: "Unknown flags are ignored"},
 		"It is safe to delete .cache.":                   {Kind: entry.Learning, Text: "It is safe to delete .cache"},
 		"":                                               {Kind: entry.Feature, Text: "Add a dark mode", Fix: "Always use CSS variables"},
@@ -249,4 +249,30 @@ func TestAdviceForOneOccasionRanksBelowAHabit(t *testing.T) {
 	} {
 		assert.Less(t, quality(oneOff), quality(habit)-0.1, oneOff)
 	}
+}
+
+func TestARuleNeverSaysTheOppositeOfItsSource(t *testing.T) {
+	for _, text := range []string{
+		"no use sudo in the scripts, it hangs", "No always use sudo in scripts", "Wrong: use sudo in the scripts",
+		"## Never\n- use sudo in the scripts", "I told you not to use sudo in the scripts", "no don't use sudo in the scripts",
+	} {
+		assert.NotRegexp(t, `(?i)^(always )?use sudo`, best(entry.Entry{Kind: entry.Correction, Origin: entry.FromUser, Text: text}), text)
+	}
+}
+
+func TestCommandsKeepTheirCaseSpacesAndLines(t *testing.T) {
+	for fix, want := range map[string]string{
+		`sed -i 's/    /\t/' Makefile`:              "When `make` fails, run `sed -i 's/    /\\t/' Makefile`.",
+		"Always split with `cut -d'  '` here":       "Always split with `cut -d'  '` here.",
+		"make test before every push to the remote": "make test before every push to the remote.",
+		"docker run \\\n  --rm app":                 "When `make` fails, run `docker run --rm app`.",
+		"cat > a.mk <<EOF\nall:\n\tcc a.c\nEOF":     "",
+		"npm ci\nnpm run gen\nnpm test\nnpm pack":   "",
+	} {
+		assert.Equal(t, want, best(entry.Entry{Kind: entry.Error, Text: "make failed", Command: "make", Fix: fix}), fix)
+	}
+	lessons := lesson.Candidates([]*entry.Entry{
+		{Kind: entry.Learning, Text: "Always delete with `git branch -d`."}, {Kind: entry.Learning, Text: "Always delete with `git branch -D`."},
+	})
+	assert.Len(t, lessons, 2)
 }

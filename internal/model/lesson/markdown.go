@@ -67,6 +67,10 @@ func isScript(field string) bool {
 	first := shell.Statements(field)
 	startsAsCommand := len(first) > 0 && shell.LooksLikeCommand(first[0].String())
 	allCommands := !slices.ContainsFunc(all, func(line string) bool { return line != "" && !shell.LooksLikeCommand(line) })
+	opensBlock := strings.Contains(all[0], "<<") || strings.HasSuffix(all[0], "; do") || strings.HasSuffix(all[0], "; then")
+	if opensBlock {
+		return true
+	}
 	return startsAsCommand && (allCommands || !shell.IsComplete(all[0]))
 }
 

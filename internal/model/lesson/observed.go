@@ -110,9 +110,12 @@ func (o occasion) fixKey() string {
 		parts = append(parts, strings.Join(removed, " ")+" > "+strings.Join(added, " "))
 	}
 	if len(parts) == 0 && o.folder != "" && o.folder != ".." && !holdsID(o.folder) {
-		return "cd " + o.folder
+		parts = []string{"cd " + o.folder}
 	}
-	return strings.Join(parts, "\n")
+	if len(parts) == 0 {
+		return ""
+	}
+	return o.diagnosis.Culprit.Program + "\n" + strings.Join(parts, "\n")
 }
 
 // change returns the lasting words by which the command that worked differs from the one that failed.

@@ -105,8 +105,11 @@ func doesJob(call shell.Call, d failure.Diagnosis) bool {
 		return doesJobWithSameProgram(call, d)
 	}
 	words := append([]string{call.Program, call.Sub}, call.Args...)
-	installs := slices.Contains(words, "install") || call.Sub == "add"
-	runsOld := slices.Contains(words, old.Typed) && !installs && !strutil.HasWord("chmod chown", call.Program)
+	runsOld := false
+	if at := slices.Index(words, old.Typed); at >= 0 {
+		isRepair := func(word string) bool { return strutil.HasWord("install add use chmod chown", word) }
+		runsOld = !slices.ContainsFunc(words[:at], isRepair)
+	}
 	sameSubcommand := old.Sub != "" && slices.Contains(words, old.Sub)
 	sameOperands := len(old.Operands()) > 0 && slices.Equal(old.Operands(), call.Operands())
 	dropsWrapper := slices.Contains(old.Args, call.Typed)

@@ -73,6 +73,10 @@ func TestWhatWorkedBecomesTheFix(t *testing.T) {
 		"go test -tags integration ./db":      {failed("go test ./db", "build constraints exclude all Go files in /app/db"), ok("go test -tags integration ./db")},
 		"rm -rf node_modules":                 {failed("npm ci", "npm error code ENOTEMPTY"), ok("rm -rf node_modules"), ok("npm ci")},
 		"TOKEN=... make release":              {failed("make release", "TOKEN is not set"), ok("TOKEN=[REDACTED:token] make release")},
+		"yarn test":                           {failed("wrap yarn test", "error: unrecognized subcommand 'yarn'"), ok("yarn test")},
+		"go vet ./...":                        {failed("timeout 60 go vet ./...", "zsh: command not found: timeout"), ok("go vet ./...")},
+		"npx tsc -p web":                      {failed("tsc", "zsh: command not found: tsc"), ok("npx tsc -p web")},
+		"cargo test cart":                     {edit("a.rs"), failed("cargo test cart --lib", "error: no library targets found"), ok("cargo test cart")},
 		"grep -rn needle src":                 {failed("rg needle src", "bash: rg: command not found"), ok("grep -rn needle src")},
 		"Use `python3` in place of `python`.": {failed("python"+script, "bash: python: command not found"), ok("python3" + script)},
 	} {
@@ -107,6 +111,7 @@ func TestOtherOutcomes(t *testing.T) {
 		"a missing module amid edits":  {Open, []step.Step{edit("app.py"), failed("python app.py", noYAML)}},
 		"an unrelated command":         {Open, []step.Step{failed("npm install", protocol), ok("git status"), ok("npm run lint")}},
 		"another package":              {Open, []step.Step{failed("pip install foo", "ERROR: No matching distribution found for foo"), ok("pip install requests")}},
+		"another run":                  {Open, []step.Step{failed("gh run view 101 --log", "still in progress"), ok("gh run view 102 --log")}},
 		"another file":                 {Open, []step.Step{failed("cat a.txt", "cat: a.txt: No such file or directory"), ok("cat docs/a.txt")}},
 		"fewer tests":                  {Open, []step.Step{failed("pytest", assertion), ok("pytest tests/test_user.py")}},
 		"asking for help":              {Open, []step.Step{failed("terraform apply", "Error: No configuration files"), ok("terraform apply --help")}},
