@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"hone/internal/loop/capture/recovery"
+	"hone/internal/text/shell"
 )
 
 var (
@@ -61,10 +61,10 @@ func bypassIn(rule string) string {
 		// A command may start at any word, and a flag may stand alone.
 		words := strings.Fields(strings.NewReplacer("'", "", `"`, "", "(", " ", ")", " ", "<", "", ">", "").Replace(part))
 		for i := len(words) - 1; i >= 0; i-- {
-			if recovery.Bypasses("program " + words[i]) {
+			if shell.Bypasses("program " + words[i]) {
 				return words[i]
 			}
-			if command := strings.Join(words[i:], " "); recovery.Bypasses(command) {
+			if command := strings.Join(words[i:], " "); shell.Bypasses(command) {
 				return command
 			}
 		}
@@ -75,7 +75,7 @@ func bypassIn(rule string) string {
 // destructionIn returns a command in backticks that a rule advises and that throws work away, or "".
 func destructionIn(rule string) string {
 	for _, part := range advised(rule) {
-		if strings.Contains(rule, "`"+part+"`") && recovery.Destroys(strings.NewReplacer("<", "", ">", "").Replace(part)) {
+		if strings.Contains(rule, "`"+part+"`") && shell.Destroys(strings.NewReplacer("<", "", ">", "").Replace(part)) {
 			return part
 		}
 	}

@@ -88,14 +88,14 @@ func (v *View) RepeatOf(rule WordedRule, project string) (id string, reason Skip
 		sameEvidence := known.Trigger == change.Reflection && isSubset(cited, known.Evidence)
 		switch {
 		case sameWords && known.State == RuleActive:
-			return known.ID, pass(Covered, "rule %s in %s says it already", known.ID, known.Target)
+			return known.ID, skipBecause(Covered, "rule %s in %s says it already", known.ID, known.Target)
 		case sameWords && known.State == RuleWaiting:
-			return known.ID, pass(Covered, "proposal %s says the same, and is waiting for review", v.Name(known.Record))
+			return known.ID, skipBecause(Covered, "proposal %s says the same, and is waiting for review", v.Name(known.Record))
 		case known.State == RuleActive, known.State == RuleWaiting:
 		case sameWords:
-			return known.ID, pass(Declined, "it repeats %s, which was %s", known.ID, known.State)
+			return known.ID, skipBecause(Declined, "it repeats %s, which was %s", known.ID, known.State)
 		case sameEvidence:
-			return known.ID, pass(Declined, "%s was %s, and this rests on the same evidence", known.ID, known.State)
+			return known.ID, skipBecause(Declined, "%s was %s, and this rests on the same evidence", known.ID, known.State)
 		}
 	}
 	return "", SkipReason{}
@@ -124,7 +124,7 @@ func (tx *Tx) ProposeWorded(rule WordedRule) (*change.Record, SkipReason, error)
 		}
 	}
 	if err != nil && problem.ClassOf(err) != problem.Failure {
-		return nil, pass(Blocked, "%s", problem.Explain(err)), nil
+		return nil, skipBecause(Blocked, "%s", problem.Explain(err)), nil
 	} else if err != nil {
 		return nil, SkipReason{}, err
 	}

@@ -85,3 +85,6 @@ func bare(command string) string {
 	}
 	return command
 }
+
+// isUnsafe reports whether a command works but is nothing to teach: it was a judgement about one occasion.
+func isUnsafe(command string) bool { return shell.Bypasses(command) || shell.Destroys(command) }
