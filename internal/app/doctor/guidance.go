@@ -64,17 +64,17 @@ func conflictAroundRules(file *slot.File) error {
 func (e *checkRun) caps() ([]Finding, error) {
 	return e.eachFile(func(name string, content []byte) []Finding {
 		file, err := slot.Parse(content)
-		if err != nil || file.Size() <= e.w.Config.Cap(name) {
+		if err != nil || file.Size() <= e.w.Editor.Cap(name) {
 			return nil
 		}
-		head, tail := e.w.Host.LoadedPart(name, e.w.Config.Cap(name))
+		head, tail := e.w.Host.LoadedPart(name, e.w.Editor.Cap(name))
 		var cut []string
 		for _, rule := range file.Slots {
 			if rule.Body != "" && file.Offset(rule.Close) > head && file.Offset(rule.Open) < file.Size()-tail {
 				cut = append(cut, rule.ID)
 			}
 		}
-		size := fmt.Sprintf("%s has %d characters, over the host's cap of %d", name, file.Size(), e.w.Config.Cap(name))
+		size := fmt.Sprintf("%s has %d characters, over the host's cap of %d", name, file.Size(), e.w.Editor.Cap(name))
 		if len(cut) == 0 {
 			return []Finding{found(Warning, "shorten the file; hone never trims text that it did not write",
 				"%s; no rule of hone's would be cut", size)}
@@ -97,7 +97,7 @@ func (e *checkRun) rule(s history.ChangeState) Finding {
 	path, _, isRule := s.Rule()
 	content, _ := e.w.Editor.OnDisk(path)
 	file, damaged := slot.Parse(content)
-	if !isRule || damaged != nil {
+	if !isRule || s.Shared || damaged != nil {
 		return Finding{}
 	}
 	onDisk, _ := file.Find(s.ID)

@@ -48,11 +48,11 @@ type run struct {
 	// mutex guards the rest, and places. The working goroutine reads without it what only it writes.
 	mutex sync.Mutex
 	event hookio.Event
-	// guidance comes before what is said, and is outside its budget.
-	guidance []string
-	said     []string
-	stop     bool
-	faults   []error
+	// guidance and the project's rules come before what is said, and are outside its budget.
+	guidance, rules string
+	said            []string
+	stop            bool
+	faults          []error
 }
 
 // Answer reads a payload and prints the answer, or as much of it as is ready within the limit.
@@ -80,7 +80,8 @@ func (c Call) Answer(input io.Reader, output io.Writer) {
 		r.overrun()
 	}
 	r.mutex.Lock() // Never released, so that late work stops at its next word.
-	answer := hookio.Answer{Text: enclose(slices.Concat(r.guidance, r.said)), Stop: r.stop}
+	parts := slices.DeleteFunc(slices.Concat([]string{r.guidance, r.rules}, r.said), func(part string) bool { return part == "" })
+	answer := hookio.Answer{Text: enclose(parts), Stop: r.stop}
 	if answer.Text != "" {
 		r.faults = append(r.faults, hookio.Write(output, agent.Answer(r.event, answer)))
 	}
@@ -133,6 +134,7 @@ func (r *run) handle(input io.Reader) error {
 	}
 	r.fail(r.join())
 	r.fail(r.record())
+	r.fail(r.giveProjectRules())
 	switch e.Moment {
 	case hookio.Start:
 		return r.open()
@@ -173,7 +175,9 @@ func (r *run) locate() error {
 			p := newPlace(w, cmp.Or(r.event.Step.Dir, w.Dir))
 			r.locked(func() { r.places = append(r.places, p) })
 		}
-		if (w != nil && (w.Config.Kind != config.Project || len(r.places) == 2)) || (w == nil && dir == r.Workspace) {
+		isLast := w != nil && (w.Config.Kind != config.Project || len(r.places) == 2)
+		namedIsMissing := w == nil && dir == r.Workspace
+		if isLast || namedIsMissing {
 			break
 		}
 	}

@@ -24,7 +24,7 @@ func (r *run) loadPersonal() {
 	text, err := personal.Load(r.agent)
 	r.fail(err)
 	if text != "" {
-		r.locked(func() { r.guidance = []string{keepEnclosed(text)} })
+		r.locked(func() { r.guidance = keepEnclosed(text) })
 	}
 }
 

@@ -52,7 +52,7 @@ func chars(text string) int { return utf8.RuneCountInString(text) }
 
 // room is how many more characters the budget allows.
 func (r *run) room() int {
-	return min(r.home().Config.HookBudget, mostChars) - chars(enclose(append(slices.Clone(r.said), "")))
+	return min(r.home().Config.HookBudget, mostChars-chars(r.rules)) - chars(enclose(append(slices.Clone(r.said), "")))
 }
 
 func (r *run) say(text string) {

@@ -16,6 +16,7 @@ import (
 )
 
 var (
+	realClaude   = flag.String("claude-code", "", "test with the real Claude Code at this absolute `path`")
 	realCodex    = flag.String("codex", "", "test with the real Codex at this absolute `path`")
 	realOpenClaw = flag.String("openclaw", "", "test with the real OpenClaw at this absolute `path`")
 )
@@ -85,6 +86,9 @@ func (h *realHost) learnsARule() {
 
 	// A proposal may be mentioned, or shown as a diff, but only an approved rule stands in its slot.
 	inForce := fmt.Sprintf("\n<!-- hone:%s -->\n- %s\n", rule.ID, rule.Text)
+	if strings.HasPrefix(rule.Target, "projects/") { // A hook delivers those, without their markers.
+		inForce = rule.Target + ":\n- " + rule.Text + "\n"
+	}
 	h.occurs(false, h.opening(), inForce)
 	h.hone("approve", rule.ID)
 	h.hone("pref", "set", "units", "metric, never furlongs")
@@ -127,6 +131,61 @@ func TestRealCodex(t *testing.T) {
 			h.occurs(false, h.opening(), "never furlongs")
 		})
 	}
+}
+
+// newRealClaudeCode runs Claude Code with a dummy key, against the scripted model.
+func newRealClaudeCode(t *testing.T) *realHost {
+	h := newRealHost(t, "claude-code", *realClaude)
+	h.sandbox = h.with("ANTHROPIC_BASE_URL="+strings.TrimSuffix(h.model.url, "/v1"), "ANTHROPIC_API_KEY=dummy",
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_AUTOUPDATER=1", "DISABLE_ERROR_REPORTING=1")
+	h.converse = func() { h.run("-p", "Build the site.", "--allowedTools", "Bash") }
+	return h
+}
+
+func TestRealClaudeCodeGetsAProjectsRulesOnlyThere(t *testing.T) {
+	h := newRealClaudeCode(t)
+	h.hone("install", "claude-code")
+	h.getsProjectRulesOnlyThere(func(rule string) {
+		requests := h.model.during(h.converse, delegate)
+		require.GreaterOrEqual(t, len(requests), 3)
+		h.occurs(false, requests[1], "Build the site.")
+		h.occurs(true, requests[1], rule)
+	})
+}
+
+func TestRealCodexGetsAProjectsRulesOnlyThere(t *testing.T) {
+	h := newRealHost(t, "codex", *realCodex)
+	h.converse = func() { h.run("exec", "Build the site.") }
+	h.write("../.codex/config.toml", fmt.Sprintf(codexConfig, h.model.url))
+	h.hone("install", "codex")
+	h.trustCodexHooks()
+	h.getsProjectRulesOnlyThere(func(string) {})
+}
+
+// getsProjectRulesOnlyThere fills a project's budget, and looks for its rules there, in a work tree and in a namesake.
+func (h *realHost) getsProjectRulesOnlyThere(alsoInProject func(rule string)) {
+	ours := h.repository("../client-a/backend")
+	namesake := h.repository("../client-b/backend")
+	ours.git("worktree", "add", "-q", "../experiment")
+	rules := longRules(20)
+	for _, rule := range rules {
+		ours.hone("approve", ours.proposeHere(rule).ID)
+	}
+	const shared = "Ask the release manager before tagging, since the tag starts the deploy to production."
+	ours.hone("approve", ours.proposeHere(shared).ID, "--share")
+
+	for _, place := range []struct {
+		*sandbox
+		gets, getsShared int
+	}{{namesake, 0, 0}, {ours.in("../experiment"), 1, 0}, {ours, 1, 1}} {
+		h.sandbox = place.sandbox
+		request := h.opening()
+		for _, rule := range rules {
+			assert.Equal(h.t, place.gets, strings.Count(request, rule), "%s in %s", rule, place.dir)
+		}
+		assert.Equal(h.t, place.getsShared, strings.Count(request, shared), place.dir)
+	}
+	alsoInProject(rules[0])
 }
 
 const codexConfig = `model = "scripted"

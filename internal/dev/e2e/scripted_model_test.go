@@ -6,7 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"strings"
+	"path"
 	"sync"
 	"testing"
 )
@@ -58,10 +58,45 @@ func (m *scriptedModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		m.script = m.script[1:]
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
-	if strings.HasSuffix(r.URL.Path, "/responses") {
+	switch path.Base(r.URL.Path) {
+	case "responses":
 		m.respond(w, command)
-	} else {
+	case "messages":
+		m.message(w, command)
+	default:
 		m.complete(w, command)
+	}
+}
+
+// delegate, in a script, has Claude Code start a subagent.
+const delegate = "(a subagent)"
+
+// message speaks the Messages API, as Claude Code expects.
+func (m *scriptedModel) message(w io.Writer, command string) {
+	block := `{"type":"text","text":""}`
+	delta := `{"type":"text_delta","text":"Done."}`
+	reason := "end_turn"
+	if command != "" {
+		tool := "Bash"
+		input := fmt.Sprintf(`{"command":%q}`, command)
+		if command == delegate {
+			tool = "Agent"
+			input = `{"description":"Look around","prompt":"Look around.","subagent_type":"general-purpose","run_in_background":false}`
+		}
+		block = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%d","name":%q,"input":{}}`, m.calls, tool)
+		delta = fmt.Sprintf(`{"type":"input_json_delta","partial_json":%q}`, input)
+		reason = "tool_use"
+	}
+	const usage = `"usage":{"input_tokens":1,"output_tokens":1}`
+	for _, event := range [][2]string{
+		{"message_start", fmt.Sprintf(`,"message":{"id":"m%d","type":"message","role":"assistant","model":"scripted","content":[],%s}`, m.calls, usage)},
+		{"content_block_start", `,"index":0,"content_block":` + block},
+		{"content_block_delta", `,"index":0,"delta":` + delta},
+		{"content_block_stop", `,"index":0`},
+		{"message_delta", `,"delta":{"stop_reason":"` + reason + `"},` + usage},
+		{"message_stop", ""},
+	} {
+		fmt.Fprintf(w, "event: %s\ndata: {\"type\":%[1]q%s}\n\n", event[0], event[1])
 	}
 }
 

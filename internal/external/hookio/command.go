@@ -81,6 +81,9 @@ func (p commandPayload) event(findExit ExitFinder) Event {
 		e.Moment = Start
 		e.Answerable = true
 		e.Forgets = p.Source == "compact" || p.Source == "clear"
+	case "SubagentStart":
+		e.Moment = SubagentStart
+		e.Answerable = true
 	case "UserPromptSubmit":
 		e.Moment = Prompt
 		e.Answerable = true

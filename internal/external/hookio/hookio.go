@@ -20,14 +20,15 @@ type Moment string
 
 // The moments. An event that hone has no use for has none.
 const (
-	Start      Moment = "start"
-	Prompt     Moment = "prompt"
-	BeforeCall Moment = "before a call"
-	AfterCall  Moment = "after a call"
-	Remark     Moment = "remark" // The user typed something with a refusal, or in answer to a question.
-	TurnEnd    Moment = "end of a turn"
-	Reset      Moment = "reset"
-	End        Moment = "end"
+	Start         Moment = "start"
+	SubagentStart Moment = "start of a subagent"
+	Prompt        Moment = "prompt"
+	BeforeCall    Moment = "before a call"
+	AfterCall     Moment = "after a call"
+	Remark        Moment = "remark" // The user typed something with a refusal, or in answer to a question.
+	TurnEnd       Moment = "end of a turn"
+	Reset         Moment = "reset"
+	End           Moment = "end"
 )
 
 // Audience is who reads a conversation.

@@ -98,7 +98,11 @@ func runWhy(c *call) error {
 		return problem.Usage("%.60q is not FILE:LINE", c.arg(0)).Next("for example: hone why AGENTS.md:12")
 	}
 	return c.look(func(view *review.View) error {
-		trace, err := view.Why(guidancePath(view, c.arg(0)[:colon]), line)
+		file := c.arg(0)[:colon]
+		trace, isShared, err := view.WhyShared(file, line)
+		if !isShared {
+			trace, err = view.Why(guidancePath(view, file), line)
+		}
 		if err != nil {
 			return err
 		}

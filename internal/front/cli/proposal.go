@@ -101,6 +101,8 @@ func (c *call) sayHowToDecide(p review.ProposalView) {
 		c.sayDryRun()
 	case p.State == "open" && p.Stale == "" && len(p.Items) > 1:
 		c.say("Next: hone approve %d (--drop N leaves an item out), or hone reject %[1]d", p.Number)
+	case p.State == "open" && p.Stale == "" && p.CanShare():
+		c.say("Next: hone approve %d (--share commits it to %s itself, for your team), or hone reject %[1]d", p.Number, p.Project)
 	case p.State == "open" && p.Stale == "":
 		c.say("Next: hone approve %d, or hone reject %[1]d", p.Number)
 	}

@@ -117,6 +117,8 @@ func (c *call) via() change.Via {
 func amendmentFlags() []cli.Flag {
 	return []cli.Flag{
 		text("text", "word the rule this way"), text("target", "put the rule in this `FILE`"),
+		toggle("share", "put it in the project's own repository; --target then names a file or a package there"),
+		toggle("global", "do not limit it to the project or package where it was learned"),
 		texts("drop", "leave out item `N` of a dream"), text("revision", "refuse if the proposal is no longer at this revision, from its JSON"), dryRun(),
 	}
 }
@@ -127,13 +129,16 @@ func (c *call) amendment() review.Amendment {
 			c.badFlag = problem.Usage("--%s is empty", name).Next("give it a value, or leave it out")
 		}
 	}
-	return review.Amendment{Text: c.String("text"), Target: c.String("target"), Drop: c.list("drop"), Revision: c.String("revision"), Via: c.via()}
+	return review.Amendment{
+		Text: c.String("text"), Target: c.String("target"), Share: c.Bool("share"), Global: c.Bool("global"),
+		Drop: c.list("drop"), Revision: c.String("revision"), Via: c.via(),
+	}
 }
 
 func runRevise(c *call) error {
 	amendment := c.amendment()
-	if !c.IsSet("text") && !c.IsSet("target") && !c.IsSet("drop") {
-		return problem.Usage("there is nothing to change").Next("give --text, --target or --drop")
+	if c.badFlag == nil && !amendment.EditsRule() && !c.IsSet("drop") {
+		return problem.Usage("there is nothing to change").Next("give --text, --target, --share, --global or --drop")
 	}
 	return c.decide(func(tx *review.Tx) error {
 		record, err := tx.Revise(c.arg(0), amendment)

@@ -29,14 +29,14 @@ type walkthrough struct {
 type reply struct {
 	keys, label, help string
 	offered           bool
-	act               func() (sequel, error)
+	act               func() (afterReply, error)
 }
 
-// sequel is what follows a reply.
-type sequel int
+// afterReply is what the walkthrough does next.
+type afterReply int
 
 const (
-	askAgain sequel = iota
+	askAgain afterReply = iota
 	showAgain
 	showAll
 	goOn
@@ -123,14 +123,16 @@ func (walk *walkthrough) replies() []reply {
 		{"rn", "reject", "decline it, with a reason", true, walk.reject},
 		{"e", "edit", "change the wording in $EDITOR", isRule, walk.reword},
 		{"t", "target", "put it in another file", isRule, walk.retarget},
+		{"s", "share", "put it in the project's own repository, for your team", p.CanShare(), walk.share},
+		{"g", "global", "let it hold everywhere", isRule && p.Project+p.Package != "", walk.makeGlobal},
 		{"d", "drop", "leave out some of its items", len(p.Items) > 1, walk.drop},
-		{"m", "more", "quote all the evidence", len(p.Evidence) > quotedAtFirst && len(p.Items) == 0, func() (sequel, error) { return showAll, nil }},
-		{"l ", "later", "leave it open, and go to the next", true, func() (sequel, error) { return goOn, nil }},
-		{"q", "quit", "leave this and the rest open", true, func() (sequel, error) { return goOn, io.EOF }},
+		{"m", "more", "quote all the evidence", len(p.Evidence) > quotedAtFirst && len(p.Items) == 0, func() (afterReply, error) { return showAll, nil }},
+		{"l ", "later", "leave it open, and go to the next", true, func() (afterReply, error) { return goOn, nil }},
+		{"q", "quit", "leave this and the rest open", true, func() (afterReply, error) { return goOn, io.EOF }},
 	}
 }
 
-func (walk *walkthrough) ask(position string) (sequel, error) {
+func (walk *walkthrough) ask(position string) (afterReply, error) {
 	var labels []string
 	for _, r := range walk.replies() {
 		if r.offered {
@@ -155,7 +157,7 @@ func (walk *walkthrough) ask(position string) (sequel, error) {
 }
 
 // decide runs a decision on the proposal that was shown. If it has changed, it is shown again.
-func (walk *walkthrough) decide(then sequel, work func(*review.Tx) error) (next sequel, err error) {
+func (walk *walkthrough) decide(then afterReply, work func(*review.Tx) error) (next afterReply, err error) {
 	err = review.Update(walk.w, func(tx *review.Tx) error {
 		if _, err := tx.Viewed(walk.shown.ID, walk.shown.Revision); err != nil {
 			next = showAgain
@@ -169,7 +171,7 @@ func (walk *walkthrough) decide(then sequel, work func(*review.Tx) error) (next 
 	return then, nil
 }
 
-func (walk *walkthrough) approve() (sequel, error) {
+func (walk *walkthrough) approve() (afterReply, error) {
 	return walk.decide(goOn, func(tx *review.Tx) error {
 		outcome, err := tx.Approve(walk.shown.ID, change.ByTerminal)
 		if err == nil {
@@ -180,7 +182,7 @@ func (walk *walkthrough) approve() (sequel, error) {
 	})
 }
 
-func (walk *walkthrough) reject() (sequel, error) {
+func (walk *walkthrough) reject() (afterReply, error) {
 	reason, err := walk.askLine("Reason (Enter for none): ")
 	if err != nil {
 		return goOn, err
@@ -195,7 +197,7 @@ func (walk *walkthrough) reject() (sequel, error) {
 	})
 }
 
-func (walk *walkthrough) reword() (next sequel, err error) {
+func (walk *walkthrough) reword() (next afterReply, err error) {
 	was := walk.shown.Text
 	text, err := walk.askEditor(cmp.Or(walk.draft, was), "Word the rule. Leave it empty to keep it as it was.")
 	if err != nil || text == "" || text == was {
@@ -213,15 +215,21 @@ func (walk *walkthrough) reword() (next sequel, err error) {
 	return next, nil
 }
 
-func (walk *walkthrough) retarget() (sequel, error) {
-	target, err := walk.askLine("File (" + strings.Join(change.GuidanceFiles, ", ") + "; Enter keeps " + walk.shown.Target + "): ")
+func (walk *walkthrough) retarget() (afterReply, error) {
+	target, err := walk.askLine("File (" + strings.Join(walk.shown.Targets(), ", ") + "; Enter keeps " + walk.shown.Target + "): ")
 	if target == "" {
 		return askAgain, err
 	}
 	return walk.revise(review.Amendment{Target: target})
 }
 
-func (walk *walkthrough) drop() (sequel, error) {
+func (walk *walkthrough) share() (afterReply, error) { return walk.revise(review.Amendment{Share: true}) }
+
+func (walk *walkthrough) makeGlobal() (afterReply, error) {
+	return walk.revise(review.Amendment{Global: true})
+}
+
+func (walk *walkthrough) drop() (afterReply, error) {
 	numbers, err := walk.askLine("Items to leave out, by number: ")
 	if numbers == "" {
 		return askAgain, err
@@ -229,7 +237,7 @@ func (walk *walkthrough) drop() (sequel, error) {
 	return walk.revise(review.Amendment{Drop: strings.Fields(strings.ReplaceAll(numbers, ",", " "))})
 }
 
-func (walk *walkthrough) revise(amendment review.Amendment) (sequel, error) {
+func (walk *walkthrough) revise(amendment review.Amendment) (afterReply, error) {
 	amendment.Via = change.ByTerminal
 	return walk.decide(showAgain, func(tx *review.Tx) error {
 		_, err := tx.Revise(walk.shown.ID, amendment)

@@ -63,7 +63,6 @@ type proposalPage struct {
 	Position, Waiting int
 	Previous, Next    string
 	Draft             draft
-	Targets           []string
 }
 
 // draft is what the forms hold. After a refusal it is what the reviewer typed.
@@ -87,7 +86,7 @@ func showProposal(r request) (page, error) {
 		return page{}, err
 	}
 	body := proposalPage{
-		ProposalView: views[0], Opened: record.Opened.At, Closed: cmp.Or(record.Rejected, record.Withdrawn), Targets: change.GuidanceFiles,
+		ProposalView: views[0], Opened: record.Opened.At, Closed: cmp.Or(record.Rejected, record.Withdrawn),
 		Draft: draft{
 			Text: cmp.Or(r.PostFormValue("text"), record.Text), Target: cmp.Or(r.PostFormValue("target"), record.Target), Reason: r.PostFormValue("reason"),
 			Editing: r.PostForm.Has("text"), Rejecting: r.PostForm.Has("reason"),
@@ -180,7 +179,11 @@ func edit(r submission) (decision, error) {
 	}
 	// To Revise, no text at all would mean the old one.
 	text := cmp.Or(r.PostFormValue("text"), " ")
-	revised, err := r.tx.Revise(record.ID, review.Amendment{Text: text, Target: strings.TrimSpace(r.PostFormValue("target")), Via: change.ByPage})
+	amendment := review.Amendment{Text: text, Target: strings.TrimSpace(r.PostFormValue("target")), Via: change.ByPage}
+	if r.PostForm.Has("share") {
+		amendment = review.Amendment{Share: true, Via: change.ByPage}
+	}
+	revised, err := r.tx.Revise(record.ID, amendment)
 	if err != nil {
 		return decision{}, err
 	}

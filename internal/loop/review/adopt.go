@@ -15,6 +15,7 @@ import (
 // Foreign is a rule that is in force in someone else's workspace.
 type Foreign struct {
 	Text, Target, Project string
+	Package               string
 	Evidence              []string
 	// Source names that workspace.
 	Source string
@@ -28,29 +29,33 @@ func (tx *Tx) Adopt(rule Foreign) (record *change.Record, known string, err erro
 	}
 	p := &change.Proposal{
 		Kind: change.Promotion, Trigger: change.Import, Origin: entry.FromImport, Text: ruleText(rule.Text), Project: rule.Project,
-		Target: rule.Target, Impact: change.Medium, Evidence: rule.Evidence, Warnings: sanitize.Flags(rule.Text),
+		Package: rule.Package,
+		Target:  rule.Target, Impact: change.Medium, Evidence: rule.Evidence, Warnings: sanitize.Flags(rule.Text),
 		Motivation: "In force in " + rule.Source + ".", Hypothesis: "This lesson has to be learned again less often.",
 	}
 	if p.Text == "" {
 		return nil, "", problem.Refused("it has no text").Next("nothing was proposed")
 	}
+	p.Text = p.Lesson()
+	to := destination{topic: cmp.Or(topicsByFile()[p.Target], lesson.TopicOf(p.Text, nil)), keepPackage: true}
 	// Their host may load other files than this one does.
-	if content, _ := tx.W.Editor.OnDisk(p.Target); !slices.Contains(change.GuidanceFiles, p.Target) || content == nil {
-		p.Target = tx.targetFor(cmp.Or(topicsByFile()[p.Target], lesson.TopicOf(p.Text, nil)))
+	if slices.Contains(change.GuidanceFiles, p.Target) && hasFile(tx.W, p.Target) && !tx.hasNarrowerFile(p) {
+		to.target = p.Target
 	}
 	for _, earlier := range tx.Records {
-		if earlier.IsRule() && earlier.Withdrawn == nil && strings.EqualFold(earlier.Text, p.Text) {
+		isSame := earlier.Scope() == p.Scope() && strings.EqualFold(earlier.Lesson(), p.Text)
+		if earlier.IsRule() && earlier.Withdrawn == nil && isSame {
 			return nil, "it was proposed already, as " + tx.Name(earlier), nil
 		}
 	}
-	if old, found := tx.rivalOf(unscoped(p.Text, p.Project), p.Project); found && old.relation == repeats {
+	if old, found := tx.rivalOf(p.Text, p.Scope()); found && old.relation == repeats {
 		return nil, "rule " + old.ID + " says it already", nil
 	}
 	evidence, err := tx.W.PatternOf(p.Evidence)
 	if err != nil {
 		return nil, "", err
 	}
-	if err := tx.place(p, RuleRequest{Pattern: evidence, KeepBoth: true}); err != nil {
+	if err := tx.place(p, to, RuleRequest{Pattern: evidence, KeepBoth: true}); err != nil {
 		return nil, "", err
 	}
 	record, err = tx.Submit(p)

@@ -63,11 +63,25 @@ func (v *View) plan(record *change.Record) (*guidance.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan, err := v.W.Editor.Plan(request)
+	plan, err := v.planFor(&record.Proposal, request)
 	if err != nil {
 		return nil, err
 	}
 	return plan, fresh(&record.Proposal, plan)
+}
+
+// planFor works a request out in the repository that a proposal is for.
+func (v *View) planFor(p *change.Proposal, request guidance.Request) (*guidance.Plan, error) {
+	home, err := v.homeOf(p)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := home.Editor.Plan(request)
+	if err == nil && p.Shared {
+		plan.Notes = append(plan.Notes, whereShared(home))
+		err = home.Editor.Settled()
+	}
+	return plan, err
 }
 
 func (v *View) message(record *change.Record, approver string) string {
@@ -148,13 +162,17 @@ const automatically = "(applied automatically)"
 func (tx *Tx) commit(record *change.Record, request guidance.Request, via change.Via, further []event.Event) (*guidance.Plan, error) {
 	check := func(plan *guidance.Plan) error { return fresh(&record.Proposal, plan) }
 	if tx.W.IsDryRun() {
-		plan, err := tx.W.Editor.Plan(request)
+		plan, err := tx.planFor(&record.Proposal, request)
 		if err != nil {
 			return nil, err
 		}
 		return plan, check(plan)
 	}
-	author := tx.W.Author()
+	home, err := tx.homeOf(&record.Proposal)
+	if err != nil {
+		return nil, err
+	}
+	author := home.Author()
 	approver := tx.W.Person()
 	switch via {
 	case change.ByPolicy:
@@ -163,16 +181,25 @@ func (tx *Tx) commit(record *change.Record, request guidance.Request, via change
 	case change.ByAgent:
 		approver = "nobody (recorded after the edit)"
 	}
-	plan, _, err := tx.W.Editor.Apply(guidance.Commitment{
+	events := func(commit gitrepo.Hash) []event.Event {
+		applied := tx.Decision(event.ProposalApplied, record.ID, change.Approval{Commit: string(commit), Via: via, Committed: tx.W.Now})
+		applied.By = approver
+		return append(further, applied)
+	}
+	commitment := guidance.Commitment{
 		Request:    request,
 		Authorship: guidance.Authorship{Author: author, When: tx.W.Now, Message: tx.message(record, approver)},
 		Check:      check,
-		Record: func(commit gitrepo.Hash) (guidance.LedgerBatch, error) {
-			applied := tx.Decision(event.ProposalApplied, record.ID, change.Approval{Commit: string(commit), Via: via, Committed: tx.W.Now})
-			applied.By = approver
-			return tx.W.NewBatch("Apply "+record.ID, append(further, applied)...)
-		},
-	})
+	}
+	var plan *guidance.Plan
+	if record.Shared {
+		plan, err = tx.commitShared(home, commitment, events)
+	} else {
+		commitment.Record = func(commit gitrepo.Hash) (guidance.LedgerBatch, error) {
+			return tx.W.NewBatch("Apply "+record.ID, events(commit)...)
+		}
+		plan, _, err = tx.W.Editor.Apply(commitment)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -35,7 +35,7 @@ func (v *View) branchWork() (work []branchWork, err error) {
 	if err := errors.Join(err, headErr); err != nil {
 		return nil, err
 	}
-	for _, record := range v.Records {
+	for _, record := range v.Records.Where(func(r *change.Record) bool { return !r.Shared }) {
 		item := branchWork{record: record, ref: gitrepo.Heads + Branch(record.ID)}
 		if item.tip = tips[item.ref]; !record.Open() && (item.tip == "" || v.awaitsPullRequest(record)) {
 			continue
@@ -119,6 +119,9 @@ func (tx *Tx) syncBranches() error {
 // keepForPullRequest makes sure of a proposal's branch when it is approved on a branch
 // other than the one that work is merged into, and returns the warning for that.
 func (tx *Tx) keepForPullRequest(id string) (warning string, err error) {
+	if tx.Records.Find(id).Shared {
+		return "", nil
+	}
 	head, err := tx.W.Repo.Head()
 	usual := tx.W.Repo.DefaultBranch()
 	if err != nil || usual == "" || head.Branch() == usual {

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"hone/internal/model/change"
-	"hone/internal/model/config"
 	"hone/internal/model/entry"
 	"hone/internal/model/lesson"
 	"hone/internal/model/pattern"
@@ -170,6 +169,7 @@ func (v *View) heldByDecisions(p pattern.Pattern) (unspent pattern.Pattern, trie
 			held = skipBecause(Blocked, "proposal %s is stale; `hone promote %s` opens a fresh one", v.Name(record), p.ID)
 		case record.Open():
 			held = skipBecause(Covered, "proposal %s is waiting for review", v.Name(record))
+		case s.Status == history.Active && v.outgrown(record, p):
 		case s.Status == history.Active:
 			held = skipBecause(Covered, "rule %s in %s covers it", s.ID, s.Target)
 		case s.Status == history.Superseded:
@@ -178,6 +178,8 @@ func (v *View) heldByDecisions(p pattern.Pattern) (unspent pattern.Pattern, trie
 		case isChange && (s.Status == history.Reverted || !revertedAt.IsZero()):
 			ended = change.Stamp{At: cmp.Or(revertedAt, v.W.Now), Counter: s.Applied.Counter}
 			fate = string(history.Reverted)
+		case isChange && record.Shared:
+			held = skipBecause(Covered, "rule %s was shared in %s", s.ID, s.Target)
 		case isChange:
 			if branch := v.branchWith(s.Commit); branch != "" {
 				held = skipBecause(Covered, "rule %s was approved on the branch %s, which is not merged here", s.ID, branch)
@@ -187,7 +189,7 @@ func (v *View) heldByDecisions(p pattern.Pattern) (unspent pattern.Pattern, trie
 			fate = "rejected"
 		}
 		if !ended.At.IsZero() {
-			tried = append(tried, attempt{record.ID, fate, unscoped(record.Text, record.Project)})
+			tried = append(tried, attempt{record.ID, fate, record.Lesson()})
 			spentCounter = max(spentCounter, ended.Counter)
 			if ended.At.After(spentUntil) {
 				spentUntil = ended.At
@@ -245,7 +247,7 @@ func (request *RuleRequest) word(tried []attempt) SkipReason {
 }
 
 func (v *View) heldByGuidance(request *RuleRequest) SkipReason {
-	request.Fleeting = slices.ContainsFunc(request.Pattern.Entries, func(r *entry.Record) bool { return folderOf(r) != "." })
+	request.Fleeting = slices.ContainsFunc(request.Pattern.Entries, v.hasOutsideProse)
 	for _, candidate := range append(lesson.Certain(request.Pattern.Plain()), request.Lesson) {
 		at := slices.IndexFunc(request.Pattern.Entries, func(r *entry.Record) bool { return r.ID == candidate.Entry })
 		written := v.proseAbout(request.Pattern.Entries[at])
@@ -262,10 +264,7 @@ func (v *View) heldByGuidance(request *RuleRequest) SkipReason {
 			return skipBecause(Covered, "%s says it already", place)
 		}
 	}
-	project := ""
-	if v.W.Config.Kind == config.Personal {
-		project = request.Pattern.Scope()
-	}
+	project := v.scopeOf(request.Pattern)
 	if open, how := v.waitingRival(request.Lesson.Text, project, request.Pattern); how == repeats {
 		return skipBecause(Covered, "proposal %s says the same", v.Name(open))
 	}

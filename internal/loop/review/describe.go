@@ -31,6 +31,8 @@ type ProposalView struct {
 	Origin     entry.Origin   `json:"origin"`
 	WordedBy   string         `json:"wording_entry,omitempty"`
 	Project    string         `json:"project,omitempty"`
+	Package    string         `json:"package,omitempty"`
+	Shared     bool           `json:"shared,omitempty"` // it goes in the project's own repository, and has no branch
 	Risk       change.Level   `json:"risk"`
 	Effort     change.Level   `json:"effort"`
 	Impact     change.Level   `json:"impact"`
@@ -48,6 +50,17 @@ type ProposalView struct {
 	Budget guidance.Budget `json:"budget,omitzero"`
 }
 
+// CanShare reports whether it is a project's rule that could go in the project's own repository.
+func (p ProposalView) CanShare() bool { return p.Kind.Traits().IsRule && p.Project != "" && !p.Shared }
+
+// Targets lists files that a reviewer might move the rule to.
+func (p ProposalView) Targets() []string {
+	if p.Shared {
+		return []string{change.Agents, change.Claude, change.ProjectFile(p.Project)}
+	}
+	return change.GuidanceFiles
+}
+
 // ViewProposal shows a proposal. An open one's diff is worked out afresh, as approving it would be.
 func (v *View) ViewProposal(r *change.Record) ProposalView {
 	view := ProposalView{
@@ -55,7 +68,10 @@ func (v *View) ViewProposal(r *change.Record) ProposalView {
 		Text: r.Text, Diff: r.Patch, Motivation: r.Motivation, Hypothesis: r.Hypothesis, Evidence: append([]string{}, r.Evidence...),
 		Origin: r.Origin, WordedBy: r.WordedBy, Project: r.Project, Risk: r.Risk, Effort: r.Effort, Impact: r.Impact,
 		Replaces: r.Replaces, Reverts: r.Reverts, Warnings: append([]string{}, r.Warnings...), Notes: []string{},
-		Revises: r.Revises, Revision: revisionOf(r),
+		Revises: r.Revises, Revision: revisionOf(r), Package: r.Package, Shared: r.Shared,
+	}
+	if r.Shared {
+		view.Branch = ""
 	}
 	view.Items = v.ViewItems(r)
 	switch {

@@ -14,20 +14,22 @@ import (
 // OpenFromIndex opens a view that knows only the index and the files on disk, for a caller that cannot wait for git.
 // A rule is active if it is on disk. The view can be read, but cannot plan, view or decide anything.
 func OpenFromIndex(w *workspace.Workspace) (*View, error) {
-	book, err := w.Index.Records()
+	records, err := w.Index.Records()
 	if err != nil {
 		return nil, err
 	}
-	v := &View{W: w, Records: book}
+	v := &View{W: w, Records: records}
 	changes := v.Records.Where((*change.Record).IsChange)
 	onDisk := rulesOnDisk(w, changes)
 	for _, record := range changes {
 		s := history.ChangeState{Record: record, Status: history.Active}
 		_, _, isRule := record.Rule()
-		if rule, found := onDisk[record.ID]; found {
+		if record.Shared && !wasReverted(record, records) { // Its file is in another repository, so the ledger's word stands.
+			s.Body = change.Bullet(record.Text)
+		} else if rule, found := onDisk[record.ID]; found {
 			s.Body = rule.body
 			record.Target = rule.file
-		} else if revert, _ := record.LedgerRevert(v.Records); isRule || revert != "" {
+		} else if isRule || wasReverted(record, records) {
 			s.Status = history.Reverted
 		}
 		v.Changes = append(v.Changes, s)
@@ -35,11 +37,16 @@ func OpenFromIndex(w *workspace.Workspace) (*View, error) {
 	return v, nil
 }
 
-// RuleFiles lists the files that may hold a book's rules.
-func RuleFiles(book change.Records) []string {
+func wasReverted(record *change.Record, all change.Records) bool {
+	commit, _ := record.LedgerRevert(all)
+	return commit != ""
+}
+
+// RuleFiles lists the workspace's files that may hold rules.
+func RuleFiles(records change.Records) []string {
 	files := slices.Clone(change.GuidanceFiles)
-	for _, record := range book {
-		if path, _, isRule := record.Rule(); isRule && filepath.IsLocal(path) && !slices.Contains(files, path) {
+	for _, record := range records {
+		if path, _, isRule := record.Rule(); isRule && !record.Shared && filepath.IsLocal(path) && !slices.Contains(files, path) {
 			files = append(files, path)
 		}
 	}

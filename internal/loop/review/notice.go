@@ -51,7 +51,7 @@ func (v *View) noticeMerge(record *change.Record) ([]event.Event, error) {
 	if record.Applied != nil {
 		return nil, nil
 	}
-	commit := v.history.Maker(record.ID)
+	commit := v.makerOf(record)
 	if record.Kind == change.Revert && commit == "" {
 		if s, _ := v.ChangeState(record.Reverts); record.Open() && (s.Status == history.Reverted || s.Status == history.Superseded) {
 			return []event.Event{Withdrawal(record.ID, "the rule is gone already")}, nil
@@ -59,7 +59,7 @@ func (v *View) noticeMerge(record *change.Record) ([]event.Event, error) {
 		return nil, nil
 	}
 	if record.Kind != change.Revert {
-		s, err := v.history.ChangeState(record)
+		s, err := v.standingOf(record)
 		if err != nil || s.Commit == "" {
 			return nil, err
 		}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"hone/internal/model/change"
-	"hone/internal/model/config"
 	"hone/internal/model/entry"
 	"hone/internal/model/event"
 	"hone/internal/model/lesson"
@@ -90,7 +89,8 @@ func (tx *Tx) Propose(wish RuleRequest) (*change.Record, error) {
 	}
 	var events []event.Event
 	for _, earlier := range tx.about(wish.Pattern).Where((*change.Record).Open) {
-		if earlier.IsRule() && earlier.Digest == proposal.Digest && slices.Equal(earlier.Warnings, proposal.Warnings) {
+		isSame := earlier.Digest == proposal.Digest && earlier.Target == proposal.Target && slices.Equal(earlier.Warnings, proposal.Warnings)
+		if earlier.IsRule() && isSame {
 			return earlier, nil
 		}
 		if earlier.IsRule() {
@@ -132,20 +132,26 @@ func (v *View) about(p pattern.Pattern) change.Records {
 func (v *View) draft(wish RuleRequest) (*change.Proposal, error) {
 	p := &change.Proposal{
 		Kind: change.Promotion, Trigger: wish.Trigger, Origin: wish.Lesson.Origin, WordedBy: wish.Lesson.Entry,
-		Text:   ruleText(wish.Lesson.Text),
-		Target: cmp.Or(wish.Target, v.targetFor(wish.Lesson.Topic)), Impact: change.ImpactOf(wish.Pattern.Priority()),
+		Text:       ruleText(wish.Lesson.Text),
+		Impact:     change.ImpactOf(wish.Pattern.Priority()),
 		Motivation: motivation(wish), Hypothesis: hypothesis(wish.Pattern),
 		Evidence: cite(wish.Pattern, wish.Lesson.Entry), Warnings: slices.Concat(sanitize.Flags(wish.Lesson.Text), wish.Warnings),
 	}
 	if p.Text == "" {
 		return nil, problem.Usage("the rule has no text").Next(`give it: --text "..."`)
 	}
-	if !wish.Global && v.W.Config.Kind == config.Personal {
-		if p.Project = wish.Pattern.Scope(); p.Project != "" {
-			p.Text = scopePrefix(p.Project) + p.Text
-		}
+	if !wish.Global {
+		scope := v.scopeOf(wish.Pattern)
+		p.Project = scope.Project
+		p.Package = scope.Package
+		p.Text = p.Lesson()
 	}
-	if err := v.place(p, wish); err != nil {
+	to := destination{target: wish.Target, topic: wish.Lesson.Topic}
+	// Only a request puts a project's or a package's rule in a file that is read everywhere.
+	if wish.Trigger != change.Requested && slices.Contains(change.GuidanceFiles, to.target) && v.hasNarrowerFile(p) {
+		to.target = ""
+	}
+	if err := v.place(p, to, wish); err != nil {
 		return nil, err
 	}
 	return p, v.complete(p)
@@ -153,25 +159,16 @@ func (v *View) draft(wish RuleRequest) (*change.Proposal, error) {
 
 func ruleText(text string) string { return strings.TrimPrefix(sanitize.Rule(text), "- ") }
 
-// place gives a worded rule its id and its slot in the target.
-func (v *View) place(p *change.Proposal, wish RuleRequest) error {
-	path, err := v.W.Editor.Resolve(p.Target)
+// place gives a worded rule its target, its id and its slot.
+func (v *View) place(p *change.Proposal, to destination, wish RuleRequest) error {
+	path, err := v.aim(p, to)
 	if err != nil {
 		return err
-	}
-	if !guidance.IsProse(path) {
-		return problem.Refused("%s is not a Markdown or text file, so a rule would damage it", p.Target).Next("choose a file such as AGENTS.md")
-	}
-	p.Target = v.W.Editor.Name(p.Target, path)
-	if content, _ := v.W.Editor.OnDisk(path); content == nil && !slices.Contains(change.GuidanceFiles, p.Target) {
-		p.Warnings = append(p.Warnings, "it creates "+p.Target+", which the agent may not load")
 	}
 	p.ID = v.Records.UnusedID(v.W.Config.Ledger, *p)
 	p.Edits = []change.Edit{{Path: path, Slots: []slot.Edit{{ID: p.ID, To: change.Bullet(p.Text)}}}}
 	return v.settleRivals(p, wish)
 }
-
-func scopePrefix(project string) string { return "In " + sanitize.Rule(project) + ": " }
 
 // complete plans a proposal, which proves that it applies, and stores what the plan shows.
 func (v *View) complete(p *change.Proposal) error {
@@ -179,7 +176,7 @@ func (v *View) complete(p *change.Proposal) error {
 	if err != nil {
 		return err
 	}
-	plan, err := v.W.Editor.Plan(request)
+	plan, err := v.planFor(p, request)
 	if err == nil {
 		v.describe(p, plan)
 	}
@@ -191,21 +188,6 @@ func (v *View) describe(p *change.Proposal, plan *guidance.Plan) {
 	p.Patch = v.W.Secrets.Redact(plan.Diff)
 	p.Digest = plan.Digest
 	p.Grade()
-}
-
-func (v *View) targetFor(topic lesson.Topic) string {
-	exists := func(name string) bool {
-		content, _ := v.W.Editor.OnDisk(name)
-		return content != nil
-	}
-	target := change.TargetFor(topic, func(name string) bool {
-		mayCreate := v.W.Config.Kind == config.Personal && name != change.Tools
-		return slices.Contains(v.W.Host.Loads, name) && (mayCreate || exists(name))
-	})
-	if target == change.Agents && !exists(target) && exists(change.Claude) && v.W.Host.PrefersClaudeFile {
-		return change.Claude
-	}
-	return target
 }
 
 func cite(p pattern.Pattern, wordedBy string) []string {

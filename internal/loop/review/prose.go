@@ -5,12 +5,15 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"hone/internal/model/change"
+	"hone/internal/model/config"
 	"hone/internal/model/entry"
+	"hone/internal/model/pattern"
 	"hone/internal/model/slot"
 	"hone/internal/store/guidance"
 	"hone/internal/text/similarity"
@@ -28,9 +31,9 @@ type prose []passage
 
 // GuidanceFiles lists the usual guidance files and every other that a change went to.
 func (v *View) GuidanceFiles() (names []string) {
-	targets := slices.Clone(change.GuidanceFiles)
+	targets := slices.Concat(change.GuidanceFiles, v.W.Editor.ProjectFiles())
 	for _, s := range v.Changes {
-		if !slices.Contains(targets, s.Edits[0].Path) {
+		if !s.Shared && !slices.Contains(targets, s.Edits[0].Path) {
 			targets = append(targets, s.Edits[0].Path)
 		}
 	}
@@ -80,27 +83,76 @@ func (v *View) proseIn(dir string) prose {
 	all, read := v.prose[dir]
 	if !read {
 		for _, file := range v.proseFiles(dir) {
-			all = append(all, v.passages(file.name, file.content)...)
+			if dir != "." || !v.holdsScopedRules(filepath.ToSlash(file.name)) {
+				all = append(all, v.passages(file.name, file.content)...)
+			}
 		}
 		v.prose[dir] = all
 	}
 	return all
 }
 
-// folderOf is where the guidance lies beside the log that an entry was imported from, or ".".
-func folderOf(record *entry.Record) string {
+// holdsScopedRules reports whether a file of the workspace is read only in one project or package.
+func (v *View) holdsScopedRules(name string) bool {
+	return v.W.Editor.IsProjectFile(name) || (v.W.Config.Kind == config.Project && packageOfFile(name) != "")
+}
+
+// proseFor is the guidance that the agent reads throughout a scope.
+func (v *View) proseFor(scope change.Scope) prose {
+	all := slices.Clone(v.proseIn("."))
+	if name := change.ProjectFile(scope.Project); scope.Project != "" && v.W.Editor.KeepsProjectFiles() {
+		if _, read := v.prose[name]; !read {
+			content, _ := v.W.Editor.OnDisk(name)
+			v.prose[name] = v.passages(name, content)
+		}
+		all = append(all, v.prose[name]...)
+	}
+	for _, dir := range v.scopeFolders(scope) {
+		all = append(all, v.proseIn(dir)...)
+	}
+	return all
+}
+
+// scopeFolders lists the folders, other than the workspace, whose instruction files hold in a scope.
+func (v *View) scopeFolders(scope change.Scope) (dirs []string) {
+	top := "."
+	if scope.Project != "" {
+		var found bool
+		if top, found = v.W.ProjectDir(scope.Project); !found {
+			return nil
+		}
+		dirs = append(dirs, top)
+	}
+	for folder := scope.Package; filepath.IsLocal(folder) && folder != "."; folder = path.Dir(folder) {
+		dirs = append(dirs, filepath.Join(top, folder))
+	}
+	return dirs
+}
+
+func (v *View) scopeOfEntry(record *entry.Record) change.Scope {
+	return v.scopeOf(pattern.Pattern{Entries: []*entry.Record{record}})
+}
+
+// importFolder is where the guidance lies beside the log that an entry was imported from, or ".".
+func importFolder(record *entry.Record) string {
 	if record.Imported == nil {
 		return "."
 	}
 	return filepath.Dir(filepath.Dir(record.Imported.File))
 }
 
-// proseAbout adds that guidance to the workspace's own.
+// hasOutsideProse reports whether proseAbout reads files that the view's CacheKeys do not cover.
+func (v *View) hasOutsideProse(record *entry.Record) bool {
+	return importFolder(record) != "." || len(v.scopeFolders(v.scopeOfEntry(record))) > 0
+}
+
+// proseAbout is the guidance that the agent read where an entry was made.
 func (v *View) proseAbout(record *entry.Record) prose {
-	if dir := folderOf(record); dir != "." {
-		return slices.Concat(v.proseIn("."), v.proseIn(dir))
+	all := v.proseFor(v.scopeOfEntry(record))
+	if dir := importFolder(record); dir != "." {
+		all = append(all, v.proseIn(dir)...)
 	}
-	return v.proseIn(".")
+	return all
 }
 
 func (v *View) passages(name string, content []byte) (all prose) {
@@ -118,7 +170,9 @@ func (v *View) passages(name string, content []byte) (all prose) {
 	for _, number := range slices.Sorted(maps.Keys(lines)) {
 		text := lines[number]
 		before := lines[number-1]
-		if before != "" && before[0] != '#' && !strings.ContainsAny(text[:1], "#-*+|>0123456789") {
+		followsText := before != "" && before[0] != '#'
+		startsBlock := strings.ContainsAny(text[:1], "#-*+|>0123456789")
+		if followsText && !startsBlock {
 			all[len(all)-1].text += " " + text
 			continue
 		}

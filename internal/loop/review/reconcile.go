@@ -115,7 +115,7 @@ func (tx *Tx) commitRuling(edits []change.Edit, opening string, ruling Resolutio
 // WithdrawOvertaken closes the open promotions that another clone's work has overtaken,
 // and returns the reason for each by id.
 func (tx *Tx) WithdrawOvertaken() (reasons map[string]string, err error) {
-	var standing []promoted
+	var standing []comparedRule
 	for _, s := range tx.Rules() {
 		if s.IsRule() {
 			standing = append(standing, profile(tx.W, s.Record, s.Body))
@@ -126,7 +126,7 @@ func (tx *Tx) WithdrawOvertaken() (reasons map[string]string, err error) {
 	// As on one clone, the newest proposal for a lesson takes the place of the others.
 	for _, record := range slices.Backward(tx.Records.Where(func(r *change.Record) bool { return r.Open() && r.IsRule() })) {
 		open := profile(tx.W, record, "")
-		twin := slices.IndexFunc(standing, func(other promoted) bool {
+		twin := slices.IndexFunc(standing, func(other comparedRule) bool {
 			return open.Replaces == "" && open.Trigger != change.Import && open.sameLesson(other) && !open.warnedOf(other) && !other.warnedOf(open)
 		})
 		switch {
@@ -223,9 +223,9 @@ func (v *View) Contradictions() (pairs [][2]history.ChangeState) {
 	rules := slices.DeleteFunc(v.Rules(), func(s history.ChangeState) bool { return !s.IsRule() })
 	words := make([]similarity.Profile, len(rules))
 	for i, rule := range rules {
-		words[i] = similarity.Of(unscoped(rule.Text, rule.Project))
+		words[i] = similarity.Of(rule.Lesson())
 		for j, earlier := range rules[:i] {
-			if earlier.Project == rule.Project && similarity.Contradicts(words[j], words[i]) {
+			if earlier.Scope() == rule.Scope() && similarity.Contradicts(words[j], words[i]) {
 				pairs = append(pairs, [2]history.ChangeState{earlier, rule})
 			}
 		}

@@ -123,6 +123,9 @@ func revertible(s history.ChangeState) error {
 		return problem.Refused("%s was replaced by %s", s.ID, s.SupersededBy).Next("revert that one to bring it back")
 	case s.Status == history.Absent && s.Applied.Via == change.ByImport:
 		return problem.Refused("%s was imported, and no commit here has its text", s.ID).Next("if it is in %s, commit that file first", s.Target)
+	case s.Status == history.Absent && s.Shared:
+		return problem.Refused("%s was shared in %s, which is not here or is on a branch without it", s.ID, s.Target).
+			Next("in that repository, switch to a branch that has commit %s", s.Commit.Short())
 	case s.Status == history.Absent:
 		return problem.Refused("this branch never had %s", s.ID).Next("switch to a branch that has commit %s", s.Commit.Short())
 	case s.Uncommitted:
@@ -134,6 +137,7 @@ func revertible(s history.ChangeState) error {
 func (v *View) revertOf(s history.ChangeState, undo Undo) *change.Proposal {
 	p := &change.Proposal{
 		Kind: change.Revert, Trigger: undo.Trigger, Reverts: s.ID, Target: s.Target, Text: s.Text, Project: s.Project,
+		Package: s.Package, Shared: s.Shared,
 		Edits: s.Inverse(string(s.Commit)), Evidence: s.Evidence, Origin: entry.FromAgent, Impact: change.Medium,
 		Motivation: cmp.Or(undo.Reason, "Reverted on request."), GraceDays: undo.GraceDays,
 	}
@@ -146,7 +150,10 @@ func (v *View) revertOf(s history.ChangeState, undo Undo) *change.Proposal {
 
 func (v *View) editedByHand(s history.ChangeState, path string) error {
 	place := path
-	content, _ := v.W.Editor.OnDisk(path)
+	var content []byte
+	if home, err := v.homeOf(&s.Proposal); err == nil {
+		content, _ = home.Editor.OnDisk(path)
+	}
 	if file, err := slot.Parse(content); err == nil {
 		if found, ok := file.Find(s.ID); ok {
 			place = fmt.Sprintf("%s, line %d", path, found.Open+1)

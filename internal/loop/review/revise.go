@@ -9,6 +9,7 @@ import (
 	"hone/internal/model/config"
 	"hone/internal/model/entry"
 	"hone/internal/model/event"
+	"hone/internal/model/lesson"
 	"hone/internal/problem"
 	"hone/internal/text/sanitize"
 )
@@ -16,12 +17,19 @@ import (
 // Amendment is a reviewer's edit to an open proposal. What is left empty stays as it is.
 type Amendment struct {
 	Text, Target string
+	// Share moves the rule to its project's own repository. Target is then a file or a package there.
+	Share bool
+	// Global lifts its limit to a project or a package.
+	Global bool
 	// Drop names items of a dream to strike, by number or id.
 	Drop []string
 	// Revision, if given, is the one that the reviewer saw.
 	Revision string
 	Via      change.Via
 }
+
+// EditsRule reports whether the amendment changes a rule's wording or place.
+func (a Amendment) EditsRule() bool { return a.Text != "" || a.Target != "" || a.Share || a.Global }
 
 // revisionOf names what an open proposal would do. It changes whenever the added or removed lines do.
 func revisionOf(r *change.Record) string { return event.SourceID(r.ID, r.Digest)[:12] }
@@ -89,10 +97,13 @@ func (tx *Tx) Revise(id string, amendment Amendment) (*change.Record, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case amendment.Text+amendment.Target == "":
+	case !amendment.EditsRule():
 		return tx.drop(old, amendment.Drop)
 	case len(amendment.Drop) > 0:
 		return nil, problem.Usage("items cannot be dropped and the wording changed at once").Next("only a dream has items, and only a rule can be reworded")
+	}
+	if amendment.Share && amendment.Global {
+		return nil, problem.Usage("a rule cannot be shared in one project and hold in all").Next("give --share or --global")
 	}
 	if !old.IsRule() {
 		return nil, problem.Refused("%s is a %s, and only a rule's wording and target can be edited", tx.Name(old), old.Kind).
@@ -119,33 +130,75 @@ func (v *View) redraft(old *change.Record, amendment Amendment) (*change.Proposa
 	p := old.Proposal
 	p.Revises = old.ID
 	p.Trigger = change.Requested
-	p.Target = cmp.Or(amendment.Target, old.Target)
+	p.Text = old.Lesson()
 	p.Warnings = sanitize.Flags(old.Text)
-	if text := ruleText(amendment.Text); amendment.Text != "" && text != old.Text {
-		if text == "" {
-			return nil, problem.Usage("the rule has no text").Next("give its wording, or reject the proposal")
-		}
-		if p.Project != "" {
-			text = scopePrefix(p.Project) + unscoped(text, p.Project)
-		}
-		p.Text = text
-		p.Origin = entry.FromAgent
-		p.WordedBy = ""
-		p.Warnings = sanitize.Flags(amendment.Text)
-		if amendment.Via.InPerson() {
-			p.Origin = entry.FromUser
-		}
+	if err := reword(&p, old, amendment); err != nil {
+		return nil, err
+	}
+	to, err := v.redirect(&p, amendment)
+	if err != nil {
+		return nil, err
 	}
 	if _, tried, _ := v.heldByDecisions(evidence); len(tried) > 0 {
 		p.Warnings = append(p.Warnings, tried[len(tried)-1].String())
 	}
 	// An edit takes out the rule that the reviewer saw go, and never another.
-	if err := v.place(&p, RuleRequest{Pattern: evidence, Replace: old.Replaces, KeepBoth: true}); err != nil {
+	p.Replaces = ""
+	if err := v.place(&p, to, RuleRequest{Pattern: evidence, Replace: old.Replaces, KeepBoth: true}); err != nil {
 		return nil, err
 	}
 	p.Warnings = slices.DeleteFunc(p.Warnings, func(warning string) bool { return strings.Contains(warning, "proposal "+old.ID) })
-	if old.Replaces != "" {
-		p.Warnings = append(p.Warnings, "it would replace rule "+old.Replaces)
+	if p.Replaces != "" {
+		p.Warnings = append(p.Warnings, "it would replace rule "+p.Replaces)
 	}
 	return &p, v.complete(&p)
+}
+
+// reword gives a proposal the reviewer's wording, if that is new.
+func reword(p *change.Proposal, old *change.Record, amendment Amendment) error {
+	text := ruleText(amendment.Text)
+	if amendment.Text == "" || text == old.Text {
+		return nil
+	}
+	p.Text = p.Scope().Strip(text)
+	if p.Text == "" {
+		return problem.Usage("the rule has no text").Next("give its wording, or reject the proposal")
+	}
+	// Deleting the words that name a package, and nothing else, frees the rule from it.
+	if text == old.Lesson() {
+		p.Package = ""
+		return nil
+	}
+	p.Origin = entry.FromAgent
+	p.WordedBy = ""
+	p.Warnings = sanitize.Flags(amendment.Text)
+	if amendment.Via.InPerson() {
+		p.Origin = entry.FromUser
+	}
+	return nil
+}
+
+// redirect changes a proposal's scope as the reviewer asks, and returns where it is to go.
+func (v *View) redirect(p *change.Proposal, amendment Amendment) (destination, error) {
+	to := destination{target: amendment.Target, topic: lesson.TopicOf(p.Text, nil)}
+	if to.target == p.Target && !amendment.Share {
+		to.target = ""
+	}
+	switch {
+	case amendment.Share && v.W.Config.Kind == config.Personal:
+		p.Shared = true
+		p.Project = cmp.Or(p.Project, v.W.CurrentProject())
+		if p.Project == "" {
+			return to, problem.Refused("the rule belongs to no project").Next("run this inside the repository, or name its file: --target PROJECT:AGENTS.md")
+		}
+	case amendment.Global && p.Scope() != change.Scope{}:
+		p.Shared = false
+		p.Project = ""
+		p.Package = ""
+	case to.target == "":
+		return destination{target: p.Target, keepPackage: true}, nil
+	case to.target == change.ProjectFile(p.Project): // Any other file of a shared rule is in the repository.
+		p.Shared = false
+	}
+	return to, nil
 }

@@ -30,8 +30,6 @@ type rival struct {
 	relation relation
 }
 
-func unscoped(text, project string) string { return strings.TrimPrefix(text, scopePrefix(project)) }
-
 func (v *View) profileOf(text string) similarity.Profile {
 	if v.profiles == nil {
 		v.profiles = map[string]similarity.Profile{}
@@ -44,14 +42,21 @@ func (v *View) profileOf(text string) similarity.Profile {
 
 // clash compares a lesson with a rule. A project's lesson may differ from a global rule, but need not repeat it.
 func (v *View) clash(text, project, rule, ruleProject string) relation {
-	if ruleProject != project && ruleProject != "" {
+	return v.relate(text, change.Scope{Project: project}, rule, change.Scope{Project: ruleProject})
+}
+
+// relate is clash for any scopes.
+func (v *View) relate(text string, scope change.Scope, rule string, ruleScope change.Scope) relation {
+	rule = ruleScope.Strip(rule)
+	scope.Project = v.W.Projects.Name(scope.Project)
+	ruleScope.Project = v.W.Projects.Name(ruleScope.Project)
+	if !ruleScope.Includes(scope) {
 		return unrelated
 	}
-	rule = unscoped(rule, ruleProject)
 	ours := v.profileOf(text)
 	theirs := v.profileOf(rule)
 	switch opposed := similarity.Contradicts(ours, theirs); {
-	case opposed && ruleProject == project:
+	case opposed && scope.Includes(ruleScope):
 		return contradicts
 	case !opposed && (strings.EqualFold(rule, text) || similarity.Similarity(ours, theirs) >= similarity.Same):
 		return repeats
@@ -60,9 +65,9 @@ func (v *View) clash(text, project, rule, ruleProject string) relation {
 }
 
 // rivalOf finds the rule that a lesson contradicts, or else one that it repeats.
-func (v *View) rivalOf(text, project string) (old rival, found bool) {
+func (v *View) rivalOf(text string, scope change.Scope) (old rival, found bool) {
 	for _, s := range v.Rules() {
-		switch how := v.clash(text, project, strings.TrimPrefix(s.Body, "- "), s.Project); {
+		switch how := v.relate(text, scope, strings.TrimPrefix(s.Body, "- "), s.Scope()); {
 		case how == contradicts:
 			return rival{s, how}, true
 		case how == repeats && !found:
@@ -78,21 +83,22 @@ func (v *View) lateRival(r *change.Record) string {
 	if !r.IsRule() || len(r.Evidence) == 0 {
 		return ""
 	}
-	old, found := v.rivalOf(unscoped(r.Text, r.Project), r.Project)
-	if !found || old.ID == r.Replaces || slices.ContainsFunc(r.Warnings, func(w string) bool { return strings.Contains(w, "rule "+old.ID) }) {
+	old, found := v.rivalOf(r.Lesson(), r.Scope())
+	namesIt := func(warning string) bool { return strings.Contains(warning, "rule "+old.ID) }
+	if !found || old.ID == r.Replaces || slices.ContainsFunc(r.Warnings, namesIt) {
 		return ""
 	}
 	return fmt.Sprintf("%s %s rule %s in %s, which was approved after it was proposed; keep only one of them", r.ID, old.relation, old.ID, old.Target)
 }
 
 // waitingRival finds an open proposal, for another pattern, that a lesson repeats or contradicts.
-func (v *View) waitingRival(text, project string, p pattern.Pattern) (*change.Record, relation) {
+func (v *View) waitingRival(text string, scope change.Scope, p pattern.Pattern) (*change.Record, relation) {
 	own := v.about(p)
 	for _, open := range v.Records.Where((*change.Record).Open) {
 		if !open.IsRule() || slices.Contains(own, open) {
 			continue
 		}
-		if how := v.clash(text, project, open.Text, open.Project); how != unrelated {
+		if how := v.relate(text, scope, open.Text, open.Scope()); how != unrelated {
 			return open, how
 		}
 	}
@@ -118,14 +124,15 @@ func (v *View) Score(s history.ChangeState) int { return v.backingOf(s).Worth.At
 
 // settleRivals makes the proposal a replacement if it should be one, and says what it runs into.
 func (v *View) settleRivals(p *change.Proposal, wish RuleRequest) error {
-	text := unscoped(p.Text, p.Project)
-	if place := v.proseIn(".").teaches(lesson.Lesson{Text: text, Terms: wish.Lesson.Terms}); place != "" {
+	text := p.Lesson()
+	written := v.proseFor(p.Scope())
+	if place := written.teaches(lesson.Lesson{Text: text, Terms: wish.Lesson.Terms}); place != "" {
 		p.Warnings = append(p.Warnings, place+" seems to say this already")
 	}
-	if place := v.proseIn(".").contradicts(text); place != "" {
+	if place := written.contradicts(text); place != "" {
 		p.Warnings = append(p.Warnings, "it may contradict "+place+", which hone did not write and leaves alone")
 	}
-	if open, how := v.waitingRival(text, p.Project, wish.Pattern); open != nil {
+	if open, how := v.waitingRival(text, p.Scope(), wish.Pattern); open != nil {
 		p.Warnings = append(p.Warnings, fmt.Sprintf("it %s proposal %s; approve only one of them", how, open.ID))
 	}
 	if wish.Replace != "" {
@@ -135,18 +142,13 @@ func (v *View) settleRivals(p *change.Proposal, wish RuleRequest) error {
 		}
 		return replace(p, old)
 	}
-	old, found := v.rivalOf(text, p.Project)
+	old, found := v.rivalOf(text, p.Scope())
 	switch {
 	case !found:
-		for _, earlier := range v.about(wish.Pattern) {
-			if s, _ := v.ChangeState(earlier.ID); s.Status == history.Active {
-				p.Warnings = append(p.Warnings, fmt.Sprintf("rule %s in %s rests on the same evidence, and stays; --replace %[1]s takes it out", s.ID, s.Target))
-			}
-		}
-		return nil
+		return v.settleSameEvidence(p, wish)
 	case old.Body == change.Bullet(p.Text) && old.Target == p.Target:
 		return problem.Refused("%s has this rule already, as %s", old.Target, old.ID).Next("see `hone changes`")
-	case wish.KeepBoth || old.Project != p.Project:
+	case wish.KeepBoth || !sameRepository(p, &old.Proposal) || !p.Scope().Includes(v.scopeOfRule(old.Record)):
 		p.Warnings = append(p.Warnings, fmt.Sprintf("it %s rule %s in %s, which stays", old.relation, old.ID, old.Target))
 		return nil
 	}
@@ -163,11 +165,36 @@ func (v *View) settleRivals(p *change.Proposal, wish RuleRequest) error {
 	return replace(p, old.ChangeState)
 }
 
+// settleSameEvidence replaces a rule whose lesson has spread beyond its scope, and warns of any other for the same pattern.
+func (v *View) settleSameEvidence(p *change.Proposal, wish RuleRequest) error {
+	for _, earlier := range v.about(wish.Pattern) {
+		s, _ := v.ChangeState(earlier.ID)
+		if s.Status != history.Active {
+			continue
+		}
+		widens := v.outgrown(earlier, wish.Pattern) && p.Scope().Includes(v.scopeOfRule(earlier))
+		mayReplace := !wish.KeepBoth && p.Replaces == "" && !s.Pinned
+		if !widens || !mayReplace {
+			p.Warnings = append(p.Warnings, fmt.Sprintf("rule %s in %s rests on the same evidence, and stays; --replace %[1]s takes it out", s.ID, s.Target))
+			continue
+		}
+		p.Motivation += fmt.Sprintf(" It has come up where rule %s in %s does not reach.", s.ID, s.Target)
+		if err := replace(p, s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // replace makes the proposal empty another rule's slot in the same commit, so that one revert restores it.
 func replace(p *change.Proposal, old history.ChangeState) error {
 	path, rule, isRule := old.Rule()
 	if !isRule || old.Status != history.Active {
 		return problem.Refused("%s is not a rule in force, so it cannot be replaced", old.ID).Next("see `hone changes`")
+	}
+	if !sameRepository(p, &old.Proposal) {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("rule %s in %s is in another repository, so it stays; `hone revert %[1]s` takes it out", old.ID, old.Target))
+		return nil
 	}
 	p.Replaces = old.ID
 	emptied := slot.Edit{ID: rule.ID, From: old.Body}

@@ -58,7 +58,8 @@ func withoutWords(p change.Proposal, entryID string) change.Proposal {
 	items := slices.DeleteFunc(p.Items, func(item change.Item) bool { return slices.Contains(item.Sources, entryID) })
 	return change.Proposal{
 		ID: p.ID, Kind: p.Kind, Trigger: p.Trigger, Target: p.Target, Text: "(purged)", Evidence: p.Evidence, Origin: p.Origin,
-		Project: p.Project, Risk: p.Risk, Effort: p.Effort, Impact: p.Impact, Reverts: p.Reverts, GraceDays: p.GraceDays, Items: items,
+		Project: p.Project, Package: p.Package, Shared: p.Shared,
+		Risk: p.Risk, Effort: p.Effort, Impact: p.Impact, Reverts: p.Reverts, GraceDays: p.GraceDays, Items: items,
 	}
 }
 

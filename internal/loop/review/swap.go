@@ -28,9 +28,16 @@ func (v *View) Protected(s history.ChangeState) string {
 	return ""
 }
 
-// swapFor finds the lowest-scoring rule whose removal makes room for a wish.
+// swapFor finds the lowest-scoring rule whose removal makes room for a requested one, in the same file.
 func (v *View) swapFor(wish RuleRequest, mustOutscore bool) (RuleRequest, bool) {
-	rules := v.Rules()
+	unfitting, _ := v.draft(wish)
+	if unfitting == nil {
+		return wish, false
+	}
+	rules := slices.DeleteFunc(v.Rules(), func(s history.ChangeState) bool {
+		path, _, _ := s.Rule()
+		return path != unfitting.Edits[0].Path || !sameRepository(unfitting, &s.Proposal)
+	})
 	scores := map[string]int{}
 	for _, s := range rules {
 		scores[s.ID] = v.Score(s)
@@ -38,7 +45,8 @@ func (v *View) swapFor(wish RuleRequest, mustOutscore bool) (RuleRequest, bool) 
 	slices.SortStableFunc(rules, func(a, b history.ChangeState) int { return scores[a.ID] - scores[b.ID] })
 	ours := wish.Pattern.Score(v.W.Now)
 	for _, s := range rules {
-		if (mustOutscore && scores[s.ID] >= ours) || v.Protected(s) != "" || v.beingReplaced(s.ID) {
+		worthMore := mustOutscore && scores[s.ID] >= ours
+		if worthMore || v.Protected(s) != "" || v.beingReplaced(s.ID) {
 			continue
 		}
 		swap := wish

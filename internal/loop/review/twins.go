@@ -10,37 +10,41 @@ import (
 	"hone/internal/text/similarity"
 )
 
-// promoted is a rule with what it takes to compare it with the others.
-type promoted struct {
+// comparedRule is a rule with what it takes to compare it with the others.
+type comparedRule struct {
 	*change.Record
 	body     string
 	words    similarity.Profile
 	patterns []string
 }
 
-func profile(w *workspace.Workspace, r *change.Record, body string) promoted {
+func profile(w *workspace.Workspace, r *change.Record, body string) comparedRule {
 	patterns, _ := w.Index.PatternsHolding(r.Evidence) // Without them, the wording decides.
-	return promoted{r, body, similarity.Of(unscoped(r.Text, r.Project)), patterns}
+	return comparedRule{r, body, similarity.Of(r.Lesson()), patterns}
 }
 
-func (a promoted) saysTheSame(b promoted) bool {
-	return a.Project == b.Project && !similarity.Contradicts(a.words, b.words) &&
-		(strings.EqualFold(a.Text, b.Text) || similarity.Similarity(a.words, b.words) >= similarity.Same)
+// agreesWith reports whether two rules hold in the same place and do not contradict each other.
+func (a comparedRule) agreesWith(b comparedRule) bool {
+	return a.Scope() == b.Scope() && !similarity.Contradicts(a.words, b.words)
 }
 
-func (a promoted) sameLesson(b promoted) bool {
-	return a.saysTheSame(b) || (a.Project == b.Project && !similarity.Contradicts(a.words, b.words) &&
-		slices.ContainsFunc(a.patterns, func(id string) bool { return slices.Contains(b.patterns, id) }))
+func (a comparedRule) saysTheSame(b comparedRule) bool {
+	return a.agreesWith(b) && (strings.EqualFold(a.Text, b.Text) || similarity.Similarity(a.words, b.words) >= similarity.Same)
+}
+
+func (a comparedRule) sameLesson(b comparedRule) bool {
+	sharePattern := slices.ContainsFunc(a.patterns, func(id string) bool { return slices.Contains(b.patterns, id) })
+	return a.saysTheSame(b) || (sharePattern && a.agreesWith(b))
 }
 
 // warnedOf reports whether a rule was proposed with a warning that names another, and so was meant to stand beside it.
-func (a promoted) warnedOf(b promoted) bool {
+func (a comparedRule) warnedOf(b comparedRule) bool {
 	return slices.ContainsFunc(a.Warnings, func(warning string) bool { return strings.Contains(warning, b.ID) })
 }
 
 // twins keeps the earlier of two rules for one lesson, and neither if one was reverted before they met.
 func (m MergeState) twins(ruled map[string]bool) (rulings []Resolution) {
-	var rules []promoted
+	var rules []comparedRule
 	for _, r := range slices.SortedFunc(slices.Values(m.Records.Where((*change.Record).IsChange)), byCommitTime) {
 		if r.IsRule() && r.Rejected == nil && !ruled[r.ID] {
 			rules = append(rules, profile(m.W, r, m.body(r)))
@@ -66,7 +70,7 @@ func (m MergeState) twins(ruled map[string]bool) (rulings []Resolution) {
 	return rulings
 }
 
-func (m MergeState) between(rule, other promoted, otherIsEarlier bool) (ruling Resolution, found bool) {
+func (m MergeState) between(rule, other comparedRule, otherIsEarlier bool) (ruling Resolution, found bool) {
 	if other.body != "" {
 		wanted := other.Pinned || other.body != change.Bullet(other.Text)
 		found = (otherIsEarlier || wanted) && rule.sameLesson(other) && m.strangers(rule.Record, other.Record)
@@ -74,9 +78,11 @@ func (m MergeState) between(rule, other promoted, otherIsEarlier bool) (ruling R
 		return Resolution{Change: rule.ID, Remedy: Supersede, Winner: other.ID, Reason: reason}, found
 	}
 	revert, _ := other.LedgerRevert(m.Records)
-	bySync := func(r *change.Record) bool { return r.Trigger == Merged }
-	found = revert != "" && rule.saysTheSame(other) && !m.reverted(rule.Record) && !slices.ContainsFunc(m.Records.RevertsOf(other.ID), bySync) &&
-		m.unaware(rule.Applied.Commit, other.Record) && m.unaware(revert, rule.Record)
+	bySync := slices.ContainsFunc(m.Records.RevertsOf(other.ID), func(r *change.Record) bool { return r.Trigger == Merged })
+	if revert == "" || bySync || m.reverted(rule.Record) || !rule.saysTheSame(other) {
+		return ruling, false
+	}
+	found = m.unaware(rule.Applied.Commit, other.Record) && m.unaware(revert, rule.Record)
 	reason := fmt.Sprintf("it says what %s said, and that was reverted on a clone that did not have this one", other.ID)
 	return Resolution{Change: rule.ID, Remedy: TakeOut, Reason: reason}, found
 }

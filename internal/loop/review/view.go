@@ -26,13 +26,14 @@ type View struct {
 	// Items holds the items of those that are dreams.
 	Items []history.ChangeState
 
-	history   *history.Reader
-	states    map[string]*history.ChangeState
-	numbers   map[string]int
-	citations map[string]change.Records     // by the id of an entry given as evidence
-	holders   map[string][]string           // the patterns behind each proposal
-	profiles  map[string]similarity.Profile // by text
-	prose     map[string]prose              // by folder
+	history         *history.Reader
+	sharedHistories map[string]*history.Reader // by project
+	states          map[string]*history.ChangeState
+	numbers         map[string]int
+	citations       map[string]change.Records     // by the id of an entry given as evidence
+	holders         map[string][]string           // the patterns behind each proposal
+	profiles        map[string]similarity.Profile // by text
+	prose           map[string]prose              // by folder
 }
 
 // Open reads the proposals and changes. It first records what people did with plain git, if it can.
@@ -71,6 +72,7 @@ func (v *View) load() error {
 	v.Changes = nil
 	v.Items = nil
 	v.prose = map[string]prose{}
+	v.sharedHistories = map[string]*history.Reader{}
 	if v.history, err = history.Read(v.W, v.Records); err != nil {
 		return err
 	}
@@ -81,7 +83,7 @@ func (v *View) load() error {
 	for _, record := range v.Records {
 		ids = append(ids, record.ID)
 		if record.IsChange() {
-			standing, err := v.history.ChangeState(record)
+			standing, err := v.standingOf(record)
 			if err != nil {
 				return err
 			}

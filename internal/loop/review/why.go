@@ -52,6 +52,22 @@ func (v *View) Why(file string, line int) (trace Trace, err error) {
 			return trace, nil
 		}
 	}
+	return v.traceTo(s, trace)
+}
+
+// WhyShared traces a line of a project's own file, and reports false unless a shared rule stands there.
+func (v *View) WhyShared(file string, line int) (trace Trace, found bool, err error) {
+	content, s, found := v.sharedLine(file, line)
+	if !found {
+		return trace, false, nil
+	}
+	text := slices.Collect(bytes.Lines(content))[line-1]
+	trace, err = v.traceTo(s, Trace{File: s.Target, Line: line, LineText: strings.TrimRight(string(text), "\r\n"), Entries: []capture.Row{}})
+	return trace, true, err
+}
+
+// traceTo completes the trace of a line that a change wrote.
+func (v *View) traceTo(s history.ChangeState, trace Trace) (_ Trace, err error) {
 	trace.Learned = true
 	trace.ChangeView = ViewChange(s)
 	for _, id := range s.Evidence {

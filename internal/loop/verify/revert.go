@@ -15,6 +15,8 @@ import (
 // needsPerson says why hone must not revert a change by itself, or "".
 func needsPerson(s history.ChangeState) string {
 	switch {
+	case s.Shared:
+		return "it is in the project's own repository"
 	case s.Edited:
 		return "it was edited by hand since its commit"
 	case slices.ContainsFunc(s.Edits, func(e change.Edit) bool { return e.Creates }):

@@ -70,7 +70,7 @@ func FolderChanged(w *workspace.Workspace) time.Time {
 }
 
 func snapshotRoots(w *workspace.Workspace) []string {
-	roots := slices.Concat(change.GuidanceFiles, []string{"IDENTITY.md", "HEARTBEAT.md", Folder}, known.SkillFolders())
+	roots := slices.Concat(change.GuidanceFiles, []string{"IDENTITY.md", "HEARTBEAT.md", Folder}, known.SkillFolders(), w.Editor.ProjectFiles())
 	for _, root := range roots {
 		// git cannot look through a link, so it is also asked about what the link leads to.
 		if resolved, err := w.Editor.Resolve(root); err == nil && resolved != root {

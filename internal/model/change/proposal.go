@@ -69,6 +69,8 @@ type Proposal struct {
 	Origin     entry.Origin `json:"origin"`                  // of the wording
 	WordedBy   string       `json:"wording_entry,omitempty"` // the entry that the wording came from
 	Project    string       `json:"project,omitempty"`       // "" for a global rule
+	Package    string       `json:"package,omitempty"`       // the folder of the project that it is limited to
+	Shared     bool         `json:"shared,omitempty"`        // the edits are in the project's own repository
 	Risk       Level        `json:"risk"`
 	Effort     Level        `json:"effort"`
 	Impact     Level        `json:"impact"`

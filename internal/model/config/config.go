@@ -46,7 +46,7 @@ type Config struct {
 
 	Occurrences, Sessions, WindowDays int
 
-	BlockBudget, OverCapBudget, FileCap, UserFileCap int
+	BlockBudget, ProjectBudget, OverCapBudget, FileCap, UserFileCap int
 
 	VerifyAfterDays, GraceDays int
 	RevertUnproven             bool
@@ -69,7 +69,7 @@ func Default() Config {
 		Approve: Anywhere, Guard: Off, Snapshot: Auto, HookBudget: 1500,
 		DreamDays: 7, SkillSteps: 8, SkillRepeats: 3,
 		Occurrences: 3, Sessions: 2, WindowDays: 30,
-		BlockBudget: 4000, OverCapBudget: 1500, FileCap: 20000, UserFileCap: 4000,
+		BlockBudget: 4000, ProjectBudget: 6000, OverCapBudget: 1500, FileCap: 20000, UserFileCap: 4000,
 		VerifyAfterDays: 7, GraceDays: 3,
 		DemoteDays: 30, StaleDays: 60, CloseDays: 90,
 		Topics: defaultTopics(),

@@ -238,3 +238,17 @@ func (f *File) Prose() map[int]string {
 	}
 	return prose
 }
+
+// WithoutMarkers returns a file's text as an agent should read it: without hone's markers and its heading.
+// Damaged markers hide no rule.
+func WithoutMarkers(text string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(text) {
+		trimmed := strings.TrimSpace(line)
+		_, _, isMarker := markerID(trimmed) // The block's own markers have that form too.
+		if !isMarker && trimmed != heading {
+			kept.WriteString(strings.TrimRight(line, "\r\n") + "\n")
+		}
+	}
+	return strings.TrimSpace(kept.String())
+}

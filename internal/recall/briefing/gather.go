@@ -26,7 +26,7 @@ type gatherer struct {
 }
 
 func (g *gatherer) inProject(project string) bool {
-	return g.Project == "" || project == "" || strings.EqualFold(project, g.Project)
+	return g.Project == "" || project == "" || g.view.W.Projects.Same(project, g.Project)
 }
 
 func (g *gatherer) repeatsRule(text string) bool {

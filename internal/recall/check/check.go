@@ -7,7 +7,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"hone/internal/loop/review"
@@ -15,6 +14,7 @@ import (
 	"hone/internal/model/entry"
 	"hone/internal/problem"
 	"hone/internal/store/index"
+	"hone/internal/store/projects"
 	"hone/internal/store/workspace"
 	"hone/internal/text/similarity"
 	"hone/internal/text/strutil"
@@ -79,8 +79,9 @@ type candidate struct {
 
 // Checker knows what review has made of a workspace's lessons.
 type Checker struct {
-	index   *index.Index
-	decided decisionCache
+	index    *index.Index
+	decided   decisionCache
+	projects *projects.Registry
 }
 
 // Open returns a checker that goes by the checked-out branch.
@@ -93,13 +94,13 @@ func Open(w *workspace.Workspace) (Checker, error) {
 		return Checker{}, err
 	}
 	decided, err := cachedDecisions(w, "decisions", string(head.Commit), func() (*review.View, error) { return review.Open(w) })
-	return Checker{w.Index, decided}, err
+	return Checker{w.Index, decided, w.Projects}, err
 }
 
 // Glance returns a checker that goes by the files on disk, as review.OpenFromIndex does.
 func Glance(w *workspace.Workspace) (Checker, error) {
 	decided, err := cachedDecisions(w, "decisions on disk", "", func() (*review.View, error) { return review.OpenFromIndex(w) })
-	return Checker{w.Index, decided}, err
+	return Checker{w.Index, decided, w.Projects}, err
 }
 
 // Run is Checker.Run for a caller that has a view already.
@@ -108,7 +109,7 @@ func Run(view *review.View, q Query) (found []Advice, more bool, err error) {
 	if err != nil {
 		return nil, false, err
 	}
-	return Checker{view.W.Index, decided}.Run(q)
+	return Checker{view.W.Index, decided, view.W.Projects}.Run(q)
 }
 
 // Run returns the lessons about a line, best first, and whether the limit cut any off.
@@ -177,8 +178,11 @@ func (k Checker) candidatesFor(line cmdmatch.Line, onlyRemedied bool) (candidate
 
 func (k Checker) advise(c candidate, project string) (a Advice, applies bool, err error) {
 	a = Advice{Score: math.Round(c.score*1000) / 1000, Command: c.Command, Failures: c.Failures, LastSeen: c.last}
-	if a.Project, err = c.scope(k.index); err != nil || (a.Project != "" && project != "" && !strings.EqualFold(a.Project, project)) {
+	if a.Project, err = k.scope(c); err != nil {
 		return a, false, err
+	}
+	if a.Project != "" && project != "" && !k.projects.Same(a.Project, project) {
+		return a, false, nil
 	}
 	read, err := c.read(k.index)
 	if err != nil || read.Disproved {
@@ -215,16 +219,16 @@ func (k Checker) advise(c candidate, project string) (a Advice, applies bool, er
 }
 
 // scope is the one project that the lesson holds in, or "" if it is global.
-func (c candidate) scope(x *index.Index) (string, error) {
+func (k Checker) scope(c candidate) (string, error) {
 	if c.hasRule() && c.Rule.Project == "" {
 		return "", nil
 	}
-	projects, err := x.ProjectsOf(c.pattern)
-	switch len(projects) {
-	case 0:
+	names, err := k.index.ProjectsOf(c.pattern)
+	switch {
+	case len(names) == 0:
 		return c.Rule.Project, err
-	case 1:
-		return projects[0], err
+	case k.projects.Same(names[0], names[len(names)-1]):
+		return k.projects.Name(names[0]), err
 	}
 	return "", err
 }

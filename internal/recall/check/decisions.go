@@ -79,6 +79,9 @@ func ruleOf(view *review.View, s *history.ChangeState) rule {
 	if text != s.Text { // It was edited by hand.
 		text = view.W.Secrets.Redact(text)
 	}
+	if s.Package != "" {
+		text = change.Scope{Package: s.Package}.Prefix() + s.Scope().Strip(text)
+	}
 	return rule{
 		ID: s.ID, Text: text, Project: s.Project, File: s.Target, WordedBy: s.WordedBy, Origin: s.Origin,
 		Committed: s.Applied.Committed, inForce: s.Status == history.Active,

@@ -87,10 +87,14 @@ func (s *syncer) replace(source, stamp string, documents []document) {
 	s.search.Replace(source, indexed...)
 }
 
-// syncFormerRules covers the rules that only the ledger still has. Those in force are read from their files.
+// syncFormerRules covers the rules that are in no file of the workspace: former ones, and those shared in a project.
 func (s *syncer) syncFormerRules() {
 	var documents []document
 	for _, c := range s.view.Changes {
+		if c.Shared && c.Status == history.Active {
+			text := s.view.W.Secrets.Redact(strings.TrimPrefix(c.Body, "- "))
+			documents = append(documents, document{Kind: Rule, ID: c.ID, Text: text, Summary: text, Facets: []string{facet("id", c.ID)}})
+		}
 		if _, _, isRule := c.Rule(); isRule && (c.Status == history.Reverted || c.Status == history.Superseded) {
 			text := s.view.W.Secrets.Redact(c.Text)
 			documents = append(documents, document{

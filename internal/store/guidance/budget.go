@@ -3,7 +3,11 @@ package guidance
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 
+	"hone/internal/model/change"
+	"hone/internal/model/config"
 	"hone/internal/model/slot"
 	"hone/internal/problem"
 )
@@ -18,6 +22,45 @@ type Budget struct {
 	Limit  int `json:"limit"`
 }
 
+// ProjectFileCap is how many characters of a project's rules a hook delivers. Claude Code cuts a hook's answer at 10,000.
+const ProjectFileCap = 8000
+
+// KeepsProjectFiles reports whether each project's rules have a file of their own. That takes a
+// coding agent's hook to deliver it; any other host loads only the usual files.
+func (e *Editor) KeepsProjectFiles() bool {
+	return e.Config.Kind == config.Personal && e.Host.Setup != nil
+}
+
+// IsProjectFile reports whether a file holds the rules of one project.
+func (e *Editor) IsProjectFile(name string) bool {
+	return e.KeepsProjectFiles() && change.IsProjectFile(name)
+}
+
+// ProjectFiles lists the files of projects' rules that are on disk.
+func (e *Editor) ProjectFiles() []string {
+	if !e.KeepsProjectFiles() {
+		return nil
+	}
+	names, _ := fs.Glob(os.DirFS(e.Dir), change.ProjectsFolder+"/*.md") // It fails only on a malformed pattern.
+	return names
+}
+
+// Cap is how many characters of a file reach the agent.
+func (e *Editor) Cap(name string) int {
+	if e.IsProjectFile(name) {
+		return ProjectFileCap
+	}
+	return e.Config.Cap(name)
+}
+
+// BlockBudget returns the characters that hone's block may take in a file, and the setting that says so.
+func (e *Editor) BlockBudget(name string) (characters int, setting string) {
+	if e.IsProjectFile(name) {
+		return e.Config.ProjectBudget, "budget.project"
+	}
+	return e.Config.BlockBudget, "budget.block"
+}
+
 // fitBudget decides where the block goes, and refuses a change that grows it
 // past its limit. It measures the file on disk, which is what the host reads.
 func (e *Editor) fitBudget(plan *Plan, name string, disk []byte, op *operation) error {
@@ -25,13 +68,14 @@ func (e *Editor) fitBudget(plan *Plan, name string, disk []byte, op *operation) 
 	if err != nil {
 		return op.explain(err)
 	}
-	hostCap := e.Config.Cap(name)
+	hostCap := e.Cap(name)
+	budget, setting := e.BlockBudget(name)
 	others := before.Size() - before.BlockSize()
-	limit := min(e.Config.BlockBudget, hostCap-others)
+	limit := min(budget, hostCap-others)
 	measure := (*slot.File).BlockSize
 	if others >= hostCap {
-		op.Layout.Within, _ = e.Host.LoadedPart(name, e.Config.Cap(name))
-		limit = min(e.Config.BlockBudget, e.Config.OverCapBudget, op.Layout.Within/2)
+		op.Layout.Within, _ = e.Host.LoadedPart(name, hostCap)
+		limit = min(budget, e.Config.OverCapBudget, op.Layout.Within/2)
 		measure = (*slot.File).FirstBlockSize
 	}
 	result, err := op.apply(disk)
@@ -54,7 +98,7 @@ func (e *Editor) fitBudget(plan *Plan, name string, disk []byte, op *operation) 
 	if plan.Budget.After > limit && !isEvenSwap(op.Slots) {
 		return problem.Refused("%w: hone's block in %s would take %d characters, and its budget is %d (the host loads %d, and other text takes %d)",
 			ErrOverBudget, name, plan.Budget.After, limit, hostCap, others).
-			Next("shorten the rule or the file, choose another --target, or raise budget.block")
+			Next("shorten the rule or the file, choose another --target, or raise %s", setting)
 	}
 	return nil
 }

@@ -36,7 +36,7 @@ func (r *Reader) log(query gitrepo.Query) ([]loggedCommit, error) {
 		Tip     gitrepo.Hash
 		Commits []loggedCommit
 	}
-	key := index.NewKey(fmt.Sprintf("log %v", query), r.w.Repo.Shallow())
+	key := index.NewKey(fmt.Sprintf("%slog %v", r.w.CachePrefix, query), r.w.Repo.Shallow())
 	known, found := index.Load[answer](r.w.Index, key)
 	if found && known.Tip == r.head {
 		return known.Commits, nil

@@ -103,7 +103,7 @@ func (r *Reader) file(name string) (content []byte, err error) {
 
 // atHead keeps a file's content in the index, since it takes a git process to read a packed object.
 func (r *Reader) atHead(path string) ([]byte, error) {
-	return index.Cached(r.w.Index, index.NewKey("committed "+path, r.head), func() ([]byte, error) {
+	return index.Cached(r.w.Index, index.NewKey(r.w.CachePrefix+"committed "+path, r.head), func() ([]byte, error) {
 		_, content, err := r.w.Repo.ReadFile(r.head, path)
 		return content, err
 	})

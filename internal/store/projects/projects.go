@@ -41,6 +41,8 @@ type Registry struct {
 	warn   func(string)
 	known  list
 	loaded bool
+	// dirs remembers the answers of Dir.
+	dirs map[*project]string
 }
 
 // NewRegistry opens the registry in a file, which need not exist.
@@ -140,14 +142,21 @@ func (r *Registry) Dir(name string) (dir string, found bool) {
 	if p == nil {
 		return "", false
 	}
+	if _, looked := r.dirs[p]; !looked {
+		r.dirs[p] = known.dirOf(p)
+	}
+	return r.dirs[p], r.dirs[p] != ""
+}
+
+func (l list) dirOf(p *project) string {
 	for _, dir := range p.Dirs {
 		s := observe(Trace{Dir: filepath.FromSlash(dir)})
 		isBare := exists(dir+"/objects") && exists(dir+"/HEAD")
-		if s.onDisk && !isBare && known.match(&s) == p {
-			return filepath.FromSlash(dir), true
+		if s.onDisk && !isBare && l.match(&s) == p {
+			return filepath.FromSlash(dir)
 		}
 	}
-	return "", false
+	return ""
 }
 
 func (r *Registry) list() list {
@@ -161,6 +170,7 @@ func (r *Registry) list() list {
 func (r *Registry) load() {
 	r.known = nil
 	r.loaded = true
+	r.dirs = map[*project]string{}
 	content, err := os.ReadFile(r.path)
 	if err != nil {
 		if !errors.Is(err, fs.ErrNotExist) {
@@ -183,6 +193,7 @@ func (r *Registry) load() {
 // Where nothing can be written, as in an agent's sandbox, the change holds for this process only.
 func (r *Registry) update(change func(*list) (changed bool)) {
 	r.list()
+	clear(r.dirs)
 	if !change(&r.known) || r.ReadOnly || os.MkdirAll(filepath.Dir(r.path), 0o777) != nil {
 		return
 	}

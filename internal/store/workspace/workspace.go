@@ -49,10 +49,13 @@ type Workspace struct {
 	Turns   *turns.Store
 	// Projects names the projects that evidence comes from.
 	Projects *projects.Registry
+	// CachePrefix keeps apart what the index caches about another repository; see InRepositoryOf.
+	CachePrefix string
 
 	locked, dryRun bool
 	identity       func() gitrepo.Person
 	onClose        []func()
+	repositories   map[string]*Workspace
 }
 
 // New opens dir with given settings, whether or not it has a ledger yet.
@@ -85,14 +88,21 @@ func New(dir string, repo *gitrepo.Repo, settings config.Config, options Options
 // Close releases the index and git.
 func (w *Workspace) Close() {
 	w.Index.Close()
-	w.Repo.Close()
-	if w.identity != nil {
-		w.identity() // Its git process must not outlive the command.
+	w.closeGit()
+	for _, there := range w.repositories {
+		there.closeGit()
 	}
 	waiting := w.onClose
 	w.onClose = nil
 	for _, work := range waiting {
 		work()
+	}
+}
+
+func (w *Workspace) closeGit() {
+	w.Repo.Close()
+	if w.identity != nil {
+		w.identity() // Its git process must not outlive the command.
 	}
 }
 

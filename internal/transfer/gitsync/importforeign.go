@@ -191,7 +191,7 @@ func (f *otherWorkspace) proposeChange(tx *review.Tx, record *change.Record) (op
 			Motivation: sanitize.Line("A preference of " + record.Setting.Name() + " in " + f.name + "."),
 		})
 	}
-	rule := review.Foreign{Text: body, Target: record.Target, Project: record.Project, Source: f.name}
+	rule := review.Foreign{Text: body, Target: record.Target, Project: record.Project, Package: record.Package, Source: f.name}
 	if record.IsRule() {
 		rule.Evidence = record.Evidence
 	}

@@ -129,12 +129,13 @@ func (s *session) reconcile(tx *review.Tx) error {
 // contradict.
 func (s *session) noteProblems(view *review.View) {
 	for _, file := range s.report.Incoming {
-		if !slices.Contains(change.GuidanceFiles, file.Path) {
+		if !slices.Contains(change.GuidanceFiles, file.Path) && !s.w.Editor.IsProjectFile(file.Path) {
 			continue
 		}
-		if size := s.blockSize(file.Path); size > s.w.Config.BlockBudget {
+		budget, _ := s.w.Editor.BlockBudget(file.Path)
+		if size := s.blockSize(file.Path); size > budget {
 			s.report.note("the rules in %s now take %d characters, over their budget of %d; revert some to make room",
-				file.Path, size, s.w.Config.BlockBudget)
+				file.Path, size, budget)
 		}
 	}
 	for _, pair := range view.Contradictions() {

@@ -29,6 +29,7 @@ func Profile() *host.Profile {
 			HooksFile: "settings.json",
 			Hooks: []host.Hook{
 				{Event: "SessionStart"},
+				{Event: "SubagentStart"},
 				{Event: "UserPromptSubmit"},
 				{Event: "PreToolUse", Matcher: "Bash"},
 				{Event: "PostToolUse"},
