@@ -122,9 +122,11 @@ func isHome(dir string) bool {
 	return dir == home
 }
 
+// exists is false for a relative path, which says nothing about this machine's current folder.
 func exists(dir string) bool {
-	_, err := os.Stat(filepath.FromSlash(dir))
-	return err == nil
+	dir = filepath.FromSlash(dir)
+	_, err := os.Stat(dir)
+	return err == nil && filepath.IsAbs(dir)
 }
 
 // below returns the path from top to dir, and false if dir is not top or inside it.
