@@ -90,7 +90,7 @@ func TestInstallKeepsTheUsersFilesAndUninstallRestoresThem(t *testing.T) {
 			assert.True(t, strings.HasPrefix(s.hone("install", "claude-code"), shown))
 
 			hooks := s.hookCommands("dotfiles/settings.json")
-			assert.Len(t, hooks, 8)
+			assert.Len(t, hooks, 9)
 			assert.Equal(t, []string{"say done && hone hook claude-code", binary + " hook claude-code"}, hooks["Stop"])
 			assert.Contains(t, s.read(".claude/skills/hone-lessons/SKILL.md"), binary)
 			again := ask[installPlan](s, "install", "claude-code")
