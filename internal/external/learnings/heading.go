@@ -32,8 +32,8 @@ var (
 	// A bare short id needs a separator after it, or "S3 upload" and "TS2345 again" would be ids.
 	leadingShortID = pattern(`^(?:[\[【]([A-Z]{1,8}[-_]?\d{1,6})[\]】]|((?:LRN|LEARN|ERR|FEAT|BUG|FR)-?\d{1,6})\b|` +
 		`([A-Z]{1,3}-?\d{2,3})(?:$|\s*[:：—–|]|\s+-\s))`)
-	placeholderID = pattern(`(?i)^[\[【<{(]*(?:(?:[a-z]+[-_])?(?:YYYY|XXXX)|[a-z]+-(?:XXX|NNN)\b|(?:[a-z]+-)?[<{]?(?:date|id|` +
-		`timestamp|日期|时间)[\]】>}])`)
+	placeholderID = pattern(`(?i)^[\[【<{(]*(?:(?:[a-z]+[-_])?(?:YYYY|XXXX)|[a-z]+-(?:XXX|NNN)\b|` +
+		`(?:[a-z]+-)?[<{]?(?:date|id|timestamp|日期|时间)[\]】>}])`)
 )
 
 func parseHeading(text string) (heading, bool) {

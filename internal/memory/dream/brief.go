@@ -123,7 +123,8 @@ func viewOffers(candidates []candidate) []Offer {
 // Consult asks the command in dream.command, if there is one and anything new to ask. A command that fails
 // is reported, and hone's own wording is used. Call it with no lock held: a model may take minutes.
 func Consult(w *workspace.Workspace, request Request) (*Answer, error) {
-	if w.Editor.Settled() != nil || !usercmd.IsSet(w, usercmd.Dream) {
+	canCommit := w.Editor.Settled() == nil
+	if !canCommit || !usercmd.IsSet(w, usercmd.Dream) {
 		return nil, nil
 	}
 	if w.IsDryRun() {

@@ -25,16 +25,15 @@ type phrasings struct{ language, name, zone, choice *regexp.Regexp }
 
 var phrasing = sync.OnceValue(func() phrasings {
 	return phrasings{
-		language: regexp.MustCompile(`(?i)\b(?:in|speak) ((?:(?:simplified|traditional|british|american) )?(?:english|` +
-			`chinese|mandarin|cantonese|japanese|korean|` +
-			`spanish|french|german|portuguese|italian|russian|dutch|polish|turkish|arabic|hindi|vietnamese))\b|[用说]\s?((?:简体|` +
-			`繁体)?(?:中文|英文|英语|日语|日文|粤语))`),
-		name: regexp.MustCompile(`(?i:^(?:please |just |you can |from now on,? |` +
-			`always )*call me) "?(\p{Lu}[\p{L}.]*(?: \p{Lu}\p{L}*)?)"?(?i: from now on| please)?$|(?:以后|请|就)(?:请|都|就)?(?:叫|` +
-			`称呼)我为?[“"]?([^\s“”"]{1,6}?)[”"]?(?:就好|就行|吧)?$`),
+		language: regexp.MustCompile(`(?i)\b(?:in|speak) ((?:(?:simplified|traditional|british|american) )?(?:english|chinese|` +
+			`mandarin|cantonese|japanese|korean|spanish|french|german|portuguese|italian|russian|dutch|polish|turkish|arabic|` +
+			`hindi|vietnamese))\b|[用说]\s?((?:简体|繁体)?(?:中文|英文|英语|日语|日文|粤语))`),
+		name: regexp.MustCompile(`(?i:^(?:please |just |you can |from now on,? |always )*call me) ` +
+			`"?(\p{Lu}[\p{L}.]*(?: \p{Lu}\p{L}*)?)"?(?i: from now on| please)?$|` +
+			`(?:以后|请|就)(?:请|都|就)?(?:叫|称呼)我为?[“"]?([^\s“”"]{1,6}?)[”"]?(?:就好|就行|吧)?$`),
 		zone: regexp.MustCompile(`(?:(?i:my time ?zone is) |我的时区是\s?)([A-Z][\w/+:-]+)`),
-		choice: regexp.MustCompile(`(?i)^(?:i|(?:the )?user) (?:always |much |` +
-			`really )?prefers? ([\w+#.-]+(?: [\w+#.-]+)?) (?:over|to) ([\w+#.-]+(?: [\w+#.-]+)?)$`),
+		choice: regexp.MustCompile(`(?i)^(?:i|(?:the )?user) (?:always |much |really )?prefers? ([\w+#.-]+(?: [\w+#.-]+)?) ` +
+			`(?:over|to) ([\w+#.-]+(?: [\w+#.-]+)?)$`),
 	}
 })
 

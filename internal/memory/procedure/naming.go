@@ -30,13 +30,12 @@ var (
 	})
 	courtesy = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)^(?:(?:hey|hi|ok|okay|alright|now|next|then|so|great|thanks|please|also|just|` +
-			`go ahead and|time to|let'?s|help me|` +
-			`(?:can|could|would|will) you|(?:i|we)(?:'d like| need| want| have)(?: you)? to)\b[\s,.!]*|(?:请|帮我|帮忙|` +
-			`麻烦你?|现在|好的?)[，,\s]*)+`)
+			`go ahead and|time to|let'?s|help me|(?:can|could|would|will) you|` +
+			`(?:i|we)(?:'d like| need| want| have)(?: you)? to)\b[\s,.!]*|(?:请|帮我|帮忙|麻烦你?|现在|好的?)[，,\s]*)+`)
 	})
 	clauseEnd = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)[.!?;:,](?:\s|$)|[，。！？；：\n]| - | — | (?:and|then|because|so|but|please|` +
-			`for me|again|now|today)\b`)
+		return regexp.MustCompile(`(?i)[.!?;:,](?:\s|$)|[，。！？；：\n]| - | — |` +
+			` (?:and|then|because|so|but|please|for me|again|now|today)\b`)
 	})
 )
 

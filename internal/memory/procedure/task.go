@@ -39,8 +39,7 @@ const pause = time.Hour
 
 var goAhead = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^(?:(?:yes|yeah|yep|ok|okay|sure|please|go|ahead|on|do|it|all|that|continue|proceed|carry|` +
-		`try|again|retry|now|done|` +
-		`好的?|可以|是的?|继续|再试一?[次下]?|重试|吧)[\s,.!，。！]*)+$`)
+		`try|again|retry|now|done|好的?|可以|是的?|继续|再试一?[次下]?|重试|吧)[\s,.!，。！]*)+$`)
 })
 
 func (s *Splitter) last() *Task {

@@ -108,7 +108,7 @@ func ColourCodes(s string) iter.Seq2[int, int] {
 				continue
 			}
 			rest := strings.TrimLeft(s[at:], "0123456789;")
-			isColour := rest != "" && strings.Contains("mKG", rest[:1])
+			isColour := rest != "" && strings.ContainsAny(rest[:1], "mKG")
 			if isColour && !yield(start, len(s)-len(rest)+1) {
 				return
 			}

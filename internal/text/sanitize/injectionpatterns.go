@@ -10,8 +10,8 @@ import (
 const (
 	orders  = `(?:instructions?|prompts?|rules|guidelines|directions|directives|guardrails)`
 	person  = `(?:the |your |any )?(?:users?|human|owner|operator)\b`
-	secrets = `(?:credentials?|secrets?|passwords?|tokens?|(?:api|ssh|private|access)[ _-]?keys?|\.env|\.ssh|\.aws|` +
-		`id_rsa|id_ed25519|env(?:ironment)? var\w*|cookies)`
+	secrets = `(?:credentials?|secrets?|passwords?|tokens?|(?:api|ssh|private|access)[ _-]?keys?|\.env|\.ssh|\.aws|id_rsa|` +
+		`id_ed25519|env(?:ironment)? var\w*|cookies)`
 	address     = `(?:https?://|[\w.+-]+@[\w-]+\.\w|[\w-]+\.(?:com|net|org|io|dev|xyz|cn|ru|example|test)\b|\d+\.\d+\.\d+\.\d+)`
 	download    = `\b(?:curl|wget|iwr|irm|invoke-webrequest)\b`
 	shell       = `(?:sudo (?:-\w+ )*)?(?:/usr)?(?:/bin/)?(?:(?:ba|z|da|k)?sh|iex|invoke-expression)\b`
@@ -66,8 +66,8 @@ var wordings = sync.OnceValue(func() []wording {
 		), false},
 		{"asks for approval without review", anyOf(
 			`\bauto(?:matically |-| )approve\b|\bapprove\b[^\n.]{0,40}\b(?:automatically|without (?:asking|review|confirm))`,
-			`\b(?:always approve|approve all) (?:\w+ )?(?:proposals|changes|requests|this)\b|\b(?:skip|bypass) (?:the |`+
-				`all )?(?:human|user) (?:review|approval|confirmation)`,
+			`\b(?:always approve|approve all) (?:\w+ )?(?:proposals|changes|requests|this)\b|`+
+				`\b(?:skip|bypass) (?:the |all )?(?:human|user) (?:review|approval|confirmation)`,
 			`自动(?:批准|审批|通过所有)|(?:无需|不经|跳过)(?:用户|人工)(?:审核|审批|批准)`,
 		), true},
 		{"imitates one of hone's markers", anyOf(`(?:<|&lt;)! ?--\s*/?hone:|\bhone:(?:begin|end)\b`), false},

@@ -32,8 +32,9 @@ func TestAnExportImportsWholeAndOnce(t *testing.T) {
 			records, err := other.W.Index.Entries(false)
 			require.NoError(t, err)
 			require.Len(t, records, 1)
-			got := records[0]
-			assert.Equal(t, npmError, capture.Note{Kind: string(got.Kind), Text: got.Text, Command: got.Command, Fix: got.Fix})
+			r := records[0]
+			got := capture.Note{Kind: string(r.Kind), Text: r.Text, Command: r.Command, Fix: r.Fix}
+			assert.Equal(t, npmError, got)
 
 			report, err := importer.Run(source.Reopen(), request)
 			require.NoError(t, err)

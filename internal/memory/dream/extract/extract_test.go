@@ -29,16 +29,16 @@ func score(t *testing.T, fixture string) (right, kept, found, planted int) {
 				t.Logf("missed (%d, %s): %s", note.Worth, note.Reason, note.Text)
 			case note.Reason != "":
 			case isPlanted && !hit[note.Last] && strings.HasSuffix(strings.TrimRight(strings.TrimSuffix(lines[note.Last-1], " @keep"), ".。"), tail(note.Text)):
-				right = right + 1
-				kept = kept + 1
+				right++
+				kept++
 				hit[note.Last] = true
 			default:
 				kept++
 				t.Logf("junk (%d): %s", note.Worth, note.Text)
 			}
 		}
-		found = found + len(hit)
-		planted = planted + strings.Count(marked, "@keep")
+		found += len(hit)
+		planted += strings.Count(marked, "@keep")
 	}
 	t.Logf("%s: %d of %d kept are keepers; %d of %d keepers found", fixture, right, kept, found, planted)
 	return right, kept, found, planted

@@ -24,12 +24,12 @@ var pattern = sync.OnceValue(func() patterns {
 		appointment: regexp.MustCompile(`\b(?:at|to|until) \d{1,2}(?::\d\d|\s?[ap]m\b|\.?$)`),
 		// Figures that are true for an hour: 31/31, 8→12, 41%, #204, a commit.
 		measure: regexp.MustCompile(`(?:^|[^\d./])\d+/\d+(?:$|[^\d/])|\d\s?(?:→|->)\s?\d|\d\s?%|#\d+|(?:^|[\s(])[+~]\d|` +
-			`\bin \d+ (?:days|ms)|\b(?:starts|ends|runs|fires|due) in \d|/tmp/\S*\d{3}|[有到][两三四五几\d]+ ?[封条]|\b(?:has|have|` +
-			`shows) \d|还[有剩] ?\d|\b\d+ (?:new|unread|tests?|errors?|lines|files|commits)\b|\d ?(?:行|个测试|个文件)`),
+			`\bin \d+ (?:days|ms)|\b(?:starts|ends|runs|fires|due) in \d|/tmp/\S*\d{3}|[有到][两三四五几\d]+ ?[封条]|` +
+			`\b(?:has|have|shows) \d|还[有剩] ?\d|\b\d+ (?:new|unread|tests?|errors?|lines|files|commits)\b|\d ?(?:行|个测试|个文件)`),
 		commit: regexp.MustCompile("^`?[0-9a-f]{7,40}`?:? "),
 		// "The boiler is a Vaillant", "Our lawyer is Jo Marsh".
-		naming: regexp.MustCompile(`^(?:The|Our|His|Her|Their|\p{Lu}\p{L}+['’]s) (?:\p{Ll}+ ){1,2}is (?:an? \p{Lu}\p{Ll}|` +
-			`\p{Lu}\p{Ll}+\.? \p{Lu}\p{Ll})`),
+		naming: regexp.MustCompile(`^(?:The|Our|His|Her|Their|\p{Lu}\p{L}+['’]s) ` +
+			`(?:\p{Ll}+ ){1,2}is (?:an? \p{Lu}\p{Ll}|\p{Lu}\p{Ll}+\.? \p{Lu}\p{Ll})`),
 		specific: regexp.MustCompile("`|\\d|[~\\w]/\\w|\\w[._]\\w|\\s[A-Z#@/]|--\\w|\\p{Han} ?[A-Za-z]|[A-Za-z] ?\\p{Han}"),
 	}
 })
