@@ -152,7 +152,7 @@ func (c *call) backupStatus([]string) error {
 // importOwn imports the older data that lies in the workspace, if there is any.
 func (c *call) importOwn(args []string) error {
 	return c.use(func(w *workspace.Workspace) error {
-		if len(importer.Survey(w.Dir, false)) == 0 {
+		if len(importer.FindOldData(w.Dir, false)) == 0 {
 			return nil
 		}
 		if len(args) > 0 && !w.IsDryRun() {

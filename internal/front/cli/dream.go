@@ -151,7 +151,7 @@ func (c *call) printItems(items []review.ItemView) {
 	}
 }
 
-func (c *call) printPastDreams(past []dream.Dreamt) {
+func (c *call) printPastDreams(past []dream.PastDream) {
 	for _, dreamt := range past {
 		c.sayIn(bold, "%s", strings.TrimSpace(fmt.Sprintf("%s  %s  %s  %s", date(dreamt.At), dreamt.ID, dreamt.Status, dreamt.Commit.Short())))
 		c.printItems(dreamt.Items)

@@ -48,7 +48,7 @@ func runInit(c *call) error {
 		Importable []importer.Find `json:"importable"`
 	}{result, []importer.Find{}}
 	if result.Created {
-		report.Importable = importer.Survey(result.Workspace, result.Kind == config.Personal)
+		report.Importable = importer.FindOldData(result.Workspace, result.Kind == config.Personal)
 	}
 	var offerErr error
 	err = c.result(report, func() {

@@ -9,8 +9,8 @@ import (
 	"hone/internal/store/gitrepo"
 )
 
-// Dreamt is a past dream, and what became of it.
-type Dreamt struct {
+// PastDream is an earlier dream, and what became of it.
+type PastDream struct {
 	ID string    `json:"id"`
 	At time.Time `json:"at"`
 	// Status is open, rejected or withdrawn; or, once it is committed, that of the change.
@@ -21,14 +21,14 @@ type Dreamt struct {
 }
 
 // Past returns the dreams of so many days, or with 0 all, oldest first. One that was updated appears once, as it last was.
-func Past(view *review.View, days int) []Dreamt {
-	dreams := []Dreamt{}
+func Past(view *review.View, days int) []PastDream {
+	dreams := []PastDream{}
 	dropped := map[string][]string{}
 	for _, record := range view.Records.Where(func(r *change.Record) bool { return r.Kind == change.Dream }) {
-		dreams = slices.DeleteFunc(dreams, func(earlier Dreamt) bool {
+		dreams = slices.DeleteFunc(dreams, func(earlier PastDream) bool {
 			return earlier.ID == record.Revises && earlier.Status == "withdrawn"
 		})
-		dreamt := Dreamt{
+		past := PastDream{
 			ID:      record.ID,
 			At:      record.Opened.At,
 			Status:  "open",
@@ -36,21 +36,21 @@ func Past(view *review.View, days int) []Dreamt {
 			Dropped: append([]string{}, dropped[record.Revises]...),
 		}
 		for _, item := range droppedFrom(view, record) {
-			dreamt.Dropped = append(dreamt.Dropped, item.Text)
+			past.Dropped = append(past.Dropped, item.Text)
 		}
-		dropped[record.ID] = dreamt.Dropped
+		dropped[record.ID] = past.Dropped
 		switch s, committed := view.ChangeState(record.ID); {
 		case committed:
-			dreamt.Status = string(s.Status)
-			dreamt.Commit = s.Commit
+			past.Status = string(s.Status)
+			past.Commit = s.Commit
 		case record.Rejected != nil:
-			dreamt.Status = "rejected"
+			past.Status = "rejected"
 		case record.Withdrawn != nil:
-			dreamt.Status = "withdrawn"
+			past.Status = "withdrawn"
 		}
-		dreams = append(dreams, dreamt)
+		dreams = append(dreams, past)
 	}
-	return slices.DeleteFunc(dreams, func(dreamt Dreamt) bool {
-		return days > 0 && view.W.Now.Sub(dreamt.At).Hours()/24 > float64(days)
+	return slices.DeleteFunc(dreams, func(past PastDream) bool {
+		return days > 0 && view.W.Now.Sub(past.At).Hours()/24 > float64(days)
 	})
 }

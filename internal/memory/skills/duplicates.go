@@ -41,8 +41,8 @@ func places(view *review.View, skills []*Skill, wanted func(*change.Record) bool
 	return all
 }
 
-// twinOf finds an existing skill with the draft's commands or, failing that, with its name or a similar description.
-func twinOf(dr *draft, all []place) (place, bool) {
+// findSimilar finds an existing skill with the draft's commands or, failing that, with its name or a similar description.
+func findSimilar(dr *draft, all []place) (place, bool) {
 	keys := dr.keys()
 	said := similarity.Of(cmp.Or(firstSentence(dr.description), dr.Goal))
 	for _, p := range all {

@@ -78,9 +78,9 @@ func (r *Request) target(view *review.View, dr *draft, all []place) string {
 	if at := slices.IndexFunc(all, func(p place) bool { return p.name() == dr.Name }); at >= 0 {
 		return all[at].path
 	}
-	if twin, found := twinOf(dr, all); found && !r.KeepBoth && dr.document == nil {
-		view.W.Warn("the skill " + twin.name() + " is similar, so this updates it; --keep-both adds a second")
-		return twin.path
+	if similar, found := findSimilar(dr, all); found && !r.KeepBoth && dr.document == nil {
+		view.W.Warn("the skill " + similar.name() + " is similar, so this updates it; --keep-both adds a second")
+		return similar.path
 	}
 	return path.Join(view.W.SkillFolder(), dr.Name, skilldoc.FileName)
 }

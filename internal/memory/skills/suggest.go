@@ -196,43 +196,43 @@ func (s *suggester) offer(dr *draft, skills []*Skill, settled map[string]bool) e
 	tx := s.tx
 	all := places(tx.View, skills, func(r *change.Record) bool { return r.Withdrawn == nil })
 	name := cmp.Or(skilldoc.Slug(dr.Name), "procedure")
-	twin, hasTwin := twinOf(dr, all)
-	if !hasTwin {
-		twin.path = freePath(tx.W.SkillFolder(), name, all)
+	similar, hasSimilar := findSimilar(dr, all)
+	if !hasSimilar {
+		similar.path = freePath(tx.W.SkillFolder(), name, all)
 	}
-	if settled[twin.path] {
-		s.skip(name, "it is the same procedure as %s", twin.name())
+	if settled[similar.path] {
+		s.skip(name, "it is the same procedure as %s", similar.name())
 		return nil
 	}
-	settled[twin.path] = true
-	if reason := s.heldBack(dr, twin); reason != "" {
-		s.skip(twin.name(), "%s", reason)
+	settled[similar.path] = true
+	if reason := s.heldBack(dr, similar); reason != "" {
+		s.skip(similar.name(), "%s", reason)
 		return nil
 	}
-	p, err := proposal(tx.View, dr, twin.path)
-	record := Pending(tx.View, twin.name())
+	p, err := proposal(tx.View, dr, similar.path)
+	record := Pending(tx.View, similar.name())
 	isNew := false
 	if err == nil && (record == nil || improves(tx.View, p, record)) {
 		record, isNew, err = submit(tx, p)
 	}
 	switch {
 	case errors.Is(err, guidance.ErrNoChange):
-		s.skip(twin.name(), "the skill covers it")
+		s.skip(similar.name(), "the skill covers it")
 	case err != nil && problem.ClassOf(err) == problem.Failure:
 		return err
 	case err != nil:
-		s.skip(twin.name(), "%s", problem.Explain(err))
+		s.skip(similar.name(), "%s", problem.Explain(err))
 	case isNew:
 		s.Proposals = append(s.Proposals, tx.ViewProposal(record))
 	default:
-		s.skip(twin.name(), "proposal %s is waiting for review", tx.Name(record))
+		s.skip(similar.name(), "proposal %s is waiting for review", tx.Name(record))
 	}
 	return nil
 }
 
-func (s *suggester) heldBack(dr *draft, twin place) string {
+func (s *suggester) heldBack(dr *draft, similar place) string {
 	view := s.tx
-	if waiting := Pending(view.View, twin.name()); waiting != nil {
+	if waiting := Pending(view.View, similar.name()); waiting != nil {
 		gain := procedure.Strength(dr.trigger) - procedure.Strength(waiting.Trigger)
 		if gain < 0 || (gain == 0 && !dr.latest.After(waiting.Opened.At) && view.ViewProposal(waiting).Stale == "") {
 			return "proposal " + view.Name(waiting) + " is waiting for review"
@@ -242,7 +242,7 @@ func (s *suggester) heldBack(dr *draft, twin place) string {
 		return "nobody asked for it to be kept; `hone skill suggest` drafts it"
 	}
 	for _, r := range slices.Backward(view.Records) {
-		if r.Kind != change.Skill || r.Target != twin.path {
+		if r.Kind != change.Skill || r.Target != similar.path {
 			continue
 		}
 		if standing, _ := view.ChangeState(r.ID); standing.Status == history.Absent && !dr.latest.After(r.Opened.At) {

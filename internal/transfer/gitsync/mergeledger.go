@@ -20,8 +20,8 @@ type ledgerNews struct {
 	// since is the local ledger commit from which the new events were counted.
 	since  gitrepo.Hash
 	counts TransferCounts
-	// book holds the proposals and changes of the local and the remote ledger together.
-	book change.Records
+	// records holds the proposals and changes of the local and the remote ledger together.
+	records change.Records
 	// decided holds the remote's events about proposals that are new here.
 	decided []event.Event
 	// purged names the proposals that a purge took, whose text must not be shown.
@@ -36,7 +36,7 @@ func (n ledgerNews) list(report *Report) {
 		event.ProposalRejected: "rejected",
 	}
 	for _, e := range fold.InOrder(n.decided) {
-		record := n.book.Find(e.Subject)
+		record := n.records.Find(e.Subject)
 		if record == nil || actions[e.Type] == "" {
 			continue
 		}
@@ -78,7 +78,7 @@ func (s *session) readLedger() (news ledgerNews, err error) {
 		}
 		return news.counts.count(s.withoutKnownEntries(events, news.since), nil)
 	})
-	news.book = fold.Changes(append(decisions, news.decided...))
+	news.records = fold.Changes(append(decisions, news.decided...))
 	err = cmp.Or(err, s.comparePurges(news))
 	news.purged = s.purging.dropped
 	return news, err

@@ -45,7 +45,7 @@ func (s *session) comparePurges(news ledgerNews) error {
 		}
 	}
 	for name, purge := range p.all {
-		purge = s.withProposalsToDrop(purge, news.book)
+		purge = s.withProposalsToDrop(purge, news.records)
 		p.all[name] = purge
 		p.dropped = append(p.dropped, purge.Proposals...)
 	}
@@ -53,9 +53,9 @@ func (s *session) comparePurges(news ledgerNews) error {
 }
 
 // withProposalsToDrop adds to a purge the proposals that a stale clone made of its entry, and leaves out those that may stay.
-func (s *session) withProposalsToDrop(purge ledger.Purge, book change.Records) ledger.Purge {
+func (s *session) withProposalsToDrop(purge ledger.Purge, records change.Records) ledger.Purge {
 	anyStale := len(s.purging.stale) > 0
-	for _, record := range book {
+	for _, record := range records {
 		quotes := slices.Contains(purge.Proposals, record.ID) || slices.Contains(record.Evidence, purge.Entry)
 		switch {
 		case !anyStale || !quotes:
@@ -66,7 +66,7 @@ func (s *session) withProposalsToDrop(purge ledger.Purge, book change.Records) l
 		}
 	}
 	purge.Proposals = slices.DeleteFunc(purge.Proposals, func(id string) bool {
-		record := book.Find(id)
+		record := records.Find(id)
 		return record != nil && (record.Applied != nil || !anyStale || !slices.Contains(record.Evidence, purge.Entry))
 	})
 	return purge

@@ -43,7 +43,7 @@ func (s *session) receive() error {
 	if err != nil {
 		return err
 	}
-	merged, err := s.planMerge(news.book)
+	merged, err := s.planMerge(news.records)
 	if err != nil {
 		return err
 	}
@@ -86,7 +86,7 @@ func (s *session) reportDryRun(news ledgerNews, merged *branchMerge) error {
 	if merged != nil {
 		tips = append(tips, s.theirBranch())
 	}
-	resolutions := review.MergeState{W: s.w, Records: news.book, Tips: tips, Body: s.slotReader(s.head.Commit, merged)}.Rulings()
+	resolutions := review.MergeState{W: s.w, Records: news.records, Tips: tips, Body: s.slotReader(s.head.Commit, merged)}.Rulings()
 	if merged != nil || s.ownsBranch {
 		s.report.Settled = append(s.report.Settled, resolutions...)
 	}

@@ -28,8 +28,9 @@ func logsDir() string {
 	return filepath.Join(home, ".openclaw", "memory", "self-improving")
 }
 
-// Survey looks in a workspace's folder and, for a personal workspace, in the older systems' usual places. It goes by names alone.
-func Survey(dir string, personal bool) []Find {
+// FindOldData looks in a workspace's folder and, for a personal workspace, in the older systems' usual places. It goes
+// by names alone.
+func FindOldData(dir string, personal bool) []Find {
 	places := []string{dir}
 	if personal {
 		places = append(places, openclaw.WorkspaceDir(), os.Getenv("OPENCLAW_WORKSPACE"), logsDir())
