@@ -35,7 +35,7 @@ func (e *checkRun) markers() ([]Finding, error) {
 		if mended, ok := slot.KeepBothSides(content); ok {
 			finding.Remedy = "`hone doctor --fix` keeps the rules of both sides; then `git add " + name + "` and finish the merge"
 			finding = finding.fixedBy(func() error {
-				return e.w.Lock(func() error { return e.w.Editor.Mend(name, content, mended) })
+				return e.w.Lock(func() error { return e.w.Editor.ReplaceOnDisk(name, content, mended) })
 			})
 		}
 		return []Finding{finding}

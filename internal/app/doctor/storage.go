@@ -87,7 +87,7 @@ func (e *checkRun) ledger() (findings []Finding, err error) {
 }
 
 func (e *checkRun) index() ([]Finding, error) {
-	if e.w.Index.Sound() {
+	if e.w.Index.Intact() {
 		return nil, nil
 	}
 	return []Finding{found(Problem, "hone doctor --fix", "the index is damaged").fixedBy(e.w.Index.Rebuild)}, nil

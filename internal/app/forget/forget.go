@@ -56,14 +56,14 @@ func Purge(tx *review.Tx, id string) (result Result, err error) {
 	if err != nil {
 		return result, err
 	}
-	redo, err := tx.W.Editor.PlanRedo(guidance.Erasure{Folder: journal.Folder, Edit: quotes.Strike})
+	planned, err := tx.W.Editor.PlanRewrite(guidance.Erasure{Folder: journal.Folder, Edit: quotes.Strike})
 	if err != nil {
 		return result, err
 	}
 	// A branch with commits to rewrite has the words too, or a secret that today's patterns find.
-	target.LocalOnly = target.LocalOnly && redo.First == ""
+	target.LocalOnly = target.LocalOnly && planned.First == ""
 	var obstacle error
-	if result.Rewritten, obstacle = rewrite(tx, redo); obstacle != nil && problem.ClassOf(obstacle) != problem.Refusal {
+	if result.Rewritten, obstacle = rewrite(tx, planned); obstacle != nil && problem.ClassOf(obstacle) != problem.Refusal {
 		return result, obstacle
 	}
 	edited, err := quotes.StrikeOnDisk()
@@ -73,32 +73,32 @@ func Purge(tx *review.Tx, id string) (result Result, err error) {
 	result.Edited = append([]string{}, edited...)
 	result.InHistory = []string{}
 	if result.Rewritten > 0 {
-		result.Edited = slices.Compact(slices.Sorted(slices.Values(append(edited, redo.Files...))))
+		result.Edited = slices.Compact(slices.Sorted(slices.Values(append(edited, planned.Files...))))
 	}
 	if result.Forgotten, err = tx.Purge(target); err != nil {
 		return result, err
 	}
-	if stillInHistory := redo.First != "" && tx.W.Repo.Has(redo.First); !stillInHistory {
+	if stillInHistory := planned.First != "" && tx.W.Repo.Has(planned.First); !stillInHistory {
 		return result, nil
 	}
-	result.InHistory = redo.Files
+	result.InHistory = planned.Files
 	advice := fmt.Sprintf("a reflog or a stale proposal's branch still holds the old commit %s; "+
-		"remove that, then run `git reflog expire --expire-unreachable=now --all` and `git gc --prune=now`", redo.First.Short())
+		"remove that, then run `git reflog expire --expire-unreachable=now --all` and `git gc --prune=now`", planned.First.Short())
 	if obstacle != nil {
 		advice = fmt.Sprintf("your branch's history still quotes it, from commit %s on, in %s. hone did not rewrite that, since %v; "+
-			"to do so, run `hone snapshot`, then `git filter-repo --replace-text`", redo.First.Short(), strings.Join(redo.Files, " and "), obstacle)
+			"to do so, run `hone snapshot`, then `git filter-repo --replace-text`", planned.First.Short(), strings.Join(planned.Files, " and "), obstacle)
 	}
 	result.Advice = slices.Insert(result.Advice, 0, advice)
 	return result, nil
 }
 
-func rewrite(tx *review.Tx, redo *guidance.Redo) (int, error) {
-	if redo.First == "" {
+func rewrite(tx *review.Tx, planned *guidance.Rewrite) (int, error) {
+	if planned.First == "" {
 		return 0, nil
 	}
 	// The next sync would merge the old commits back in beside the new.
 	if address := gitsync.SentUntracked(tx.W); address != "" {
 		return 0, problem.Refused("%s may have that commit too", address)
 	}
-	return tx.W.Editor.Redo(redo)
+	return tx.W.Editor.Rewrite(planned)
 }

@@ -37,7 +37,7 @@ func (r *run) open() error {
 	answered := false
 	room := r.room() - chars(status)
 	r.consult(func(p *place) error {
-		if !p.Index.SearchIsNear() {
+		if !p.Index.SearchCanStartNow() {
 			p.behind.Store(true)
 		}
 		view, err := p.view()

@@ -29,7 +29,7 @@ type place struct {
 func newPlace(w *workspace.Workspace, dir string) *place {
 	at := w.PlaceAt(dir)
 	p := &place{Workspace: w, project: at.Project, folder: at.Folder}
-	p.indexed = sync.OnceValue(func() bool { return w.Index.Glance(func() { p.behind.Store(true) }) })
+	p.indexed = sync.OnceValue(func() bool { return w.Index.OpenWithoutWaiting(func() { p.behind.Store(true) }) })
 	p.view = sync.OnceValues(func() (*review.View, error) { return review.OpenFromIndex(w) })
 	p.checker = sync.OnceValues(func() (check.Checker, error) { return check.Glance(w) })
 	return p

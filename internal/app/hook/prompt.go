@@ -47,7 +47,7 @@ func (r *run) memoriesFor(prompt string) (hints []hint) {
 		return nil
 	}
 	r.consult(func(p *place) error {
-		if !p.Index.SearchIsNear() {
+		if !p.Index.SearchCanStartNow() {
 			p.behind.Store(true)
 			return nil
 		}

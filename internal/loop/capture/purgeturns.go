@@ -94,8 +94,12 @@ func quotes(text string, purged *entry.Record) bool {
 
 // ScrubTurns removes the purged turns from the store, and applies today's secret patterns to the rest.
 // The agent's reply may repeat what was purged, so the next turn of that conversation loses its copy of the reply.
-// purged is the entry that was just purged here, or nil after a sync. The caller holds the lock.
+// purged is the entry that was just purged here, or nil after a sync.
 func ScrubTurns(w *workspace.Workspace, purged *entry.Record) error {
+	return w.Lock(func() error { return scrubTurns(w, purged) })
+}
+
+func scrubTurns(w *workspace.Workspace, purged *entry.Record) error {
 	stored, err := w.Turns.Stored()
 	if err != nil || len(stored) == 0 || w.IsDryRun() {
 		return err

@@ -78,7 +78,7 @@ func locate(w *workspace.Workspace, name string) (string, error) {
 }
 
 // appendToLog adds a block with one write to the end of the file, so that an agent that appends
-// at the same moment loses nothing. It returns the block's first line. The caller holds the lock.
+// at the same moment loses nothing. It returns the block's first line.
 func appendToLog(w *workspace.Workspace, at time.Time, block string) (line int, err error) {
 	full, err := locate(w, DailyLog(at))
 	if err != nil {

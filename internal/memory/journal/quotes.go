@@ -87,17 +87,19 @@ func (q *Quotes) without(item string) string {
 	return item
 }
 
-// StrikeOnDisk edits the files as they are on disk, and names those that changed. The caller holds the lock.
+// StrikeOnDisk edits the files as they are on disk, and names those that changed.
 func (q *Quotes) StrikeOnDisk() (edited []string, err error) {
 	files := os.DirFS(q.w.Dir)
 	summaries, _ := fs.Glob(files, SummaryFolder+"/*.md") // The patterns are valid.
 	logs, _ := fs.Glob(files, Folder+"/*.md")
 	for _, name := range append(summaries, logs...) {
-		changed, failure := q.strikeFile(name)
-		err = errors.Join(err, failure)
-		if changed {
-			edited = append(edited, name)
-		}
+		err = errors.Join(err, q.w.Lock(func() error {
+			changed, err := q.strikeFile(name)
+			if changed {
+				edited = append(edited, name)
+			}
+			return err
+		}))
 	}
 	return edited, err
 }

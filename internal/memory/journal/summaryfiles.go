@@ -91,7 +91,7 @@ func (s *summaryFiles) nextID(at time.Time) string {
 	return fmt.Sprintf("%s-%03d", day, highest+1)
 }
 
-// add numbers a summary and writes it, with its digest. The caller holds the lock.
+// add numbers a summary and writes it, with its digest.
 func (s *summaryFiles) add(summary *Summary) error {
 	summary.ID = s.nextID(summary.Until)
 	summary.Path = summaryPath(summary.ID)

@@ -48,7 +48,7 @@ func (g *gatherer) gatherTopic() error {
 	skills := query
 	memories.Kinds = []search.Kind{search.Entry, search.Memory}
 	skills.Kinds = []search.Kind{search.Skill}
-	answers, err := search.SearchAll(g.view, memories, skills)
+	answers, err := search.Many(g.view, memories, skills)
 	if err != nil {
 		return err
 	}

@@ -145,7 +145,7 @@ func (k Checker) candidatesFor(line cmdmatch.Line, onlyRemedied bool) (candidate
 			named[id] = append(named[id], cmdmatch.Sighting{Cue: cue})
 		}
 	}
-	cued, err := k.index.CuedBy(line, slices.Collect(maps.Keys(named)))
+	cued, err := k.index.CuesFor(line, slices.Collect(maps.Keys(named)))
 	if err != nil {
 		return nil, err
 	}

@@ -79,12 +79,12 @@ type Answer struct {
 
 // Search brings the search index up to date and answers a query, best first.
 func Search(view *review.View, q Query) (Answer, error) {
-	answers, err := SearchAll(view, q)
+	answers, err := Many(view, q)
 	return answers[0], err
 }
 
-// SearchAll answers several queries for little more than the cost of one.
-func SearchAll(view *review.View, queries ...Query) ([]Answer, error) {
+// Many answers several queries for little more than the cost of one.
+func Many(view *review.View, queries ...Query) ([]Answer, error) {
 	cutter := &tokenize.Cutter{}
 	answers := make([]Answer, len(queries))
 	err := view.W.Index.Search(edition(view), func(search *index.Search) error {

@@ -122,8 +122,8 @@ func (r *Repo) Verify() error {
 	return err
 }
 
-// Tidy lets git pack loose objects in the background if it thinks it is time.
-func (r *Repo) Tidy() {
+// StartAutoGC lets git pack loose objects in the background if it thinks it is time.
+func (r *Repo) StartAutoGC() {
 	cmd := r.command(call{args: []string{"gc", "--auto", "--quiet"}})
 	if cmd.Start() == nil {
 		_ = cmd.Process.Release()

@@ -20,8 +20,8 @@ const rule = "- Use pnpm."
 
 type env = testworkspace.Env
 
-func addRule(path, body string) guidance.Request {
-	return guidance.Request{Edits: []change.Edit{{Path: path, Slots: []slot.Edit{{ID: "abc123", To: body}}}}}
+func addRule(path string) guidance.Request {
+	return guidance.Request{Edits: []change.Edit{{Path: path, Slots: []slot.Edit{{ID: "abc123", To: rule}}}}}
 }
 
 func apply(e *env, request guidance.Request) (plan *guidance.Plan, err error) {
@@ -39,7 +39,7 @@ func TestARuleIsCommittedAndTheUsersEditsStayWhereTheyWere(t *testing.T) {
 	e.Write("other.md", "Other.\n")
 	e.Git("add", ".")
 	e.Write("AGENTS.md", "Unstaged.\nStaged.\n"+testworkspace.Agents)
-	_, err := apply(e, addRule("AGENTS.md", rule))
+	_, err := apply(e, addRule("AGENTS.md"))
 	require.NoError(t, err)
 
 	committed := e.Git("show", "HEAD:AGENTS.md")
@@ -53,7 +53,7 @@ func TestARuleIsCommittedAndTheUsersEditsStayWhereTheyWere(t *testing.T) {
 func TestAnUntrackedFileIsFirstCommittedWhole(t *testing.T) {
 	e := testworkspace.New(t)
 	e.Write("SOUL.md", "Be kind.\n")
-	_, err := apply(e, addRule("SOUL.md", rule))
+	_, err := apply(e, addRule("SOUL.md"))
 	require.NoError(t, err)
 	e.Git("revert", "--no-edit", "HEAD")
 	assert.Contains(t, e.Read("SOUL.md"), "Be kind.")
@@ -81,7 +81,7 @@ func TestRefusalsNameTheCauseAndChangeNothing(t *testing.T) {
 			c.arrange(e)
 			state := func() string { return e.Git("status", "--porcelain=v2", "--branch", "--ignored") + e.Git("diff") }
 			before := state()
-			_, err := apply(e, addRule(c.path, rule))
+			_, err := apply(e, addRule(c.path))
 			require.ErrorContains(t, err, c.cause)
 			assert.Equal(t, problem.Refusal, problem.ClassOf(err))
 			assert.NotEmpty(t, problem.HintOf(err))
@@ -118,7 +118,7 @@ func TestASnapshotHoldsBackWhatIsUnsafeToCommit(t *testing.T) {
 func TestOnlyOtherPeoplesEditsCountAsRecentEdits(t *testing.T) {
 	e := testworkspace.New(t)
 	e.Commit("SOUL.md", "By hand.\n")
-	_, err := apply(e, addRule("TOOLS.md", rule))
+	_, err := apply(e, addRule("TOOLS.md"))
 	require.NoError(t, err)
 	for name, want := range map[string]bool{"SOUL.md": true, "TOOLS.md": false} {
 		edited, err := e.W.Editor.EditedSince(name, testenv.Now.AddDate(0, 0, -1))

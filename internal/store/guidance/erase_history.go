@@ -18,8 +18,8 @@ type Erasure struct {
 	Edit func(name string, content []byte) (edited []byte, changed bool)
 }
 
-// Redo is an erasure worked out against the branch.
-type Redo struct {
+// Rewrite is an erasure worked out against the branch.
+type Rewrite struct {
 	// First is the oldest commit that holds the text, or none. Files are those that hold it in any commit.
 	First gitrepo.Hash
 	Files []string
@@ -29,13 +29,13 @@ type Redo struct {
 	blobs map[gitrepo.Hash]gitrepo.Hash
 }
 
-// PlanRedo finds the commits that hold the text. It writes nothing.
-func (e *Editor) PlanRedo(erasure Erasure) (*Redo, error) {
+// PlanRewrite finds the commits that hold the text. It writes nothing.
+func (e *Editor) PlanRewrite(erasure Erasure) (*Rewrite, error) {
 	head, err := e.Repo.Head()
 	if err != nil {
 		return nil, err
 	}
-	redo := &Redo{head: head, batch: e.Repo.NewBatch(), blobs: map[gitrepo.Hash]gitrepo.Hash{}}
+	rewrite := &Rewrite{head: head, batch: e.Repo.NewBatch(), blobs: map[gitrepo.Hash]gitrepo.Hash{}}
 	folder := erasure.Folder
 	if resolved, err := e.Resolve(folder); err == nil {
 		folder = resolved
@@ -61,25 +61,25 @@ func (e *Editor) PlanRedo(erasure Erasure) (*Redo, error) {
 			}
 			name := path.Join(erasure.Folder, below)
 			if edited, changed := erasure.Edit(name, content); changed {
-				redo.First = cmp.Or(redo.First, commit.Hash)
-				redo.Files = append(redo.Files, name)
-				redo.blobs[file.To.Hash] = redo.batch.AddBlob(edited)
+				rewrite.First = cmp.Or(rewrite.First, commit.Hash)
+				rewrite.Files = append(rewrite.Files, name)
+				rewrite.blobs[file.To.Hash] = rewrite.batch.AddBlob(edited)
 			}
 		}
 	}
-	slices.Sort(redo.Files)
-	redo.Files = slices.Compact(redo.Files)
-	return redo, nil
+	slices.Sort(rewrite.Files)
+	rewrite.Files = slices.Compact(rewrite.Files)
+	return rewrite, nil
 }
 
 func deepestFirst(a, b gitrepo.FileChange) int {
 	return strings.Count(b.Path, "/") - strings.Count(a.Path, "/")
 }
 
-// Redo makes the commits from the first again, without the text, and returns how many there were.
+// Rewrite makes the commits from the first again, without the text, and returns how many there were.
 // It refuses unless they are all hone's own and only this branch has them.
-func (e *Editor) Redo(redo *Redo) (count int, err error) {
-	commits, err := e.ownCommits(redo)
+func (e *Editor) Rewrite(rewrite *Rewrite) (count int, err error) {
+	commits, err := e.commitsToRewrite(rewrite)
 	if err != nil {
 		return 0, err
 	}
@@ -93,50 +93,50 @@ func (e *Editor) Redo(redo *Redo) (count int, err error) {
 		}
 		files := map[string]gitrepo.File{}
 		for _, file := range changes {
-			files[file.Path] = gitrepo.File{Hash: cmp.Or(redo.blobs[file.To.Hash], file.To.Hash), Mode: file.To.Mode}
+			files[file.Path] = gitrepo.File{Hash: cmp.Or(rewrite.blobs[file.To.Hash], file.To.Hash), Mode: file.To.Mode}
 		}
 		if strings.Contains(commit.Message, "This reverts commit ") {
 			commit.Message = strings.NewReplacer(hashes...).Replace(commit.Message)
 		}
-		if tip, err = redo.batch.AddCommit(tip, files, commit.Author, commit.When, commit.Message); err != nil {
+		if tip, err = rewrite.batch.AddCommit(tip, files, commit.Author, commit.When, commit.Message); err != nil {
 			return 0, err
 		}
 		renamed[commit.Hash] = tip
 		hashes = append(hashes, string(commit.Hash), string(tip))
 	}
-	if err := redo.batch.Flush(); err != nil {
+	if err := rewrite.batch.Flush(); err != nil {
 		return 0, err
 	}
-	advance := Advance{From: redo.head, To: tip, Batch: e.Repo.NewBatch()}
-	if advance.Changes, err = e.Repo.Compare(redo.head.Commit, tip); err != nil {
+	advance := Advance{From: rewrite.head, To: tip, Batch: e.Repo.NewBatch()}
+	if advance.Changes, err = e.Repo.Compare(rewrite.head.Commit, tip); err != nil {
 		return 0, err
 	}
 	if err := e.CheckAdvance(advance); err != nil {
 		return 0, err
 	}
 	// The reflogs go first: once the branch has moved, a second run would not know what they hold.
-	if err := e.Repo.RenameInReflogs(redo.head.Ref, renamed); err != nil {
+	if err := e.Repo.RenameInReflogs(rewrite.head.Ref, renamed); err != nil {
 		return 0, err
 	}
 	return len(commits), e.Advance(advance)
 }
 
-// ownCommits returns the commits that a redo replaces, oldest first.
-func (e *Editor) ownCommits(redo *Redo) ([]gitrepo.Commit, error) {
+// commitsToRewrite returns the commits that a rewrite replaces, oldest first.
+func (e *Editor) commitsToRewrite(rewrite *Rewrite) ([]gitrepo.Commit, error) {
 	if err := e.Settled(); err != nil {
 		return nil, err
 	}
-	refs, err := e.Repo.RefsWith("refs/", redo.First)
+	refs, err := e.Repo.RefsWith("refs/", rewrite.First)
 	if err != nil {
 		return nil, err
 	}
 	for _, ref := range refs {
-		if ref != redo.head.Ref && !strings.HasPrefix(ref, gitrepo.Heads+ProposalBranches) {
+		if ref != rewrite.head.Ref && !strings.HasPrefix(ref, gitrepo.Heads+ProposalBranches) {
 			return nil, problem.Refused("%s has that commit too", ref)
 		}
 	}
 	var commits []gitrepo.Commit
-	for hash := redo.head.Commit; ; hash = commits[len(commits)-1].Parent() {
+	for hash := rewrite.head.Commit; ; hash = commits[len(commits)-1].Parent() {
 		commit, err := e.Repo.ReadCommit(hash)
 		if err != nil {
 			return nil, err
@@ -147,7 +147,7 @@ func (e *Editor) ownCommits(redo *Redo) ([]gitrepo.Commit, error) {
 			return nil, problem.Refused("commit %s would change, and it is not hone's", hash.Short())
 		}
 		commits = append(commits, commit)
-		if hash == redo.First {
+		if hash == rewrite.First {
 			slices.Reverse(commits)
 			return commits, nil
 		}

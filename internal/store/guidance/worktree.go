@@ -124,8 +124,8 @@ func install(staging *gitrepo.Staging, drafts []draft) error {
 	return staging.Install(paths)
 }
 
-// Mend replaces a file's content on disk, provided that it still is from. It commits nothing.
-func (e *Editor) Mend(name string, from, to []byte) error {
+// ReplaceOnDisk replaces a file's content on disk, provided that it still is from. It commits nothing.
+func (e *Editor) ReplaceOnDisk(name string, from, to []byte) error {
 	op := operation{Path: e.RepoPath(name), Base: from, To: to}
 	next := draft{op: op, path: diskPath(e.Repo.Root, op), from: from, to: to}
 	err := next.write()

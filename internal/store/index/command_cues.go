@@ -111,17 +111,17 @@ func scanStoredCue(rows *sql.Rows) (s storedCue, err error) {
 	return s, err
 }
 
-// Cued is what the entries of one pattern have to do with some commands.
-type Cued struct {
+// PatternCues is what the entries of one pattern have to do with some commands.
+type PatternCues struct {
 	Sightings []cmdmatch.Sighting
 	// Remedied means that one of those entries says what to do.
 	Remedied bool
 	Last     time.Time
 }
 
-// CuedBy returns, by pattern, the cues that are filed under a line's commands. Where a command has very
+// CuesFor returns, by pattern, the cues that are filed under a line's commands. Where a command has very
 // many, it keeps to the patterns that share a word with the line, those that failed most, and those named.
-func (x *Index) CuedBy(line cmdmatch.Line, named []string) (map[string]Cued, error) {
+func (x *Index) CuesFor(line cmdmatch.Line, named []string) (map[string]PatternCues, error) {
 	const mostByWeight, mostByWord = 60, 30
 	ids := slices.Clone(named)
 	for _, command := range line.Commands() {
@@ -137,20 +137,20 @@ func (x *Index) CuedBy(line cmdmatch.Line, named []string) (map[string]Cued, err
 		}
 		ids = append(ids, found...)
 	}
-	byPattern := map[string]Cued{}
+	byPattern := map[string]PatternCues{}
 	if len(ids) == 0 {
 		return byPattern, nil
 	}
 	sightings, err := ask(x, scanStoredCue, storedCueColumns+` WHERE pattern IN (SELECT value FROM json_each(?))
 		AND +command IN (SELECT value FROM json_each(?)) ORDER BY 1, 2, 3`, string(encode(ids)), string(encode(line.Commands())))
 	for _, s := range sightings {
-		cued := byPattern[s.pattern]
-		cued.Sightings = append(cued.Sightings, s.Sighting)
-		cued.Remedied = cued.Remedied || s.remedied
-		if s.last.After(cued.Last) {
-			cued.Last = s.last
+		cues := byPattern[s.pattern]
+		cues.Sightings = append(cues.Sightings, s.Sighting)
+		cues.Remedied = cues.Remedied || s.remedied
+		if s.last.After(cues.Last) {
+			cues.Last = s.last
 		}
-		byPattern[s.pattern] = cued
+		byPattern[s.pattern] = cues
 	}
 	return byPattern, err
 }

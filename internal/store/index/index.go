@@ -171,8 +171,8 @@ func (x *Index) open() error {
 	return nil
 }
 
-// Sound reports whether SQLite finds the file intact.
-func (x *Index) Sound() bool {
+// Intact reports whether SQLite finds the file intact.
+func (x *Index) Intact() bool {
 	var result string
 	return x.db != nil && x.db.QueryRow(`PRAGMA quick_check`).Scan(&result) == nil && result == "ok"
 }

@@ -152,7 +152,7 @@ func answers(t *testing.T, x *index.Index) map[string]any {
 	ids, idsErr := x.PatternIDs("", 0)
 	patterns, patternsErr := x.Patterns(ids...)
 	tallies, talliesErr := x.Tallies()
-	cues, cuesErr := x.CuedBy(cmdmatch.Parse("npm install"), nil)
+	cues, cuesErr := x.CuesFor(cmdmatch.Parse("npm install"), nil)
 	require.NoError(t, errors.Join(idsErr, patternsErr, talliesErr, cuesErr))
 	require.NotEmpty(t, patterns)
 	return map[string]any{"patterns": patterns, "tallies": tallies, "cues": cues}

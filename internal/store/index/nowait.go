@@ -9,9 +9,9 @@ import (
 	"hone/internal/model/pattern"
 )
 
-// Glance opens the index as it stands, for a caller that cannot wait. From here on it takes no lock and reads
+// OpenWithoutWaiting opens the index as it stands, for a caller that cannot wait. From here on it takes no lock and reads
 // no git object: where it would have caught up or rebuilt, it calls behind. It reports whether it can answer at all.
-func (x *Index) Glance(behind func()) bool {
+func (x *Index) OpenWithoutWaiting(behind func()) bool {
 	x.Close()
 	x.locked = func(func() error) error {
 		behind()
@@ -47,8 +47,8 @@ func (x *Index) PatternLike(traits pattern.Traits) (string, error) {
 	return "", nil
 }
 
-// SearchIsNear reports whether a search could start at once, with few entries to take in first.
-func (x *Index) SearchIsNear() bool {
+// SearchCanStartNow reports whether a search could start at once, with few entries to take in first.
+func (x *Index) SearchCanStartNow() bool {
 	const few = 100
 	var from bookmark
 	if db, err := sql.Open("sqlite", withShortWait(address(x.searchPath(), "rw"))); err == nil {

@@ -1,7 +1,7 @@
 // Package turns keeps what people typed, for the brief. The store is one file of JSON lines
 // under the git directory. It is never synced, and its text is redacted before it gets here.
 //
-// Writers must hold the workspace's lock. Readers need none: the file is only appended to or replaced whole.
+// Readers need no lock: the file is only appended to or replaced whole.
 package turns
 
 import (
@@ -57,12 +57,14 @@ func IDPrefix(evidenceID string) (prefix string, ok bool) {
 type Store struct {
 	path      string
 	maxBytes  int64
+	locked    func(func() error) error
 	forgotten func() (map[string]bool, error)
 }
 
-// New opens the store at a path. The function returns the events of the entries that were forgotten or purged.
-func New(path string, forgotten func() (map[string]bool, error)) *Store {
-	return &Store{path: path, maxBytes: MaxBytes, forgotten: forgotten}
+// New opens the store at a path. It writes only inside locked, which must exclude other writers.
+// forgotten returns the events of the entries that were forgotten or purged.
+func New(path string, locked func(func() error) error, forgotten func() (map[string]bool, error)) *Store {
+	return &Store{path: path, maxBytes: MaxBytes, locked: locked, forgotten: forgotten}
 }
 
 // All returns each turn once, oldest first, less those that were forgotten.
@@ -123,11 +125,13 @@ func (s *Store) Add(added ...Turn) error {
 	if err != nil {
 		return err
 	}
-	size, err := s.appendLines(content)
-	if err != nil || size <= s.maxBytes {
-		return err
-	}
-	return s.dropOldest()
+	return s.locked(func() error {
+		size, err := s.appendLines(content)
+		if err != nil || size <= s.maxBytes {
+			return err
+		}
+		return s.dropOldest()
+	})
 }
 
 func (s *Store) appendLines(content []byte) (size int64, err error) {
@@ -168,7 +172,7 @@ func (s *Store) Replace(kept []Turn) error {
 	if err != nil {
 		return err
 	}
-	return fsutil.Replace(s.path, content, fileMode)
+	return s.locked(func() error { return fsutil.Replace(s.path, content, fileMode) })
 }
 
 func encode(turns []Turn) ([]byte, error) {

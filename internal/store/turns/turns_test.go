@@ -17,7 +17,9 @@ import (
 
 func newStore(t *testing.T, forgotten map[string]bool) *Store {
 	t.Helper()
-	return New(filepath.Join(t.TempDir(), "turns", "a.jsonl"), func() (map[string]bool, error) { return forgotten, nil })
+	unlocked := func(write func() error) error { return write() }
+	path := filepath.Join(t.TempDir(), "turns", "a.jsonl")
+	return New(path, unlocked, func() (map[string]bool, error) { return forgotten, nil })
 }
 
 func turnAt(id string, minute int) Turn {

@@ -74,7 +74,7 @@ func (w *Workspace) Local() (Local, error) {
 	return local, nil
 }
 
-// SaveLocal stores the clone's state. Call it inside the Lock under which it was read.
+// SaveLocal stores the clone's state. It fails outside Lock.
 func (w *Workspace) SaveLocal(local Local) error {
 	if w.dryRun {
 		return nil

@@ -79,7 +79,7 @@ func New(dir string, repo *gitrepo.Repo, settings config.Config, options Options
 	w := &Workspace{Options: options, Dir: dir, Config: settings, Host: profile, Secrets: secrets, Repo: repo}
 	w.Ledger = &ledger.Ledger{Repo: repo, Branch: settings.Ledger}
 	w.Index = index.New(filepath.Join(repo.PrivateDir(), "index", w.Ledger.FileName()+".sqlite"), w.Ledger, w.Lock)
-	w.Turns = turns.New(filepath.Join(repo.PrivateDir(), "turns", w.Ledger.FileName()+".jsonl"), w.Index.ForgottenEvents)
+	w.Turns = turns.New(filepath.Join(repo.PrivateDir(), "turns", w.Ledger.FileName()+".jsonl"), w.Lock, w.Index.ForgottenEvents)
 	w.Projects = projects.NewRegistry(filepath.Join(repo.PrivateDir(), "projects", w.Ledger.FileName()+".json"), func(message string) { w.Warn(message) })
 	w.Editor = &guidance.Editor{Repo: repo, Dir: dir, Config: &w.Config, Host: profile, Secrets: secrets}
 	return w, nil
@@ -215,7 +215,7 @@ func (w *Workspace) Append(subject string, events ...event.Event) (gitrepo.Hash,
 		return "", err
 	}
 	if before/tidyEvery != (before+int64(len(events)))/tidyEvery {
-		w.Repo.Tidy()
+		w.Repo.StartAutoGC()
 	}
 	return commit, w.Index.Refresh()
 }

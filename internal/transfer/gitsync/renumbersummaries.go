@@ -59,11 +59,11 @@ func (s *session) moveDisplaced(displaced []merge.Renumbering) error {
 		if err != nil {
 			return err
 		}
-		if err := s.w.Editor.Mend(moved.To, nil, moved.Retitle(content)); err != nil {
+		if err := s.w.Editor.ReplaceOnDisk(moved.To, nil, moved.Retitle(content)); err != nil {
 			return err
 		}
 		if log, _ := s.w.Editor.OnDisk(moved.Log()); log != nil {
-			if err := s.w.Editor.Mend(moved.Log(), log, moved.Relink(log)); err != nil {
+			if err := s.w.Editor.ReplaceOnDisk(moved.Log(), log, moved.Relink(log)); err != nil {
 				return err
 			}
 		}
