@@ -223,7 +223,9 @@ func (walk *walkthrough) retarget() (afterReply, error) {
 	return walk.revise(review.Amendment{Target: target})
 }
 
-func (walk *walkthrough) share() (afterReply, error) { return walk.revise(review.Amendment{Share: true}) }
+func (walk *walkthrough) share() (afterReply, error) {
+	return walk.revise(review.Amendment{Share: true})
+}
 
 func (walk *walkthrough) makeGlobal() (afterReply, error) {
 	return walk.revise(review.Amendment{Global: true})

@@ -80,7 +80,7 @@ type candidate struct {
 // Checker knows what review has made of a workspace's lessons.
 type Checker struct {
 	index    *index.Index
-	decided   decisionCache
+	decided  decisionCache
 	projects *projects.Registry
 }
 
