@@ -153,13 +153,18 @@ func TestRealClaudeCodeGetsAProjectsRulesOnlyThere(t *testing.T) {
 	})
 }
 
-func TestRealCodexGetsAProjectsRulesOnlyThere(t *testing.T) {
+// newRealCodex runs Codex against the scripted model, with hone installed and its hooks trusted.
+func newRealCodex(t *testing.T) *realHost {
 	h := newRealHost(t, "codex", *realCodex)
 	h.converse = func() { h.run("exec", "Build the site.") }
 	h.write("../.codex/config.toml", fmt.Sprintf(codexConfig, h.model.url))
 	h.hone("install", "codex")
 	h.trustCodexHooks()
-	h.getsProjectRulesOnlyThere(func(string) {})
+	return h
+}
+
+func TestRealCodexGetsAProjectsRulesOnlyThere(t *testing.T) {
+	newRealCodex(t).getsProjectRulesOnlyThere(func(string) {})
 }
 
 // getsProjectRulesOnlyThere fills a project's budget, and looks for its rules there, in a work tree and in a namesake.

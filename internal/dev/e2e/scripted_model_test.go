@@ -12,18 +12,19 @@ import (
 )
 
 // scriptedModel stands in for a model on loopback. It calls the shell tool with
-// each command of its script in turn, then says that it is done.
+// each command of its script in turn, then gives its last words.
 type scriptedModel struct {
 	url string
 
 	mu       sync.Mutex
 	script   []string
+	words    string
 	requests []string
 	calls    int
 }
 
 func newScriptedModel(t *testing.T) *scriptedModel {
-	m := &scriptedModel{}
+	m := &scriptedModel{words: "Done."}
 	server := httptest.NewServer(m)
 	t.Cleanup(server.Close)
 	m.url = server.URL + "/v1"
@@ -40,6 +41,13 @@ func (m *scriptedModel) during(conversation func(), script ...string) []string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.requests
+}
+
+// say sets the words with which the model ends each conversation from now on.
+func (m *scriptedModel) say(words string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.words = words
 }
 
 func (m *scriptedModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -74,7 +82,7 @@ const delegate = "(a subagent)"
 // message speaks the Messages API, as Claude Code expects.
 func (m *scriptedModel) message(w io.Writer, command string) {
 	block := `{"type":"text","text":""}`
-	delta := `{"type":"text_delta","text":"Done."}`
+	delta := fmt.Sprintf(`{"type":"text_delta","text":%q}`, m.words)
 	reason := "end_turn"
 	if command != "" {
 		tool := "Bash"
@@ -102,7 +110,7 @@ func (m *scriptedModel) message(w io.Writer, command string) {
 
 // respond speaks the Responses API, as Codex expects.
 func (m *scriptedModel) respond(w io.Writer, command string) {
-	item := fmt.Sprintf(`{"type":"message","role":"assistant","id":"m%d","content":[{"type":"output_text","text":"Done."}]}`, m.calls)
+	item := fmt.Sprintf(`{"type":"message","role":"assistant","id":"m%d","content":[{"type":"output_text","text":%q}]}`, m.calls, m.words)
 	if command != "" {
 		item = fmt.Sprintf(`{"type":"function_call","call_id":"call%d","name":"exec_command","arguments":%q}`, m.calls, fmt.Sprintf(`{"cmd":%q}`, command))
 	}
@@ -114,7 +122,7 @@ func (m *scriptedModel) respond(w io.Writer, command string) {
 
 // complete speaks Chat Completions, as OpenClaw expects.
 func (m *scriptedModel) complete(w io.Writer, command string) {
-	delta := `"content":"Done."`
+	delta := fmt.Sprintf(`"content":%q`, m.words)
 	reason := "stop"
 	if command != "" {
 		reason = "tool_calls"
