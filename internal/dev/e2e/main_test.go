@@ -41,7 +41,7 @@ func buildAndRun(m *testing.M) int {
 // Its cache knows only of the files that a running test looks at.
 var watchSources = sync.OnceFunc(func() {
 	for _, top := range []string{"cmd", "internal", "templates", "go.mod"} {
-		_ = filepath.WalkDir(filepath.Join("..", "..", top), func(path string, _ fs.DirEntry, _ error) error {
+		_ = filepath.WalkDir(filepath.Join("..", "..", "..", top), func(path string, _ fs.DirEntry, _ error) error {
 			_, _ = os.Stat(path)
 			return nil
 		})

@@ -140,9 +140,9 @@ func TestWhatWasReadComesBackOnlyBesideARepeat(t *testing.T) {
 	assert.Zero(t, h.answer().Unread.Total())
 	assert.Empty(t, h.read(Request{}).Evidence)
 
-	h.add(said("b", "shop", "you forgot the changelog"), said("b", "shop", "Squash it"))
+	h.add(said("b", "shop", "and the changelog, please"), said("b", "shop", "Squash it"))
 	p := h.read(Request{})
-	require.Equal(t, []string{"update the changelog", "Squash it", "you forgot the changelog"}, p.texts())
+	require.Equal(t, []string{"update the changelog", "Squash it", "and the changelog, please"}, p.texts())
 	assert.True(t, p.Evidence[0].Earlier)
 	assert.Equal(t, 2, p.Evidence[1].Sessions)
 	assert.Len(t, h.read(Request{Days: new(0)}).Evidence, 4)
@@ -321,7 +321,7 @@ func TestARepeatOfAWrittenRuleIsNotedAndNeverCopied(t *testing.T) {
 	})
 
 	h.PassDays(2)
-	h.add(said("b", "", "draft PR please"), said("c", "", "you forgot the changelog"), said("d", "", "thanks"))
+	h.add(said("b", "", "draft PR please"), said("c", "", "and the changelog, please"), said("d", "", "thanks"))
 	items := h.read(Request{}).Evidence
 	var result Result
 	h.update(func(tx *review.Tx) (err error) {
@@ -346,5 +346,5 @@ func TestARepeatOfAWrittenRuleIsNotedAndNeverCopied(t *testing.T) {
 	read, err := review.ReadSessions(h.W)
 	require.NoError(t, err)
 	assert.Len(t, read, 3, "the conversations since the commit were read")
-	assert.NotContains(t, h.Git("log", "-p", "hone/ledger"), "forgot the changelog")
+	assert.NotContains(t, h.Git("log", "-p", "hone/ledger"), "the changelog, please")
 }
