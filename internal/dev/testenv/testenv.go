@@ -35,6 +35,15 @@ var clearedPrefixes = []string{"XDG_", "GIT_", "CLAUDE_", "CODEX_", "OPENCLAW_",
 // homeVariable records the scratch HOME, so that a second call of Home keeps it.
 const homeVariable = "TESTENV_HOME"
 
+// Data returns a path below HONE_DATA, which holds data from outside the project. It skips the test if that is unset.
+func Data(t testing.TB, name string) string {
+	t.Helper()
+	if os.Getenv("HONE_DATA") == "" {
+		t.Skip("HONE_DATA is not set")
+	}
+	return filepath.Join(os.Getenv("HONE_DATA"), name)
+}
+
 // Home points HOME at a scratch folder with a git identity until the test ends, and returns it.
 // Later calls in the same test, or in its subtests, return the same folder.
 // HONE_DATA, which only tests read, is left as it is.

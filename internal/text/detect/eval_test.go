@@ -57,7 +57,7 @@ func (s *score) atLeast(t *testing.T, name string, wantPrecision, wantRecall flo
 	assert.GreaterOrEqual(t, recall, wantRecall, name)
 }
 
-func TestCorrectionsInInventedTurns(t *testing.T) {
+func TestQualityOfCorrectionsInInventedTurns(t *testing.T) {
 	scores := map[string]*score{"en": {}, "zh": {}}
 	for _, line := range dataLines(t, "evals/corrections-dev.jsonl") {
 		var turn struct {
@@ -73,7 +73,7 @@ func TestCorrectionsInInventedTurns(t *testing.T) {
 	}
 }
 
-func TestCorrectionsInARealTranscript(t *testing.T) {
+func TestQualityOfCorrectionsInARealTranscript(t *testing.T) {
 	transcript := dataLines(t, "transcripts/pi/large-session.jsonl")
 	var s score
 	for _, row := range dataLines(t, "evals/pi-labels.tsv")[1:] {

@@ -75,7 +75,7 @@ func score(t *testing.T, runs []run) (precision, recall float64, falseAlarms int
 	return correct / grouped, correct / related, falseAlarms
 }
 
-func TestGroupingOnEvaluationData(t *testing.T) {
+func TestQualityOfGrouping(t *testing.T) {
 	folder := os.Getenv("HONE_DATA")
 	if folder == "" {
 		t.Skip("set HONE_DATA to a folder that holds evals/errors-dev.jsonl")
