@@ -12,3 +12,8 @@ var Config []byte
 //
 //go:embed reflect.md
 var Reflect string
+
+// ReflectSkills follows Reflect in a brief that has candidates for a skill.
+//
+//go:embed reflect-skills.md
+var ReflectSkills string

@@ -4,6 +4,7 @@ import (
 	"hone/internal/loop/reflection"
 	"hone/internal/loop/review"
 	"hone/internal/loop/usercmd"
+	"hone/internal/memory/skills"
 	"hone/internal/problem"
 	"hone/internal/store/workspace"
 )
@@ -28,7 +29,8 @@ func consultModel(w *workspace.Workspace, report *Report) {
 		report.holdStep("reflect", "a dry run of the cycle does not ask the model; `hone reflect --dry-run` does")
 		return
 	}
-	answer, err := reflection.Consult(w, reflection.Consultation{Unattended: true})
+	request := reflection.Request{Skills: skills.Author{}}
+	answer, err := reflection.Consult(w, reflection.Consultation{Request: request, Unattended: true})
 	if err != nil {
 		report.holdStep("reflect", problem.Explain(err))
 	}
@@ -38,7 +40,7 @@ func consultModel(w *workspace.Workspace, report *Report) {
 func noAnswer(report *Report) bool { return report.Reflected.answer == nil }
 
 func proposeLessons(tx *review.Tx, report *Report) error {
-	result, err := reflection.Propose(tx, report.Reflected.answer)
+	result, err := reflection.Propose(tx, report.Reflected.answer, skills.Author{})
 	report.Reflected = Reflected{Answered: true, Ignored: result.Ignored, Skipped: result.Skipped}
 	report.Proposed = append(report.Proposed, result.Proposals...)
 	return err

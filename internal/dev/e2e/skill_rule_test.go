@@ -19,6 +19,7 @@ func TestOneRecoveryIsARuleAndNoSkill(t *testing.T) {
 	}
 	assert.Empty(t, s.suggestedSkills(), "nor as a repeated procedure")
 	assert.Contains(t, s.hone("skill", "suggest"), "one failure and its fix")
+	s.hone("cycle")
 	proposals := s.proposals()
 	require.Len(t, proposals, 1)
 	s.approve(proposals[0].ID)

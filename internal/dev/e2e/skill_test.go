@@ -58,7 +58,7 @@ func (s *sandbox) deployShopWithTrouble() {
 }
 
 func (s *sandbox) suggestedSkills() []review.ProposalView {
-	return ask[cycle.Report](s, "cycle").Journal.Skills.Proposals
+	return ask[skills.Suggested](s, "skill", "suggest").Proposals
 }
 
 func TestDeploymentBecomesASkillThatCanBeFollowed(t *testing.T) {
@@ -71,6 +71,7 @@ func TestDeploymentBecomesASkillThatCanBeFollowed(t *testing.T) {
 	proposed := s.suggestedSkills()
 	require.Len(t, proposed, 1)
 	assert.NoFileExists(t, s.path(shopSkill), "a skill always waits")
+	s.hone("cycle")
 	assert.Contains(t, s.hone("session", "show"), "## Skills Generated\n\n- "+shopSkill)
 	assert.Empty(t, ask[skills.Suggested](s, "skill", "suggest").Proposals)
 

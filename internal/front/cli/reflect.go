@@ -11,6 +11,7 @@ import (
 	"hone/internal/loop/reflection"
 	"hone/internal/loop/review"
 	"hone/internal/loop/usercmd"
+	"hone/internal/memory/skills"
 	"hone/internal/model/brief"
 	"hone/internal/problem"
 	"hone/internal/store/workspace"
@@ -35,7 +36,7 @@ func reflectCommand() command {
 }
 
 func runReflect(c *call) error {
-	request := reflection.Request{Project: c.String("project")}
+	request := reflection.Request{Project: c.String("project"), Skills: skills.Author{}}
 	if c.IsSet("days") {
 		request.Days = new(c.Int("days"))
 	}
@@ -162,7 +163,7 @@ func (c *call) agreeToModel(w *workspace.Workspace, value string) (agreed bool, 
 func (c *call) proposeLessons(w *workspace.Workspace, answer *reflection.Answer) error {
 	var result reflection.Result
 	err := review.Update(w, func(tx *review.Tx) (err error) {
-		result, err = reflection.Propose(tx, answer)
+		result, err = reflection.Propose(tx, answer, skills.Author{})
 		return err
 	})
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"hone/internal/loop/reflection"
 	"hone/internal/loop/review"
+	"hone/internal/memory/skills"
 	"hone/internal/problem"
 )
 
@@ -27,7 +28,8 @@ func reflectTool(view *review.View, in reflectInput) (any, error) {
 	if in.Days != nil && *in.Days < 0 {
 		return nil, problem.Usage("days cannot be negative").Next("leave it out for what is new")
 	}
-	page, err := reflection.Prepare(view, reflection.Request{Days: in.Days, Project: in.Project}, cmp.Or(in.Page, 1))
+	request := reflection.Request{Days: in.Days, Project: in.Project, Skills: skills.Author{}}
+	page, err := reflection.Prepare(view, request, cmp.Or(in.Page, 1))
 	if err != nil {
 		return nil, err
 	}
@@ -43,6 +45,16 @@ type lessonInput struct {
 type reflectAnswerInput struct {
 	Lessons []lessonInput `json:"lessons" jsonschema:"best first; empty if there is none"`
 	Repeats []repeatInput `json:"repeats,omitempty" jsonschema:"written rules that the user had to ask for again"`
+	Skills  []skillInput  `json:"skills,omitempty" jsonschema:"skills written from the brief's procedures"`
+}
+
+type skillInput struct {
+	Name        string   `json:"name,omitempty"`
+	Description string   `json:"description,omitempty" jsonschema:"what it does, and when to use it"`
+	Steps       []string `json:"steps,omitempty"`
+	Pitfalls    []string `json:"pitfalls,omitempty"`
+	Checks      []string `json:"checks,omitempty"`
+	Sources     []string `json:"sources,omitempty" jsonschema:"the ids of its procedures"`
 }
 
 type repeatInput struct {
@@ -58,5 +70,10 @@ func reflectAnswerTool(tx *review.Tx, in reflectAnswerInput) (any, error) {
 	for _, repeat := range in.Repeats {
 		answer.Repeats = append(answer.Repeats, reflection.Repeat{Rule: repeat.Rule, Sources: repeat.Sources})
 	}
-	return reflection.Propose(tx, answer)
+	for _, s := range in.Skills {
+		answer.Skills = append(answer.Skills, reflection.Skill{
+			Name: s.Name, Description: s.Description, Steps: s.Steps, Pitfalls: s.Pitfalls, Checks: s.Checks, Sources: s.Sources,
+		})
+	}
+	return reflection.Propose(tx, answer, skills.Author{})
 }

@@ -29,6 +29,8 @@ type Answer struct {
 	Lessons []Lesson
 	// Repeats are the known rules that the user had to ask for again.
 	Repeats []Repeat
+	// Skills are what the model made of the brief's procedures.
+	Skills []Skill
 	// shown names the evidence that the model was sent. It is nil when an agent fetched the pages itself.
 	shown []string
 }
@@ -39,7 +41,7 @@ func ParseAnswer(text string) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	answer := &Answer{}
+	answer := &Answer{Skills: parseSkills(found.List("skills"))}
 	for _, item := range found.List("lessons") {
 		var lesson Lesson
 		if json.Unmarshal(item, &lesson) != nil {

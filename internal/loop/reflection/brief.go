@@ -45,6 +45,8 @@ type Request struct {
 	// Without it, a brief holds what no answer has covered yet.
 	Days    *int
 	Project string
+	// Skills, if set, adds the candidates for a skill.
+	Skills Skills
 }
 
 // LeftOut is something that the brief does not show, and why.
@@ -84,7 +86,7 @@ func newBuilder(view *review.View, request Request) (*builder, error) {
 	}
 	b := &builder{
 		Request: request, w: view.W, evidence: all, guidance: loadGuidance(view),
-		read: setOf(progress.Read), held: setOf(progress.Held),
+		read: setOf(progress.Read, progress.Procedures), held: setOf(progress.Held),
 		chats: map[string]int{}, examples: map[*group][]Example{}, cleaned: map[string]string{},
 	}
 	for _, g := range all.groups {

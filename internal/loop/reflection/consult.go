@@ -42,14 +42,18 @@ func Consult(w *workspace.Workspace, how Consultation) (*Answer, error) {
 		budget = min(budget, limit)
 	}
 	lines, err := b.lines(budget)
-	if err != nil || len(lines) == 0 {
+	if err != nil {
+		return nil, err
+	}
+	procedures, err := b.procedureLines(view, lines, budget)
+	if lines = append(lines, procedures...); err != nil || len(lines) == 0 {
 		return nil, err
 	}
 	if !usercmd.IsSet(w, usercmd.Model) {
 		return nil, problem.Refused("%w", ErrNoModel).Next("tell your agent to \"reflect\", or let hone ask your agent's program: " +
 			"hone config set model.command HOST (claude-code, codex or openclaw), or any command that reads a prompt")
 	}
-	page := layout().Whole(lines)
+	page := layoutFor(lines).Whole(lines)
 	if how.Unattended {
 		if !slices.ContainsFunc(page.Keys(), func(key string) bool { return !b.held[key] }) {
 			return nil, nil
@@ -60,7 +64,9 @@ func Consult(w *workspace.Workspace, how Consultation) (*Answer, error) {
 	}
 	prompt := page.JSON()
 	if how.Starting != nil {
-		items := slices.DeleteFunc(slices.Clone(lines), func(line brief.Line) bool { return line.List != evidenceList })
+		items := slices.DeleteFunc(slices.Clone(lines), func(line brief.Line) bool {
+			return line.List != evidenceList && line.List != proceduresList
+		})
 		how.Starting(len(items), len(prompt))
 	}
 	var answer *Answer

@@ -21,6 +21,8 @@ type reading struct {
 	// Until fixes the evidence, so that pages do not shift as the conversation goes on.
 	Until, Started time.Time
 	Pages          int
+	// Procedures is the end of the brief, kept since every tool call of the reader could change it.
+	Procedures []brief.Line
 }
 
 func readingKey() index.Key { return index.NewKey("reflect.reading") }
@@ -54,7 +56,13 @@ func Prepare(view *review.View, request Request, number int) (brief.Page, error)
 	if err != nil {
 		return brief.Page{}, err
 	}
-	pages := layout().Pages(lines)
+	if !continues {
+		if current.Procedures, err = b.procedureLines(view, lines, maxBriefBytes); err != nil {
+			return brief.Page{}, err
+		}
+	}
+	lines = append(lines, current.Procedures...)
+	pages := layoutFor(lines).Pages(lines)
 	if number < 1 || number > len(pages) {
 		return brief.Page{}, problem.Usage("the brief has no page %d", number).Next("give a page from 1 to %d", len(pages))
 	}

@@ -18,6 +18,8 @@ type progress struct {
 	Read []string `json:"read"`
 	// Held holds those whose lesson could not be proposed yet. The next brief has them, but they call for none.
 	Held []string `json:"held,omitempty"`
+	// Procedures holds the keys of the candidates for a skill that an answer has covered.
+	Procedures []string `json:"procedures,omitempty"`
 	// Failures and Notes count the entries that waited for no brief after the last answer.
 	Failures int `json:"failures"`
 	Notes    int `json:"notes"`
@@ -55,7 +57,7 @@ func markRead(w *workspace.Workspace, all *evidence, covered, held []string) err
 	if err != nil || w.IsDryRun() {
 		return err
 	}
-	var next progress
+	next := progress{Procedures: proceduresRead(old.Procedures, covered)}
 	if next.Failures, next.Notes, err = countEntries(w); err != nil {
 		return err
 	}

@@ -60,7 +60,8 @@ type proposer struct {
 }
 
 // Propose checks an answer item by item, opens a proposal for each lesson that passes, and marks the brief as read.
-func Propose(tx *review.Tx, answer *Answer) (Result, error) {
+// The answer's skills go to author, which may be nil if it has none.
+func Propose(tx *review.Tx, answer *Answer, author Skills) (Result, error) {
 	result := NewResult()
 	if err := tx.W.Editor.Settled(); err != nil {
 		return result, err
@@ -71,6 +72,9 @@ func Propose(tx *review.Tx, answer *Answer) (Result, error) {
 	}
 	p := proposer{tx: tx, guidance: loadGuidance(tx.View), citations: map[*group]int{}, perProject: map[string]int{}}
 	if err := p.take(answer, all.byID()); err != nil {
+		return result, err
+	}
+	if err := p.takeSkills(author, answer.Skills, all.byID()); err != nil {
 		return result, err
 	}
 	for _, id := range p.opened {

@@ -87,7 +87,7 @@ func (p page) texts() (texts []string) {
 
 func (h *history) answer(lessons ...Lesson) (result Result) {
 	h.update(func(tx *review.Tx) (err error) {
-		result, err = Propose(tx, &Answer{Lessons: lessons})
+		result, err = Propose(tx, &Answer{Lessons: lessons}, nil)
 		return err
 	})
 	return result
@@ -328,7 +328,7 @@ func TestARepeatOfAWrittenRuleIsNotedAndNeverCopied(t *testing.T) {
 		result, err = Propose(tx, &Answer{
 			Lessons: []Lesson{citing("Open pull requests as drafts.", items[0])},
 			Repeats: []Repeat{{Rule: "keep the changelog up", Sources: []string{items[1].ID}}, {Rule: "no such line", Sources: []string{items[2].ID}}},
-		})
+		}, nil)
 		return err
 	})
 	assert.Empty(t, result.Proposals)

@@ -22,7 +22,7 @@ const (
 // Strength ranks what led to a skill. A request outranks all that hone finds by itself.
 func Strength(trigger change.Trigger) int {
 	return slices.Index([]change.Trigger{
-		NewTool, BestPractice, ComplexTask, Repeated, Remembered, change.Import, change.Requested,
+		NewTool, BestPractice, ComplexTask, Repeated, change.Reflection, Remembered, change.Import, change.Requested,
 	}, trigger)
 }
 
@@ -39,6 +39,8 @@ type Found struct {
 	Why     string
 	// Tasks are oldest first.
 	Tasks []*Task
+	// Calls are the steps and checks of the typical run as they were made, with no parameters.
+	Calls []string
 	// Tool is the program that was got to work, for NewTool.
 	Tool string
 }
@@ -231,6 +233,7 @@ func firstSuccess(r *run, tasks []*Task) (Found, bool) {
 				fmt.Sprintf("`%s` worked for the first time, after %d failures.", tool, len(failures)))
 			found.Tool = tool
 			found.Name = "use-" + tool
+			found.Named = true
 			return found, true
 		}
 	}
@@ -271,4 +274,18 @@ func (r *run) narrowedTo(tool string) *run {
 	}
 	narrow.setKeys()
 	return narrow
+}
+
+// SameJob reports whether two procedures are for one known job, or else share most of their commands in any order.
+func (f *Found) SameJob(other *Found) bool {
+	if f.Project != other.Project {
+		return false
+	}
+	if f.Job != "" || other.Job != "" {
+		return f.Job == other.Job
+	}
+	mine := distinct(Keys(f.Calls))
+	theirs := distinct(Keys(other.Calls))
+	shared := len(mine) + len(theirs) - len(distinct(slices.Concat(mine, theirs)))
+	return shared > 0 && 3*shared >= len(mine)+len(theirs)
 }

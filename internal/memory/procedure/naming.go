@@ -91,6 +91,12 @@ const jobVerbs = "deploy redeploy release publish ship roll rollback install rei
 	"download create cut " +
 	"bump tag seed reset archive compress transcode onboard register enable scale refresh clean prepare push launch spin benchmark"
 
+// everydayVerbs also start most requests for ordinary work, such as "create a branch" or "update the docs".
+const everydayVerbs = "create push build bump update prepare clean"
+
+// unknownJob is the verb of a procedure whose commands do not show what it is for.
+const unknownJob = "run"
+
 func chineseVerbs() [][2]string {
 	return [][2]string{
 		{"部署", "deploy"}, {"上线", "deploy"}, {"发布", "release"}, {"安装", "install"}, {"搭建", "set up"}, {"配置", "configure"},
@@ -157,6 +163,11 @@ func (p *Procedure) name(typicalRun *run, group []*run) {
 		}
 	}
 	verb, object := jobByCommands(typicalRun, cmp.Or(p.Project, typicalRun.folder()))
+	if verb != unknownJob {
+		p.Job = verb
+	}
+	// One program is weak evidence of a job, so it needs a request or a second run beside it.
+	p.Named = p.Job != "" && len(group) > 1
 	if len(p.Requests) == 0 {
 		p.Goal = strings.TrimSpace(verb + " " + object)
 		p.Name = p.Goal
@@ -164,6 +175,8 @@ func (p *Procedure) name(typicalRun *run, group []*run) {
 	}
 	p.Goal = p.Requests[0]
 	verb = requestedVerb(p.Goal)
+	requestAgrees := p.Job != "" && strings.Contains(strings.ToLower(p.Goal), p.Job)
+	p.Named = p.Named || requestAgrees || !among(verb, everydayVerbs)
 	words := slices.DeleteFunc(plainWords(p.Goal), func(word string) bool {
 		return word == verb || among(word, "the a an our my this that these it new latest current version of for s")
 	})
@@ -232,7 +245,7 @@ func jobByCommands(r *run, project string) (verb, object string) {
 	if project != "" {
 		object += " in " + project
 	}
-	return "run", object
+	return unknownJob, object
 }
 
 func stem(name string) string { return cmp.Or(strings.TrimSuffix(name, path.Ext(name)), name) }

@@ -14,6 +14,10 @@ import (
 type Procedure struct {
 	// Name is a few English words; Goal is a phrase in the user's own, where they gave one.
 	Name, Goal string
+	// Named means that Name says what the job is, and not just which program ran.
+	Named bool
+	// Job is what the commands suggest that it is for, such as "release", or "".
+	Job string
 	// Requests are the ways in which it was asked for.
 	Requests   []string
 	Project    string
@@ -64,6 +68,13 @@ func newFound(group []*run, trigger change.Trigger, why string) Found {
 	typicalRun := typical(group)
 	others := slices.DeleteFunc(slices.Clone(group), func(r *run) bool { return r == typicalRun })
 	calls := slices.Concat(typicalRun.steps, typicalRun.checks[max(0, len(typicalRun.checks)-mostChecks):])
+	for _, call := range calls {
+		line := withoutMessage(call.text())
+		if call.dir != "" {
+			line = "cd " + call.dir + " && " + line
+		}
+		found.Calls = append(found.Calls, line)
+	}
 	lines, parameters := generalise(calls, others, typicalRun.task.Request)
 	p := Procedure{Parameters: parameters, Project: typicalRun.task.Project}
 	p.setSteps(calls, lines, len(typicalRun.steps))

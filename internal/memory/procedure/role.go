@@ -86,10 +86,10 @@ func toolRole(action step.Action) role {
 	case among(name,
 		"todowrite todoread task agent skill bashoutput killshell killbash exitplanmode enterplanmode askuserquestion "+
 			"websearch webfetch toolsearch slashcommand taskoutput taskcreate taskupdate tasklist taskget update_plan "+
-			"write_stdin process image"),
+			"write_stdin process image wait exec exec_command lsp sendmessage teamcreate teamdelete taskstop web__run"),
 		slices.ContainsFunc(words, func(word string) bool {
 			return among(word, "read get list ls search grep glob find fetch view show status history query snapshot screenshot "+
-				"hone memory sessions subagents think thinking")
+				"hone memory sessions subagents think thinking resolve getdiagnostics")
 		}):
 		return readOnly
 	}

@@ -23,6 +23,8 @@ type draft struct {
 	files, notes []string
 	// warnings are pitfalls in someone's own words.
 	warnings []string
+	// doubts are for the reviewer, and are not in the skill.
+	doubts []string
 	// document takes the place of all of the above.
 	document *skilldoc.Document
 	sources  []string
@@ -105,7 +107,15 @@ func (d *draft) describe() string {
 	if len(d.Tools) > 0 {
 		text += " (" + sanitize.Rule(strings.Join(d.Tools[:min(len(d.Tools), mostTools)], ", ")) + ")"
 	}
-	return text + "."
+	return text + "." + d.onlyOnRequest()
+}
+
+// onlyOnRequest ends the description of a skill with a hazardous step. The description is all that a host decides by.
+func (d *draft) onlyOnRequest() string {
+	if len(hazards(d.Steps)) == 0 {
+		return ""
+	}
+	return " Never use it unless the user asks for this."
 }
 
 // newDocument writes the skill from nothing.
@@ -135,6 +145,9 @@ func (d *draft) newDocument(name string) *skilldoc.Document {
 func (d *draft) setProcedure(doc *skilldoc.Document) {
 	doc.SetSection(skilldoc.Parameters, renderParameters(d.Parameters))
 	doc.SetSection(skilldoc.Procedure, renderProcedure(&d.Procedure))
+	if len(hazards(d.Steps)) > 0 {
+		doc.SetAutoTrigger(false)
+	}
 	checks := doc.Section(skilldoc.Verification)
 	if len(d.Checks) > 0 || checks == "" || strings.HasPrefix(checks, noChecks) {
 		doc.SetSection(skilldoc.Verification, renderChecks(&d.Procedure))

@@ -56,6 +56,9 @@ func proposal(view *review.View, dr *draft, target string) (*change.Proposal, er
 		return nil, problem.Refused("%w: the skill %s says all that already", guidance.ErrNoChange, name).
 			Next("see `hone skill show %s`", name)
 	}
+	if newSteps {
+		p.Warnings = append(p.Warnings, hazards(dr.Steps)...)
+	}
 	verb := "Update"
 	if skillFile.old == nil {
 		verb = "Add"
@@ -71,6 +74,7 @@ func (d *draft) emptyProposal(target string) *change.Proposal {
 	p := &change.Proposal{
 		Kind: change.Skill, Trigger: d.trigger, Target: target, Motivation: d.why, Evidence: d.evidence, Origin: d.origin,
 		WordedBy: d.wordedBy, Impact: change.Medium, Hypothesis: "The next such task takes fewer attempts.",
+		Warnings: slices.Clone(d.doubts),
 	}
 	if earlier := d.builtOn; earlier != nil {
 		p.Evidence = slices.Concat(earlier.Evidence, p.Evidence)
@@ -97,10 +101,15 @@ func (d *draft) applyTo(view *review.View, target, text string) (doc *skilldoc.D
 		d.created = cmp.Or(createdOn(doc), d.created)
 		return d.newDocument(nameAt(target)), d.document == nil
 	}
+	owned := ownsProcedure(view, target, doc, d.trigger)
+	if d.trigger == change.Reflection && !owned {
+		// A model may add pitfalls to what a person wrote, and no more.
+		d.description = ""
+	}
 	if d.description != "" {
 		doc.Name = nameAt(target)
 	}
-	return doc, d.update(doc, ownsProcedure(view, target, doc))
+	return doc, d.update(doc, owned)
 }
 
 func createdOn(doc *skilldoc.Document) time.Time {
@@ -131,10 +140,12 @@ func wasRequested(trigger change.Trigger) bool {
 }
 
 // ownsProcedure reports whether every line of a skill's procedure came from hone's own drafts.
-func ownsProcedure(view *review.View, target string, doc *skilldoc.Document) bool {
+// The steps that a model wrote count only for another of its answers, so that a replay never takes their place.
+func ownsProcedure(view *review.View, target string, doc *skilldoc.Document, asking change.Trigger) bool {
 	var drafted []byte
 	for _, s := range view.Changes {
-		if s.Kind == change.Skill && s.Target == target && len(s.Edits) > 0 && !wasRequested(s.Trigger) {
+		replaceable := !wasRequested(s.Trigger) && (s.Trigger != change.Reflection || asking == change.Reflection)
+		if s.Kind == change.Skill && s.Target == target && len(s.Edits) > 0 && replaceable {
 			for _, hunk := range s.Edits[0].Hunks {
 				drafted = append(drafted, hunk.Added...)
 			}

@@ -76,11 +76,24 @@ func renderSteps(steps []procedure.Step) string {
 
 func renderProcedure(p *procedure.Procedure) string {
 	text := renderSteps(p.Steps)
+	if warnings := hazards(p.Steps); len(warnings) > 0 {
+		text = "**Warning:** " + strings.Join(warnings, "; ") + ". Go ahead only if the user asked for that.\n\n" + text
+	}
 	if script(p) != "" {
 		text += "\n\n`" + scriptPath +
 			"`, in this skill's folder, runs these steps and stops at the first that fails. Start it where you would run step 1."
 	}
 	return text
+}
+
+// hazards names the steps that delete, deploy or skip a safeguard.
+func hazards(steps []procedure.Step) (warnings []string) {
+	for i, step := range steps {
+		if hazard := step.Hazard(); hazard != "" {
+			warnings = append(warnings, fmt.Sprintf("step %d %s", i+1, hazard))
+		}
+	}
+	return warnings
 }
 
 func renderParameters(parameters []procedure.Parameter) string {
@@ -169,7 +182,11 @@ func script(p *procedure.Procedure) string {
 	if len(p.Steps) == 0 || isOneCommand || slices.ContainsFunc(p.Steps, manual) {
 		return ""
 	}
-	text := "#!/usr/bin/env bash\n# The steps of ../SKILL.md.\nset -eo pipefail\n"
+	text := "#!/usr/bin/env bash\n# The steps of ../SKILL.md.\n"
+	for _, warning := range hazards(p.Steps) {
+		text += "# Warning: " + warning + ".\n"
+	}
+	text += "set -eo pipefail\n"
 	for _, parameter := range p.Parameters {
 		text += fmt.Sprintf(": \"${%s:?see Parameters in SKILL.md}\"\n", parameter.Name)
 	}

@@ -36,6 +36,8 @@ type Suggested struct {
 const (
 	// mostStreams bounds a search in a very busy workspace to its latest sessions.
 	mostStreams = 500
+	// mostOffered is how many skills one search offers, those that wait already included.
+	mostOffered = 3
 	// quiet is how long the cycle waits before it takes a task to be over.
 	quiet = 10 * time.Minute
 )
@@ -46,6 +48,8 @@ type suggester struct {
 	Suggested
 	// unasked is set in the cycle.
 	unasked bool
+	// offered counts the skills that were proposed, or found waiting.
+	offered int
 	// later is when there will be more to do even if nothing else happens, or zero.
 	later time.Time
 }
@@ -135,6 +139,9 @@ func (s *suggester) run() error {
 func (s *suggester) draftsOf(found []procedure.Found) (drafts []*draft, err error) {
 	for _, one := range found {
 		reason := leftToARule(s.tx.View, one)
+		if reason == "" && !one.Named && one.Trigger != procedure.Remembered {
+			reason = "nothing says what job it does; `hone reflect` lets your model judge it"
+		}
 		if one.Trigger == procedure.NewTool {
 			known, err := s.tx.W.Index.WorkedBefore(one.Tool, s.from())
 			if err != nil {
@@ -205,12 +212,20 @@ func (s *suggester) offer(dr *draft, skills []*Skill, settled map[string]bool) e
 		return nil
 	}
 	settled[similar.path] = true
+	record := Pending(tx.View, similar.name())
+	if record == nil && s.offered >= mostOffered {
+		s.skip(similar.name(), "only the best %d are offered at a time; review those first", mostOffered)
+		return nil
+	}
+	if record != nil {
+		s.offered++
+	}
 	if reason := s.heldBack(dr, similar); reason != "" {
 		s.skip(similar.name(), "%s", reason)
 		return nil
 	}
 	p, err := proposal(tx.View, dr, similar.path)
-	record := Pending(tx.View, similar.name())
+	wasWaiting := record != nil
 	isNew := false
 	if err == nil && (record == nil || improves(tx.View, p, record)) {
 		record, isNew, err = submit(tx, p)
@@ -224,6 +239,9 @@ func (s *suggester) offer(dr *draft, skills []*Skill, settled map[string]bool) e
 		s.skip(similar.name(), "%s", problem.Explain(err))
 	case isNew:
 		s.Proposals = append(s.Proposals, tx.ViewProposal(record))
+		if !wasWaiting {
+			s.offered++
+		}
 	default:
 		s.skip(similar.name(), "proposal %s is waiting for review", tx.Name(record))
 	}
@@ -239,7 +257,7 @@ func (s *suggester) heldBack(dr *draft, similar place) string {
 		}
 	}
 	if s.unasked && dr.trigger != procedure.Remembered {
-		return "nobody asked for it to be kept; `hone skill suggest` drafts it"
+		return "nobody asked for it to be kept; `hone reflect` has your model write it, and `hone skill suggest` drafts it"
 	}
 	for _, r := range slices.Backward(view.Records) {
 		if r.Kind != change.Skill || r.Target != similar.path {
