@@ -125,7 +125,7 @@ func TestRuleEditedByHand(t *testing.T) {
 	s.fails(3, "revert", rule.ID, "--yes")
 	s.commit("AGENTS.md", edited)
 	assert.Contains(t, s.hone("changes"), "active, edited  ")
-	assert.Contains(t, s.fails(3, "revert", rule.ID, "--yes"), "AGENTS.md, line 8")
+	assert.Contains(t, s.fails(3, "revert", rule.ID, "--yes"), "AGENTS.md, line 10")
 	assert.Equal(t, edited, s.read("AGENTS.md"))
 	s.hone("revert", rule.ID, "--yes", "--force")
 	assert.NotContains(t, s.read("AGENTS.md"), "pnpm")

@@ -10,6 +10,7 @@ import (
 
 	"hone/internal/model/change"
 	"hone/internal/model/entry"
+	"hone/internal/model/slot"
 	"hone/internal/store/gitrepo"
 	"hone/internal/text/sanitize"
 	"hone/internal/text/strutil"
@@ -38,10 +39,7 @@ func (s *Server) functions() template.FuncMap {
 		"side": func(sign textdiff.Sign) string {
 			return map[textdiff.Sign]string{textdiff.Added: "added", textdiff.Removed: "removed", textdiff.Context: "same"}[sign]
 		},
-		"isMarker": func(text string) bool {
-			return strings.HasSuffix(text, " -->") &&
-				(strings.HasPrefix(text, "<!-- hone:") || strings.HasPrefix(text, "<!-- /hone:"))
-		},
+		"isMarker": slot.IsMarkup,
 	}
 }
 

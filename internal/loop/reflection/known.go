@@ -9,6 +9,7 @@ import (
 	"hone/internal/loop/review"
 	"hone/internal/model/brief"
 	"hone/internal/model/config"
+	"hone/internal/model/slot"
 	"hone/internal/store/instructions"
 	"hone/internal/text/strutil"
 )
@@ -113,8 +114,7 @@ func (b *builder) knownLines(project string, d detail) (lines []brief.Line) {
 func stretchesOf(text string, listed map[string]bool) (stretches []string) {
 	var stretch strings.Builder
 	for _, line := range strings.Split(text, "\n") {
-		isMarker := strings.HasPrefix(line, "<!-- hone:") || strings.HasPrefix(line, "<!-- /hone:")
-		if isMarker || listed[line] || !strings.ContainsFunc(line, unicode.IsLetter) {
+		if slot.IsMarkup(line) || listed[line] || !strings.ContainsFunc(line, unicode.IsLetter) {
 			continue
 		}
 		line = shorten(strings.Join(strings.Fields(line), " "), stretchBytes)

@@ -18,7 +18,11 @@ import (
 
 // request is what applying a proposal asks of the editor. Previews and approvals both start here.
 func (v *View) request(p *change.Proposal) (guidance.Request, error) {
-	request := guidance.Request{Edits: p.Edits, Prune: v.spentItems(p)}
+	writer, err := v.writer()
+	if err != nil {
+		return guidance.Request{}, err
+	}
+	request := guidance.Request{Edits: p.Edits, Prune: v.spentItems(p), Writer: writer}
 	for _, s := range v.Changes {
 		// A pair that a change in force emptied must stay, or git could not revert that change.
 		if later, _ := v.ChangeState(s.SupersededBy); s.Status == history.Reverted || later.Status == history.Superseded {
@@ -26,6 +30,20 @@ func (v *View) request(p *change.Proposal) (guidance.Request, error) {
 		}
 	}
 	return request, v.outdated(p)
+}
+
+// writer is this clone, with the slots that it has added.
+func (v *View) writer() (slot.Writer, error) {
+	local, err := v.W.Local()
+	writer := slot.Writer{Clone: local.Clone}
+	for _, among := range [][]history.ChangeState{v.Changes, v.Items} {
+		for _, s := range among {
+			if s.Applied != nil && s.Applied.Clone == local.Clone {
+				writer.Slots = append(writer.Slots, s.ID)
+			}
+		}
+	}
+	return writer, err
 }
 
 // outdated refuses a proposal to take out a rule that is no longer there, or no longer reads as it was shown.
@@ -182,7 +200,8 @@ func (tx *Tx) commit(record *change.Record, request guidance.Request, via change
 		approver = "nobody (recorded after the edit)"
 	}
 	events := func(commit gitrepo.Hash) []event.Event {
-		applied := tx.Decision(event.ProposalApplied, record.ID, change.Approval{Commit: string(commit), Via: via, Committed: tx.W.Now})
+		approval := change.Approval{Commit: string(commit), Via: via, Committed: tx.W.Now, Clone: request.Writer.Clone}
+		applied := tx.Decision(event.ProposalApplied, record.ID, approval)
 		applied.By = approver
 		return append(further, applied)
 	}

@@ -38,6 +38,8 @@ type Approval struct {
 	Commit    string    `json:"commit"`
 	Via       Via       `json:"via"`
 	Committed time.Time `json:"committed"`
+	// Clone is where hone made the commit. It is empty if hone did not, and in format 1.
+	Clone string `json:"clone,omitempty"`
 }
 
 // Personal reports whether a person stands behind the change.

@@ -12,7 +12,8 @@ import (
 
 // block writes slots given as "id=body".
 func block(slots ...string) string {
-	text := "<!-- hone:begin -->\n## Learned rules\n"
+	text := "<!-- hone:begin -->\n<!-- prettier-ignore-start -->\n" +
+		"<!-- markdownlint-capture --><!-- markdownlint-disable -->\n## Learned rules\n"
 	for _, s := range slots {
 		id, body, _ := strings.Cut(s, "=")
 		if body != "" {
@@ -20,7 +21,7 @@ func block(slots ...string) string {
 		}
 		text += "<!-- hone:" + id + " -->\n" + body + "<!-- /hone:" + id + " -->\n"
 	}
-	return text + "<!-- hone:end -->\n"
+	return text + "<!-- markdownlint-restore -->\n\n<!-- prettier-ignore-end -->\n\n<!-- hone:end -->\n"
 }
 
 const (

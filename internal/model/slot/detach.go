@@ -8,7 +8,7 @@ import (
 // Loose is a slot that was taken out of its file, and where it stood.
 type Loose struct {
 	ID, Body string
-	// Block counts the blocks before its own, and Line the lines of that block above it that belong to no slot.
+	// Block counts the blocks before its own, and Line the lines of that block above it that are neither slots nor directives.
 	Block, Line int
 }
 
@@ -19,10 +19,11 @@ func Detach(content []byte) (rest []byte, slots []Loose, err error) {
 		return nil, nil, err
 	}
 	for number, b := range file.blocks {
+		from, _ := file.inside(b)
 		taken := 0
 		for _, slot := range file.Slots {
 			if b.begin < slot.Open && slot.Close < b.end {
-				slots = append(slots, Loose{slot.ID, slot.Body, number, slot.Open - b.begin - 1 - taken})
+				slots = append(slots, Loose{slot.ID, slot.Body, number, max(slot.Open-from-1-taken, 0)})
 				taken += slot.Close - slot.Open + 1
 			}
 		}
@@ -48,7 +49,7 @@ func WithBlock(content []byte) ([]byte, error) {
 	if err != nil || len(file.blocks) > 0 {
 		return content, err
 	}
-	return file.withPairs(nil, 0), nil
+	return file.withPairs(nil, Layout{}), nil
 }
 
 // Attach puts slots back, in the order given, as near as it can to where they stood.
@@ -66,8 +67,8 @@ func Attach(rest []byte, slots []Loose) (content []byte, err error) {
 	pairs := map[int][]string{} // by the index of the line that they go before
 	edits := make([]Edit, len(slots))
 	for i, slot := range slots {
-		b := file.blocks[min(slot.Block, len(file.blocks)-1)]
-		at := min(b.begin+slot.Line, b.end-1)
+		from, to := file.inside(file.blocks[min(slot.Block, len(file.blocks)-1)])
+		at := min(from+slot.Line, to)
 		pairs[at] = append(pairs[at], openMarker(slot.ID), closeMarker(slot.ID))
 		edits[i] = Edit{ID: slot.ID, To: slot.Body}
 	}

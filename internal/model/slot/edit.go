@@ -30,7 +30,8 @@ type Layout struct {
 	Reserve []string `json:"reserve,omitempty"` // slots to create, empty
 	Prune   []string `json:"prune,omitempty"`   // slots to remove if they are empty
 	// Within, if set, is the offset in characters past which a host may not read.
-	Within int `json:"within,omitempty"`
+	Within int    `json:"within,omitempty"`
+	Writer Writer `json:"writer,omitzero"`
 }
 
 // Arrange applies a layout. Doing so twice changes nothing more.
@@ -46,7 +47,10 @@ func Arrange(content []byte, layout Layout) ([]byte, error) {
 		}
 	}
 	if len(pairs) > 0 {
-		if file, err = Parse(file.withPairs(pairs, layout.Within)); err != nil {
+		if file, err = Parse(file.withDirectives()); err != nil {
+			return nil, err
+		}
+		if file, err = Parse(file.withPairs(pairs, layout)); err != nil {
 			return nil, err
 		}
 	}
@@ -58,16 +62,16 @@ func Arrange(content []byte, layout Layout) ([]byte, error) {
 	return file.bytes(), nil
 }
 
-func (f *File) withPairs(pairs []string, within int) []byte {
-	if len(f.blocks) > 0 && (within == 0 || f.Offset(f.blocks[0].end) <= within) {
-		end := f.blocks[0].end - 1
-		return f.splice(end, end, pairs, ending(f.lines[end-1]))
+func (f *File) withPairs(pairs []string, layout Layout) []byte {
+	if len(f.blocks) > 0 && (layout.Within == 0 || f.Offset(f.blocks[0].end) <= layout.Within) {
+		at := f.placeFor(layout.Writer, f.blocks[0])
+		return f.splice(at, at, pairs, ending(f.lines[at-1]))
 	}
-	added := slices.Concat([]string{beginMarker, heading}, pairs, []string{endMarker})
+	added := newBlock(pairs)
 	eol := f.usualEnding()
 	at := len(f.lines)
 	// At the end of a file with an unclosed fence, the block would be read as code.
-	if within > 0 || f.unclosedFence {
+	if layout.Within > 0 || f.unclosedFence {
 		at = f.nearTop()
 	}
 	if at > 0 && !bytes.HasSuffix(f.lines[at-1], []byte("\n")) {

@@ -210,20 +210,22 @@ func (f *File) Offset(line int) (chars int) {
 // Size is the file's length in characters.
 func (f *File) Size() int { return f.Offset(len(f.lines)) }
 
-// BlockSize is how many characters hone's blocks take, markers included.
+// BlockSize is how many characters hone's blocks take, with markers and without directives.
 func (f *File) BlockSize() (chars int) {
 	for _, b := range f.blocks {
-		chars += f.Offset(b.end) - f.Offset(b.begin-1)
+		chars += f.sizeOf(b)
 	}
 	return chars
 }
+
+func (f *File) sizeOf(b block) int { return f.Offset(b.end) - f.Offset(b.begin-1) - f.directiveSize(b) }
 
 // FirstBlockSize is the size of the block that new rules go to.
 func (f *File) FirstBlockSize() int {
 	if len(f.blocks) == 0 {
 		return 0
 	}
-	return f.Offset(f.blocks[0].end) - f.Offset(f.blocks[0].begin-1)
+	return f.sizeOf(f.blocks[0])
 }
 
 // Prose returns the lines that hone does not manage, by line number.
@@ -231,8 +233,7 @@ func (f *File) Prose() map[int]string {
 	prose := map[int]string{}
 	for i := range f.lines {
 		text := strings.TrimSpace(f.text(i))
-		_, _, isMarker := markerID(text)
-		if _, inSlot := f.At(i + 1); text != "" && !isMarker && !inSlot {
+		if _, inSlot := f.At(i + 1); text != "" && !IsMarkup(text) && !inSlot {
 			prose[i+1] = text
 		}
 	}
@@ -244,9 +245,7 @@ func (f *File) Prose() map[int]string {
 func WithoutMarkers(text string) string {
 	var kept strings.Builder
 	for line := range strings.Lines(text) {
-		trimmed := strings.TrimSpace(line)
-		_, _, isMarker := markerID(trimmed) // The block's own markers have that form too.
-		if !isMarker && trimmed != heading {
+		if !IsMarkup(line) && strings.TrimSpace(line) != heading {
 			kept.WriteString(strings.TrimRight(line, "\r\n") + "\n")
 		}
 	}

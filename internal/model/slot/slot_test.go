@@ -12,9 +12,13 @@ import (
 )
 
 const (
-	begin = "<!-- hone:begin -->\n## Learned rules\n"
-	end   = "<!-- hone:end -->\n"
-	block = begin + "<!-- hone:k1 -->\n- Rule.\n<!-- /hone:k1 -->\n" + end
+	begin = "<!-- hone:begin -->\n<!-- prettier-ignore-start -->\n" +
+		"<!-- markdownlint-capture --><!-- markdownlint-disable -->\n## Learned rules\n"
+	end = "<!-- markdownlint-restore -->\n\n<!-- prettier-ignore-end -->\n\n" + oldEnd
+	// Format 1 wrote no directives.
+	oldBegin = "<!-- hone:begin -->\n## Learned rules\n"
+	oldEnd   = "<!-- hone:end -->\n"
+	block    = begin + "<!-- hone:k1 -->\n- Rule.\n<!-- /hone:k1 -->\n" + end
 )
 
 func pair(id, body string) string {
@@ -47,6 +51,7 @@ func TestAddingARule(t *testing.T) {
 		"markers as code":       {"    <!-- hone:begin -->\n", "    <!-- hone:begin -->\n\n" + block, 0},
 		"unclosed fence":        {"# T\n```\ncode\n", "# T\n\n" + block + "\n```\ncode\n", 0},
 		"an existing block":     {begin + pair("j1", "- Old.\n") + end + "after", begin + pair("j1", "- Old.\n") + pair("k1", "- Rule.\n") + end + "after", 0},
+		"a block of format 1":   {oldBegin + pair("j1", "- Old.\n") + oldEnd, begin + pair("j1", "- Old.\n") + pair("k1", "- Rule.\n") + end, 0},
 		"a block saved with CR": {cr("# T\n" + begin + pair("j1", "- Old.\n") + end), cr("# T\n" + begin + pair("j1", "- Old.\n") + pair("k1", "- Rule.\n") + end), 0},
 		"LF after such a block": {cr(begin+end) + "more\n", cr(block) + "more\n", 0},
 		"a stray CR":            {"a\rb\n", "a\rb\n\n" + block, 0},
@@ -78,7 +83,7 @@ func TestOnlyEmptyPairsArePruned(t *testing.T) {
 
 func TestFillLeavesAnEditedRule(t *testing.T) {
 	_, err := slot.Fill([]byte(block), []slot.Edit{{ID: "k1", From: "- Other."}})
-	assert.EqualError(t, err, "lines 3-5: rule k1 was edited by hand")
+	assert.EqualError(t, err, "lines 5-7: rule k1 was edited by hand")
 }
 
 func TestABodyCannotForgeAMarker(t *testing.T) {
@@ -90,9 +95,9 @@ func TestDamageNamesItsLine(t *testing.T) {
 	for content, want := range map[string]string{
 		"x\n" + begin:                           "line 2: <!-- hone:begin --> has no <!-- hone:end -->",
 		"x\n" + pair("k1", "") + end:            "line 2: <!-- hone:k1 --> has no <!-- hone:begin -->",
-		begin + "<!-- hone:k1 -->\n" + end:      "line 3: <!-- hone:k1 --> has no <!-- /hone:k1 -->",
-		begin + pair("k1", "") + pair("k1", ""): "line 5: <!-- hone:k1 --> appears twice",
-		begin + "<<<<<<< HEAD\n" + end:          "line 3: a merge left conflict markers",
+		begin + "<!-- hone:k1 -->\n" + end:      "line 5: <!-- hone:k1 --> has no <!-- /hone:k1 -->",
+		begin + pair("k1", "") + pair("k1", ""): "line 7: <!-- hone:k1 --> appears twice",
+		begin + "<<<<<<< HEAD\n" + end:          "line 5: a merge left conflict markers",
 	} {
 		_, err := slot.Parse([]byte(content))
 		assert.ErrorContains(t, err, want)
@@ -165,4 +170,25 @@ func FuzzEditing(f *testing.F) {
 		require.NoError(t, err)
 		assert.Equal(t, arranged, emptied)
 	})
+}
+
+func TestEachCloneAddsRulesAtAPlaceOfItsOwn(t *testing.T) {
+	order := func(writer slot.Writer) (ids string) {
+		before := begin + pair("a", "- A.\n") + pair("b", "- B.\n") + pair("c", "- C.\n") + end
+		after, err := slot.Arrange([]byte(before), slot.Layout{Reserve: []string{"x"}, Writer: writer})
+		require.NoError(t, err)
+		file, err := slot.Parse(after)
+		require.NoError(t, err)
+		for _, s := range file.Slots {
+			ids += s.ID
+		}
+		return ids
+	}
+	assert.Equal(t, "abcx", order(slot.Writer{}))
+	assert.Equal(t, "abxc", order(slot.Writer{Clone: "1", Slots: []string{"b", "a"}}))
+	newcomers := map[string]bool{}
+	for _, clone := range strings.Split("0123456789", "") {
+		newcomers[order(slot.Writer{Clone: clone})] = true
+	}
+	assert.Equal(t, map[string]bool{"xabc": true, "axbc": true, "abxc": true}, newcomers)
 }

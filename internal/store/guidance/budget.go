@@ -73,7 +73,8 @@ func (e *Editor) fitBudget(plan *Plan, name string, disk []byte, op *operation) 
 	others := before.Size() - before.BlockSize()
 	limit := min(budget, hostCap-others)
 	measure := (*slot.File).BlockSize
-	if others >= hostCap {
+	overCap := others >= hostCap
+	if overCap {
 		op.Layout.Within, _ = e.Host.LoadedPart(name, hostCap)
 		limit = min(budget, e.Config.OverCapBudget, op.Layout.Within/2)
 		measure = (*slot.File).FirstBlockSize
@@ -86,11 +87,15 @@ func (e *Editor) fitBudget(plan *Plan, name string, disk []byte, op *operation) 
 	if err != nil {
 		return op.explain(err)
 	}
+	if !overCap {
+		others += after.DirectiveSize() - before.DirectiveSize()
+		limit = min(limit, hostCap-others)
+	}
 	plan.Budget = Budget{measure(before), measure(after), limit}
 	if len(op.Layout.Reserve) == 0 {
 		return nil
 	}
-	if others >= hostCap {
+	if overCap {
 		plan.Notes = append(plan.Notes, fmt.Sprintf(
 			"%s has %d characters, over the host's cap of %d, so the rule goes in a small block near the top, where the host still reads",
 			name, others, hostCap))

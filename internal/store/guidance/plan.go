@@ -26,6 +26,8 @@ type Request struct {
 	Files map[string][]byte
 	// Prune names the slots of reverted rules, whose empty markers may go.
 	Prune []string
+	// Writer decides where in a block new rules go, in a repository that has an origin.
+	Writer slot.Writer
 	// AsFound names files and folders to commit as they are on disk, all but Except. If it is set, the other fields are ignored.
 	AsFound, Except []string
 }
@@ -65,7 +67,7 @@ func (e *Editor) Plan(request Request) (*Plan, error) {
 		return plan, e.planAsFound(plan, request)
 	}
 	for _, edit := range request.Edits {
-		if err := e.planEdit(plan, edit, request.Prune); err != nil {
+		if err := e.planEdit(plan, edit, request); err != nil {
 			return nil, err
 		}
 	}
@@ -86,7 +88,7 @@ func (e *Editor) Plan(request Request) (*Plan, error) {
 	return plan, nil
 }
 
-func (e *Editor) planEdit(plan *Plan, edit change.Edit, prune []string) error {
+func (e *Editor) planEdit(plan *Plan, edit change.Edit, request Request) error {
 	// The path comes from the ledger, and a link may have changed since.
 	if name, err := e.Resolve(edit.Path); err != nil {
 		return err
@@ -109,7 +111,10 @@ func (e *Editor) planEdit(plan *Plan, edit change.Edit, prune []string) error {
 		}
 		return plan.add(e, edit.Path, v, op)
 	}
-	op := operation{Path: e.RepoPath(edit.Path), Slots: edit.Slots, Layout: slot.Layout{Prune: prune}}
+	op := operation{Path: e.RepoPath(edit.Path), Slots: edit.Slots, Layout: slot.Layout{Prune: request.Prune}}
+	if e.Repo.OriginURL() != "" {
+		op.Layout.Writer = request.Writer
+	}
 	for _, rule := range edit.Slots {
 		if rule.To != "" {
 			op.Layout.Reserve = append(op.Layout.Reserve, rule.ID)
