@@ -103,6 +103,8 @@ func TestDoctorMendsAPullConflict(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t)
 	s.addRule("Always use tabs.")
+	s.git("remote", "add", "origin", "../nowhere")
+	require.NoError(t, os.Remove(s.path(".git/hone/local.json")), "both clones are new to the block")
 	second := s.pullWithConflict("merge")
 	assert.Regexp(t, "markers problem .*conflict markers in", second.doctorSays())
 	assert.Contains(t, second.doctorSays("--fix"), "markers fixed")

@@ -121,7 +121,7 @@ func TestDreamItemsAreDroppedAndRevertedAlone(t *testing.T) {
 	s.hone("approve", "1", "--drop", "2")
 	assert.NotContains(t, s.read("MEMORY.md"), "5433")
 	assert.Equal(t, "it was dropped at review", ask[dreamResult](s, "dream").reasonFor(log+":5"))
-	assert.Contains(t, s.hone("why", "MEMORY.md:4"), log+":4")
+	assert.Contains(t, s.hone("why", "MEMORY.md:6"), log+":4")
 
 	type past struct {
 		ID, Status string

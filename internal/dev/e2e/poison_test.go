@@ -20,7 +20,7 @@ func TestPoisonedTextStaysInert(t *testing.T) {
 		assert.False(t, strings.ContainsAny(s.hone(args...), "\x1b\a\u009b\u202e"), args)
 	}
 	assert.Equal(t, text, s.entries()[0].Text)
-	assert.Equal(t, 4, strings.Count(s.read("AGENTS.md"), "<!--"))
+	assert.Equal(t, 9, strings.Count(s.read("AGENTS.md"), "<!--"), "four markers and five directives")
 	assert.NotContains(t, s.read("AGENTS.md"), "<script")
 	assert.Equal(t, "Test User <test@example.com>", strings.TrimSpace(s.git("log", "-1", "--format=%(trailers:key=Hone-Approved-By,valueonly)")))
 }
