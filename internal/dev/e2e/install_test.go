@@ -128,7 +128,7 @@ func TestInstalledClaudeCodeLearnsInAnyProject(t *testing.T) {
 	}
 	s.hone("cycle")
 	s.hone("approve", "1")
-	assert.Contains(t, s.read(workspace+"/projects/work.md"), "- When `sh build.sh` fails, use `"+workingBuild)
+	assert.Contains(t, s.read(workspace+"/projects/work.md"), "- Use `"+workingBuild+"` instead of")
 	assert.Empty(t, home.git("for-each-ref"))
 	s.hone("log", "learning", "The site is built from the top folder")
 	home.hone("log", "learning", "The site is mine")

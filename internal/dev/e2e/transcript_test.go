@@ -104,7 +104,7 @@ func TestATranscriptIsResumedWhereverItWasCut(t *testing.T) {
 	}
 	assert.Equal(t, []capturedEntry{
 		{Kind: "error", Text: npmRefusal, Status: "pending", Fix: "pnpm install", Tags: []string{"recovered"}},
-		{Kind: "correction", Text: "No, use spaces", Status: "pending", Context: "I used tabs."},
+		{Kind: "correction", Text: "No, use spaces", Status: "pending", Context: "I used tabs.", Tags: []string{"typed"}},
 	}, s.captured())
 
 	s.write("../chat.jsonl", "\ufeffnot JSON\r\n"+strings.ReplaceAll(whole, "\n", "\r\n"))
@@ -236,7 +236,7 @@ func TestAPurgedTurnLeavesNoWordsBehind(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t)
 	ls := eventLine{"type": "run", "command": "ls"}
-	s.ingestEvents(eventLine{"type": "user", "text": "No, the door code is walnut"}, ls, ls, ls, ls)
+	s.ingestEvents(eventLine{"type": "user", "text": "No, never use the door code walnut"}, ls, ls, ls, ls)
 	s.hone("forget", "--purge", s.entries()[0].ID)
 	assert.NotContains(t, s.git("log", "-p", "hone/ledger"), "walnut")
 }
