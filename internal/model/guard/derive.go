@@ -62,12 +62,7 @@ func inContext(rule Rule) string {
 
 // withCode completes a rule whose commands are in the block of code after it.
 func withCode(rule Rule, text string) string {
-	var commands []string
-	for _, line := range rule.Code {
-		if command, _, _ := strings.Cut(" "+line, " #"); command != "" && command != " " {
-			commands = append(commands, strings.TrimSpace(command))
-		}
-	}
+	commands := rule.codeLines()
 	own := newWording(text).text
 	event := beforeHeading().FindStringSubmatch(newWording(rule.Heading).text)
 	if found := beforeLeadIn().FindStringSubmatch(own); found != nil {

@@ -16,6 +16,8 @@ type Result struct {
 	Broken bool
 	// Part is the command or the path that breaks it.
 	Part string
+	// Elsewhere means that the call's commands leave the project, as for an experiment in a scratch repository.
+	Elsewhere bool
 }
 
 // Stops reports whether a call breaks the check. It is cheap for a call that the check does not concern.
@@ -27,7 +29,7 @@ func (c Check) Stops(p *Parsed) bool {
 // Judge is Stops, with the part of the call at fault, and with whether a call that passes had a chance to fail.
 func (c Check) Judge(p *Parsed) Result {
 	part, broken := c.brokenPart(p)
-	return Result{Relevant: broken || c.concerns(p), Broken: broken, Part: part}
+	return Result{Relevant: broken || c.concerns(p), Broken: broken, Part: part, Elsewhere: p.leavesProject()}
 }
 
 func (c Check) brokenPart(p *Parsed) (part string, broken bool) {
@@ -130,7 +132,7 @@ func (c Check) conditionsHold(p *Parsed, v invocation, position int) bool {
 		return false
 	case len(c.Branch) > 0 && !slices.ContainsFunc(c.Branch, isBranch):
 		return false
-	case len(c.After) > 0 && !p.lacksAny(c.After, position):
+	case len(c.After) > 0 && (p.runsOutside(v) || !p.lacksAny(c.After, position)):
 		return false
 	}
 	return c.messageIsWrong(v)

@@ -3,6 +3,7 @@ package guard
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -48,13 +49,19 @@ func (p *Parsed) isOutside(name string) bool {
 	return shell.IsRooted(name)
 }
 
+func (p *Parsed) runsOutside(v invocation) bool { return p.isOutside(p.resolve(v.dir, ".")) }
+
+func (p *Parsed) leavesProject() bool {
+	return slices.ContainsFunc(p.commands, func(c command) bool { return p.runsOutside(c.innermost()) })
+}
+
 // matchesPath matches a resolved path much as .gitignore does. A pattern with a slash before its end starts at the
 // root, any other matches at any depth, and a folder stands for all that is in it.
 func (p *Parsed) matchesPath(pattern, name string) bool {
 	if folder, found := strings.CutSuffix(pattern, "/**"); found {
 		pattern = folder + "/*"
 	}
-	anchored := strings.Contains(strings.TrimSuffix(pattern, "/"), "/")
+	anchored := isAnchored(pattern)
 	if strings.HasSuffix(pattern, "/") {
 		pattern += "*"
 	}
@@ -70,6 +77,8 @@ func (p *Parsed) matchesPath(pattern, name string) bool {
 	}
 	return matchesOrContains(pattern, strings.TrimPrefix(name, "/"))
 }
+
+func isAnchored(pattern string) bool { return strings.Contains(strings.TrimSuffix(pattern, "/"), "/") }
 
 // matchesFolder is matchesPath, but a pattern for what is in a folder also matches the folder itself.
 func (p *Parsed) matchesFolder(pattern, name string) bool {

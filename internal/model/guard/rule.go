@@ -2,10 +2,12 @@ package guard
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
 	"hone/internal/text/markdown"
+	"hone/internal/text/shell"
 )
 
 // Rule is a paragraph or a list item of an instruction file, with the lines around it that may change its meaning.
@@ -21,6 +23,8 @@ type Rule struct {
 	Code []string
 	// Line and LastLine are where the rule's text stands in its file, from 1.
 	Line, LastLine int
+	// LastCodeLine is where Code ends, or 0.
+	LastCodeLine int
 }
 
 var listMarker = lazyRegexp(`^\s*(?:[-*+]|\d+[.)])\s+(?:\[[ xX]\]\s+)?`)
@@ -48,6 +52,7 @@ func Rules(text string) []Rule {
 		case markdown.Code:
 			last := &reader.rules[len(reader.rules)-1]
 			last.Code = append(last.Code, strings.TrimSpace(line))
+			last.LastCodeLine = i + 1
 		case markdown.Closing:
 		}
 	}
@@ -62,6 +67,37 @@ func RuleAt(text string, line int) (Rule, bool) {
 		}
 	}
 	return Rule{}, false
+}
+
+// Commands returns a pattern for each code span and line of code that may be a command to run,
+// less those that the rule advises against.
+func (r Rule) Commands() (patterns []string) {
+	lines := r.codeLines()
+	parts := strings.Split(r.Text, "`")
+	for i := len(parts) - 2; i > 0; i -= 2 {
+		if !shell.AdvisesAgainst(parts[i-1]) {
+			lines = slices.Insert(lines, 0, parts[i])
+		}
+	}
+	forbidden, _ := Derive(r)
+	for _, line := range lines {
+		for command := range strings.SplitSeq(line, " && ") {
+			if pattern := patternOf(strings.TrimSpace(command)); pattern != "" && !slices.Contains(forbidden.Run, pattern) {
+				patterns = append(patterns, pattern)
+			}
+		}
+	}
+	return patterns
+}
+
+// codeLines returns Code without its comments and empty lines.
+func (r Rule) codeLines() (lines []string) {
+	for _, line := range r.Code {
+		if code, _, _ := strings.Cut(" "+line, " #"); strings.TrimSpace(code) != "" {
+			lines = append(lines, strings.TrimSpace(code))
+		}
+	}
+	return lines
 }
 
 func frontMatterLines(lines []string) int {

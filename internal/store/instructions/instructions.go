@@ -28,6 +28,8 @@ type File struct {
 	// Path is absolute, with links resolved. Name is how the user would call the file.
 	Path, Name string
 	Text       string
+	// Folder is set for a file that is loaded only in one folder of its project.
+	Folder string
 }
 
 // Finder collects files, each once.
