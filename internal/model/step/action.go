@@ -81,6 +81,17 @@ func (a Action) Edits() bool {
 	return named(a.Tool, "edit multiedit write notebookedit apply_patch str_replace_editor str_replace_based_edit_tool write_file edit_file")
 }
 
+// Files lists the files that an edit tool changes. It is empty for any other call.
+func (a Action) Files() []string {
+	switch {
+	case !a.Edits() || a.Input == "":
+		return nil
+	case named(a.Tool, "apply_patch"):
+		return strings.Split(a.Input, ", ")
+	}
+	return []string{a.Input}
+}
+
 // Masked reports whether a command's status may be that of a filter or a fallback, and not of its work.
 func (a Action) Masked() bool {
 	return strings.ContainsAny(a.Command, "|;\n") || strings.HasSuffix(a.Command, "&")

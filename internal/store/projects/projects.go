@@ -148,6 +148,14 @@ func (r *Registry) Dir(name string) (dir string, found bool) {
 	return r.dirs[p], r.dirs[p] != ""
 }
 
+// KnownDirs returns the tops of a project's clones and work trees, also those that are gone or on another machine.
+func (r *Registry) KnownDirs(name string) []string {
+	if p := r.list().named(r.Name(name)); p != nil {
+		return p.Dirs
+	}
+	return nil
+}
+
 func (l list) dirOf(p *project) string {
 	for _, dir := range p.Dirs {
 		s := observe(Trace{Dir: filepath.FromSlash(dir)})
