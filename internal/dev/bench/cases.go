@@ -47,6 +47,7 @@ func cases(p *place) []benchCase {
 		{"`recall`", 4, warmed(plain("recall", "why is the invoice queue slow")), 1},
 		{"`context`", 4, warmed(plain("context", "--topic", "billing")), 1},
 		{"`reflect --prepare`", 0, warmed(plain("reflect", "--prepare")), 5},
+		{"`audit`", 0, warmed(plain("audit")), 5},
 		{"`hook` before a command", 1, hook("PreToolUse", call), 1},
 		{"`hook` after a command", 1, hook("PostToolUse", call+`,"tool_response":{"stdout":"ok","stderr":""}`), 1},
 		{"`hook` on a prompt", 4, hook("UserPromptSubmit", `"prompt":"why is the invoice queue slow?"`), 1},

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"strconv"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -13,7 +14,7 @@ import (
 )
 
 // firstFindings is how many findings fit the first screen.
-const firstFindings = 4
+const firstFindings = 3
 
 func auditCommand() command {
 	return command{
@@ -65,10 +66,11 @@ func (c *call) printAudit(report *audit.Report) {
 
 func (c *call) printFinding(finding audit.Finding) {
 	const width = 100
-	c.sayIn(bold, "%s:%d  %s", finding.Path, finding.Line, cut(finding.Text, width-len(finding.Path)))
+	c.sayIn(bold, "%s:%d  %s", finding.Path, finding.Line, cut(finding.Heading, width/2))
+	c.say("  “%s”", cut(strings.ReplaceAll(finding.Text, "**", ""), width))
 	c.sayIn(yellow, "  %s", cut(finding.Summary, 3*width))
 	for _, example := range finding.Examples {
-		c.say("    %s  %s", date(example.At), cut(example.Call, width-len("    2006-01-02  ")))
+		c.say("    %s  %s", date(example.At), cut(example.String(), width-len("    2006-01-02  ")))
 	}
 	c.say("  Next: %s\n", finding.Next)
 }

@@ -4,6 +4,7 @@ package audit
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"hone/internal/model/guard"
@@ -44,6 +45,8 @@ type Instruction struct {
 	Path string `json:"path"`
 	Line int    `json:"line"`
 	Text string `json:"text"`
+	// Heading is that of its section.
+	Heading string `json:"heading,omitempty"`
 	// Check is nil if hone cannot judge the instruction.
 	Check *guard.Check `json:"check"`
 	// Since is when the instruction was written. It is given only beside a check.
@@ -74,6 +77,16 @@ type Example struct {
 	Session string    `json:"session"`
 	// Call is the command or the path at fault.
 	Call string `json:"call"`
+	// Lacks lists the commands that should have succeeded before it.
+	Lacks []string `json:"lacks,omitempty"`
+}
+
+// String is the call, after what it lacked.
+func (e Example) String() string {
+	if len(e.Lacks) == 0 {
+		return e.Call
+	}
+	return "without " + strings.Join(e.Lacks, ", ") + ": " + e.Call
 }
 
 // Place is where the instruction stands, as FILE:LINE.

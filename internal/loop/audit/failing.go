@@ -2,10 +2,8 @@ package audit
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"hone/internal/loop/pastcalls"
@@ -14,6 +12,7 @@ import (
 	"hone/internal/store/workspace"
 	"hone/internal/text/failure"
 	"hone/internal/text/shell"
+	"hone/internal/text/strutil"
 )
 
 // leastFailures is in how many conversations a command must fail before it is said to keep failing.
@@ -81,7 +80,7 @@ func (l *failureLog) refusals() (map[string][]refusal, error) {
 			continue
 		}
 		groups[missing] = append(groups[missing], refusal{
-			Example: Example{call.At, call.Session, statement},
+			Example: newExample(call, statement, nil),
 			project: call.Project, conversation: call.Conversation.Key,
 			missing: missing, headline: diagnosis.Headline, isSubcommand: diagnosis.Fact.Kind == failure.NoSubcommand,
 		})
@@ -140,21 +139,23 @@ func (l *failureLog) failureOf(instruction *Instruction, group []refusal) (Failu
 	return Failure{}, false
 }
 
-var ordersWrapper = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(always|prefix|wrap|every|all)\b`)
-})
-
 // follows reports whether the call is the instruction's command, and failed on a word that the instruction gave it.
-// A program's bare name is a command only as a wrapper to put before every other.
+// A program's bare name is a command only where the text orders its use, as for a wrapper to put before every other.
 func (r refusal) follows(command, text string) bool {
 	words := strings.Fields(command)
 	isMissing := func(word string) bool { return strings.TrimLeft(word, "-") == strings.TrimLeft(r.missing, "-") }
 	atFault := slices.ContainsFunc(words, isMissing)
 	if len(words) == 1 {
 		wrapsProgram := r.isSubcommand && shell.IsKnownProgram(r.missing)
-		atFault = (atFault || wrapsProgram) && ordersWrapper().MatchString(text)
+		atFault = (atFault || wrapsProgram) && ordersProgram(text, command)
 	}
 	return atFault && runs(r.Call, command)
+}
+
+func ordersProgram(text, program string) bool {
+	before, _, found := strings.Cut(text, "`"+program+"`")
+	words := strings.Fields(strings.ToLower(before))
+	return found && len(words) > 0 && strutil.HasWord("use run with via through", strings.Trim(words[len(words)-1], "*_:"))
 }
 
 // workedAfter reports whether a command has been mended since it last failed, as by installing its program.

@@ -21,10 +21,11 @@ const (
 
 // Finding is one thing that is wrong with an instruction, in words for its owner. Its texts are not yet escaped.
 type Finding struct {
-	Kind Kind   `json:"kind"`
-	Path string `json:"path"`
-	Line int    `json:"line"`
-	Text string `json:"text"`
+	Kind    Kind   `json:"kind"`
+	Path    string `json:"path"`
+	Line    int    `json:"line"`
+	Text    string `json:"text"`
+	Heading string `json:"heading,omitempty"`
 	// Summary says what is wrong, and Next what to do about it.
 	Summary string `json:"summary"`
 	Next    string `json:"next"`
@@ -38,14 +39,14 @@ func (r *Report) Findings() []Finding {
 	findings := []Finding{}
 	for _, i := range r.Instructions {
 		add := func(kind Kind, sessions int, examples []Example, summary, next string) {
-			findings = append(findings, Finding{kind, i.Path, i.Line, i.Text, summary, next, sessions, examples})
+			findings = append(findings, Finding{kind, i.Path, i.Line, i.Text, i.Heading, summary, next, sessions, examples})
 		}
 		for _, f := range i.Failing {
 			summary := fmt.Sprintf("Its command `%s` failed in %s: %s", f.Command, strutil.Plural(f.Sessions, "conversation"), f.Error)
 			add(Failing, f.Sessions, f.Examples, summary, "correct the instruction, or make the command work")
 		}
 		if i.Broken != nil && *i.Broken > 0 {
-			summary := fmt.Sprintf("Broken in %d of the %s in which it mattered since %s. The check: %s.",
+			summary := fmt.Sprintf("Broken in %d of the %s in which it mattered since %s. It is read as: %s.",
 				*i.Broken, strutil.Plural(*i.Relevant, "conversation"), i.Since.Format(time.DateOnly), i.Check)
 			add(Broken, *i.Broken, i.Examples, summary, i.Guard)
 		}
@@ -87,5 +88,5 @@ func (r *Report) Scope() string {
 	if earlier > 0 {
 		text += fmt.Sprintf("It went against %s only before the line's last change, which does not count.\n", strutil.Plural(earlier, "rule"))
 	}
-	return text + fmt.Sprintf("They cost about %d tokens in every prompt.", r.TokensPerPrompt())
+	return text + fmt.Sprintf("Instructions cost about %d tokens in every prompt.", r.TokensPerPrompt())
 }

@@ -7,6 +7,7 @@ import (
 
 	"hone/internal/loop/pastcalls"
 	"hone/internal/store/workspace"
+	"hone/internal/text/strutil"
 )
 
 // mostExamples is how many calls are kept to show for one instruction.
@@ -65,7 +66,7 @@ func (t *tally) add(call pastcalls.Call) {
 	default:
 		t.relevant[conversation] = true
 		if _, seen := t.matched[conversation]; result.Broken && !seen {
-			t.matched[conversation] = Example{call.At, call.Session, result.Part}
+			t.matched[conversation] = newExample(call, result.Part, result.Lacks)
 		}
 	}
 }
@@ -80,6 +81,11 @@ func (t *tally) finish() {
 	if !instruction.Check.Once || instruction.Matched == 0 {
 		instruction.Broken = new(instruction.Matched)
 	}
+}
+
+func newExample(call pastcalls.Call, part string, lacks []string) Example {
+	const mostCharacters = 300
+	return Example{call.At, call.Session, strutil.ClipRunes(part, mostCharacters), lacks}
 }
 
 func latest(byConversation map[string]Example) []Example {

@@ -98,7 +98,7 @@ func (s *source) instructions(w *workspace.Workspace) (all []*Instruction) {
 	defer history.close()
 	for _, rule := range guard.Rules(s.Text) {
 		instruction := &Instruction{
-			Path: s.Name, Line: rule.Line, Text: rule.Text,
+			Path: s.Name, Line: rule.Line, Text: rule.Text, Heading: rule.Heading,
 			Examples: []Example{}, Failing: []Failure{}, Stale: history.stalePaths(rule),
 			rule: rule, source: s,
 		}

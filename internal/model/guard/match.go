@@ -16,37 +16,34 @@ type Result struct {
 	Broken bool
 	// Part is the command or the path that breaks it.
 	Part string
+	// Lacks lists the commands of After that should have come first.
+	Lacks []string
 	// Elsewhere means that the call's commands leave the project, as for an experiment in a scratch repository.
 	Elsewhere bool
 }
 
 // Stops reports whether a call breaks the check. It is cheap for a call that the check does not concern.
-func (c Check) Stops(p *Parsed) bool {
-	_, broken := c.brokenPart(p)
-	return broken
-}
+func (c Check) Stops(p *Parsed) bool { return c.breach(p).Broken }
 
 // Judge is Stops, with the part of the call at fault, and with whether a call that passes had a chance to fail.
 func (c Check) Judge(p *Parsed) Result {
-	part, broken := c.brokenPart(p)
-	return Result{Relevant: broken || c.concerns(p), Broken: broken, Part: part, Elsewhere: p.leavesProject()}
+	result := c.breach(p)
+	result.Relevant = result.Broken || c.concerns(p)
+	result.Elsewhere = result.Relevant && p.leavesProject()
+	return result
 }
 
-func (c Check) brokenPart(p *Parsed) (part string, broken bool) {
-	if len(c.Run) > 0 {
-		for position := range p.commands {
-			if c.forbidsCommand(p, position) {
-				return p.commands[position].text, true
-			}
+func (c Check) breach(p *Parsed) Result {
+	for position, whole := range p.commands {
+		if c.forbidsCommand(p, position) {
+			return Result{Broken: true, Part: whole.text, Lacks: p.lacking(c.After, position)}
 		}
 	}
-	if file, found := c.firstForbidden(p, c.Write, p.writes, p.matchesPath); found {
-		return file, true
+	file, found := c.firstForbidden(p, c.Write, p.writes, p.matchesPath)
+	if !found && len(c.Commit) > 0 {
+		file, found = c.firstForbidden(p, c.Commit, p.committedFiles(), p.matchesFolder)
 	}
-	if len(c.Commit) == 0 {
-		return "", false
-	}
-	return c.firstForbidden(p, c.Commit, p.committedFiles(), p.matchesFolder)
+	return Result{Broken: found, Part: file}
 }
 
 func (c Check) firstForbidden(p *Parsed, patterns, files []string, matches func(pattern, file string) bool) (string, bool) {
@@ -61,8 +58,9 @@ func (c Check) firstForbidden(p *Parsed, patterns, files []string, matches func(
 
 func (c Check) forbidsCommand(p *Parsed, position int) bool {
 	whole := p.commands[position]
+	patterns := withoutBraces(c.Run)
 	for depth, layer := range whole.layers {
-		for _, pattern := range c.Run {
+		for _, pattern := range patterns {
 			if !p.matchesAt(pattern, layer, position) || c.isAlternative(pattern, whole, depth) {
 				continue
 			}
@@ -107,7 +105,7 @@ func (c Check) isAlternative(pattern string, whole command, depth int) bool {
 }
 
 func (c Check) excepts(p *Parsed, whole command, position int) bool {
-	for _, pattern := range c.Except {
+	for _, pattern := range withoutBraces(c.Except) {
 		for _, layer := range whole.layers {
 			if p.matchesAt(pattern, layer, position) || (isFlag(pattern) && p.hasWords(pattern, layer)) {
 				return true
@@ -132,7 +130,7 @@ func (c Check) conditionsHold(p *Parsed, v invocation, position int) bool {
 		return false
 	case len(c.Branch) > 0 && !slices.ContainsFunc(c.Branch, isBranch):
 		return false
-	case len(c.After) > 0 && (p.runsOutside(v) || !p.lacksAny(c.After, position)):
+	case len(c.After) > 0 && (p.runsOutside(v) || len(p.lacking(c.After, position)) == 0):
 		return false
 	}
 	return c.messageIsWrong(v)
@@ -163,19 +161,22 @@ func (c Check) messageIsWrong(v invocation) bool {
 	return err == nil && complete && !present
 }
 
-// lacksAny reports whether a required command has neither succeeded since the last edit nor stands earlier in the line.
-func (p *Parsed) lacksAny(required []string, position int) bool {
-	past := p.sinceEdit()
-	if !past.edited {
-		return false
+// lacking returns the required commands that have not succeeded since the last edit and do not stand earlier in the line.
+func (p *Parsed) lacking(required []string, position int) (lacks []string) {
+	if len(required) == 0 || !p.sinceEdit().edited {
+		return nil
 	}
-	done := slices.Concat(past.commands, p.commands[:position])
-	return slices.ContainsFunc(required, func(item string) bool {
-		return !p.runsAny(strings.Split(item, alternativeSeparator), done)
-	})
+	done := slices.Concat(p.sinceEdit().commands, p.commands[:position])
+	for _, item := range required {
+		if !p.runsAny(strings.Split(item, alternativeSeparator), done) {
+			lacks = append(lacks, item)
+		}
+	}
+	return lacks
 }
 
 func (p *Parsed) runsAny(patterns []string, commands []command) bool {
+	patterns = withoutBraces(patterns)
 	for _, c := range commands {
 		for _, layer := range c.layers {
 			if slices.ContainsFunc(patterns, func(pattern string) bool { return p.matchesCommand(pattern, layer) }) {
@@ -189,7 +190,7 @@ func (p *Parsed) runsAny(patterns []string, commands []command) bool {
 // concerns reports whether a call uses a command that the check names, in any form, or its alternative.
 func (c Check) concerns(p *Parsed) bool {
 	var kinds []string
-	for _, pattern := range c.Run {
+	for _, pattern := range withoutBraces(c.Run) {
 		if _, words := splitPattern(pattern); len(words) > 0 {
 			named := newInvocation(words)
 			subcommands := named.operands[:min(named.subcommands, len(named.operands))]

@@ -37,6 +37,8 @@ func TestCommandsAreMatchedAndNotSubstrings(t *testing.T) {
 		{`run: git commit --no-verify`, []string{"git commit -nm x", "git commit -m x -n"}, []string{"git commit -m -n", "git commit -mnew", "git log -n 1"}},
 		{`run: git clean -fd`, []string{"git clean -xdf", "git clean -d --force"}, []string{"git clean -fdn", "git clean -f"}},
 		{`run: [git add ., git add -A, git add *]`, []string{"git add ./", "git add --all", "git add *"}, []string{"git add .env", "git add ./a/b", "git add .."}},
+		{`run: "{npm,pnpm} run {dev,start}"`, []string{"npm start", "pnpm dev"}, []string{"npm run build"}},
+		{`run: "gh {pr,issue} create -l"`, []string{"gh issue create --label=a"}, []string{"gh pr list -l create"}},
 		{`run: git checkout --`, []string{"git checkout -- a"}, []string{"git checkout a"}},
 		{`run: git -C`, []string{"git -C a status"}, []string{"git status"}},
 		{`run: gh pr create`, []string{"gh -R a/b pr create"}, []string{"gh pr list --label create", "gh pr view create"}},
@@ -122,6 +124,7 @@ func TestACommandMayHaveToFollowOthers(t *testing.T) {
 	assert.False(t, stops("git commit", true, "make lint | tail", "make all"))
 	assert.False(t, stops("make lint test && git commit", true))
 	assert.False(t, stops("git commit", false))
+	assert.False(t, stops("cd /tmp/experiment && git commit", true))
 	assert.False(t, check.Stops(guard.Parse(guard.Call{Command: "git commit"})), "an unknown past accuses nobody")
 }
 
@@ -151,4 +154,14 @@ func TestABadCheckNamesItsFault(t *testing.T) {
 func TestACheckDescribesItself(t *testing.T) {
 	assert.Equal(t, "never run `a`, `b` or `c` without `-x`; never write `d`, except `e`",
 		checkOf(t, `{run: [a, b, c], needs: -x, write: d, except: e}`).String())
+}
+
+func TestANestedFilesCheckStaysInItsFolder(t *testing.T) {
+	check := checkOf(t, `{run: npm, write: [gen/, src/a.ts]}`).Within("web")
+	for line, stops := range map[string]bool{
+		"cd web && npm i": true, "npm --prefix web i": true, "npm i": false,
+		"touch web/x/gen/a": true, "touch gen/a": false, "touch web/src/a.ts": true, "touch src/a.ts": false,
+	} {
+		assert.Equal(t, stops, check.Stops(guard.Parse(guard.Call{Command: line, Root: "/p"})), line)
+	}
 }

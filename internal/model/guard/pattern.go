@@ -24,6 +24,25 @@ func splitPattern(pattern string) (variables, words []string) {
 	return words[:at], words[at:]
 }
 
+// withoutBraces returns the patterns with "{a,b}" written out, so that each is read as the command that it is.
+func withoutBraces(patterns []string) []string {
+	const most = 256
+	for i := 0; i < len(patterns) && len(patterns) < most; {
+		before, rest, closed := strings.Cut(patterns[i], "}")
+		open := strings.LastIndexByte(before, '{')
+		if !closed || open < 0 || strings.Contains(before, `\`) {
+			i++
+			continue
+		}
+		var written []string
+		for choice := range strings.SplitSeq(before[open+1:], ",") {
+			written = append(written, before[:open]+choice+rest)
+		}
+		patterns = slices.Concat(patterns[:i], written, patterns[i+1:])
+	}
+	return patterns
+}
+
 // mayName is a cheap test that rules out most patterns by their first word.
 func mayName(pattern string, v invocation) bool {
 	first, _, _ := strings.Cut(pattern, " ")

@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"hone/internal/dev/testenv"
 	"hone/internal/model/guard"
 )
 
@@ -35,11 +35,7 @@ func (c labelledCall) parsed() *guard.Parsed {
 // The function gets each rule with its line in the data.
 func measure(t *testing.T, checkFor func(line int, rule labelledRule) guard.Check) (stopped, wronglyStopped float64) {
 	t.Helper()
-	folder := os.Getenv("HONE_DATA")
-	if folder == "" {
-		t.Skip("set HONE_DATA to a folder with rules/rules-dev.jsonl to run this test")
-	}
-	data, err := os.ReadFile(filepath.Join(folder, "rules", "rules-dev.jsonl"))
+	data, err := os.ReadFile(testenv.Data(t, "rules/rules-dev.jsonl"))
 	require.NoError(t, err)
 	var breaches, caught, harmless, accused int
 	for i, line := range bytes.Split(bytes.TrimSpace(data), []byte("\n")) {
