@@ -16,21 +16,20 @@ import (
 	"hone/internal/model/step"
 )
 
-// scene is a workspace whose files and calls are dated in days before now.
+// scene is a workspace whose commits are 30 days old, and whose calls are dated in days before now.
 type scene struct {
 	*testworkspace.Env
 	t     *testing.T
 	calls int
 }
 
-func newScene(t *testing.T) *scene { return &scene{Env: testworkspace.New(t), t: t} }
+func newScene(t *testing.T) *scene {
+	s := &scene{Env: testworkspace.New(t), t: t}
+	s.PassDays(30)
+	return s
+}
 
 func (s *scene) ago(days int) time.Time { return s.W.Now.AddDate(0, 0, -days) }
-
-func (s *scene) commit(folder *testenv.Folder, days int, name, content string) {
-	s.t.Setenv("GIT_COMMITTER_DATE", s.ago(days).Format(time.RFC3339))
-	folder.Commit(name, content)
-}
 
 // ran records a command in a conversation of that day's. One with output failed.
 func (s *scene) ran(days int, project, command, output string) {
@@ -66,7 +65,7 @@ func summaries(report *audit.Report) (all []string) {
 
 func TestOnlyBreachesSinceARuleWasWrittenAreAccused(t *testing.T) {
 	s := newScene(t)
-	s.commit(s.Folder, 30, "AGENTS.md", "- Never force push.\n- Do not commit unless asked.\n- Write clearly.\n")
+	s.Commit("AGENTS.md", "- Never force push.\n- Do not commit unless asked.\n- Write clearly.\n")
 	_, rows := s.audit(audit.Request{})
 	assert.Nil(t, rows["AGENTS.md:1"].Broken, "with no history nothing is known")
 
@@ -97,10 +96,10 @@ func TestOnlyBreachesSinceARuleWasWrittenAreAccused(t *testing.T) {
 func TestAProjectsFilesApplyToItsOwnCalls(t *testing.T) {
 	s := newScene(t)
 	shop := testenv.NewRepo(t)
-	s.commit(shop, 30, "CLAUDE.md", "See @docs/git.md\n")
-	s.commit(shop, 30, "docs/git.md", "\ufeff# Git\r\n\r\nNever run `git stash`.\r\n")
-	s.commit(shop, 30, "web/CLAUDE.md", "Never use `npm`.\n")
-	s.commit(shop, 30, ".gitignore", "node_modules\n")
+	shop.Commit("CLAUDE.md", "See @docs/git.md\n")
+	shop.Commit("docs/git.md", "\ufeff# Git\r\n\r\nNever run `git stash`.\r\n")
+	shop.Commit("web/CLAUDE.md", "Never use `npm`.\n")
+	shop.Commit(".gitignore", "node_modules\n")
 	shop.Write("node_modules/a/CLAUDE.md", "Never use `git`.\n")
 	project := s.W.ProjectAt(shop.Path("."))
 	s.ran(9, project, "git stash", "")
@@ -120,7 +119,7 @@ func TestAProjectsFilesApplyToItsOwnCalls(t *testing.T) {
 
 func TestAnInstructionIsBlamedOnlyForACommandThatCannotWork(t *testing.T) {
 	s := newScene(t)
-	s.commit(s.Folder, 30, "AGENTS.md", "- All backends (`python`, `node`) are optional.\n- Always prefix commands with `wrap`.\n"+
+	s.Commit("AGENTS.md", "- All backends (`python`, `node`) are optional.\n- Always prefix commands with `wrap`.\n"+
 		"- Use `gh` for GitHub.\n- Check with `make lint`.\n- Set up:\n```\nhooks install # once\nnpm run seed\n```\n")
 	for day := 10; day > 7; day-- {
 		s.ran(day, "", "python a.py", "zsh: command not found: python")
@@ -143,11 +142,11 @@ func TestAnInstructionIsBlamedOnlyForACommandThatCannotWork(t *testing.T) {
 func TestAPathIsStaleOnlyIfGitShowsThatItWent(t *testing.T) {
 	s := newScene(t)
 	for _, name := range []string{"src/a.go", "lib/b.go", "old.sh", "dist/app.js", "before.txt"} {
-		s.commit(s.Folder, 40, name, "content of "+name)
+		s.Commit(name, "content of "+name)
 	}
 	s.Git("rm", "before.txt")
 	s.Git("commit", "-m", "remove")
-	s.commit(s.Folder, 30, "AGENTS.md", "- See `src/a.go` and [this](lib/).\n- Run:\n```\n./old.sh\n```\n"+
+	s.Commit("AGENTS.md", "- See `src/a.go` and [this](lib/).\n- Run:\n```\n./old.sh\n```\n"+
 		"- `dist/app.js`, `path/to/file.go`, `before.txt`, `../x/y`\n")
 	s.Git("mv", "src/a.go", "src/c.go")
 	s.Git("mv", "lib", "pkg")
