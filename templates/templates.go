@@ -17,3 +17,8 @@ var Reflect string
 //
 //go:embed reflect-skills.md
 var ReflectSkills string
+
+// Dream tells a model how to answer the brief of `hone dream`.
+//
+//go:embed dream.md
+var Dream string

@@ -12,6 +12,7 @@ type Dreamt struct {
 	State dream.State `json:"state"`
 	// Skipped leaves out the noise, which is most of every log.
 	Skipped []dream.Skip `json:"skipped"`
+	dream.Outlook
 
 	answer *dream.Answer
 }
@@ -20,7 +21,7 @@ type Dreamt struct {
 func consultDreamer(w *workspace.Workspace, report *Report) {
 	var err error
 	if report.Dreamt.answer, err = dream.Consult(w, dream.Request{Routine: true}); err != nil {
-		w.Warn("dream.command was not asked: " + problem.Explain(err))
+		w.Warn("no model was asked to dream: " + problem.Explain(err))
 	}
 }
 
@@ -41,5 +42,9 @@ func distil(tx *review.Tx, report *Report) error {
 		report.holdStep("dream", problem.Explain(err))
 		return nil
 	}
+	if err != nil {
+		return err
+	}
+	report.Dreamt.Outlook, err = dream.OutlookOf(tx.W)
 	return err
 }

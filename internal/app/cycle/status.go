@@ -7,6 +7,7 @@ import (
 	"hone/internal/loop/claim"
 	"hone/internal/loop/reflection"
 	"hone/internal/loop/review"
+	"hone/internal/memory/dream"
 	"hone/internal/model/entry"
 	"hone/internal/model/verdict"
 	"hone/internal/store/history"
@@ -32,6 +33,7 @@ type Status struct {
 	LastCycle *time.Time              `json:"last_cycle"`
 	// Unread is what waits for a model to read it in a brief.
 	Unread reflection.Unread `json:"unread"`
+	Dream  dream.Outlook     `json:"dream"`
 	// Spooled counts what hooks recorded and the ledger does not have yet.
 	Spooled int `json:"spooled"`
 	// UnsyncedSince is the date of the remote's ledger, if this one is days ahead of it.
@@ -61,6 +63,9 @@ func StatusOf(view *review.View) (*Status, error) {
 		return nil, err
 	}
 	if s.Unread, err = reflection.CountUnread(w); err != nil {
+		return nil, err
+	}
+	if s.Dream, err = dream.OutlookOf(w); err != nil {
 		return nil, err
 	}
 	spooled, _ := hook.Spool(w).Waiting() // doctor reports a spool that cannot be read.

@@ -10,6 +10,7 @@ import (
 
 	"hone/internal/loop/reflection"
 	"hone/internal/loop/review"
+	"hone/internal/memory/dream"
 	"hone/internal/recall/check"
 	"hone/internal/recall/search"
 )
@@ -53,6 +54,9 @@ func Prepare(view *review.View) error {
 	defer lock.Close()
 	forgetConversations(view.W)
 	if _, err := reflection.CountUnread(view.W); err != nil {
+		return err
+	}
+	if _, err := dream.OutlookOf(view.W); err != nil {
 		return err
 	}
 	if _, err := check.Glance(view.W); err != nil {

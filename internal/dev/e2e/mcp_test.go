@@ -49,7 +49,7 @@ func TestMCPClientListsAndCallsEveryTool(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t)
 	c := connectMCP(s)
-	assert.ElementsMatch(t, []string{"log", "recall", "check", "context", "preferences", "promote", "proposals", "reflect", "reflect_answer", "audit"}, c.tools())
+	assert.ElementsMatch(t, []string{"log", "recall", "check", "context", "preferences", "promote", "proposals", "reflect", "reflect_answer", "audit", "dream", "dream_answer"}, c.tools())
 	assert.Contains(t, c.call("audit", `{}`), `"findings":[]`)
 	assert.JSONEq(t, `{"proposals":[]}`, c.call("proposals", `{}`))
 	assert.JSONEq(t, `{"preferences":[]}`, c.call("preferences", `{}`))

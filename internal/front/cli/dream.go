@@ -3,9 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -22,26 +20,29 @@ import (
 
 func dreamCommands() []command {
 	return []command{{
-		name: "dream", summary: "distil recent daily logs and the ledger into one proposal for MEMORY.md", example: "dream --days 14", run: runDream,
+		name: "dream", summary: "distil recent daily logs and the ledger into one proposal of lines to remember",
+		example: "dream --days 14", run: afterFlush(runDream),
 		flags: []cli.Flag{
-			&cli.IntFlag{Name: "days", Usage: "read today's logs and those of `N` days before", DefaultText: "dream.days"},
+			&cli.IntFlag{
+				Name: "days", Usage: "read today's logs and those of `N` days before; 0 reads everything again", DefaultText: "dream.days",
+			},
 			toggle("report", "show past dreams, and what became of each item"),
-			toggle("prepare", "print the candidates as JSON, for an agent to word"),
-			text("from", "propose the items that an agent worded in `FILE` (- for standard input)"), dryRun(),
+			toggle("prepare", "print the brief as JSON, for an agent to answer"),
+			&cli.IntFlag{Name: "page", Usage: "with --prepare, print page `N`", Value: 1},
+			text("from", "propose the items in the answer in `FILE` (- for standard input)"), dryRun(),
 		},
 	}}
 }
 
 func runDream(c *call) (err error) {
-	modes := slices.DeleteFunc([]string{"report", "prepare", "from"}, func(name string) bool { return !c.IsSet(name) })
-	if len(modes) > 1 {
+	request := dream.Request{Days: c.Int("days"), Everything: c.IsSet("days") && c.Int("days") == 0}
+	switch modes := slices.DeleteFunc([]string{"report", "prepare", "from"}, func(name string) bool { return !c.IsSet(name) }); {
+	case len(modes) > 1:
 		return problem.Usage("--%s and --%s cannot go together", modes[0], modes[1]).Next("give one of them")
-	}
-	request := dream.Request{Days: c.Int("days")}
-	if c.IsSet("days") && request.Days < 1 {
-		return problem.Usage("--days must be 1 or more").Next("give the number of days before today to read, as in --days 7")
-	}
-	switch {
+	case request.Days < 0:
+		return problem.Usage("--days cannot be negative").Next("give a number of days, or 0 for everything")
+	case c.IsSet("page") && !c.Bool("prepare"):
+		return problem.Usage("--page needs --prepare").Next("hone dream --prepare --page %d", c.Int("page"))
 	case c.Bool("report"):
 		return c.look(func(view *review.View) error {
 			past := dream.Past(view, request.Days)
@@ -49,16 +50,19 @@ func runDream(c *call) (err error) {
 		})
 	case c.Bool("prepare"):
 		return c.look(func(view *review.View) error {
-			brief, err := dream.Prepare(view, request.Days)
-			c.asJSON = true
+			page, err := dream.Prepare(view, request, c.Int("page"))
 			if err != nil {
 				return err
 			}
-			return c.result(brief, nil)
+			return c.printPage(page)
 		})
 	case c.IsSet("from"):
 		if request.Answer, err = c.readDreamAnswer(c.String("from")); err != nil {
 			return err
+		}
+	case !c.asJSON:
+		request.Asking = func(bytes int) {
+			fmt.Fprintf(c.App.ErrWriter, "Asking your model to read the logs (%d KB). This can take a few minutes.\n", (bytes+999)/1000)
 		}
 	}
 	return c.use(func(w *workspace.Workspace) error {
@@ -72,22 +76,15 @@ func runDream(c *call) (err error) {
 }
 
 func (c *call) readDreamAnswer(name string) (*dream.Answer, error) {
-	input := c.App.Reader
-	from := "standard input"
-	if name != "-" {
-		file, err := os.Open(name)
-		if err != nil {
-			return nil, problem.Failed("%w", err).Next("give the file that holds the agent's answer to `hone dream --prepare`")
-		}
-		defer file.Close()
-		input = file
-		from = name
-	}
-	content, err := io.ReadAll(io.LimitReader(input, dream.MaxAnswerBytes+1))
+	text, from, err := c.readAnswer(name)
 	if err != nil {
-		return nil, problem.Failed("cannot read %s: %w", from, err).Next("give a file of JSON")
+		return nil, err
 	}
-	return dream.ParseAnswer(content, from)
+	answer, err := dream.ParseAnswer(text)
+	if err != nil {
+		return nil, problem.Failed("cannot read %s: %w", from, err).Next(`write it as {"items": [%s]}`, dream.ItemForm)
+	}
+	return answer, nil
 }
 
 func (c *call) printDream(r dream.Result, finished bool) {
@@ -129,6 +126,10 @@ func (c *call) printDream(r dream.Result, finished bool) {
 	case r.Proposal == nil:
 		c.say("Nothing new for %s.", change.Memory)
 	}
+	if r.Unread > 0 {
+		c.say("No model has read %s of the logs, and one finds far more than hone does. Tell your agent to dream, or set model.command.",
+			strutil.Plural(r.Unread, "section"))
+	}
 	if r.Proposal != nil {
 		c.sayHowToDecide(*r.Proposal)
 	} else if len(r.Preferences) > 0 {
@@ -142,6 +143,9 @@ func (c *call) printItems(items []review.ItemView) {
 		about := item.Category
 		if len(item.Replaces) > 0 {
 			about += fmt.Sprintf("; %s for %s", item.Action, strings.Join(item.Replaces, ", "))
+		}
+		if item.Target != change.Memory {
+			about += "; for " + item.Target
 		}
 		if item.Status != "" {
 			about = item.ID + ", " + string(item.Status) + "; " + about
@@ -172,5 +176,11 @@ func (c *call) printDreamt(r *cycle.Report) {
 	}
 	if skipped := len(r.Dreamt.Skipped); skipped > 0 && r.Dreamt.State != dream.None && r.Dreamt.State != dream.Unchanged {
 		c.say("The dream passed over %s; `hone dream` says why.", strutil.Plural(skipped, "line"))
+	}
+	if r.Dreamt.Blocked != "" && r.Dreamt.State == dream.None {
+		c.sayIn(yellow, "The dream is blocked: %s", r.Dreamt.Blocked)
+	}
+	if r.Dreamt.Due {
+		c.say("No model has read %s of your daily logs. Tell your agent to dream.", strutil.Plural(r.Dreamt.Unread, "section"))
 	}
 }

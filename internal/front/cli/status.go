@@ -26,6 +26,11 @@ func runStatus(c *call) error {
 			if s.Unread.Total() > 0 {
 				c.field("Unread", s.Unread.String()+", waiting for the brief of `hone reflect`")
 			}
+			if s.Dream.Blocked != "" {
+				c.field("Dream", "blocked: "+s.Dream.Blocked)
+			} else if s.Dream.Due {
+				c.field("Dream", "due: no model has read "+strutil.Plural(s.Dream.Unread, "section")+" of the daily logs; tell your agent to dream")
+			}
 			c.field("Proposals", fmt.Sprint(s.Proposals, " waiting"))
 			c.field("Changes", cmp.Or(tally(s.Changes), "none"))
 			c.field("Verdicts", tally(s.Verdicts))

@@ -42,6 +42,7 @@ func Serve(ctx context.Context, options Options, input io.Reader, output io.Writ
 	s.addTools()
 	s.addReflectTools()
 	s.addAuditTool()
+	s.addDreamTools()
 	// With no workspace the server still starts, since a client shows a tool's error but seldom a server's.
 	if w, err := s.Open(); err == nil {
 		if w.Config.MCPApprove {

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 	"hone/internal/model/change"
 	"hone/internal/model/entry"
 	"hone/internal/model/event"
+	"hone/internal/model/lesson"
 	"hone/internal/model/slot"
 	"hone/internal/problem"
 	"hone/internal/store/guidance"
@@ -27,6 +29,7 @@ type ItemView struct {
 	Action   change.Action `json:"action"`
 	Sources  []string      `json:"sources"`
 	Replaces []string      `json:"replaces"`
+	Target   string        `json:"target"`
 	// Status is set once the dream is committed.
 	Status history.Status `json:"status,omitempty"`
 }
@@ -34,7 +37,10 @@ type ItemView struct {
 // ViewItems shows a dream's items; any other proposal has none.
 func (v *View) ViewItems(r *change.Record) (views []ItemView) {
 	for i, item := range r.Items {
-		view := ItemView{i + 1, item.ID, item.Text, item.Category, item.Action, item.Sources, append([]string{}, item.Replaces...), ""}
+		view := ItemView{
+			Number: i + 1, ID: item.ID, Text: item.Text, Category: item.Category, Action: item.Action,
+			Sources: item.Sources, Replaces: append([]string{}, item.Replaces...), Target: item.File(),
+		}
 		if s, known := v.ChangeState(item.ID); known && r.Applied != nil {
 			view.Status = s.Status
 		}
@@ -55,22 +61,45 @@ func (v *View) Room(path string, p *change.Proposal) (guidance.Room, error) {
 	return v.W.Editor.Room(path, request.Prune)
 }
 
+// FileFor is the file that the host loads for notes on a topic.
+func (v *View) FileFor(topic lesson.Topic) string { return v.targetFor(topic) }
+
+// dreamEdits returns the edits that items make, one for each file, that of MEMORY.md first.
+func (v *View) dreamEdits(items []change.Item) (edits []change.Edit, err error) {
+	items = slices.Clone(items)
+	slices.SortStableFunc(items, func(a, b change.Item) int { return cmp.Compare(a.Target, b.Target) })
+	for _, item := range items {
+		path, err := v.W.Editor.Resolve(item.File())
+		if err != nil {
+			return nil, err
+		}
+		at := slices.IndexFunc(edits, func(edit change.Edit) bool { return edit.Path == path })
+		if at < 0 {
+			at = len(edits)
+			edits = append(edits, change.Edit{Path: path})
+		}
+		edits[at].Slots = append(edits[at].Slots, slot.Edit{ID: item.ID, To: change.Bullet(item.Text)})
+		for _, id := range item.Replaces {
+			old, _ := v.ChangeState(id)
+			edits[at].Slots = append(edits[at].Slots, slot.Edit{ID: id, From: old.Body})
+		}
+	}
+	return edits, nil
+}
+
 // DraftDream makes a proposal of items that have their ids and know what they replace.
 func (v *View) DraftDream(items []change.Item, trigger change.Trigger) (*change.Proposal, error) {
-	path, err := v.W.Editor.Resolve(change.Memory)
+	edits, err := v.dreamEdits(items)
 	if err != nil {
 		return nil, err
 	}
-	p := &change.Proposal{Kind: change.Dream, Trigger: trigger, Target: change.Memory, Items: items, Origin: entry.FromAgent, Impact: change.Medium}
-	edit := change.Edit{Path: path}
+	first := slices.MinFunc(items, func(a, b change.Item) int { return cmp.Compare(a.Target, b.Target) })
+	p := &change.Proposal{
+		Kind: change.Dream, Trigger: trigger, Target: first.File(), Items: items, Edits: edits, Origin: entry.FromAgent, Impact: change.Medium,
+	}
 	actions := map[change.Action]int{}
 	days := []string{}
 	for i, item := range items {
-		edit.Slots = append(edit.Slots, slot.Edit{ID: item.ID, To: change.Bullet(item.Text)})
-		for _, id := range item.Replaces {
-			old, _ := v.ChangeState(id)
-			edit.Slots = append(edit.Slots, slot.Edit{ID: id, From: old.Body})
-		}
 		actions[item.Action]++
 		p.Evidence = append(p.Evidence, item.Sources...)
 		days = append(days, item.Seen)
@@ -86,7 +115,6 @@ func (v *View) DraftDream(items []change.Item, trigger change.Trigger) (*change.
 		}
 	}
 	slices.Sort(p.Evidence)
-	p.Edits = []change.Edit{edit}
 	p.Evidence = slices.Compact(p.Evidence)
 	span := strings.Join(slices.Compact([]string{slices.Min(days), slices.Max(days)}), " to ")
 	p.Text = fmt.Sprintf("Remember %s from %s", strutil.Plural(len(items), "note"), span)
@@ -104,8 +132,10 @@ func (v *View) DraftDream(items []change.Item, trigger change.Trigger) (*change.
 		p.Motivation += " The block is at its budget, so older or weaker lines make way."
 	}
 	named := *p
-	for _, rule := range edit.Slots {
-		named.Text += rule.ID
+	for _, edit := range edits {
+		for _, rule := range edit.Slots {
+			named.Text += rule.ID
+		}
 	}
 	p.ID = v.Records.UnusedID(v.W.Config.Ledger, named)
 	return p, nil

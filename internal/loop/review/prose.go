@@ -24,6 +24,7 @@ import (
 type passage struct {
 	place, text string
 	profile     similarity.Profile
+	isCode      bool
 }
 
 // prose is the guidance that hone did not write.
@@ -172,11 +173,12 @@ func (v *View) passages(name string, content []byte) (all prose) {
 		before := lines[number-1]
 		followsText := before != "" && before[0] != '#'
 		startsBlock := strings.ContainsAny(text[:1], "#-*+|>0123456789")
-		if followsText && !startsBlock {
+		isCode := file.InFence(number)
+		if followsText && !startsBlock && isCode == all[len(all)-1].isCode {
 			all[len(all)-1].text += " " + text
 			continue
 		}
-		all = append(all, passage{place: fmt.Sprintf("%s:%d", name, number), text: text})
+		all = append(all, passage{place: fmt.Sprintf("%s:%d", name, number), text: text, isCode: isCode})
 	}
 	for i := range all {
 		all[i].profile = v.profileOf(all[i].text)
@@ -201,10 +203,10 @@ func (all prose) states(text string) string {
 	})
 }
 
-// contradicts returns where the opposite of a lesson is said, or "".
+// contradicts returns where the opposite of a lesson is said, or "". A block of code is an example, and says nothing.
 func (all prose) contradicts(text string) string {
 	profile := similarity.Of(text)
-	return all.place(func(p passage) bool { return similarity.Contradicts(p.profile, profile) })
+	return all.place(func(p passage) bool { return !p.isCode && similarity.Contradicts(p.profile, profile) })
 }
 
 // covers returns where a rule stands that was written from an entry's fix or summary, or cites its old id; or "".

@@ -72,9 +72,9 @@ func ModelDisclosure(w *workspace.Workspace, value string) (string, error) {
 			program(profile), profile.Title)
 	}
 	return fmt.Sprintf("What is sent: what you typed to your agent and bits of its replies, failed commands with their output, notes, "+
-		"and your instruction files. Secrets that hone recognises are removed. One brief is at most 200 KB.\n"+
+		"your daily logs in memory/, and your instruction and memory files. Secrets that hone recognises are removed. One brief is at most 200 KB.\n"+
 		"To whom: %s.\n"+
-		"How often: each time you run `hone reflect`, and at most %s times a day from `hone cycle`, only when something is new.\n"+
+		"How often: each time you run `hone reflect` or `hone dream`, and at most %s times a day from `hone cycle`, only when something is new.\n"+
 		"Nothing that the model answers is applied without your approval. To stop: hone config set %s ''",
 		receiver, all[modelCalls], Model), err
 }
@@ -98,7 +98,7 @@ func AskModel(w *workspace.Workspace, brief []byte, read func(answer string) err
 	if err == nil {
 		if err = read(answer); err != nil {
 			err = problem.Failed("the answer of %s cannot be used: %w; it began %q", Model, err, sanitize.Clip(w.Secrets.Redact(answer), 160)).
-				Next("nothing was marked as read; run `hone reflect` to try again")
+				Next("nothing was marked as read; try again")
 		}
 	}
 	return errors.Join(err, noteOutcome(w, err))
@@ -138,14 +138,14 @@ func runModel(w *workspace.Workspace, prompt string) (string, error) {
 	case err == nil:
 		return textfile.Decode(stdout), nil
 	case interrupted.Err() != nil:
-		return "", problem.Failed("%s was interrupted", Model).Next(unread + "run `hone reflect` to try again")
+		return "", problem.Failed("%s was interrupted", Model).Next(unread + "try again")
 	case ctx.Err() != nil:
 		return "", problem.Failed("%s gave no answer within %s", Model, limit).
 			Next(unread+"try again, or allow longer: hone config set %s 20m", modelTimeout)
 	}
 	said := strings.TrimSpace(lastLine(stdout) + " " + lastLine(stderr))
 	return "", problem.Failed("%s failed (%w): %s", Model, err, cmp.Or(sanitize.Clip(w.Secrets.Redact(said), 400), "it printed nothing")).
-		Next(unread + "if it asks for a login, log in to that program; after a rate limit, wait; then run `hone reflect`")
+		Next(unread + "if it asks for a login, log in to that program; after a rate limit, wait; then try again")
 }
 
 // presetCommand runs in an empty folder, where the host finds no project's instructions, settings or hooks.

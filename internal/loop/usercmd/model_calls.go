@@ -24,7 +24,7 @@ func ReserveModelCall(w *workspace.Workspace) error {
 		calls.Unattended = slices.DeleteFunc(calls.Unattended, func(at time.Time) bool { return w.Now.Sub(at).Abs() >= day })
 		if len(calls.Unattended) >= limit {
 			return problem.Refused("the model was not asked: %s allows %s a day", modelCalls, strutil.Plural(limit, "call")).
-				Next("`hone reflect` asks it now")
+				Next("`hone reflect` and `hone dream` ask it now")
 		}
 		calls.Unattended = append(calls.Unattended, w.Now)
 		return nil

@@ -48,7 +48,7 @@ func settings() []setting {
 		{OnProposal, "command to run when a proposal opens", ""},
 		{OnRevert, "command to run when a change is reverted", ""},
 		{hookTimeout, "how long one of those may run", "10s"},
-		{Dream, "command that words a dream's candidates", ""},
+		{Dream, "command that answers a dream's brief, in place of model.command", ""},
 		{dreamTimeout, "how long it may run", "5m"},
 		{Model, "a host's name, or a command, that answers briefs with your model", ""},
 		{modelTimeout, "how long one answer may take", "10m"},

@@ -7,8 +7,6 @@ import (
 	"hone/internal/loop/review"
 	"hone/internal/memory/dream/extract"
 	"hone/internal/model/change"
-	"hone/internal/model/event"
-	"hone/internal/model/payload"
 	"hone/internal/store/history"
 )
 
@@ -40,7 +38,7 @@ type memoryState struct {
 	refusals []refusal
 	// refused caches the statements of refusals, which are slow to prepare.
 	refused []extract.Statement
-	passed  map[string]bool
+	progress
 }
 
 func itemsOf(view *review.View) map[string]change.Item {
@@ -53,8 +51,8 @@ func itemsOf(view *review.View) map[string]change.Item {
 	return items
 }
 
-func readMemoryState(view *review.View) (*memoryState, error) {
-	k := &memoryState{view: view, passed: map[string]bool{}}
+func readMemoryState(view *review.View) (k *memoryState, err error) {
+	k = &memoryState{view: view}
 	items := itemsOf(view)
 	for _, s := range view.Rules() {
 		item := items[s.ID]
@@ -84,13 +82,7 @@ func readMemoryState(view *review.View) (*memoryState, error) {
 			k.refusals = append(k.refusals, refusal{item, "it was dropped at review", ""})
 		}
 	}
-	events, err := view.W.Index.Events(event.Dreams)
-	for _, e := range events {
-		left, _ := event.Payload[payload.Passed](e) // A payload that cannot be read passes nothing.
-		for _, mark := range left.Marks {
-			k.passed[mark] = true
-		}
-	}
+	k.progress, err = loadProgress(view.W)
 	return k, err
 }
 
@@ -117,7 +109,6 @@ func onOtherTopics(a, b change.Item) bool {
 	return a.Topic != b.Topic && a.Topic != "" && b.Topic != ""
 }
 
-// settled says why a candidate's own passage needs no dreaming, or "".
 // whyHandled says what an earlier dream did with this very passage, or "".
 func (k *memoryState) whyHandled(c candidate) string {
 	covers := func(l line) bool { return sharesPassage(c.Item, l.item) && (c.Seen <= l.item.Seen || l.Edited) }
@@ -130,7 +121,7 @@ func (k *memoryState) whyHandled(c candidate) string {
 		}
 	}
 	if k.passed[c.Marks[0]] {
-		return "the agent that worded a dream left it out"
+		return "the model that worded a dream left it out"
 	}
 	return ""
 }
@@ -138,6 +129,9 @@ func (k *memoryState) whyHandled(c candidate) string {
 // whyNotNew says which guidance or earlier refusal already covers a candidate's wording, or "".
 func (k *memoryState) whyNotNew(c candidate) string {
 	for _, l := range k.lines {
+		if slices.Contains(c.Obsoletes, l.ID) && l.item.Text != c.Text {
+			continue
+		}
 		if onOtherTopics(l.item, c.Item) {
 			continue
 		}
@@ -157,6 +151,10 @@ func (k *memoryState) whyNotNew(c candidate) string {
 	for i, r := range k.refusals {
 		if i == len(k.refused) {
 			k.refused = append(k.refused, extract.StatementOf(r.item.Gist()))
+		}
+		// A merged line is bound to resemble the lines that went before it.
+		if len(c.Obsoletes) > 0 && r.until != "" {
+			continue
 		}
 		if r.appliesOn(c.Seen) && k.refused[i].Resembles(c.statement) && !c.statement.Outdates(k.refused[i]) {
 			return r.reason

@@ -2,20 +2,18 @@ package dream
 
 import (
 	"encoding/json"
-	"errors"
-	"strings"
+	"fmt"
 
-	"hone/internal/problem"
-	"hone/internal/text/textfile"
+	"hone/internal/model/brief"
 )
 
-// MaxAnswerBytes bounds an agent's answer.
-const MaxAnswerBytes = 4 << 20
+// ItemForm shows how an item of an answer is written.
+const ItemForm = `{"text": "...", "sources": ["memory/2026-03-02.md:14"]}`
 
-// Answer is an agent's choice of items, in its own words.
+// Answer is a model's choice of items, in its own words.
 type Answer struct {
 	Items []Wording `json:"items"`
-	// shown holds the hashes of the passages that the agent was shown. It is nil if that is not known.
+	// shown holds the keys of all that a command was sent. It is nil for an agent, which reads the pages itself.
 	shown []string
 }
 
@@ -25,46 +23,52 @@ type Wording struct {
 	// Sources are lines of daily logs, as "memory/2026-03-02.md:14" or ":14-16", or the ids of entries.
 	Sources  []string `json:"sources"`
 	Category string   `json:"category,omitempty"`
-	// Replaces names lines of earlier dreams.
+	// Target is MEMORY.md, USER.md or AGENTS.md; "" is the first.
+	Target string `json:"target,omitempty"`
+	// Replaces names lines of earlier dreams, and waiting items.
 	Replaces []string `json:"replaces,omitempty"`
 }
 
-// ParseAnswer reads {"items": [...]}, a bare list, or a Brief whose candidates were edited. Models like to
-// wrap JSON in a code fence, and to write "source" for one source.
-func ParseAnswer(content []byte, from string) (*Answer, error) {
-	if len(content) > MaxAnswerBytes {
-		return nil, problem.Refused("%s is over %d MB", from, MaxAnswerBytes>>20).Next("give only the items to remember")
-	}
-	text := strings.TrimSpace(textfile.Decode(content))
-	if _, fenced, found := strings.Cut(text, "```"); found && !json.Valid([]byte(text)) {
-		_, fenced, _ = strings.Cut(fenced, "\n")
-		text, _, _ = strings.Cut(fenced, "\n```")
-	}
-	if text = strings.TrimSpace(text); strings.HasPrefix(text, "[") {
-		text = `{"items":` + text + "}"
-	}
-	type given struct {
-		Wording
-		Source string `json:"source"`
-	}
-	var whole struct{ Items, Candidates []given }
-	err := json.Unmarshal([]byte(text), &whole)
-	if whole.Items == nil {
-		whole.Items = whole.Candidates
-	}
-	if err == nil && whole.Items == nil {
-		err = errors.New(`it has no "items"`)
+// ParseAnswer reads {"items": [...]}, a bare list, or a brief whose candidates were edited.
+func ParseAnswer(text string) (*Answer, error) {
+	list := "items"
+	found, err := brief.FindAnswer(text, list)
+	if edited, missing := brief.FindAnswer(text, candidatesList); missing == nil && edited[list] == nil {
+		if isBrief := edited[doubtfulList] != nil || edited[waitingList] != nil; isBrief || err != nil {
+			found, list, err = edited, candidatesList, nil
+		}
 	}
 	if err != nil {
-		return nil, problem.Failed("cannot read %s: %w", from, err).
-			Next(`write it as {"items": [{"text": "...", "sources": ["memory/2026-03-02.md:14"]}]}`)
+		return nil, err
 	}
 	answer := &Answer{}
-	for _, item := range whole.Items {
+	for i, raw := range found.List(list) {
+		var item struct {
+			Text, Category, Target string
+			// Models like to write "source" for one source.
+			Source   string
+			Sources  sourceList
+			Replaces brief.Sources
+		}
+		if err := json.Unmarshal(raw, &item); err != nil {
+			return nil, fmt.Errorf("item %d: %w", i+1, err)
+		}
 		if item.Source != "" {
 			item.Sources = append(item.Sources, item.Source)
 		}
-		answer.Items = append(answer.Items, item.Wording)
+		answer.Items = append(answer.Items, Wording{item.Text, item.Sources, item.Category, item.Target, item.Replaces})
 	}
 	return answer, nil
+}
+
+// sourceList is a list of sources, or one. A log's name may hold spaces, so one is never split.
+type sourceList []string
+
+func (s *sourceList) UnmarshalJSON(data []byte) error {
+	var one string
+	if json.Unmarshal(data, &one) == nil && one != "" {
+		*s = sourceList{one}
+		return nil
+	}
+	return json.Unmarshal(data, (*[]string)(s))
 }

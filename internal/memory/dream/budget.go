@@ -1,6 +1,7 @@
 package dream
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -16,7 +17,16 @@ func rank(item change.Item) int {
 	return item.Worth + int(day.Unix()/secondsPerPoint)
 }
 
-func byRank(a, b candidate) int { return rank(b.Item) - rank(a.Item) }
+// byWorth puts the best first. Among equals, what waits keeps its place, and the oldest goes first, before its log leaves the window.
+func byWorth(a, b candidate) int {
+	isNew := func(c candidate) int {
+		if c.isWaiting {
+			return 0
+		}
+		return 1
+	}
+	return cmp.Or(b.Worth-a.Worth, isNew(a)-isNew(b), cmp.Compare(a.Seen, b.Seen))
+}
 
 // outranks reports whether an item is clearly worth more than a line in force. A preference does not lose for being old.
 func outranks(item, old change.Item) bool {
@@ -24,22 +34,36 @@ func outranks(item, old change.Item) bool {
 	return rank(item) > rank(old)+margin && (old.Category != string(extract.Preference) || item.Worth > old.Worth)
 }
 
-const noRoom = "the block in " + change.Memory + " is at its budget, and no line there is worth less"
+// nightlyItems is how many of its own picks hone adds in a day.
+const nightlyItems = 5
 
-// block is hone's part of MEMORY.md, as the items so far would leave it.
+const enoughForANight = "it is held for another night, since this dream has enough new items"
+
+func noRoomIn(file string) string {
+	return "the block in " + file + " is at its budget, and no line there is worth less"
+}
+
+// block is hone's part of a file, as the items so far would leave it.
 type block struct {
 	guidance.Room
 	// reclaimable is the room that other dreams' empty markers take.
 	reclaimable int
 	// lines may be taken out, weakest first.
 	lines []line
+	// bestUnplaced is the best item that did not fit.
+	bestUnplaced *change.Item
 }
 
-func (s *selector) readBlock() (b block, err error) {
-	path, err := s.view.W.Editor.Resolve(change.Memory)
+func (s *selector) readBlock(file string) (*block, error) {
+	path, err := s.view.W.Editor.Resolve(file)
 	if err != nil {
-		return b, err
+		return nil, err
 	}
+	if b, known := s.blocks[path]; known {
+		return b, nil
+	}
+	b := &block{}
+	s.blocks[path] = b
 	if b.Room, err = s.view.Room(path, &change.Proposal{}); err != nil {
 		return b, err
 	}
@@ -63,6 +87,9 @@ func (b *block) place(c *candidate) bool {
 	}
 	for _, l := range b.lines {
 		switch {
+		case c.onlyRewords && slices.Contains(c.Obsoletes, l.ID):
+			c.Action = change.Merge
+			takeOut(l)
 		case onOtherTopics(l.item, c.Item):
 		case c.statement.Outdates(l.statement) || slices.Contains(c.Obsoletes, l.ID):
 			c.Action = change.Supersede
@@ -97,40 +124,56 @@ func (b *block) place(c *candidate) bool {
 	return true
 }
 
-// fit returns the items that the budget has room for, in the order of the logs.
-func (s *selector) fit(candidates []candidate) (items []change.Item, err error) {
-	if len(candidates) == 0 {
-		return nil, nil
+// mayTry keeps a short line out when a far better one did not fit: the next dream would only swap them.
+func (b *block) mayTry(c candidate) bool {
+	corrects := func(l line) bool { return c.statement.Outdates(l.statement) || slices.Contains(c.Obsoletes, l.ID) }
+	return b.bestUnplaced == nil || !outranks(*b.bestUnplaced, c.Item) || slices.ContainsFunc(b.lines, corrects)
+}
+
+// fit returns the items that the budgets have room for, best first. At most so many of hone's own picks are from tonight.
+func (s *selector) fit(candidates []candidate, newItems int) (items []change.Item, err error) {
+	slices.SortStableFunc(candidates, byWorth)
+	for _, c := range candidates {
+		isNew := !c.Worded && !c.isRequested() && c.Night == today(s.view.W)
+		if isNew && newItems <= 0 {
+			s.hold(c, enoughForANight)
+			continue
+		}
+		b, err := s.readBlock(c.File())
+		if err != nil {
+			return nil, err
+		}
+		if !b.mayTry(c) || !b.place(&c) {
+			s.hold(c, noRoomIn(c.File()))
+			s.full = c.File()
+			b.bestUnplaced = cmp.Or(b.bestUnplaced, &c.Item)
+			continue
+		}
+		if isNew {
+			newItems--
+		}
+		c.ID = s.view.Records.UnusedID(s.view.W.Config.Ledger, change.Proposal{Kind: change.Dream, Text: c.Text})
+		items = append(items, c.Item)
 	}
-	b, err := s.readBlock()
-	if err != nil {
-		return nil, err
+	return items, nil
+}
+
+// allowance is how many new picks a dream may have. The cycle also counts those that were decided on today,
+// so that running it again adds nothing.
+func (s *selector) allowance(routine bool) int {
+	left := nightlyItems
+	if !routine {
+		return left
 	}
-	order := make([]int, len(candidates))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(x, y int) int { return byRank(candidates[x], candidates[y]) })
-	placed := make([]bool, len(candidates))
-	var bestUnplaced *candidate // the best that did not fit
-	for _, i := range order {
-		c := &candidates[i]
-		// Do not add a short line when a far better one did not fit: the next dream would only swap them.
-		corrects := func(l line) bool { return c.statement.Outdates(l.statement) }
-		mayTry := bestUnplaced == nil || !outranks(bestUnplaced.Item, c.Item) || slices.ContainsFunc(b.lines, corrects)
-		placed[i] = mayTry && b.place(c)
-		if !placed[i] {
-			s.skip(*c, noRoom)
-			if bestUnplaced == nil {
-				bestUnplaced = c
+	for _, record := range s.view.Records {
+		if record.Applied == nil && record.Rejected == nil {
+			continue
+		}
+		for _, item := range record.Items {
+			if item.Night == today(s.view.W) {
+				left--
 			}
 		}
 	}
-	for i, c := range candidates {
-		if placed[i] {
-			c.ID = s.view.Records.UnusedID(s.view.W.Config.Ledger, change.Proposal{Kind: change.Dream, Text: c.Text})
-			items = append(items, c.Item)
-		}
-	}
-	return items, nil
+	return left
 }

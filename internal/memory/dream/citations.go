@@ -7,20 +7,17 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"hone/internal/memory/dream/extract"
-	"hone/internal/memory/journal"
-	"hone/internal/model/change"
-	"hone/internal/model/entry"
-	"hone/internal/problem"
-	"hone/internal/text/sanitize"
 )
 
 // citation is a source that was found to be real.
 type citation struct {
 	source, day, text string
 	marks             []string
+	// whole is all the text around it, and standing means that some of it is not withdrawn.
+	whole    string
+	standing bool
 }
 
 // checker verifies sources, and reads each log once.
@@ -28,15 +25,16 @@ type checker struct {
 	*inputs
 	logs  []dailyLog
 	notes map[string][]extract.Note
+	texts map[string][]string
 }
 
 func (c *checker) cite(source string) (found citation, err error) {
-	const longestRange = 50
+	const longestRange = 400
 	name, first, last, isPlace := parsePlace(strings.TrimSpace(source))
 	if !isPlace {
 		return c.citeEntry(strings.TrimSpace(source))
 	}
-	at := slices.IndexFunc(c.logs, func(log dailyLog) bool { return log.name == name || log.name == journal.Folder+"/"+name })
+	at := slices.IndexFunc(c.logs, func(log dailyLog) bool { return log.isCalled(name) && log.hasSafeName(c.view.W) })
 	if at < 0 {
 		return found, errors.New("there is no such daily log")
 	}
@@ -47,14 +45,18 @@ func (c *checker) cite(source string) (found citation, err error) {
 			return found, err
 		}
 		c.notes[name] = extract.ReadAll(text)
+		c.texts[name] = strings.Split(text, "\n")
 	}
 	if first < 1 || last < first || last-first >= longestRange {
 		return found, fmt.Errorf("a source is 1 to %d lines", longestRange)
 	}
-	found = citation{source: place(name, first, last), day: c.logs[at].day}
+	lines := c.texts[name]
+	last = max(min(last, len(lines)), first)
+	found = citation{source: place(name, first, last), day: c.logs[at].day, whole: strings.Join(lines, "\n")}
 	for _, note := range c.notes[name] {
 		if note.First <= last && first <= note.Last && note.Reason != extract.Generated {
-			found.text += " " + note.Text
+			found.text += " " + strings.Join(lines[note.First-1:note.Last], " ")
+			found.standing = found.standing || note.Reason != extract.Withdrawn
 			found.marks = append(found.marks, passageHash(cmp.Or(note.Text, found.source)))
 		}
 	}
@@ -74,10 +76,12 @@ func (c *checker) citeEntry(id string) (citation, error) {
 		return citation{}, errors.New(doubt)
 	}
 	found := citation{
-		source: id,
-		day:    record.At.Format(time.DateOnly),
-		text:   record.Text + " " + record.Fix,
-		marks:  []string{passageHash(id)},
+		source:   id,
+		day:      record.At.Format(time.DateOnly),
+		text:     record.Text + " " + record.Fix,
+		whole:    strings.Join([]string{record.Text, record.Fix, record.Details, record.Command}, " "),
+		marks:    []string{passageHash(id)},
+		standing: true,
 	}
 	for _, known := range slices.Concat(c.waiting, c.selected, c.doubtful) {
 		if slices.Contains(known.Sources, id) {
@@ -85,52 +89,4 @@ func (c *checker) citeEntry(id string) (citation, error) {
 		}
 	}
 	return found, nil
-}
-
-// check makes a candidate of an agent's item, or says why it is refused.
-func (c *checker) check(w Wording) (candidate, error) {
-	// An agent's choice gets a high worth, so that a line which hone picks later does not displace it.
-	const worth = 75
-	item := change.Item{
-		Text:      strings.TrimPrefix(sanitize.Rule(w.Text), "- "),
-		Origin:    entry.FromAgent,
-		Worth:     worth,
-		Worded:    true,
-		Obsoletes: w.Replaces,
-	}
-	category, err := problem.Choose("category", w.Category, extract.Categories)
-	item.Category = string(cmp.Or(category, extract.Fact))
-	switch {
-	case err != nil:
-		return candidate{}, err
-	case item.Text == "":
-		return candidate{}, errors.New("it has no text")
-	case utf8.RuneCountInString(item.Text) > extract.MaxLength:
-		return candidate{}, fmt.Errorf("it is over %d characters", extract.MaxLength)
-	case len(c.view.W.Secrets.Find(item.Text)) > 0:
-		return candidate{}, errors.New("it holds what looks like a secret")
-	case len(w.Sources) == 0:
-		return candidate{}, errors.New("it cites no source")
-	}
-	for _, id := range w.Replaces {
-		if !slices.ContainsFunc(c.lines, func(l line) bool { return l.ID == id && l.replaceable() }) {
-			return candidate{}, fmt.Errorf("%.20q is not a line that a dream may replace", id)
-		}
-	}
-	cited := ""
-	for _, source := range w.Sources {
-		found, err := c.cite(source)
-		if err != nil {
-			return candidate{}, fmt.Errorf("it cites %.80q, which is no real source: %w", source, err)
-		}
-		item.Sources = union(item.Sources, []string{found.source})
-		item.Marks = union(item.Marks, found.marks)
-		item.Seen = max(item.Seen, found.day)
-		cited += found.text
-	}
-	made := candidateOf(item)
-	if !made.statement.Touches(extract.StatementOf(cited)) {
-		made.Doubt = "it has no word in common with the prose of its source"
-	}
-	return made, nil
 }

@@ -1,13 +1,18 @@
-// Package dream distils recent daily logs and the ledger into one proposal for MEMORY.md.
+// Package dream distils recent daily logs and the ledger into one proposal of lines to remember.
 package dream
 
 import (
 	"errors"
+	"maps"
 	"slices"
 
 	"hone/internal/loop/review"
 	"hone/internal/model/change"
+	"hone/internal/model/config"
 	"hone/internal/model/event"
+	"hone/internal/model/payload"
+	"hone/internal/model/slot"
+	"hone/internal/problem"
 	"hone/internal/store/guidance"
 	"hone/internal/store/index"
 	"hone/internal/store/workspace"
@@ -17,7 +22,11 @@ import (
 type Request struct {
 	// Days is how far back to read; 0 for the setting.
 	Days int
-	// Answer, if set, is an agent's choice and wording. It takes the place of hone's own.
+	// Everything reads all the logs, and has a model read again what it has read before.
+	Everything bool
+	// Asking, if set, is told the size of a brief just before it is sent to the user's command.
+	Asking func(bytes int)
+	// Answer, if set, is a model's choice and wording. It takes the place of hone's own.
 	Answer *Answer
 	// Routine marks the cycle's dream. It does nothing when nothing has changed, and leaves
 	// MEMORY.md alone in a workspace that keeps no daily logs.
@@ -55,6 +64,8 @@ type Result struct {
 	// Logs counts the daily logs in the window.
 	Logs    int    `json:"logs"`
 	Skipped []Skip `json:"skipped"`
+	// Unread counts the sections of recent logs that no model has been shown.
+	Unread int `json:"unread"`
 	// NewestLog is set when every log is older than the window.
 	NewestLog string `json:"newest_log,omitempty"`
 }
@@ -91,7 +102,7 @@ func unchanged(w *workspace.Workspace, win window) bool {
 // Propose opens a dream, or updates the one that is open.
 func Propose(tx *review.Tx, request Request) (Result, error) {
 	result := noResult()
-	win, err := windowOf(tx.W, request.Days)
+	win, err := windowOf(tx.W, request)
 	if err != nil {
 		return result, err
 	}
@@ -115,22 +126,43 @@ func Propose(tx *review.Tx, request Request) (Result, error) {
 		return result, err
 	}
 	candidates := slices.Concat(in.waiting, in.selected)
-	var events []event.Event
 	if request.Answer != nil {
-		if candidates, events, err = in.applyAnswer(request.Answer); err != nil {
+		if candidates, err = in.applyAnswer(request.Answer); err != nil {
 			result.Skipped = append(result.Skipped, in.skipped...)
 			return result, err
 		}
 	}
-	items, err := in.fit(in.distinct(candidates))
-	if err == nil {
-		err = in.submit(tx, items, request, events, &result)
-	}
+	err = in.propose(tx, candidates, request, &result)
 	result.Skipped = append(result.Skipped, in.skipped...)
-	if err == nil && request.Days == 0 && !in.unasked {
+	result.Unread = noteOutcome(tx.W, in.whyBlocked(err)).Unread
+	if err == nil && request.Days == 0 && !request.Everything && !in.unasked {
 		index.Store(tx.W.Index, lastDreamKey(tx.W, files), true)
 	}
 	return result, err
+}
+
+func (in *inputs) propose(tx *review.Tx, candidates []candidate, request Request, result *Result) error {
+	items, err := in.fit(in.distinct(candidates), in.allowance(request.Routine))
+	if err != nil {
+		return err
+	}
+	events, err := in.readingEvents()
+	if err != nil {
+		return err
+	}
+	return in.submit(tx, items, request, events, result)
+}
+
+// whyBlocked says what kept a dream from proposing all that it chose, or "".
+func (in *inputs) whyBlocked(failure error) string {
+	switch {
+	case failure != nil:
+		return in.view.W.Secrets.Redact(problem.Explain(failure))
+	case in.full != "":
+		return "hone's block in " + in.full + " has no room for more items; shorten the file, or raise budget.block " +
+			"(budget.over_cap, if the file is over the host's cap)"
+	}
+	return ""
 }
 
 // inputs is all that one dream starts from.
@@ -139,37 +171,44 @@ type inputs struct {
 	open change.Records
 	// waiting are the items of the open dream, and the others are new.
 	waiting, selected, doubtful []candidate
-	// unasked means that something was logged while the user's command ran, and is left for the next dream.
+	// shown holds the keys of what a model was shown, and answered the passages among them. Both are nil with no answer.
+	shown    []string
+	answered *payload.Passed
+	// unasked means that something was logged after the brief was made, and is left for the next dream.
 	unasked bool
 }
 
 func readInputs(view *review.View, win window, routine bool) (*inputs, error) {
-	var h gathered
-	h.readLogs(view.W, win.logs)
-	if h.written || !routine {
-		if err := h.readLedger(view, win.since); err != nil {
-			return nil, err
-		}
-	}
 	known, err := readMemoryState(view)
 	if err != nil {
 		return nil, err
 	}
+	found := gathered{view: view, known: known.progress, withdrawn: map[string]bool{}}
+	found.readLogs(win.logs)
+	if err := found.readLedger(win.since, found.written || !routine); err != nil {
+		return nil, err
+	}
+	in := &inputs{selector: selector{memoryState: known, skipped: found.skipped, blocks: map[string]*block{}}}
 	// After a sync, each machine's dream may be open.
-	in := &inputs{selector: selector{known, h.skipped}, open: view.Records.Where(func(r *change.Record) bool {
-		return r.Kind == change.Dream && r.Open()
-	})}
+	in.open = view.Records.Where(func(r *change.Record) bool { return r.Kind == change.Dream && r.Open() })
+	isWithdrawn := func(c candidate) bool { return !c.Worded && len(c.Marks) > 0 && found.withdrawn[c.Marks[0]] }
 	for _, record := range in.open {
 		for _, item := range record.Items {
-			if reason := in.whyInvalid(item); reason != "" {
+			c := candidateOf(item)
+			c.isWaiting = true
+			c.onlyRewords = item.Worded && item.Action == change.Merge
+			switch reason := in.whyInvalid(item); {
+			case reason != "":
 				in.skipped = append(in.skipped, Skip{Source: item.Sources[0], Reason: reason})
-			} else {
-				in.waiting = append(in.waiting, candidateOf(item))
+			case isWithdrawn(c):
+				in.skip(c, "the log has since taken it back")
+			default:
+				in.waiting = append(in.waiting, c)
 			}
 		}
 	}
-	in.selected = in.withoutHandled(h.selected, in.waiting)
-	in.doubtful = slices.DeleteFunc(h.doubtful, func(c candidate) bool { return in.whyHandled(c) != "" })
+	in.selected = in.withoutHandled(slices.DeleteFunc(found.selected, isWithdrawn), in.waiting)
+	in.doubtful = slices.DeleteFunc(found.doubtful, func(c candidate) bool { return in.whyHandled(c) != "" })
 	return in, nil
 }
 
@@ -229,7 +268,8 @@ func (in *inputs) submit(tx *review.Tx, items []change.Item, request Request, ev
 	if errors.Is(err, guidance.ErrOverBudget) {
 		// The lines to be replaced lie in a second block, so removing them frees no room. Try again with one item less.
 		last := len(items) - 1
-		in.skip(candidate{Item: items[last]}, noRoom)
+		in.full = items[last].File()
+		in.skip(candidate{Item: items[last]}, noRoomIn(in.full))
 		return in.submit(tx, items[:last], request, events, result)
 	}
 	if err != nil {
@@ -241,11 +281,22 @@ func (in *inputs) submit(tx *review.Tx, items []change.Item, request Request, ev
 }
 
 // isCurrent reports whether the open dream makes the same edits as a new draft. A further source for an item is no
-// reason to replace it.
+// reason to replace it, unless that lets the dream apply by itself.
 func (in *inputs) isCurrent(open *change.Record, p *change.Proposal) bool {
-	same := len(open.Edits) == 1 && len(open.Edits[0].Slots) == len(p.Edits[0].Slots)
-	for _, rule := range p.Edits[0].Slots {
-		same = same && slices.Contains(open.Edits[0].Slots, rule)
+	was := slotEdits(&open.Proposal)
+	now := slotEdits(p)
+	isUnconfirmed := func(items []change.Item) bool { return slices.ContainsFunc(items, change.Item.IsUnconfirmed) }
+	gotConfirmed := in.view.W.Config.Apply == config.Auto && isUnconfirmed(open.Items) && !isUnconfirmed(p.Items)
+	return maps.Equal(was, now) && !gotConfirmed && in.view.ViewProposal(open).Stale == ""
+}
+
+// slotEdits returns the path of each of a proposal's edits.
+func slotEdits(p *change.Proposal) map[slot.Edit]string {
+	paths := map[slot.Edit]string{}
+	for _, edit := range p.Edits {
+		for _, rule := range edit.Slots {
+			paths[rule] = edit.Path
+		}
 	}
-	return same && in.view.ViewProposal(open).Stale == ""
+	return paths
 }

@@ -17,11 +17,26 @@ import (
 	"hone/internal/model/change"
 	"hone/internal/problem"
 	"hone/internal/store/workspace"
+	"hone/internal/text/sanitize"
 	"hone/internal/text/textfile"
 )
 
 // dailyLog is a file under memory/ whose name starts with a date.
 type dailyLog struct{ name, day string }
+
+// isCalled reports whether a source names the log, with or without its folder.
+func (l dailyLog) isCalled(name string) bool {
+	return l.name == name || l.name == journal.Folder+"/"+name
+}
+
+func (l dailyLog) isCitedBy(source string) bool {
+	name, _, _, isPlace := parsePlace(source)
+	return isPlace && l.isCalled(name)
+}
+
+func (l dailyLog) hasSafeName(w *workspace.Workspace) bool {
+	return w.Secrets.Redact(sanitize.Line(l.name)) == l.name
+}
 
 func dayOf(name string) (day string, isLog bool) {
 	base := path.Base(name)
@@ -35,8 +50,8 @@ func dayOf(name string) (day string, isLog bool) {
 
 // holdsLogs tells the folders that people sort logs into from those of summaries, skills and the host's dreams.
 func holdsLogs(folder string) bool {
-	return strings.Trim(folder, "0123456789-") == "" ||
-		slices.Contains([]string{"daily", "logs", "journal", "diary"}, strings.ToLower(folder))
+	name := strings.ToLower(strings.Trim(folder, "0123456789-_. "))
+	return slices.Contains([]string{"", "daily", "logs", "journal", "diary", "archive", "archives", "archived", "old", "归档"}, name)
 }
 
 // listLogs returns every daily log, oldest first. It opens none of them.
@@ -67,8 +82,19 @@ type window struct {
 	newest string
 }
 
-func windowOf(w *workspace.Workspace, days int) (win window, err error) {
+func (win window) names() (names []string) {
+	for _, log := range win.logs {
+		names = append(names, log.name)
+	}
+	return names
+}
+
+func windowOf(w *workspace.Workspace, request Request) (win window, err error) {
 	const century = 36500
+	days := request.Days
+	if request.Everything {
+		days = century
+	}
 	year, month, day := w.Now.Date()
 	win.since = time.Date(year, month, day-min(cmp.Or(days, w.Config.DreamDays), century), 0, 0, 0, 0, w.Now.Location())
 	logs, err := listLogs(w)
@@ -111,11 +137,13 @@ func readLog(w *workspace.Workspace, name string) (string, error) {
 }
 
 // place names lines of a log.
-func place(name string, first, last int) string {
+func place(name string, first, last int) string { return name + ":" + lineRange(first, last) }
+
+func lineRange(first, last int) string {
 	if last > first {
-		return fmt.Sprintf("%s:%d-%d", name, first, last)
+		return fmt.Sprintf("%d-%d", first, last)
 	}
-	return fmt.Sprintf("%s:%d", name, first)
+	return strconv.Itoa(first)
 }
 
 // parsePlace is the reverse of place.
@@ -136,14 +164,14 @@ func parsePlace(source string) (name string, first, last int, ok bool) {
 // stamp changes whenever the files or the settings could make a dream come out differently.
 // It costs one stat for each log in the window.
 func stamp(w *workspace.Workspace, win window) string {
-	watched := slices.Clone(change.GuidanceFiles)
-	var state strings.Builder
 	head, _ := w.Repo.Head()
-	fmt.Fprintln(&state, win.since.Unix(), head.Ref, w.Config.BlockBudget, w.Config.OverCapBudget, w.Config.FileCap)
-	for _, log := range win.logs {
-		watched = append(watched, log.name)
-	}
-	for _, name := range watched {
+	settings := fmt.Sprintln(win.since.Unix(), head.Ref, w.Config.BlockBudget, w.Config.OverCapBudget, w.Config.FileCap)
+	return settings + stampFiles(w, slices.Concat(change.GuidanceFiles, win.names()))
+}
+
+func stampFiles(w *workspace.Workspace, names []string) string {
+	var state strings.Builder
+	for _, name := range names {
 		if info, err := os.Stat(filepath.Join(w.Dir, name)); err == nil {
 			fmt.Fprintln(&state, name, info.Size(), info.ModTime().UnixNano())
 		}

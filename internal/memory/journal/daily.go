@@ -10,6 +10,9 @@ import (
 	"strings"
 	"time"
 
+	"hone/internal/model/entry"
+	"hone/internal/model/event"
+	"hone/internal/model/payload"
 	"hone/internal/problem"
 	"hone/internal/store/fsutil"
 	"hone/internal/store/workspace"
@@ -52,7 +55,32 @@ func Note(w *workspace.Workspace, at time.Time, title, text string) (noted Noted
 		noted.Line = first + 2 // past the heading and the blank line
 		return err
 	})
-	return noted, err
+	if err != nil || noted.DryRun {
+		return noted, err
+	}
+	// The note is safe in the log by now, so failing here would only make someone write it twice.
+	if err := recordNote(w, at, text); err != nil {
+		w.Warn("the note was written, but a dream will take it for an ordinary line: " + problem.Explain(err))
+	}
+	return noted, nil
+}
+
+// NoteKey identifies a line that Note wrote to the log of a day, wherever that log is moved.
+func NoteKey(day, line string) string {
+	const length = 12
+	return event.SourceID(day + " " + strings.TrimSpace(line))[:length]
+}
+
+// recordNote tells dreams that these lines were written on purpose. The log itself gets no marker.
+func recordNote(w *workspace.Workspace, at time.Time, text string) error {
+	var noted payload.Noted
+	for line := range strings.Lines(text) {
+		noted.Lines = append(noted.Lines, NoteKey(at.Format(time.DateOnly), line))
+	}
+	return w.Write(func() error {
+		_, err := w.Append("Note in the daily log", event.New(event.DreamNoted, "", entry.FromAgent, noted))
+		return err
+	})
 }
 
 // asBlock keeps a note's Markdown, but lets it neither forge a marker nor leave a code fence open over later notes.

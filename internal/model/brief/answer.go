@@ -81,8 +81,8 @@ func answerIn(value json.RawMessage, list string) Answer {
 }
 
 func isItem(value json.RawMessage) bool {
-	var item struct{ Text, Sources json.RawMessage }
-	return json.Unmarshal(value, &item) == nil && item.Text != nil && item.Sources != nil
+	var item struct{ Text, Sources, Source json.RawMessage }
+	return json.Unmarshal(value, &item) == nil && item.Text != nil && (item.Sources != nil || item.Source != nil)
 }
 
 // List returns the items of one of the answer's lists, each still to be decoded, so that a bad one costs no other.

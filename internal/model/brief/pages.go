@@ -41,6 +41,8 @@ type Layout struct {
 	Lists []string
 	// Instructions stand on the first page, and Reminder on each later one.
 	Instructions, Reminder string
+	// Fields are single values that every page has, each under the name of its List.
+	Fields []Line
 }
 
 // Page is one page of a brief.
@@ -93,6 +95,9 @@ func (p Page) JSON() []byte {
 	}
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "{\"page\":%d,\"pages\":%d,\n\"instructions\":%s", p.Number, p.Of, NewLine("", instructions).JSON)
+	for _, field := range p.layout.Fields {
+		fmt.Fprintf(&out, ",\n%q:%s", field.List, field.JSON)
+	}
 	for _, list := range p.layout.Lists {
 		fmt.Fprintf(&out, ",\n%q:[", list)
 		separator := "\n"

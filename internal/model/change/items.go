@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -43,12 +44,24 @@ type Item struct {
 	// Obsoletes names the items that an agent said it replaces, and Doubt is a warning about that agent's wording.
 	Obsoletes []string `json:"obsoletes,omitempty"`
 	Doubt     string   `json:"doubt,omitempty"`
+	// Target is the file that it goes to, or "" for MEMORY.md.
+	Target string `json:"target,omitempty"`
+	// Conversations holds hashes of up to two conversations that logged it. A daily log counts as one.
+	Conversations []string `json:"conversations,omitempty"`
+	// Night is the day of the dream that first proposed it.
+	Night string `json:"night,omitempty"`
 	// Worded means that an agent or a person wrote Text, so hone's own reading must not undo it.
 	Worded bool `json:"worded,omitempty"`
 }
 
 // Gist is the item's text without its topic.
 func (i Item) Gist() string { return strings.TrimPrefix(i.Text, i.Topic+": ") }
+
+// File is the name of the file that the item goes to.
+func (i Item) File() string { return cmp.Or(i.Target, Memory) }
+
+// IsUnconfirmed reports whether only the agent claimed the item, in one conversation.
+func (i Item) IsUnconfirmed() bool { return i.Origin != entry.FromUser && len(i.Conversations) < 2 }
 
 // Promotes reports whether a change deals with its evidence. The errors that a skill
 // cites as pitfalls can also happen outside it, and may still deserve a rule.
@@ -64,11 +77,15 @@ func (p *Proposal) Displaces(id string) bool {
 	})
 }
 
-// SlotsOf returns the slot edits that one of a dream's items makes.
-func (p *Proposal) SlotsOf(item Item) []slot.Edit {
-	return slices.DeleteFunc(slices.Clone(p.Edits[0].Slots), func(rule slot.Edit) bool {
-		return rule.ID != item.ID && !slices.Contains(item.Replaces, rule.ID)
+// editOf returns the edit that one of a dream's items makes. The lines that it replaces are in its own file.
+func (p *Proposal) editOf(item Item) Edit {
+	at := slices.IndexFunc(p.Edits, func(edit Edit) bool {
+		return slices.ContainsFunc(edit.Slots, func(rule slot.Edit) bool { return rule.ID == item.ID })
 	})
+	whole := p.Edits[max(at, 0)]
+	return Edit{Path: whole.Path, Slots: slices.DeleteFunc(slices.Clone(whole.Slots), func(rule slot.Edit) bool {
+		return rule.ID != item.ID && !slices.Contains(item.Replaces, rule.ID)
+	})}
 }
 
 // Split gives each item of a committed dream a record, as if it were a rule that shares the dream's commit.
@@ -78,8 +95,8 @@ func (r *Record) Split() {
 	}
 	for _, item := range r.Items {
 		r.Parts = append(r.Parts, &Record{Opened: r.Opened, Applied: r.Applied, PartOf: r.ID, Proposal: Proposal{
-			ID: item.ID, Kind: r.Kind, Trigger: r.Trigger, Target: r.Target, Text: item.Text, Origin: item.Origin,
-			Edits: []Edit{{Path: r.Edits[0].Path, Slots: r.SlotsOf(item)}}, Evidence: item.Sources,
+			ID: item.ID, Kind: r.Kind, Trigger: r.Trigger, Target: item.File(), Text: item.Text, Origin: item.Origin,
+			Edits: []Edit{r.editOf(item)}, Evidence: item.Sources,
 			Motivation: "A " + item.Category + ", kept by dream " + r.ID + ".", Risk: r.Risk, Effort: Low, Impact: r.Impact,
 		}})
 	}

@@ -100,6 +100,8 @@ func (p *Proposal) NeedsReview() string {
 	switch {
 	case !p.Unasked():
 		return "only the cycle's own promotions, dreams and preferences apply by themselves"
+	case slices.ContainsFunc(p.Items, func(item Item) bool { return item.Worded }):
+		return "a model worded it"
 	case !holdsNotes(p.Target):
 		return "a change to " + p.Target + " always waits for approval"
 	case !p.onlyAdds():
@@ -112,6 +114,8 @@ func (p *Proposal) NeedsReview() string {
 		return "it carries a warning"
 	case p.Impact == Low:
 		return "its impact is low"
+	case slices.ContainsFunc(p.Items, Item.IsUnconfirmed), p.Kind == Preference && p.Origin == entry.FromAgent && len(p.Evidence) < 2:
+		return "only the agent claimed it, in one conversation"
 	}
 	return ""
 }

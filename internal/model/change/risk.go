@@ -17,7 +17,8 @@ func (p *Proposal) risk() Level {
 		return High
 	}
 	if !p.IsRule() {
-		if holdsNotes(p.Target) && p.onlyAdds() {
+		steers := slices.ContainsFunc(p.Items, func(item Item) bool { return !holdsNotes(item.File()) })
+		if holdsNotes(p.Target) && p.onlyAdds() && !steers {
 			return Low
 		}
 		return Medium

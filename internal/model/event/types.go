@@ -35,6 +35,7 @@ const (
 	BriefRead Type = "brief.read"
 
 	DreamPassed Type = "dream.passed"
+	DreamNoted  Type = "dream.noted"
 
 	Scored Type = "score.recorded"
 

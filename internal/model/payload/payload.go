@@ -64,6 +64,7 @@ var formats = sync.OnceValue(func() map[event.Type]Format {
 
 		event.BriefRead:      exact[Reading](),
 		event.DreamPassed:    exact[Passed](),
+		event.DreamNoted:     exact[Noted](),
 		event.Scored:         withText[score.Score](),
 		event.SummaryWritten: exact[Stretch](),
 		event.Offered:        exact[none](),

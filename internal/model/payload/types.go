@@ -13,9 +13,18 @@ type SkillUse struct {
 	Carried *int `json:"carried,omitempty"`
 }
 
-// Passed is the payload of a dream.passed event: the hashes of the passages that a model was shown and left out.
+// Passed is the payload of a dream.passed event: the hashes of what a model was shown of the logs.
 type Passed struct {
+	// Marks are the passages that hone had picked or doubted.
 	Marks []string `json:"marks"`
+	// Sections were dealt with. Held ones gave an item that could not be proposed, and are shown again.
+	Sections []string `json:"sections,omitempty"`
+	Held     []string `json:"held,omitempty"`
+}
+
+// Noted is the payload of a dream.noted event: the hashes of the lines that `hone note` added to a daily log.
+type Noted struct {
+	Lines []string `json:"lines"`
 }
 
 // Stretch is the part of a session that a summary covers.

@@ -32,6 +32,8 @@ type Layout struct {
 	// Within, if set, is the offset in characters past which a host may not read.
 	Within int    `json:"within,omitempty"`
 	Writer Writer `json:"writer,omitzero"`
+	// Notes means that the block holds facts too, so its heading must not call them rules.
+	Notes bool `json:"notes,omitempty"`
 }
 
 // Arrange applies a layout. Doing so twice changes nothing more.
@@ -53,6 +55,9 @@ func Arrange(content []byte, layout Layout) ([]byte, error) {
 		if file, err = Parse(file.withPairs(pairs, layout)); err != nil {
 			return nil, err
 		}
+		if layout.Notes {
+			file.headAsNotes()
+		}
 	}
 	for _, slot := range slices.Backward(file.Slots) {
 		if slot.Body == "" && slices.Contains(layout.Prune, slot.ID) && !slices.Contains(layout.Reserve, slot.ID) {
@@ -60,6 +65,17 @@ func Arrange(content []byte, layout Layout) ([]byte, error) {
 		}
 	}
 	return file.bytes(), nil
+}
+
+// headAsNotes changes the heading of each block, unless the user has reworded it.
+func (f *File) headAsNotes() {
+	for _, b := range f.blocks {
+		for i := b.begin; i < b.end; i++ {
+			if _, inSlot := f.At(i + 1); !inSlot && f.text(i) == rulesHeading {
+				f.lines[i] = bytes.Replace(f.lines[i], []byte(rulesHeading), []byte(notesHeading), 1)
+			}
+		}
+	}
 }
 
 func (f *File) withPairs(pairs []string, layout Layout) []byte {

@@ -15,12 +15,16 @@ import (
 const (
 	beginMarker   = "<!-- hone:begin -->"
 	endMarker     = "<!-- hone:end -->"
-	heading       = "## Learned rules"
+	rulesHeading  = "## Learned rules"
+	notesHeading  = "## Learned notes"
 	byteOrderMark = "\xef\xbb\xbf"
 )
 
 // PairSize is the number of characters that the markers of one rule take.
 const PairSize = len("<!-- hone:k3x9f2 -->\n<!-- /hone:k3x9f2 -->\n")
+
+// IsHeading reports whether a line is a heading that hone gives its block.
+func IsHeading(line string) bool { return line == rulesHeading || line == notesHeading }
 
 func openMarker(id string) string  { return "<!-- hone:" + id + " -->" }
 func closeMarker(id string) string { return "<!-- /hone:" + id + " -->" }
@@ -240,12 +244,15 @@ func (f *File) Prose() map[int]string {
 	return prose
 }
 
+// InFence reports whether a line is part of a block of code.
+func (f *File) InFence(line int) bool { return f.fenced[line-1] }
+
 // WithoutMarkers returns a file's text as an agent should read it: without hone's markers and its heading.
 // Damaged markers hide no rule.
 func WithoutMarkers(text string) string {
 	var kept strings.Builder
 	for line := range strings.Lines(text) {
-		if !IsMarkup(line) && strings.TrimSpace(line) != heading {
+		if !IsMarkup(line) && !IsHeading(strings.TrimSpace(line)) {
 			kept.WriteString(strings.TrimRight(line, "\r\n") + "\n")
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"hone/internal/loop/reflection"
 	"hone/internal/loop/review"
+	"hone/internal/memory/dream"
 	"hone/internal/problem"
 	"hone/internal/recall/search"
 	"hone/internal/text/sanitize"
@@ -99,9 +100,13 @@ func Gather(view *review.View, request Request) (*Briefing, error) {
 	if err != nil {
 		return nil, err
 	}
+	outlook, err := dream.OutlookOf(view.W)
+	if err != nil {
+		return nil, err
+	}
 	return &Briefing{Skipped: g.skipped, Sections: []Section{
 		g.urgent, g.memories, g.skills, g.verifications, g.claims, g.proposals, g.needsLesson, g.ready, g.watchlist, g.recent,
-		reflectionSection(unread),
+		reflectionSection(unread), dreamSection(outlook),
 	}}, nil
 }
 

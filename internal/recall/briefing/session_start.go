@@ -6,6 +6,7 @@ import (
 
 	"hone/internal/loop/reflection"
 	"hone/internal/loop/review"
+	"hone/internal/memory/dream"
 	"hone/internal/model/verdict"
 )
 
@@ -31,7 +32,10 @@ func Opening(view *review.View, project string) (*Briefing, error) {
 		s, _ := view.ChangeState(item.ID)
 		return s.Finding().Verdict != verdict.Pending
 	})
-	return &Briefing{Sections: []Section{g.urgent, g.proposals, g.verifications, g.claims, reflectionSection(reflection.LastCount(view.W))}}, nil
+	return &Briefing{Sections: []Section{
+		g.urgent, g.proposals, g.verifications, g.claims,
+		reflectionSection(reflection.LastCount(view.W)), dreamSection(dream.LastOutlook(view.W)),
+	}}, nil
 }
 
 // reflectionSection says when enough history has gathered to be worth a reflection.
@@ -39,6 +43,18 @@ func reflectionSection(unread reflection.Unread) Section {
 	section := Section{Name: "reflect", title: "Enough history has gathered to reflect on"}
 	if unread.Due {
 		section.add(Item{ID: "hone reflect --prepare", Text: unread.String() + " are unread. The user may like to be asked, once their task is done."})
+	}
+	return section
+}
+
+// dreamSection says when the daily logs are worth a dream.
+func dreamSection(outlook dream.Outlook) Section {
+	section := Section{Name: "dream", title: "A dream is due"}
+	if outlook.Due {
+		section.add(Item{
+			ID:   "hone dream --prepare",
+			Text: "Daily logs have unread sections. Dream once the user's task is done; it only opens a proposal.",
+		})
 	}
 	return section
 }

@@ -103,7 +103,7 @@ func takeRules(whole document, text string, lines []string) (rules []document) {
 		clear(lines[s.Open-1 : s.Close])
 	}
 	for i, line := range lines {
-		if strings.HasPrefix(line, "<!-- hone:") || slot.IsMarkup(line) || (line == "## Learned rules" && len(parsed.Slots) > 0) {
+		if strings.HasPrefix(line, "<!-- hone:") || slot.IsMarkup(line) || (slot.IsHeading(line) && len(parsed.Slots) > 0) {
 			lines[i] = ""
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -115,6 +116,7 @@ func (e *Editor) planEdit(plan *Plan, edit change.Edit, request Request) error {
 	if e.Repo.OriginURL() != "" {
 		op.Layout.Writer = request.Writer
 	}
+	op.Layout.Notes = path.Base(edit.Path) == change.Memory
 	for _, rule := range edit.Slots {
 		if rule.To != "" {
 			op.Layout.Reserve = append(op.Layout.Reserve, rule.ID)

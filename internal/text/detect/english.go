@@ -86,7 +86,7 @@ var english = sync.OnceValue(func() *language {
 			`\b(you|we) (should|must|need to|have to) (always|never)\b`, `\bwe (always|never) `+enAction,
 			enClause+`(whenever|every time|any ?time) (you|i)\b[^,]*, (please |always |`+enNot+`|`+enAction+`)`,
 			enClause+enAction+`.* (next time|in (the )?future)$`,
-			enClause+`remember(:| that\b)`, enClause+`(call me|address me as) \S+( ?,|$)`,
+			enClause+`remember(:| this: ?\S| that\b)`, enClause+`(call me|address me as) \S+( ?,|$)`,
 			`\b(make (it|that|this) a (habit|rule|point)|get in(to)? the habit|(that|this|same) (goes|applies) (for|to) (all|every|any))`,
 			enClause+`default to \w`, `\b(for|in|with) (everything|anything) (you|i|we|on|in)\b`, `\bbefore (telling me|you (tell me|say|call it|claim))\b`,
 			`\b(when|whenever|any ?time|every time) you (suggest|recommend|book|order|draft|write|schedule|plan|send|reply|answer|summari[sz]e|commit|open|quote|give)\b`,

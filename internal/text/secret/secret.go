@@ -79,7 +79,12 @@ func Compile(sources []string) ([]*regexp.Regexp, error) {
 
 // Redact replaces each secret with [REDACTED:kind] and keeps every other byte.
 // Redacting the result again changes nothing.
-func (s *Scanner) Redact(text string) string {
+func (s *Scanner) Redact(text string) string { return s.redact(text, false) }
+
+// RedactKeepingLines is Redact that keeps the line breaks of a secret, so that later lines keep their numbers.
+func (s *Scanner) RedactKeepingLines(text string) string { return s.redact(text, true) }
+
+func (s *Scanner) redact(text string, keepLines bool) string {
 	for range maxPasses {
 		matches := s.scan(text)
 		if len(matches) == 0 {
@@ -89,6 +94,9 @@ func (s *Scanner) Redact(text string) string {
 		done := 0
 		for _, m := range matches {
 			out.WriteString(text[done:m.from] + MarkerOpen + m.kind + "]")
+			if keepLines {
+				out.WriteString(strings.Repeat("\n", strings.Count(text[m.from:m.to], "\n")))
+			}
 			done = m.to
 		}
 		text = out.String() + text[done:]

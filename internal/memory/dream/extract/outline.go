@@ -59,9 +59,18 @@ type outliner struct {
 	excludedRank int
 }
 
+// linesOf cuts a log into lines, without odd spaces and terminal escapes.
+func linesOf(log string) []string {
+	lines := strings.Split(strings.NewReplacer("\u00a0", " ", "\u3000", "  ", "\x00", "").Replace(log), "\n")
+	for i, line := range lines {
+		lines[i] = ansi.Strip(line)
+	}
+	return lines
+}
+
 func outline(log string) []passage {
 	var o outliner
-	lines := strings.Split(ansi.Strip(strings.NewReplacer("\u00a0", " ", "\u3000", "  ", "\x00", "").Replace(log)), "\n")
+	lines := linesOf(log)
 	for i := 0; i < len(lines); i++ {
 		if last, form := enclosed(lines, i); form != "" {
 			if o.excluded == Generated {

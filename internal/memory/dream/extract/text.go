@@ -10,26 +10,23 @@ import (
 	"hone/internal/model/lesson"
 )
 
-type patterns struct{ stamp, date, link, url, aside, appointment, measure, specific, naming, commit *regexp.Regexp }
+type patterns struct{ stamp, date, link, score, struck, verdict, placeholder, request, specific *regexp.Regexp }
 
 var pattern = sync.OnceValue(func() patterns {
 	const clock = `\d{1,2}:\d\d(?::\d\d)?(?:\s?[AaPp][Mm]\b)?(?:\s?(?:UTC|GMT|[A-Z][SD]T|CES?T)\b)?`
+	const scoreName = `(?:scores?|recalls|confidence|importance|salience|avg|sources?|src)`
 	return patterns{
 		stamp: regexp.MustCompile(`^[\[(（]?(?:\d{4}-\d\d-\d\d[ T]?)?(?:(?:凌晨|早上|上午|中午|下午|晚上)\s?)?~?` + clock +
 			`(?:\s?[-–~]\s?` + clock + `)?[\])）]?\s*[-–—:：|]?\s*`),
-		date:        regexp.MustCompile(`[(（][^)）]*[)）]|\d{4}-\d\d-\d\d|\d+月\d+日|` + clock + `|^\d+[.、]`),
-		link:        regexp.MustCompile(`\[([^\]]+)\]\([^)]+\)`),
-		url:         regexp.MustCompile(`https?://\S+`),
-		aside:       regexp.MustCompile(`(?:\s\(|（)[^()（）]*[)）]`),
-		appointment: regexp.MustCompile(`\b(?:at|to|until) \d{1,2}(?::\d\d|\s?[ap]m\b|\.?$)`),
-		// Figures that are true for an hour: 31/31, 8→12, 41%, #204, a commit.
-		measure: regexp.MustCompile(`(?:^|[^\d./])\d+/\d+(?:$|[^\d/])|\d\s?(?:→|->)\s?\d|\d\s?%|#\d+|(?:^|[\s(])[+~]\d|` +
-			`\bin \d+ (?:days|ms)|\b(?:starts|ends|runs|fires|due) in \d|/tmp/\S*\d{3}|[有到][两三四五几\d]+ ?[封条]|` +
-			`\b(?:has|have|shows) \d|还[有剩] ?\d|\b\d+ (?:new|unread|tests?|errors?|lines|files|commits)\b|\d ?(?:行|个测试|个文件)`),
-		commit: regexp.MustCompile("^`?[0-9a-f]{7,40}`?:? "),
-		// "The boiler is a Vaillant", "Our lawyer is Jo Marsh".
-		naming: regexp.MustCompile(`^(?:The|Our|His|Her|Their|\p{Lu}\p{L}+['’]s) ` +
-			`(?:\p{Ll}+ ){1,2}is (?:an? \p{Lu}\p{Ll}|\p{Lu}\p{Ll}+\.? \p{Lu}\p{Ll})`),
+		date: regexp.MustCompile(`[(（][^)）]*[)）]|\d{4}-\d\d-\d\d|\d+月\d+日|` + clock + `|^\d+[.、]`),
+		link: regexp.MustCompile(`\[([^\]]+)\]\([^)]+\)`),
+		score: regexp.MustCompile(`(?i)\s*\[` + scoreName + `\s?[=:][^\]]*\]|\s*\(` + scoreName + `\s?[=:][^)]*\)|` +
+			`(?:[\s|,;—-]+` + scoreName + `=\S+){2,}$|[\s|,;—-]+sources?\s?[=:]\s?memory/\S+$|\s*<!--.*?-->`),
+		struck:      regexp.MustCompile(`~~|</?(?:del|s|strike)>`),
+		verdict:     regexp.MustCompile(`(?i)[\[(（【—]\s*(?:wrong|incorrect|outdated|obsolete|reverted|rejected|错误|过时)\s*(?:[\])）】:,!]|\.?$)`),
+		placeholder: regexp.MustCompile(`\{\{|^[\[<{(（].*[\]>})）]$|[\[<{]\pL+(?: \pL+)+[\]>}]|YYYY|XXX|___|(?:\.\.\.|…)$`),
+		request: regexp.MustCompile(`(?i)(?:^(?:please )?remember ?:|(?:^|[.!?,] )(?:please |also |and )*remember this ?:|` +
+			`(?:^|[。！，])请?记住(?:这个|这点)?[:：，])\s*(.*[^?？])$`),
 		specific: regexp.MustCompile("`|\\d|[~\\w]/\\w|\\w[._]\\w|\\s[A-Z#@/]|--\\w|\\p{Han} ?[A-Za-z]|[A-Za-z] ?\\p{Han}"),
 	}
 })
@@ -46,9 +43,32 @@ func isDecoration(r rune) bool {
 	return unicode.Is(unicode.So, r) || unicode.IsSpace(r) || r == '\ufe0f' || r == '\u200d' || r == '\u20e3'
 }
 
-// undecorated takes the emphasis out of a line, and the time and emoji off its front. It returns the emoji too.
+// outsideCode edits the parts of a line that lie outside its code spans.
+func outsideCode(line string, edit func(string) string) string {
+	parts := strings.Split(line, "`")
+	for i := 0; i < len(parts); i += 2 {
+		parts[i] = edit(parts[i])
+	}
+	return strings.Join(parts, "`")
+}
+
+// withoutCode returns the parts of a line that lie outside its code spans, with a letter in the place of each span.
+func withoutCode(line string) string {
+	parts := strings.Split(line, "`")
+	for i := 1; i < len(parts); i += 2 {
+		parts[i] = "x"
+	}
+	return strings.Join(parts, "")
+}
+
+// WithoutScores drops the scores and source markers that other memory tools append to a line.
+func WithoutScores(line string) string {
+	return outsideCode(line, func(prose string) string { return pattern().score.ReplaceAllString(prose, "") })
+}
+
+// undecorated takes the emphasis and scores out of a line, and the time and emoji off its front. It returns the emoji too.
 func undecorated(line string) (text, emoji string) {
-	text = lesson.WithoutEmphasis(line)
+	text = WithoutScores(lesson.WithoutEmphasis(line))
 	if strings.Contains(text, "](") {
 		text = pattern().link.ReplaceAllString(text, "$1")
 	}
@@ -78,32 +98,3 @@ func cutLabel(sentence string) (label, rest string) {
 	}
 	return sentence[:at], strings.TrimSpace(sentence[at+width:])
 }
-
-// wordAfter returns the word that follows the first of some English cues to occur.
-func wordAfter(p lesson.Prose, cues string) string {
-	for cue := range strings.SplitSeq(cues, "|") {
-		if _, rest, found := strings.Cut(p.Spaced(), " "+strings.TrimSpace(cue)+" "); found {
-			word, _, _ := strings.Cut(rest, " ")
-			return word
-		}
-	}
-	return ""
-}
-
-// among reports whether a word is one of the cues in a list.
-func among(word, list string) bool {
-	for rest := list; word != ""; {
-		before, after, found := strings.Cut(rest, word)
-		if !found {
-			break
-		}
-		starts := (len(before) == 0 && len(rest) == len(list)) || strings.HasSuffix(before, "|") || strings.HasSuffix(before, "\t")
-		if starts && (after == "" || after[0] == '|') {
-			return true
-		}
-		rest = after
-	}
-	return false
-}
-
-func isPast(word string) bool { return lesson.IsPastVerb(word) || among(word, irregularPast) }
