@@ -55,10 +55,10 @@ const (
 	dreamMemory  = "# Memory\n\nThe office printer only accepts PDF over IPP.\n"
 )
 
-// logDay writes the day's log: a heading, a blank line, a heartbeat on line 3, and then the lines.
+// logDay writes the day's log: a heading, a blank line, a heartbeat on line 3, and then the lines, each marked to be remembered.
 func logDay(s *sandbox, lines ...string) string {
 	name := "memory/" + s.now.Format(time.DateOnly) + ".md"
-	s.write(name, "# Log\n\n- 03:00 check: disk 41%, nothing due\n- "+strings.Join(lines, "\n- ")+"\n")
+	s.write(name, "# Log\n\n- 03:00 check: disk 41%, nothing due\n- Remember: "+strings.Join(lines, "\n- Remember: ")+"\n")
 	return name
 }
 
@@ -74,7 +74,7 @@ func TestDreamIsOneProposalThatIsUpdated(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t)
 	s.commit("MEMORY.md", dreamMemory)
-	logDay(s, "Deployed build 12 to staging")
+	logDay(s, "nothing")
 	assert.Nil(t, ask[dreamResult](s, "dream").Proposal)
 
 	log := logDay(s, dreamReview, "The office printer only accepts PDF over IPP", "Always log in with ghp_"+strings.Repeat("aB3x", 9))
@@ -83,7 +83,7 @@ func TestDreamIsOneProposalThatIsUpdated(t *testing.T) {
 	first := ask[dreamResult](s, "dream")
 	assert.Equal(t, []string{dreamReview}, first.texts())
 	assert.Equal(t, []string{log + ":4"}, first.Proposal.Evidence)
-	assert.Equal(t, "status or progress", first.reasonFor(log+":3"))
+	assert.Contains(t, first.reasonFor(log+":3"), "not marked")
 	assert.Equal(t, "MEMORY.md:3 says it already", first.reasonFor(log+":5"))
 	assert.Contains(t, first.reasonFor(log+":6"), "secret")
 
@@ -176,7 +176,7 @@ func TestDreamStaysWithinItsBudgetForNinetyNights(t *testing.T) {
 	}
 	swaps := 0
 	for night := range 90 {
-		logDay(s, "Sent the morning brief", "The "+things[night%10]+" "+faults[night/10])
+		logDay(s, "The "+things[night%10]+" "+faults[night/10])
 		// Nights pass between reviews. Under -soak each has its dream, which updates the one that is open.
 		var result dreamResult
 		if *soak || night%6 == 5 {
@@ -208,15 +208,16 @@ func TestDreamReadsLogsAsTheyAreSaved(t *testing.T) {
 		wide = append(wide, byte(unit), byte(unit>>8))
 	}
 	s.write("memory/2026-03-01-0930.md", string(wide))
-	s.write("memory/daily/2026-03-02-db.md", "\ufeff10%\r50%\r100%\r\n\r\n* **"+dreamPort+"**")
+	s.write("memory/daily/2026-03-02-db.md", "\ufeff10%\r50%\r100%\r\n\r\n* **Fact: "+dreamPort+"**")
 	s.write("memory/2026-03-02-bin.md", "\x00\x01\x02\x00\x00\x00\x00\x03\x00")
 	s.write("memory/sessions/2026-03-02-001.md", "- "+dreamReview)
 	s.write("memory/dreaming/light/2026-03-02.md", "- "+dreamReview)
 	result := ask[dreamResult](s, "dream")
-	assert.Equal(t, []string{dreamChinese, dreamPort}, result.texts())
+	assert.Equal(t, []string{dreamPort, dreamChinese}, result.texts())
 	assert.Equal(t, []string{"memory/2026-03-01-0930.md:3", "memory/daily/2026-03-02-db.md:3"}, result.Proposal.Evidence)
 	assert.NotEmpty(t, result.reasonFor("memory/2026-03-02-bin.md"))
-	s.fails(2, "dream", "--days", "0")
+	s.fails(2, "dream", "--days", "-1")
+	s.fails(2, "dream", "--prepare", "--page", "2")
 	s.fails(2, "dream", "--report", "--prepare")
 }
 
@@ -310,6 +311,13 @@ func TestDreamAppliesByItselfUnderAuto(t *testing.T) {
 	s := newWorkspace(t)
 	s.hone("config", "set", "apply", "auto")
 	logDay(s, dreamPort)
+	for range 3 {
+		s.hone("log", "learning", dreamPort, "--session", "one", "--origin", "agent")
+	}
+	assert.Contains(t, s.hone("cycle"), "only the agent claimed it, in one conversation")
+	assert.NoFileExists(t, s.path("MEMORY.md"))
+	s.passDays(1)
+	logDay(s, dreamPort)
 	s.hone("cycle")
 	assert.Contains(t, s.read("MEMORY.md"), dreamPort)
 	s.passDays(2)
@@ -317,4 +325,34 @@ func TestDreamAppliesByItselfUnderAuto(t *testing.T) {
 	s.hone("cycle")
 	assert.Contains(t, s.read("MEMORY.md"), dreamPort, "a dream that removes a line waits")
 	assert.Len(t, ask[[]dreamProposal](s, "proposals"), 1)
+}
+
+func TestModelCommandWordsTheCyclesDream(t *testing.T) {
+	t.Parallel()
+	s := newWorkspace(t)
+	s.hone("config", "set", "apply", "auto")
+	s.write("memory/2026-03-01.md", "## Outage\n"+strings.Repeat("- Tried again, and uploads still failed.\n", 30)+"- The proxy drops big uploads.\n")
+	assert.Contains(t, s.hone("status"), "due: no model has read 1 section")
+	assert.Contains(t, s.hone("context"), "hone dream --prepare")
+
+	s.write("../answer.json", `{"items": [{"text": "The proxy drops big uploads.", "sources": ["memory/2026-03-01.md:32"]}]}`)
+	assert.Contains(t, s.try("config", "set", "model.command", "cat >> ../asked; cat ../answer.json").stderr, "daily logs")
+	assert.Contains(t, s.hone("cycle"), "a model worded it")
+	s.hone("cycle")
+	assert.Equal(t, 1, strings.Count(s.read("../asked"), "32| - The proxy"))
+	assert.Contains(t, s.hone("proposals"), "+- The proxy drops big uploads.")
+	assert.NotContains(t, s.hone("status"), "due:")
+}
+
+func TestStatusShowsABlockedDream(t *testing.T) {
+	t.Parallel()
+	s := newWorkspace(t)
+	s.commit(".gitignore", "MEMORY.md\n")
+	s.write("MEMORY.md", dreamMemory)
+	logDay(s, dreamPort)
+	s.hone("cycle")
+	assert.Regexp(t, "blocked: .*ignore", s.hone("status"))
+	s.commit(".gitignore", "")
+	s.hone("cycle")
+	assert.NotContains(t, s.hone("status"), "blocked")
 }

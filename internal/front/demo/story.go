@@ -129,7 +129,7 @@ func (s *player) memoryGrows() {
 		"Decision: Prices are stored in whole cents, because floats lost money on refunds.",
 		"Ran the checkout tests, all green.",
 		"Lesson: the payment sandbox rejects cards that expire in the current month.",
-		"TODO: look at the banner tomorrow.",
+		"Checked the banner.",
 	} {
 		s.onDay(lastDay - 5 + i)
 		s.do("hone", "note", note)

@@ -10,8 +10,10 @@ const (
 		教训|踩坑|铁律|切记`
 	preferenceTitles = `preference|preferences|偏好|喜好`
 	factTitles       = `fact|facts|remember|remember this|remember that|for the record|记住|牢记|记住这个|记住这点`
-	// undecidedTitles turn a title such as "Decisions" into one for what is still to be settled.
-	undecidedTitles = `pending|open|needed|proposed|possible|upcoming|no|todo|待|未|无`
+	// undecidedTitles turn a title such as "Decisions" into one for what is still to be settled, or holds for one piece of work.
+	undecidedTitles = `pending|open|needed|proposed|possible|upcoming|next|no|todo|design|待|未|无|设计`
+	// listTitles announce several things, so what follows them on their line may be only a list of subjects.
+	listTitles = `decisions|lessons|lessons learned|learnings|gotchas|conventions`
 
 	// withdrawnTitles stand over what is wrong, what no longer holds, or what is only an example.
 	withdrawnTitles = `wrong|incorrect|anti pattern|anti patterns|antipattern|antipatterns|not to do|donts|bad|mistakes|myths|

@@ -110,6 +110,9 @@ func (p passage) judge(retracted, deliberate bool) Note {
 	text, _ := undecorated(outsideCode(raw, func(prose string) string { return pattern().struck.ReplaceAllString(prose, "") }))
 	in := contextOf(p.over)
 	note := markedIn(text, in.category)
+	if p.isHeading {
+		note = note.underTitle()
+	}
 	note.Section = in.path
 	note.Deliberate = deliberate
 	switch {

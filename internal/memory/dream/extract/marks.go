@@ -20,7 +20,11 @@ func markedIn(text string, heading Category) Note {
 			if category != Preference || lesson.Read(label).Length() == 1 {
 				sentences[i], _ = undecorated(rest)
 			}
-			return marked(sentences[i:], category, worthLabel)
+			note := marked(sentences[i:], category, worthLabel)
+			if lesson.Read(label).Ends(listTitles) {
+				return note.underTitle()
+			}
+			return note
 		}
 		if category := categoryInWords(sentence); category != "" {
 			return marked(sentences[i:i+1], category, worthWording)
@@ -29,11 +33,15 @@ func markedIn(text string, heading Category) Note {
 	if heading == "" || len(sentences) == 0 {
 		return Note{Text: text, Reason: Unmarked}
 	}
-	note := marked(sentences, heading, worthHeading)
-	if note.Reason == "" && !fitsHeading(note.Text, heading) {
-		note.Reason = Fragment
+	return marked(sentences, heading, worthHeading).underTitle()
+}
+
+// underTitle holds a note to the stricter test for those that have no label to themselves.
+func (n Note) underTitle() Note {
+	if n.Reason == "" && !fitsHeading(n.Text, n.Category) {
+		n.Reason = Fragment
 	}
-	return note
+	return n
 }
 
 // marked makes a note of a marked sentence, and of as many of those after it as explain it and fit.
@@ -120,7 +128,7 @@ func whyUnfit(text string) Reason {
 		return Fragment
 	case lesson.IsLogLine(text):
 		return Code
-	case lesson.IsQuestion(text), words.Has(hedges), words.Has(shortLived):
+	case strings.ContainsRune("?？", lastRune(text)), strings.Contains(prose, "? "), words.Has(hedges), words.Has(shortLived):
 		return Plan
 	case words.Has(routine) && !words.Has(standingWords+"|"+conditionWords):
 		return Status
