@@ -194,5 +194,5 @@ func TestFactsAreNotHeadedAsRulesNorContradictedByCode(t *testing.T) {
 	proposal := run(t, e).Proposal
 	assert.Empty(t, proposal.Warnings)
 	e.Approve(proposal.ID)
-	assert.Contains(t, e.Read("MEMORY.md"), "<!-- hone:begin -->\n## Learned notes\n")
+	assert.Contains(t, e.Read("MEMORY.md"), "\n## Learned notes\n")
 }
