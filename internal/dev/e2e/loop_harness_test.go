@@ -14,11 +14,11 @@ type loopWindow struct{ Opportunities, Failures int }
 
 type loopVerdict struct {
 	changeRow
-	Hypothesis, Opportunity, Explanation, Next string
-	Before, After                              loopWindow
-	Confidence                                 float64
-	Needed                                     int
-	Regression                                 bool `json:"possible_regression"`
+	Hypothesis, Opportunity, Explanation, Next, Window string
+	Before, After                                      loopWindow
+	Confidence                                         float64
+	Needed                                             int
+	Regression                                         bool `json:"possible_regression"`
 }
 
 type loopAction struct{ Change, Action, Detail, Diff string }

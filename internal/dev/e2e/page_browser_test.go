@@ -26,6 +26,8 @@ func TestPageInABrowser(t *testing.T) {
 	}))
 	t.Run("approve, edit, reject and revert", func(t *testing.T) { decideOnThePage(browserTab{t, browser.ctx}, newWorkspace(t)) })
 	t.Run("a changed proposal is refused", func(t *testing.T) { approveChangedOnThePage(browserTab{t, browser.ctx}, newWorkspace(t)) })
+	t.Run("every view gives the same counts", func(t *testing.T) { compareCountsOnThePage(browserTab{t, browser.ctx}, newWorkspace(t)) })
+	t.Run("a revert says what will happen", func(t *testing.T) { followRevertsOnThePage(browserTab{t, browser.ctx}, newWorkspace(t)) })
 	t.Run("captured text stays text", func(t *testing.T) { showMarkupOnThePage(browserTab{t, browser.ctx}, newWorkspace(t)) })
 
 	mutex.Lock()

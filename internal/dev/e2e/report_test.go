@@ -38,7 +38,7 @@ func TestReportSumsUpAPeriodAndStartsTheClockOfARevert(t *testing.T) {
 	if assert.Len(t, digest.Learned.Items, 1) && assert.Len(t, digest.Reverted.Items, 1) {
 		assert.Equal(t, [2]string{good.ID, bad.ID}, [2]string{digest.Learned.Items[0].ID, digest.Reverted.Items[0].ID})
 	}
-	assert.Contains(t, digest.Markdown, "(automatically; Found ineffective.")
+	assert.Contains(t, digest.Markdown, "(automatically; Found ineffective on 2026-03-16.")
 	s.passDays(2)
 	assert.NotContains(t, s.hone("report", "--since", "24h"), "Reverted")
 	for _, since := range []string{"soon", "-3d", "0", "3dd", "2030-01-01", "99999999999999w"} {

@@ -67,7 +67,7 @@ func TestVerifyComparesLikeWithLike(t *testing.T) {
 	}{
 		"the command now works":     {[]loopLine{loopNpm.fails()}, []loopLine{loopNpm.works()}, "effective", "failed in 0 of 10"},
 		"only other commands ran":   {[]loopLine{loopNpm.fails()}, []loopLine{loopOther}, "pending", "silence is not success"},
-		"the correction stopped":    {[]loopLine{loopSays(correction)}, []loopLine{loopSays("Thanks, ship it.")}, "effective", "with the user in it"},
+		"the correction stopped":    {[]loopLine{loopSays(correction)}, []loopLine{loopSays("Thanks, ship it.")}, "inconclusive", "No model has read 10 sessions"},
 		"the correction went on":    {[]loopLine{loopSays(correction)}, []loopLine{loopSays(correction)}, "ineffective", "failed in 10 of 10"},
 		"the user was away":         {[]loopLine{loopSays(correction)}, []loopLine{loopOther}, "pending", "no opportunity"},
 		"capture on, then success":  {[]loopLine{loopNpm.logged()}, []loopLine{loopNpm.works()}, "inconclusive", "logged in 4 sessions that capture did not see"},

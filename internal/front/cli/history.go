@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hone/internal/loop/review"
+	"hone/internal/loop/verify"
 	"hone/internal/model/change"
 	"hone/internal/model/verdict"
 	"hone/internal/problem"
@@ -159,11 +160,15 @@ func runPin(c *call) error {
 		if err != nil {
 			return err
 		}
+		next, err := verify.NextStep(tx.View, view.ID)
+		if err != nil {
+			return err
+		}
 		return c.result(view, func() {
 			if view.Pinned {
 				c.say("Pinned %s. It is still measured, but never reverted by itself.", view.ID)
 			} else {
-				c.say("%s is not pinned.", view.ID)
+				c.say("%s", strings.TrimSpace(view.ID+" is not pinned. "+next))
 			}
 		})
 	})

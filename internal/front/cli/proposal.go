@@ -19,7 +19,7 @@ const (
 func (c *call) printProposal(p review.ProposalView) { c.printProposalQuoting(p, quotedAtFirst) }
 
 func (c *call) printProposalQuoting(p review.ProposalView, quoted int) {
-	c.sayIn(bold, "#%d %s  %s in %s (%s; risk %s, effort %s, impact %s)", p.Number, p.ID, p.Kind, p.Target, p.State, p.Risk, p.Effort, p.Impact)
+	c.sayIn(bold, "#%d %s  %s in %s (%s; risk %s, effort %s, impact %s)", p.Number, p.ID, p.Kind, p.Target, p.Standing(), p.Risk, p.Effort, p.Impact)
 	c.field("Why", p.Motivation)
 	c.field("Hypothesis", p.Hypothesis)
 	if len(p.Items) == 0 {

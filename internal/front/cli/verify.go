@@ -76,12 +76,20 @@ func (c *call) printReport(r verify.Report) {
 	if r.Opportunity != "" || r.After.Opportunities > 0 {
 		c.field("Before", failuresIn(r.Before, r.UncapturedBefore, r.LogOnly))
 		c.field("After", failuresIn(r.After, r.UncapturedAfter, r.LogOnly))
+		c.field("Window", windowOf(r))
 	}
 	c.field("Finding", r.Explanation)
 	if r.Regression {
 		c.sayIn(yellow, "  %-11s Possible regression. %s", "Warning", verify.RegressionWarning)
 	}
 	c.field("Next", r.Next)
+}
+
+func windowOf(r verify.Report) string {
+	if r.Unread > 0 {
+		return "the sessions " + r.Window + ", less " + strutil.Plural(r.Unread, "session") + " that no model has read"
+	}
+	return "the sessions " + r.Window
 }
 
 func failuresIn(window verdict.Window, uncaptured int, logOnly bool) string {

@@ -18,25 +18,34 @@ type historyPage struct {
 }
 
 type changeRow struct {
-	review.ChangeView
-	Finding  change.Finding
+	verify.Report
 	Measured bool
 }
 
 func listChanges(r request) (page, error) {
-	var rows []changeRow
+	var listed []history.ChangeState
 	counts := map[history.Status]int{}
 	chosen := history.Status(r.FormValue("status"))
 	for _, s := range slices.Backward(r.view.Changes) {
 		counts[s.Status]++
 		if chosen == "" || s.Status == chosen {
-			rows = append(rows, changeRow{review.ViewChange(s), s.Finding(), s.Measured()})
+			listed = append(listed, s)
 		}
 	}
-	slices.SortStableFunc(rows, func(a, b changeRow) int { return b.At.Compare(a.At) })
+	slices.SortStableFunc(listed, func(a, b history.ChangeState) int { return b.Applied.Committed.Compare(a.Applied.Committed) })
 	statuses := []history.Status{history.Active, history.Reverted, history.Superseded, history.Absent}
-	body := historyPage{Filters: filters(r, "status", statuses, counts, asWords), Pager: r.paginate(len(rows))}
-	body.Changes = rows[body.Pager.Offset:body.Pager.End]
+	body := historyPage{Filters: filters(r, "status", statuses, counts, asWords), Pager: r.paginate(len(listed))}
+	verifier, err := verify.New(r.view)
+	if err != nil {
+		return page{}, err
+	}
+	for _, s := range listed[body.Pager.Offset:body.Pager.End] {
+		report, err := verifier.Report(s)
+		if err != nil {
+			return page{}, err
+		}
+		body.Changes = append(body.Changes, changeRow{report, s.Measured()})
+	}
 	return page{"history", "History", "history", body}, nil
 }
 
@@ -57,7 +66,7 @@ type changePage struct {
 	// Lines are the items of a dream, and PartOf the dream of an item.
 	Lines  []dreamItem
 	PartOf string
-	// Undone is the approved revert, if hone made one.
+	// Undone is the revert, if hone made one.
 	Undone *change.Record
 }
 
@@ -94,8 +103,7 @@ func measure(view *review.View, s history.ChangeState) (report verify.Report, ch
 	if report, err = verifier.Report(s); err != nil {
 		return report, nil, err
 	}
-	course, err := verifier.Course(s, chartPeriods)
-	return report, chartOf(course), err
+	return report, chartOf(report), nil
 }
 
 type revertPage struct {
@@ -141,9 +149,13 @@ func pin(r submission) (decision, error) {
 	if err != nil {
 		return decision{}, err
 	}
-	said := notice{Tone: "plain", Text: "Unpinned."}
-	if view.Pinned {
-		said.Text = "Pinned. It is still measured, but never reverted by itself."
+	said := notice{Tone: "plain", Text: "Pinned. It is still measured, but never reverted by itself."}
+	if !view.Pinned {
+		next, err := verify.NextStep(r.tx.View, view.ID)
+		if err != nil {
+			return decision{}, err
+		}
+		said.Text = strings.TrimSpace("Unpinned. " + next)
 	}
 	return decision{[]notice{said}, []string{"changes", view.ID}}, nil
 }

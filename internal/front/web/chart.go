@@ -19,6 +19,11 @@ func (p percent) String() string { return fmt.Sprintf("%.2f%%", float64(p)) }
 // rateChart is a column for each period, and a level for each side of the commit.
 type rateChart struct {
 	verify.Course
+	// LogOnly and Opportunity say what was counted.
+	LogOnly     bool
+	Opportunity string
+	// Start labels the line between the sides.
+	Start   string
 	Columns []column
 	Sides   [2]chartSide
 	Commit  percent
@@ -32,28 +37,37 @@ type column struct {
 
 type chartSide struct {
 	verdict.Window
-	Name        string
+	Name, Title string
 	Rate        string
 	From, To, Y percent
 	Edge        time.Time // the date at its outer end
 }
 
-func chartOf(course verify.Course) *rateChart {
+func chartOf(report verify.Report) *rateChart {
+	course := report.Course(chartPeriods)
 	periods := slices.Concat(course.Before, course.After)
-	if verify.Total(periods).Opportunities == 0 {
+	if len(periods) == 0 {
 		return nil
 	}
 	// A side of one period would have no room for its labels.
 	const narrowestSide = 30
 	commit := min(max(share(len(course.Before), len(periods)), narrowestSide), 100-narrowestSide)
-	chart := &rateChart{Course: course, Commit: commit}
-	chart.Sides = [2]chartSide{chart.side("before", course.Before, 0, commit), chart.side("after", course.After, commit, 100)}
+	chart := &rateChart{Course: course, LogOnly: report.LogOnly, Opportunity: report.Opportunity, Start: "commit", Commit: commit}
+	if !report.Since.Equal(report.At) {
+		chart.Start = report.Since.Local().Format("2 Jan")
+	}
+	chart.Sides = [2]chartSide{
+		chart.side("before", report.Before, course.Before, 0, commit),
+		chart.side("after", report.After, course.After, commit, 100),
+	}
+	chart.Sides[0].Title = "before the commit"
+	chart.Sides[1].Title = report.Window
 	chart.Sides[0].Edge = periods[0].From
 	chart.Sides[1].Edge = periods[len(periods)-1].From
 	return chart
 }
 
-func (c *rateChart) side(name string, periods []verify.Period, from, to percent) chartSide {
+func (c *rateChart) side(name string, total verdict.Window, periods []verify.Period, from, to percent) chartSide {
 	const widest = 5
 	step := (to - from) / percent(max(len(periods), 1))
 	for i, period := range periods {
@@ -62,7 +76,6 @@ func (c *rateChart) side(name string, periods []verify.Period, from, to percent)
 		height := share(period.Failures, period.Opportunities)
 		c.Columns = append(c.Columns, column{period, name, middle - width/2, middle, width, 100 - height, height})
 	}
-	total := verify.Total(periods)
 	rate := share(total.Failures, total.Opportunities)
 	return chartSide{Window: total, Name: name, Rate: fmt.Sprintf("%.0f%%", float64(rate)), From: from, To: to, Y: 100 - rate}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"hone/internal/loop/review"
+	"hone/internal/loop/verify"
 	"hone/internal/model/change"
 	"hone/internal/model/entry"
 	"hone/internal/problem"
@@ -95,11 +96,18 @@ func showProposal(r request) (page, error) {
 	body.Lines = itemsOf(view, record)
 	body.relate(view, record)
 	if s, isRevert := view.ChangeState(record.Reverts); isRevert && s.Measured() {
-		if _, body.Chart, err = measure(view, s); err != nil {
+		var report verify.Report
+		if report, body.Chart, err = measure(view, s); err != nil {
 			return page{}, err
 		}
+		// The recorded reason has the counts of the day on which it was opened.
+		if record.Trigger == change.Verification && record.Open() {
+			body.Motivation = report.Explanation + " " + report.Next
+		} else if record.Trigger == change.Verification {
+			body.Motivation = report.Explanation
+		}
 	}
-	body.Entries, err = review.Evidence(r.view.W, record.Evidence)
+	body.Entries, err = review.Evidence(r.view.W, body.Evidence)
 	return page{"proposal", fmt.Sprintf("#%d %s", body.Number, change.Summary(body.Text)), "inbox", body}, err
 }
 

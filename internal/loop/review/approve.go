@@ -104,13 +104,19 @@ func (v *View) planFor(p *change.Proposal, request guidance.Request) (*guidance.
 
 func (v *View) message(record *change.Record, approver string) string {
 	original, _ := v.ChangeState(record.Reverts)
-	return change.Message(&record.Proposal, approver, string(original.Commit))
+	described := record.Proposal
+	described.Evidence = v.evidenceOf(record)
+	return change.Message(&described, approver, string(original.Commit))
 }
 
 func (v *View) mustBeOpen(record *change.Record) error {
 	switch {
 	case record.Applied != nil:
-		return problem.Refused("%s was approved already, as commit %s", v.Name(record), gitrepo.Hash(record.Applied.Commit).Short()).Next("see `hone changes`")
+		how := "approved"
+		if record.Applied.Via == change.ByPolicy {
+			how = "applied automatically"
+		}
+		return problem.Refused("%s was %s already, as commit %s", v.Name(record), how, gitrepo.Hash(record.Applied.Commit).Short()).Next("see `hone changes`")
 	case record.Rejected != nil:
 		return problem.Refused("%s was rejected", v.Name(record)).Next("to bring it back, propose it again with `hone promote` or `hone revert`")
 	case record.Withdrawn != nil:

@@ -3,6 +3,7 @@ package review
 import (
 	"fmt"
 	"maps"
+	"strconv"
 
 	"hone/internal/model/change"
 	"hone/internal/model/event"
@@ -73,13 +74,18 @@ func (v *View) PatternsOf(record *change.Record) (ids []string, err error) {
 	if v.holders == nil {
 		v.holders, err = v.findHolders()
 	}
-	if ids, known := v.holders[record.ID]; known || err != nil {
+	if ids, known := v.holders[holdersKey(record)]; known || err != nil {
 		return ids, err
 	}
 	return v.W.Index.PatternsHolding(record.Evidence)
 }
 
-// findHolders keeps its answers until entries are regrouped, since a proposal's evidence never changes.
+// holdersKey changes with a proposal's evidence, which only grows.
+func holdersKey(record *change.Record) string {
+	return record.ID + " " + strconv.Itoa(len(record.Evidence))
+}
+
+// findHolders keeps its answers until entries are regrouped.
 func (v *View) findHolders() (map[string][]string, error) {
 	x := v.W.Index
 	key := index.NewKey("holders", x.Marks().Groupings)
@@ -88,12 +94,12 @@ func (v *View) findHolders() (map[string][]string, error) {
 		known = map[string][]string{}
 	}
 	missing := v.Records.Where(func(r *change.Record) bool {
-		_, found := known[r.ID]
+		_, found := known[holdersKey(r)]
 		return !found
 	})
 	for _, record := range missing {
 		var err error
-		if known[record.ID], err = x.PatternsHolding(record.Evidence); err != nil {
+		if known[holdersKey(record)], err = x.PatternsHolding(record.Evidence); err != nil {
 			return nil, err
 		}
 	}

@@ -43,11 +43,21 @@ type ProposalView struct {
 	Revision   string         `json:"revision"`
 	Warnings   []string       `json:"warnings"`
 	Notes      []string       `json:"notes"`
+	// Automatic means that it was committed, and that no person approved it.
+	Automatic bool `json:"automatic,omitempty"`
 	// Items are the lines of a dream.
 	Items []ItemView `json:"items,omitempty"`
 	// Stale says why approving it now would be refused.
 	Stale  string          `json:"stale,omitempty"`
 	Budget guidance.Budget `json:"budget,omitzero"`
+}
+
+// Standing is its state, in words for a person.
+func (p ProposalView) Standing() string {
+	if p.Automatic {
+		return "applied automatically"
+	}
+	return p.State
 }
 
 // CanShare reports whether it is a project's rule that could go in the project's own repository.
@@ -65,7 +75,7 @@ func (p ProposalView) Targets() []string {
 func (v *View) ViewProposal(r *change.Record) ProposalView {
 	view := ProposalView{
 		ID: r.ID, Number: v.numbers[r.ID], State: "open", Kind: r.Kind, Trigger: r.Trigger, Target: r.Target, Branch: Branch(r.ID),
-		Text: r.Text, Diff: r.Patch, Motivation: r.Motivation, Hypothesis: r.Hypothesis, Evidence: append([]string{}, r.Evidence...),
+		Text: r.Text, Diff: r.Patch, Motivation: r.Motivation, Hypothesis: r.Hypothesis, Evidence: append([]string{}, v.evidenceOf(r)...),
 		Origin: r.Origin, WordedBy: r.WordedBy, Project: r.Project, Risk: r.Risk, Effort: r.Effort, Impact: r.Impact,
 		Replaces: r.Replaces, Reverts: r.Reverts, Warnings: append([]string{}, r.Warnings...), Notes: []string{},
 		Revises: r.Revises, Revision: revisionOf(r), Package: r.Package, Shared: r.Shared,
@@ -77,6 +87,7 @@ func (v *View) ViewProposal(r *change.Record) ProposalView {
 	switch {
 	case r.Applied != nil:
 		view.State = "approved"
+		view.Automatic = r.Applied.Via == change.ByPolicy
 	case r.Rejected != nil:
 		view.State = "rejected"
 	case r.Withdrawn != nil:
@@ -88,7 +99,9 @@ func (v *View) ViewProposal(r *change.Record) ProposalView {
 }
 
 func (v *View) preview(r *change.Record, view *ProposalView) {
-	if due := r.Due(); !due.IsZero() {
+	if why := v.RevertWaits(r); why != "" {
+		view.Notes = append(view.Notes, "this revert will not apply by itself: "+why)
+	} else if due := r.Due(); !due.IsZero() {
 		view.Due = &due
 	}
 	plan, err := v.plan(r)

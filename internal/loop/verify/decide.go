@@ -2,7 +2,6 @@ package verify
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"hone/internal/model/change"
@@ -16,37 +15,41 @@ func failed(v verdict.Verdict) bool { return v == verdict.Ineffective || v == ve
 // decide sets the report's verdict: the recorded one while it is still valid, or else a newly measured one.
 func (r *Report) decide(e evidence, firstCheckDays int) {
 	last := r.state.Finding()
-	committed := r.state.Applied.Committed
+	from := measuredFrom(r.state)
 	judgedByHand := last.Evidence != ""
-	confirmed := lastConfirmed(r.state.Findings)
-	after := e.since(committed)
-	unseen := after.captured.Opportunities == 0 && after.failures() == 0
-	r.setWindows(e, committed)
+	confirmed, wasConfirmed := lastConfirmed(r.state.Findings)
+	after := e.since(from.at)
+	unseen := len(after.captured) == 0 && after.failures() == 0
+	nothingRead := len(after.read) == 0 && after.failures() == 0
+	r.setWindows(e, standingWindow(r.state))
 
 	r.NextCheck = NextCheck(r.state, firstCheckDays)
-	early := e.now.Before(r.NextCheck)
-	r.noEvidence = unseen && !judgedByHand && confirmed.IsZero()
+	early := e.until.Before(r.NextCheck)
+	r.noEvidence = unseen && !judgedByHand && !wasConfirmed
 
 	switch {
 	case early && last.Verdict == verdict.Pending:
 		r.Explanation = "It is too early for a verdict."
-	case early, judgedByHand && (failed(last.Verdict) || unseen):
+	case early && wasConfirmed:
 		r.keepVerdict(last)
-	case !confirmed.IsZero():
+		r.warnOfRelapse(e, confirmed)
+	case early, judgedByHand && (failed(last.Verdict) || nothingRead):
+		r.keepVerdict(last)
+	case wasConfirmed:
 		r.recheck(e, last, confirmed)
 	case !e.hasPattern:
 		r.Explanation = "It is tied to no pattern, so only a judgement can decide it: " + howToJudge(r.state)
 	case unseen && r.LogOnly:
-		r.Explanation = "It has not been logged since the commit, but capture has seen no opportunity, and silence is not success."
+		r.Explanation = "It has not been logged " + from.since() + ", but capture has seen no opportunity, and silence is not success."
 	case unseen:
-		r.Needed = verdict.Judge(r.Before, r.After).Needed
-		r.Explanation = "There has been no opportunity since the commit, and silence is not success." + r.forecast()
+		r.Needed = verdict.Judge(r.before, r.after).Needed
+		r.Explanation = "There has been no opportunity " + from.since() + ", and silence is not success." + r.forecast()
 	default:
-		r.judge(e, committed)
+		r.judge(e, from)
 		r.keepUnlessCleared(last, after)
 	}
 	if r.isNewVerdict && r.Verdict == verdict.Effective {
-		r.NextCheck = e.now.AddDate(0, 0, recheckDays)
+		r.NextCheck = e.until.AddDate(0, 0, recheckDays)
 	}
 }
 
@@ -56,73 +59,43 @@ func NextCheck(s history.ChangeState, firstCheckDays int) time.Time {
 	case last.Verdict == verdict.Effective:
 		return last.At.AddDate(0, 0, recheckDays)
 	case last.Verdict == verdict.Pending:
-		return s.Applied.Committed.AddDate(0, 0, firstCheckDays)
+		return measuredFrom(s).at.AddDate(0, 0, firstCheckDays)
 	case last.Evidence != "" && last.Verdict == verdict.Inconclusive:
 		return last.At.AddDate(0, 0, firstCheckDays)
 	}
 	return time.Time{}
 }
 
-// lastConfirmed is when the change was last found effective, unless someone has since judged otherwise.
-func lastConfirmed(findings []change.Finding) time.Time {
-	for _, finding := range slices.Backward(findings) {
-		if finding.Verdict == verdict.Effective {
-			return finding.At
-		}
-		if finding.Evidence != "" {
-			break
-		}
+// judge measures the change on the sessions since a start.
+func (r *Report) judge(e evidence, from start) {
+	r.setWindows(e, from)
+	judgement := verdict.Judge(r.before, r.after)
+	// Logs kept by hand cannot show that a failure grew, and nor can a model that looks for repeats only once
+	// there is a rule. A remedy comes too late to be the cause.
+	if judgement.Verdict == verdict.Worse && (r.LogOnly || e.aboutBehaviour || e.remedy) {
+		judgement.Verdict = verdict.Ineffective
 	}
-	return time.Time{}
-}
-
-// setWindows picks the sessions to compare: those that capture saw or, if it saw none, those with only logged entries.
-// The two kinds are never mixed.
-func (r *Report) setWindows(e evidence, since time.Time) {
-	after := e.since(since)
-	r.LogOnly = e.hasPattern && e.before.captured.Opportunities+after.captured.Opportunities == 0
-	if r.LogOnly {
-		r.Before = e.before.uncaptured
-		r.After = e.logged(since)
-		r.UncapturedBefore = 0
-		r.UncapturedAfter = 0
-		return
-	}
-	r.Before = e.before.captured
-	r.After = after.captured
-	r.UncapturedBefore = e.before.uncaptured.Failures
-	r.UncapturedAfter = after.uncaptured.Failures
-}
-
-// judge measures the change on the sessions since a moment.
-func (r *Report) judge(e evidence, since time.Time) {
-	r.setWindows(e, since)
 	switch {
+	case r.LogOnly && failed(judgement.Verdict):
+		r.setJudgement(judgement)
 	case r.LogOnly:
-		// Logging by hand can show that a failure goes on, but not that it stopped or grew.
-		if judgement := verdict.Judge(r.Before, r.After); failed(judgement.Verdict) {
-			judgement.Verdict = verdict.Ineffective
-			r.setJudgement(judgement)
-			return
-		}
 		r.setInconclusive("Capture has seen no opportunity, so the times that it went well were not recorded.")
 	case r.Before.Opportunities == 0, r.Before.Failures == 0 && r.UncapturedBefore > 0:
 		r.setInconclusive("Capture was off before the commit and on after it, so the two periods cannot be compared.")
+	case r.Unread > 0 && judgement.Verdict != verdict.Effective:
+		r.setInconclusive("No model has read " + strutil.Plural(r.Unread, "session") + " to see whether the user had to " +
+			"say it again, so silence there proves nothing until `hone reflect` has run.")
+		if r.After.Opportunities > 0 {
+			r.Explanation = r.counted() + ". " + r.Explanation
+		}
 	case r.After.Opportunities == 0:
 		r.setInconclusive("Capture was on before the commit and off after it, so the two periods cannot be compared.")
+	case judgement.Verdict == verdict.Effective && verdict.Judge(r.before, r.withUncaptured(e)).Verdict != verdict.Effective:
+		r.setInconclusive("The failure was also logged in " + strutil.Plural(r.UncapturedAfter, "session") +
+			" that capture did not see.")
 	default:
-		r.setJudgement(verdict.Judge(r.Before, r.After))
-		if r.Verdict == verdict.Effective && verdict.Judge(r.Before, r.withUncaptured()).Verdict != verdict.Effective {
-			r.setInconclusive("The failure was also logged in " + strutil.Plural(r.UncapturedAfter, "session") +
-				" that capture did not see.")
-		}
+		r.setJudgement(judgement)
 	}
-}
-
-// withUncaptured adds the failures logged while capture was off to the later window. That can withhold an effective
-// verdict, but never causes a bad one.
-func (r *Report) withUncaptured() verdict.Window {
-	return verdict.Window{Opportunities: r.After.Opportunities + r.UncapturedAfter, Failures: r.After.Failures + r.UncapturedAfter}
 }
 
 // keepUnlessCleared keeps an ineffective or worse verdict until the change proves effective or failures are forgotten.
@@ -135,21 +108,21 @@ func (r *Report) keepUnlessCleared(last change.Finding, after counts) {
 }
 
 // recheck looks only at what came after the last confirmation, so that a good past cannot hide a relapse.
-func (r *Report) recheck(e evidence, last change.Finding, confirmed time.Time) {
+func (r *Report) recheck(e evidence, last change.Finding, confirmed start) {
 	r.judge(e, confirmed)
 	if failed(last.Verdict) {
-		r.keepUnlessCleared(last, e.since(confirmed))
+		r.keepUnlessCleared(last, e.since(confirmed.at))
 		return
 	}
-	judgement := verdict.Recheck(r.Before, r.After)
-	stillEffective := judgement.Verdict == verdict.Effective && e.before.captured.Failures > 0 &&
-		verdict.Recheck(r.Before, r.withUncaptured()).Verdict == verdict.Effective
+	judgement := verdict.Recheck(r.before, r.after)
+	stillEffective := judgement.Verdict == verdict.Effective && e.before.captured.Window().Failures > 0 &&
+		verdict.Recheck(r.before, r.withUncaptured(e)).Verdict == verdict.Effective
 	switch {
 	case failed(judgement.Verdict) && failed(r.Verdict):
-		r.Explanation = fmt.Sprintf("The failure is back since %s. %s", confirmed.Format(time.DateOnly), r.Explanation)
+		r.Explanation = "The failure is back. " + r.Explanation
 	case stillEffective:
 		r.setJudgement(judgement)
-		r.Explanation = fmt.Sprintf("Confirmed on the sessions since %s. %s", confirmed.Format(time.DateOnly), r.Explanation)
+		r.Explanation = "Confirmed. " + r.Explanation
 	default:
 		r.keepVerdict(last)
 		r.Explanation += " The sessions since then neither confirm nor overturn that."
@@ -158,12 +131,23 @@ func (r *Report) recheck(e evidence, last change.Finding, confirmed time.Time) {
 	r.isNewVerdict = true
 }
 
+// warnOfRelapse says so if the monthly recheck would, as things stand, overturn an effective verdict.
+func (r *Report) warnOfRelapse(e evidence, confirmed start) {
+	if failed(verdict.Recheck(e.before.captured, e.since(confirmed.at).captured).Verdict) {
+		r.FailingAgain = true
+		r.Explanation += " The failure has come back since then."
+	}
+}
+
 // keepVerdict keeps the verdict that the ledger has.
 func (r *Report) keepVerdict(last change.Finding) {
 	r.Verdict = last.Verdict
 	r.Confidence = last.Confidence
 	r.Needed = 0
 	r.Explanation = describeFinding(last)
+	if r.After.Opportunities > 0 {
+		r.Explanation = r.counted() + ". " + r.Explanation
+	}
 	if last.Evidence != "" {
 		r.JudgedBy = last.By
 	}
@@ -177,7 +161,7 @@ func describeFinding(f change.Finding) string {
 	case f.Confidence == 0:
 		return fmt.Sprintf("Found %s on %s.", f.Verdict, on)
 	}
-	return fmt.Sprintf("Found %s on %s, %s.", f.Verdict, on, sureThat(f.Verdict, f.Confidence))
+	return fmt.Sprintf("Found %s on %s, and then %s.", f.Verdict, on, sureThat(f.Verdict, f.Confidence))
 }
 
 func (r *Report) setInconclusive(why string) {
@@ -191,9 +175,7 @@ func (r *Report) setJudgement(j verdict.Judgement) {
 	r.Verdict = j.Verdict
 	r.Confidence = j.Confidence
 	r.Needed = j.Needed
-	r.Explanation = fmt.Sprintf("It failed in %d of %s before the commit and in %d of %d after: %s.",
-		r.Before.Failures, strutil.Plural(r.Before.Opportunities, "session"), r.After.Failures, r.After.Opportunities,
-		sureThat(j.Verdict, j.Confidence))
+	r.Explanation = r.counted() + ": " + sureThat(j.Verdict, j.Confidence) + "."
 	if j.Verdict == verdict.Inconclusive {
 		r.Explanation += r.forecast()
 	}
@@ -203,6 +185,8 @@ func (r *Report) forecast() string {
 	switch {
 	case r.Needed > 0:
 		return " About " + strutil.Plural(r.Needed, "more opportunity") + " would decide it."
+	case r.Before.Failures == 1:
+		return " It came up only once before the commit, so its absence shows nothing. It stays unless it comes up again."
 	case r.Before.Opportunities == 0:
 		return " Capture saw none before the commit either, so it takes a judgement: " + howToJudge(r.state)
 	}

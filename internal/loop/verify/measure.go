@@ -17,34 +17,35 @@ type sample struct {
 	opportunity bool
 	// otherwiseFailed means that the same command failed in another way.
 	failed, otherwiseFailed bool
+	// unread means that only a model could tell whether the user had to repeat the rule, and none has read the session.
+	unread bool
 }
 
 // counts holds the sessions of one period.
 type counts struct {
-	captured verdict.Window // opportunities that capture saw
-	others   verdict.Window // the same, with the command's other failures
+	captured verdict.Sessions // opportunities that capture saw
+	read     verdict.Sessions // the same, less those that are unread
+	others   verdict.Sessions // the same as captured, with the command's other failures
 	// uncaptured is the sessions in which entries were logged by hand and capture was off.
-	uncaptured verdict.Window
+	uncaptured verdict.Sessions
 }
 
-func (t counts) failures() int { return t.captured.Failures + t.uncaptured.Failures }
+func (t counts) failures() int { return t.captured.Window().Failures + t.uncaptured.Window().Failures }
 
 // count takes the sessions that began after from and no later than until.
 func count(samples []sample, from, until time.Time) (t counts) {
-	add := func(window *verdict.Window, failed bool) {
-		window.Opportunities++
-		if failed {
-			window.Failures++
-		}
-	}
 	for _, v := range samples {
+		outcome := verdict.Session{Start: v.start, Failed: v.failed}
 		switch {
 		case !v.start.After(from) || v.start.After(until):
 		case !v.captured:
-			add(&t.uncaptured, v.failed)
+			t.uncaptured = append(t.uncaptured, outcome)
 		case v.opportunity || v.failed:
-			add(&t.captured, v.failed)
-			add(&t.others, v.otherwiseFailed)
+			t.captured = append(t.captured, outcome)
+			t.others = append(t.others, verdict.Session{Start: v.start, Failed: v.otherwiseFailed})
+			if !v.unread {
+				t.read = append(t.read, outcome)
+			}
 		}
 	}
 	return t
@@ -66,19 +67,19 @@ type evidence struct {
 	samples []sample
 	// hasPattern means that the change has a pattern, and that some session was in its scope.
 	hasPattern bool
-	before     counts
-	now        time.Time
+	// aboutBehaviour means that the failure is the user having to say something, and remedy that the rule
+	// only says what to do once a run has failed.
+	aboutBehaviour, remedy bool
+	before                 counts
+	// until is now, or when the change was taken out.
+	until time.Time
 	// days is the length of the baseline.
 	days int
 }
 
-func (e evidence) since(moment time.Time) counts { return count(e.samples, moment, e.now) }
-
-// logged counts the sessions with entries logged by hand since a moment, over no longer than the baseline. People log
-// little but failures, so three in a year would otherwise look as bad as three in a week.
-func (e evidence) logged(since time.Time) verdict.Window {
-	if recent := e.now.AddDate(0, 0, -e.days); recent.After(since) {
-		since = recent
-	}
-	return e.since(since).uncaptured
+func newEvidence(samples []sample, committed, until time.Time, days int) evidence {
+	before := count(samples, baselineStart(samples, committed, days), committed)
+	return evidence{samples: samples, before: before, until: until, days: days}
 }
+
+func (e evidence) since(moment time.Time) counts { return count(e.samples, moment, e.until) }

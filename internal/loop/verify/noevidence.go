@@ -65,7 +65,7 @@ func (v *Verifier) timeInUse(since time.Time) (used time.Duration, err error) {
 
 // daysOverdue counts the days of use since a change's first verdict was due.
 func (v *Verifier) daysOverdue(s history.ChangeState) (int, error) {
-	used, err := v.timeInUse(s.Applied.Committed)
+	used, err := v.timeInUse(measuredFrom(s).at)
 	return max(int(used/day)-v.view.W.Config.VerifyAfterDays, 0), err
 }
 
@@ -78,7 +78,8 @@ func stepTaken(s history.ChangeState) (step int) {
 
 // escalate reminds the user of a change with no evidence, and a week later proposes its revert. Each step is taken
 // once.
-func (v *Recorder) escalate(s history.ChangeState) (actions []Action, err error) {
+func (v *Recorder) escalate(r Report) (actions []Action, err error) {
+	s := r.state
 	overdue, err := v.daysOverdue(s)
 	step := min(overdue/daysPerStep, stepAsk)
 	switch {
@@ -86,11 +87,11 @@ func (v *Recorder) escalate(s history.ChangeState) (actions []Action, err error)
 		return nil, err
 	case step == stepAsk && v.openRevert(s) == nil: // That includes one that a pin, since removed, withdrew.
 		reason := "Nothing has shown whether this helps. Give evidence (" + howToJudge(s) + "), or reject this to keep the rule."
-		if v.revertsUnproven(s) && needsPerson(s) == "" {
+		if v.revertsUnproven(s) && review.NeedsPerson(s) == "" {
 			reason += " Otherwise it applies after " + strutil.Plural(max(stepRevert*daysPerStep-overdue, 1),
 				"more day") + " of use."
 		}
-		actions, err = v.proposeRevert(s, review.Undo{Trigger: change.NoEvidence, Reason: reason}, reason)
+		actions, err = v.proposeRevert(r, review.Undo{Trigger: change.NoEvidence, Reason: reason}, reason)
 	case step > stepTaken(s):
 		actions = []Action{{Change: s.ID, What: Reminded,
 			Detail: fmt.Sprintf("Its verdict is %d days overdue, with no evidence either way. To judge it: %s",

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"hone/internal/loop/review"
 	"hone/internal/model/change"
@@ -167,7 +168,7 @@ func (v *Recorder) actOn(r Report) ([]Action, error) {
 	case !r.noEvidence:
 		return v.withdrawRevert(r.state)
 	case len(v.rejectedReverts(r.state)) == 0:
-		return v.escalate(r.state)
+		return v.escalate(r)
 	}
 	return nil, nil
 }
@@ -179,21 +180,22 @@ func (v *Recorder) actOnFailure(r Report) ([]Action, error) {
 		}
 		return []Action{{Change: r.ID, What: Held, Detail: kept}}, nil
 	}
-	grace := v.view.W.Config.GraceDays
-	if r.Verdict == verdict.Worse {
-		grace = 0
-	}
+	grace := v.graceDays(r)
 	reason := r.Explanation
 	if r.isNewVerdict {
-		reason = fmt.Sprintf("Found %s. %s", r.Verdict, reason)
+		reason = fmt.Sprintf("Found %s on %s. %s", r.Verdict, r.Until.Format(time.DateOnly), reason)
 	}
-	return v.proposeRevert(r.state, review.Undo{Trigger: change.Verification, Reason: reason, GraceDays: &grace}, "")
+	return v.proposeRevert(r, review.Undo{Trigger: change.Verification, Reason: reason, GraceDays: &grace}, "")
 }
 
-// withdrawRevert leaves alone a revert that someone asked for.
+// isWithdrawable reports whether verification opened a revert. One that someone asked for is left alone.
+func isWithdrawable(revert *change.Record) bool {
+	return revert.Trigger == change.NoEvidence || revert.Trigger == change.Verification
+}
+
 func (v *Recorder) withdrawRevert(s history.ChangeState) ([]Action, error) {
 	revert := v.openRevert(s)
-	if revert == nil || (revert.Trigger != change.NoEvidence && revert.Trigger != change.Verification) {
+	if revert == nil || !isWithdrawable(revert) {
 		return nil, nil
 	}
 	withdrawn := Action{Change: s.ID, What: Withdrawn, Detail: "New evidence came in, so " + v.view.Name(revert) + " is withdrawn."}

@@ -2,13 +2,12 @@ package verify
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"hone/internal/loop/review"
-	"hone/internal/model/change"
 	"hone/internal/model/verdict"
 	"hone/internal/store/history"
-	"hone/internal/text/strutil"
 )
 
 const (
@@ -25,6 +24,12 @@ type Report struct {
 	review.ChangeView
 	Before verdict.Window `json:"before"`
 	After  verdict.Window `json:"after"`
+	// After counts the sessions that began between Since and Until. Window says that in words.
+	Since  time.Time `json:"since,omitzero"`
+	Until  time.Time `json:"until,omitzero"`
+	Window string    `json:"window,omitempty"`
+	// Unread counts further sessions, which no model has read to see whether the user had to repeat the rule.
+	Unread int `json:"unread"`
 	// LogOnly means that capture saw no opportunity, so the windows count the sessions in which anything was logged.
 	LogOnly bool `json:"log_only"`
 	// UncapturedBefore and UncapturedAfter count further sessions in which the failure was logged while capture was off.
@@ -36,6 +41,10 @@ type Report struct {
 	// Opportunity says what was counted, and Explanation what follows from it.
 	Opportunity string `json:"opportunity"`
 	Explanation string `json:"explanation"`
+	// Cause says why a rule failed, where that can be told.
+	Cause Cause `json:"cause,omitempty"`
+	// FailingAgain means that the failure is back, and the recheck of an effective verdict is not due yet.
+	FailingAgain bool `json:"failing_again,omitempty"`
 	// Regression means that the same command has begun to fail in other ways.
 	Regression    bool      `json:"possible_regression"`
 	Observational bool      `json:"observational"`
@@ -46,6 +55,10 @@ type Report struct {
 	Next           string `json:"next,omitempty"`
 
 	state history.ChangeState
+	// before and after are the sessions that Before and After count.
+	before, after verdict.Sessions
+	// remedy means that the rule only says what to do once a run has failed.
+	remedy bool
 	// isNewVerdict means that the ledger does not have this verdict yet.
 	isNewVerdict bool
 	// noEvidence means that nothing at all has been seen since the commit.
@@ -58,6 +71,7 @@ type Report struct {
 type Verifier struct {
 	view           *review.View
 	lastCapture    time.Time
+	read           map[string]bool // the keys of the sessions that a model has read
 	cachedTimeline *timeline
 	activePeriods  []activePeriod
 }
@@ -65,6 +79,9 @@ type Verifier struct {
 // New starts on the activity as it is now.
 func New(view *review.View) (v *Verifier, err error) {
 	v = &Verifier{view: view}
+	if v.read, err = review.ReadSessions(view.W); err != nil {
+		return nil, err
+	}
 	v.lastCapture, err = view.W.Index.LastCapture()
 	return v, err
 }
@@ -89,72 +106,62 @@ func (v *Verifier) Report(s history.ChangeState) (Report, error) {
 		ChangeView:    review.ViewChange(s),
 		Before:        last.Before,
 		After:         last.After,
+		Window:        afterTheCommit,
 		Confidence:    last.Confidence,
 		Observational: true,
 		state:         s,
 	}
 	if !s.Measured() {
+		r.Window = ""
 		r.Explanation = "Preferences, dreams and skills stay until someone changes them."
-		return r, nil
-	}
-	if s.Status != history.Active {
-		r.Explanation = fmt.Sprintf("It is %s, so it is no longer measured.", s.Status)
-		if last.Verdict != verdict.Pending {
-			r.Explanation = describeFinding(last) + " " + r.Explanation
-		}
 		return r, nil
 	}
 	seen, err := v.sessionsOf(s)
 	if err != nil {
 		return r, err
 	}
-	committed := s.Applied.Committed
-	e := evidence{samples: seen.samples(), hasPattern: seen.AnySession, now: v.view.W.Now, days: v.view.W.Config.WindowDays}
 	r.Opportunity = seen.Opportunity
-	e.before = count(e.samples, baselineStart(e.samples, committed, e.days), committed)
-	r.Regression = verdict.Regressed(e.before.others, e.since(committed).others)
-	r.regressing = r.Regression && e.since(e.now.Add(-week)).others.Failures > 0
+	r.remedy = seen.AboutRuns && isRemedy(wordingOf(s))
+	e := newEvidence(seen.samples(), s.Applied.Committed, v.inForceUntil(s), v.view.W.Config.WindowDays)
+	e.hasPattern = seen.AnySession
+	e.aboutBehaviour = !seen.AboutRuns
+	e.remedy = r.remedy
+	if s.Status != history.Active {
+		r.describePast(e)
+		return r, nil
+	}
+	r.Regression = verdict.Regressed(e.before.others, e.since(s.Applied.Committed).others)
+	r.regressing = r.Regression && e.since(e.until.Add(-week)).others.Window().Failures > 0
 	r.decide(e, v.view.W.Config.VerifyAfterDays)
+	if err := v.explainFailure(&r, e); err != nil {
+		return r, err
+	}
 	v.setNextStep(&r)
 	return r, nil
 }
 
-// setNextStep says what hone will do about the change.
-func (v *Verifier) setNextStep(r *Report) {
-	switch revert := v.openRevert(r.state); {
-	case revert != nil:
-		r.RevertProposal = revert.ID
-		r.Next = "Revert " + v.view.Name(revert) + " " + whenApplied(revert) + "."
-		if revert.Trigger == change.NoEvidence {
-			r.Next = "Revert " + v.view.Name(revert) + " is open for want of evidence."
+// describePast reports on a change that is no longer in force, over the time in which it was.
+func (r *Report) describePast(e evidence) {
+	s := r.state
+	var sentences []string
+	if s.Status != history.Absent && e.hasPattern {
+		r.setWindows(e, standingWindow(s))
+		r.Window += fmt.Sprintf(", until it was %s on %s", s.Status, e.until.Format(time.DateOnly))
+		if r.After.Opportunities > 0 {
+			sentences = append(sentences, r.counted()+".")
 		}
-	case failed(r.Verdict) && v.keptBecause(*r) != "":
-		r.Next = v.keptBecause(*r)
-	case failed(r.Verdict) && r.isNewVerdict:
-		r.Next = "The next cycle proposes to revert it."
-	case failed(r.Verdict):
-		r.Next = "No revert is open. `hone revert " + r.ID + "` proposes one, or says what is in the way."
-	case r.NextCheck.After(v.view.W.Now):
-		r.Next = "It is checked on " + r.NextCheck.Format(time.DateOnly) + "."
+	} else {
+		r.Opportunity = ""
 	}
+	if last := s.Finding(); last.Verdict != verdict.Pending {
+		sentences = append(sentences, describeFinding(last))
+	}
+	sentences = append(sentences, fmt.Sprintf("It is %s, so it is no longer measured.", s.Status))
+	r.Explanation = strings.Join(sentences, " ")
 }
 
-func (v *Verifier) openRevert(s history.ChangeState) *change.Record {
-	if open := v.view.Records.RevertsOf(s.ID).Where((*change.Record).Open); len(open) > 0 {
-		return open[len(open)-1]
-	}
-	return nil
-}
-
-func whenApplied(revert *change.Record) string {
-	switch due := revert.Due(); {
-	case !due.IsZero():
-		return "is applied by the cycle from " + due.Format(time.DateOnly) + ", unless you reject it"
-	case revert.GraceDays != nil:
-		return "applies " + strutil.Plural(*revert.GraceDays, "day") + " after `hone proposals` first shows it"
-	}
-	return "waits for a person"
-}
+// IsFailing reports whether the verdict is against the change, or the failure is back.
+func (r Report) IsFailing() bool { return failed(r.Verdict) || r.FailingAgain }
 
 func howToJudge(s history.ChangeState) string {
 	return "hone verify " + s.ID + " --outcome O --evidence T"

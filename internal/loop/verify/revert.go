@@ -3,7 +3,6 @@ package verify
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"hone/internal/loop/review"
@@ -12,26 +11,10 @@ import (
 	"hone/internal/store/history"
 )
 
-// needsPerson says why hone must not revert a change by itself, or "".
-func needsPerson(s history.ChangeState) string {
-	switch {
-	case s.Shared:
-		return "it is in the project's own repository"
-	case s.Edited:
-		return "it was edited by hand since its commit"
-	case slices.ContainsFunc(s.Edits, func(e change.Edit) bool { return e.Creates }):
-		return "reverting it would delete a whole file"
-	}
-	return ""
-}
-
 // proposeRevert opens a revert unless it is open already, and reports it with a note.
-func (v *Recorder) proposeRevert(s history.ChangeState, undo review.Undo, note string) ([]Action, error) {
-	why := needsPerson(s)
-	if len(v.rejectedReverts(s)) > 0 {
-		why = cmp.Or(why, "an earlier revert of it was rejected")
-	}
-	if why != "" {
+func (v *Recorder) proposeRevert(r Report, undo review.Undo, note string) ([]Action, error) {
+	s := r.state
+	if why := v.waitsBecause(r); why != "" {
 		note = strings.TrimSpace(note + " It waits for a person: " + why + ".")
 		undo.GraceDays = nil
 		undo.Force = true
@@ -70,7 +53,7 @@ func (v *Recorder) RevertDue() (actions []Action, err error) {
 			actions = append(actions, Action{
 				Change: s.ID,
 				What:   Held,
-				Detail: "Revert " + v.view.Name(revert) + " " + whenApplied(revert) + ".",
+				Detail: "Revert " + v.view.Name(revert) + " " + v.whenApplied(revert) + ".",
 			})
 		}
 		err = cmp.Or(err, failure)
@@ -88,7 +71,7 @@ func (v *Verifier) isDue(s history.ChangeState, revert *change.Record) (bool, er
 
 func (v *Recorder) apply(s history.ChangeState, revert *change.Record) (Action, error) {
 	held := Action{Change: s.ID, What: Held, Detail: "Revert " + v.view.Name(revert) + " is due, but waits for a person: "}
-	if why := needsPerson(s); why != "" {
+	if why := review.NeedsPerson(s); why != "" {
 		held.Detail += why + "."
 		return held, nil
 	}

@@ -15,7 +15,8 @@ type sessionData struct {
 	// Opportunity says what was counted. It is empty for a change that is tied to no pattern.
 	Opportunity string
 	AnySession  bool
-	Visits      []byte // an encoded sampleList, from the start of the baseline on
+	AboutRuns   bool
+	Samples     []byte // an encoded sampleList, from the start of the baseline on
 }
 
 // timelineInputs differ whenever the timeline may. What is dated in the future does not count yet.
@@ -36,7 +37,8 @@ func (v *Verifier) timeline() (t *timeline, err error) {
 func (v *Verifier) sessionsOf(s history.ChangeState) (sessionData, error) {
 	committed := s.Applied.Committed
 	days := v.view.W.Config.WindowDays
-	key := index.NewKey("sighting "+s.ID, v.timelineInputs(), wordingOf(s), committed.Unix(), days)
+	// Readings and a rule's evidence only grow.
+	key := index.NewKey("sighting "+s.ID, v.timelineInputs(), wordingOf(s), committed.Unix(), days, len(v.read), len(s.Evidence))
 	return index.Cached(v.view.W.Index, key, func() (seen sessionData, err error) {
 		patterns, err := v.view.PatternsOf(s.Record)
 		if len(patterns) == 0 {
@@ -51,10 +53,11 @@ func (v *Verifier) sessionsOf(s history.ChangeState) (sessionData, error) {
 			return seen, err
 		}
 		subject := subjectOf(failure, patterns, wordingOf(s), s.Project)
-		samples, anySession := t.samples(subject)
+		samples, anySession := t.samples(subject, v.read)
 		start := baselineStart(samples, committed, days)
-		seen.Visits = slices.DeleteFunc(samples, func(v sample) bool { return !v.start.After(start) }).encode()
+		seen.Samples = slices.DeleteFunc(samples, func(v sample) bool { return !v.start.After(start) }).encode()
 		seen.AnySession = anySession
+		seen.AboutRuns = subject.AboutRuns
 		seen.Opportunity = subject.describe()
 		return seen, nil
 	})
@@ -65,7 +68,7 @@ func (v *Verifier) sessionsOf(s history.ChangeState) (sessionData, error) {
 type sampleList []sample
 
 func (v *sample) flags() []*bool {
-	return []*bool{&v.captured, &v.opportunity, &v.failed, &v.otherwiseFailed}
+	return []*bool{&v.captured, &v.opportunity, &v.failed, &v.otherwiseFailed, &v.unread}
 }
 
 func (list sampleList) encode() []byte {
@@ -86,7 +89,7 @@ func (list sampleList) encode() []byte {
 }
 
 func (s sessionData) samples() (list sampleList) {
-	packed := s.Visits
+	packed := s.Samples
 	for last := int64(0); len(packed) > 0; {
 		value, size := binary.Varint(packed)
 		var v sample

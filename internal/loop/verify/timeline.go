@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -11,8 +12,8 @@ import (
 // timeline is all that was seen to happen, in a form that is small and quick to go through once for each rule.
 type timeline struct {
 	moments       []moment
-	starts        []time.Time // of each session
-	uses          [][]string  // each distinct list of commands
+	sessions      []session.Session
+	uses          [][]string // each distinct list of commands
 	names         names
 	activePeriods []activePeriod
 }
@@ -57,7 +58,7 @@ func readTimeline(x *index.Index, until time.Time) (*timeline, error) {
 		numbered := moment{ran: m.Ran, attended: m.Attended, failed: m.Failed, imported: m.Imported}
 		var isNew bool
 		if numbered.session, isNew = sessions.number(m.Session.Key); isNew {
-			t.starts = append(t.starts, m.Session.Start)
+			t.sessions = append(t.sessions, m.Session)
 		}
 		if numbered.uses, isNew = uses.number(strings.Join(m.Uses, "\n")); isNew {
 			t.uses = append(t.uses, m.Uses)
@@ -70,7 +71,8 @@ func readTimeline(x *index.Index, until time.Time) (*timeline, error) {
 }
 
 // samples returns what each session shows of a subject, leaving out the sessions that never count.
-func (t *timeline) samples(s subject) (samples sampleList, anySession bool) {
+// read holds the keys of the sessions that a model has read.
+func (t *timeline) samples(s subject, read map[string]bool) (samples sampleList, anySession bool) {
 	project := t.names.lookup(s.project)
 	ours := make([]bool, len(t.names)) // by pattern
 	for _, id := range s.patterns {
@@ -82,8 +84,8 @@ func (t *timeline) samples(s subject) (samples sampleList, anySession bool) {
 	for i, uses := range t.uses {
 		concerned[i] = s.concerns(uses)
 	}
-	all := make([]sample, len(t.starts))
-	seen := make([]bool, len(t.starts))
+	all := make([]sample, len(t.sessions))
+	seen := make([]bool, len(t.sessions))
 	for _, m := range t.moments {
 		isFailure := !m.ran && ours[m.pattern]
 		elsewhere := s.project != "" && m.project != 0 && m.project != project
@@ -108,9 +110,11 @@ func (t *timeline) samples(s subject) (samples sampleList, anySession bool) {
 	for i, v := range all {
 		anySession = anySession || seen[i]
 		if seen[i] && (!v.captured || v.opportunity || v.failed) {
-			v.start = t.starts[i]
+			v.start = t.sessions[i].Start
+			v.unread = !s.AboutRuns && !v.failed && !read[t.sessions[i].Key]
 			samples = append(samples, v)
 		}
 	}
+	slices.SortStableFunc(samples, func(a, b sample) int { return a.start.Compare(b.start) })
 	return samples, anySession
 }

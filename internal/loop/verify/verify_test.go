@@ -12,33 +12,48 @@ import (
 	"hone/internal/loop/capture"
 	"hone/internal/loop/review"
 	"hone/internal/loop/verify"
+	"hone/internal/model/session"
 	"hone/internal/model/step"
 	"hone/internal/model/verdict"
 )
 
 const rule = "Install packages with `pnpm install`."
 
+var (
+	npmFails    = step.Step{Action: step.Action{Command: "npm install"}, Exit: 1, Output: "npm error code EUNSUPPORTEDPROTOCOL"}
+	pnpmWorks   = step.Step{Action: step.Action{Command: "pnpm install"}}
+	pnpmMissing = step.Step{Action: step.Action{Command: "pnpm install"}, Exit: 127, Output: "bash: pnpm: command not found"}
+)
+
 // calls are what a session can do, by the letter that stands for it in a history.
-var calls = map[rune]step.Step{
-	'F': {Action: step.Action{Command: "npm install"}, Exit: 1, Output: "npm error code EUNSUPPORTEDPROTOCOL"},
-	'n': {Action: step.Action{Command: "npm install"}},
-	'p': {Action: step.Action{Command: "pnpm install"}},
-	'-': {Action: step.Action{Command: "cargo build"}},
+var calls = map[rune][]step.Step{
+	'F': {npmFails},
+	'n': {{Action: step.Action{Command: "npm install"}}},
+	'p': {pnpmWorks},
+	'-': {{Action: step.Action{Command: "cargo build"}}},
+	'R': {npmFails, pnpmWorks},
+	'S': {npmFails, pnpmMissing},
+	'B': {pnpmWorks, npmFails},
+	'u': {{Kind: step.Turn, Text: "Carry on with the checkout page."}},
+	'U': {{Kind: step.Turn, Text: "No, don't use emojis in commit messages."}},
 }
 
 // ruleTest is a workspace with one approved rule against the failure F.
 type ruleTest struct {
 	*testreview.Env
-	t  *testing.T
-	id string
+	t        *testing.T
+	id       string
+	sessions []session.Session
 }
 
-func newRuleTest(t *testing.T, before string) *ruleTest {
+func newRuleTest(t *testing.T, before string) *ruleTest { return newWordedRuleTest(t, before, rule) }
+
+func newWordedRuleTest(t *testing.T, before, wording string) *ruleTest {
 	r := &ruleTest{Env: testreview.New(t), t: t}
 	r.work(before)
 	entries, err := r.W.Index.Entries(false)
 	require.NoError(t, err)
-	r.id = r.Approve(r.Promote(entries[0].ID, rule))
+	r.id = r.Approve(r.Promote(entries[0].ID, wording))
 	return r
 }
 
@@ -46,11 +61,17 @@ func newRuleTest(t *testing.T, before string) *ruleTest {
 func (r *ruleTest) work(history string) {
 	var steps []step.Step
 	for day, letter := range history {
-		s := calls[letter]
-		s.Kind = step.Call
-		s.At = r.W.Now.AddDate(0, 0, day).Add(time.Hour)
-		s.Session = fmt.Sprint(s.At.Unix())
-		steps = append(steps, s)
+		start := r.W.Now.AddDate(0, 0, day).Add(time.Hour)
+		name := fmt.Sprint(start.Unix())
+		r.sessions = append(r.sessions, session.Of(name, start))
+		for i, s := range calls[letter] {
+			if s.Command != "" {
+				s.Kind = step.Call
+			}
+			s.At = start.Add(time.Duration(i) * time.Minute)
+			s.Session = name
+			steps = append(steps, s)
+		}
 	}
 	r.PassDays(len(history))
 	require.NoError(r.t, r.W.Write(func() error { return capture.Record(r.W, steps, &capture.Intake{}) }))
@@ -71,6 +92,13 @@ func (r *ruleTest) cycle() (did []string) {
 		return nil
 	}))
 	return did
+}
+
+func (r *ruleTest) pin(pinned bool) {
+	require.NoError(r.t, review.Update(r.W, func(tx *review.Tx) error {
+		_, err := tx.Pin(r.id, pinned)
+		return err
+	}))
 }
 
 func (r *ruleTest) report() verify.Report {
@@ -138,10 +166,7 @@ func TestAWorseRuleIsRevertedAtOnceUnlessItIsPinned(t *testing.T) {
 		true:  {verify.Judged, verify.Held},
 	} {
 		r := newRuleTest(t, "FnnnnFnnnnnF")
-		require.NoError(t, review.Update(r.W, func(tx *review.Tx) error {
-			_, err := tx.Pin(r.id, pinned)
-			return err
-		}))
+		r.pin(pinned)
 		r.work("FFFFFFFF")
 		assert.Equal(t, want, r.cycle(), "pinned: %v", pinned)
 	}
@@ -153,6 +178,7 @@ func TestAGoodPastDoesNotHideARelapse(t *testing.T) {
 	r.cycle()
 	r.work("FFFFFFFF")
 	assert.Equal(t, verdict.Effective, r.report().Verdict, "it is checked monthly")
+	assert.True(t, r.report().FailingAgain)
 	r.PassDays(22)
 	assert.Equal(t, verdict.Ineffective, r.report().Verdict)
 }

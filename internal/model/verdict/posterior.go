@@ -17,7 +17,7 @@ type rate struct {
 	below      [cells + 1]float64 // the mass under each cell edge
 }
 
-// posterior takes fractions because a forecast expects fractions of a failure.
+// posterior takes fractions because sessions are weighed.
 func posterior(failures, opportunities float64) *rate {
 	successes := opportunities - failures
 	mean := (failures + 1) / (opportunities + 2)
@@ -35,6 +35,31 @@ func posterior(failures, opportunities float64) *rate {
 	}
 	return r
 }
+
+// drifted is the rate once its log odds have moved by a normal amount with a standard deviation.
+func (r *rate) drifted(deviation float64) *rate {
+	const (
+		furthest = 3.0 // in standard deviations
+		step     = 0.5
+	)
+	widest := math.Exp(furthest * deviation)
+	moved := &rate{low: scaleOdds(r.low, 1/widest)}
+	moved.width = (scaleOdds(min(1, r.low+cells*r.width), widest) - moved.low) / cells
+	for z := -furthest; z <= furthest; z += step {
+		weight := math.Exp(-z * z / 2)
+		factor := math.Exp(z * deviation)
+		for i := 1; i <= cells; i++ {
+			moved.below[i] += weight * r.atMost(scaleOdds(moved.low+float64(i)*moved.width, factor))
+		}
+	}
+	for i := range moved.below {
+		moved.below[i] /= moved.below[cells]
+	}
+	return moved
+}
+
+// scaleOdds is the probability whose odds are those of x times a factor.
+func scaleOdds(x, factor float64) float64 { return x * factor / (1 - x + x*factor) }
 
 func (r *rate) middle(cell int) float64 { return r.low + (float64(cell)+0.5)*r.width }
 

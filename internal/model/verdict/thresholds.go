@@ -5,8 +5,11 @@ import "sort"
 // The thresholds are set for a rule that is judged again and again, not once.
 // TestSimulation measures what they give together.
 const (
+	// drift is how far a rate moves by itself from one period to the next: a standard deviation of its log odds.
+	drift = 0.4
+
 	sureFell = 0.95
-	// A fall must also be worth having. This screens out most lucky streaks.
+	// A fall must also be worth having.
 	usefulShare = 0.75
 	sureUseful  = 0.92
 
@@ -29,52 +32,62 @@ const (
 
 // baseline is the period before a change.
 type baseline struct {
-	observed Window
-	rate     *rate
+	observed weighed
+	// then is the rate in that period, and unaided the rate to expect later if the change did nothing.
+	then, unaided *rate
 }
 
-// newBaseline leaves out the triggering failure. The window ends there because
-// it was a failure, so counting it would overstate the old rate.
-func newBaseline(before Window) baseline {
-	counted := before
-	if counted.Failures > 0 {
-		counted.Failures--
-		counted.Opportunities--
-	}
-	return baseline{observed: before, rate: counted.posterior()}
+func newBaseline(before weighed) baseline {
+	then := before.posterior()
+	return baseline{observed: before, then: then, unaided: then.drifted(drift)}
 }
 
 // trial is a baseline set against a later period.
 type trial struct {
-	comparison
-	baseline                Window
-	failures, opportunities float64
+	baseline
+	after weighed
+	now   *rate
+	// fell is the probability that the rate is lower than it would be without the change.
+	fell float64
 }
 
-func (b baseline) against(failures, opportunities float64) trial {
-	return trial{comparison{b.rate, posterior(failures, opportunities)}, b.observed, failures, opportunities}
+func (b baseline) against(after weighed) trial {
+	now := after.posterior()
+	return trial{baseline: b, after: after, now: now, fell: comparison{b.unaided, now}.under(1)}
 }
 
-func (b baseline) judge(failures, opportunities float64) Judgement {
-	if opportunities == 0 {
+func (b baseline) judge(after weighed) Judgement {
+	if after.Opportunities == 0 {
 		return Judgement{Verdict: Inconclusive, Confidence: evenOdds}
 	}
-	t := b.against(failures, opportunities)
+	t := b.against(after)
 	if t.helped() {
-		return Judgement{Verdict: Effective, Confidence: t.under(1)}
+		return Judgement{Verdict: Effective, Confidence: t.fell}
 	}
 	if judgement, failed := t.failed(sureNotHalved); failed {
 		return judgement
 	}
-	return Judgement{Verdict: Inconclusive, Confidence: t.under(1)}
+	return Judgement{Verdict: Inconclusive, Confidence: t.fell}
+}
+
+func (b baseline) recheck(since weighed) Judgement {
+	t := b.against(since)
+	if judgement, failed := t.failed(sureRelapsed); failed {
+		return judgement
+	}
+	if spotless := since.Failures == 0 && since.Opportunities >= minOpportunities; spotless || t.helped() {
+		return Judgement{Verdict: Effective, Confidence: t.fell}
+	}
+	return Judgement{Verdict: Inconclusive, Confidence: t.fell}
 }
 
 // needed forecasts how many more opportunities like those of after end in a verdict.
-func (b baseline) needed(after Window) int {
-	decides := func(more int) bool {
-		total := float64(after.Opportunities) + float64(more)
-		return b.judge(after.share()*total, total).Verdict != Inconclusive
+func (b baseline) needed(after weighed) int {
+	weight := 1.0
+	if after.Opportunities > 0 {
+		weight = after.opportunities / float64(after.Opportunities)
 	}
+	decides := func(more int) bool { return b.judge(after.extended(more, weight)).Verdict != Inconclusive }
 	if !decides(horizon) {
 		return 0
 	}
@@ -82,22 +95,25 @@ func (b baseline) needed(after Window) int {
 }
 
 func (t trial) helped() bool {
-	recurred := t.baseline.Failures > 1
-	return recurred && t.opportunities >= minOpportunities &&
-		t.under(1) >= sureFell && t.under(usefulShare) >= sureUseful
+	recurred := t.observed.Failures > 1
+	if !recurred || t.after.Opportunities < minOpportunities {
+		return false
+	}
+	return t.fell >= sureFell && comparison{t.then, t.now}.under(usefulShare) >= sureUseful
 }
 
 // failed gives the verdict against a rule, if the evidence is as sure as asked.
 func (t trial) failed(sure float64) (Judgement, bool) {
-	if t.failures < minFailures || t.helped() {
+	if t.after.Failures < minFailures || t.helped() {
 		return Judgement{}, false
 	}
 	// The prior pulls a short baseline towards a half. Without the plain
 	// comparison, "always failed, still always fails" would end up as Worse.
-	if rose := t.over(1); rose >= sureRose && t.failures/t.opportunities > t.baseline.share() {
+	if rose := 1 - t.fell; rose >= sureRose && t.after.share() > t.observed.share() {
 		return Judgement{Verdict: Worse, Confidence: rose}, true
 	}
-	if notHalved := t.over(halved); notHalved >= sure {
+	// This verdict gives the rule neither credit nor blame for a move, so it compares the two rates as they were.
+	if notHalved := (comparison{t.then, t.now}).over(halved); notHalved >= sure {
 		return Judgement{Verdict: Ineffective, Confidence: notHalved}, true
 	}
 	return Judgement{}, false
