@@ -6,6 +6,7 @@ import { binary, workspaces } from "./settings.js";
 const TIMEOUT_MS = 5000;
 const MESSAGES_KEPT = 4;
 const CALLS_REMEMBERED = 256;
+const GUARDED_TOOLS = new Set(["exec", "edit", "write", "apply_patch"]);
 
 // The config holds credentials. The rest is of no use to hone, or is not data.
 const UNSENT = new Set(["config", "abortSignal", "trace", "hookInvocation", "toolAuthority"]);
@@ -78,7 +79,7 @@ export default {
     });
 
     api.on("before_tool_call", async (event, ctx) => {
-      if (event?.toolName !== "exec") return undefined;
+      if (!GUARDED_TOOLS.has(event?.toolName)) return undefined;
       const { block, reason } = await ask("before_tool_call", event, ctx);
       return block === true ? { block, blockReason: reason } : undefined;
     });

@@ -16,6 +16,10 @@ func (e *checkRun) hosts() (findings []Finding, err error) {
 					"the hooks in %s need %s, which is gone", one.Host, path))
 			}
 		}
+		if one.Outdated != "" {
+			findings = append(findings, found(Warning, "run `hone install "+one.Host+"` again",
+				"the install in %s is out of date: %s", one.Host, one.Outdated))
+		}
 	}
 	return findings, err
 }

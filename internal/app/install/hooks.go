@@ -3,6 +3,7 @@ package install
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 
 	"hone/internal/text/shell"
@@ -57,10 +58,39 @@ func (p *Plan) addHooks(hooks *settings) {
 				hooks.set(command, path...)
 			}
 		}
+		if missing := unmatchedTools(hooks, own, wanted.Matcher); len(own) > 0 && len(missing) > 0 {
+			widenMatcher(hooks, own[0], missing, group)
+		}
 	}
 	if file, _ := hooks.read(hooks.path); file != nil && p.agent.Setup.RejectsBOM {
 		file.after = bytes.TrimPrefix(file.after, []byte(byteOrderMark))
 	}
+}
+
+// unmatchedTools lists the tools of a wanted matcher for which the host would call none of the handlers.
+func unmatchedTools(hooks *settings, handlers []hookPlace, wanted string) []string {
+	if wanted == "" {
+		return nil
+	}
+	return slices.DeleteFunc(strings.Split(wanted, "|"), func(tool string) bool {
+		return slices.ContainsFunc(handlers, func(at hookPlace) bool {
+			matcher := hooks.get(at.groupPath("matcher")...).Text()
+			matches, _ := regexp.MatchString("^(?:"+matcher+")$", tool) // A malformed matcher matches nothing.
+			return matches || matcher == "" || matcher == "*"
+		})
+	})
+}
+
+// widenMatcher has the host call hone for more tools. If the group also holds handlers of the user's,
+// those keep their matcher, and the further tools get a group of their own.
+func widenMatcher(hooks *settings, at hookPlace, tools []string, group hookGroup) {
+	group.Matcher = strings.Join(tools, "|")
+	if len(hooks.get(at.groupPath("hooks")...).Children()) > 1 {
+		hooks.add(group, "hooks", at.event)
+		return
+	}
+	path := at.groupPath("matcher")
+	hooks.set(hooks.get(path...).Text()+"|"+group.Matcher, path...)
 }
 
 // hooksWhere returns the places of an event's handlers whose command passes a test.

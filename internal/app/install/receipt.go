@@ -85,7 +85,11 @@ func (r *receipts) save() error {
 }
 
 // Installed is a host that hone was installed into.
-type Installed struct{ Host, Binary, Workspace string }
+type Installed struct {
+	Host, Binary, Workspace string
+	// Outdated says what the host lacks until hone is installed again, or "".
+	Outdated string
+}
 
 // List returns this user's installs.
 func List() (all []Installed, err error) {
@@ -94,7 +98,7 @@ func List() (all []Installed, err error) {
 		return nil, err
 	}
 	for _, r := range found.Installs {
-		all = append(all, Installed{r.Host, r.Binary, r.Workspace})
+		all = append(all, Installed{r.Host, r.Binary, r.Workspace, r.outdated()})
 	}
 	return all, nil
 }

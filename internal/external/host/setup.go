@@ -25,7 +25,9 @@ type Setup struct {
 
 // Hook is an event at which the host calls hone.
 type Hook struct {
-	Event, Matcher string
+	Event string
+	// Matcher names the tools that the hook is for, joined by "|". Empty means all.
+	Matcher string
 	// Unlimited lifts the host's limit on the length of the answer.
 	Unlimited bool
 }

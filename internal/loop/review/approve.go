@@ -140,7 +140,7 @@ func (tx *Tx) Approve(id string, via change.Via) (outcome Outcome, err error) {
 	if err != nil {
 		return outcome, err
 	}
-	if err := cmp.Or(tx.mustBeOpen(record), tx.MayApprove(via), tx.W.Editor.Settled()); err != nil {
+	if err := cmp.Or(tx.mustBeOpen(record), tx.mustHaveItsRule(record), tx.MayApprove(via), tx.W.Editor.Settled()); err != nil {
 		return outcome, err
 	}
 	request, err := tx.request(&record.Proposal)
@@ -156,7 +156,7 @@ func (tx *Tx) Approve(id string, via change.Via) (outcome Outcome, err error) {
 		return outcome, err
 	}
 	warnings := []string{offBranch, tx.lateRival(record)}
-	plan, err := tx.commit(record, request, via, marked)
+	plan, err := tx.commit(record, request, via, append(marked, tx.withdrawAnsweredReverts(record)...))
 	if errors.Is(err, guidance.ErrNoChange) {
 		err = stale("HEAD already is as it would leave it")
 	}

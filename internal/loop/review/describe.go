@@ -47,6 +47,9 @@ type ProposalView struct {
 	Automatic bool `json:"automatic,omitempty"`
 	// Items are the lines of a dream.
 	Items []ItemView `json:"items,omitempty"`
+	// Guards is the id of a guard's rule, if that is hone's.
+	Guards string `json:"guards,omitempty"`
+	Replay *ReplayView `json:"replay,omitempty"`
 	// Stale says why approving it now would be refused.
 	Stale  string          `json:"stale,omitempty"`
 	Budget guidance.Budget `json:"budget,omitzero"`
@@ -84,6 +87,7 @@ func (v *View) ViewProposal(r *change.Record) ProposalView {
 		view.Branch = ""
 	}
 	view.Items = v.ViewItems(r)
+	v.describeGuard(r, &view)
 	switch {
 	case r.Applied != nil:
 		view.State = "approved"

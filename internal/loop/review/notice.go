@@ -43,7 +43,7 @@ func (v *View) notice() (events []event.Event, err error) {
 		}
 		events = append(append(events, Observation(event.ChangeUndone, s.ID, undoing)), restored...)
 	}
-	return events, nil
+	return append(events, v.withdrawGuardsWithoutRule()...), nil
 }
 
 // noticeMerge counts a proposal whose branch was merged as approved.

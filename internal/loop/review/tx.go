@@ -33,6 +33,9 @@ func Update(w *workspace.Workspace, work func(*Tx) error) error {
 			return err
 		}
 		err = work(tx)
+		if err == nil {
+			err = tx.Record("Withdraw guards that have lost their rule", tx.withdrawGuardsWithoutRule()...)
+		}
 		if !w.IsDryRun() {
 			if failed := tx.syncBranches(); failed != nil {
 				w.Warn("a proposal's branch is not up to date: " + problem.Explain(failed))

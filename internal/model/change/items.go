@@ -65,7 +65,9 @@ func (i Item) IsUnconfirmed() bool { return i.Origin != entry.FromUser && len(i.
 
 // Promotes reports whether a change deals with its evidence. The errors that a skill
 // cites as pitfalls can also happen outside it, and may still deserve a rule.
-func (p *Proposal) Promotes() bool { return p.Kind != Skill || p.WordedBy != "" }
+func (p *Proposal) Promotes() bool {
+	return (p.Kind != Skill && p.Kind != Guard) || p.WordedBy != ""
+}
 
 // Displaces reports whether the proposal takes the place of a change or an item.
 func (p *Proposal) Displaces(id string) bool {

@@ -10,6 +10,7 @@ const (
 	Dream      Kind = "dream"
 	Preference Kind = "preference"
 	Skill      Kind = "skill"
+	Guard      Kind = "guard"
 	Recorded   Kind = "recorded" // an edit made by hand
 )
 
@@ -49,6 +50,7 @@ var traits = []Traits{
 		UnaskedTriggers: []Trigger{Inference},
 	},
 	{Kind: Skill, Noun: "skill", Reviewed: true, DecidesPattern: true, WaitsOnClaims: true},
+	{Kind: Guard, Noun: "guard", Reviewed: true},
 	{Kind: Recorded, Noun: "edit", Measured: true, DecidesPattern: true},
 }
 

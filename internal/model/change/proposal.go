@@ -82,6 +82,10 @@ type Proposal struct {
 	// GraceDays makes a revert apply by itself, so many days after it is first shown.
 	GraceDays *int `json:"grace_days,omitempty"`
 
+	// Guards is the id of the rule that a guard is for, or "" if that is hand-written. Replay is the guard's record on past calls.
+	Guards string  `json:"guards,omitempty"`
+	Replay *Replay `json:"replay,omitempty"`
+
 	Setting *Setting `json:"setting,omitempty"` // of a preference
 	// Items are a dream's lines, and Dropped names those that were struck from the dream that it revises.
 	Items   []Item   `json:"items,omitempty"`

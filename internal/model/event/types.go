@@ -32,6 +32,9 @@ const (
 	// ChangeRepeated adds to a rule's evidence the turns in which the user had to ask for it again.
 	ChangeRepeated Type = "change.repeated"
 
+	// GuardStopped is a call that a guard kept from running.
+	GuardStopped Type = "guard.stopped"
+
 	BriefRead Type = "brief.read"
 
 	DreamPassed Type = "dream.passed"
@@ -63,6 +66,7 @@ const (
 	Sessions  Family = "session"
 	Proposals Family = "proposal"
 	Changes   Family = "change"
+	Guards    Family = "guard"
 	Briefs    Family = "brief"
 	Dreams    Family = "dream"
 	Scores    Family = "score"

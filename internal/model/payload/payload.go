@@ -55,6 +55,8 @@ var formats = sync.OnceValue(func() map[event.Type]Format {
 		event.ChangeSuperseded: exact[change.Displacement](),
 		event.ChangeRepeated:   exact[change.Repeat](),
 
+		event.GuardStopped: withText[change.Attempt](),
+
 		event.NodeAdded:   withText[graph.Note](),
 		event.NodeRemoved: exact[none](),
 		event.Linked:      exact[graph.Link](),

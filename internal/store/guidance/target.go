@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"hone/internal/model/change"
 	"hone/internal/problem"
 )
 
@@ -28,7 +29,7 @@ func (e *Editor) Resolve(target string) (string, error) {
 	}
 	name = filepath.ToSlash(name)
 	for part := range strings.SplitSeq(strings.ToLower(name), "/") {
-		if part = strings.TrimRight(part, ". "); part == ".git" || part == "git~1" || part == ".hone" {
+		if part = strings.TrimRight(part, ". "); part == ".git" || part == "git~1" || (part == ".hone" && !change.IsGuardFile(name)) {
 			return "", problem.Refused("%s lies inside %s, which holds no guidance", target, part).
 				Next("choose a file such as AGENTS.md")
 		}

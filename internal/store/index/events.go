@@ -18,6 +18,11 @@ func (x *Index) Events(families ...event.Family) ([]event.Event, error) {
 	return ask(x, scanEvent, eventColumn+` WHERE family IN (SELECT value FROM json_each(?))`, string(encode(families)))
 }
 
+// EventsWithIDs returns those of some events that the ledger has, in no order.
+func (x *Index) EventsWithIDs(ids []string) ([]event.Event, error) {
+	return ask(x, scanEvent, eventColumn+` WHERE id IN (SELECT value FROM json_each(?))`, string(encode(ids)))
+}
+
 // Knows reports whether the ledger has an event, or had it until it was purged.
 func (x *Index) Knows(id string) (bool, error) {
 	found, err := ask(x, scanValue[int], `SELECT 1 FROM events WHERE id = ?1 OR (family = ?2 AND subject = ?1) LIMIT 1`,

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"hone/internal/model/change"
 	"hone/internal/model/event"
 	"hone/internal/model/step"
 	"hone/internal/store/fsutil"
@@ -35,6 +36,14 @@ type Item struct {
 	// Shown lists proposals whose diffs an agent was given to show.
 	Shown []string `json:"shown,omitempty"`
 	Ended *Ending  `json:"ended,omitempty"`
+	// Stopped is a call that a guard stopped.
+	Stopped *Stopped `json:"stopped,omitempty"`
+}
+
+// Stopped is an attempt, with the id that it has in the ledger.
+type Stopped struct {
+	Event string `json:"event"`
+	change.Attempt
 }
 
 // Ending is the end of a session.

@@ -183,6 +183,8 @@ func (f *otherWorkspace) proposeChange(tx *review.Tx, record *change.Record) (op
 	switch {
 	case record.Kind == change.Skill:
 		return f.proposeSkill(tx, record)
+	case record.Kind == change.Guard && f.read(record.Target) != nil:
+		return nil, "a guard is not imported; once its rule is here, `hone guard` proposes one", nil
 	case body == "":
 		return nil, "", nil
 	case record.Setting != nil:

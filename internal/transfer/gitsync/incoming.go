@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"hone/internal/external/host/known"
+	"hone/internal/model/change"
 	"hone/internal/model/config"
 	"hone/internal/store/gitrepo"
 	"hone/internal/store/guidance"
@@ -47,7 +48,7 @@ func (b *branchMerge) text(file gitrepo.File) (content []byte, isText bool) {
 }
 
 func isGuidance(name string) bool {
-	return name == config.Path || (path.Dir(name) == "." && guidance.IsProse(name)) || isSkillFile(name)
+	return name == config.Path || (path.Dir(name) == "." && guidance.IsProse(name)) || isSkillFile(name) || change.IsGuardFile(name)
 }
 
 func isSkillFile(name string) bool {

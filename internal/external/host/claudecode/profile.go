@@ -31,7 +31,7 @@ func Profile() *host.Profile {
 				{Event: "SessionStart"},
 				{Event: "SubagentStart"},
 				{Event: "UserPromptSubmit"},
-				{Event: "PreToolUse", Matcher: "Bash"},
+				{Event: "PreToolUse", Matcher: "Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit"},
 				{Event: "PostToolUse"},
 				{Event: "PostToolUseFailure"},
 				{Event: "PostToolBatch"},

@@ -25,7 +25,7 @@ func Profile() *host.Profile {
 				// This hook carries guidance files, each within its cap, and Codex would cut their middle out at 2,500 tokens.
 				{Event: "SessionStart", Unlimited: true},
 				{Event: "UserPromptSubmit"},
-				{Event: "PreToolUse", Matcher: "Bash"},
+				{Event: "PreToolUse", Matcher: "Bash|apply_patch"},
 				{Event: "PostToolUse"},
 				{Event: "Stop"},
 				{Event: "SessionEnd"},

@@ -1,0 +1,40 @@
+package install
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"hone/internal/external/host/known"
+	"hone/templates"
+)
+
+// outdated says what an install by an earlier release lacks, or "".
+func (r *receipt) outdated() string {
+	agent, err := known.Host(r.Host)
+	if err != nil {
+		return ""
+	}
+	if agent.Setup == nil {
+		return outdatedPlugin(r.Home)
+	}
+	plan := &Plan{Host: r.Host, Binary: r.Binary, agent: agent, receipt: r}
+	hooks := &settings{plan: plan, path: filepath.Join(r.Home, agent.Setup.HooksFile)}
+	for _, wanted := range agent.Setup.Hooks {
+		own := plan.ownHooks(hooks, wanted.Event)
+		if missing := unmatchedTools(hooks, own, wanted.Matcher); len(own) > 0 && len(missing) > 0 {
+			return "it does not call hone before " + strings.Join(missing, ", ") + ", so no guard can stop those"
+		}
+	}
+	return ""
+}
+
+func outdatedPlugin(home string) string {
+	installed, err := os.ReadFile(filepath.Join(home, "extensions", pluginID, "index.js"))
+	current, _ := templates.OpenClawPlugin.ReadFile("openclaw/index.js")
+	if err != nil || bytes.Equal(installed, current) {
+		return ""
+	}
+	return "its plugin is not the one of this release, so guards may not see every call"
+}

@@ -1,0 +1,120 @@
+package review
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"hone/internal/model/change"
+	"hone/internal/model/event"
+	"hone/internal/model/session"
+	"hone/internal/problem"
+	"hone/internal/store/history"
+	"hone/internal/text/sanitize"
+)
+
+// ReplayView is a guard's replay as front ends show it.
+type ReplayView struct {
+	Calls     int             `json:"calls"`
+	Stopped   int             `json:"stopped"`
+	Succeeded int             `json:"succeeded"`
+	Sessions  int             `json:"sessions"`
+	Examples  []ReplayExample `json:"examples"`
+}
+
+// ReplayExample is a past call that a guard would have stopped.
+type ReplayExample struct {
+	At        time.Time `json:"at"`
+	Session   string    `json:"session"`
+	Call      string    `json:"call"`
+	Succeeded bool      `json:"succeeded"`
+}
+
+// describeGuard adds to a guard's view the calls that it would have stopped, and what approving it depends on and does.
+func (v *View) describeGuard(r *change.Record, view *ProposalView) {
+	if r.Replay == nil {
+		return
+	}
+	view.Guards = r.Guards
+	view.Replay = &ReplayView{r.Replay.Calls, r.Replay.Stopped, r.Replay.Succeeded, r.Replay.Sessions, v.replayExamples(r.Replay.Runs)}
+	for _, example := range view.Replay.Examples {
+		outcome := "failed"
+		if example.Succeeded {
+			outcome = "worked"
+		}
+		view.Notes = append(view.Notes, fmt.Sprintf("would have stopped (%s, %s): %s", example.At.Format(time.DateOnly), outcome, example.Call))
+	}
+	if !r.Open() {
+		return
+	}
+	if rule := v.Records.Find(r.Guards); rule != nil && rule.Open() {
+		view.Notes = append(view.Notes, "its rule is proposal "+v.Name(rule)+": approve that first; rejecting that withdraws this too")
+	}
+	for _, revert := range v.revertsAnsweredBy(r) {
+		view.Notes = append(view.Notes, "approving it withdraws the revert "+v.Name(revert))
+	}
+}
+
+func (v *View) replayExamples(runs []string) []ReplayExample {
+	const longest = 200
+	examples := []ReplayExample{}
+	events, _ := v.W.Index.EventsWithIDs(runs) // The counts stand without examples.
+	for _, e := range events {
+		if run, err := event.Payload[session.Activity](e); err == nil {
+			call := cmp.Or(run.Command, strings.TrimSpace(run.Tool+" "+run.Input))
+			examples = append(examples, ReplayExample{run.At, run.Session, sanitize.Clip(call, longest), run.Exit == 0})
+		}
+	}
+	slices.SortFunc(examples, func(a, b ReplayExample) int { return cmp.Or(b.At.Compare(a.At), cmp.Compare(a.Call, b.Call)) })
+	return examples
+}
+
+// mustHaveItsRule refuses a guard whose rule is not in force, since it would stop nothing.
+func (v *View) mustHaveItsRule(guard *change.Record) error {
+	if s, _ := v.ChangeState(guard.Guards); guard.Guards == "" || s.Status == history.Active {
+		return nil
+	}
+	if rule := v.Records.Find(guard.Guards); rule != nil && rule.Open() {
+		return problem.Refused("guard %s is for the rule %s, which still waits", v.Name(guard), v.Name(rule)).
+			Next("approve the rule first: hone approve %d %d", v.Number(rule), v.Number(guard))
+	}
+	return problem.Refused("guard %s is for the rule %s, which is not in force here", v.Name(guard), guard.Guards).Next("see `hone changes`")
+}
+
+// revertsAnsweredBy returns the open reverts that measuring proposed for a guard's rule. The guard is the other answer to them.
+func (v *View) revertsAnsweredBy(guard *change.Record) change.Records {
+	if guard.Guards == "" {
+		return nil
+	}
+	return v.Records.RevertsOf(guard.Guards).Where(func(r *change.Record) bool {
+		return r.Open() && (r.Trigger == change.Verification || r.Trigger == change.NoEvidence)
+	})
+}
+
+// withdrawAnsweredReverts returns the events that go with the approval of a guard.
+func (v *View) withdrawAnsweredReverts(guard *change.Record) (events []event.Event) {
+	for _, revert := range v.revertsAnsweredBy(guard) {
+		events = append(events, Withdrawal(revert.ID, "the rule now has the guard "+guard.ID))
+	}
+	return events
+}
+
+// withdrawGuardsWithoutRule closes each open guard whose rule was turned down, edited into another proposal, or taken out.
+func (v *View) withdrawGuardsWithoutRule() (events []event.Event) {
+	for _, guard := range v.Records.Where(func(r *change.Record) bool { return r.Open() && r.Guards != "" }) {
+		rule := v.Records.Find(guard.Guards)
+		s, _ := v.ChangeState(guard.Guards)
+		switch {
+		case rule == nil:
+		case s.Status == history.Reverted || s.Status == history.Superseded:
+			events = append(events, Withdrawal(guard.ID, "its rule is gone"))
+		case rule.Applied == nil && v.Successor(rule) != nil:
+			events = append(events, Withdrawal(guard.ID, "its rule was edited; the next cycle proposes it for the new wording"))
+		case rule.Applied == nil && !rule.Open():
+			events = append(events, Withdrawal(guard.ID, "its rule was not approved"))
+		}
+	}
+	return events
+}
