@@ -22,3 +22,8 @@ var ReflectSkills string
 //
 //go:embed dream.md
 var Dream string
+
+// Guard follows Reflect, and tells a model how to write a guard's check.
+//
+//go:embed guard.md
+var Guard string

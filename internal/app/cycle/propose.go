@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"hone/internal/loop/claim"
+	"hone/internal/loop/guards"
 	"hone/internal/loop/review"
 	"hone/internal/model/change"
 	"hone/internal/problem"
@@ -39,6 +40,13 @@ func propose(tx *review.Tx, report *Report) error {
 	}
 	for _, record := range append(withdrawn, retired...) {
 		report.Withdrawn = append(report.Withdrawn, PassedOver{tx.Name(record), change.Summary(record.Text), blocked(record.Withdrawn.Reason)})
+	}
+	followed, err := guards.FollowEdits(tx)
+	if err != nil {
+		return err
+	}
+	for _, record := range followed {
+		report.Proposed = append(report.Proposed, tx.ViewProposal(record))
 	}
 	candidates, err := ranked(tx.View, candidate)
 	if err != nil {

@@ -80,6 +80,7 @@ func Run(w *workspace.Workspace, fix bool) (findings []Finding) {
 		{"markers", "every block is well formed", e.markers, true},
 		{"caps", "the host loads every file whole", e.caps, true},
 		{"rules", "each is as it was approved", e.rules, true},
+		{"guards", "there is none", e.guards, true},
 		{"secrets", "none is in a guidance file, an entry or a typed turn", e.secrets, true},
 		{"proposals", "every open one applies", e.proposals, true},
 		{"capture", "", e.capture, true},

@@ -27,14 +27,14 @@ var (
 )
 
 func (r *run) beforeCall() error {
-	guards := slices.ContainsFunc(r.places, func(p *place) bool { return p.Config.Guard == config.BlockOnce })
+	blocksOnce := slices.ContainsFunc(r.places, func(p *place) bool { return p.Config.Guard == config.BlockOnce })
 	command := r.event.Step.Command
-	if command == "" || (!guards && !r.event.Answerable) {
+	if command == "" || (!blocksOnce && !r.event.Answerable) {
 		return nil
 	}
 	fixes := r.fixesFor(command)
-	if guards {
-		if told, err := r.guard(command, fixes); told || err != nil {
+	if blocksOnce {
+		if told, err := r.stopKnownFailure(command, fixes); told || err != nil {
 			return err
 		}
 	}
@@ -45,8 +45,8 @@ func (r *run) beforeCall() error {
 	return err
 }
 
-// guard stops a known bad command, even if the agent has been told its fix already.
-func (r *run) guard(command string, fixes []fix) (told bool, err error) {
+// stopKnownFailure stops a known bad command, even if the agent has been told its fix already.
+func (r *run) stopKnownFailure(command string, fixes []fix) (told bool, err error) {
 	var reasons []hint
 	var keys []string
 	for _, f := range fixes {

@@ -9,6 +9,8 @@ import (
 	"hone/internal/loop/review"
 	"hone/internal/loop/usercmd"
 	"hone/internal/model/change"
+	"hone/internal/model/entry"
+	"hone/internal/model/event"
 	"hone/internal/model/step"
 	"hone/internal/problem"
 	"hone/internal/store/spool"
@@ -49,11 +51,12 @@ type batch struct {
 	queue  spool.Queue
 	intake *capture.Intake
 
-	names   []string
-	steps   []step.Step
-	seen    map[string]bool
-	shown   []string
-	endings []*spool.Ending
+	names    []string
+	steps    []step.Step
+	seen     map[string]bool
+	shown    []string
+	endings  []*spool.Ending
+	attempts []event.Event
 }
 
 func (b *batch) skip(source, reason string) {
@@ -76,6 +79,9 @@ func (b *batch) take(name string) error {
 	if item.Ended != nil {
 		b.endings = append(b.endings, item.Ended)
 	}
+	if item.Stopped != nil {
+		return b.takeAttempt(item.Stopped)
+	}
 	s := item.Step
 	if s == nil {
 		return nil
@@ -96,8 +102,23 @@ func (b *batch) take(name string) error {
 	return nil
 }
 
+func (b *batch) takeAttempt(stopped *spool.Stopped) error {
+	known, err := b.tx.W.Index.Knows(stopped.Event)
+	if err != nil || known || b.seen[stopped.Event] {
+		return err
+	}
+	b.seen[stopped.Event] = true
+	attempt := event.New(event.GuardStopped, stopped.Guard, entry.FromTool, stopped.Attempt)
+	attempt.ID = stopped.Event
+	b.attempts = append(b.attempts, attempt)
+	return nil
+}
+
 func (b *batch) commit() error {
 	w := b.tx.W
+	if err := b.tx.Record("Record the calls that guards stopped", b.attempts...); err != nil {
+		return err
+	}
 	if err := capture.Record(w, b.steps, b.intake); err != nil {
 		return err
 	}

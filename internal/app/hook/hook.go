@@ -17,6 +17,7 @@ import (
 	"hone/internal/external/host/known"
 	"hone/internal/external/host/openclaw"
 	"hone/internal/model/config"
+	"hone/internal/model/step"
 	"hone/internal/problem"
 	"hone/internal/store/workspace"
 )
@@ -44,6 +45,8 @@ type run struct {
 	places []*place
 	// conversation is as it was when the event arrived.
 	conversation conversation
+	// untrimmed is the call before it was cut and redacted. Only guards see it, and it is never stored.
+	untrimmed step.Action
 
 	// mutex guards the rest, and places. The working goroutine reads without it what only it writes.
 	mutex sync.Mutex
@@ -106,6 +109,9 @@ func (r *run) fail(err error) { r.locked(func() { r.faults = append(r.faults, er
 func (r *run) overrun() {
 	r.locked(func() {
 		late := problem.Failed("the answer was not ready within %s", r.Limit).Next("on a slow machine, allow more with HONE_HOOK_TIMEOUT")
+		if r.event.Moment == hookio.BeforeCall && !r.stop {
+			late = problem.Failed("%w, so the call went ahead, whatever a guard says of it", late).Next("%s", problem.HintOf(late))
+		}
 		if r.event.Name == "" {
 			late = problem.Failed("no whole payload came on standard input within %s", r.Limit).Next("`hone install %s` sets the hook up", r.Host)
 		}
@@ -129,6 +135,7 @@ func (r *run) handle(input io.Reader) error {
 		return err
 	}
 	defer r.release()
+	r.untrimmed = e.Step.Action
 	if err := r.trim(); err != nil {
 		return err
 	}
@@ -141,8 +148,13 @@ func (r *run) handle(input io.Reader) error {
 	case hookio.Prompt:
 		return r.prompt()
 	case hookio.BeforeCall:
-		return r.beforeCall()
+		stopped, err := r.enforceGuards()
+		if stopped {
+			return err
+		}
+		return errors.Join(err, r.beforeCall())
 	case hookio.AfterCall:
+		r.fail(r.noteWork())
 		return r.afterCall()
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"hone/internal/loop/guards"
 	"hone/internal/loop/review"
 	"hone/internal/recall/check"
 	"hone/internal/store/spool"
@@ -22,6 +23,7 @@ type place struct {
 	indexed func() bool
 	view    func() (*review.View, error)
 	checker func() (check.Checker, error)
+	guards  func() guards.Set
 	// behind asks for a flush unless one began a moment ago, and ending asks for one regardless.
 	behind, ending atomic.Bool
 }
@@ -32,6 +34,7 @@ func newPlace(w *workspace.Workspace, dir string) *place {
 	p.indexed = sync.OnceValue(func() bool { return w.Index.OpenWithoutWaiting(func() { p.behind.Store(true) }) })
 	p.view = sync.OnceValues(func() (*review.View, error) { return review.OpenFromIndex(w) })
 	p.checker = sync.OnceValues(func() (check.Checker, error) { return check.Glance(w) })
+	p.guards = sync.OnceValue(func() guards.Set { return guards.Load(w) })
 	return p
 }
 

@@ -91,10 +91,12 @@ func (r *run) typedByUser() bool {
 	return !r.event.Unattended && (r.private() || r.event.FromOwner) && r.event.Step.Text != ""
 }
 
-func (r *run) queue(item spool.Item) error {
-	queue := Spool(r.home().Workspace)
+func (r *run) queue(item spool.Item) error { return r.queueIn(r.home(), item) }
+
+func (r *run) queueIn(p *place, item spool.Item) error {
+	queue := Spool(p.Workspace)
 	if queue.Holds(flushAt) {
-		r.home().behind.Store(true)
+		p.behind.Store(true)
 		if queue.Holds(MaxSpooled) {
 			return problem.Refused("the spool is full, at %d items", MaxSpooled).Next("run `hone cycle`; `hone ingest --host %s` reads what was missed", r.Host)
 		}

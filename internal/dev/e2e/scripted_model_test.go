@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path"
+	"strings"
 	"sync"
 	"testing"
 )
@@ -79,6 +80,9 @@ func (m *scriptedModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // delegate, in a script, has Claude Code start a subagent.
 const delegate = "(a subagent)"
 
+// writeFile, before a path in a script, has the host write that file with its edit tool.
+const writeFile = "(write) "
+
 // message speaks the Messages API, as Claude Code expects.
 func (m *scriptedModel) message(w io.Writer, command string) {
 	block := `{"type":"text","text":""}`
@@ -90,6 +94,10 @@ func (m *scriptedModel) message(w io.Writer, command string) {
 		if command == delegate {
 			tool = "Agent"
 			input = `{"description":"Look around","prompt":"Look around.","subagent_type":"general-purpose","run_in_background":false}`
+		}
+		if file, writes := strings.CutPrefix(command, writeFile); writes {
+			tool = "Write"
+			input = fmt.Sprintf(`{"file_path":%q,"content":"new"}`, file)
 		}
 		block = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%d","name":%q,"input":{}}`, m.calls, tool)
 		delta = fmt.Sprintf(`{"type":"input_json_delta","partial_json":%q}`, input)
@@ -113,6 +121,10 @@ func (m *scriptedModel) respond(w io.Writer, command string) {
 	item := fmt.Sprintf(`{"type":"message","role":"assistant","id":"m%d","content":[{"type":"output_text","text":%q}]}`, m.calls, m.words)
 	if command != "" {
 		item = fmt.Sprintf(`{"type":"function_call","call_id":"call%d","name":"exec_command","arguments":%q}`, m.calls, fmt.Sprintf(`{"cmd":%q}`, command))
+	}
+	if file, writes := strings.CutPrefix(command, writeFile); writes {
+		patch := "*** Begin Patch\n*** Add File: " + file + "\n+new\n*** End Patch\n"
+		item = fmt.Sprintf(`{"type":"custom_tool_call","call_id":"call%d","name":"apply_patch","input":%q}`, m.calls, patch)
 	}
 	response := fmt.Sprintf(`"response":{"id":"r%d"}`, m.calls)
 	for _, event := range [][2]string{{"response.created", response}, {"response.output_item.done", `"item":` + item}, {"response.completed", response}} {

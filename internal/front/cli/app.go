@@ -42,7 +42,7 @@ func groups() []group {
 		{"3. Entries", append(entryCommands(), claimCommand())},
 		{"4. Review", slices.Concat(reviewCommands(), uiCommands())},
 		{"5. History", historyCommands()},
-		{"6. Loop", slices.Concat([]command{reflectCommand(), auditCommand()}, loopCommands(), reportCommands())},
+		{"6. Loop", slices.Concat([]command{reflectCommand(), auditCommand(), guardCommand()}, loopCommands(), reportCommands())},
 		{"7. Recall", append(recallCommands(), checkCommand(), graphCommand())},
 		{"8. Memory", slices.Concat(journalCommands(), dreamCommands(), prefCommands(), skillCommands())},
 		{"9. Moving", slices.Concat(syncCommands(), []command{importCommand()}, compatCommands())},

@@ -13,6 +13,8 @@ type Lesson struct {
 	Sources brief.Sources `json:"sources"`
 	// Standing means that the user gave it outright as an order for the future.
 	Standing bool `json:"standing"`
+	// Guard, if given, is a check for the rule. It is read apart, so that a faulty one does not cost the lesson.
+	Guard json.RawMessage `json:"guard"`
 	// malformed is why the item could not be read, or "".
 	malformed string
 }
@@ -20,8 +22,9 @@ type Lesson struct {
 // Repeat says that the user had to ask again for what is written already.
 type Repeat struct {
 	// Rule is the id of an active rule, or words from a line of an instruction file.
-	Rule    string        `json:"rule"`
-	Sources brief.Sources `json:"sources"`
+	Rule    string          `json:"rule"`
+	Sources brief.Sources   `json:"sources"`
+	Guard   json.RawMessage `json:"guard"`
 }
 
 // Answer is what a model found in a brief.

@@ -118,7 +118,7 @@ func (p *proposer) take(answer *Answer, byID map[string]*group) error {
 		p.settle(c, refusal)
 	}
 	for i, given := range answer.Repeats {
-		c := newCandidate(fmt.Sprint("repeat ", i+1), Lesson{Text: given.Rule, Sources: given.Sources}, byID)
+		c := newCandidate(fmt.Sprint("repeat ", i+1), Lesson{Text: given.Rule, Sources: given.Sources, Guard: given.Guard}, byID)
 		reason, err := p.takeRepeat(c)
 		if err != nil {
 			return err
@@ -165,7 +165,12 @@ func (p *proposer) takeLesson(c *candidate) (refusal review.SkipReason, err erro
 		}
 	}
 	if isWritten {
-		_, err = p.noteIgnored(written, c)
+		var noted bool
+		if noted, err = p.noteIgnored(written, c); err == nil {
+			err = p.guardWritten(written, c, noted)
+		}
+	} else if refusal.Hold == review.Covered {
+		err = p.guardProposed(repeated, c)
 	}
 	if refusal.Hold != "" {
 		return refusal, err
@@ -181,6 +186,7 @@ func (p *proposer) takeLesson(c *candidate) (refusal review.SkipReason, err erro
 	if record != nil {
 		p.perProject[c.project()]++
 		p.opened = append(p.opened, record.ID)
+		err = cmp.Or(err, p.guardProposed(record.ID, c))
 	}
 	return refusal, err
 }

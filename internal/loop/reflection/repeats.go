@@ -101,6 +101,8 @@ func (p *proposer) takeRepeat(c *candidate) (refusal string, err error) {
 	noted, err := p.noteIgnored(rule, c)
 	if !noted {
 		refusal = fmt.Sprintf("it cites nothing that the user typed while %s was in force", rule.name())
+	} else if err == nil {
+		err = p.guardWritten(rule, c, true)
 	}
 	return refusal, err
 }

@@ -48,7 +48,7 @@ type ProposalView struct {
 	// Items are the lines of a dream.
 	Items []ItemView `json:"items,omitempty"`
 	// Guards is the id of a guard's rule, if that is hone's.
-	Guards string `json:"guards,omitempty"`
+	Guards string      `json:"guards,omitempty"`
 	Replay *ReplayView `json:"replay,omitempty"`
 	// Stale says why approving it now would be refused.
 	Stale  string          `json:"stale,omitempty"`

@@ -16,6 +16,8 @@ type Action struct {
 	Tool    string `json:"tool,omitempty"`
 	// Input is the file, address or query that a tool was given.
 	Input string `json:"input,omitempty"`
+	// MovesTo holds the new names of the files that a patch moves, as Input lists files. It is not stored.
+	MovesTo string `json:"-"`
 	// Purpose is the agent's own few words on the call, where the host asks for them.
 	Purpose string `json:"purpose,omitempty"`
 }
@@ -46,7 +48,8 @@ func ActionOf(tool string, input []byte) Action {
 	case line != "" && named(tool, "bash exec shell exec_command shell_command local_shell powershell container.exec"):
 		return Action{Command: line, Purpose: args.Description}
 	case named(tool, "apply_patch"):
-		return Action{Tool: tool, Input: patchedFiles(cmp.Or(args.Patch, line, string(input)))}
+		patch := cmp.Or(args.Patch, line, string(input))
+		return Action{Tool: tool, Input: filesAfter(" File: ", patch), MovesTo: filesAfter(" Move to: ", patch)}
 	}
 	return Action{Tool: tool, Input: cmp.Or(args.URL, args.Query, args.Pattern, args.FilePath, args.Notebook, args.Path, args.Skill, args.Action)}
 }
@@ -66,10 +69,11 @@ func commandLine(value json.RawMessage) string {
 	return shell.Join(words)
 }
 
-func patchedFiles(patch string) string {
+// filesAfter lists the files that a patch's headers give after a label.
+func filesAfter(label, patch string) string {
 	var files []string
 	for line := range strings.Lines(patch) {
-		if _, file, found := strings.Cut(line, " File: "); found && strings.HasPrefix(line, "*** ") {
+		if _, file, found := strings.Cut(line, label); found && strings.HasPrefix(line, "*** ") {
 			files = append(files, strings.TrimSpace(file))
 		}
 	}
@@ -87,7 +91,7 @@ func (a Action) Files() []string {
 	case !a.Edits() || a.Input == "":
 		return nil
 	case named(a.Tool, "apply_patch"):
-		return strings.Split(a.Input, ", ")
+		return strings.Split(strings.TrimSuffix(a.Input+", "+a.MovesTo, ", "), ", ")
 	}
 	return []string{a.Input}
 }

@@ -24,6 +24,7 @@ func (report Report) Markdown() string {
 		return fmt.Sprintf("%s (%s, `%s`)", quote(c.Text), quote(c.Target), c.Commit.Short())
 	})
 	write(&out, "Worked", "hone verify", report.Worked, Success.line)
+	write(&out, "Prevented", "hone guard --list", report.Prevented, Prevention.line)
 	write(&out, "Reverted", "hone changes", report.Reverted, Reversal.line)
 	write(&out, "Waiting for you", "hone proposals", report.Waiting, waitingLine)
 	write(&out, "Most asked for", "hone list --kind feature", report.Features, func(f Feature) string {

@@ -53,19 +53,23 @@ type Feature struct {
 
 // Report is what happened in a period, newest first, and what is still open at its end.
 type Report struct {
-	Since    time.Time                    `json:"since"`
-	Until    time.Time                    `json:"until"`
-	Learned  Section[review.ChangeView]   `json:"learned"`
-	Worked   Section[Success]             `json:"worked"`
-	Reverted Section[Reversal]            `json:"reverted"`
-	Waiting  Section[review.ProposalView] `json:"waiting"`
-	Features Section[Feature]             `json:"features"`
+	Since     time.Time                    `json:"since"`
+	Until     time.Time                    `json:"until"`
+	Learned   Section[review.ChangeView]   `json:"learned"`
+	Worked    Section[Success]             `json:"worked"`
+	Reverted  Section[Reversal]            `json:"reverted"`
+	Prevented Section[Prevention]          `json:"prevented"`
+	Waiting   Section[review.ProposalView] `json:"waiting"`
+	Features  Section[Feature]             `json:"features"`
 }
 
 // Of sums up the time since a moment. It starts the grace period of each automatic revert that it lists.
 func Of(view *review.View, since time.Time) (report Report, err error) {
 	report = Report{Since: since, Until: view.W.Now}
 	report.addChanges(view)
+	if report.Prevented, err = prevented(view, since); err != nil {
+		return report, err
+	}
 	if report.Waiting, err = waiting(view); err != nil {
 		return report, err
 	}

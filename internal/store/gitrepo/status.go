@@ -1,6 +1,7 @@
 package gitrepo
 
 import (
+	"path/filepath"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
@@ -65,4 +66,26 @@ func (r *Repo) TransformedAmong(paths []string) (map[string]string, error) {
 		}
 	}
 	return attributes, err
+}
+
+// Pending lists the absolute paths of the files that a commit could take in. Deletions are left out.
+func (r *Repo) Pending() (staged, modified, untracked []string, err error) {
+	out, err := r.run(call{args: []string{"status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all"}})
+	for record := range strings.SplitSeq(out, "\x00") {
+		if len(record) < len("XY p") {
+			continue
+		}
+		path := filepath.ToSlash(filepath.Join(r.Root, record[3:]))
+		inIndex, onDisk := record[0], record[1]
+		if inIndex == 'A' || inIndex == 'M' {
+			staged = append(staged, path)
+		}
+		switch onDisk {
+		case 'A', 'M':
+			modified = append(modified, path)
+		case '?':
+			untracked = append(untracked, path)
+		}
+	}
+	return staged, modified, untracked, err
 }
