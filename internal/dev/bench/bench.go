@@ -86,6 +86,9 @@ func measureSize(options Options, entries int, out io.Writer) error {
 		fmt.Fprintf(out, "| %s | %s | %s | %s | %.1f | %s | %d MB |\n",
 			c.name, rounded(typical.wall), rounded(typical.cpu), rounded(g), float64(typical.wall)/float64(g), target, typical.memory>>20)
 	}
+	if strings.Contains(guardsRow, options.Only) {
+		measureGuards(place, options.Runs, out)
+	}
 	if small.err != nil {
 		return small.err
 	}
