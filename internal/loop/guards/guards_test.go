@@ -23,8 +23,8 @@ import (
 )
 
 const (
-	noStash = "Never run `git stash` in this shared checkout."
-	written = "# Agents\n\n- " + noStash + "\n- Never run `git clean` in this shared checkout.\n- Be kind.\n"
+	noStash = "Never run `git stash`. Others share this checkout."
+	written = "# Agents\n\n- " + noStash + "\n- Never run `git clean`. Others share this checkout.\n- Be kind.\n"
 )
 
 type env struct {
@@ -71,7 +71,7 @@ func TestAGuardFollowsItsHandWrittenRule(t *testing.T) {
 		now  string
 		want guards.State
 	}{
-		"moved and rewrapped":    {"Be kind.\n\n* **Never** run `git stash`\n  in this shared checkout\n", guards.Active},
+		"moved and rewrapped":    {"Be kind.\n\n* **Never** run `git stash`.\n  Others share this checkout\n", guards.Active},
 		"with a BOM and CRLF":    {"\ufeff" + strings.ReplaceAll(written, "\n", "\r\n"), guards.Active},
 		"given an exception":     {strings.Replace(written, "checkout.", "checkout, unless I ask.", 1), guards.Reworded},
 		"in other words":         {"- Commit instead of using `git stash`.\n", guards.Reworded},
