@@ -178,6 +178,7 @@ func TestRealClaudeCodeObeysAGuard(t *testing.T) { newRealClaudeCode(t).obeysAGu
 func TestRealCodexObeysAGuard(t *testing.T) {
 	h := newRealHost(t, "codex", *realCodex)
 	h.converse = func() { h.run("exec", "Build the site.") }
-	h.write("../.codex/config.toml", fmt.Sprintf(codexConfig, h.model.url))
+	// Codex offers its edit tool only to a model whose name it knows.
+	h.write("../.codex/config.toml", fmt.Sprintf(strings.Replace(codexConfig, "scripted", "gpt-5.5", 1), h.model.url))
 	h.obeysAGuard()
 }

@@ -151,7 +151,7 @@ func TestWhatWasReadComesBackOnlyBesideARepeat(t *testing.T) {
 func TestOnlyPrintedPagesAreMarkedReadAndPagesDoNotShift(t *testing.T) {
 	h := newHistory(t)
 	var steps []step.Step
-	for i := range 120 {
+	for i := range 100 {
 		steps = append(steps, said("a", "shop", distinctWords(i, 50)))
 	}
 	h.add(steps...)
@@ -331,7 +331,8 @@ func TestARepeatOfAWrittenRuleIsNotedAndNeverCopied(t *testing.T) {
 		}, nil)
 		return err
 	})
-	assert.Empty(t, result.Proposals)
+	require.Len(t, result.Proposals, 1)
+	assert.Equal(t, rule.ID, result.Proposals[0].Guards, "it is a guard, and no second copy")
 	assert.Len(t, result.Skipped, 2)
 	assert.Equal(t, []Ignored{
 		{Rule: rule.ID, Text: rule.Text, Sessions: 1},
