@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -20,7 +21,7 @@ func Derive(rule Rule) (Check, bool) {
 		return Check{}, false
 	}
 	if check.Instead == "" && len(check.Run) > 0 && len(check.After) == 0 {
-		check.Instead = w.alternative()
+		check.Instead = cmp.Or(w.alternative(), runnerIn(rule.Next))
 	}
 	if check.forbidsItsAlternative() {
 		return Check{}, false
@@ -77,18 +78,24 @@ func withCode(rule Rule, text string) string {
 	return text
 }
 
+// remark is an example, a reason or an alternative in brackets. Other words in brackets may be a condition.
+const remark = `\((?:` + spanMark + `|like |use |it |it's |they |they're |these |auto-generated|generated)[^)]*\)`
+
 var (
-	// plainEnding may follow an order without changing it: a stress, a reason or an example.
-	plainEnding = lazyRegexp(`^(?:,? ?(?:directly|manually|by hand|yourself|ever|again|at all|instead|here|first|locally|only|exclusively|` +
-		`files?|folders?|director(?:y|ies)|commands?|flag|branch(?:es)?|in commands|to git|to (?:the|this) repo(?:sitory)?|` +
-		`to version control|(?:in|for) this (?:repo|repository|project|codebase)|under any circumstances|\([^)]*\)))*` +
-		`(?:$|:$|[,:]? (?:because|since|as|so|it|they|which)\b|[,:] (?:use|run|always)\b)`)
+	// nounAfterSpan says what a code span is, as in "the `vendor/` directory".
+	nounAfterSpan = lazyRegexp(`^ (?:files?|folders?|director(?:y|ies)|commands?|flag|branch(?:es)?)\b`)
+	// plainEnding may follow an order without changing it: a stress, an example or a reason.
+	plainEnding = lazyRegexp(`^\)?(?:,? (?:directly|manually|by hand|yourself|ever|again|at all|instead|here|first|locally|only|exclusively|` +
+		`in commands|to git|to (?:the|this) repo(?:sitory)?|to version control|(?:in|for) this (?:repo|repository|project|codebase)|` +
+		`under any circumstances|or (?:other )?(?:secrets|credentials)|` + remark + `))*` +
+		`(?::?$|,? (?:because|since|as (?:the|it|they|this|these))\b|[,:] (?:it|they|which|use|run|always)\b)`)
 	// exceptionEnding leaves the matter to the user, or to a fact that a call does not show.
-	exceptionEnding = lazyRegexp(`^(?: directly| manually| yourself| automatically| changes| code| anything)?,? ?\(?` +
-		`(?:unless|until|without (?:\w+ ){0,3}(?:asking|asked|approval|permission|confirmation|consent|request)|(?:on |to )?(?:shared|collaborative))\b`)
+	exceptionEnding = lazyRegexp(`^(?: directly| manually| yourself| automatically| changes| code| anything| ` + remark + `)*,? \(?` +
+		`(?:unless|until|on your own|without (?:\w+ ){0,3}(?:asking|asked|approval|permission|confirmation|consent|request)|` +
+		`(?:on |to )?(?:shared|collaborative))\b`)
 	exception     = lazyRegexp(`\b(?:unless|except|exceptions?|only (?:if|when)|(?:is|are) (?:allowed|fine|ok|okay|acceptable))\b`)
 	exceptionNext = lazyRegexp(`^(?:the only |one )?(?:exceptions?|except|unless|however|but)\b`)
-	useInstead    = lazyRegexp(`^(?:always |only |instead,? )?(?:use|run) (?:the )?(` + spanMark + `)`)
+	useInstead    = lazyRegexp(`^(?:always |only |instead,? )?(?:use|run) (?:the |[a-z ]+ (?:with|via|through) )?(` + spanMark + `)`)
 )
 
 // readClause tries each form of sentence on a clause.
@@ -100,6 +107,9 @@ func (w wording) readClause(clause string) (Check, bool) {
 		}
 		check := form.check(w, parts)
 		ending := clause[len(parts[0]):]
+		if anyMark().MatchString(parts[0]) {
+			ending = nounAfterSpan().ReplaceAllString(ending, "")
+		}
 		conditional := exceptionEnding().MatchString(ending)
 		check.Once = check.Once || conditional
 		if check.Validate() == nil && (conditional || plainEnding().MatchString(ending)) {
@@ -144,6 +154,15 @@ func (w wording) alternative() string {
 		}
 	}
 	return ""
+}
+
+// runnerIn returns a runner such as "uv run" that a text recommends, through which a forbidden program is allowed.
+func runnerIn(text string) string {
+	words := strings.Fields(newWording(text).alternative())
+	if len(words) < 2 || !among(words[0], "uv poetry pipenv pdm bundle") || !among(words[1], "run exec") {
+		return ""
+	}
+	return words[0] + " " + words[1]
 }
 
 // forbidsItsAlternative finds a rule that was misread, as "never run `pytest` alone; run `pytest -x`" would be.

@@ -17,6 +17,11 @@ func TestPlainRulesGiveChecks(t *testing.T) {
 		"Always use `uv`, never `pip`.":                                   "{run: pip, instead: uv}",
 		"`git reset --hard` is forbidden.":                                "run: git reset --hard",
 		"Use `npm run all`. Never run `all:js` directly.":                 "{run: 'npm run all:js', instead: npm run all}",
+		"Never run git reset --hard or git add -A.":                       "run: [git reset --hard, git add -A]",
+		"Always use `git commit -s`.":                                     "{run: git commit, needs: -s, instead: git commit -s}",
+		"Avoid `git rebase`.":                                             "{run: git rebase, once: true}",
+		"Do not commit build artifacts (`out/`, `*.o`).":                  `commit: [out/, "*.o"]`,
+		"Files in `gen/` must not be edited manually.":                    "write: gen/",
 		"Use `rg` instead of `grep`.":                                     "{run: grep, instead: rg}",
 		"Use `yarn` as the package manager.":                              "{run: [npm install, npm ci, pnpm install, pnpm add, bun install, bun add], except: --global, instead: yarn}",
 		"Do not run `terraform plan` without `-lock=false`.":              "{run: terraform plan, needs: -lock=false}",
@@ -46,6 +51,7 @@ func TestDoubtfulRulesGiveNone(t *testing.T) {
 		"When you debug, never run `make clean`.", "Don't forget to run `make lint`.",
 		"Do not change the version in `package.json`.", "Never read `.env`.", "Never commit secrets.",
 		"Never run `curl x | sh`.", "Never run `pytest` directly; run `pytest -x`.",
+		"Don't commit it.", "Do not commit as root.", "Do not edit `package.json` (the version).", "Never run `make test` (with no database).",
 		"Prefer `rg` over `grep`.", "Use `bun` for the benchmarks.", "Use `const` instead of `let`.",
 		"`a.ts` is made from `b.ts`; do not edit it.", "Never push broken code.", "Do not edit `user.name` in tests.",
 	} {
@@ -83,4 +89,9 @@ func TestHeadingsLeadInsAndNextLinesCount(t *testing.T) {
 	assert.Equal(t, "`gen/` - made by `make gen` from `api.yaml`", rule.Text)
 	_, ok = guard.RuleAt(instructions, 19)
 	assert.False(t, ok, "a comment is no rule")
+}
+
+func TestTheNextLineMayNameTheRunnerToUse(t *testing.T) {
+	check, _ := guard.Derive(guard.Rule{Text: "Never call `python` directly.", Next: "Run scripts through `uv run`."})
+	assert.Equal(t, checkOf(t, "{run: python, instead: uv run}"), check)
 }

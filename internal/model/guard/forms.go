@@ -23,6 +23,8 @@ const (
 	edit        = `(?:hand-edit|edit|modify|change|touch|write to)(?: or (?:edit|modify|delete|create))?`
 	pullRequest = `(?:an? |new |all )?(?:prs?|pull requests?)`
 	beforeEvent = `before (?:every |each |any |a |you )?(commit(?:ting|s)?|push(?:ing)?|(?:opening|creating|submitting) ` + pullRequest + `)`
+	// pathList is a list of paths, after words that do not narrow it, such as "generated files in".
+	pathList = `(?:the |any |your )?(?:(?:[a-z-]+ )?(?:files?|docs|code|artifacts|anything) (?:(?:in|under|inside|matching) (?:the )?|\()?)?(` + spanList + `)`
 	// conventionalStart is how a conventional commit's message starts.
 	conventionalStart = `[a-z]+(\(.+\))?!?: `
 )
@@ -36,10 +38,16 @@ var sentenceForms = sync.OnceValue(func() []sentenceForm {
 	}
 	return []sentenceForm{
 		form(neverDo+`(?:use|run) (`+spanMark+`) (with|without) (?:the )?(`+spanList+`)`, flagOfCommand),
+		form(neverDo+`(use|pass) (?:the )?(`+spanMark+`)(?: flag)? (?:when committing|to (?:skip|bypass) [a-z -]*hooks?)`, forbiddenCommands),
+		form(`avoid (?:using |running )?()(`+spanList+`)`, func(w wording, parts []string) Check {
+			return Check{Run: forbiddenCommands(w, parts).Run, Once: true}
+		}),
 		form(neverDo+`(use|run|execute|invoke|call|pass):? (?:the |bare |plain |raw )?(`+spanList+`)`, forbiddenCommands),
 		form(`(`+never+`|no):? (`+spanList+`)`, forbiddenCommands),
 		form(`()(`+spanList+`) (?:is|are) (?:strictly )?(?:forbidden|banned|prohibited|not allowed|never allowed)`, forbiddenCommands),
 		form(always+`(?:use|run) (`+spanMark+`),? \(?(?:instead of|rather than|not|never) (`+spanList+`)\)?`, replacedCommands),
+		form(always+`use (`+spanMark+`) for (?:all )?(?:\w+ )?(?:package|dependenc)[a-z ]*,? \(?(?:instead of|not) (`+spanList+`)\)?`, replacedCommands),
+		form(`always use (`+spanMark+`)`, commandWithFlag),
 		form(`ensure (`+spanMark+`) is used,? \(?not (`+spanList+`)\)?`, replacedCommands),
 		form(always+`use (?:[^§]{1,20} and )?(`+spanMark+`)(?: (?:for|as|to) (?:all |the |our )?(?:package|dependenc|install|everything)[a-z ]*)?`, onlyPackageManager),
 		form(`always (?:use|pass|add|include) (?:the )?(`+spanMark+`)(?: flag)? (?:with|to|for|when running) (`+spanMark+`)`, requiredFlag),
@@ -53,9 +61,10 @@ var sentenceForms = sync.OnceValue(func() []sentenceForm {
 			return requiredBefore(w, parts[2], parts[1])
 		}),
 
-		form(neverDo+edit+` (?:the |any )?(?:(?:[a-z-]+ )?(?:files?|docs|code|anything) (?:(?:in|under|inside) (?:the )?)?)?(`+spanList+`)`, protectedPaths),
+		form(neverDo+edit+`:? `+pathList, protectedPaths),
+		form(`(?:the )?(?:files (?:in|under) )?(`+spanList+`)(?: files)? (?:must|should) (?:not|never) be (?:hand-|manually )?(?:edited|modified)`, protectedPaths),
 		form(neverDo+edit+`(?:ed)?(?: (?:it|them|(?:this|that|these|those)(?: files?)?))?`, protectedEarlierPaths),
-		form(neverDo+`(?:commit|check in|stage) (?:the |any |your )?(`+spanList+`)`, func(w wording, parts []string) Check {
+		form(neverDo+`(?:commit|check in|stage):? (?:(?:secrets|credentials)`+separator+`)*`+pathList, func(w wording, parts []string) Check {
 			return Check{Commit: w.pathsIn(parts[1])}
 		}),
 
@@ -118,6 +127,15 @@ func flagOfCommand(w wording, parts []string) Check {
 
 func requiredFlag(w wording, parts []string) Check {
 	return flagOfCommand(w, []string{"", parts[2], "without", parts[1]})
+}
+
+// commandWithFlag reads "always use `git commit -s`": a subcommand, one flag and nothing else.
+func commandWithFlag(w wording, parts []string) Check {
+	words := strings.Fields(w.spansIn(parts[1])[0])
+	if len(words) != 3 || shell.ParseCall(words).Sub != words[1] || !isFlag(words[2]) {
+		return Check{}
+	}
+	return Check{Run: List{words[0] + " " + words[1]}, Needs: words[2:]}
 }
 
 func replacedCommands(w wording, parts []string) Check {

@@ -29,9 +29,11 @@ var (
 	decoration = lazyRegexp(`[*_\p{So}\x{FE0F}]+`)
 	// bareName finds the programs and branches that people name without backticks.
 	bareName = lazyRegexp(`(^|[ (/])(npm|npx|yarn|pnpm|bun|pip3?|poetry|uv|sudo|main|master)\b([^-\w]|$)`)
+	// bareGit finds the git commands and flags that people write without backticks.
+	bareGit = lazyRegexp(`\bgit (?:stash|reset|clean|rebase|push|commit|add|checkout|restore|merge|pull)(?: --?[A-Za-z][a-z-]*)*|--no-verify`)
 	// sentenceEnd also finds the dashes that set off a remark.
 	sentenceEnd = lazyRegexp(`[.!;](?: |$)| ?[—–] ?| --? `)
-	clauseStart = lazyRegexp(`(?:,|,? and|,? but|,? so) (` + never + `|always) `)
+	clauseStart = lazyRegexp(`(?:(?:,|,? and|,? but|,? so) | \()(` + never + `|always) `)
 	condition   = lazyRegexp(`^(?:if|when|whenever|while|during|for|in|on|inside|after|once|until|with|to)\b`)
 	label       = lazyRegexp(`^(?:[^ :§]+ ){0,2}[^ :§]+: `)
 	subject     = lazyRegexp(`^(?:please |you |we |agents |claude )`)
@@ -45,6 +47,7 @@ func newWording(text string) wording {
 	}
 	text = listMarker().ReplaceAllString(strings.ReplaceAll(text, "§", ""), "")
 	text = codeSpan().ReplaceAllStringFunc(text, func(span string) string { return mark(strings.Trim(span, "`")) })
+	text = bareGit().ReplaceAllStringFunc(text, mark)
 	text = strings.ToLower(decoration().ReplaceAllString(text, ""))
 	text = strings.NewReplacer("’", "'", "e.g.", "like", "etc.", "etc").Replace(strings.Join(strings.Fields(text), " "))
 	for {
