@@ -120,7 +120,7 @@ func (k *memoryState) whyHandled(c candidate) string {
 			return r.reason
 		}
 	}
-	if k.passed[c.Marks[0]] {
+	if k.passed[c.Marks[0]] && !c.isRequested() {
 		return "the model that worded a dream left it out"
 	}
 	return ""
