@@ -44,7 +44,12 @@ func TestNeedsReview(t *testing.T) {
 		"AGENTS.md always waits": func(p *change.Proposal) { p.Target = change.Agents },
 		"removes text":           func(p *change.Proposal) { p.Edits[0].Slots[0].From = "- Use npm." },
 		"tool output":            func(p *change.Proposal) { p.Origin = entry.FromTool },
-		"a warning":              func(p *change.Proposal) { p.Warnings = []string{"it repeats a rule"} },
+		"a model worded":         func(p *change.Proposal) { p.Items = []change.Item{{Worded: true}} },
+		"only the agent claimed": func(p *change.Proposal) {
+			p.Trigger = change.CriticalFix
+			p.Origin = entry.FromAgent
+		},
+		"a warning": func(p *change.Proposal) { p.Warnings = []string{"it repeats a rule"} },
 	} {
 		p := &change.Proposal{
 			Kind: change.Promotion, Trigger: change.Recurrence, Target: change.Memory, Impact: change.Medium,

@@ -114,8 +114,17 @@ func (p *Proposal) NeedsReview() string {
 		return "it carries a warning"
 	case p.Impact == Low:
 		return "its impact is low"
-	case slices.ContainsFunc(p.Items, Item.IsUnconfirmed), p.Kind == Preference && p.Origin == entry.FromAgent && len(p.Evidence) < 2:
+	case p.isUnconfirmed():
 		return "only the agent claimed it, in one conversation"
 	}
 	return ""
+}
+
+// isUnconfirmed reports whether any of the proposal rests on the agent's word in one conversation.
+func (p *Proposal) isUnconfirmed() bool {
+	if p.HasItems() {
+		return slices.ContainsFunc(p.Items, Item.IsUnconfirmed)
+	}
+	// Every other trigger fires on a single occasion.
+	return p.Origin == entry.FromAgent && p.Trigger != Recurrence
 }
