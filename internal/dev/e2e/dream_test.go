@@ -7,6 +7,8 @@ import (
 	"time"
 	"unicode/utf16"
 
+	"hone/internal/model/slot"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -163,6 +165,13 @@ func TestDreamMergesAndSupersedes(t *testing.T) {
 	assert.Nil(t, ask[dreamResult](s, "dream").Proposal)
 }
 
+// blockSize is what hone's block in MEMORY.md takes of its budget.
+func blockSize(s *sandbox) int {
+	file, err := slot.Parse([]byte(s.read("MEMORY.md")))
+	require.NoError(s.t, err)
+	return file.BlockSize()
+}
+
 func TestDreamStaysWithinItsBudgetForNinetyNights(t *testing.T) {
 	t.Parallel()
 	const budget, byHand = 1200, "\ufeff# Memory\r\n\r\nWritten by hand, with a stray \xff byte.  \r\n\r\n"
@@ -187,7 +196,7 @@ func TestDreamStaysWithinItsBudgetForNinetyNights(t *testing.T) {
 			s.hone("approve", result.Proposal.ID)
 			block, intact := strings.CutPrefix(s.read("MEMORY.md"), byHand)
 			require.True(t, intact)
-			require.LessOrEqual(t, len(block), budget)
+			require.LessOrEqual(t, blockSize(s), budget)
 			require.True(t, strings.HasSuffix(block, "<!-- hone:end -->\r\n"))
 		}
 		s.passDays(1)
@@ -197,7 +206,7 @@ func TestDreamStaysWithinItsBudgetForNinetyNights(t *testing.T) {
 	assert.GreaterOrEqual(t, strings.Count(s.read("MEMORY.md"), "\n- "), 6)
 	changes := ask[[]prefRow](s, "changes")
 	s.hone("revert", changes[len(changes)-1].ID, "--yes")
-	assert.LessOrEqual(t, len(s.read("MEMORY.md")), len(byHand)+budget)
+	assert.LessOrEqual(t, blockSize(s), budget)
 }
 
 func TestDreamReadsLogsAsTheyAreSaved(t *testing.T) {
