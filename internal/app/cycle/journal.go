@@ -44,6 +44,9 @@ func snapshot(tx *review.Tx, report *Report) error {
 	if first := done.Snapshot; first != nil {
 		taken.Commit = cmp.Or(taken.Commit, first.Commit)
 		taken.Files = append(taken.Files, first.Files...)
+		if !taken.DryRun { // A dry run finds the same losses twice.
+			taken.Lost = append(taken.Lost, first.Lost...)
+		}
 		slices.Sort(taken.Files)
 		taken.Files = slices.Compact(taken.Files)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"hone/internal/loop/review"
 	"hone/internal/model/slot"
 	"hone/internal/store/history"
 	"hone/internal/text/sanitize"
@@ -24,14 +25,24 @@ func (e *checkRun) eachFile(check func(name string, content []byte) []Finding) (
 }
 
 func (e *checkRun) markers() ([]Finding, error) {
-	return e.eachFile(func(name string, content []byte) []Finding {
+	conflicts, unmerged, err := e.conflicts()
+	if err != nil {
+		return nil, err
+	}
+	damage, err := e.eachFile(func(name string, content []byte) []Finding {
+		if slices.Contains(unmerged, name) {
+			return nil
+		}
 		file, err := slot.Parse(content)
 		if err == nil {
 			if err = conflictAroundRules(file); err == nil {
 				return nil
 			}
 		}
-		finding := found(Problem, "mend the markers by hand; `git log -p -- "+name+"` shows them as they were", "%s %v", name, err)
+		finding := found(Problem, "`hone restore` mends the markers", "%s %v", name, err)
+		if strings.Contains(string(content), "<<<<<<<") {
+			finding.Remedy = "resolve the conflict by hand; `git log -p -- " + name + "` shows the markers as they were"
+		}
 		if mended, ok := slot.KeepBothSides(content); ok {
 			finding.Remedy = "`hone doctor --fix` keeps the rules of both sides; then `git add " + name + "` and finish the merge"
 			finding = finding.fixedBy(func() error {
@@ -40,6 +51,7 @@ func (e *checkRun) markers() ([]Finding, error) {
 		}
 		return []Finding{finding}
 	})
+	return append(conflicts, damage...), err
 }
 
 // conflictAroundRules finds git conflict markers that enclose hone's block. Two clones cause that by each adding a
@@ -85,7 +97,7 @@ func (e *checkRun) caps() ([]Finding, error) {
 }
 
 func (e *checkRun) rules() (findings []Finding, err error) {
-	for _, s := range e.view.Changes {
+	for _, s := range slices.Concat(e.view.Changes, e.view.Items) {
 		if finding := e.rule(s); finding.Status != "" {
 			findings = append(findings, finding)
 		}
@@ -105,33 +117,37 @@ func (e *checkRun) rule(s history.ChangeState) Finding {
 	revertedBy, _ := s.LedgerRevert(e.view.Records)
 	active := s.Status == history.Active
 	switch {
+	case active && onDisk.Body == "" && s.OnDisk != history.DeletedOnDisk:
+		return found(Warning, "hone restore "+s.ID, "%s has lost its markers, and is still in force", name).fixedBy(e.restoring(s.ID))
 	case active && onDisk.Body == "":
-		return found(Problem, "to bring it back: git checkout -p HEAD -- "+path+"; to let it go: hone revert "+s.ID,
+		return found(Problem, "to bring it back: hone restore "+s.ID+"; to let it go: hone revert "+s.ID,
 			"%s has vanished from the file, though it is still committed", name)
 	case s.Uncommitted:
 		return found(Warning, "commit "+path, "%s is on disk but has vanished from HEAD", name)
 	case s.ByHand:
-		return found(Warning, "if that was not meant: "+howToRestore(s, path), "%s vanished in commit %s, which is no revert",
+		return found(Warning, "if that was not meant: hone restore "+s.ID, "%s vanished in commit %s, which is no revert",
 			name, s.Removal.Short())
 	case active && revertedBy != "" && e.hasCommit(revertedBy):
 		return found(Warning, "if that was not meant: hone revert "+s.ID, "%s was reverted and came back", name)
 	case !active && onDisk.Body != "" && e.w.Editor.Settled() == nil: // a merge brings rules to disk before HEAD has them
 		return found(Warning, "delete its text from the file, or commit it to keep it", "%s is %s, but came back on disk",
 			name, s.Status)
-	case active && (s.Edited || onDisk.Body != s.Body):
+	case active && (s.Edited || s.OnDisk == history.EditedOnDisk):
 		return found(Warning, "nothing, if that was meant; hone will not revert it by itself", "%s was edited by hand%s",
 			name, flagged(onDisk.Body))
+	case active && sanitize.HasImport(onDisk.Body):
+		return found(Warning, "put backticks around it", "%s has an @path, which Claude Code replaces with that file", name)
 	}
 	return Finding{}
 }
 
-// howToRestore is the command that brings back a rule which a commit took out.
-// A preference or a dream's item has no entry to promote.
-func howToRestore(s history.ChangeState, path string) string {
-	if s.IsRule() && len(s.Evidence) > 0 {
-		return "hone promote " + s.Evidence[0]
+func (e *checkRun) restoring(id string) func() error {
+	return func() error {
+		return review.Update(e.w, func(tx *review.Tx) error {
+			_, err := tx.Restore([]string{id})
+			return err
+		})
 	}
-	return fmt.Sprintf("git checkout -p %s~ -- %s", s.Removal.Short(), path)
 }
 
 func flagged(text string) string {

@@ -209,3 +209,16 @@ func TestStockCloneGivesTheSameReview(t *testing.T) {
 	}
 	assert.Equal(t, s.approve(open.ID), clone.approve(open.ID))
 }
+
+func TestSymbolicBranchStandsForItsTarget(t *testing.T) {
+	t.Parallel()
+	s := newWorkspace(t)
+	s.git("symbolic-ref", "refs/heads/master", "refs/heads/main")
+	s.git("checkout", "-q", "master")
+	approved := s.try("approve", s.propose("Always use tabs.").ID)
+	assert.Zero(t, approved.code)
+	assert.Empty(t, approved.stderr)
+	assert.Contains(t, s.git("show", "main:AGENTS.md"), "tabs")
+	assert.Equal(t, "refs/heads/main", s.git("symbolic-ref", "refs/heads/master"))
+	assert.Empty(t, s.doctorSays())
+}

@@ -24,6 +24,8 @@ func historyCommands() []command {
 				&cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "apply it at once", DisableDefaultText: true},
 				text("reason", "why"), toggle("force", "remove a rule even though it was edited by hand"), dryRun(),
 			}},
+		{name: "restore", args: "[ID...]", summary: "put back rules that were lost from their files, and mend their markers", run: runRestore,
+			example: "restore k3x9f2", flags: []cli.Flag{dryRun()}},
 		{name: "record-change", args: "FILE WHAT WHY", summary: "commit an edit made by hand as a change to be verified", run: runRecordChange,
 			example: `record-change AGENTS.md "Added a release checklist" "Releases kept missing a step"`,
 			flags:   []cli.Flag{text("pattern", "the pattern or entry that it should stop"), dryRun()}},
@@ -67,6 +69,8 @@ func standing(v review.ChangeView) string {
 		words += " by hand"
 	case v.Edited:
 		words += ", edited"
+	case v.Unmarked:
+		words += ", unmarked"
 	}
 	if v.OnDisk != "" {
 		words += ", " + string(v.OnDisk) + " on disk"

@@ -158,6 +158,7 @@ func (c *call) printSnapshot(taken journal.Snapshotted) {
 	} else if len(taken.Files) > 0 {
 		c.say("Would commit a snapshot of %s.", files)
 	}
+	c.printLosses(taken.Lost)
 	printSome(c, taken.Held, func(held guidance.Held) { c.sayIn(yellow, "Held back %s: %s", held.Path, held.Reason) })
 }
 

@@ -23,6 +23,11 @@ func (v *View) request(p *change.Proposal) (guidance.Request, error) {
 		return guidance.Request{}, err
 	}
 	request := guidance.Request{Edits: p.Edits, Prune: v.spentItems(p), Writer: writer}
+	if reader := v.historyOf(p); reader != nil && p.Kind != change.Preference {
+		if request.Edits, err = reader.WithCopies(p.Edits); err != nil {
+			return request, err
+		}
+	}
 	for _, s := range v.Changes {
 		// A pair that a change in force emptied must stay, or git could not revert that change.
 		if later, _ := v.ChangeState(s.SupersededBy); s.Status == history.Reverted || later.Status == history.Superseded {
@@ -57,7 +62,7 @@ func (v *View) outdated(p *change.Proposal) error {
 		return stale(fmt.Sprintf("the rule %s is %s here", id, cmp.Or(s.Status, history.Absent)))
 	}
 	for _, edit := range p.Edits {
-		if slices.ContainsFunc(edit.Slots, func(rule slot.Edit) bool { return rule.ID == id && rule.From != s.Body }) {
+		if slices.ContainsFunc(edit.Slots, func(rule slot.Edit) bool { return rule.ID == id && !slot.SameRule(rule.From, s.Body) }) {
 			return stale("the rule " + id + " has been edited since")
 		}
 	}
@@ -185,16 +190,19 @@ const automatically = "(applied automatically)"
 // commit makes a proposal's commit and records it, together with any further events, as one operation.
 func (tx *Tx) commit(record *change.Record, request guidance.Request, via change.Via, further []event.Event) (*guidance.Plan, error) {
 	check := func(plan *guidance.Plan) error { return fresh(&record.Proposal, plan) }
-	if tx.W.IsDryRun() {
-		plan, err := tx.planFor(&record.Proposal, request)
-		if err != nil {
-			return nil, err
-		}
-		return plan, check(plan)
-	}
 	home, err := tx.homeOf(&record.Proposal)
 	if err != nil {
 		return nil, err
+	}
+	if tx.W.IsDryRun() {
+		plan, err := tx.planFor(&record.Proposal, request)
+		if err == nil {
+			err = check(plan)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return plan, home.Editor.Pretend(plan, record.Reverts)
 	}
 	author := home.Author()
 	approver := tx.W.Person()

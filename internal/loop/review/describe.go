@@ -164,9 +164,11 @@ type ChangeView struct {
 	// ApprovedCommit is set when a rebase or a squash has given the change another hash.
 	ApprovedCommit string `json:"approved_commit,omitempty"`
 	Edited         bool   `json:"edited,omitempty"`
-	RemovedByHand  bool   `json:"removed_by_hand,omitempty"`
-	SupersededBy   string `json:"superseded_by,omitempty"`
-	// OnDisk is "edited" or "deleted" when that was done to an active rule and is not committed yet.
+	// Unmarked means that the rule's text is in its file without its markers.
+	Unmarked      bool   `json:"unmarked,omitempty"`
+	RemovedByHand bool   `json:"removed_by_hand,omitempty"`
+	SupersededBy  string `json:"superseded_by,omitempty"`
+	// OnDisk is "edited", "deleted" or "unmarked" when that was done to an active rule and is not committed yet.
 	OnDisk history.DiskEdit `json:"on_disk,omitempty"`
 }
 
@@ -179,6 +181,7 @@ func ViewChange(s history.ChangeState) ChangeView {
 		ID: s.ID, Kind: s.Kind, Target: s.Target, Text: s.Text, Commit: s.Commit, Status: s.Status, Verdict: s.Finding().Verdict,
 		RevertCommit: s.Removal, Motivation: s.Motivation, Hypothesis: s.Hypothesis, Evidence: append([]string{}, s.Evidence...),
 		Pinned: s.Pinned, Edited: s.Edited, RemovedByHand: s.ByHand, SupersededBy: s.SupersededBy, OnDisk: s.OnDisk,
+		Unmarked: s.Unmarked,
 	}
 	if s.Applied != nil {
 		view.At = s.Applied.Committed

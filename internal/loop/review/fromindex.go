@@ -20,7 +20,7 @@ func OpenFromIndex(w *workspace.Workspace) (*View, error) {
 	}
 	v := &View{W: w, Records: records}
 	changes := v.Records.Where((*change.Record).IsChange)
-	onDisk := rulesOnDisk(w, changes)
+	onDisk := rulesOnDisk(w, records)
 	for _, record := range changes {
 		s := history.ChangeState{Record: record, Status: history.Active}
 		_, _, isRule := record.Rule()
@@ -53,23 +53,38 @@ func RuleFiles(records change.Records) []string {
 	return files
 }
 
-type placedRule struct{ file, body string }
+type placedRule struct {
+	file, body string
+	unmarked   bool
+}
 
-func rulesOnDisk(w *workspace.Workspace, changes change.Records) map[string]placedRule {
+func rulesOnDisk(w *workspace.Workspace, records change.Records) map[string]placedRule {
+	changes := records.Where((*change.Record).IsChange)
 	if len(changes) == 0 {
 		return nil
 	}
 	rules := map[string]placedRule{}
+	files := map[string]*slot.File{}
 	for _, file := range RuleFiles(changes) {
 		content, _ := os.ReadFile(filepath.Join(w.Dir, file))
 		parsed, err := slot.Parse(content)
 		if err != nil { // Damaged markers are for `doctor` to report.
 			continue
 		}
+		files[file] = parsed
 		for _, rule := range parsed.Slots {
 			if rule.Body != "" {
-				rules[rule.ID] = placedRule{file, rule.Body}
+				rules[rule.ID] = placedRule{file: file, body: rule.Body}
 			}
+		}
+	}
+	for _, record := range changes {
+		path, rule, isRule := record.Rule()
+		if _, found := rules[record.ID]; found || !isRule || files[path] == nil {
+			continue
+		}
+		if found, remains := files[path].FindUnmarked(rule.To); remains && !wasReverted(record, records) {
+			rules[record.ID] = placedRule{path, found.Body, true}
 		}
 	}
 	return rules

@@ -135,7 +135,7 @@ func (v *View) draft(wish RuleRequest) (*change.Proposal, error) {
 		Text:       ruleText(wish.Lesson.Text),
 		Impact:     change.ImpactOf(wish.Pattern.Priority()),
 		Motivation: motivation(wish), Hypothesis: hypothesis(wish.Pattern),
-		Evidence: cite(wish.Pattern, wish.Lesson.Entry), Warnings: slices.Concat(sanitize.Flags(wish.Lesson.Text), wish.Warnings),
+		Evidence: cite(wish.Pattern, wish.Lesson.Entry), Warnings: slices.Concat(sanitize.Flags(wish.Lesson.Text), sanitize.Rewording(wish.Lesson.Text), wish.Warnings),
 	}
 	if p.Text == "" {
 		return nil, problem.Usage("the rule has no text").Next(`give it: --text "..."`)

@@ -71,7 +71,7 @@ func (v *View) Successor(record *change.Record) (latest *change.Record) {
 
 // MayApprove refuses a way of approving that the setting `approve: in-person` rules out.
 func (v *View) MayApprove(via change.Via) error {
-	if v.W.Config.Approve != config.InPerson || via.InPerson() || via == change.ByPolicy || v.W.IsDryRun() {
+	if v.W.Config.Approve != config.InPerson || via.InPerson() || via == change.ByPolicy {
 		return nil
 	}
 	return problem.Refused("this workspace takes approvals only in person (approve: in-person)").
@@ -87,7 +87,9 @@ func (tx *Tx) ApproveAs(id string, amendment Amendment) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	return tx.Approve(record.ID, amendment.Via)
+	outcome, err := tx.Approve(record.ID, amendment.Via)
+	outcome.Notes = append(outcome.Notes, sanitize.Rewording(amendment.Text)...)
+	return outcome, err
 }
 
 // Revise changes an open proposal's wording or target. Proposals are immutable, so one with a new
@@ -171,7 +173,7 @@ func reword(p *change.Proposal, old *change.Record, amendment Amendment) error {
 	}
 	p.Origin = entry.FromAgent
 	p.WordedBy = ""
-	p.Warnings = sanitize.Flags(amendment.Text)
+	p.Warnings = slices.Concat(sanitize.Flags(amendment.Text), sanitize.Rewording(amendment.Text))
 	if amendment.Via.InPerson() {
 		p.Origin = entry.FromUser
 	}

@@ -50,13 +50,18 @@ func (v *View) standingOf(record *change.Record) (history.ChangeState, error) {
 
 // makerOf returns the commit whose message names a proposal, in the repository that it is for; or none.
 func (v *View) makerOf(record *change.Record) gitrepo.Hash {
-	if !record.Shared {
-		return v.history.Maker(record.ID)
-	}
-	if reader := v.sharedHistory(record.Project); reader != nil {
+	if reader := v.historyOf(&record.Proposal); reader != nil {
 		return reader.Maker(record.ID)
 	}
 	return ""
+}
+
+// historyOf reads the repository that a proposal is for. It is nil if that cannot be read.
+func (v *View) historyOf(p *change.Proposal) *history.Reader {
+	if p.Shared {
+		return v.sharedHistory(p.Project)
+	}
+	return v.history
 }
 
 // sharedHistory is nil where a project's repository is not on this machine, or is halfway through a rebase or the like.

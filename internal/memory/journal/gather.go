@@ -45,7 +45,7 @@ func gather(activities []index.Activity) (s Sections) {
 		seen[e.Pattern] = e.Pattern != ""
 		name := callName(e.Command, e.Tool)
 		if items, text := s.itemFor(e, name, worked[name] > i); items != nil {
-			*items = append(*items, strutil.ClipRunes(sanitize.Rule(text), itemLength)+" ("+e.ID+")")
+			*items = append(*items, strutil.ClipRunes(sanitize.Quote(text), itemLength)+" ("+e.ID+")")
 		}
 	}
 	// Summaries are committed, so they take no words from the store of turns.
@@ -118,7 +118,7 @@ func (s *Sections) addTasks(tasks []*procedure.Task) {
 		}
 		// What an earlier task left failing, a later one may have mended.
 		if reason := task.Unfinished(); reason != "" && i == len(tasks)-1 {
-			s.Open = append(s.Open, line+" (unfinished: "+sanitize.Rule(reason)+")")
+			s.Open = append(s.Open, line+" (unfinished: "+sanitize.Quote(reason)+")")
 		} else {
 			s.Tasks = append(s.Tasks, line+" ("+tally(task.Calls)+")")
 		}
@@ -162,7 +162,7 @@ func tally(calls []*procedure.Call) string {
 		}
 	}
 	names := slices.SortedFunc(maps.Keys(uses), func(a, b string) int { return cmp.Or(uses[b]-uses[a], cmp.Compare(a, b)) })
-	return strutil.Plural(len(calls), "tool call") + ": " + strutil.ClipRunes(sanitize.Rule(strings.Join(names[:min(len(names), namesListed)], ", ")), itemLength/2)
+	return strutil.Plural(len(calls), "tool call") + ": " + strutil.ClipRunes(sanitize.Quote(strings.Join(names[:min(len(names), namesListed)], ", ")), itemLength/2)
 }
 
 // worthSummarising tells work from a heartbeat or a greeting.
@@ -191,5 +191,5 @@ func Source(session string, at time.Time) string {
 	if session == "" {
 		return "A task on " + at.Format(time.DateOnly)
 	}
-	return "Session `" + sanitize.Rule(strings.ReplaceAll(session, "`", "'")) + "` on " + at.Format(time.DateOnly)
+	return "Session `" + sanitize.Quote(strings.ReplaceAll(session, "`", "'")) + "` on " + at.Format(time.DateOnly)
 }

@@ -46,7 +46,7 @@ func QuotesOf(w *workspace.Workspace, record *entry.Record, redact bool) (*Quote
 }
 
 func requestLine(request string) string {
-	return strutil.ClipRunes(sanitize.Rule(request), itemLength/2)
+	return strutil.ClipRunes(sanitize.Quote(request), itemLength/2)
 }
 
 // Strike returns a file of the journal without the quotes, and whether it had any. Give it a summary before its daily log.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"hone/internal/external/host/known"
+	"hone/internal/loop/review"
 	"hone/internal/model/change"
 	"hone/internal/model/config"
 	"hone/internal/store/gitrepo"
@@ -24,7 +25,9 @@ type Snapshotted struct {
 	Commit gitrepo.Hash    `json:"commit"`
 	Files  []string        `json:"files"`
 	Held   []guidance.Held `json:"held"`
-	DryRun bool            `json:"dry_run,omitempty"`
+	// Lost lists the rules that the snapshot takes out, or whose markers it does.
+	Lost   []review.Loss `json:"lost,omitempty"`
+	DryRun bool          `json:"dry_run,omitempty"`
 }
 
 // SnapshotsByItself reports whether the cycle and sync take a snapshot.
@@ -43,6 +46,9 @@ func Snapshot(w *workspace.Workspace) (Snapshotted, error) {
 		plan, err := w.Editor.Plan(request)
 		if plan != nil {
 			result.Held = append(result.Held, plan.Held...)
+		}
+		if err == nil {
+			result.Lost, err = review.Losses(w, plan.Files())
 		}
 		if err == nil && !w.IsDryRun() {
 			by := guidance.Authorship{Author: w.Author(), When: w.Now, Message: snapshotMessage(plan.Files())}

@@ -167,7 +167,7 @@ func draft(view *review.View, setting *change.Setting, request Request, old []hi
 		Motivation: cmp.Or(request.Motivation, "Set on request."),
 		Evidence:   request.Evidence,
 		Text:       sanitize.Rule(setting.Line()),
-		Warnings:   sanitize.Flags(setting.Value),
+		Warnings:   slices.Concat(sanitize.Flags(setting.Value), sanitize.Rewording(setting.Line())),
 	}
 	if setting.Value == "" {
 		p.Text = "Unset " + setting.Key

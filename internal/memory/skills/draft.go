@@ -99,13 +99,13 @@ func (d *draft) describe() string {
 	if d.description != "" {
 		return d.description
 	}
-	text := capitalised(sanitize.Clip(sanitize.Rule(d.Goal), longestGoal)) + ". Use when asked for this"
+	text := capitalised(sanitize.Clip(sanitize.Quote(d.Goal), longestGoal)) + ". Use when asked for this"
 	if d.Project != "" && !strings.Contains(d.Goal, d.Project) {
-		text += " in " + sanitize.Rule(d.Project)
+		text += " in " + sanitize.Quote(d.Project)
 	}
 	text += "; it has the steps that worked"
 	if len(d.Tools) > 0 {
-		text += " (" + sanitize.Rule(strings.Join(d.Tools[:min(len(d.Tools), mostTools)], ", ")) + ")"
+		text += " (" + sanitize.Quote(strings.Join(d.Tools[:min(len(d.Tools), mostTools)], ", ")) + ")"
 	}
 	return text + "." + d.onlyOnRequest()
 }

@@ -140,7 +140,7 @@ func (r *Request) addTo(dr *draft, now time.Time) {
 		dr.why = "Imported from another system."
 	}
 	dr.created = cmp.Or(r.Created, dr.created, now)
-	dr.description = sanitize.Rule(r.Description)
+	dr.description = sanitize.Quote(r.Description)
 	dr.autoTrigger = r.AutoTrigger
 	dr.evidence = append(dr.evidence, r.Evidence...)
 	dr.files = append(dr.files, nonBlank(r.Files)...)

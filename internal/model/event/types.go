@@ -24,6 +24,7 @@ const (
 	ProposalApplied   Type = "proposal.applied"
 
 	ChangeUndone     Type = "change.undone"
+	ChangeRestored   Type = "change.restored"
 	ChangePinned     Type = "change.pinned"
 	ChangeUnpinned   Type = "change.unpinned"
 	ChangeJudged     Type = "change.judged"

@@ -71,6 +71,8 @@ func decide(record *change.Record, e event.Event) {
 			u.Stamp = stamp(e)
 			record.Undone = &u
 		})
+	case event.ChangeRestored:
+		record.Undone = nil
 	case event.ChangeSuperseded:
 		withPayload(e, func(d change.Displacement) { record.Displaced = d.By })
 	case event.ChangeRepeated:

@@ -68,7 +68,7 @@ func (f File) Merge() ([]byte, error) {
 	case slices.ContainsFunc([][]byte{f.Ours, f.Theirs}, func(version []byte) bool { return bytes.IndexByte(version, 0) >= 0 }):
 		return f.keepOneSide("which is not UTF-8 text")
 	}
-	if f.Name == preferencesMirror {
+	if f.Name == PreferencesMirror {
 		if merged, ok := f.mergeObjects(); ok {
 			return merged, nil
 		}

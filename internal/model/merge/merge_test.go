@@ -64,7 +64,7 @@ func TestMerges(t *testing.T) {
 		"digests stay whole":           {log, day + digest("0"), day + digest("0") + digest("1"), day + digest("0") + digest("2"), day + digest("0") + digest("2") + digest("1")},
 		"one digest on both":           {log, day, day + digest("0") + digest("1"), day + digest("0") + digest("2"), day + digest("0") + digest("2") + digest("1")},
 		"a line keeps its own heading": {log, "## A\n", "## A\n- ours\n", "## A\n## B\n- theirs\n", "## A\n- ours\n## B\n- theirs\n"},
-		"keys of the mirror":           {preferencesMirror, `{"a": 1, "b": 2}`, `{"a": 3, "b": 2}`, `{"a": 1}`, `{"a": 3}`},
+		"keys of the mirror":           {PreferencesMirror, `{"a": 1, "b": 2}`, `{"a": 3, "b": 2}`, `{"a": 1}`, `{"a": 3}`},
 		"a note inside the block": {"AGENTS.md", block("a=- A"),
 			strings.Replace(block("a=- A", "c=- C"), "<!-- hone:c", "Mine:\n<!-- hone:c", 1), block("a=- A", "b=- B"),
 			strings.Replace(block("a=- A", "b=- B", "c=- C"), "<!-- hone:c", "Mine:\n<!-- hone:c", 1)},
@@ -91,7 +91,7 @@ func TestConflicts(t *testing.T) {
 		"one rule":              {"AGENTS.md", block("a=- A"), block("a=- B"), block("a=- C")},
 		"changed and deleted":   {"SOUL.md", "a\n", "b\n", missing},
 		"UTF-16":                {"SOUL.md", "a\n", "\xff\xfea\x00\n\x00", "a\nb\n"},
-		"another program's key": {preferencesMirror, `{"a": 1}`, `{"a": 2}`, `{"a": 3}`},
+		"another program's key": {PreferencesMirror, `{"a": 1}`, `{"a": 2}`, `{"a": 3}`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := versions(c.file, c.base, c.ours, c.theirs)

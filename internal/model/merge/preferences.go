@@ -9,7 +9,8 @@ import (
 	"hone/internal/text/jsonedit"
 )
 
-const preferencesMirror = "memory/preferences.json"
+// PreferencesMirror is the file whose keys are merged one by one.
+const PreferencesMirror = "memory/preferences.json"
 
 // mergeObjects merges JSON objects key by key, in the layout of ours.
 func (f File) mergeObjects() (merged []byte, ok bool) {

@@ -99,6 +99,10 @@ func (f File) chooseBody(id, was, ours, theirs string) (string, error) {
 		return theirs, nil
 	case theirs == was:
 		return ours, nil
+	case slot.SameRule(ours, was) && !f.Uncommitted:
+		return theirs, nil
+	case slot.SameRule(theirs, was):
+		return ours, nil
 	case ours == "" || (theirs == "" && !f.Uncommitted):
 		return "", nil // A revert outranks a rewording, which stays in the history.
 	case f.Keep == Mine:

@@ -49,6 +49,7 @@ var formats = sync.OnceValue(func() map[event.Type]Format {
 
 		event.ChangeUndone:     exact[change.Undoing](),
 		event.ChangePinned:     exact[none](),
+		event.ChangeRestored:   exact[none](),
 		event.ChangeUnpinned:   exact[none](),
 		event.ChangeJudged:     withText[change.Finding](),
 		event.ChangeOverdue:    exact[change.Reminder](),

@@ -36,7 +36,7 @@ func Detach(content []byte) (rest []byte, slots []Loose, err error) {
 
 // HasBlock reports whether content holds a block, or the damaged remains of one.
 func HasBlock(content []byte) bool {
-	if !bytes.Contains(content, []byte(beginMarker)) {
+	if !bytes.Contains(content, []byte(BeginMarker)) {
 		return false
 	}
 	file, err := Parse(content)

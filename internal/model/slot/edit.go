@@ -12,6 +12,8 @@ type Edit struct {
 	ID   string `json:"id"`
 	From string `json:"from,omitempty"`
 	To   string `json:"to,omitempty"`
+	// Unmarked lets an edit that empties a slot take the text out where it stands without its markers.
+	Unmarked bool `json:"unmarked,omitempty"`
 }
 
 // Inverse undoes the edit.
@@ -89,6 +91,10 @@ func (f *File) withPairs(pairs []string, layout Layout) []byte {
 	// At the end of a file with an unclosed fence, the block would be read as code.
 	if layout.Within > 0 || f.unclosedFence {
 		at = f.nearTop()
+	} else if old := f.findHeading(); old >= 0 && len(f.blocks) == 0 {
+		added[slices.Index(added, rulesHeading)] = f.text(old)
+		f.lines = slices.Delete(f.lines, old, old+1)
+		at = old
 	}
 	if at > 0 && !bytes.HasSuffix(f.lines[at-1], []byte("\n")) {
 		f.lines[at-1] = slices.Concat(f.lines[at-1], []byte(eol))
@@ -100,6 +106,17 @@ func (f *File) withPairs(pairs []string, layout Layout) []byte {
 		added = append(added, "")
 	}
 	return f.splice(at, at, added, eol)
+}
+
+// findHeading returns the index of hone's heading, which stays behind when the markers are dropped, or -1.
+func (f *File) findHeading() int {
+	eol := f.usualEnding()
+	for i, line := range f.lines {
+		if !f.fenced[i] && IsHeading(strings.TrimSuffix(string(line), eol)) {
+			return i
+		}
+	}
+	return -1
 }
 
 // nearTop is before the first section if that comes early, so that no
@@ -130,7 +147,7 @@ func (f *File) frontMatterEnd() int {
 	for i := 1; i < len(f.lines); i++ {
 		if text := f.text(i); text == "---" {
 			return i + 1
-		} else if text == beginMarker || opensFence(text) {
+		} else if text == BeginMarker || opensFence(text) {
 			break
 		}
 	}
@@ -146,11 +163,14 @@ func Fill(content []byte, edits []Edit) ([]byte, error) {
 		}
 		slot, exists := file.Find(edit.ID)
 		switch {
+		case edit.Unmarked && edit.To == "" && slot.Body == "":
+			content = file.withoutUnmarked(edit.From)
+			continue
 		case slot.Body == edit.To:
 			continue
 		case !exists:
 			return nil, fmt.Errorf("the markers of rule %s are gone", edit.ID)
-		case slot.Body != edit.From && slot.Body != "":
+		case !SameRule(slot.Body, edit.From) && slot.Body != "":
 			return nil, &MismatchError{slot}
 		}
 		var body []string

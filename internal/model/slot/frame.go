@@ -31,7 +31,7 @@ func IsMarkup(line string) bool {
 
 // newBlock returns the lines of a block that holds some pairs of markers.
 func newBlock(pairs []string) []string {
-	opening := []string{beginMarker, prettierOff, lintOff, rulesHeading}
+	opening := []string{BeginMarker, prettierOff, lintOff, rulesHeading}
 	return slices.Concat(opening, pairs, closingDirectives(), []string{endMarker})
 }
 

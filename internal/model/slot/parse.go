@@ -12,8 +12,10 @@ import (
 	"hone/internal/text/markdown"
 )
 
+// BeginMarker opens a block.
+const BeginMarker = "<!-- hone:begin -->"
+
 const (
-	beginMarker   = "<!-- hone:begin -->"
 	endMarker     = "<!-- hone:end -->"
 	rulesHeading  = "## Learned rules"
 	notesHeading  = "## Learned notes"
@@ -58,13 +60,12 @@ type File struct {
 	blocks        []block
 	fenced        []bool
 	unclosedFence bool
+	plainLines    []string // the lines without their formatting, once FindUnmarked has needed them
 }
 
 // Parse finds the block and its slots. Marker-like text in a code fence is ordinary text.
 func Parse(content []byte) (*File, error) {
-	content, bom := bytes.CutPrefix(content, []byte(byteOrderMark))
-	file := &File{bom: bom, lines: splitLines(content), places: map[string]int{}}
-	file.fenced = make([]bool, len(file.lines))
+	file := newFile(content)
 	// A fence with no closer means that none as long closes later, which keeps the scan linear.
 	neverClosed := map[byte]int{}
 	for i := 0; i < len(file.lines); i++ {
@@ -81,22 +82,28 @@ func Parse(content []byte) (*File, error) {
 			}
 			continue
 		}
-		if text == beginMarker {
+		if text == BeginMarker {
 			end, err := file.parseBlock(i)
 			if err != nil {
 				return nil, err
 			}
 			i = end
 		} else if _, _, isMarker := markerID(text); isMarker {
-			return nil, &DamageError{i + 1, text + " has no " + beginMarker + " before it"}
+			return nil, &DamageError{i + 1, text + " has no " + BeginMarker + " before it"}
 		}
 	}
 	return file, nil
 }
 
+func newFile(content []byte) *File {
+	content, bom := bytes.CutPrefix(content, []byte(byteOrderMark))
+	lines := splitLines(content)
+	return &File{bom: bom, lines: lines, places: map[string]int{}, fenced: make([]bool, len(lines))}
+}
+
 // splitLines cuts content as git does, at LF. If an editor saved the block with a bare CR after each line, those end lines too.
 func splitLines(content []byte) (lines [][]byte) {
-	_, after, _ := bytes.Cut(content, []byte(beginMarker+"\r"))
+	_, after, _ := bytes.Cut(content, []byte(BeginMarker+"\r"))
 	if len(after) == 0 || bytes.HasPrefix(bytes.TrimLeft(after, "\r"), []byte("\n")) {
 		return slices.Collect(bytes.Lines(content))
 	}
@@ -172,7 +179,7 @@ func (f *File) parseBlock(begin int) (end int, err error) {
 		case text == endMarker:
 			f.blocks = append(f.blocks, block{begin + 1, i + 1})
 			return i, nil
-		case closes || text == beginMarker:
+		case closes || text == BeginMarker:
 			return 0, &DamageError{i + 1, text + " is out of place"}
 		default:
 			if _, repeated := f.Find(id); repeated {
@@ -182,7 +189,7 @@ func (f *File) parseBlock(begin int) (end int, err error) {
 			body = body[:0]
 		}
 	}
-	return 0, &DamageError{begin + 1, beginMarker + " has no " + endMarker + " after it"}
+	return 0, &DamageError{begin + 1, BeginMarker + " has no " + endMarker + " after it"}
 }
 
 // Find returns the slot with an id.

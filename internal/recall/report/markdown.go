@@ -92,5 +92,5 @@ func quote(text string) string {
 	}
 	// A chat program may act on these even inside a code span.
 	return strings.NewReplacer("](", "] (", "]:", "] :", "<!", "‹!", "<@", "‹@",
-		"@everyone", "＠everyone", "@here", "＠here", "@channel", "＠channel", "@all", "＠all").Replace(sanitize.Rule(text))
+		"@everyone", "＠everyone", "@here", "＠here", "@channel", "＠channel", "@all", "＠all").Replace(sanitize.Quote(text))
 }

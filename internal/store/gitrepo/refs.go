@@ -41,8 +41,22 @@ func (r *Repo) Head() (Head, error) {
 		commit, err := parseRef("HEAD", value)
 		return Head{Commit: commit}, err
 	}
+	ref = r.followSymbolic(ref)
 	commit, err := r.Ref(ref)
 	return Head{Ref: ref, Commit: commit}, err
+}
+
+// followSymbolic returns the branch that a symbolic branch stands for. Like git, it gives up after five steps.
+func (r *Repo) followSymbolic(ref string) string {
+	for range 5 {
+		text, _ := os.ReadFile(r.refPath(ref))
+		target, symbolic := strings.CutPrefix(strings.TrimSpace(string(text)), "ref: ")
+		if !symbolic {
+			break
+		}
+		ref = target
+	}
+	return ref
 }
 
 func (r *Repo) refPath(name string) string {
@@ -146,7 +160,7 @@ func (r *Repo) DefaultBranch() string {
 	}
 	for _, name := range []string{"main", "master", "trunk"} {
 		if hash, _ := r.Ref(Heads + name); hash != "" {
-			return name
+			return strings.TrimPrefix(r.followSymbolic(Heads+name), Heads)
 		}
 	}
 	return ""

@@ -29,6 +29,9 @@ func (e *Editor) Room(name string, prune []string) (room Room, err error) {
 	if err != nil {
 		return room, err
 	}
+	if v := e.pretended[name]; v != nil {
+		disk = v.disk
+	}
 	if bytes.Contains(disk, []byte("\r\n")) {
 		room.lineEnd = 1
 	}

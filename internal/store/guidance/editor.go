@@ -25,6 +25,9 @@ type Editor struct {
 	Secrets *secret.Scanner
 
 	loaded map[string]*versions
+	// pretended holds the files that a dry run has changed, and pretendedReverts the rules that it has reverted.
+	pretended        map[string]*versions
+	pretendedReverts []string
 }
 
 // RepoPath turns a path from the workspace into one from the top of the repository.

@@ -25,6 +25,8 @@ type operation struct {
 
 	Layout slot.Layout `json:"layout"`
 	Slots  []slot.Edit `json:"slots"`
+	// Restore says that the slots were filled before, and may have lost their markers.
+	Restore bool `json:"restore,omitempty"`
 
 	// Without slots, the operation merges in the difference from Base to To. Nil means no file.
 	Base []byte `json:"base"`
@@ -50,6 +52,10 @@ func (o *operation) change(version []byte) ([]byte, error) {
 	if len(o.Slots) == 0 {
 		return o.merge(version)
 	}
+	if o.Restore {
+		restored, err := slot.Restore(version, o.Slots, o.Layout)
+		return restored, o.explain(err)
+	}
 	filled, err := slot.Fill(version, o.Slots)
 	return filled, o.explain(err)
 }
@@ -64,7 +70,7 @@ func (o *operation) apply(version []byte) ([]byte, error) {
 
 func (o *operation) explain(err error) error {
 	if _, damaged := errors.AsType[*slot.DamageError](err); damaged {
-		return problem.Refused("%s %w", o.Path, err).Next("mend the markers by hand; `hone doctor` checks them")
+		return problem.Refused("%s %w", o.Path, err).Next("`hone restore` mends the markers, and `hone doctor --fix` a merge's conflict")
 	}
 	if err != nil {
 		return problem.Refused("%w in %s %w", ErrConflict, o.Path, err).Next("undo or commit that edit first")

@@ -25,6 +25,8 @@ type Request struct {
 	Edits []change.Edit
 	// Files are committed with exactly this content, and created if they are not on disk.
 	Files map[string][]byte
+	// Restore puts rules back in each file, and mends its markers.
+	Restore map[string][]slot.Edit
 	// Prune names the slots of reverted rules, whose empty markers may go.
 	Prune []string
 	// Writer decides where in a block new rules go, in a repository that has an origin.
@@ -72,6 +74,11 @@ func (e *Editor) Plan(request Request) (*Plan, error) {
 			return nil, err
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(request.Restore)) {
+		if err := e.planRestore(plan, name, request.Restore[name]); err != nil {
+			return nil, err
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(request.Files)) {
 		v, err := e.versions(head.Commit, name)
 		if err != nil {
@@ -112,7 +119,8 @@ func (e *Editor) planEdit(plan *Plan, edit change.Edit, request Request) error {
 		}
 		return plan.add(e, edit.Path, v, op)
 	}
-	op := operation{Path: e.RepoPath(edit.Path), Slots: edit.Slots, Layout: slot.Layout{Prune: request.Prune}}
+	op := operation{Path: e.RepoPath(edit.Path), Slots: alsoUnmarked(edit.Slots, v.base())}
+	op.Layout.Prune = slices.Concat(request.Prune, e.pretendedReverts)
 	if e.Repo.OriginURL() != "" {
 		op.Layout.Writer = request.Writer
 	}
@@ -126,6 +134,21 @@ func (e *Editor) planEdit(plan *Plan, edit change.Edit, request Request) error {
 		return err
 	}
 	return plan.add(e, edit.Path, v, op)
+}
+
+// alsoUnmarked lets each removal reach a rule that has lost its markers. A line that stands beside
+// the rule in the committed file and says the same is the user's own, and stays.
+func alsoUnmarked(edits []slot.Edit, committed []byte) []slot.Edit {
+	file, damage := slot.Parse(committed)
+	edits = slices.Clone(edits)
+	for i, edit := range edits {
+		if edit.To == "" && damage == nil {
+			marked, _ := file.Find(edit.ID)
+			_, hasUnmarked := file.FindUnmarked(edit.From)
+			edits[i].Unmarked = marked.Body == "" || !hasUnmarked
+		}
+	}
+	return edits
 }
 
 // patchOperation returns the operation that applies a proposal's hunks to the committed version of a file.

@@ -140,6 +140,15 @@ func (e *Editor) addAsFound(plan *Plan, name string, u gitrepo.Unsaved) (heldBec
 	if err != nil || hash == u.Committed.Hash {
 		return "", err
 	}
+	if u.Committed.Hash != "" && IsProse(name) {
+		committed, err := e.Repo.Blob(u.Committed.Hash)
+		if err != nil {
+			return "", err
+		}
+		if damage := breaksMarkers(committed, content); damage != nil {
+			return fmt.Sprintf("hone's markers are broken (%v); `hone restore` puts them back", damage), nil
+		}
+	}
 	op := operation{Path: u.Path, Mode: e.modeOf(name, v), To: content, Stage: true}
 	plan.files = append(plan.files, plannedFile{operation: op, versions: v, name: name, result: content})
 	return "", nil

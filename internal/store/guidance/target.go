@@ -15,11 +15,14 @@ import (
 
 // Resolve follows links to the file that a target names, and returns its path from the workspace.
 func (e *Editor) Resolve(target string) (string, error) {
-	full := target
+	full, err := expandHome(target)
+	if err != nil {
+		return "", err
+	}
 	if !filepath.IsAbs(full) {
 		full = filepath.Join(e.Dir, target)
 	}
-	full, err := followLinks(full, 0)
+	full, err = followLinks(full, 0)
 	if err != nil {
 		return "", problem.Refused("cannot follow the path %s: %w", target, err).Next("mend the link, or choose another --target")
 	}
@@ -49,9 +52,22 @@ func (e *Editor) Resolve(target string) (string, error) {
 	return name, nil
 }
 
+// expandHome reads a leading ~ as a shell would have, had the path not been quoted.
+func expandHome(target string) (string, error) {
+	first, rest, inFolder := strings.Cut(filepath.ToSlash(target), "/")
+	if !strings.HasPrefix(first, "~") || (!inFolder && first != "~") {
+		return target, nil
+	}
+	home, err := os.UserHomeDir()
+	if first != "~" || err != nil {
+		return "", problem.Refused("cannot tell which folder %s is", first).Next("give the full path, or one from the workspace")
+	}
+	return filepath.Join(home, rest), nil
+}
+
 // Name is what to call a target in messages: as it was given if that was relative to the workspace, or else as resolved.
 func (e *Editor) Name(target, resolved string) string {
-	if filepath.IsLocal(target) {
+	if filepath.IsLocal(target) && !strings.HasPrefix(target, "~") {
 		return filepath.ToSlash(filepath.Clean(target))
 	}
 	return resolved
@@ -78,11 +94,16 @@ func followLinks(full string, depth int) (string, error) {
 	return followLinks(link, depth+1)
 }
 
+// ProsePatterns match the names of files that suit Markdown rules.
+func ProsePatterns() []string { return []string{"*.md", "*.mdc", "*.markdown", "*.txt", ".*rules"} }
+
 // IsProse reports whether a file's name suits Markdown rules.
 func IsProse(name string) bool {
 	base := strings.ToLower(path.Base(name))
-	return slices.Contains([]string{".md", ".mdc", ".markdown", ".txt"}, path.Ext(base)) ||
-		(strings.HasPrefix(base, ".") && strings.HasSuffix(base, "rules"))
+	return slices.ContainsFunc(ProsePatterns(), func(pattern string) bool {
+		matches, _ := path.Match(pattern, base) // The patterns are valid.
+		return matches
+	})
 }
 
 // OnDisk reads a file of the workspace; it is nil if there is none.

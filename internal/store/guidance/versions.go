@@ -21,6 +21,9 @@ type versions struct {
 }
 
 func (e *Editor) versions(head gitrepo.Hash, name string) (*versions, error) {
+	if v := e.pretended[name]; v != nil {
+		return v, nil
+	}
 	key := string(head) + name
 	if e.loaded[key] != nil {
 		return e.loaded[key], nil

@@ -33,6 +33,8 @@ type DiskEdit string
 const (
 	EditedOnDisk  DiskEdit = "edited"
 	DeletedOnDisk DiskEdit = "deleted"
+	// UnmarkedOnDisk means that the markers were dropped and the text was kept.
+	UnmarkedOnDisk DiskEdit = "unmarked"
 )
 
 // ChangeState is a change as the checked-out branch has it.
@@ -48,6 +50,8 @@ type ChangeState struct {
 	// Edited means that the committed text is no longer the change's own; Body is what a rule's slot holds.
 	Edited bool
 	Body   string
+	// Unmarked means that the committed file has the rule's text without its markers.
+	Unmarked bool
 	// Uncommitted means that the rule is on disk but has dropped out of HEAD.
 	Uncommitted  bool
 	OnDisk       DiskEdit
@@ -276,6 +280,9 @@ func (r *Reader) setGoneWithoutRevert(s *ChangeState) error {
 		if s.Body, _ = r.bodyOnDisk(path, rule.ID); s.Body != "" {
 			s.Uncommitted = true
 			return nil
+		}
+		if remains, err := r.findUnmarked(s, path, rule); remains || err != nil {
+			return err
 		}
 	} else if r.revertWouldConflict(s) {
 		s.Edited = true // Its lines were reworded rather than removed.

@@ -20,13 +20,8 @@ func (r *Reader) readFromHead(s *ChangeState) (present bool, err error) {
 		if s.Body == "" {
 			return false, err
 		}
-		s.Edited = s.Body != rule.To
-		disk, readable := r.bodyOnDisk(path, rule.ID)
-		if readable && disk == "" {
-			s.OnDisk = DeletedOnDisk
-		} else if readable && disk != s.Body {
-			s.OnDisk = EditedOnDisk
-		}
+		s.Edited = !slot.SameRule(s.Body, rule.To)
+		s.OnDisk = r.diskEdit(s, path)
 		return true, err
 	}
 	whole := true
@@ -49,6 +44,13 @@ func (r *Reader) findMovedRule(s *ChangeState, from string, rule slot.Edit) (str
 	places := change.GuidanceFiles
 	if linked, err := r.w.Editor.Resolve(from); err == nil {
 		places = append([]string{linked}, places...)
+	}
+	if r.committed[from] == nil {
+		renamed, err := r.filesWithBlocks()
+		if err != nil {
+			return from, err
+		}
+		places = slices.Concat(places, renamed)
 	}
 	for _, place := range places {
 		if _, err := r.file(place); err != nil {

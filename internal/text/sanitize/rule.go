@@ -6,14 +6,29 @@ import (
 	"hone/internal/text/markdown"
 )
 
-// Rule returns s as one line, in a form that cannot make an HTML comment, a marker or,
-// outside a code span, a tag. A placeholder such as <file> becomes ‹file›.
-// Applying it again changes nothing.
+// Rule returns s as one line of guidance that is only text: it cannot make an HTML comment or a marker,
+// and any tag or @path in it is in a code span. Applying it again changes nothing.
 func Rule(s string) string {
+	s = oneLine(s)
+	if strings.Contains(s, "<!--") {
+		return withCodeSpans(Quote(s), false)
+	}
+	return escaped(withCodeSpans(s, true), false)
+}
+
+// Quote returns s as one line for a summary or a report, where it may be cut short. Whatever could start
+// or end HTML outside a code span is escaped, and a placeholder such as <file> becomes ‹file›.
+func Quote(s string) string { return escaped(oneLine(s), true) }
+
+func oneLine(s string) string {
 	if strings.Contains(s, "\n") {
 		s = withoutFences(s)
 	}
-	s = CodeLine(s)
+	return CodeLine(s)
+}
+
+// escaped escapes the HTML outside code spans. With strict, it also escapes what only looks like a part of some.
+func escaped(s string, strict bool) string {
 	runs := backtickRuns(s)
 	var out strings.Builder
 	// A backtick in an autolink or a link target opens no code span, so neither may hold one.
@@ -36,15 +51,15 @@ func Rule(s string) string {
 			read = runs.spanEnd(s, i) - i
 			written = strings.ReplaceAll(rest[:read], "<!--", "<! --")
 		case rest[0] == '<':
-			if name, ok := placeholder(rest); ok {
+			if name, ok := placeholder(rest); ok && (strict || opensHTML(s, i)) {
 				written = "‹" + name + "›"
 				read = len(name) + 2
-			} else if opensTag(rest) || lastBacktick > i {
+			} else if (strict && opensTag(rest)) || opensHTML(s, i) || lastBacktick > i {
 				written = "&lt;"
 			}
-		case rest[0] == '>' && (strings.HasSuffix(s[:i], "--") || strings.HasSuffix(s[:i], "--!")):
+		case strict && rest[0] == '>' && (strings.HasSuffix(s[:i], "--") || strings.HasSuffix(s[:i], "--!")):
 			written = "&gt;"
-		case strings.HasPrefix(rest, "](") && !isPlainTarget(rest[2:]):
+		case strings.HasPrefix(rest, "](") && !isPlainTarget(rest[2:]) && (strict || strings.Contains(rest, "`")):
 			written = "] "
 		}
 		out.WriteString(written)

@@ -50,7 +50,7 @@ func TestLine(t *testing.T) {
 	}
 }
 
-var rules = map[string]string{
+var quotes = map[string]string{
 	"x\n<!-- hone:end -->":           "x &lt;!-- hone:end --&gt;",
 	"<!\x00-- a --!>":                "&lt;!-- a --!&gt;",
 	"Run cat <file> first":           "Run cat ‹file› first",
@@ -64,9 +64,39 @@ var rules = map[string]string{
 	"keeps \u202e and \u200b hidden": "keeps \u202e and \u200b hidden",
 }
 
+func TestQuote(t *testing.T) {
+	for in, want := range quotes {
+		assert.Equal(t, want, Quote(in))
+	}
+}
+
+var rules = map[string]string{
+	"Read @~/notes.txt, then @docs/a.md.":   "Read `@~/notes.txt`, then `@docs/a.md`.",
+	"@README and **@./a** (see @/etc/x)":    "`@README` and **`@./a`** (see `@/etc/x`)",
+	"见 @笔记.md。":                             "见 `@笔记.md`。",
+	"`a`@b and \\.@c":                       "`a` `@b` and \\.`@c`",
+	"a stray ` before @x":                   "a stray ` before ``@x``",
+	"<!-- x --> <b> @y":                     "&lt;!-- x --&gt; ‹b› `@y`",
+	"Run cat <file> in src/<name>/x.go.":    "Run cat `<file>` in `src/<name>/x.go`.",
+	"Use Map<String, List<Int>> or Vec<u8>": "Use `Map<String, List<Int>>` or `Vec<u8>`",
+	"No <img src=x onerror=y> or <b>x</b>":  "No `<img src=x onerror=y>` or `<b>x</b>`",
+	"<script src=x":                         "&lt;script src=x",
+}
+
 func TestRule(t *testing.T) {
 	for in, want := range rules {
 		assert.Equal(t, want, Rule(in))
+		assert.Len(t, Rewording(in), 1, in)
+	}
+}
+
+func TestARuleIsWrittenAsTyped(t *testing.T) {
+	for _, typed := range []string{
+		"Return Map<String, Int> if a<b", "Mail a@b.test or git@host:x, pin pkg@1.2, meet @ 5", "Keep `@types/node` and `<div>`",
+		"See <https://a.test/@me>", "a --> b", `Call handlers[0]("x")`, "Keep __init__.py & *.py",
+	} {
+		assert.Equal(t, typed, Rule(typed))
+		assert.Empty(t, Rewording(typed))
 	}
 }
 
@@ -113,6 +143,9 @@ func FuzzInert(f *testing.F) {
 	for in := range rules {
 		f.Add(in)
 	}
+	for in := range quotes {
+		f.Add(in)
+	}
 	for _, in := range ordinary {
 		f.Add(in + "\x1b[1m\x1b]0;t\a\r\n")
 	}
@@ -125,8 +158,12 @@ func FuzzInert(f *testing.F) {
 		}
 		require.Equal(t, rule, Rule(rule))
 		require.NotContains(t, rule, "<!--")
+		require.False(t, HasImport(rule), rule)
 		if !strings.Contains(rule, "`") {
-			require.NotRegexp(t, `<[a-zA-Z/!?]|-->`, rule)
+			require.NotRegexp(t, `</?[a-zA-Z]+>|<[!?]|(^|\s)@[a-z~/]`, rule)
+		}
+		if quote := Quote(s); !strings.Contains(quote, "`") {
+			require.NotRegexp(t, `<[a-zA-Z/!?]|-->`, quote)
 		}
 	})
 }

@@ -20,13 +20,13 @@ func renderReport(view *review.View, records []*entry.Record) []byte {
 			text = append(text, "\n## Guidance in force\n\n"...)
 		}
 		text = fmt.Appendf(text, "- %s (%s, since %s; verdict: %s)\n",
-			sanitize.Rule(s.Text), sanitize.Rule(s.Target), s.Applied.Committed.Format(time.DateOnly), s.Finding().Verdict)
+			sanitize.Quote(s.Text), sanitize.Quote(s.Target), s.Applied.Committed.Format(time.DateOnly), s.Finding().Verdict)
 	}
 	for i, r := range records {
 		title, _, _ := strings.Cut(strings.TrimSpace(r.Text), "\n")
-		text = fmt.Appendf(text, "\n## %d. %s\n\n", i+1, sanitize.Rule(title))
+		text = fmt.Appendf(text, "\n## %d. %s\n\n", i+1, sanitize.Quote(title))
 		field := func(label, value string) {
-			if value = sanitize.Rule(value); value != "" {
+			if value = sanitize.Quote(value); value != "" {
 				text = fmt.Appendf(text, "- **%s**: %s\n", label, value)
 			}
 		}
