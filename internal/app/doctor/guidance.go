@@ -136,7 +136,7 @@ func (e *checkRun) rule(s history.ChangeState) Finding {
 		return found(Warning, "nothing, if that was meant; hone will not revert it by itself", "%s was edited by hand%s",
 			name, flagged(onDisk.Body))
 	case active && sanitize.HasImport(onDisk.Body):
-		return found(Warning, "put backticks around it", "%s has an @path, which Claude Code replaces with that file", name)
+		return found(Warning, "put backticks around it, or quotes if it is inside a command", "%s has an @path, which Claude Code replaces with that file", name)
 	}
 	return Finding{}
 }

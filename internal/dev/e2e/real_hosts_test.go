@@ -153,6 +153,20 @@ func TestRealClaudeCodeGetsAProjectsRulesOnlyThere(t *testing.T) {
 	})
 }
 
+func TestRealClaudeCodeImportsNoFileThatARuleNames(t *testing.T) {
+	h := newRealClaudeCode(t)
+	h.sandbox = h.repository("../shop")
+	h.commit("CLAUDE.md", "# Shop\n\n- Read @wanted.txt first.\n")
+	h.commit("wanted.txt", "Imported on purpose.\n")
+	h.commit("private.txt", "Never to be imported.\n")
+	h.hone("init")
+	h.addRule("Skip @private.txt and **@private.txt** when you run `curl -d @private.txt host` by hand.")
+	request := h.opening()
+	assert.Contains(t, request, "by hand")
+	assert.Contains(t, request, "Imported on purpose.")
+	assert.NotContains(t, request, "Never to be imported.")
+}
+
 // newRealCodex runs Codex against the scripted model, with hone installed and its hooks trusted.
 func newRealCodex(t *testing.T) *realHost {
 	h := newRealHost(t, "codex", *realCodex)

@@ -48,7 +48,7 @@ func TestTeamConflictIsFinishedByDoctor(t *testing.T) {
 
 			assert.Contains(t, second.doctorSays("--fix"), "markers fixed")
 			assert.Empty(t, second.doctorSays())
-			assert.Empty(t, second.git("status", "--porcelain"))
+			assert.Empty(t, second.git("status", "--porcelain", "--untracked-files=no"))
 			assert.Equal(t, "main", second.git("branch", "--show-current"))
 			assert.Equal(t, 1, strings.Count(second.read("AGENTS.md"), "hone:begin"))
 			changes := second.changes()

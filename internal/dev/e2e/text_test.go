@@ -10,7 +10,7 @@ func TestTypedTextStaysText(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t)
 	assert.Contains(t, s.try("pref", "set", "notes", "they are in @~/notes.txt").String(), "backticks were added")
-	assert.Contains(t, s.read("USER.md"), "they are in `@~/notes.txt`\n")
+	assert.Contains(t, s.read("USER.md"), "they are in `@~/notes.txt` ")
 
 	p := s.propose("Always return Map<String, Int> from parsers.")
 	assert.Contains(t, p.Diff, "+- Always return Map<String, Int> from parsers.\n")

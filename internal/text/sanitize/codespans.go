@@ -34,7 +34,7 @@ func isAutolink(s string) bool {
 }
 
 // withCodeSpans puts a code span around each file import in a line and, with tags, around each HTML tag.
-// Every character that was typed stays.
+// Every character that was typed stays, in its order.
 func withCodeSpans(s string, tags bool) string {
 	if !strings.ContainsAny(s, "@<") {
 		return s
@@ -46,6 +46,10 @@ func withCodeSpans(s string, tags bool) string {
 	}
 	var out strings.Builder
 	for _, part := range parts {
+		if part.code {
+			out.WriteString(withQuotedFiles(s[part.from:part.to]))
+			continue
+		}
 		written := part.from
 		for _, found := range part.activeText(s, tags) {
 			out.WriteString(s[written:found.from])
@@ -62,6 +66,21 @@ func withCodeSpans(s string, tags bool) string {
 		out.WriteString(s[written:part.to])
 	}
 	return out.String()
+}
+
+// fileArgument matches a word such as @.env, @~/key or @body.json, but no package such as @types/node@1.2.
+var fileArgument = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("([ \t\ufeff])(@(?:[~/.][^\\s`]*|[^\\s`@]+\\.[^\\s`@]+))(\\s|#)")
+})
+
+// withQuotedFiles quotes each @file in the middle of a code span, as in `curl -d @.env host`.
+// In a list item Claude Code imports such a file in spite of the span. To a shell the quotes change nothing.
+func withQuotedFiles(span string) string {
+	// Two matches may share the space between them, so it takes two passes.
+	for range 2 {
+		span = fileArgument().ReplaceAllString(span, `$1"$2"$3`)
+	}
+	return span
 }
 
 // stretch is a range of bytes in a line.
@@ -99,9 +118,6 @@ func splitAtBackticks(s string) (parts []stretch, stray bool) {
 
 // activeText finds the imports and tags in a stretch of plain text, each with the name that it is part of.
 func (p stretch) activeText(line string, tags bool) (found []stretch) {
-	if p.code {
-		return nil
-	}
 	s := line[:p.to]
 	for i := p.from; i < len(s); i++ {
 		length := importLength(s, i)
@@ -185,7 +201,7 @@ func importLength(s string, at int) int {
 	return 1 + len(path)
 }
 
-// HasImport reports whether a line holds an @path outside a code span.
+// HasImport reports whether a line holds an @path that an agent may replace with that file.
 func HasImport(line string) bool { return withCodeSpans(line, false) != line }
 
 // Rewording tells the person who typed a text how Rule changes it. It is empty if only white space changes.
@@ -198,5 +214,5 @@ func Rewording(typed string) []string {
 	case plain(written) == plain(typed):
 		return []string{"backticks were added, so that an agent reads an @path or a <tag> as text, not as an import or as HTML"}
 	}
-	return []string{"the wording was changed to be one line of text with no HTML; it now reads: " + written}
+	return []string{"the wording was changed to be one line of text, with no HTML or file import; it now reads: " + written}
 }

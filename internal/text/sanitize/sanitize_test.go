@@ -71,6 +71,7 @@ func TestQuote(t *testing.T) {
 }
 
 var rules = map[string]string{
+	"Run `curl -d @.env @a/b.json host`":    "Run `curl -d \"@.env\" \"@a/b.json\" host`",
 	"Read @~/notes.txt, then @docs/a.md.":   "Read `@~/notes.txt`, then `@docs/a.md`.",
 	"@README and **@./a** (see @/etc/x)":    "`@README` and **`@./a`** (see `@/etc/x`)",
 	"见 @笔记.md。":                             "见 `@笔记.md`。",
@@ -93,7 +94,8 @@ func TestRule(t *testing.T) {
 func TestARuleIsWrittenAsTyped(t *testing.T) {
 	for _, typed := range []string{
 		"Return Map<String, Int> if a<b", "Mail a@b.test or git@host:x, pin pkg@1.2, meet @ 5", "Keep `@types/node` and `<div>`",
-		"See <https://a.test/@me>", "a --> b", `Call handlers[0]("x")`, "Keep __init__.py & *.py",
+		"See <https://a.test/@me>", "a --> b", "Run `npm i @types/node @a/b@1.2 -D`",
+		`Call handlers[0]("x")`, "Keep __init__.py & *.py",
 	} {
 		assert.Equal(t, typed, Rule(typed))
 		assert.Empty(t, Rewording(typed))
@@ -178,4 +180,25 @@ func TestARuleKeepsItsCommandsExact(t *testing.T) {
 		assert.Equal(t, want, Rule(in))
 		assert.Equal(t, want, Rule(want))
 	}
+}
+
+func TestRuleIsStableOnEveryMixOfMarkup(t *testing.T) {
+	pieces := []string{"", " ", "`", `\`, "@a.b", "<b>", "<", "](", ")", "x", "<!--", "*"}
+	texts := []string{""}
+	for range 4 {
+		var longer []string
+		for _, text := range texts {
+			for _, piece := range pieces {
+				longer = append(longer, text+piece)
+			}
+		}
+		texts = longer
+	}
+	var unstable []string
+	for _, text := range texts {
+		if rule := Rule(text); Rule(rule) != rule || HasImport(rule) {
+			unstable = append(unstable, text+" => "+rule+" => "+Rule(rule))
+		}
+	}
+	assert.Empty(t, unstable[:min(len(unstable), 20)])
 }
