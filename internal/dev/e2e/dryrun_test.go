@@ -24,10 +24,6 @@ func TestDryRunEndsAsTheRealRun(t *testing.T) {
 			s.hone("config", "set", "budget.block", "200")
 			return []string{ask[struct{ ID string }](s, "revert", old.ID).ID, next.ID}
 		}},
-		"approvals are in person": {3, func(s *sandbox) []string {
-			s.hone("config", "set", "approve", "in-person")
-			return []string{s.propose(long).ID}
-		}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

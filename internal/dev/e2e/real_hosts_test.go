@@ -156,7 +156,8 @@ func TestRealClaudeCodeGetsAProjectsRulesOnlyThere(t *testing.T) {
 func TestRealClaudeCodeImportsNoFileThatARuleNames(t *testing.T) {
 	h := newRealClaudeCode(t)
 	h.sandbox = h.repository("../shop")
-	h.commit("CLAUDE.md", "# Shop\n\n- Read @wanted.txt first.\n")
+	h.commit("CLAUDE.md", "# Shop\n\n- Read @wanted.txt and @AGENTS.md first.\n")
+	h.commit("AGENTS.md", "# Rules\n")
 	h.commit("wanted.txt", "Imported on purpose.\n")
 	h.commit("private.txt", "Never to be imported.\n")
 	h.hone("init")

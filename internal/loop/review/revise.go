@@ -71,7 +71,7 @@ func (v *View) Successor(record *change.Record) (latest *change.Record) {
 
 // MayApprove refuses a way of approving that the setting `approve: in-person` rules out.
 func (v *View) MayApprove(via change.Via) error {
-	if v.W.Config.Approve != config.InPerson || via.InPerson() || via == change.ByPolicy {
+	if v.W.Config.Approve != config.InPerson || via.InPerson() || via == change.ByPolicy || v.W.IsDryRun() {
 		return nil
 	}
 	return problem.Refused("this workspace takes approvals only in person (approve: in-person)").

@@ -2,8 +2,10 @@ package guidance
 
 import (
 	"bytes"
+	"path"
 	"unicode/utf8"
 
+	"hone/internal/model/change"
 	"hone/internal/model/slot"
 	"hone/internal/text/textdiff"
 )
@@ -19,6 +21,7 @@ func (e *Editor) planRestore(plan *Plan, name string, rules []slot.Edit) error {
 
 func (e *Editor) restoring(name string, disk []byte, rules []slot.Edit) operation {
 	op := operation{Path: e.RepoPath(name), Slots: rules, Restore: true}
+	op.Layout.Notes = path.Base(name) == change.Memory
 	if hostCap := e.Cap(name); utf8.RuneCount(disk) >= hostCap {
 		op.Layout.Within, _ = e.Host.LoadedPart(name, hostCap)
 	}

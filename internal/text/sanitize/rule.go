@@ -11,7 +11,7 @@ import (
 func Rule(s string) string {
 	s = oneLine(s)
 	if strings.Contains(s, "<!--") {
-		return withCodeSpans(Quote(s), false)
+		s = Quote(s)
 	}
 	return escaped(withCodeSpans(s, true), false)
 }
