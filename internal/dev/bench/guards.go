@@ -24,6 +24,7 @@ func measureGuards(p *place, runs int, out io.Writer) {
 	folder := filepath.Join(p.dir, change.GuardsFolder)
 	aside := filepath.Join(p.home, "guards")
 	p.writeGuards(s)
+	p.env = []string{"HONE_HOOK_TIMEOUT=1m"} // On a busy machine, the usual limit would cut both to the same time.
 	before := func(command string, answer io.Writer) cost {
 		const layout = `{"hook_event_name":"PreToolUse","session_id":"bench-%d","cwd":%q,"tool_name":"Bash","tool_input":{"command":%q}}`
 		return p.run(strings.NewReader(fmt.Sprintf(layout, s.Uint32(), p.dir, command)), answer, p.binary, "hook", "claude-code")

@@ -21,6 +21,8 @@ type place struct {
 	now               time.Time
 	err               error
 	commits           int
+	// env holds further variables for every command.
+	env []string
 }
 
 func newPlace(options Options, name string) *place {
@@ -62,6 +64,7 @@ func (p *place) run(stdin io.Reader, stdout io.Writer, program string, args ...s
 		"PATH=" + os.Getenv("PATH"), "HOME=" + p.home, "USERPROFILE=" + p.home, "APPDATA=" + p.home,
 		"GIT_CONFIG_NOSYSTEM=1", "HONE_NOW=" + p.now.Format(time.RFC3339),
 	}
+	command.Env = append(command.Env, p.env...)
 	start := time.Now()
 	if err := command.Run(); err != nil {
 		p.keep(fmt.Errorf("%s %q: %w\n%s", program, args, err, &stderr))

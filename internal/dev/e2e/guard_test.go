@@ -65,6 +65,26 @@ func TestGuardIsAChangeLikeAnyOther(t *testing.T) {
 	assert.Equal(t, "reverted", ask[[]struct{ Status string }](s, "changes")[0].Status)
 }
 
+func TestGuardsFromTwoMachinesSyncAndShowOnThePage(t *testing.T) {
+	t.Parallel()
+	a, b, _ := syncPair(t, func(s *sandbox) { s.commit("AGENTS.md", guardedRules) })
+	first := a.guard("AGENTS.md:3", "--run", "npm")
+	second := b.guard("AGENTS.md:4", "--write", "gen/")
+	waiting := ask[struct{ ID string }](b, "guard", "AGENTS.md:5", "--run", "git push")
+	syncLevel(a, b)
+	assert.Len(t, ask[[]struct{ ID string }](a, "guard", "--list"), 2)
+
+	page := a.servePage()
+	assert.Contains(t, page.get("/proposals/"+waiting.ID), "replay")
+	assert.Contains(t, page.get("/changes/"+second.ID), second.Target)
+	assert.Contains(t, page.get("/changes"), first.Target)
+
+	b.hone("revert", first.ID, "--yes")
+	syncLevel(a, b)
+	assert.NoFileExists(t, a.path(first.Target))
+	assert.Equal(t, "reverted", a.statusOfChange(first.ID))
+}
+
 func TestGuardsOnEditsCommitsAndRepeats(t *testing.T) {
 	t.Parallel()
 	s := guardedWorkspace(t)
@@ -85,6 +105,9 @@ func TestGuardsOnEditsCommitsAndRepeats(t *testing.T) {
 	assert.True(t, claude.before("git push").stopped)
 	assert.False(t, claude.before("git push").stopped)
 	assert.True(t, codex.before("git push").stopped)
+	claude.after("git push", 0, "done")
+	s.flushHooks()
+	assert.Contains(t, s.hone("report"), "stopped 2 calls in 2 conversations; 1 ran on a later try")
 
 	assert.False(t, claude.before("git commit -m x").stopped, "nothing was edited")
 	claude.send("PostToolUse", editCall(s.path("src/api.go")))

@@ -119,8 +119,8 @@ func RuleAt(view *review.View, file string, line int) (Instruction, error) {
 		return found, problem.Usage("%s has no instruction on line %d", found.File, line).Next("give the line of a paragraph or a list item")
 	}
 	found.words = words
-	found.Text = words.Text
-	found.Lookalikes = lookalikes(words.Text, content)
+	found.Text = wordingOf(words)
+	found.Lookalikes = lookalikes(found.Text, content)
 	return found, nil
 }
 

@@ -43,6 +43,9 @@ func Propose(tx *review.Tx, request Request) (*change.Record, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(content) > maxFileBytes {
+		return nil, problem.Refused("the guard and its rule take over %d KB", maxFileBytes>>10).Next("shorten them")
+	}
 	if len(tx.W.Secrets.Find(string(content))) > 0 {
 		return nil, problem.Refused("the guard or its rule holds what looks like a secret").Next("take it out, or add it to secrets.exceptions")
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"hone/internal/loop/pastcalls"
@@ -18,8 +19,8 @@ const mostExamples = 3
 // replay judges the recorded calls of the rule's project.
 func replay(w *workspace.Workspace, g Guard) (result change.Replay, err error) {
 	type example struct {
-		event string
-		at    time.Time
+		change.RunRef
+		at time.Time
 	}
 	latest := map[string]example{} // by conversation
 	err = pastcalls.Each(w, time.Time{}, func(call pastcalls.Call) {
@@ -34,14 +35,25 @@ func replay(w *workspace.Workspace, g Guard) (result change.Replay, err error) {
 		if call.Exit == 0 {
 			result.Succeeded++
 		}
-		latest[call.Conversation.Key] = example{call.Event, call.At}
+		latest[call.Conversation.Key] = example{change.RunRef{Event: call.Event, Offset: offsetOf(g.Check.Judge(call.Parsed).Part, call.Command)}, call.At}
 	})
 	result.Sessions = len(latest)
-	newestFirst := func(a, b example) int { return cmp.Or(b.at.Compare(a.at), cmp.Compare(a.event, b.event)) }
+	newestFirst := func(a, b example) int { return cmp.Or(b.at.Compare(a.at), cmp.Compare(a.Event, b.Event)) }
 	for _, e := range slices.SortedFunc(maps.Values(latest), newestFirst)[:min(len(latest), mostExamples)] {
-		result.Runs = append(result.Runs, e.event)
+		result.Examples = append(result.Examples, e.RunRef)
 	}
 	return result, err
+}
+
+// offsetOf finds a part by its first words, since it has lost its quotes.
+func offsetOf(part, command string) int {
+	words := strings.Fields(part)
+	for count := min(len(words), 3); count > 0; count-- {
+		if at := strings.Index(command, strings.Join(words[:count], " ")); at >= 0 {
+			return at
+		}
+	}
+	return 0
 }
 
 func describeReplay(r change.Replay) string {

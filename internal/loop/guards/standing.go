@@ -110,7 +110,7 @@ func (r Rule) findInSlot(w *workspace.Workspace) (text string, line int) {
 
 // findInProse finds the rule's own words, or else an instruction that is new and looks like a rewording of them.
 func (r Rule) findInProse(content string) (text string, line int) {
-	rules := guard.Rules(content)
+	rules := rulesIn(content)
 	at := slices.IndexFunc(rules, func(other guard.Rule) bool { return sameWords(other.Text, r.Text) })
 	if at < 0 {
 		at = slices.IndexFunc(rules, func(other guard.Rule) bool {
@@ -123,9 +123,27 @@ func (r Rule) findInProse(content string) (text string, line int) {
 	return rules[at].Text, rules[at].Line
 }
 
+// rulesIn splits a file into instructions, each with its whole wording as its text.
+func rulesIn(content string) []guard.Rule {
+	rules := guard.Rules(content)
+	for i := range rules {
+		rules[i].Text = wordingOf(rules[i])
+	}
+	return rules
+}
+
+// wordingOf includes the start of the block of code that an instruction introduces, which is often its substance.
+func wordingOf(rule guard.Rule) string {
+	const codeChars = 500
+	if len(rule.Code) == 0 {
+		return rule.Text
+	}
+	return rule.Text + " " + sanitize.Clip(strings.Join(rule.Code, "; "), codeChars)
+}
+
 // lookalikes returns the hashes of a file's other instructions that would pass for a rewording of one.
 func lookalikes(text, content string) (hashes []string) {
-	for _, other := range guard.Rules(content) {
+	for _, other := range rulesIn(content) {
 		if !sameWords(text, other.Text) && mayReword(text, other.Text) {
 			hashes = append(hashes, hashOf(other.Text))
 		}

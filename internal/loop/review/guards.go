@@ -3,6 +3,7 @@ package review
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -38,7 +39,7 @@ func (v *View) describeGuard(r *change.Record, view *ProposalView) {
 		return
 	}
 	view.Guards = r.Guards
-	view.Replay = &ReplayView{r.Replay.Calls, r.Replay.Stopped, r.Replay.Succeeded, r.Replay.Sessions, v.replayExamples(r.Replay.Runs)}
+	view.Replay = &ReplayView{r.Replay.Calls, r.Replay.Stopped, r.Replay.Succeeded, r.Replay.Sessions, v.replayExamples(r.Replay.Examples)}
 	for _, example := range view.Replay.Examples {
 		outcome := "failed"
 		if example.Succeeded {
@@ -57,14 +58,19 @@ func (v *View) describeGuard(r *change.Record, view *ProposalView) {
 	}
 }
 
-func (v *View) replayExamples(runs []string) []ReplayExample {
-	const longest = 200
+func (v *View) replayExamples(runs []change.RunRef) []ReplayExample {
+	const longest = 120
 	examples := []ReplayExample{}
-	events, _ := v.W.Index.EventsWithIDs(runs) // The counts stand without examples.
+	offsets := map[string]int{}
+	for _, run := range runs {
+		offsets[run.Event] = run.Offset
+	}
+	events, _ := v.W.Index.EventsWithIDs(slices.Sorted(maps.Keys(offsets))) // The counts stand without examples.
 	for _, e := range events {
 		if run, err := event.Payload[session.Activity](e); err == nil {
 			call := cmp.Or(run.Command, strings.TrimSpace(run.Tool+" "+run.Input))
-			examples = append(examples, ReplayExample{run.At, run.Session, sanitize.Clip(call, longest), run.Exit == 0})
+			offset := min(max(offsets[e.ID], 0), len(call)) // A purge may have shortened the call.
+			examples = append(examples, ReplayExample{run.At, run.Session, sanitize.Excerpt(call, offset, longest), run.Exit == 0})
 		}
 	}
 	slices.SortFunc(examples, func(a, b ReplayExample) int { return cmp.Or(b.At.Compare(a.At), cmp.Compare(a.Call, b.Call)) })

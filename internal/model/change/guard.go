@@ -22,10 +22,16 @@ type Replay struct {
 	Calls   int `json:"calls"`
 	Stopped int `json:"stopped"`
 	// Succeeded counts the stopped calls that had worked, and Sessions the conversations that had a stopped call.
-	Succeeded int `json:"succeeded"`
-	Sessions  int `json:"sessions"`
-	// Runs are the event ids of a few stopped calls. A proposal is never rewritten, so it must not hold text that a purge may remove.
-	Runs []string `json:"runs,omitempty"`
+	Succeeded int      `json:"succeeded"`
+	Sessions  int      `json:"sessions"`
+	Examples  []RunRef `json:"examples,omitempty"`
+}
+
+// RunRef points at a stopped call. A proposal is never rewritten, so it must not hold text that a purge may remove.
+type RunRef struct {
+	Event string `json:"event"`
+	// Offset is where in a command the part at fault starts.
+	Offset int `json:"offset,omitempty"`
 }
 
 // Attempt is a call that a guard stopped. It is no run, and no failure.
