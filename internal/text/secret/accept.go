@@ -13,7 +13,7 @@ const digitsAndSigns = "0123456789!@#$%^&*"
 // link, the more the value must look like one.
 func (l label) accepts(v value, how link, after string) bool {
 	s := v.text
-	if isPlaceholder(s) || isProse(s) || strings.HasPrefix(after, "…") || (strings.HasPrefix(after, "...") && len(s) < 20) {
+	if isPlaceholder(s) || isProse(s) || isVersion(s) || strings.HasPrefix(after, "…") || (strings.HasPrefix(after, "...") && len(s) < 20) {
 		return false
 	}
 	shellVariable := how == assigned && !contains(l.name, isLower)
@@ -23,18 +23,21 @@ func (l label) accepts(v value, how link, after string) bool {
 	}
 	mixed := consistsOf(s, isBare) && contains(s, isLetter) && strings.ContainsAny(s, digitsAndSigns)
 	switch {
+	case l.suffixed:
+		return how != beside && l.acceptsApart(s)
+	case strings.EqualFold(strings.TrimLeft(l.name, "-"), "secret") && isResourceName(s):
+		return false
 	case l.certainty == possible:
 		// Hashes and UUIDs are the usual keys of caches and tables.
-		isID := consistsOf(s, func(c byte) bool { return isHex(c) || c == '-' })
 		isLinked := how != beside || strings.EqualFold(l.name, "bearer")
-		return isLinked && len(s) >= 16 && isGenerated(s) && (!isID || how == beside)
+		return isLinked && len(s) >= 16 && isGenerated(s) && (!isID(s) || how == beside)
 	case how == beside:
 		isPassword := l.certainty == certain && l.kind == "password" && len(s) >= 6 && mixed && !strings.ContainsAny(s, "/=:-")
 		isToken := len(s) >= 20 && isGenerated(s) && (l.certainty == certain || !consistsOf(s, isHex))
-		return isPassword || isToken
+		return isPassword || isToken || (l.certainty == certain && !isID(s) && l.acceptsApart(s))
 	case l.certainty == likely:
 		isPassword := l.kind == "password" && len(s) >= 6 && mixed && consistsOf(s, isAlnum) && isLetter(s[0])
-		return isPassword || (len(s) >= 8 && isRandom(s))
+		return isPassword || (len(s) >= 8 && isRandom(s)) || l.acceptsApart(s)
 	case len(s) < 4, strings.EqualFold(s, l.name):
 		return false
 	case consistsOf(s, isDigit):
@@ -53,6 +56,14 @@ func (l label) accepts(v value, how link, after string) bool {
 		return !isParticiple(s) && (contains(s, isLower) || len(s) > 8)
 	}
 	return !isParticiple(s) && (v.quote != "" || endsStatement(after))
+}
+
+// acceptsApart judges a value whose label is only near it, so that its own look has to carry most of the case.
+func (l label) acceptsApart(s string) bool {
+	if len(s) < 8 || !consistsOf(s, isBare) || isPlaceholder(s) || isCode(s) || isLocation(s) {
+		return false
+	}
+	return hasGeneratedRun(s) || isUUID(s) || isChosenPassword(s, l.kind == "password")
 }
 
 // isCredential judges the word after an Authorization scheme.
@@ -79,7 +90,7 @@ func isGenerated(s string) bool {
 
 // isLabelName recognises a variable passed on, as in token=access_token.
 func isLabelName(s string) bool {
-	return consistsOf(s, isWord) && len(words(s)) > 1 && mayBeLabel(s)
+	return consistsOf(s, isWord) && len(words(s)) > 1 && classify(s, 0, len(s)).certainty != unrelated
 }
 
 func isParticiple(s string) bool {

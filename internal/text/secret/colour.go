@@ -7,7 +7,7 @@ import (
 	"hone/internal/text/ansi"
 )
 
-// plainView is a text without its colour codes, which grep puts even inside a token.
+// plainView is a text without its escapes, or without its colour codes, which grep puts even inside a token.
 type plainView struct {
 	text string
 	cuts []cut
@@ -31,13 +31,15 @@ func withoutColour(text string) plainView {
 
 // original moves a match to the offsets of the coloured text, keeping the codes at its edges.
 func (v plainView) original(m match) match {
-	shift := func(at int) int {
-		if n := sort.Search(len(v.cuts), func(i int) bool { return v.cuts[i].at > at }); n > 0 {
-			return at + v.cuts[n-1].removed
-		}
-		return at
+	return match{v.offset(m.from), v.offset(m.to-1) + 1, m.kind}
+}
+
+// offset returns where a byte of the view stands in the text that it was made from.
+func (v plainView) offset(at int) int {
+	if n := sort.Search(len(v.cuts), func(i int) bool { return v.cuts[i].at > at }); n > 0 {
+		return at + v.cuts[n-1].removed
 	}
-	return match{shift(m.from), shift(m.to-1) + 1, m.kind}
+	return at
 }
 
 // spaced returns the coloured text with spaces in place of its codes.

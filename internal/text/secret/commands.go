@@ -3,6 +3,8 @@ package secret
 import (
 	"slices"
 	"strings"
+
+	"hone/internal/text/strutil"
 )
 
 // passwordFlag is a short option whose meaning depends on the program.
@@ -20,7 +22,9 @@ var passwordFlags = []passwordFlag{
 	{programs: []string{"sshpass"}, flags: []string{"-p"}, first: true},
 	{programs: []string{"docker login", "podman login", "registry login", "az login", "oc login", "mongo"}, flags: []string{"-p"}},
 	{programs: []string{"redis-cli"}, flags: []string{"-a"}},
-	{programs: []string{"sqlcmd", "unzip"}, flags: []string{"-P"}},
+	{programs: []string{"sqlcmd", "unzip", "zip ", "mosquitto_", "ipmitool", "bcp "}, flags: []string{"-P"}},
+	{programs: []string{"7z"}, flags: []string{"-p"}, attached: true},
+	{programs: []string{"ssh-keygen"}, flags: []string{"-N", "-P"}},
 	{programs: []string{"ldapsearch", "ldapadd", "ldapmodify"}, flags: []string{"-w"}},
 	{programs: []string{"smbclient"}, flags: []string{"-U"}, after: "%"},
 }
@@ -32,7 +36,32 @@ func findInCommands(text string) []match {
 			end := 0
 			for at := range occurrences(text, program) {
 				if at >= end && startsWord(text, at) {
-					found, end = rule.scanArguments(text, skip(text, at+len(program), isWord), found)
+					found, end = rule.scanArguments(text, skip(text, at+len(strings.TrimSpace(program)), isWord), found)
+				}
+			}
+		}
+	}
+	return append(found, findAfterUser(text)...)
+}
+
+// findAfterUser finds, whatever the program, an opaque value given to -p or -w on a line that names a user with -u,
+// and the password in a user:password pair given to such an option.
+func findAfterUser(text string) (found []match) {
+	password := label{kind: "password"}
+	for at := range occurrences(text, " -") {
+		option := text[at+len(" -") : skip(text, at+len(" -"), isWord)]
+		if !strutil.HasWord("u U a -user -username -auth -creds -login", option) {
+			continue
+		}
+		user := valueFrom(text, at+len(" -")+len(option))
+		if name, rest, isPair := strings.Cut(user.text, ":"); isPair && !isID(rest) && password.acceptsApart(rest) {
+			found = append(found, match{user.from + len(name) + 1, user.end(text), password.kind})
+		}
+		_, end := lineAround(text, at)
+		for _, flag := range []string{" -p ", " -P ", " -w ", " -W "} {
+			if i := strings.Index(text[at:end], flag); i >= 0 && option != "a" {
+				if v := readValue(text, at+i+len(flag), ""); password.acceptsApart(v.text) {
+					found = append(found, match{v.from, v.end(text), password.kind})
 				}
 			}
 		}

@@ -1,7 +1,6 @@
 package secret
 
 import (
-	"slices"
 	"strings"
 
 	"hone/internal/text/strutil"
@@ -22,6 +21,8 @@ type label struct {
 	name      string
 	kind      string
 	certainty certainty
+	// suffixed means that the name goes on after its telling word, as DB_PASSWORD_STAGING does.
+	suffixed bool
 }
 
 const (
@@ -33,13 +34,41 @@ const (
 		" continuation cancellation eos bos pad unk host gpg has is no "
 )
 
-// classify judges the identifier at text[from:to], with the word before it for the likes of "Secret Key".
+// attributes are what can be said about a secret without giving it away, as in PASSWORD_FILE and "token id".
+const attributes = " id ids uid uuid guid name names ref reference arn file filename path dir url uri endpoint host type kind" +
+	" format length len size count limit usage index version revision hash digest sha checksum fingerprint thumbprint" +
+	" prefix suffix hint label field header policy pattern regex algorithm alg expiry expires expiration ttl at date time" +
+	" timestamp user username email account address owner request trace commit job run session pod container image provider" +
+	" store manager sha256 sha1 md5 etag nonce serial "
+
+// classify judges the identifier at text[from:to] by the last word in it that announces a secret.
 func classify(text string, from, to int) label {
 	name := text[from:to]
 	if !mayBeLabel(name) {
 		return label{}
 	}
 	parts := words(strings.TrimRight(name, "0123456789"))
+	for last := len(parts) - 1; last >= 0; last-- {
+		suffixed := last < len(parts)-1
+		if singular, isPlural := strings.CutSuffix(parts[last], "s"); isPlural && hasAnySuffix(singular, "key", "token", "secret", "password") {
+			parts[last] = singular
+			suffixed = true
+		}
+		l := classifyWords(text, from, to, parts[:last+1])
+		l.suffixed = suffixed
+		if l.certainty >= likely || (l.certainty == possible && !suffixed) {
+			return l
+		}
+		if strutil.HasWord(attributes, parts[last]) {
+			break
+		}
+	}
+	return label{}
+}
+
+// classifyWords judges the last of an identifier's parts, with the word before it for the likes of "Secret Key".
+func classifyWords(text string, from, to int, parts []string) label {
+	name := text[from:to]
 	last := parts[len(parts)-1]
 	qualifier := ""
 	if len(parts) > 1 {
@@ -63,11 +92,16 @@ func classify(text string, from, to int) label {
 	}
 	switch {
 	case compound && strutil.HasWord(harmless, qualifier), qualifier == "unexpected", qualifier == "public", name == "NOPASSWD":
-	case hasAnySuffix(last, "password", "passphrase", "passcode", "storepass"):
+	case name == "PASS" && byteAt(text, to) != '=': // a test's result
+	case hasAnySuffix(last, "password", "passphrase", "passcode", "storepass", "keypass", "requirepass", "masterauth", "rootpw", "bindpw"):
 		rank("password", certain, true)
-	case last == "passwd":
+	case hasAnySuffix(last, "passwort", "kennwort"), strutil.HasWord(foreignPasswords, last), last == "passe" && qualifier == "de":
+		rank("password", certain, true)
+	case last == "identified" && hasAnyPrefix(text[to:], " BY ", " by '", " WITH "):
+		rank("password", certain, true)
+	case strings.HasSuffix(last, "passwd"):
 		rank("password", likely, byteAt(text, to) == '=' || compound)
-	case strutil.HasWord("pass pwd pw psk sshpass", last):
+	case strutil.HasWord("pass pwd pw psk sshpass mdp", last):
 		inConnectionString := last == "pwd" && !variable && byteAt(text, to) == '='
 		rank("password", likely, (compound && variable) || last == "sshpass" || inConnectionString)
 	case strings.HasSuffix(last, "secret"), last == "base" && qualifier == "key":
@@ -83,31 +117,60 @@ func classify(text string, from, to int) label {
 		}
 	case last == "authorization", last == "cookie":
 		rank(last, likely, false)
-	case strutil.HasWord("credential credentials sessionid pat", last), inQuery && strutil.HasWord("sig signature", last):
+	case strutil.HasWord("credential credentials cred creds sessionid pat jwt", last), strutil.HasWord(foreignSecrets, last),
+		inQuery && strutil.HasWord("sig signature", last):
 		rank("secret", likely, false)
-	case last == "auth", last == "bearer", last == "data" && qualifier == "key", inQuery && last == "code":
+	case strutil.HasWord("auth bearer salt pepper", last), last == "data" && qualifier == "key", inQuery && last == "code":
 		rank("token", possible, false)
 	}
 	return l
 }
 
+// The words for "password" and "secret" that other languages write in ASCII.
+const (
+	foreignPasswords = "passwort kennwort wachtwoord senha contrasena motdepasse parola haslo heslo salasana losenord passord" +
+		" adgangskode jelszo sifre lozinka sandi"
+	foreignSecrets = "secreto segredo segreto geheimnis geheim clave chave chiave jeton schluessel sleutel"
+)
+
+// labelStems holds a part of every word that classify knows.
+const labelStems = "pass pwd pw psk secret token key auth cookie cred sessionid pat sig bearer code salt pepper jwt mdp identified " +
+	foreignPasswords + " " + foreignSecrets
+
+// stemsByStart files each stem under the low bits of its first two letters, which are the same in either case.
+var stemsByStart = func() (table [32 * 32][]string) {
+	for stem := range strings.FieldsSeq(labelStems) {
+		table[startOf(stem)] = append(table[startOf(stem)], stem)
+	}
+	return table
+}()
+
+func startOf(s string) int { return int(s[0]&31)<<5 | int(s[1]&31) }
+
 // mayBeLabel rules out most words without allocating.
 func mayBeLabel(name string) bool {
-	name = strings.TrimRight(name, "0123456789")
-	return slices.ContainsFunc(labelEndings, func(ending string) bool {
-		return len(name) >= len(ending) && name[len(name)-1]|0x20 == ending[len(ending)-1] &&
-			strings.EqualFold(name[len(name)-len(ending):], ending)
-	})
+	for ; len(name) >= 2; name = name[1:] {
+		for _, stem := range stemsByStart[startOf(name)] {
+			if len(name) >= len(stem) && strings.EqualFold(name[:len(stem)], stem) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
-var labelEndings = []string{
-	"password", "passwd", "phrase", "code", "pass", "pwd", "pw", "psk", "secret", "base", "token", "key", "authorization",
-	"cookie", "credential", "credentials", "sessionid", "pat", "sig", "signature", "auth", "bearer", "data",
-}
-
-var eastAsianLabels = []label{
-	{"密码", "password", certain}, {"密碼", "password", certain}, {"口令", "password", certain},
-	{"授权码", "password", certain}, {"パスワード", "password", certain}, {"비밀번호", "password", certain},
-	{"密钥", "secret", certain}, {"秘钥", "secret", certain}, {"密鑰", "secret", certain},
-	{"金鑰", "secret", certain}, {"私钥", "secret", certain}, {"令牌", "token", likely}, {"凭证", "secret", likely},
+// nonASCIILabels are looked for as they stand, since many scripts put no space around a word.
+// A first letter that may be a capital is left out.
+var nonASCIILabels = []struct {
+	kind      string
+	certainty certainty
+	names     []string
+}{
+	{"password", certain, []string{
+		"密码", "密碼", "口令", "授权码", "パスワード", "비밀번호", "암호", "ароль", "ПАРОЛЬ", "ontraseña", "ONTRASEÑA", "asło", "ösenord",
+		"elszó", "şifre", "Şifre", "ật khẩu", "ωδικός πρόσβασης", "كلمة المرور", "رمز عبور", "סיסמה", "पासवर्ड", "รหัสผ่าน",
+	}},
+	{"secret", certain, []string{"密钥", "秘钥", "密鑰", "金鑰", "私钥", "秘密鍵", "シークレット", "APIキー", "API 키", "비밀 키", "시크릿"}},
+	{"secret", likely, []string{"凭证", "екрет", "ключ", "Ключ", "chlüssel", "clé", "Clé"}},
+	{"token", likely, []string{"令牌", "トークン", "토큰", "токен", "Токен"}},
 }

@@ -38,19 +38,35 @@ func findLabelled(text string) []match {
 			if m, ok := l.secretAfter(text, at); ok {
 				found = append(found, m)
 				at = m.to
+			} else {
+				found = append(found, l.secretsApart(text, at)...)
 			}
 		}
 	}
-	for _, l := range eastAsianLabels {
-		end := 0
-		for at := range occurrences(text, l.name) {
-			if at < end {
-				continue
-			}
-			if m, ok := l.secretAfter(text, at+len(l.name)); ok {
-				found = append(found, m)
-				end = m.to
-			}
+	if !contains(text, isWide) {
+		return found
+	}
+	for _, group := range nonASCIILabels {
+		for _, name := range group.names {
+			found = append(found, label{name: name, kind: group.kind, certainty: group.certainty}.findEach(text)...)
+		}
+	}
+	return found
+}
+
+// findEach finds the values that the label announces, wherever it occurs.
+func (l label) findEach(text string) (found []match) {
+	done := 0
+	for at := range occurrences(text, l.name) {
+		end := at + len(l.name)
+		if at < done {
+			continue
+		}
+		if m, ok := l.secretAfter(text, end); ok {
+			found = append(found, m)
+			done = m.to
+		} else {
+			found = append(found, l.secretsApart(text, end)...)
 		}
 	}
 	return found
@@ -120,7 +136,7 @@ func readLink(text string, end int, opener byte) (link, int) {
 	if hasAnyPrefix(rest, "==", "::") {
 		return unlinked, at
 	}
-	for _, sign := range []string{":=", "=>", "=", ":", "：", "＝", "is: ", "is ", "was ", "是：", "为：", "是:", "是", "为", "為", "は"} {
+	for _, sign := range []string{":=", "=>", "=", ":", "：", "＝", "is: ", "is ", "was ", "是：", "为：", "是:", "是", "为", "為", "は", "는 ", "은 "} {
 		if !strings.HasPrefix(rest, sign) {
 			continue
 		}
@@ -153,7 +169,7 @@ func beforeNextField(s string) string {
 
 // cookies takes a whole Cookie header, since any name in it may be the session's.
 func cookies(text string, at int, how link) (match, bool) {
-	from := skip(text, at, func(c byte) bool { return oneOf(c, "\"'`\\") })
+	from := skip(text, at, func(c byte) bool { return oneOf(c, "\"'`\\[ \r\n") })
 	end := from
 	secret := false
 	for next := from; how != beside && (secret || next < from+lookahead); {

@@ -36,7 +36,7 @@ func (l label) acceptsBelow(s string) bool {
 		return false
 	case strings.ContainsAny(strings.TrimRight(s, "="), "=:"): // the next setting
 		return false
-	case l.certainty == likely:
+	case l.certainty == likely, l.suffixed:
 		return len(s) >= 16 && isGenerated(s)
 	}
 	return isRandom(s) || (contains(s, isLetter) && strings.ContainsAny(s, digitsAndSigns) && !strings.Contains(s, "/"))

@@ -12,6 +12,7 @@ func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
 func isLetter(c byte) bool { return isLower(c) || isUpper(c) }
 func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
 func isHex(c byte) bool    { return isDigit(c) || ('a' <= c && c <= 'f') || ('A' <= c && c <= 'F') }
+func isWide(c byte) bool   { return c >= 0x80 }
 func isSpace(c byte) bool  { return c == ' ' || c == '\t' }
 func isWord(c byte) bool   { return isAlnum(c) || c == '_' || c == '-' }
 func isDotted(c byte) bool { return isWord(c) || c == '.' }
@@ -41,7 +42,12 @@ func skip(text string, at int, class func(byte) bool) int {
 func consistsOf(s string, class func(byte) bool) bool { return skip(s, 0, class) == len(s) }
 
 func contains(s string, class func(byte) bool) bool {
-	return !consistsOf(s, func(c byte) bool { return !class(c) })
+	for i := range len(s) {
+		if class(s[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 func hasAnyPrefix(s string, prefixes ...string) bool {
@@ -63,6 +69,14 @@ func occurrences(text, needle string) iter.Seq[int] {
 			}
 		}
 	}
+}
+
+// lineAround returns the start and the end of the line that holds an offset, at most the lookahead away.
+func lineAround(text string, at int) (from, to int) {
+	from = max(at-lookahead, 0)
+	from += strings.LastIndexByte(text[from:at], '\n') + 1
+	rest, _, _ := strings.Cut(text[at:min(len(text), at+lookahead)], "\n")
+	return from, at + len(rest)
 }
 
 // startsWord also sees the boundary after an escape such as \n or %20.

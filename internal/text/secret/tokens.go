@@ -54,6 +54,14 @@ var tokenFormats = []tokenFormat{
 	{"private-key", isAlnum, 50, []string{"AGE-SECRET-KEY-"}},
 }
 
+// inToken says which bytes some token can hold. It is a table because every byte of every text is looked up.
+var inToken = func() (table [256]bool) {
+	for c := range table {
+		table[c] = isEncoded(byte(c)) || oneOf(byte(c), ".:~")
+	}
+	return table
+}()
+
 // findTokens finds the credentials that their shape alone gives away.
 func findTokens(text string) []match {
 	const shortest = 15
@@ -61,9 +69,13 @@ func findTokens(text string) []match {
 	runEnd := 0
 	for at := 0; at < len(text); at++ {
 		if at >= runEnd {
-			runEnd = skip(text, at, func(c byte) bool { return isEncoded(c) || oneOf(c, ".:~") })
+			runEnd = skip(text, at, func(c byte) bool { return inToken[c] })
 		}
-		if runEnd-at < shortest || !isAlnum(text[at]) {
+		if runEnd-at < shortest {
+			at = max(at, runEnd-1)
+			continue
+		}
+		if !isAlnum(text[at]) {
 			continue
 		}
 		if (text[max(at-1, 0)] == '%' && isDigit(text[at])) || (!startsWord(text, at) && !strings.HasSuffix(text[:at], "/bot")) {

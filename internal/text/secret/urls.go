@@ -31,7 +31,37 @@ func findInURLs(text string) []match {
 			found = append(found, m)
 		}
 	}
+	for at := range occurrences(text, "@") {
+		if m, ok := loginBefore(text, at); ok {
+			found = append(found, m)
+		}
+	}
 	return found
+}
+
+// loginBefore finds the password of a connection string that has no scheme: user:X@tcp(host), or user/X@host.
+func loginBefore(text string, at int) (match, bool) {
+	from := at
+	for from > max(at-bareLookahead, 0) && isBare(text[from-1]) && !oneOf(text[from-1], ":/") {
+		from--
+	}
+	password := text[from:at]
+	hasUser := oneOf(byteAt(text, from-1), ":/") && isAlnum(byteAt(text, from-2))
+	if !hasUser || password == "" {
+		return match{}, false
+	}
+	m := match{from, at, "password"}
+	before := strings.TrimRightFunc(text[max(from-bareLookahead, 0):from-1], func(r rune) bool { return r < 0x80 && isDotted(byte(r)) })
+	if text[from-1] == '/' && hasAnySuffix(before, "@", "/") { // a package's or a file's name
+		return m, false
+	}
+	host := text[at+1:]
+	if hasAnyPrefix(host, "tcp(", "unix(", "cloudsql(") {
+		return m, !isPlaceholder(password) && !namesACredential(password)
+	}
+	// A package's version and an image's digest also follow an at sign.
+	isHost := (isLetter(byteAt(host, 0)) || hasAnyPrefix(host, "//")) && !hasAnyPrefix(host, "sha256:")
+	return m, isHost && !isID(password) && label{kind: "password"}.acceptsApart(password)
 }
 
 func userInfo(text string, from int) (match, bool) {

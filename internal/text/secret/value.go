@@ -108,7 +108,7 @@ func isMasked(lower string) bool {
 
 func isPath(s string) bool {
 	hasDriveLetter := len(s) >= 2 && s[1] == ':' && isLetter(s[0]) && (len(s) == 2 || oneOf(s[2], `\/`))
-	if hasAnyPrefix(s, "~/", "./", "../", "@/") || hasDriveLetter {
+	if hasAnyPrefix(s, "~/", "./", "../", "@/", "id_rsa", "id_ed25519", "id_ecdsa") || hasDriveLetter {
 		return true
 	}
 	// Base64 can start with a slash too.

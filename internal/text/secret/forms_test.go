@@ -1,0 +1,56 @@
+package secret
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+// forms are the ways in which tools print a secret, which stands at §.
+var forms = []string{
+	// A name with a suffix, or in another language.
+	"DB_PASSWORD_STAGING=§", "apiKeyProd: §", `{"SecretString":"§"}`, `"api_keys": ["§"]`, "Passwort: §", "Contraseña: §", "mot de passe : §",
+	"Пароль: §", "senha=§", "Das Datenbankpasswort ist §", "contraseña de la base: §", "APIキー：§",
+	// Later in the phrase.
+	"['deploy', '--password', '§']", "${DB_PASSWORD:-§}", "define( 'DB_PASSWORD', '§' );", `os.getenv("API_KEY", "§")`, `c.setPassword("§")`,
+	"CREATE USER a IDENTIFIED BY '§';", "ALTER ROLE a WITH PASSWORD '§'", "A temporary password is generated for root@localhost: §",
+	"| api_key | §  |", "gh secret set DEPLOY --body §", `~ password = "old" -> "§"`, "requirepass §",
+	// In another field, or in a column.
+	"- name: DB_PASSWORD\n  value: §", `{"name":"API_TOKEN","type":"text","value":"§"}`, `<add key="ApiKey" value="§"/>`,
+	"\"db_password\": {\n \"sensitive\": true,\n \"value\": \"§\"\n}", "<name>db.password</name>\n<value>§</value>",
+	"user,password,role\nann,§,admin\n", " id | api_key\n----+-----\n  1 | §\n", "'set-cookie': [\n 'sid=§; Path=/'\n]",
+	// Connection strings and escapes.
+	"app:§@tcp(db:3306)/app", "sqlplus app/§@db:1521/x", `https:\/\/me:§@git.test`, "u=https%3A%2F%2Fme%3A§%40git.test", "a%3D1%26password%3D§%26b",
+	"{&quot;password&quot;:&quot;§&quot;}", `{\\\"token\\\":\\\"§\\\"}`,
+	// Commands.
+	"echo § | docker login -u me --password-stdin", "echo '§' | sudo -S ls", `printf '%s' "§" | gh auth login --with-token`,
+	"echo ann:§ | chpasswd", "sudo -S ls <<< §", "anytool -u ann -p §", "http -a ann:§ a.test",
+}
+
+func TestFormsThatToolsPrint(t *testing.T) {
+	for _, form := range forms {
+		for _, value := range []string{"Zq5XlrWi0B7kd93Hs", "Winter!2031x", fake(200)} {
+			if len(value) > bareLookahead && strings.Contains(form, "§@") {
+				continue
+			}
+			before, after, _ := strings.Cut(form, "§")
+			got := builtIn.Redact(before + value + after)
+			assert.NotContains(t, got, value[:8], "%q", form)
+			assert.NotContains(t, got, value[len(value)-8:], "%q", form)
+		}
+	}
+}
+
+func TestNamesNearOrdinaryValues(t *testing.T) {
+	for _, text := range []string{
+		"docker build --secret id=npmrc,src=.npmrc .", "gcloud secrets versions access latest --secret=db-url", `"generate-password": "1.7.1"`,
+		"SSH_KEY=id_ed25519", "PASSWORD_MIN_LENGTH=12", "API_KEY_ID=" + fake(20), "TOKEN_URL=https://a.test/" + fake(20), "secretName: tls-2031",
+		"token expired, request id: " + fake(20), "invalid token for req_" + fake(20), "fix password reset in " + hex(40),
+		"- name: DB_PASSWORD\n  valueFrom: x\n- name: BUILD\n  value: " + fake(20), `["password", "address2"]`, "echo y | sudo apt-get install a",
+		"echo $TOKEN | docker login --password-stdin", "echo hello | grep login", "docker run -u 1000 -p 8080:80 a", "npm i @scope/Pkg2Name@latest",
+		"name,token_count\nann," + fake(12), "password reset: src/e2e/Reset2Form.test.ts",
+	} {
+		assert.Equal(t, text, builtIn.Redact(text))
+	}
+}

@@ -1,0 +1,61 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+)
+
+// hasGeneratedRun reports whether s has a run of letters and digits that changes between them, or between cases, too often for a name.
+func hasGeneratedRun(s string) bool {
+	for from := 0; from < len(s); from++ {
+		run := s[from:skip(s, from, isAlnum)]
+		from += len(run)
+		switches := 0
+		for i := 1; i < len(run); i++ {
+			if (isDigit(run[i-1]) && isLetter(run[i])) || (isLower(run[i-1]) && isUpper(run[i])) {
+				switches++
+			}
+		}
+		if len(run) >= 8 && switches >= 3 && !isWords(run) {
+			return true
+		}
+	}
+	return false
+}
+
+// isChosenPassword recognises what people make up to satisfy a password policy: letters, digits and a sign.
+// With lenient, a capital will do for the sign.
+func isChosenPassword(s string, lenient bool) bool {
+	if !contains(s, isLetter) || !contains(s, isDigit) || strings.ContainsAny(s, "/:=()[]") || strings.Count(s, ".") > 1 {
+		return false
+	}
+	hasBothCases := contains(s, isUpper) && contains(s, isLower)
+	return strings.ContainsAny(s[1:], "!#$%^&*") || (hasBothCases && (lenient || strings.Contains(s, "@")))
+}
+
+// isID reports whether s could be a hash or a UUID.
+func isID(s string) bool { return consistsOf(s, func(c byte) bool { return isHex(c) || c == '-' }) }
+
+func isUUID(s string) bool { return len(s) == 36 && isID(s) && strings.Count(s, "-") == 4 }
+
+// isVersion recognises the likes of 1.7.1, ^2.0.0-rc.1 and v3.2.
+func isVersion(s string) bool {
+	s = strings.TrimLeft(s, "^~>=<v")
+	end := skip(s, 0, func(c byte) bool { return isDigit(c) || c == '.' })
+	return end >= 3 && isDigit(s[0]) && strings.Contains(s[:end], ".") && (end == len(s) || oneOf(s[end], "-+x"))
+}
+
+// isLocation recognises an address, or a path or file name that has a word in it.
+func isLocation(s string) bool {
+	isPlainWord := func(part string) bool { return len(part) >= 3 && consistsOf(part, isLower) }
+	if dot := strings.LastIndexByte(s, '.'); dot > 0 && len(s)-dot <= 5 && len(s)-dot > 2 && consistsOf(s[dot+1:], isLower) {
+		return true
+	}
+	parts := strings.Split(s, "/")
+	return strings.Contains(s, "://") || hasAnyPrefix(s, "sha256:", "sha512-", "SHA256:") || (len(parts) > 1 && slices.ContainsFunc(parts, isPlainWord))
+}
+
+// isResourceName recognises what a secret is called where it is kept: db-url, prod/db, id=npmrc,src=.npmrc.
+func isResourceName(s string) bool {
+	return !contains(s, isUpper) && strings.ContainsAny(s, "-/=") && !strings.ContainsAny(s, "!@#$%^&*") && isWords(s)
+}

@@ -1,0 +1,60 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+)
+
+// findOnStandardInput finds what echo, printf or a here-string feeds to a command that reads a password.
+func findOnStandardInput(text string) (found []match) {
+	for _, writer := range []string{"echo ", "printf ", "<<<"} {
+		for at := range occurrences(text, writer) {
+			start, end := lineAround(text, at)
+			from := at + len(writer)
+			reader := text[start:at]
+			if writer != "<<<" {
+				_, reader, _ = strings.Cut(text[from:end], "|")
+				reader, _, _ = strings.Cut(strings.ReplaceAll(reader, "&&", "|"), "|")
+			}
+			if !readsPassword(reader) {
+				continue
+			}
+			if m, ok := fedValue(text, from); ok {
+				found = append(found, m)
+			}
+		}
+	}
+	return found
+}
+
+// readsPassword reports whether a command takes a secret from its standard input.
+func readsPassword(command string) bool {
+	arguments := strings.Fields(command)
+	if len(arguments) == 0 || slices.Contains([]string{"grep", "rg", "sed", "awk", "jq", "tee"}, arguments[0]) {
+		return false
+	}
+	if slices.Contains(arguments, "sudo") && (slices.Contains(arguments, "-S") || slices.Contains(arguments, "-kS")) {
+		return true
+	}
+	return slices.ContainsFunc(arguments, func(argument string) bool {
+		return hasAnySuffix(argument, "passwd", "-stdin", "-token") || hasAnyPrefix(argument, "--passphrase", "--password") ||
+			slices.Contains([]string{"login", "secret", "secrets", "kinit", "cryptsetup", "su"}, argument)
+	})
+}
+
+// fedValue reads the first argument that is neither an option nor a format. Of user:password it takes the password.
+func fedValue(text string, at int) (match, bool) {
+	v := readValue(text, skip(text, at, isSpace), "|;")
+	for range 2 {
+		if hasAnyPrefix(v.text, "-", "%s") {
+			v = readValue(text, skip(text, v.end(text)+len(v.quote), isSpace), "|;")
+		}
+	}
+	m := match{v.from, v.end(text), "password"}
+	fed := v.text
+	if user, password, isPair := strings.Cut(fed, ":"); isPair && consistsOf(user, isWord) {
+		m.from += len(user) + 1
+		fed = password
+	}
+	return m, len(fed) >= 4 && consistsOf(strings.ReplaceAll(fed, `\n`, ""), isBare) && !isPlaceholder(fed) && !isProse(fed) && !namesACredential(fed)
+}
