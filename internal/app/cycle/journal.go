@@ -40,7 +40,7 @@ func snapshot(tx *review.Tx, report *Report) error {
 	if nothingSinceFirst || !journal.SnapshotsByItself(&tx.W.Config) {
 		return nil
 	}
-	taken, err := journal.Snapshot(tx.W)
+	taken, err := journal.SnapshotUnasked(tx.W)
 	if first := done.Snapshot; first != nil {
 		taken.Commit = cmp.Or(taken.Commit, first.Commit)
 		taken.Files = append(taken.Files, first.Files...)

@@ -8,6 +8,7 @@ import (
 	"hone/internal/loop/reflection"
 	"hone/internal/loop/review"
 	"hone/internal/memory/dream"
+	"hone/internal/memory/journal"
 	"hone/internal/model/entry"
 	"hone/internal/model/verdict"
 	"hone/internal/store/history"
@@ -38,6 +39,8 @@ type Status struct {
 	Spooled int `json:"spooled"`
 	// UnsyncedSince is the date of the remote's ledger, if this one is days ahead of it.
 	UnsyncedSince *time.Time `json:"unsynced_since"`
+	// HeldBack names the untracked files that snapshots leave until the user agrees.
+	HeldBack []string `json:"held_back"`
 	// Next is the most useful command to run now.
 	Next string `json:"next"`
 }
@@ -70,6 +73,7 @@ func StatusOf(view *review.View) (*Status, error) {
 	}
 	spooled, _ := hook.Spool(w).Waiting() // doctor reports a spool that cannot be read.
 	s.Spooled = len(spooled)
+	s.HeldBack = journal.AwaitingConsent(w)
 	s.UnsyncedSince = unsyncedSince(w)
 	local, err := w.Local()
 	if last, ran := local.LastCycle[w.Config.Ledger]; ran {

@@ -2,30 +2,37 @@ package doctor
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"hone/internal/loop/capture"
+	"hone/internal/loop/review"
+	"hone/internal/memory/journal"
+	"hone/internal/model/event"
 	"hone/internal/store/turns"
+	"hone/internal/text/strutil"
 	"hone/internal/text/textfile"
 )
+
+const orExcept = "; if it is none, add it to secrets.exceptions"
 
 func (e *checkRun) secrets() ([]Finding, error) {
 	findings, err := e.eachFile(func(name string, content []byte) (findings []Finding) {
 		for _, secret := range e.w.Secrets.Find(textfile.Decode(content)) {
-			findings = append(findings, found(Problem, "move it out of the file and change it; if it is none, add it to secrets.exceptions",
+			findings = append(findings, found(Problem, "move it out of the file and change it"+orExcept,
 				"%s:%d looks like a secret (%s)", name, secret.Line, secret.Kind))
 		}
 		return findings
 	})
-	if err != nil {
-		return findings, err
+	for _, check := range []func() ([]Finding, error){e.purgedEntries, e.secretsInLedger, e.secretsInTurns, e.secretsInSummaries} {
+		if err != nil {
+			break
+		}
+		var more []Finding
+		more, err = check()
+		findings = append(findings, more...)
 	}
-	inLedger, err := e.secretsInEntries()
-	findings = append(findings, inLedger...)
-	if err != nil {
-		return findings, err
-	}
-	inTurns, err := e.secretsInTurns()
-	return append(findings, inTurns...), err
+	return findings, err
 }
 
 // secretsInTurns finds what was typed before a pattern was added. A turn that became an entry is reported as that entry.
@@ -35,7 +42,7 @@ func (e *checkRun) secretsInTurns() (findings []Finding, err error) {
 		return nil, err
 	}
 	for _, turn := range stored {
-		if holds, _ := capture.RedactAgain(e.w, &turn); !holds {
+		if !capture.RedactAgain(e.w, &turn) {
 			continue
 		}
 		record, err := e.w.Index.EntryAddedBy(capture.EntryOfStep(turn.ID))
@@ -44,31 +51,61 @@ func (e *checkRun) secretsInTurns() (findings []Finding, err error) {
 		}
 		if record == nil {
 			id := turns.EvidenceID(turn.ID)
-			remedy := "hone forget --purge " + id + "; if it is none, add it to secrets.exceptions"
+			remedy := "hone forget --purge " + id + orExcept
 			findings = append(findings, found(Problem, remedy, "the typed turn %s holds what looks like a secret", id))
 		}
 	}
 	return findings, nil
 }
 
-// secretsInEntries finds what got in before a pattern was added, and what a fetch brought back after a purge.
-func (e *checkRun) secretsInEntries() (findings []Finding, err error) {
-	for _, forgotten := range []bool{false, true} {
-		records, err := e.w.Index.Entries(forgotten)
+// purgedEntries finds what a fetch brought back after a purge.
+func (e *checkRun) purgedEntries() (findings []Finding, err error) {
+	records, err := e.w.Index.Entries(true)
+	if err != nil {
+		return nil, err
+	}
+	for _, record := range records {
+		if back, err := capture.WasPurged(e.w, record); err != nil {
+			return findings, err
+		} else if back {
+			remedy := fmt.Sprintf("hone forget --purge %s, then git push --force REMOTE %s", record.ID, e.w.Config.Ledger)
+			findings = append(findings, found(Problem, remedy, "%s was purged, but a copy of the old ledger holds it", record.ID))
+		}
+	}
+	return findings, nil
+}
+
+// secretsInLedger finds what got in before a pattern was added, in events of any type.
+func (e *checkRun) secretsInLedger() (findings []Finding, err error) {
+	const remedy = "hone forget --secrets" + orExcept
+	events, err := review.EventsWithSecrets(e.w)
+	if err != nil {
+		return nil, err
+	}
+	others := map[event.Type]int{}
+	for _, holder := range events {
+		record, err := e.w.Index.EntryAddedBy(holder.ID)
 		if err != nil {
 			return findings, err
 		}
-		for _, record := range records {
-			purge := "hone forget --purge " + record.ID
-			if back, err := capture.WasPurged(e.w, record); err != nil {
-				return findings, err
-			} else if back {
-				remedy := fmt.Sprintf("%s, then git push --force REMOTE %s", purge, e.w.Config.Ledger)
-				findings = append(findings, found(Problem, remedy, "%s was purged, but a copy of the old ledger holds it", record.ID))
-			} else if holds, _ := capture.RedactAgain(e.w, &record.Entry); holds {
-				findings = append(findings, found(Problem, purge+"; if it is none, add it to secrets.exceptions", "%s holds what looks like a secret", record.ID))
-			}
+		switch {
+		case record != nil:
+			findings = append(findings, found(Problem, "hone forget --purge "+record.ID+orExcept, "%s holds what looks like a secret", record.ID))
+		case holder.Type == event.ProposalOpened:
+			findings = append(findings, found(Problem, remedy, "the proposal %s holds what looks like a secret", holder.Subject))
+		default:
+			others[holder.Type]++
 		}
+	}
+	for _, kind := range slices.Sorted(maps.Keys(others)) {
+		findings = append(findings, found(Problem, remedy, "what looks like a secret is in %s of the ledger", strutil.Plural(others[kind], string(kind)+" event")))
+	}
+	return findings, nil
+}
+
+func (e *checkRun) secretsInSummaries() (findings []Finding, err error) {
+	for _, name := range journal.SecretsIn(e.w).OnDisk() {
+		findings = append(findings, found(Problem, "hone forget --secrets"+orExcept, "what hone wrote in %s holds what looks like a secret", name))
 	}
 	return findings, nil
 }

@@ -56,12 +56,24 @@ func Purge(tx *review.Tx, id string) (result Result, err error) {
 	if err != nil {
 		return result, err
 	}
+	return erase(tx, quotes, func(inCommits bool) (review.Forgotten, error) {
+		// A branch with commits to rewrite has the words too, or a secret that today's patterns find.
+		target.LocalOnly = target.LocalOnly && !inCommits
+		return tx.Purge(target)
+	})
+}
+
+// Secrets applies today's secret patterns wherever a purge does, and forgets no entry.
+func Secrets(tx *review.Tx) (Result, error) {
+	return erase(tx, journal.SecretsIn(tx.W), tx.PurgeSecrets)
+}
+
+// erase takes the quotes out of the journal and hone's commits of it, and then has the ledger purged.
+func erase(tx *review.Tx, quotes *journal.Quotes, purge func(inCommits bool) (review.Forgotten, error)) (result Result, err error) {
 	planned, err := tx.W.Editor.PlanRewrite(guidance.Erasure{Folder: journal.Folder, Edit: quotes.Strike})
 	if err != nil {
 		return result, err
 	}
-	// A branch with commits to rewrite has the words too, or a secret that today's patterns find.
-	target.LocalOnly = target.LocalOnly && planned.First == ""
 	var obstacle error
 	if result.Rewritten, obstacle = rewrite(tx, planned); obstacle != nil && problem.ClassOf(obstacle) != problem.Refusal {
 		return result, obstacle
@@ -75,7 +87,7 @@ func Purge(tx *review.Tx, id string) (result Result, err error) {
 	if result.Rewritten > 0 {
 		result.Edited = slices.Compact(slices.Sorted(slices.Values(append(edited, planned.Files...))))
 	}
-	if result.Forgotten, err = tx.Purge(target); err != nil {
+	if result.Forgotten, err = purge(planned.First != ""); err != nil {
 		return result, err
 	}
 	if stillInHistory := planned.First != "" && tx.W.Repo.Has(planned.First); !stillInHistory {

@@ -21,7 +21,7 @@ import (
 )
 
 const (
-	conversationsDir = "conversations"
+	conversationsDir = workspace.ConversationsDir
 	// stateLock guards the small files that hooks rewrite. Its time is that of the last hook.
 	stateLock = "state.lock"
 )

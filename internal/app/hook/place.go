@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"path/filepath"
 	"sync"
 	"sync/atomic"
 
@@ -59,7 +58,7 @@ func (r *run) openView(p *place) *review.View {
 
 // privatePath names a file among those that hooks keep for one ledger.
 func privatePath(w *workspace.Workspace, name ...string) string {
-	return filepath.Join(append([]string{w.Repo.PrivateDir(), "hooks", w.Ledger.FileName()}, name...)...)
+	return w.HookPath(name...)
 }
 
 // Spool returns the queue of what hooks saw and the ledger does not have yet.

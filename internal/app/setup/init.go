@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"hone/internal/external/host/openclaw"
+	"hone/internal/memory/journal"
 	"hone/internal/model/config"
 	"hone/internal/problem"
 	"hone/internal/store/fsutil"
@@ -36,6 +37,8 @@ type Result struct {
 	Ledger    string   `json:"ledger"`
 	Created   bool     `json:"created"`
 	Warnings  []string `json:"warnings"`
+	// Snapshots says what the cycle and sync will commit by themselves. It is empty where they commit nothing.
+	Snapshots string `json:"snapshots"`
 }
 
 // Init makes a folder a workspace. It overwrites nothing, and finishes what an earlier attempt left undone.
@@ -82,6 +85,7 @@ func Init(request Request, options workspace.Options) (result Result, err error)
 		return result, err
 	}
 	_ = w.Index.Refresh() // A hook will not build the index. The next command reports whatever is wrong with it.
+	result.Snapshots = describeSnapshots(w)
 	result.Warnings = append(result.Warnings, cautions(repo, settings, request)...)
 	if err := w.Register(); err != nil {
 		result.Warnings = append(result.Warnings, "`hone cycle --all` will not cover this workspace: "+err.Error())
@@ -102,6 +106,17 @@ func makeFolder(given string) (string, error) {
 		return "", problem.Refused("%s is a bare repository or inside a git directory", dir).Next("choose a folder of a work tree")
 	}
 	return dir, nil
+}
+
+func describeSnapshots(w *workspace.Workspace) string {
+	if !journal.SnapshotsByItself(&w.Config) {
+		return ""
+	}
+	const what = "Each cycle and sync commits a snapshot of the guidance files (such as AGENTS.md, MEMORY.md and USER.md), the skills and memory/"
+	if journal.NeedsConsent(w) {
+		return what + ". This repository has a remote, so untracked files wait until you have run `hone snapshot` once."
+	}
+	return what + ", untracked files too. Put in .gitignore what must stay out, or run `hone config set snapshot off`."
 }
 
 func cautions(repo *gitrepo.Repo, settings config.Config, request Request) (warnings []string) {

@@ -38,8 +38,11 @@ func entryCommands() []command {
 				choiceFlag("status", entry.Statuses), text("commit", "the commit that dealt with it"), text("pr", "the pull request that dealt with it"),
 				&cli.StringFlag{Name: "notes", Aliases: []string{"note"}, Usage: "what was done"},
 			}},
-		{name: "forget", args: "ID", summary: "hide an entry, or a typed turn that a brief names, from every list and count", example: "forget ERR-20261225-7K3Q9F", run: runForget,
-			flags: []cli.Flag{toggle("purge", "also rewrite the ledger and hone's unpushed commits without it, and run git gc --prune=now")}},
+		{name: "forget", args: "[ID]", summary: "hide an entry, or a typed turn that a brief names, from every list and count", example: "forget ERR-20261225-7K3Q9F", run: afterFlush(runForget),
+			flags: []cli.Flag{
+				toggle("purge", "also rewrite the ledger and hone's unpushed commits without it, and run git gc --prune=now"),
+				toggle("secrets", "with no ID: purge whatever today's secret patterns find in any stored text"),
+			}},
 		{name: "patterns", summary: "list the entries that are the same lesson", example: "patterns --all", run: afterFlush(runPatterns),
 			flags: []cli.Flag{toggle("all", "patterns of one occurrence too")}},
 	}
@@ -188,6 +191,12 @@ func (c *call) amend(amendment entry.Amendment) error {
 }
 
 func runForget(c *call) error {
+	if c.Bool("secrets") && c.NArg() > 0 {
+		return problem.Usage("--secrets takes no ID").Next("`hone forget --purge ID` purges the secrets too")
+	}
+	if !c.Bool("secrets") && c.NArg() == 0 {
+		return problem.Usage("ID is missing").Next("usage: hone forget ID")
+	}
 	if workspace.IsPatternID(c.arg(0)) {
 		return problem.Usage("forget takes an entry, not a pattern").Next("list its entries with `hone show %s`", c.arg(0))
 	}
@@ -196,18 +205,22 @@ func runForget(c *call) error {
 		if c.Bool("purge") {
 			hide = forget.Purge
 		}
+		if c.Bool("secrets") {
+			hide = func(tx *review.Tx, _ string) (forget.Result, error) { return forget.Secrets(tx) }
+		}
 		result, err := hide(tx, c.arg(0))
 		if err != nil {
 			return err
 		}
 		return c.result(result, func() {
+			purged := cmp.Or(result.ID, "what the secret patterns find")
 			switch {
 			case len(result.InHistory) > 0:
-				c.sayIn(yellow, "Purged %s from this clone's ledger, but other commits still quote it.", result.ID)
+				c.sayIn(yellow, "Purged %s from this clone's ledger, but other commits still quote it.", purged)
 			case result.LocalOnly:
-				c.say("Purged %s from this machine. Git holds none of its words.", result.ID)
+				c.say("Purged %s from this machine. Git holds none of its words.", purged)
 			case result.Purged:
-				c.say("Purged %s from this clone's ledger and its history.", result.ID)
+				c.say("Purged %s from this clone's ledger and its history.", purged)
 			default:
 				c.say("Forgot %s. It is hidden, not erased; for a secret, add --purge.", result.ID)
 			}

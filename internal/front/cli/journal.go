@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
@@ -159,7 +160,29 @@ func (c *call) printSnapshot(taken journal.Snapshotted) {
 		c.say("Would commit a snapshot of %s.", files)
 	}
 	c.printLosses(taken.Lost)
-	printSome(c, taken.Held, func(held guidance.Held) { c.sayIn(yellow, "Held back %s: %s", held.Path, held.Reason) })
+	var untracked []string
+	var others []guidance.Held
+	for _, held := range taken.Held {
+		if held.Reason == guidance.AwaitsConsent {
+			untracked = append(untracked, held.Path)
+		} else {
+			others = append(others, held)
+		}
+	}
+	if len(untracked) > 0 {
+		c.sayIn(yellow, "Held back %s.", awaitingConsent(untracked))
+	}
+	printSome(c, others, func(held guidance.Held) { c.sayIn(yellow, "Held back %s: %s", held.Path, held.Reason) })
+}
+
+// awaitingConsent describes the untracked files that snapshots leave, and how to agree.
+func awaitingConsent(files []string) string {
+	const named = 3
+	list := strings.Join(files[:min(len(files), named)], ", ")
+	if len(files) > named {
+		list += fmt.Sprintf(" and %d more", len(files)-named)
+	}
+	return list + ": untracked, and a push would publish them. `hone snapshot` commits them, and new files from then on"
 }
 
 func (c *call) printJournal(r *cycle.Report) {

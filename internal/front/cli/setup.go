@@ -57,6 +57,9 @@ func runInit(c *call) error {
 			return
 		}
 		c.say("Made %s a %s workspace; its ledger is the branch %s.", result.Workspace, result.Kind, result.Ledger)
+		if result.Snapshots != "" {
+			c.say("%s", result.Snapshots)
+		}
 		offerErr = c.offerImports(result.Workspace, report.Importable)
 		if len(report.Importable) == 0 {
 			c.say(`Next: hone log error "what went wrong" --fix "what works", or hone import DIR to bring in an older system's data`)

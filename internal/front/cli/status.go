@@ -43,6 +43,9 @@ func runStatus(c *call) error {
 			if s.UnsyncedSince != nil {
 				c.field("Unsynced", "since "+date(*s.UnsyncedSince))
 			}
+			if len(s.HeldBack) > 0 {
+				c.field("Held back", awaitingConsent(s.HeldBack))
+			}
 			if s.LastCycle != nil {
 				c.field("Last cycle", date(*s.LastCycle))
 			}

@@ -19,7 +19,8 @@ import (
 func syncCommands() []command {
 	return []command{
 		{name: "sync", args: "[REMOTE]", summary: "fetch, merge and push the ledger, the proposals and the workspace's branch", example: "sync origin --dry-run", run: runSync,
-			flags: []cli.Flag{text("keep", "where both sides changed the same text, keep: "+join(merge.Choices())), dryRun()}},
+			flags: []cli.Flag{text("keep", "where both sides changed the same text, keep: "+join(merge.Choices())),
+				toggle("follow", "take the remote's rewritten ledger, and keep only the events that this clone has not sent"), dryRun()}},
 		{name: "clone", args: "URL DIR", summary: "copy a workspace from a repository or a bundle", example: "clone git@example.com:me/agent.git ~/agent", run: runClone},
 		{name: "export", args: "DEST", summary: "push the workspace to a URL or a path, or write it to a .bundle file", example: "export ~/backups/agent.bundle", run: runExport,
 			flags: []cli.Flag{exportFormatFlag(), dryRun()}},
@@ -33,7 +34,7 @@ func (c *call) gitMayPrompt() bool {
 }
 
 func runSync(c *call) error {
-	request := gitsync.Request{Remote: c.arg(0), Keep: choice(c, "keep", merge.Choices()), Attended: c.gitMayPrompt()}
+	request := gitsync.Request{Remote: c.arg(0), Keep: choice(c, "keep", merge.Choices()), Follow: c.Bool("follow"), Attended: c.gitMayPrompt()}
 	request.Announce = func(remote string, cargo gitsync.TransferCounts) {
 		fmt.Fprintln(c.App.ErrWriter, sanitize.Terminal("hone: first push to "+remote+": sending "+cargo.Disclosure()+"."))
 	}

@@ -70,7 +70,7 @@ func TurnTombstones(w *workspace.Workspace, purged *entry.Record) (tombstones []
 		return nil, err
 	}
 	for _, turn := range stored {
-		if !quotes(turn.Text, purged) {
+		if !Quotes(turn.Text, purged) {
 			continue
 		}
 		record, _, err := entryOfTurn(w, turn.ID)
@@ -84,7 +84,8 @@ func TurnTombstones(w *workspace.Workspace, purged *entry.Record) (tombstones []
 	return tombstones, nil
 }
 
-func quotes(text string, purged *entry.Record) bool {
+// Quotes reports whether a text repeats the words of a purged entry.
+func Quotes(text string, purged *entry.Record) bool {
 	if purged.Origin == entry.FromTool {
 		// The text of a tool's entry is a line that any run of it may print.
 		return len(purged.Command) >= shortestQuote && strings.Contains(text, purged.Command)
@@ -100,6 +101,9 @@ func ScrubTurns(w *workspace.Workspace, purged *entry.Record) error {
 }
 
 func scrubTurns(w *workspace.Workspace, purged *entry.Record) error {
+	if err := w.DropHookState(); err != nil {
+		return err
+	}
 	stored, err := w.Turns.Stored()
 	if err != nil || len(stored) == 0 || w.IsDryRun() {
 		return err
@@ -120,13 +124,11 @@ func scrubTurns(w *workspace.Workspace, purged *entry.Record) error {
 			followsPurge[turn.Session] = true
 			continue
 		}
-		if followsPurge[turn.Session] || (purged != nil && quotes(turn.Before, purged)) {
+		if followsPurge[turn.Session] || (purged != nil && Quotes(turn.Before, purged)) {
 			turn.Before = ""
 		}
 		delete(followsPurge, turn.Session)
-		if _, err := RedactAgain(w, &turn); err != nil {
-			return err
-		}
+		RedactAgain(w, &turn)
 		kept = append(kept, turn)
 	}
 	return w.Turns.Replace(kept)

@@ -189,7 +189,9 @@ const automatically = "(applied automatically)"
 
 // commit makes a proposal's commit and records it, together with any further events, as one operation.
 func (tx *Tx) commit(record *change.Record, request guidance.Request, via change.Via, further []event.Event) (*guidance.Plan, error) {
-	check := func(plan *guidance.Plan) error { return fresh(&record.Proposal, plan) }
+	check := func(plan *guidance.Plan) error {
+		return cmp.Or(tx.refuseSecrets(record, plan), fresh(&record.Proposal, plan))
+	}
 	home, err := tx.homeOf(&record.Proposal)
 	if err != nil {
 		return nil, err

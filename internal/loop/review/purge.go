@@ -28,14 +28,36 @@ func (tx *Tx) Purge(target capture.Target) (Forgotten, error) {
 	if err := capture.ScrubTurns(tx.W, record); err != nil {
 		return result, err
 	}
-	// Proposals that never became commits may quote it, in the ledger and on their branches.
-	quoting := tx.drawnFrom(target).Where(func(r *change.Record) bool { return r.Applied == nil })
-	if target.LocalOnly && len(quoting) == 0 {
-		return tx.finishLocalPurge(result)
+	return tx.purgeLedger(target, result)
+}
+
+// PurgeSecrets is a purge with no entry: it only applies today's patterns to all that is stored.
+// inCommits says that commits of the branch held a secret, so that git has objects to drop in any case.
+func (tx *Tx) PurgeSecrets(inCommits bool) (Forgotten, error) {
+	result := Forgotten{Withdrawn: []string{}, Advice: []string{}}
+	if err := capture.ScrubTurns(tx.W, nil); err != nil {
+		return result, err
 	}
-	quoting = append(quoting, tx.Records.Where(func(r *change.Record) bool {
-		return r.Applied == nil && !slices.Contains(quoting, r) && len(tx.W.Secrets.Find(r.Text+"\n"+r.Motivation)) > 0
-	})...)
+	// The mark of a purge must name an entry, so it names one that does not exist.
+	none := &entry.Record{Event: event.RandomID(), Entry: entry.Entry{ID: event.RandomID()}}
+	return tx.purgeLedger(capture.Target{Record: none, LocalOnly: !inCommits}, result)
+}
+
+func (tx *Tx) purgeLedger(target capture.Target, result Forgotten) (Forgotten, error) {
+	record := target.Record
+	// Proposals that never became commits may quote it, in the ledger and on their branches.
+	drawn := tx.drawnFrom(target)
+	quotesIt := func(text string) bool { return capture.Quotes(text, record) }
+	quoting := tx.Records.Where(func(r *change.Record) bool {
+		return r.Applied == nil && (slices.Contains(drawn, r) || capture.AnyText(&r.Proposal, quotesIt) || HoldsSecret(tx.W, r))
+	})
+	if target.LocalOnly && len(quoting) == 0 {
+		if holding, err := EventsWithSecrets(tx.W); err != nil {
+			return result, err
+		} else if len(holding) == 0 {
+			return tx.finishLocalPurge(result)
+		}
+	}
 	purge := ledger.Purge{Event: record.Event, Entry: record.ID, Proposals: []string{}}
 	for _, proposal := range quoting {
 		if proposal.Open() {
@@ -81,7 +103,7 @@ func (tx *Tx) finishLocalPurge(result Forgotten) (Forgotten, error) {
 	result.Purged = true
 	result.LocalOnly = true
 	result.Advice = append(result.Advice,
-		"if other turns hold the secret, add its shape to secrets.patterns and purge this turn again: that redacts the rest",
+		"if other turns hold the secret, add its shape to secrets.patterns and run `hone forget --secrets`",
 		"the host's own transcript still has it, and so may a model that was given a brief",
 	)
 	return result, tx.load()
@@ -132,10 +154,10 @@ func (v *View) purgeAdvice(record *entry.Record, oldTips map[string]gitrepo.Hash
 		}
 	}
 	if slices.ContainsFunc(v.citing(record.ID), func(r *change.Record) bool { return r.IsChange() }) {
-		advice = append(advice, "a rule was committed from this entry; if its wording holds the secret, so do your branch's history and the ledger's copy of that rule")
+		advice = append(advice, "a rule was committed from this entry; if its wording holds the secret, revert it and run `hone forget --secrets`; your branch's history keeps it")
 	}
 	return append(advice,
-		"if other entries or runs hold the secret, add its shape to secrets.patterns and purge one of them: that redacts the rest",
+		"if other entries, runs or proposals hold the secret, add its shape to secrets.patterns and run `hone forget --secrets`",
 		"change the secret: treat it as leaked",
 		fmt.Sprintf("if the ledger was ever pushed, run `hone sync`: it saves what is new there, then gives the `git push --force-with-lease` that replaces %s", branch),
 		"every other clone drops its copy at its next `hone sync`; bundles and backups keep theirs",

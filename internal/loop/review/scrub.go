@@ -3,12 +3,15 @@ package review
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"hone/internal/loop/capture"
 	"hone/internal/model/change"
 	"hone/internal/model/event"
 	"hone/internal/model/payload"
 	"hone/internal/model/session"
+	"hone/internal/problem"
+	"hone/internal/store/guidance"
 	"hone/internal/store/ledger"
 	"hone/internal/store/workspace"
 )
@@ -21,7 +24,13 @@ func Scrubber(w *workspace.Workspace, purges ...ledger.Purge) ledger.Edit {
 				return nil
 			}
 		}
-		return redactedAgain(w, e, line)
+		if e.ID == "" {
+			return []byte(w.Secrets.Redact(string(line)))
+		}
+		if value, found := redactedPayload(w, e); found {
+			return withPayload(&e, value)
+		}
+		return line
 	}
 }
 
@@ -68,19 +77,69 @@ func withPayload(e *event.Event, value any) []byte {
 	return bytes.TrimSpace(e.Line())
 }
 
-// redactedAgain applies today's patterns to a line, which stays as it is unless they find something.
-func redactedAgain(w *workspace.Workspace, e event.Event, line []byte) []byte {
-	format, _ := payload.FormatOf(e.Type)
-	if !format.FreeText {
-		return line
+// redactedPayload applies today's patterns to an event of any type, and reports whether they found a secret.
+func redactedPayload(w *workspace.Workspace, e event.Event) (value any, found bool) {
+	value = payload.Open(e)
+	proposal, isProposal := value.(*change.Proposal)
+	if !isProposal {
+		return value, capture.RedactAgain(w, value)
 	}
-	value, err := format.Decode(e)
+	// While a file still holds the secret, the change that wrote it needs its exact edits to be reverted.
+	edits := proposal.Edits
+	if capture.AnyText(&edits, secretTest(w)) && slices.ContainsFunc(edits, func(edit change.Edit) bool {
+		content, _ := w.Editor.OnDisk(edit.Path) // A file that cannot be read has nothing to revert.
+		return secretTest(w)(string(content))
+	}) {
+		proposal.Edits = nil
+	}
+	found = capture.RedactAgain(w, proposal)
+	proposal.Edits = edits
+	return proposal, found
+}
+
+func secretTest(w *workspace.Workspace) func(text string) bool {
+	return func(text string) bool { return len(w.Secrets.Find(text)) > 0 }
+}
+
+// EventsWithSecrets returns the events, in every copy of the ledger, that a purge would redact with today's patterns.
+func EventsWithSecrets(w *workspace.Workspace) (found []event.Event, err error) {
+	tips, err := w.Ledger.Tips()
 	if err != nil {
-		return line
+		return nil, err
 	}
-	changed, err := capture.RedactAgain(w, value)
-	if !changed || err != nil {
-		return line
+	seen := map[string]bool{}
+	err = w.Ledger.Read(nil, tips, func(events []event.Event, _ []ledger.Damage) error {
+		for _, e := range events {
+			if _, holds := redactedPayload(w, e); holds && !seen[e.ID] {
+				seen[e.ID] = true
+				found = append(found, e)
+			}
+		}
+		return nil
+	})
+	return found, err
+}
+
+// HoldsSecret reports whether today's patterns find a secret in any text of a proposal.
+func HoldsSecret(w *workspace.Workspace, record *change.Record) bool {
+	return capture.AnyText(&record.Proposal, secretTest(w))
+}
+
+// refuseSecrets checks what a proposal's commit would add, and its message. A pattern may be newer than the proposal.
+// A revert passes, since all that it restores or quotes is in the branch's history already.
+func (v *View) refuseSecrets(record *change.Record, plan *guidance.Plan) error {
+	if record.Kind == change.Revert {
+		return nil
 	}
-	return withPayload(&e, value)
+	written := []string{record.Text, record.Motivation, record.Hypothesis}
+	for line := range strings.SplitSeq(plan.Diff, "\n") {
+		if added, isAdded := strings.CutPrefix(line, "+"); isAdded {
+			written = append(written, added)
+		}
+	}
+	if found := v.W.Secrets.Find(strings.Join(written, "\n")); len(found) > 0 {
+		return problem.Refused("%s holds what looks like a secret (%s)", v.Name(record), found[0].Kind).
+			Next("nothing was committed; `hone forget --secrets` takes it out of the ledger; if it is none, add it to secrets.exceptions")
+	}
+	return nil
 }

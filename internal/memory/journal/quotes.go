@@ -10,10 +10,12 @@ import (
 	"strings"
 	"time"
 
+	"hone/internal/loop/capture"
 	"hone/internal/model/entry"
 	"hone/internal/model/event"
 	"hone/internal/model/session"
 	"hone/internal/store/fsutil"
+	"hone/internal/store/ledger"
 	"hone/internal/store/workspace"
 	"hone/internal/text/sanitize"
 	"hone/internal/text/strutil"
@@ -22,10 +24,10 @@ import (
 // forgottenItem stands in for an item, so that the lines after it keep the numbers by which dreams cite them.
 const forgottenItem = "(forgotten)"
 
-// Quotes finds what hone wrote of one entry in summaries and digests. It touches nobody else's text.
+// Quotes finds what hone wrote of some entries in summaries and digests. It touches nobody else's text.
 type Quotes struct {
-	w  *workspace.Workspace
-	id string
+	w   *workspace.Workspace
+	ids []string
 	// requests are the openings of the turn that the entry came from, by which a summary names a task.
 	requests []string
 	// items are those struck so far. A digest may have cut the id off its copy of one.
@@ -35,14 +37,37 @@ type Quotes struct {
 
 // QuotesOf prepares to strike an entry. With redact, today's secret patterns are applied to the other items.
 func QuotesOf(w *workspace.Workspace, record *entry.Record, redact bool) (*Quotes, error) {
-	q := &Quotes{w: w, id: record.ID, redact: redact}
-	activities, err := w.Index.Activities(session.Stream(record.Session, record.At), record.At.Add(-time.Second))
+	q := &Quotes{w: w, redact: redact}
+	return q, q.add(record)
+}
+
+// SecretsIn prepares to apply today's secret patterns, and to strike no entry.
+func SecretsIn(w *workspace.Workspace) *Quotes { return &Quotes{w: w, redact: true} }
+
+// QuotesOfPurged prepares to strike the entries of some purges, which may have been made on another clone.
+func QuotesOfPurged(w *workspace.Workspace, purges map[string]ledger.Purge, redact bool) (*Quotes, error) {
+	q := &Quotes{w: w, redact: redact}
+	for _, purge := range purges {
+		q.ids = append(q.ids, purge.Entry)
+		// Only a clone that has not had the purge yet still knows the entry.
+		if target, unknown := capture.FindTarget(w, purge.Entry); unknown == nil {
+			if err := q.add(target.Record); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return q, nil
+}
+
+func (q *Quotes) add(record *entry.Record) error {
+	q.ids = append(q.ids, record.ID)
+	activities, err := q.w.Index.Activities(session.Stream(record.Session, record.At), record.At.Add(-time.Second))
 	for _, activity := range activities {
 		if activity.Type == event.Turn && activity.Purpose != "" && activity.At.Equal(record.At) && record.Origin == entry.FromUser {
 			q.requests = append(q.requests, requestLine(activity.Purpose)+" (")
 		}
 	}
-	return q, err
+	return err
 }
 
 func requestLine(request string) string {
@@ -77,7 +102,8 @@ func (q *Quotes) Strike(name string, content []byte) (edited []byte, changed boo
 
 func (q *Quotes) without(item string) string {
 	starts := func(prefix string) bool { return strings.HasPrefix(item, prefix) }
-	if strings.Contains(item, q.id) || slices.ContainsFunc(q.requests, starts) || slices.ContainsFunc(q.items, starts) {
+	cites := func(id string) bool { return strings.Contains(item, id) }
+	if slices.ContainsFunc(q.ids, cites) || slices.ContainsFunc(q.requests, starts) || slices.ContainsFunc(q.items, starts) {
 		q.items = append(q.items, strutil.ClipRunes(item, digestItemLength))
 		return forgottenItem
 	}
@@ -89,10 +115,7 @@ func (q *Quotes) without(item string) string {
 
 // StrikeOnDisk edits the files as they are on disk, and names those that changed.
 func (q *Quotes) StrikeOnDisk() (edited []string, err error) {
-	files := os.DirFS(q.w.Dir)
-	summaries, _ := fs.Glob(files, SummaryFolder+"/*.md") // The patterns are valid.
-	logs, _ := fs.Glob(files, Folder+"/*.md")
-	for _, name := range append(summaries, logs...) {
+	for _, name := range q.files() {
 		err = errors.Join(err, q.w.Lock(func() error {
 			changed, err := q.strikeFile(name)
 			if changed {
@@ -102,6 +125,23 @@ func (q *Quotes) StrikeOnDisk() (edited []string, err error) {
 		}))
 	}
 	return edited, err
+}
+
+// OnDisk names the files that StrikeOnDisk would edit.
+func (q *Quotes) OnDisk() []string {
+	return slices.DeleteFunc(q.files(), func(name string) bool {
+		content, _ := q.w.Editor.OnDisk(name) // hone writes to no file that it cannot read.
+		_, changed := q.Strike(name, content)
+		return !changed
+	})
+}
+
+// files lists the summaries, and then the daily logs.
+func (q *Quotes) files() []string {
+	files := os.DirFS(q.w.Dir)
+	summaries, _ := fs.Glob(files, SummaryFolder+"/*.md") // The patterns are valid.
+	logs, _ := fs.Glob(files, Folder+"/*.md")
+	return append(summaries, logs...)
 }
 
 func (q *Quotes) strikeFile(name string) (changed bool, err error) {

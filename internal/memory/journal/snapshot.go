@@ -3,6 +3,7 @@ package journal
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"hone/internal/model/config"
 	"hone/internal/store/gitrepo"
 	"hone/internal/store/guidance"
+	"hone/internal/store/ledger"
 	"hone/internal/store/workspace"
 	"hone/internal/text/sanitize"
 )
@@ -36,9 +38,17 @@ func SnapshotsByItself(settings *config.Config) bool {
 }
 
 // Snapshot commits the guidance files, the skills and memory/ as they are on disk, and no other file.
-func Snapshot(w *workspace.Workspace) (Snapshotted, error) {
+// It is for a user who asked, and so agrees that snapshots take untracked files from now on.
+func Snapshot(w *workspace.Workspace) (Snapshotted, error) { return snapshot(w, false) }
+
+// SnapshotUnasked is the snapshot of a cycle, a sync or an export. It leaves untracked files that wait for the user's consent.
+func SnapshotUnasked(w *workspace.Workspace) (Snapshotted, error) {
+	return snapshot(w, NeedsConsent(w))
+}
+
+func snapshot(w *workspace.Workspace, trackedOnly bool) (Snapshotted, error) {
 	result := Snapshotted{Files: []string{}, Held: []guidance.Held{}, DryRun: w.IsDryRun()}
-	request := guidance.Request{AsFound: snapshotRoots(w), Except: []string{workspace.HookContext}}
+	request := snapshotRequest(w, trackedOnly)
 	err := w.Lock(func() error {
 		if err := w.Editor.Settled(); err != nil {
 			return err
@@ -51,7 +61,10 @@ func Snapshot(w *workspace.Workspace) (Snapshotted, error) {
 			result.Lost, err = review.Losses(w, plan.Files())
 		}
 		if err == nil && !w.IsDryRun() {
-			by := guidance.Authorship{Author: w.Author(), When: w.Now, Message: snapshotMessage(plan.Files())}
+			if err := strikePurged(w, plan.Files()); err != nil {
+				return err
+			}
+			by := guidance.Authorship{Author: w.Author(), When: w.Now, Message: snapshotMessage(plan.Files(), trackedOnly)}
 			plan, result.Commit, err = w.Editor.Apply(guidance.Commitment{Request: request, Authorship: by})
 		}
 		if err == nil {
@@ -64,6 +77,41 @@ func Snapshot(w *workspace.Workspace) (Snapshotted, error) {
 		return result, nil
 	}
 	return result, err
+}
+
+// strikePurged takes out of the files that are about to be committed the quotes of every entry that was ever purged.
+func strikePurged(w *workspace.Workspace, files []string) error {
+	tips, err := w.Ledger.Tips()
+	if err != nil {
+		return err
+	}
+	all := map[string]ledger.Purge{}
+	for _, tip := range tips {
+		purges, err := w.Ledger.Purges(tip)
+		if err != nil {
+			return err
+		}
+		maps.Copy(all, purges)
+	}
+	if len(all) == 0 {
+		return nil
+	}
+	quotes, err := QuotesOfPurged(w, all, false)
+	if err != nil {
+		return err
+	}
+	for _, name := range quotes.files() {
+		if slices.Contains(files, name) {
+			if _, err := quotes.strikeFile(name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func snapshotRequest(w *workspace.Workspace, trackedOnly bool) guidance.Request {
+	return guidance.Request{AsFound: snapshotRoots(w), Except: []string{workspace.HookContext}, TrackedOnly: trackedOnly, Private: hostsOwn}
 }
 
 // FolderChanged is when a file was last added to memory/ itself, or replaced there. It is zero if there is no such folder.
@@ -86,10 +134,14 @@ func snapshotRoots(w *workspace.Workspace) []string {
 	return roots
 }
 
-func snapshotMessage(files []string) string {
+func snapshotMessage(files []string, trackedOnly bool) string {
 	const listed = 20
 	var message strings.Builder
-	message.WriteString(guidance.SnapshotSubject + "\n\nCommitted as found on disk:\n\n")
+	message.WriteString(guidance.SnapshotSubject)
+	if trackedOnly {
+		message.WriteString(", tracked files only")
+	}
+	message.WriteString("\n\nCommitted as found on disk:\n\n")
 	for _, file := range files[:min(len(files), listed)] {
 		fmt.Fprintf(&message, "  ./%s\n", sanitize.Line(file))
 	}

@@ -3,6 +3,8 @@
 package payload
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"sync"
 
@@ -18,8 +20,6 @@ import (
 type Format struct {
 	// Decode returns a pointer to the payload.
 	Decode func(event.Event) (any, error)
-	// FreeText means that it holds captured text, which a purge redacts again.
-	FreeText bool
 }
 
 // FormatOf returns the format of a type, and false for a type from a later release.
@@ -40,7 +40,6 @@ var formats = sync.OnceValue(func() map[event.Type]Format {
 		event.Turn:  withText[session.Activity](),
 		event.Reset: exact[session.Activity](),
 
-		// A proposal's edits must stay as they are, or its change could not be reverted.
 		event.ProposalOpened:    exact[change.Proposal](),
 		event.ProposalShown:     exact[none](),
 		event.ProposalRejected:  withText[change.Closing](),
@@ -84,9 +83,21 @@ func exact[T any]() Format {
 }
 
 func withText[T any]() Format {
-	format := exact[T]()
-	format.FreeText = true
-	return format
+	return exact[T]()
+}
+
+// Open returns a pointer to an event's payload. One of a later release's type, or a damaged one, comes as plain JSON values.
+func Open(e event.Event) any {
+	if format, found := FormatOf(e.Type); found {
+		if value, err := format.Decode(e); err == nil {
+			return value
+		}
+	}
+	var plain any
+	decoder := json.NewDecoder(bytes.NewReader(e.Data))
+	decoder.UseNumber()
+	_ = decoder.Decode(&plain) // The line was parsed, so this fails only if there is no payload.
+	return &plain
 }
 
 // Check reports an event of a known type whose payload cannot be read. The folds skip such events.

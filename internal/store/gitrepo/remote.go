@@ -186,3 +186,15 @@ func (r *Repo) Push(m Remote, updates []Update) (refused map[string]string, err 
 	}
 	return refused, err
 }
+
+// HasRemote reports whether any remote is configured.
+func (r *Repo) HasRemote() bool {
+	names, err := r.git("remote")
+	return names != "" || err != nil
+}
+
+// ForkPoint returns the newest commit that a remote-tracking branch ever had and that tip contains, or none.
+func (r *Repo) ForkPoint(tracking string, tip Hash) Hash {
+	hash, _ := r.git("merge-base", "--fork-point", tracking, string(tip)) // git fails if there is none.
+	return Hash(hash)
+}

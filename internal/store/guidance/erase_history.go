@@ -14,6 +14,8 @@ import (
 // Erasure takes text out of the files of one folder, in every commit of the checked-out branch.
 type Erasure struct {
 	Folder string
+	// Since, if set, leaves out the commits that it contains.
+	Since gitrepo.Hash
 	// Edit gets a commit's files deepest first, named from the workspace.
 	Edit func(name string, content []byte) (edited []byte, changed bool)
 }
@@ -40,7 +42,7 @@ func (e *Editor) PlanRewrite(erasure Erasure) (*Rewrite, error) {
 	if resolved, err := e.Resolve(folder); err == nil {
 		folder = resolved
 	}
-	commits, err := e.Repo.Log(head.Commit, "", gitrepo.Query{Path: e.RepoPath(folder)})
+	commits, err := e.Repo.Log(head.Commit, erasure.Since, gitrepo.Query{Path: e.RepoPath(folder)})
 	if err != nil {
 		return nil, err
 	}

@@ -33,6 +33,10 @@ type Request struct {
 	Writer slot.Writer
 	// AsFound names files and folders to commit as they are on disk, all but Except. If it is set, the other fields are ignored.
 	AsFound, Except []string
+	// TrackedOnly holds back those of them that git does not have yet.
+	TrackedOnly bool
+	// Private, if set, returns the file or folder to hold back for good because of one of them, or "".
+	Private func(name string, content []byte) string
 }
 
 // Plan is a request worked out against the repository as it is now. A preview

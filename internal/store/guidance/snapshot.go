@@ -17,6 +17,9 @@ import (
 // SnapshotSubject starts the message of a commit that takes files as they were found.
 const SnapshotSubject = "hone: snapshot guidance and memory"
 
+// AwaitsConsent is why a request for tracked files only holds another back.
+const AwaitsConsent = "it is untracked and this repository has a remote; `hone snapshot` commits it, and new files from then on"
+
 // Held is a file that stays uncommitted, and why.
 type Held struct {
 	Path   string `json:"path"`
@@ -63,7 +66,16 @@ func (e *Editor) planAsFound(plan *Plan, request Request) error {
 		}
 		seen[u.Path] = true
 		name := strings.TrimPrefix(u.Path, e.RepoPath("")+"/")
+		if private := e.privatePart(request, name); private != "" {
+			if held := (Held{private, "it is a host's transcript or private state, which no snapshot takes"}); !slices.Contains(plan.Held, held) {
+				plan.Held = append(plan.Held, held)
+			}
+			continue
+		}
 		reason := e.reasonToHold(u, transformed[u.Path])
+		if reason == "" && request.TrackedOnly && u.Committed.Hash == "" && u.Staged.Hash == "" {
+			reason = AwaitsConsent
+		}
 		if reason == "" {
 			if reason, err = e.addAsFound(plan, name, u); err != nil {
 				return err
@@ -77,6 +89,18 @@ func (e *Editor) planAsFound(plan *Plan, request Request) error {
 		return problem.Refused("%w", ErrNoChange).Next("see `git status`")
 	}
 	return nil
+}
+
+// privatePart asks a request whether a file is private. The deletion of one is not.
+func (e *Editor) privatePart(request Request, name string) string {
+	if request.Private == nil {
+		return ""
+	}
+	content, err := e.OnDisk(name)
+	if content == nil && err == nil {
+		return ""
+	}
+	return request.Private(name, content)
 }
 
 // isDisposable reports whether an untracked path is a build product, a temporary file or the like, and not worth reporting.

@@ -13,6 +13,10 @@ const digitsAndSigns = "0123456789!@#$%^&*"
 // link, the more the value must look like one.
 func (l label) accepts(v value, how link, after string) bool {
 	s := v.text
+	// This is the usual case, a sentence that mentions a secret, so it is ruled out first.
+	if how == beside && consistsOf(s, isLower) && len(s) < 16 {
+		return false
+	}
 	if isPlaceholder(s) || isProse(s) || isVersion(s) || strings.HasPrefix(after, "…") || (strings.HasPrefix(after, "...") && len(s) < 20) {
 		return false
 	}

@@ -47,6 +47,9 @@ func valueFrom(text string, at int) value {
 // secretInPhrase reads on along the label's line, as in ['--password', 'X'], ${PASSWORD:-X} and "password for root: X".
 func (l label) secretInPhrase(text string, end int) (match, bool) {
 	const mostWords = 6
+	if _, lineEnd := lineAround(text, end); !contains(text[end:lineEnd], isUpperOrDigit) {
+		return match{}, false
+	}
 	at := end
 	previous := ""
 	for count := 0; count <= mostWords; count++ {
@@ -132,6 +135,9 @@ func (l label) secretInRecord(text string, end int) (match, bool) {
 
 // secretsInColumn reads down a table whose header has the label as a cell.
 func (l label) secretsInColumn(text string, end int) (found []match) {
+	if byteAt(text, end) == ' ' && isAlnum(byteAt(text, end+1)) {
+		return nil
+	}
 	start, lineEnd := lineAround(text, end)
 	header := text[start:lineEnd]
 	if byteAt(text, lineEnd) != '\n' || strings.ContainsAny(header, ":=(.") {

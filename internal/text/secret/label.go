@@ -59,7 +59,7 @@ func classify(text string, from, to int) label {
 		if l.certainty >= likely || (l.certainty == possible && !suffixed) {
 			return l
 		}
-		if strutil.HasWord(attributes, parts[last]) {
+		if last > 0 && strutil.HasWord(attributes, parts[last]) {
 			break
 		}
 	}
@@ -91,6 +91,7 @@ func classifyWords(text string, from, to int, parts []string) label {
 		}
 	}
 	switch {
+	case !mayBeLabel(last) && last != "base" && last != "data":
 	case compound && strutil.HasWord(harmless, qualifier), qualifier == "unexpected", qualifier == "public", name == "NOPASSWD":
 	case name == "PASS" && byteAt(text, to) != '=': // a test's result
 	case hasAnySuffix(last, "password", "passphrase", "passcode", "storepass", "keypass", "requirepass", "masterauth", "rootpw", "bindpw"):

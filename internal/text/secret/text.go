@@ -19,7 +19,9 @@ func isDotted(c byte) bool { return isWord(c) || c == '.' }
 func isBase64(c byte) bool { return isAlnum(c) || oneOf(c, "+/=") }
 
 // isBare reports whether the byte can be part of a value that has no quotes around it.
-func isBare(c byte) bool { return ' ' < c && c < 0x7f && !oneOf(c, "\"'`\\") }
+func isBare(c byte) bool {
+	return ' ' < c && c < 0x7f && c != '"' && c != '\'' && c != '`' && c != '\\'
+}
 
 func oneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
 

@@ -30,6 +30,9 @@ func readValue(text string, at int, stops string) value {
 	window := text[at:min(len(text), at+lookahead)]
 	v := value{from: at, stops: stops}
 	for _, q := range quotes {
+		if byteAt(window, 0) != q[0][0] {
+			continue
+		}
 		rest, ok := strings.CutPrefix(window, q[0])
 		if !ok {
 			continue
@@ -61,7 +64,7 @@ func closingQuote(s, quote string) int {
 	return -1
 }
 
-func (v value) continues(c byte) bool { return isBare(c) && !oneOf(c, v.stops) }
+func (v value) continues(c byte) bool { return isAlnum(c) || (isBare(c) && !oneOf(c, v.stops)) }
 
 // end returns the offset at which the whole value ends.
 func (v value) end(text string) int {
@@ -73,6 +76,9 @@ func (v value) end(text string) int {
 
 // trimPunctuation drops what belongs to the sentence or the brackets around a value.
 func trimPunctuation(s string) string {
+	if isAlnum(byteAt(s, len(s)-1)) {
+		return s
+	}
 	cutset := ".,;:"
 	for _, pair := range []string{"()", "[]", "{}", "<>"} {
 		if !strings.Contains(s, pair[:1]) {

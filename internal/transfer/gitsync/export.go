@@ -156,6 +156,9 @@ func (s *session) checkNotBehind() error {
 	if s.head, err = s.w.Repo.Head(); err != nil {
 		return err
 	}
+	if err := s.refuseRewrites(news.tips); err != nil {
+		return err
+	}
 	ledgerBehind := s.theirLedger() != "" && !s.contains(news.since, s.theirLedger())
 	branchBehind := s.ownsBranch && s.theirBranch() != "" && !s.contains(s.head.Commit, s.theirBranch())
 	if ledgerBehind || branchBehind {

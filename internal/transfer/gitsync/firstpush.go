@@ -59,6 +59,8 @@ type pushHistory struct {
 	Last string `json:"last,omitempty"`
 	// SentTo holds the addresses that it has pushed to.
 	SentTo []string `json:"sent_to"`
+	// Shared holds, by address and branch, the last commit that both this clone and the remote had.
+	Shared map[string]gitrepo.Hash `json:"shared,omitempty"`
 }
 
 func pushHistoryPath(w *workspace.Workspace) string {
@@ -104,10 +106,14 @@ func recordPush(w *workspace.Workspace, remote gitrepo.Remote, synced bool) erro
 			return nil
 		}
 		all[w.Config.Ledger] = known
-		content, err := json.MarshalIndent(all, "", "  ")
-		if err != nil {
-			return err
-		}
-		return w.Repo.Replace(pushHistoryPath(w), append(content, '\n'), 0o600) // An address may hold a password.
+		return writePushHistory(w, all)
 	})
+}
+
+func writePushHistory(w *workspace.Workspace, all map[string]pushHistory) error {
+	content, err := json.MarshalIndent(all, "", "  ")
+	if err != nil {
+		return err
+	}
+	return w.Repo.Replace(pushHistoryPath(w), append(content, '\n'), 0o600) // An address may hold a password.
 }

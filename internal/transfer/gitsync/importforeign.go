@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"hone/internal/loop/capture"
 	"hone/internal/loop/review"
 	"hone/internal/memory/preference"
 	"hone/internal/model/change"
@@ -76,10 +75,12 @@ func (f *otherWorkspace) addEntries(w *workspace.Workspace, records []*entry.Rec
 			taken.PromotedTo = ""
 		}
 		taken.From = f.name
-		if _, err := capture.RedactAgain(w, &taken); err != nil {
+		id := taken.ID // hone made it, and a user's pattern may happen to fit it.
+		if err := w.Clean(&taken); err != nil {
 			result.Pass(record.ID, err.Error())
 			continue
 		}
+		taken.ID = id
 		// Keeping its event id stops a later sync or import from adding it twice.
 		added := event.New(event.EntryAdded, "", entry.FromImport, taken)
 		added.ID = record.Event

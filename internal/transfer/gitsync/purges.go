@@ -8,6 +8,8 @@ import (
 	"hone/internal/loop/capture"
 	"hone/internal/loop/review"
 	"hone/internal/model/change"
+	"hone/internal/model/config"
+	"hone/internal/model/event"
 	"hone/internal/problem"
 	"hone/internal/store/gitrepo"
 	"hone/internal/store/ledger"
@@ -44,19 +46,58 @@ func (s *session) comparePurges(news ledgerNews) error {
 			p.oldObjects = true
 		}
 	}
+	if len(p.stale) > 0 {
+		s.takeTheirPatterns()
+	}
+	reopened, err := s.openInPurgedCopies(news.tips)
+	if err != nil {
+		return err
+	}
 	for name, purge := range p.all {
-		purge = s.withProposalsToDrop(purge, news.records)
+		purge = s.withProposalsToDrop(purge, news.records, reopened)
 		p.all[name] = purge
 		p.dropped = append(p.dropped, purge.Proposals...)
 	}
 	return nil
 }
 
+// openInPurgedCopies returns the ids of the proposals in the copies that have had every purge, if some other copy has not.
+// A lesson that is proposed again after a purge gets the id that it had before.
+func (s *session) openInPurgedCopies(tips ledger.Tips) (map[string]bool, error) {
+	ids := map[string]bool{}
+	for _, tip := range s.copies(tips) {
+		if len(s.purging.stale) == 0 || s.purging.stale[tip] {
+			continue
+		}
+		err := s.w.Ledger.Between("", tip, func(events []event.Event, _ []ledger.Damage) error {
+			for _, e := range events {
+				if e.Type == event.ProposalOpened {
+					ids[e.Subject] = true
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return ids, nil
+}
+
+// takeTheirPatterns adds the secret patterns of the remote's settings, since the one that describes a purged secret is there first.
+// Settings that cannot be used are reported by the merge.
+func (s *session) takeTheirPatterns() {
+	_, content, _ := s.w.Repo.ReadFile(s.theirBranch(), s.w.Editor.RepoPath(config.Path))
+	if settings, err := config.Parse(content); content != nil && err == nil {
+		_ = s.addPatterns(settings.SecretPatterns)
+	}
+}
+
 // withProposalsToDrop adds to a purge the proposals that a stale clone made of its entry, and leaves out those that may stay.
-func (s *session) withProposalsToDrop(purge ledger.Purge, records change.Records) ledger.Purge {
+func (s *session) withProposalsToDrop(purge ledger.Purge, records change.Records, reopened map[string]bool) ledger.Purge {
 	anyStale := len(s.purging.stale) > 0
 	for _, record := range records {
-		quotes := slices.Contains(purge.Proposals, record.ID) || slices.Contains(record.Evidence, purge.Entry)
+		quotes := slices.Contains(purge.Proposals, record.ID) || s.restsOn(record, purge)
 		switch {
 		case !anyStale || !quotes:
 		case record.Applied == nil:
@@ -67,27 +108,61 @@ func (s *session) withProposalsToDrop(purge ledger.Purge, records change.Records
 	}
 	purge.Proposals = slices.DeleteFunc(purge.Proposals, func(id string) bool {
 		record := records.Find(id)
-		return record != nil && (record.Applied != nil || !anyStale || !slices.Contains(record.Evidence, purge.Entry))
+		return record != nil && (record.Applied != nil || !anyStale || (reopened[id] && !s.restsOn(record, purge)))
 	})
 	return purge
+}
+
+// restsOn reports whether a proposal cites a purged entry, or waits with a secret that today's patterns find.
+func (s *session) restsOn(record *change.Record, purge ledger.Purge) bool {
+	cites := func(item change.Item) bool { return slices.Contains(item.Sources, purge.Entry) }
+	if slices.Contains(record.Evidence, purge.Entry) || slices.ContainsFunc(record.Items, cites) {
+		return true
+	}
+	return len(s.purging.stale) > 0 && record.Applied == nil && review.HoldsSecret(s.w, record)
 }
 
 // graft adds the lines of the stale copies to a clean one, less what was purged.
 func (s *session) graft(clean gitrepo.Hash, stale []gitrepo.Hash, merged *branchMerge) (gitrepo.Hash, error) {
 	// The pattern that describes the secret may come with this very sync.
 	if merged != nil {
-		scanner, err := secret.New(slices.Concat(s.w.Config.SecretPatterns, merged.settings.SecretPatterns), s.w.Config.SecretExceptions)
-		if err != nil {
+		if err := s.addPatterns(merged.settings.SecretPatterns); err != nil {
 			return "", err
 		}
-		s.w.Secrets = scanner
 	}
-	return s.w.Ledger.Graft(clean, stale, review.Scrubber(s.w, slices.Collect(maps.Values(s.purging.all))...), s.w.Now)
+	sent := map[string]bool{}
+	err := s.w.Ledger.Between("", s.givenUp, func(events []event.Event, _ []ledger.Damage) error {
+		for _, e := range events {
+			sent[e.ID] = true
+		}
+		return nil
+	})
+	if err != nil {
+		return "", err
+	}
+	scrub := review.Scrubber(s.w, slices.Collect(maps.Values(s.purging.all))...)
+	return s.w.Ledger.Graft(clean, stale, func(e event.Event, line []byte) []byte {
+		if sent[e.ID] {
+			return nil
+		}
+		return scrub(e, line)
+	}, s.w.Now)
+}
+
+func (s *session) addPatterns(patterns []string) error {
+	scanner, err := secret.New(slices.Concat(s.w.Config.SecretPatterns, patterns), s.w.Config.SecretExceptions)
+	if err == nil {
+		s.w.Secrets = scanner
+		s.w.Editor.Secrets = scanner
+	}
+	return err
 }
 
 // forgetStale lets go of every ref and reflog that leads to history from before a purge.
 func (s *session) forgetStale(tips ledger.Tips) error {
-	if s.purging.stale[tips[s.w.Ledger.Ref()]] {
+	if s.givenUp != "" {
+		s.report.note("the ledger now follows the rewritten one on %s", s.remote)
+	} else if s.purging.stale[tips[s.w.Ledger.Ref()]] {
 		s.report.note("an entry was purged on another clone, so it is now purged here too")
 	}
 	for ref, tip := range tips {

@@ -16,7 +16,7 @@ func (s *session) snapshot() error {
 	if !s.canCommit() || !journal.SnapshotsByItself(&s.w.Config) {
 		return nil
 	}
-	taken, err := journal.Snapshot(s.w)
+	taken, err := journal.SnapshotUnasked(s.w)
 	s.report.Snapshot.Held = taken.Held
 	if len(taken.Files) > 0 {
 		files := slices.Concat(s.report.Snapshot.Files, taken.Files)
@@ -29,6 +29,16 @@ func (s *session) snapshot() error {
 
 // receive merges what fetch downloaded. Every check that can refuse runs before the ledger or the branch moves.
 func (s *session) receive() error {
+	news, err := s.readLedger()
+	if err != nil {
+		return err
+	}
+	if err := s.refuseRewrites(news.tips); err != nil {
+		return err
+	}
+	if err := s.strikePurged(news.tips); err != nil {
+		return err
+	}
 	if err := s.snapshot(); err != nil {
 		return err
 	}
@@ -39,10 +49,6 @@ func (s *session) receive() error {
 		return errRaced
 	}
 	s.head = head
-	news, err := s.readLedger()
-	if err != nil {
-		return err
-	}
 	merged, err := s.planMerge(news.records)
 	if err != nil {
 		return err
@@ -54,6 +60,9 @@ func (s *session) receive() error {
 		return err
 	}
 	if err := s.advance(merged); err != nil {
+		return err
+	}
+	if err := s.rememberShared(); err != nil {
 		return err
 	}
 	if err := review.Update(s.w, s.reconcile); err != nil {

@@ -37,6 +37,9 @@ func (s *session) send() error {
 	if len(refused) > 0 {
 		return s.explainRefusal(refused)
 	}
+	if err := s.w.Lock(s.rememberShared); err != nil {
+		return err
+	}
 	return s.sendProposals()
 }
 

@@ -19,6 +19,8 @@ type Request struct {
 	// Remote is a remote's name, an address or a path; "" for the usual one.
 	Remote string
 	Keep   merge.Keep
+	// Follow gives up the history of the ledger that a forced push took from the remote.
+	Follow bool
 	// Attended lets git prompt for a password.
 	Attended bool
 	// Scheduled marks a sync that the cycle started.
@@ -43,6 +45,8 @@ type session struct {
 	// receiveOnly, if set, says why nothing is sent.
 	receiveOnly string
 	purging     purging
+	// givenUp is the commit up to which the local ledger's history goes, when following a rewritten one.
+	givenUp gitrepo.Hash
 }
 
 func newSession(w *workspace.Workspace, remote gitrepo.Remote, request Request) (*session, error) {
