@@ -22,6 +22,10 @@ func (l label) accepts(v value, how link, after string) bool {
 	}
 	shellVariable := how == assigned && !contains(l.name, isLower)
 	literal := (v.quote != "" && v.quote != "`" && v.quote != "**") || shellVariable
+	isQuotedPassword := literal && l.certainty == certain && !l.suffixed && contains(s, isDigit) && strings.ContainsAny(s, "!#$%^&*")
+	if isQuotedPassword && consistsOf(s, isBare) && how != beside {
+		return true
+	}
 	if isCode(s) && (v.quote == "" || !literal) && (!shellVariable || oneOf(s[len(s)-1], "()[]")) {
 		return false
 	}
@@ -64,7 +68,13 @@ func (l label) accepts(v value, how link, after string) bool {
 
 // acceptsApart judges a value whose label is only near it, so that its own look has to carry most of the case.
 func (l label) acceptsApart(s string) bool {
-	if len(s) < 8 || !consistsOf(s, isBare) || isPlaceholder(s) || isCode(s) || isLocation(s) {
+	if len(s) < 8 || !consistsOf(s, isBare) || isPlaceholder(s) || isLocation(s) {
+		return false
+	}
+	if l.kind == "password" && isScrambled(s) {
+		return true
+	}
+	if isCode(s) {
 		return false
 	}
 	return hasGeneratedRun(s) || isUUID(s) || isChosenPassword(s, l.kind == "password")

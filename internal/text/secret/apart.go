@@ -36,6 +36,9 @@ func valueFrom(text string, at int) value {
 			return v
 		}
 	}
+	if v := readValue(text, from, ""); byteAt(text, from-1) == ' ' && isScrambled(v.text) {
+		return v
+	}
 	v := readValue(text, from, ",;|<>()[]{}")
 	if name, _, isField := strings.Cut(v.text, "="); isField && consistsOf(name, isWord) && isWords(name) {
 		v.text = name
@@ -46,7 +49,7 @@ func valueFrom(text string, at int) value {
 
 // secretInPhrase reads on along the label's line, as in ['--password', 'X'], ${PASSWORD:-X} and "password for root: X".
 func (l label) secretInPhrase(text string, end int) (match, bool) {
-	const mostWords = 6
+	const mostWords = 8
 	if _, lineEnd := lineAround(text, end); !contains(text[end:lineEnd], isUpperOrDigit) {
 		return match{}, false
 	}
@@ -58,7 +61,7 @@ func (l label) secretInPhrase(text string, end int) (match, bool) {
 		if v.text == "" || gap == "" {
 			break
 		}
-		introduced := strings.ContainsAny(gap, ":=：\"'`") || strutil.HasWord("is to as ist es est", previous)
+		introduced := strings.ContainsAny(gap, ":=：\"'`") || strutil.HasWord("is to as ist lautet es est", previous)
 		var accepted bool
 		switch {
 		case count == 0 && strings.HasPrefix(l.name, "--") && strings.Contains(gap, ",") && v.quote != "":
@@ -121,7 +124,8 @@ func (l label) secretInRecord(text string, end int) (match, bool) {
 		if strings.EqualFold(field, "name") && byteAt(text, from-1) != '/' { // The next record starts.
 			break
 		}
-		if hasAnySuffix(field, "value", "Value", "VALUE", "default", "Default") && oneOf(byteAt(text, at), "\"'\\:=> ") {
+		isPlist := field == "string" && strings.HasPrefix(text[end:], "</key>") && byteAt(text, from-1) == '<'
+		if (isPlist || hasAnySuffix(field, "value", "Value", "VALUE", "default", "Default")) && oneOf(byteAt(text, at), "\"'\\:=> ") {
 			v := valueFrom(text, at)
 			isWord := l.kind == "password" && !l.suffixed && len(v.text) >= 6 && contains(v.text, isDigit) && !isLocation(v.text)
 			if l.acceptsApart(v.text) || (isWord && l.accepts(v, stated, "")) {

@@ -23,6 +23,10 @@ var forms = []string{
 	// Connection strings and escapes.
 	"app:§@tcp(db:3306)/app", "sqlplus app/§@db:1521/x", `https:\/\/me:§@git.test`, "u=https%3A%2F%2Fme%3A§%40git.test", "a%3D1%26password%3D§%26b",
 	"{&quot;password&quot;:&quot;§&quot;}", `{\\\"token\\\":\\\"§\\\"}`,
+	// No label, but the text before speaks of access.
+	"$ cat ~/.pgpass\ndb:5432:app:ann:§", `conn = db.connect("db.test", "ann", "§")`, "Use this password to go on:\n\n§\n",
+	// Declarations and other formats.
+	`const API_SECRET: &str = "§";`, "<key>ApiKey</key>\n<string>§</string>", "Unseal Key 2: §", "machine a\n login b\n password §",
 	// Commands.
 	"echo § | docker login -u me --password-stdin", "echo '§' | sudo -S ls", `printf '%s' "§" | gh auth login --with-token`,
 	"echo ann:§ | chpasswd", "sudo -S ls <<< §", "anytool -u ann -p §", "http -a ann:§ a.test",

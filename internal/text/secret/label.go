@@ -27,7 +27,7 @@ type label struct {
 
 const (
 	keyQualifiers = " api secret access private auth signing encryption master license licence account app client" +
-		" consumer subscription admin service shared hmac jwt aes webhook "
+		" consumer subscription admin service shared hmac jwt aes webhook unseal recovery preshared storage deploy "
 	tokenQualifiers = " api access auth refresh bearer bot secret private personal oauth security gateway github gitlab npm slack "
 	// harmless are the qualifiers of keys and tokens that open nothing.
 	harmless = " public publishable pattern cache primary foreign sort partition idempotency unexpected page next" +
@@ -93,7 +93,7 @@ func classifyWords(text string, from, to int, parts []string) label {
 	switch {
 	case !mayBeLabel(last) && last != "base" && last != "data":
 	case compound && strutil.HasWord(harmless, qualifier), qualifier == "unexpected", qualifier == "public", name == "NOPASSWD":
-	case name == "PASS" && byteAt(text, to) != '=': // a test's result
+	case name == "PASS" && byteAt(text, to) == ':': // a test's result
 	case hasAnySuffix(last, "password", "passphrase", "passcode", "storepass", "keypass", "requirepass", "masterauth", "rootpw", "bindpw"):
 		rank("password", certain, true)
 	case hasAnySuffix(last, "passwort", "kennwort"), strutil.HasWord(foreignPasswords, last), last == "passe" && qualifier == "de":
@@ -104,7 +104,7 @@ func classifyWords(text string, from, to int, parts []string) label {
 		rank("password", likely, byteAt(text, to) == '=' || compound)
 	case strutil.HasWord("pass pwd pw psk sshpass mdp", last):
 		inConnectionString := last == "pwd" && !variable && byteAt(text, to) == '='
-		rank("password", likely, (compound && variable) || last == "sshpass" || inConnectionString)
+		rank("password", likely, (compound && variable) || last == "sshpass" || inConnectionString || (last == "psk" && byteAt(text, to) == '='))
 	case strings.HasSuffix(last, "secret"), last == "base" && qualifier == "key":
 		rank("secret", certain, true)
 	case strings.HasSuffix(last, "token"):
@@ -116,9 +116,11 @@ func classifyWords(text string, from, to int, parts []string) label {
 		if l.certainty == possible && (inQuery || (variable && compound)) {
 			l.certainty = likely
 		}
+	case last == "cookie" && compound && !strutil.HasWord("set http", qualifier):
+		rank("secret", likely, false)
 	case last == "authorization", last == "cookie":
 		rank(last, likely, false)
-	case strutil.HasWord("credential credentials cred creds sessionid pat jwt", last), strutil.HasWord(foreignSecrets, last),
+	case strutil.HasWord("credential credentials cred creds sessionid jsessionid phpsessid pat jwt", last), strutil.HasWord(foreignSecrets, last),
 		inQuery && strutil.HasWord("sig signature", last):
 		rank("secret", likely, false)
 	case strutil.HasWord("auth bearer salt pepper", last), last == "data" && qualifier == "key", inQuery && last == "code":
@@ -135,7 +137,7 @@ const (
 )
 
 // labelStems holds a part of every word that classify knows.
-const labelStems = "pass pwd pw psk secret token key auth cookie cred sessionid pat sig bearer code salt pepper jwt mdp identified " +
+const labelStems = "pass pwd pw psk secret token key auth cookie cred sessionid sessid pat sig bearer code salt pepper jwt mdp identified " +
 	foreignPasswords + " " + foreignSecrets
 
 // stemsByStart files each stem under the low bits of its first two letters, which are the same in either case.

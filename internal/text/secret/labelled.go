@@ -79,6 +79,9 @@ func (l label) secretAfter(text string, end int) (match, bool) {
 	if how == beside && strings.HasPrefix(l.name, "-") && at == end+1 {
 		how = flagged
 	}
+	if how == beside && l.name == "password" && inNetrc(text, end) {
+		how = flagged
+	}
 	if how == stated || how == assigned || how == flagged || isHeading(text, end) {
 		if m, ok := l.secretBelow(text, at); ok {
 			return m, true
@@ -101,6 +104,9 @@ func (l label) secretAfter(text string, end int) (match, bool) {
 		}
 	}
 
+	if how == stated {
+		at = pastType(text, at)
+	}
 	stops := ""
 	switch opener {
 	case '?', '&':
@@ -111,6 +117,12 @@ func (l label) secretAfter(text string, end int) (match, bool) {
 		stops = "<"
 	}
 	v := readValue(text, at, stops)
+	// In "PASSWORD=two words" the quotes are around the name too.
+	if how == assigned && v.quote == "" && oneOf(opener, `"'`) && !contains(l.name, isLower) && l.kind == "password" {
+		if length := closingQuote(text[at:min(len(text), at+bareLookahead)], string(opener)); length > 0 && !strings.Contains(text[at:at+length], "=") {
+			v.text = text[at : at+length]
+		}
+	}
 	if field := beforeNextField(v.text); v.quote == "" && field != v.text {
 		v.text = field
 		v.long = false
@@ -155,6 +167,15 @@ func readLink(text string, end int, opener byte) (link, int) {
 	return unlinked, at
 }
 
+// pastType steps over the type in a declaration such as `SECRET: &str = "X"`.
+func pastType(text string, at int) int {
+	end := skip(text[:min(len(text), at+32)], at, func(c byte) bool { return isLetter(c) || oneOf(c, "&[]<>?") })
+	if end > at && hasAnyPrefix(text[end:], ` = "`, ` = '`) {
+		return end + len(" = ")
+	}
+	return at
+}
+
 // beforeNextField cuts a value such as "x;Database=y" where the next name=value starts.
 func beforeNextField(s string) string {
 	for i := range len(s) {
@@ -189,4 +210,14 @@ func cookies(text string, at int, how link) (match, bool) {
 		next = skip(text, end+1, isSpace)
 	}
 	return match{from, end, "cookie"}, secret
+}
+
+// inNetrc reports whether the label that ends at the offset follows "login NAME", as it does in a .netrc file.
+func inNetrc(text string, end int) bool {
+	before := text[max(end-bareLookahead, 0):end]
+	if !strings.Contains(before, "machine ") {
+		return false
+	}
+	fields := strings.Fields(before)
+	return len(fields) >= 3 && fields[len(fields)-3] == "login"
 }

@@ -59,3 +59,9 @@ func isLocation(s string) bool {
 func isResourceName(s string) bool {
 	return !contains(s, isUpper) && strings.ContainsAny(s, "-/=") && !strings.ContainsAny(s, "!@#$%^&*") && isWords(s)
 }
+
+// isScrambled recognises what a password generator makes: both cases, digits and signs, in no order.
+func isScrambled(s string) bool {
+	hasEveryClass := contains(s, isUpper) && contains(s, isLower) && contains(s, isDigit) && strings.ContainsAny(s, "!#$%^&*+")
+	return hasEveryClass && !strings.Contains(s, "${") && !strings.ContainsAny(s, "=.") && len(s) <= 32
+}

@@ -100,7 +100,8 @@ func TestAStaleCloneSendsNoPurgedQuote(t *testing.T) {
 		t.Run(state, func(t *testing.T) {
 			first, second, remote := twoClones(t)
 			id := first.Log(capture.Note{Kind: "correction", Text: "No, log in with " + leaked, Session: "s1"})
-			first.ProposeRule("Remember: No, log in with " + leaked) // It quotes the entry, and does not cite it.
+			// This proposal quotes the entry, and does not cite it.
+			first.Promote(first.Log(capture.Note{Kind: "insight", Text: "Staging needs a login."}), "Remember: No, log in with "+leaked)
 			syncInTurn(t, first, second)
 			second.PassDays(1)
 			require.NoError(t, review.Update(second.Reopen(), func(tx *review.Tx) error {
