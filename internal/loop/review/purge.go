@@ -157,7 +157,7 @@ func (v *View) purgeAdvice(record *entry.Record, oldTips map[string]gitrepo.Hash
 		advice = append(advice, "a rule was committed from this entry; if its wording holds the secret, revert it and run `hone forget --secrets`; your branch's history keeps it")
 	}
 	return append(advice,
-		"if other entries, runs or proposals hold the secret, add its shape to secrets.patterns and run `hone forget --secrets`",
+		"if other entries, runs or proposals may hold the secret and secrets.patterns lacks its shape, add that and run `hone forget --secrets`",
 		"change the secret: treat it as leaked",
 		fmt.Sprintf("if the ledger was ever pushed, run `hone sync`: it saves what is new there, then gives the `git push --force-with-lease` that replaces %s", branch),
 		"every other clone drops its copy at its next `hone sync`; bundles and backups keep theirs",

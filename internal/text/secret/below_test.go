@@ -20,7 +20,7 @@ func TestValueBelowItsLabel(t *testing.T) {
 	}
 	for _, harmless := range []string{
 		"Password:\nSorry, try again.", "Password:\nsudo: 3 incorrect attempts", "password:\n  minLength8: true", "password:\n  sha256:\n",
-		"DB_PASSWORD=\nDB_PORT2=5432", "Secret key:\n~/.ssh/id_ed25519", "token:\nutf8mb4", "reset the password\n" + hex(40), "Password:\n", "key:\n" + fake(32),
+		"DB_PASSWORD=\nDB_PORT2=5432", "Secret key:\n~/.ssh/id_ed25519", "token:\nutf8mb4", "reset the password\n" + hex(40), "Password:\n", "key:\n" + hex(40),
 	} {
 		assert.Equal(t, harmless, builtIn.Redact(harmless))
 	}

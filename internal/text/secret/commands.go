@@ -30,6 +30,9 @@ var passwordFlags = []passwordFlag{
 }
 
 func findInCommands(text string) []match {
+	if !strings.Contains(text, " -") && !strings.Contains(text, "\t-") {
+		return nil
+	}
 	var found []match
 	for _, rule := range passwordFlags {
 		for _, program := range rule.programs {

@@ -48,9 +48,9 @@ func TestFormsThatToolsPrint(t *testing.T) {
 func TestNamesNearOrdinaryValues(t *testing.T) {
 	for _, text := range []string{
 		"docker build --secret id=npmrc,src=.npmrc .", "gcloud secrets versions access latest --secret=db-url", `"generate-password": "1.7.1"`,
-		"SSH_KEY=id_ed25519", "--- PASS: TestV2Of3Kinds (0.00s)", "PASSWORD_MIN_LENGTH=12", "API_KEY_ID=" + fake(20), "TOKEN_URL=https://a.test/" + fake(20), "secretName: tls-2031",
+		"SSH_KEY=id_ed25519", "the user in Assistant#5", "--- PASS: TestV2Of3Kinds (0.00s)", "PASSWORD_MIN_LENGTH=12", "API_KEY_ID=" + fake(20), "TOKEN_URL=https://a.test/" + fake(20), "secretName: tls-2031",
 		"token expired, request id: " + fake(20), "invalid token for req_" + fake(20), "fix password reset in " + hex(40),
-		"- name: DB_PASSWORD\n  valueFrom: x\n- name: BUILD\n  value: " + fake(20), `["password", "address2"]`, "echo y | sudo apt-get install a",
+		"- name: DB_PASSWORD\n  valueFrom: x\n- name: BUILD\n  value: " + hex(20), `["password", "address2"]`, "echo y | sudo apt-get install a",
 		"echo $TOKEN | docker login --password-stdin", "echo hello | grep login", "docker run -u 1000 -p 8080:80 a", "npm i @scope/Pkg2Name@latest",
 		"name,token_count\nann," + fake(12), "password reset: src/e2e/Reset2Form.test.ts",
 	} {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,26 +25,34 @@ func survives(secret, original, redacted string) bool {
 	return false
 }
 
+// The sample was written by a model. Its invented secrets are stored backwards and apart, so that no scanner takes them for real.
 func TestQualityOfRedactionOnASample(t *testing.T) {
-	content, err := os.ReadFile("/tmp/secrets/fresh/set.jsonl")
+	content, err := os.ReadFile("testdata/sample.jsonl")
 	require.NoError(t, err)
 	var secrets, missed, ordinary, changed int
 	for line := range bytes.Lines(content) {
-		var sample struct{ Text, Secret string }
+		var sample struct{ Text, Reversed string }
 		require.NoError(t, json.Unmarshal(line, &sample))
-		redacted := builtIn.Redact(sample.Text)
-		if sample.Secret == "" {
+		letters := []rune(sample.Reversed)
+		slices.Reverse(letters)
+		secret := string(letters)
+		text := sample.Text
+		if secret != "" {
+			text = strings.ReplaceAll(text, "§", secret)
+		}
+		redacted := builtIn.Redact(text)
+		if secret == "" {
 			ordinary++
-			if redacted != sample.Text {
+			if redacted != text {
 				changed++
 				t.Logf("changed: %q", redacted)
 			}
 			continue
 		}
 		secrets++
-		if survives(sample.Secret, sample.Text, redacted) {
+		if survives(secret, text, redacted) {
 			missed++
-			t.Logf("missed %q: %q", sample.Secret, redacted)
+			t.Logf("missed %q: %q", secret, redacted)
 		}
 	}
 	t.Logf("%d of %d secrets redacted; %d of %d ordinary lines changed", secrets-missed, secrets, changed, ordinary)

@@ -29,6 +29,9 @@ func isChosenPassword(s string, lenient bool) bool {
 	if !contains(s, isLetter) || !contains(s, isDigit) || strings.ContainsAny(s, "/:=()[]") || strings.Count(s, ".") > 1 {
 		return false
 	}
+	if name, number, _ := strings.Cut(s, "#"); consistsOf(name, isLetter) && consistsOf(number, isDigit) && len(number) <= 3 {
+		return false // a reference, such as Issue#12
+	}
 	hasBothCases := contains(s, isUpper) && contains(s, isLower)
 	return strings.ContainsAny(s[1:], "!#$%^&*") || (hasBothCases && (lenient || strings.Contains(s, "@")))
 }

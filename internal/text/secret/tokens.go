@@ -1,6 +1,9 @@
 package secret
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // tokenFormat is a vendor's credential: a prefix, then at least min bytes of a class.
 type tokenFormat struct {
@@ -54,6 +57,18 @@ var tokenFormats = []tokenFormat{
 	{"private-key", isAlnum, 50, []string{"AGE-SECRET-KEY-"}},
 }
 
+// formatsByStart files the formats, in order, under the first bytes of their prefixes.
+var formatsByStart = func() (table [256][]*tokenFormat) {
+	for i, format := range tokenFormats {
+		for _, prefix := range format.prefixes {
+			if !slices.Contains(table[prefix[0]], &tokenFormats[i]) {
+				table[prefix[0]] = append(table[prefix[0]], &tokenFormats[i])
+			}
+		}
+	}
+	return table
+}()
+
 // inToken says which bytes some token can hold. It is a table because every byte of every text is looked up.
 var inToken = func() (table [256]bool) {
 	for c := range table {
@@ -99,9 +114,9 @@ type tail struct {
 
 // tokenAt returns the kind of token that s starts with, or "".
 func tokenAt(s string) (string, tail) {
-	for _, format := range tokenFormats {
+	for _, format := range formatsByStart[s[0]] {
 		for _, prefix := range format.prefixes {
-			if prefix[0] != s[0] || !strings.HasPrefix(s, prefix) {
+			if !strings.HasPrefix(s, prefix) {
 				continue
 			}
 			body := s[len(prefix):skip(s, len(prefix), format.class)]

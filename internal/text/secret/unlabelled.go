@@ -50,19 +50,19 @@ func standsForAccess(text string, m match) bool {
 	line := text[lineStart:m.from]
 	before := text[max(m.from-reach, 0):m.from]
 	endsLine := oneOf(byteAt(text, m.to), "\x00\r\n")
-	isChosen := isChosenPassword(s, false) && contains(s, isUpper) && contains(s, isLower) && !strings.ContainsAny(s, ".%?") && isAlnum(s[0])
-	isGenerated := len(s) >= 16 && consistsOf(s, isBase64) && !isID(s) && hasGeneratedRun(s)
+	isMixed := contains(s, isUpper) && contains(s, isLower)
+	isChosen := isMixed && isAlnum(s[0]) && !strings.ContainsAny(s, ".%?") && isChosenPassword(s, false)
+	isEncodedKey := len(s) >= 16 && consistsOf(s, isBase64) && !isID(s) && hasGeneratedRun(s)
+	isLaterArgument := hasAnySuffix(line, `", "`, `', '`, `","`, `','`, `" "`) && oneOf(byteAt(text, m.to), `"'`)
 	switch {
-	case hasAnySuffix(line, `", "`, `', '`, `","`, `','`, `" "`) && oneOf(byteAt(text, m.to), `"'`) && mentions(line, loginCalls):
-		// The argument after a user's name.
-		if !consistsOf(s, func(c byte) bool { return isWord(c) || oneOf(c, "!@#$%^&*") }) || isID(s) || isResourceName(s) {
-			return false
-		}
+	case isLaterArgument && mentions(line, loginCalls) && !hasAnyPrefix(text[m.to+1:], ":"):
+		isPlain := consistsOf(s, func(c byte) bool { return isWord(c) || oneOf(c, "!@#$%^&*") })
+		return isPlain && !isID(s) && !isResourceName(s) && !isPlaceholder(s)
 	case isChosen:
 		if !mentions(before, accessWords) && !mentions(line, "user admin root") {
 			return false
 		}
-	case isGenerated && (endsLine || strings.HasSuffix(s, "=")):
+	case isEncodedKey && (endsLine || strings.HasSuffix(s, "=")):
 		if !mentions(before, accessWords) || (!strings.HasSuffix(s, "=") && hasAnySuffix(strings.TrimSpace(line), "=", `":`)) {
 			return false
 		}
