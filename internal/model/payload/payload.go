@@ -31,59 +31,55 @@ func FormatOf(kind event.Type) (Format, bool) {
 var formats = sync.OnceValue(func() map[event.Type]Format {
 	type none struct{}
 	return map[event.Type]Format{
-		event.EntryAdded:     withText[entry.Entry](),
-		event.EntryRevised:   withText[entry.Entry](),
-		event.EntryAmended:   withText[entry.Amendment](),
-		event.EntryForgotten: exact[none](),
+		event.EntryAdded:     of[entry.Entry](),
+		event.EntryRevised:   of[entry.Entry](),
+		event.EntryAmended:   of[entry.Amendment](),
+		event.EntryForgotten: of[none](),
 
-		event.Run:   withText[session.Activity](),
-		event.Turn:  withText[session.Activity](),
-		event.Reset: exact[session.Activity](),
+		event.Run:   of[session.Activity](),
+		event.Turn:  of[session.Activity](),
+		event.Reset: of[session.Activity](),
 
-		event.ProposalOpened:    exact[change.Proposal](),
-		event.ProposalShown:     exact[none](),
-		event.ProposalRejected:  withText[change.Closing](),
-		event.ProposalWithdrawn: withText[change.Closing](),
-		event.ProposalApplied:   exact[change.Approval](),
+		event.ProposalOpened:    of[change.Proposal](),
+		event.ProposalShown:     of[none](),
+		event.ProposalRejected:  of[change.Closing](),
+		event.ProposalWithdrawn: of[change.Closing](),
+		event.ProposalApplied:   of[change.Approval](),
 
-		event.ChangeUndone:     exact[change.Undoing](),
-		event.ChangePinned:     exact[none](),
-		event.ChangeRestored:   exact[none](),
-		event.ChangeUnpinned:   exact[none](),
-		event.ChangeJudged:     withText[change.Finding](),
-		event.ChangeOverdue:    exact[change.Reminder](),
-		event.ChangeSuperseded: exact[change.Displacement](),
-		event.ChangeRepeated:   exact[change.Repeat](),
+		event.ChangeUndone:     of[change.Undoing](),
+		event.ChangePinned:     of[none](),
+		event.ChangeRestored:   of[none](),
+		event.ChangeUnpinned:   of[none](),
+		event.ChangeJudged:     of[change.Finding](),
+		event.ChangeOverdue:    of[change.Reminder](),
+		event.ChangeSuperseded: of[change.Displacement](),
+		event.ChangeRepeated:   of[change.Repeat](),
 
-		event.GuardStopped: withText[change.Attempt](),
+		event.GuardStopped: of[change.Attempt](),
 
-		event.NodeAdded:   withText[graph.Note](),
-		event.NodeRemoved: exact[none](),
-		event.Linked:      exact[graph.Link](),
-		event.Unlinked:    exact[graph.Link](),
-		event.Merged:      exact[graph.Merge](),
-		event.Unmerged:    exact[graph.Merge](),
+		event.NodeAdded:   of[graph.Note](),
+		event.NodeRemoved: of[none](),
+		event.Linked:      of[graph.Link](),
+		event.Unlinked:    of[graph.Link](),
+		event.Merged:      of[graph.Merge](),
+		event.Unmerged:    of[graph.Merge](),
 
-		event.BriefRead:      exact[Reading](),
-		event.DreamPassed:    exact[Passed](),
-		event.DreamNoted:     exact[Noted](),
-		event.Scored:         withText[score.Score](),
-		event.SummaryWritten: exact[Stretch](),
-		event.Offered:        exact[none](),
-		event.SkillUsed:      exact[SkillUse](),
+		event.BriefRead:      of[Reading](),
+		event.DreamPassed:    of[Passed](),
+		event.DreamNoted:     of[Noted](),
+		event.Scored:         of[score.Score](),
+		event.SummaryWritten: of[Stretch](),
+		event.Offered:        of[none](),
+		event.SkillUsed:      of[SkillUse](),
 	}
 })
 
-// exact is the format of a payload that is never rewritten.
-func exact[T any]() Format {
+// of is the format of a payload with a Go type.
+func of[T any]() Format {
 	return Format{Decode: func(e event.Event) (any, error) {
 		value, err := event.Payload[T](e)
 		return &value, err
 	}}
-}
-
-func withText[T any]() Format {
-	return exact[T]()
 }
 
 // Open returns a pointer to an event's payload. One of a later release's type, or a damaged one, comes as plain JSON values.
