@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -98,6 +99,20 @@ func (v *View) Mirrored(mirror *jsonedit.Object) error {
 		}
 	}
 	return nil
+}
+
+// MirrorIsDerived reports whether the mirror on disk holds nothing but the preferences that are committed already.
+func (v *View) MirrorIsDerived() bool {
+	onDisk, _, err := v.ReadMirror()
+	if err != nil {
+		return false
+	}
+	derived, err := jsonedit.Parse(nil)
+	if err != nil || v.Mirrored(derived) != nil {
+		return false
+	}
+	var held, expected map[string]string
+	return json.Unmarshal(onDisk.Bytes(), &held) == nil && json.Unmarshal(derived.Bytes(), &expected) == nil && maps.Equal(held, expected)
 }
 
 // IsNested reports whether a JSON value is an object or an array, which no preference may overwrite.

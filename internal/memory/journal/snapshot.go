@@ -14,6 +14,7 @@ import (
 	"hone/internal/loop/review"
 	"hone/internal/model/change"
 	"hone/internal/model/config"
+	"hone/internal/store/fsutil"
 	"hone/internal/store/gitrepo"
 	"hone/internal/store/guidance"
 	"hone/internal/store/ledger"
@@ -111,7 +112,13 @@ func strikePurged(w *workspace.Workspace, files []string) error {
 }
 
 func snapshotRequest(w *workspace.Workspace, trackedOnly bool) guidance.Request {
-	return guidance.Request{AsFound: snapshotRoots(w), Except: []string{workspace.HookContext}, TrackedOnly: trackedOnly, Private: hostsOwn}
+	request := guidance.Request{AsFound: snapshotRoots(w), Except: []string{workspace.HookContext}, TrackedOnly: trackedOnly, Private: hostsOwn}
+	if trackedOnly && fsutil.Exists(filepath.Join(w.Dir, review.Mirror)) {
+		if view, err := review.Open(w); err == nil && view.MirrorIsDerived() {
+			request.Derived = review.Mirror
+		}
+	}
+	return request
 }
 
 // FolderChanged is when a file was last added to memory/ itself, or replaced there. It is zero if there is no such folder.

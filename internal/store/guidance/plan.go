@@ -33,8 +33,9 @@ type Request struct {
 	Writer slot.Writer
 	// AsFound names files and folders to commit as they are on disk, all but Except. If it is set, the other fields are ignored.
 	AsFound, Except []string
-	// TrackedOnly holds back those of them that git does not have yet.
+	// TrackedOnly holds back those of them that git does not have yet, all but Derived, which repeats what is committed.
 	TrackedOnly bool
+	Derived     string
 	// Private, if set, returns the file or folder to hold back for good because of one of them, or "".
 	Private func(name string, content []byte) string
 }

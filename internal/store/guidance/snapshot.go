@@ -73,7 +73,8 @@ func (e *Editor) planAsFound(plan *Plan, request Request) error {
 			continue
 		}
 		reason := e.reasonToHold(u, transformed[u.Path])
-		if reason == "" && request.TrackedOnly && u.Committed.Hash == "" && u.Staged.Hash == "" {
+		untracked := u.Committed.Hash == "" && u.Staged.Hash == ""
+		if reason == "" && request.TrackedOnly && untracked && name != request.Derived {
 			reason = AwaitsConsent
 		}
 		if reason == "" {
