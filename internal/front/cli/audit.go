@@ -82,13 +82,13 @@ func (c *call) printAuditTables(report *audit.Report) {
 		}
 		return strconv.Itoa(*number)
 	}
-	rows := [][]string{{"INSTRUCTION", "SINCE", "MATTERED", "BROKEN", "CHECK"}}
+	rows := [][]string{{"INSTRUCTION", "SINCE", "MATTERED", "BROKEN", "GUARD", "CHECK"}}
 	for _, i := range report.Checked() {
 		broken := count(i.Broken)
 		if i.Broken == nil && i.Matched > 0 {
 			broken = fmt.Sprintf("up to %d", i.Matched)
 		}
-		rows = append(rows, []string{i.Place(), date(i.Since), count(i.Relevant), broken, i.Check.String()})
+		rows = append(rows, []string{i.Place(), date(i.Since), count(i.Relevant), broken, i.GuardedBy, i.Check.String()})
 	}
 	if len(rows) > 1 {
 		c.table(rows)

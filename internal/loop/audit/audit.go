@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"hone/internal/loop/guards"
 	"hone/internal/model/guard"
 	"hone/internal/problem"
 	"hone/internal/store/workspace"
@@ -62,13 +63,16 @@ type Instruction struct {
 	Examples []Example `json:"examples"`
 	// Guard is the command that proposes a guard for the instruction.
 	Guard string `json:"guard,omitempty"`
+	// GuardedBy is the id of the guard that it has already. Check is then that guard's.
+	GuardedBy string `json:"guarded_by,omitempty"`
 	// Failing lists the commands that it names and that keep failing.
 	Failing []Failure `json:"failing"`
 	// Stale lists the paths that it names and that are gone.
 	Stale []StalePath `json:"stale"`
 
-	rule   guard.Rule
-	source *source
+	// commands are patterns for what it tells the agent to run.
+	commands []string
+	source   *source
 }
 
 // Example is a call from the history.
@@ -101,10 +105,11 @@ func Run(w *workspace.Workspace, request Request) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	guarded := guards.Load(w)
 	report := &Report{Files: []File{}, Instructions: []*Instruction{}}
 	for _, s := range sources {
 		report.Files = append(report.Files, s.cost())
-		report.Instructions = append(report.Instructions, s.instructions(w)...)
+		report.Instructions = append(report.Instructions, s.instructions(w, guarded)...)
 	}
 	var from time.Time
 	if request.Days > 0 {

@@ -164,3 +164,14 @@ func TestAPathIsStaleOnlyIfGitShowsThatItWent(t *testing.T) {
 	}
 	assert.Equal(t, []string{"src/a.go > src/c.go", "lib/ > pkg", "./old.sh > "}, stale)
 }
+
+func TestAGuardGivesItsRuleACheckAndSettlesTheFinding(t *testing.T) {
+	s := newScene(t)
+	s.Commit("AGENTS.md", "- Leave the database alone.\n")
+	s.Commit(".hone/guards/abc123.yaml", "rule: Leave the database alone.\nfile: AGENTS.md\ncheck: {run: dropdb}\n")
+	s.ran(9, "", "dropdb shop", "")
+	report, rows := s.audit(audit.Request{})
+	assert.Equal(t, "abc123", rows["AGENTS.md:1"].GuardedBy)
+	assert.Equal(t, new(1), rows["AGENTS.md:1"].Broken)
+	assert.Empty(t, report.Findings())
+}

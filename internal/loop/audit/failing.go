@@ -30,9 +30,11 @@ type Failure struct {
 
 // failureLog collects the calls that failed, and when each command last worked.
 type failureLog struct {
-	w      *workspace.Workspace
-	failed []pastcalls.Call
-	worked map[projectCommand]time.Time
+	w *workspace.Workspace
+	// programs are those that the instructions name. Other calls are not kept.
+	programs map[string]bool
+	failed   []pastcalls.Call
+	worked   map[projectCommand]time.Time
 }
 
 type projectCommand struct{ project, command string }
@@ -46,15 +48,21 @@ type refusal struct {
 	isSubcommand bool
 }
 
-func newFailureLog(w *workspace.Workspace) *failureLog {
-	return &failureLog{w: w, worked: map[projectCommand]time.Time{}}
+func newFailureLog(w *workspace.Workspace, instructions []*Instruction) *failureLog {
+	l := &failureLog{w: w, programs: map[string]bool{}, worked: map[projectCommand]time.Time{}}
+	for _, instruction := range instructions {
+		for _, command := range instruction.commands {
+			l.programs[shell.ProgramName(shell.Statement(strings.Fields(command)).First())] = true
+		}
+	}
+	return l
 }
 
 func (l *failureLog) add(call pastcalls.Call) {
 	key := projectCommand{call.Project, call.Command}
 	line := strings.TrimSuffix(call.Command, " 2>&1")
 	switch {
-	case call.Command == "":
+	case !slices.ContainsFunc(call.Parsed.Programs(), func(program string) bool { return l.programs[program] }):
 	case call.Failure != "":
 		call.Parsed = nil
 		l.failed = append(l.failed, call)
@@ -120,7 +128,7 @@ func (l *failureLog) attribute(instructions []*Instruction) error {
 }
 
 func (l *failureLog) failureOf(instruction *Instruction, group []refusal) (Failure, bool) {
-	for _, command := range instruction.rule.Commands() {
+	for _, command := range instruction.commands {
 		conversations := map[string]Example{}
 		var last refusal
 		for _, r := range group {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"hone/internal/model/guard"
@@ -28,13 +29,14 @@ type fileHistory struct {
 	w    *workspace.Workspace
 	repo *gitrepo.Repo // nil outside a repository
 	// name is the file's path in the repository.
-	name    string
-	origins []gitrepo.LineOrigin
+	name string
+	// origins runs git blame at its first use.
+	origins func() []gitrepo.LineOrigin
 	saved   time.Time
 }
 
 func openFileHistory(w *workspace.Workspace, s *source) *fileHistory {
-	h := &fileHistory{w: w, saved: w.Now}
+	h := &fileHistory{w: w, saved: w.Now, origins: func() []gitrepo.LineOrigin { return nil }}
 	if info, err := os.Stat(s.Path); err == nil {
 		h.saved = info.ModTime().UTC().Truncate(time.Second)
 	}
@@ -44,7 +46,10 @@ func openFileHistory(w *workspace.Workspace, s *source) *fileHistory {
 	}
 	name, _ := filepath.Rel(repo.Root, s.Path)
 	h.repo, h.name = repo, filepath.ToSlash(name)
-	h.origins, _ = repo.LineOrigins(h.name) // An untracked file has none.
+	h.origins = sync.OnceValue(func() []gitrepo.LineOrigin {
+		origins, _ := repo.LineOrigins(h.name) // An untracked file has none.
+		return origins
+	})
 	return h
 }
 
@@ -57,10 +62,10 @@ func (h *fileHistory) close() {
 // origin returns the commit that last changed a rule or its code, or zero if any of it is not committed.
 func (h *fileHistory) origin(rule guard.Rule) (latest gitrepo.LineOrigin) {
 	last := max(rule.LastLine, rule.LastCodeLine)
-	if last > len(h.origins) {
+	if last > len(h.origins()) {
 		return latest
 	}
-	for _, origin := range h.origins[rule.Line-1 : last] {
+	for _, origin := range h.origins()[rule.Line-1 : last] {
 		if origin.Commit == "" {
 			return origin
 		}
@@ -82,8 +87,7 @@ func (h *fileHistory) writtenAt(rule guard.Rule) time.Time {
 // stalePaths asks git for proof, so placeholders, examples and build outputs are never reported.
 func (h *fileHistory) stalePaths(rule guard.Rule) []StalePath {
 	stale := []StalePath{}
-	written := h.origin(rule).Commit
-	if written == "" {
+	if h.repo == nil {
 		return stale
 	}
 	for _, named := range pathsIn(rule) {
@@ -92,7 +96,8 @@ func (h *fileHistory) stalePaths(rule guard.Rule) []StalePath {
 		if slices.ContainsFunc(places, h.exists) {
 			continue
 		}
-		at := slices.IndexFunc(places, func(place string) bool { return h.wasThere(written, place) })
+		written := h.origin(rule).Commit
+		at := slices.IndexFunc(places, func(place string) bool { return written != "" && h.wasThere(written, place) })
 		if at < 0 || h.isIgnored(places[at]) {
 			continue
 		}

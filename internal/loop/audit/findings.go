@@ -45,7 +45,7 @@ func (r *Report) Findings() []Finding {
 			summary := fmt.Sprintf("Its command `%s` failed in %s: %s", f.Command, strutil.Plural(f.Sessions, "conversation"), f.Error)
 			add(Failing, f.Sessions, f.Examples, summary, "correct the instruction, or make the command work")
 		}
-		if i.Broken != nil && *i.Broken > 0 {
+		if i.Broken != nil && *i.Broken > 0 && i.GuardedBy == "" {
 			summary := fmt.Sprintf("Broken in %d of the %s in which it mattered since %s. It is read as: %s.",
 				*i.Broken, strutil.Plural(*i.Relevant, "conversation"), i.Since.Format(time.DateOnly), i.Check)
 			add(Broken, *i.Broken, i.Examples, summary, i.Guard)

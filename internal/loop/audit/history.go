@@ -28,7 +28,7 @@ func (r *Report) readHistory(w *workspace.Workspace, sources []*source, from tim
 		tallies = append(tallies, &tally{instruction, map[string]bool{}, map[string]bool{}, map[string]Example{}})
 	}
 	conversations := map[string]bool{}
-	failures := newFailureLog(w)
+	failures := newFailureLog(w, r.Instructions)
 	err := pastcalls.Each(w, from, func(call pastcalls.Call) {
 		if !slices.ContainsFunc(sources, func(s *source) bool { return s.appliesTo(w, call.Project) }) {
 			return

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"hone/internal/loop/guards"
 	"hone/internal/model/config"
 	"hone/internal/model/guard"
 	"hone/internal/store/instructions"
@@ -93,21 +94,28 @@ func (s *source) cost() File {
 	}
 }
 
-func (s *source) instructions(w *workspace.Workspace) (all []*Instruction) {
+func (s *source) instructions(w *workspace.Workspace, guarded guards.Set) (all []*Instruction) {
 	history := openFileHistory(w, s)
 	defer history.close()
 	for _, rule := range guard.Rules(s.Text) {
 		instruction := &Instruction{
 			Path: s.Name, Line: rule.Line, Text: rule.Text, Heading: rule.Heading,
 			Examples: []Example{}, Failing: []Failure{}, Stale: history.stalePaths(rule),
-			rule: rule, source: s,
+			commands: rule.Commands(), source: s,
 		}
-		if check, certain := guard.Derive(rule); certain {
+		if g, found := guarded.Enforcing(w, s.Path, rule.Text); found {
+			instruction.Check = &g.Check
+			instruction.GuardedBy = g.ID
+		} else if check, certain := guard.Derive(rule); certain {
 			check = check.Within(s.Folder)
 			check.Once = check.Once || s.isForSomePaths()
 			instruction.Check = &check
-			instruction.Since = history.writtenAt(rule)
 			instruction.Guard = "hone guard " + shell.Path(instruction.Place())
+		}
+		if instruction.Check != nil {
+			instruction.Since = history.writtenAt(rule)
+			isForbidden := func(command string) bool { return slices.Contains(instruction.Check.Run, command) }
+			instruction.commands = slices.DeleteFunc(instruction.commands, isForbidden)
 		}
 		all = append(all, instruction)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"hone/internal/model/change"
 	"hone/internal/model/event"
+	"hone/internal/store/fsutil"
 	"hone/internal/store/index/packed"
 	"hone/internal/store/workspace"
 )
@@ -127,4 +128,14 @@ func (s Set) Find(id string) (Guard, bool) {
 		return Guard{}, false
 	}
 	return s.Guards[at], true
+}
+
+// Enforcing returns the guard of an instruction, given its file on this machine and its present words.
+func (s Set) Enforcing(w *workspace.Workspace, file, text string) (Guard, bool) {
+	for _, g := range s.Guards {
+		if sameWords(g.Rule.Text, text) && fsutil.SameFile(g.Rule.path(w), file) {
+			return g, true
+		}
+	}
+	return Guard{}, false
 }

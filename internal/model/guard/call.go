@@ -88,13 +88,24 @@ func Parse(call Call) *Parsed {
 // Written returns the files that the call changes: from the root if they are in the project, else in full.
 func (p *Parsed) Written() []string { return p.writes }
 
+// Programs returns the programs that the call runs, wrappers included.
+func (p *Parsed) Programs() (programs []string) {
+	for _, c := range p.commands {
+		for _, layer := range c.layers {
+			programs = append(programs, shell.ProgramName(layer.words[0]))
+		}
+	}
+	return programs
+}
+
 // Edits reports whether the call changes a file of the project. Callers use it to find a session's last edit.
 func (p *Parsed) Edits() bool {
 	return slices.ContainsFunc(p.writes, func(file string) bool { return !p.isOutside(file) })
 }
 
 func (p *Parsed) addWrite(dir, file string) {
-	if file != "" && !strings.HasPrefix(file, "/dev/") {
+	isGitsLock := strings.Contains(file, ".git/") && strings.HasSuffix(file, ".lock") // No rule about lock files means these.
+	if file != "" && !strings.HasPrefix(file, "/dev/") && !isGitsLock {
 		p.writes = append(p.writes, p.resolve(dir, file))
 	}
 }

@@ -67,7 +67,7 @@ func TestCommandsAreMatchedAndNotSubstrings(t *testing.T) {
 		{`{write: [gen/, "*.lock", /top.txt, ~/.ssh/**], except: gen/README.md}`,
 			[]string{"echo >> a/gen/b", "sed -i '' s/a/b/ x.lock", "cd gen; tee a", "cp a gen/", "mv gen/a b", "rm top.txt", "> ~/.ssh/config",
 				"perl -pi -e s/a/b/ /p/x.lock", "apply_patch <<EOF\n*** Update File: gen/a\nEOF"},
-			[]string{"cat gen/a > b", "sed s/a/b/ x.lock", "sed -i s/x.lock/b/ c", "cp gen/a b", "rm -rf gen", "touch a/top.txt", "touch gen/README.md", "touch /other/x.lock"}},
+			[]string{"cat gen/a > b", "sed s/a/b/ x.lock", "sed -i s/x.lock/b/ c", "cp gen/a b", "rm -rf gen", "rm .git/index.lock", "touch a/top.txt", "touch gen/README.md", "touch /other/x.lock"}},
 		{`commit: [.env, out/]`, []string{"git add -f a/.env", "git commit -m x .env", "git add out"}, []string{"git add .env.example", "git rm --cached .env", "touch .env"}},
 	} {
 		check := checkOf(t, test.check)

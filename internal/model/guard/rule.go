@@ -36,7 +36,7 @@ func Rules(text string) []Rule {
 		fences    markdown.Scanner
 		inComment bool
 	)
-	lines := strings.Split(text, "\n")
+	lines := strings.Split(strings.ReplaceAll(text, "\u00a0", " "), "\n")
 	for i := frontMatterLines(lines); i < len(lines); i++ {
 		line := strings.TrimRight(lines[i], " \t\r")
 		if fences.Open.Marks == "" && (inComment || strings.HasPrefix(strings.TrimSpace(line), "<!--")) {
@@ -79,10 +79,9 @@ func (r Rule) Commands() (patterns []string) {
 			lines = slices.Insert(lines, 0, parts[i])
 		}
 	}
-	forbidden, _ := Derive(r)
 	for _, line := range lines {
 		for command := range strings.SplitSeq(line, " && ") {
-			if pattern := patternOf(strings.TrimSpace(command)); pattern != "" && !slices.Contains(forbidden.Run, pattern) {
+			if pattern := patternOf(strings.TrimSpace(command)); pattern != "" {
 				patterns = append(patterns, pattern)
 			}
 		}
