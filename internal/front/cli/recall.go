@@ -18,7 +18,7 @@ import (
 
 func recallCommands() []command {
 	return []command{
-		{name: "recall", args: "QUERY...", summary: "search entries, rules, skills, guidance and memory/", example: `recall "pnpm workspace" --kind error`,
+		{name: "recall", args: "QUERY...", summary: "search entries, rules, skills, guidance, notes and memory/", example: `recall "pnpm workspace" --kind error`,
 			run: runRecall, flags: []cli.Flag{
 				&cli.IntFlag{Name: "limit", Value: search.DefaultLimit, Usage: "at most `N` results"},
 				texts("kind", "only one of: "+join(search.Kinds())), text("area", "only this area"), text("project", "only this project"),
@@ -36,7 +36,7 @@ func recallCommands() []command {
 }
 
 func runRecall(c *call) error {
-	query := search.Query{Text: strings.Join(c.Args().Slice(), " "), Limit: c.Int("limit"), Explain: c.Bool("explain"), Filter: search.Filter{
+	query := search.Query{Text: strings.Join(c.Args().Slice(), " "), Limit: c.Int("limit"), Explain: c.Bool("explain"), ForReader: true, Filter: search.Filter{
 		Area: c.String("area"), Project: c.String("project"), Since: c.moment("since"), Until: c.moment("until"), All: c.Bool("all"),
 	}}
 	if wholeDay := !strings.Contains(c.String("until"), ":"); wholeDay && !query.Until.IsZero() {
@@ -81,7 +81,7 @@ func (c *call) printAnswer(answer search.Answer) {
 			heading = append(heading, "["+mark+"]")
 		}
 		c.sayIn(bold, "%s", sanitize.Line(strings.Join(heading, " ")))
-		c.say("  %s", r.Text)
+		c.say("  %s", strings.ReplaceAll(r.Text, "\n", "\n  "))
 		c.field("match", r.Match)
 		if why := r.Explain; why != nil {
 			sum := fmt.Sprintf("document %.2f + passage %.2f + nearness %.2f + date %.2f", why.Document, why.Passage, why.Nearness, why.Date)

@@ -120,7 +120,7 @@ type recallInput struct {
 }
 
 func recallTool(view *review.View, in recallInput) (_ any, err error) {
-	query := search.Query{Text: in.Query, Filter: search.Filter{Project: in.Project}}
+	query := search.Query{Text: in.Query, ForReader: true, Filter: search.Filter{Project: in.Project}}
 	if query.Limit, err = atLeastOne("limit", in.Limit, search.DefaultLimit); err != nil {
 		return nil, err
 	}

@@ -100,7 +100,7 @@ func searchResults(r request) (page, error) {
 	if body.Query == "" {
 		return listEntries(r)
 	}
-	answer, err := search.Search(r.view, search.Query{Text: body.Query, Limit: shown})
+	answer, err := search.Search(r.view, search.Query{Text: body.Query, ForReader: true, Limit: shown})
 	body.Matches = answer.Matches
 	body.Skipped = answer.Skipped
 	for _, result := range answer.Results {

@@ -8,10 +8,12 @@ import (
 	"time"
 )
 
-// period is a day or a month that a text names.
+// period is a stretch of days that a text names.
 type period struct {
 	start, end time.Time
 	isDay      bool
+	// isRelative means that it was named by how long ago it was.
+	isRelative bool
 }
 
 var dateForms = sync.OnceValue(func() []*regexp.Regexp {
@@ -60,9 +62,9 @@ func periodIn(text string) (period, bool) {
 		case start.Month() != month:
 			continue // There is no such date.
 		case isDay:
-			return period{start, start.AddDate(0, 0, 1), true}, true
+			return period{start: start, end: start.AddDate(0, 0, 1), isDay: true}, true
 		default:
-			return period{start, start.AddDate(0, 1, 0), false}, true
+			return period{start: start, end: start.AddDate(0, 1, 0)}, true
 		}
 	}
 	return period{}, false

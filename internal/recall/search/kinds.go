@@ -17,11 +17,12 @@ const (
 	Skill      Kind = "skill"
 	Guidance   Kind = "guidance"
 	Memory     Kind = "memory"
+	Note       Kind = "note" // any other Markdown file at the top of the workspace
 )
 
 // Kinds lists what a search can be narrowed to.
 func Kinds() []Kind {
-	kinds := []Kind{Entry, Rule, Preference, Skill, Guidance, Memory}
+	kinds := []Kind{Entry, Rule, Preference, Skill, Guidance, Memory, Note}
 	for _, kind := range entry.Kinds {
 		kinds = append(kinds, Kind(kind))
 	}

@@ -48,6 +48,13 @@ func listFiles(dir string, targets []string) *walker {
 			w.visitRoot(name, Guidance)
 		}
 	}
+	items, _ := os.ReadDir(dir) // If it cannot be read, the files above have said so.
+	for _, item := range items {
+		extension := strings.ToLower(path.Ext(item.Name()))
+		if !item.IsDir() && (extension == ".md" || extension == ".markdown") {
+			w.visitRoot(item.Name(), Note)
+		}
+	}
 	// Links come last, so that a file goes by its own name if it can.
 	for i := 0; i < len(w.links); i++ {
 		w.follow(w.links[i])

@@ -4,7 +4,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"hone/internal/text/markdown"
 	"hone/internal/text/sanitize"
 	"hone/internal/text/tokenize"
 )
@@ -12,6 +14,7 @@ import (
 const (
 	passageLines = 3
 	snippetChars = 300
+	passageChars = 700
 	// A longer line is a paragraph or more, and is scored in pieces.
 	longestPiece = 120 // words
 )
@@ -138,4 +141,57 @@ func (r *ranker) quote(p passage) (line int, text string) {
 		}
 	}
 	return line, text
+}
+
+// passageAround returns a line with as much of its section as fits, and the line that this starts on. It takes about twice
+// as much below as above, since an answer tends to follow its subject. The text is "" if the line alone is too long.
+func passageAround(lines []string, at int) (first int, text string) {
+	levels := headingLevels(lines)
+	size := func(i int) int { return utf8.RuneCountInString(strings.TrimSpace(lines[i])) + 1 }
+	room := passageChars - size(at)
+	if room < 0 {
+		return at, ""
+	}
+	first = at
+	last := at
+	takeAbove := func(leave int) {
+		for first > 0 && levels[first] == 0 && size(first-1) <= room-leave {
+			first--
+			room -= size(first)
+		}
+	}
+	takeAbove(room * 2 / 3)
+	// A heading's own section has its subheadings, and a line's ends at any heading.
+	endsSection := func(i int) bool { return levels[i] > 0 && (levels[at] == 0 || levels[i] <= levels[at]) }
+	for last+1 < len(lines) && !endsSection(last+1) && size(last+1) <= room {
+		last++
+		room -= size(last)
+	}
+	takeAbove(0)
+	for first < at && strings.TrimSpace(lines[first]) == "" {
+		first++
+	}
+	for last > at && (levels[last] > 0 || strings.Trim(lines[last], " \t-") == "") {
+		last--
+	}
+	var kept []string
+	for _, line := range lines[first : last+1] {
+		if cleaned := sanitize.Line(line); cleaned != "" {
+			kept = append(kept, line[:len(line)-len(strings.TrimLeft(line, " "))]+cleaned)
+		}
+	}
+	return first, strings.Join(kept, "\n")
+}
+
+// headingLevels gives the level of each line that is a heading, and 0 for any other.
+func headingLevels(lines []string) []int {
+	levels := make([]int, len(lines))
+	var fences markdown.Scanner
+	for i, line := range lines {
+		title := strings.TrimLeft(line, "#")
+		if fences.Scan(line) == markdown.Prose && strings.HasPrefix(title, " ") {
+			levels[i] = len(line) - len(title)
+		}
+	}
+	return levels
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"hone/internal/store/index"
 	"hone/internal/text/tokenize"
@@ -20,6 +22,8 @@ const (
 	nearnessWeight = 0.3
 	nearWithin     = 3 // words
 	dateWeight     = 2.0
+	// A written date also matches a log by its words, which "last week" cannot.
+	relativeDateWeight = 4.0
 	// What happened on a day is often written up in the days after.
 	writeUpDays = 7.0
 
@@ -47,6 +51,8 @@ type ranker struct {
 	// places gives each term's place in terms, and neighbours the places that adjoin in the query.
 	places     map[string]int
 	neighbours map[[2]int]bool
+	// period is the one that the query names, or zero.
+	period period
 
 	outlines    index.Outlines
 	documents   int
@@ -109,7 +115,7 @@ func termFrequencyScore(count, relativeLength, effect float64) float64 {
 func (r *ranker) addQuery(text string, weight float64) {
 	all := slices.DeleteFunc(r.cutter.Cut(text), func(t tokenize.Term) bool { return t.Role == tokenize.Character })
 	withoutFillers := slices.DeleteFunc(slices.Clone(all), func(t tokenize.Term) bool { return t.Role == tokenize.Filler })
-	if len(withoutFillers) > 0 {
+	if len(withoutFillers) > 0 || r.period.isRelative {
 		all = withoutFillers
 	}
 	previous := -1
@@ -151,14 +157,18 @@ func (r *ranker) add(term string, weight float64) bool {
 // complete lets a word that occurs nowhere find longer ones, as "postgres" finds "PostgreSQL".
 func (r *ranker) complete(prefix string, weight float64) {
 	const shortest, most = 5, 8
-	if len(prefix) < shortest || !tokenize.Alphabetic(prefix) {
+	if utf8.RuneCountInString(prefix) < shortest || !onlyLetters(prefix) {
 		return
 	}
 	for _, term := range r.search.Completions(prefix, most) {
-		if _, asked := r.places[term]; !asked && tokenize.Alphabetic(term) {
+		if _, asked := r.places[term]; !asked && onlyLetters(term) {
 			r.add(term, weight*completionWeight)
 		}
 	}
+}
+
+func onlyLetters(term string) bool {
+	return !strings.ContainsFunc(term, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M) })
 }
 
 // boostID puts first the entry or rule that the query names.
@@ -169,18 +179,52 @@ func (r *ranker) boostID(text string) {
 	}
 }
 
-// dateScorer rewards a time for being in, or soon after, the period that a query names.
-func (r *ranker) dateScorer(query string) func(at int64) float64 {
-	named, found := periodIn(query)
+// addPeriod takes the period that a query names, and returns the words that are left to look for. Words such as
+// "yesterday" name a period only if something is dated in it. Then all of that matches, with or without another word.
+func (r *ranker) addPeriod(q Query, now time.Time) (words string) {
+	const barely = 1e-3
+	var found bool
+	if r.period, found = periodIn(q.Text); found || !q.ForReader {
+		return q.Text
+	}
+	relative, rest, found := relativePeriodIn(q.Text, now)
 	if !found {
+		return q.Text
+	}
+	dated := kindMarks(Entry, Memory)
+	for number := range r.wholeScores {
+		outline := r.outlines.Of(number)
+		if outline.Marks&dated != 0 && outline.Time >= relative.start.Unix() && outline.Time < relative.end.Unix() {
+			r.wholeScores[number] += barely
+			r.period = relative
+		}
+	}
+	if r.period.isRelative {
+		return rest
+	}
+	return q.Text
+}
+
+// dateScorer rewards a time for being in, or soon after, the period that the query names.
+func (r *ranker) dateScorer() func(at int64) float64 {
+	named := r.period
+	if named.start.IsZero() {
 		return func(int64) float64 { return 0 }
+	}
+	grace := writeUpDays
+	weight := dateWeight
+	if named.isRelative {
+		weight = relativeDateWeight
+		if named.isDay {
+			grace = 1
+		}
 	}
 	fit := func(at int64) float64 {
 		if at < named.start.Unix() {
 			return 0
 		}
 		daysLate := math.Floor(float64(at-named.end.Unix())/(24*time.Hour).Seconds()) + 1
-		return 1 - min(max(daysLate, 0)/(writeUpDays+1), 1)
+		return 1 - min(max(daysLate, 0)/(grace+1), 1)
 	}
 	holders := 0
 	for outline := range r.outlines.All() {
@@ -188,6 +232,6 @@ func (r *ranker) dateScorer(query string) func(at int64) float64 {
 			holders++
 		}
 	}
-	weight := dateWeight * r.rarity(holders)
+	weight *= r.rarity(holders)
 	return func(at int64) float64 { return weight * fit(at) }
 }

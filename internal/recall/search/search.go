@@ -28,20 +28,25 @@ type Query struct {
 	Related []string
 	Filter
 	Limit int
+	// ForReader is set for a question that someone asked, as opposed to a prompt or a topic that hone looks up by itself.
+	// Words such as "last week" then name a period, and a result is a whole passage, not one line.
+	ForReader bool
 	// Explain asks how each score came about.
 	Explain bool
 }
 
 // Result is one entry, rule or file.
 type Result struct {
-	Text    string  `json:"text"`
-	Score   float64 `json:"score"`
-	Kind    Kind    `json:"kind"`
-	ID      string  `json:"id,omitempty"`
-	Path    string  `json:"path,omitempty"`
-	Line    int     `json:"line,omitempty"`
-	Date    string  `json:"date"`
-	Project string  `json:"project,omitempty"`
+	Text  string  `json:"text"`
+	Score float64 `json:"score"`
+	Kind  Kind    `json:"kind"`
+	ID    string  `json:"id,omitempty"`
+	Path  string  `json:"path,omitempty"`
+	Line  int     `json:"line,omitempty"`
+	// FirstLine is where Text starts, if that is above Line.
+	FirstLine int    `json:"first_line,omitempty"`
+	Date      string `json:"date"`
+	Project   string `json:"project,omitempty"`
 	// Match is the line of an entry that matched, if Text does not show it.
 	Match string `json:"match,omitempty"`
 	// Withdrawn says why it no longer holds: forgotten, reverted, superseded, contradicted or retired.
@@ -114,7 +119,7 @@ func (a *Answer) fill(view *review.View, r *ranker, q Query) error {
 		return nil
 	}
 	r.restart()
-	r.addQuery(q.Text, 1)
+	r.addQuery(withoutQuestionWords(r.addPeriod(q, view.W.Now)), 1)
 	r.boostID(q.Text)
 	for _, word := range q.Related {
 		r.addQuery(word, relatedWeight)
@@ -123,7 +128,7 @@ func (a *Answer) fill(view *review.View, r *ranker, q Query) error {
 		return err
 	}
 	var best []match
-	best, a.Matches = r.best(selector, q.Text, max(q.Limit, shortlist))
+	best, a.Matches = r.best(selector, max(q.Limit, shortlist))
 	read := make([]*candidate, len(best))
 	for i, m := range best {
 		c := &candidate{match: m, document: index.Body[document](r.search, m.number), why: m.explanation()}
@@ -138,7 +143,7 @@ func (a *Answer) fill(view *review.View, r *ranker, q Query) error {
 	}
 	slices.SortFunc(read, func(a, b *candidate) int { return byRank(a.match, b.match) })
 	for _, c := range read[:min(len(read), q.Limit)] {
-		result := r.result(c, formerRule(view, c.ID))
+		result := r.result(c, formerRule(view, c.ID), q.ForReader)
 		if !q.Explain {
 			result.Explain = nil
 		}
@@ -147,7 +152,7 @@ func (a *Answer) fill(view *review.View, r *ranker, q Query) error {
 	return nil
 }
 
-func (r *ranker) result(c *candidate, note string) Result {
+func (r *ranker) result(c *candidate, note string, whole bool) Result {
 	round := func(score float64) float64 { return math.Round(score*1e4) / 1e4 }
 	why := c.why
 	why.Document = round(why.Document)
@@ -162,8 +167,19 @@ func (r *ranker) result(c *candidate, note string) Result {
 	if c.Path != "" {
 		result.Line = c.Line + line
 	}
+	summaryChars := snippetChars
+	if whole {
+		summaryChars = passageChars
+	}
+	if whole && c.Summary == "" {
+		first, text := passageAround(strings.Split(c.Text, "\n"), line)
+		result.Text = cmp.Or(text, quoted)
+		if first < line {
+			result.FirstLine = c.Line + first
+		}
+	}
 	if c.Summary != "" {
-		result.Text = sanitize.Clip(c.Summary, snippetChars)
+		result.Text = sanitize.Clip(c.Summary, summaryChars)
 		if !strings.Contains(result.Text, strings.TrimPrefix(quoted, "- ")) {
 			result.Match = quoted
 		}

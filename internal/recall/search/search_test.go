@@ -84,3 +84,48 @@ func TestARevertedRuleIsFoundOnlyOnRequest(t *testing.T) {
 	query.All = true
 	assert.Equal(t, []string{id}, sources(t, e, query))
 }
+
+func TestQuestionsThatAnOwnerAsks(t *testing.T) {
+	e := testreview.New(t)
+	daysAgo := func(days int) string { return "memory/" + e.W.Now.AddDate(0, 0, -days).Format(time.DateOnly) + ".md" }
+	e.Write(daysAgo(40), "Backup moved. Backup checked yesterday, and last week.\n")
+	e.Write(daysAgo(7), "The backup ran long, among many other things.\n")
+	e.Write(daysAgo(0), "Watered the plants.\n")
+	e.Write("memory/chat.md", "为什么？是什么？在哪里？怎么办？\n")
+	e.Write("memory/ops.md", "证书放在网关机器上，每九十天续期一次\n\nКопии хранятся на сервере\n\nΟ υπολογιστής\n")
+	e.Write("PLANS.md", "Repaint the shed.\n")
+	e.Write("docs/other.md", "Repaint the fence.\n")
+	for text, want := range map[string]string{
+		"backup last week":      daysAgo(7) + ":1",
+		"上周的 backup":            daysAgo(7) + ":1",
+		"backup 40 days ago":    daysAgo(40) + ":1",
+		"what did we do today?": daysAgo(0) + ":1",
+		"checked yesterday":     daysAgo(40) + ":1",
+		"证书是什么？在哪里？":            "memory/ops.md:1",
+		"为什么":                   "memory/chat.md:1",
+		"Сервер":                "memory/ops.md:3",
+		"υπολογ":                "memory/ops.md:5",
+	} {
+		found := sources(t, e, search.Query{Text: text, ForReader: true})
+		require.NotEmpty(t, found, text)
+		assert.Equal(t, want, found[0], text)
+	}
+	assert.Equal(t, []string{"PLANS.md:1"}, sources(t, e, search.Query{Text: "repaint"}))
+}
+
+func TestAResultIsItsPassage(t *testing.T) {
+	e := testreview.New(t)
+	const section = "## Outage\n- The queue stalled\n  - Cause: a full disk\n```sh\n# look first\ndf -h\n```"
+	e.Write("memory/notes.md", "## Lunch\nSoup.\n\n"+section+"\n\n## Long\n"+strings.Repeat("- filler line\n", 200)+"- needle\n")
+	ask := func(text string, forReader bool) search.Result {
+		answer, err := search.Search(e.View(), search.Query{Text: text, Limit: 1, ForReader: forReader})
+		require.NoError(t, err)
+		return answer.Results[0]
+	}
+	found := ask("why did the queue stall", true)
+	assert.Equal(t, section, found.Text)
+	assert.Equal(t, []int{4, 5}, []int{found.FirstLine, found.Line})
+	assert.Equal(t, section, ask("outage", true).Text)
+	assert.Equal(t, "- The queue stalled", ask("queue", false).Text)
+	assert.Regexp(t, `^(- filler line\n){20,50}- needle$`, ask("needle", true).Text)
+}

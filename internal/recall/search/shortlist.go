@@ -58,8 +58,8 @@ func byRank(a, b match) int {
 }
 
 // best ranks the selected documents that have any of the query's terms, without reading them, and counts them.
-func (r *ranker) best(s *selector, query string, limit int) (best []match, count int) {
-	dateScore := r.dateScorer(query)
+func (r *ranker) best(s *selector, limit int) (best []match, count int) {
+	dateScore := r.dateScorer()
 	top := topN{places: limit}
 	bestByWording := map[uint32]match{} // the best of each wording so far
 	for number, score := range r.wholeScores {

@@ -20,7 +20,7 @@ import (
 
 const (
 	// method must rise whenever terms, documents, Kinds or the built-in secret rules change.
-	method = 3
+	method = 4
 
 	maxFileBytes = 4 << 20
 	// A file that changed this recently could change again with no new timestamp, on the coarsest file systems.

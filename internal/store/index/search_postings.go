@@ -134,7 +134,7 @@ func (s *Search) Holders(terms []string) map[string][]int {
 func (s *Search) Completions(prefix string, limit int) []string {
 	s.flush()
 	return rowsOf(s.store, scanValue[string],
-		`SELECT DISTINCT term FROM postings WHERE term > ?1 AND term < ?1 || '~' ORDER BY term LIMIT ?2`, prefix, limit)
+		`SELECT DISTINCT term FROM postings WHERE term > ?1 AND term < ?1 || char(0x10FFFF) ORDER BY term LIMIT ?2`, prefix, limit)
 }
 
 // Body reads a document's body, which was stored as a T.
