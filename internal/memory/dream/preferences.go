@@ -24,6 +24,7 @@ func inferPreferences(tx *review.Tx, since time.Time, result *Result) error {
 			continue
 		}
 		for _, inferred := range preference.Infer(record.Text) {
+			inferred.Key = preference.KeyFor(tx.View, inferred)
 			if answered[inferred.Key] {
 				continue
 			}

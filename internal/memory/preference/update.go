@@ -181,6 +181,7 @@ func draft(view *review.View, setting *change.Setting, request Request, old []hi
 		}
 		p.Edits = []change.Edit{{Path: path, Slots: []slot.Edit{{ID: p.ID, To: change.Bullet(p.Text)}}}}
 		noteDisplaced(view, p)
+		p.Warnings = append(p.Warnings, sameMatterWarnings(view, setting)...)
 	}
 	for _, s := range old {
 		path, _, isRule := s.Rule()
