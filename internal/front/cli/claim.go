@@ -39,12 +39,13 @@ func claimCommand() command {
 }
 
 func runClaim(c *call) error {
-	const unknown = "unknown" // is what an empty rate or cause means
+	const unknown = "unknown"
 	update := claim.Update{Found: c.String("evidence"), WatchFiles: c.StringSlice("watch"), Claim: entry.Claim{
 		Text: c.String("claim"), Name: c.String("name"), Scope: c.String("scope"), Authority: c.String("authority"), Trigger: c.String("trigger"),
 		Validation: choice(c, "validation", entry.Validations), Disposition: choice(c, "disposition", entry.Dispositions), Reason: c.String("reason"),
 	}}
-	if c.String("rate") != unknown {
+	update.Unknown = entry.ClaimUnknowns{Causes: slices.Contains(c.list("decay"), unknown), Rate: c.String("rate") == unknown}
+	if !update.Unknown.Rate {
 		update.Rate = choice(c, "rate", entry.DecayRates)
 	}
 	for _, word := range slices.DeleteFunc(c.list("decay"), func(word string) bool { return word == unknown }) {

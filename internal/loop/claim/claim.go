@@ -21,6 +21,7 @@ type Update struct {
 	// Found is what a check showed, today.
 	Found      string
 	WatchFiles []string
+	Unknown    entry.ClaimUnknowns
 }
 
 // Updated is an entry's claims after an update.
@@ -94,7 +95,7 @@ func Apply(tx *review.Tx, id string, update Update) (updated Updated, err error)
 	if err := propose(tx, p, merged, &updated); err != nil {
 		return updated, err
 	}
-	amendment := entry.Amendment{Claim: &merged}
+	amendment := entry.Amendment{Claim: &merged, Unknown: update.Unknown}
 	record.Apply(amendment, w.Now)
 	updated.Claims = record.Claims
 	if err := tx.Record("Review the claim of "+record.ID, capture.Amending(record, amendment)); err != nil {

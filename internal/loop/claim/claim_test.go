@@ -137,3 +137,18 @@ func TestADispositionProposesAChangeToTheRule(t *testing.T) {
 		})
 	}
 }
+
+func TestUnknownClearsTheDecayAndTheRate(t *testing.T) {
+	e, id := withEntry(t)
+	known := entry.Claim{Text: oldRule, Causes: []entry.DecayCause{entry.Reality}, Rate: entry.Slow}
+	for _, update := range []claim.Update{{Claim: known}, {Unknown: entry.ClaimUnknowns{Causes: true, Rate: true}}} {
+		_, err := apply(e, id, update)
+		require.NoError(t, err)
+	}
+	shown, err := claim.Show(e.Reopen(), id)
+	require.NoError(t, err)
+	assert.Equal(t, oldRule, shown.Claims[0].Text)
+	assert.Empty(t, shown.Claims[0].Causes)
+	assert.Empty(t, shown.Claims[0].Rate)
+	assert.NotEmpty(t, whyDue(t, e), "a claim with no rate is due until it is verified")
+}

@@ -39,7 +39,8 @@ type Amendment struct {
 	Remove []string `json:"remove,omitempty"`
 
 	// Claim is merged into the entry's claim of the same name.
-	Claim *Claim `json:"claim,omitempty"`
+	Claim   *Claim        `json:"claim,omitempty"`
+	Unknown ClaimUnknowns `json:"claim_unknown,omitzero"`
 	// Alone says that PatternKey splits this entry off, so entries like it must not follow.
 	Alone bool `json:"alone,omitempty"`
 	// Age is set by ageing and by reinforcement.
@@ -79,7 +80,7 @@ func (r *Record) Apply(a Amendment, at time.Time) {
 	r.SeeAlso = a.amendList(r.SeeAlso, a.SeeAlso)
 	r.RelatedFeatures = a.amendList(r.RelatedFeatures, a.RelatedFeatures)
 	if a.Claim != nil {
-		r.mergeClaim(*a.Claim)
+		r.mergeClaim(*a.Claim, a.Unknown)
 	}
 	switch {
 	case a.Age != nil:

@@ -25,6 +25,12 @@ type Claim struct {
 	Watch []WatchedFile `json:"watch,omitempty"`
 }
 
+// ClaimUnknowns names the parts of a claim that an amendment clears. An empty field of the amendment's claim leaves one as it is.
+type ClaimUnknowns struct {
+	Causes bool `json:"causes,omitempty"`
+	Rate   bool `json:"rate,omitempty"`
+}
+
 // WatchedFile is a file and its digest when the claim was last verified; "" if it did not exist.
 type WatchedFile struct {
 	Path   string `json:"path"`
@@ -32,13 +38,19 @@ type WatchedFile struct {
 }
 
 // mergeClaim sets the fields that update gives. Evidence is only ever added.
-func (e *Entry) mergeClaim(update Claim) {
+func (e *Entry) mergeClaim(update Claim, unknown ClaimUnknowns) {
 	at := slices.IndexFunc(e.Claims, func(c Claim) bool { return c.Name == update.Name })
 	if at < 0 {
 		at = len(e.Claims)
 		e.Claims = append(e.Claims, Claim{Name: update.Name, Validation: Unchecked, Disposition: Retain})
 	}
 	claim := &e.Claims[at]
+	if unknown.Causes {
+		claim.Causes = nil
+	}
+	if unknown.Rate {
+		claim.Rate = ""
+	}
 	claim.Text = cmp.Or(update.Text, claim.Text)
 	claim.Scope = cmp.Or(update.Scope, claim.Scope)
 	claim.Authority = cmp.Or(update.Authority, claim.Authority)
