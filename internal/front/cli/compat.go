@@ -120,6 +120,7 @@ func runCompatInstall(c *call) (err error) {
 				c.say("%-8s %s", shim.Status, shim.Path)
 			}
 		}
+		c.say("%s", shims.ModuleHint())
 		if shims.Workspace == "" {
 			c.say("There is no workspace here yet. Next: hone init, then run this again.")
 		} else {

@@ -16,6 +16,9 @@ import (
 
 const shimMark = "Written by `hone compat install`."
 
+// moduleShim is the file that `python -m self_improving_agent` runs.
+const moduleShim = "self_improving_agent.py"
+
 // The old scripts are run as `python3 learn.py`, so their shims have to be Python.
 const pythonShim = `#!/usr/bin/env python3
 # %s It hands its arguments to hone.
@@ -55,11 +58,13 @@ type Shim struct {
 	// Original is where the script of that name was moved to.
 	Original string `json:"original,omitempty"`
 	Reason   string `json:"reason,omitempty"`
+	// Hint says what else it takes to run it.
+	Hint string `json:"hint,omitempty"`
 }
 
 // Install writes a shim for each old script. A script that is in the way is kept under another name.
 func (s Shims) Install() (shims []Shim, err error) {
-	names := []string{"self_improving_agent.py", "self-improve-claw", "main.py"}
+	names := []string{moduleShim, "self-improve-claw", "main.py"}
 	for _, old := range scripts() {
 		if filepath.Ext(old.name) != "" {
 			names = append(names, old.name)
@@ -71,9 +76,19 @@ func (s Shims) Install() (shims []Shim, err error) {
 			return shims, problem.Failed("cannot write %s: %w", shim.Path, err).
 				Next("choose a folder that you can write to, and run it again")
 		}
+		if name == moduleShim {
+			shim.Hint = s.ModuleHint()
+		}
 		shims = append(shims, shim)
 	}
 	return shims, nil
+}
+
+// ModuleHint says how to have Python find the module's shim. hone changes no Python installation.
+func (s Shims) ModuleHint() string {
+	dir, _ := filepath.Abs(s.Dir) // The shims could not have been written without a current folder.
+	return "`python -m self_improving_agent` works in that folder. For any other, put this in your shell's profile or the script that runs it:\n" +
+		"  export PYTHONPATH=" + shell.Quote(dir) + `"${PYTHONPATH:+:$PYTHONPATH}"`
 }
 
 func (s Shims) content(name string) []byte {

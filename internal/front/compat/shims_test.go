@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hone/internal/dev/testenv"
+	"hone/internal/text/shell"
 )
 
 func TestShimsNeverLoseAScript(t *testing.T) {
@@ -30,6 +31,7 @@ func TestShimsNeverLoseAScript(t *testing.T) {
 		for _, shim := range shims {
 			statuses[filepath.Base(shim.Path)] = shim.Status
 		}
+		assert.Contains(t, shims[0].Hint, "export PYTHONPATH="+shell.Quote(folder.Dir), c.name)
 		assert.Equal(t, c.want, statuses["learn.py"], c.name)
 		assert.Equal(t, "skipped", statuses["main.py"], c.name)
 		assert.Contains(t, folder.Read("learn.py"), c.shims.Binary, c.name)
