@@ -6,4 +6,6 @@ type Skip struct {
 	Reason string `json:"reason"`
 	// Failed means that it could not be read. Otherwise it was left out on purpose.
 	Failed bool `json:"failed,omitempty"`
+	// Boilerplate means that nothing was lost: it is a template, an example, a heading or the like.
+	Boilerplate bool `json:"boilerplate,omitempty"`
 }

@@ -28,7 +28,7 @@ func (s *splitter) addBullets(lines []line) {
 		b.group = s.group()
 		switch {
 		case b.placeholder:
-			s.result.skip(first.number, "a template: "+text)
+			s.result.skipBoilerplate(first.number, "a template: "+text)
 		case isBlankValue(text) || (!b.marked() && (s.hasMarked || describesLog)):
 			s.result.skip(first.number, "a list item that is not an entry: "+text)
 		default:

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"hone/internal/model/entry"
+	"hone/internal/model/lesson"
 )
 
 // reader gathers one entry from its block.
@@ -35,7 +36,7 @@ func readEntry(b block, kind entry.Kind, result *Result) {
 	}
 	e := &r.entry
 	if e.At.IsZero() && len(r.statuses) > 0 && strings.Count(r.statuses[0].value(), "|") > 1 {
-		result.skip(imported.Line, "a template: "+b.text)
+		result.skipBoilerplate(imported.Line, "a template: "+b.text)
 		return
 	}
 
@@ -56,6 +57,13 @@ func readEntry(b block, kind entry.Kind, result *Result) {
 	e.Priority = cmp.Or(e.Priority, entry.Medium)
 	r.setStatus(b.group.status)
 	r.setProse(title)
+	if isUnfilled(e) {
+		result.skipBoilerplate(imported.Line, "a template that was not filled in: "+b.text)
+		return
+	}
+	if b.group.watchlist {
+		e.Source = cmp.Or(e.Source, entry.Watchlist)
+	}
 	e.Text = cmp.Or(e.Text, b.text, strings.TrimSpace(imported.Raw))
 	e.Title = cmp.Or(title, firstLine(e.Text))
 	restore(e)
@@ -230,4 +238,10 @@ func firstProse(text string) string {
 		}
 	}
 	return ""
+}
+
+// isUnfilled recognises a template that was copied with a real id, and has only its own prompts for text.
+func isUnfilled(e *entry.Entry) bool {
+	isWritten := func(text string) bool { return text != "" && !lesson.IsTemplateText(text) }
+	return lesson.IsTemplateText(e.Text) && !slices.ContainsFunc([]string{e.Fix, e.Details, e.Context, e.Output, e.Cause}, isWritten)
 }

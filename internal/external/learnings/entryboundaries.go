@@ -18,10 +18,11 @@ type block struct {
 
 // group is what a heading says about the entries under it.
 type group struct {
-	level    int
-	at       time.Time
-	status   entry.Status
-	explains bool // its text is about the log, like a Format section
+	level     int
+	at        time.Time
+	status    entry.Status
+	explains  bool // its text is about the log, like a Format section
+	watchlist bool // its entries name mistakes to look out for
 }
 
 // splitter walks the outline and cuts the file into blocks.
@@ -102,6 +103,7 @@ func (s *splitter) begin(n *node) {
 	}
 	g := s.group()
 	g.level = n.level
+	g.watchlist = g.watchlist || watchlistTitle().MatchString(n.title)
 	purpose := purposeOf(n.title)
 	if !n.at.IsZero() {
 		g.at = n.at
@@ -117,7 +119,7 @@ func (s *splitter) begin(n *node) {
 	}
 	s.groups = append(s.groups, g)
 	if n.level > 1 {
-		s.result.skip(s.lines[n.start].number, "a heading of the log, not an entry: "+n.text)
+		s.result.skipBoilerplate(s.lines[n.start].number, "a heading of the log, not an entry: "+n.text)
 	}
 	s.readLoose(n.body)
 }
@@ -176,7 +178,7 @@ func (s *splitter) closeOpen(end int) {
 	starts := untitledEntryStarts(lines, true)
 	own := withoutFooter(lines[:starts[0]])
 	if n.placeholder {
-		s.result.skip(own[0].number, "a template: "+n.text)
+		s.result.skipBoilerplate(own[0].number, "a template: "+n.text)
 	} else {
 		s.blocks = append(s.blocks, block{heading: n.heading, lines: own, body: own[1:], group: s.group()})
 	}

@@ -21,6 +21,8 @@ const Folder = ".learnings"
 type Skip struct {
 	Line   int
 	Reason string
+	// Boilerplate marks a template, an example or a heading, which holds nothing of the user's.
+	Boilerplate bool
 }
 
 // Result is what a log holds. Each list is in the order of the file.
@@ -35,6 +37,19 @@ func IsLog(fileName string) bool {
 	_, ok := logKind(fileName)
 	return ok
 }
+
+// IsArchive reports whether a path below a .learnings folder is that of older entries: a log with more to its name, such
+// as ERRORS-OLD.md, or a Markdown file that is called an archive or lies in one.
+func IsArchive(name string) bool {
+	name = strings.ToLower(name)
+	isMarkdown := path.Ext(name) == ".md" || path.Ext(name) == ".markdown"
+	return isMarkdown && archiveName().MatchString(name) && !specimenName().MatchString(name)
+}
+
+var (
+	archiveName  = pattern(`archiv|归档|(?:^|/)old/|(?:^|[/_. -])(?:learning|error|feature[_ -]?request)s?[_. -]`)
+	specimenName = pattern(`template|example|sample|readme|index|模板|示例`)
+)
 
 // logKind gives the kind of an entry that does not state its own.
 func logKind(fileName string) (kind entry.Kind, isLog bool) {
@@ -68,9 +83,13 @@ func Parse(fileName string, data []byte) Result {
 }
 
 func (r *Result) skip(line int, reason string) {
-	r.Skipped = append(r.Skipped, Skip{line, reason})
+	r.Skipped = append(r.Skipped, Skip{Line: line, Reason: reason})
+}
+
+func (r *Result) skipBoilerplate(line int, reason string) {
+	r.Skipped = append(r.Skipped, Skip{Line: line, Reason: reason, Boilerplate: true})
 }
 
 func (r *Result) warn(line int, reason string) {
-	r.Warnings = append(r.Warnings, Skip{line, reason})
+	r.Warnings = append(r.Warnings, Skip{Line: line, Reason: reason})
 }

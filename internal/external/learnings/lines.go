@@ -94,7 +94,7 @@ func scanLines(text string, result *Result) []line {
 				continue
 			}
 			if h, ok := parseHeading(strings.TrimPrefix(l.text, "<!--")); ok && h.level > 1 && h.marked() {
-				result.skip(l.number, "example in "+place+": "+h.text)
+				result.skipBoilerplate(l.number, "example in "+place+": "+h.text)
 			}
 		}
 		i = end

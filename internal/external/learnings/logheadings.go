@@ -34,6 +34,8 @@ var structuralWords = sync.OnceValue(func() map[string]purpose {
 	})
 })
 
+var watchlistTitle = pattern(`(?i)watch ?list|anti-?patterns|(?:common|recurring) mistakes|观察(?:列表|清单|名单)|反模式`)
+
 // purposeOf calls a title structural only if every word of it is, so that
 // "Entry format" is and "Wrong date format" is not.
 func purposeOf(title string) purpose {

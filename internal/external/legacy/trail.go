@@ -34,7 +34,7 @@ func (r Reader) trail(text string, c *Contents) {
 			Kind:       entry.Learning,
 			Text:       issue,
 			Recurrence: row.count("count"),
-			Source:     "watchlist",
+			Source:     entry.Watchlist,
 		}, "watchlist", issue)
 	}
 	for _, row := range r.rows(found["changes"], c) {

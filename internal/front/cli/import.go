@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hone/internal/loop/capture"
+	"hone/internal/problem"
 	"hone/internal/store/workspace"
 	"hone/internal/text/strutil"
 	"hone/internal/transfer/importer"
@@ -21,16 +22,35 @@ func importCommand() command {
 		}}
 }
 
-const remarksPrinted = 20
+const (
+	remarksPrinted     = 20
+	boilerplatePrinted = 5
+)
 
 func (c *call) printIntake(intake capture.Intake, more string) {
 	skipped := len(intake.Skipped) + intake.Unlisted
 	c.say("%d added, %s%d already known, %d skipped", intake.Added, more, intake.Known, skipped)
-	for _, skip := range intake.Skipped[:min(len(intake.Skipped), remarksPrinted)] {
+	var omissions, boilerplate []problem.Skip
+	for _, skip := range intake.Skipped {
+		if skip.Boilerplate {
+			boilerplate = append(boilerplate, skip)
+		} else {
+			omissions = append(omissions, skip)
+		}
+	}
+	c.printSkips(omissions, remarksPrinted, intake.Unlisted)
+	if len(boilerplate) > 0 {
+		c.say("Templates, headings and copies, which lose nothing:")
+		c.printSkips(boilerplate, boilerplatePrinted, 0)
+	}
+}
+
+func (c *call) printSkips(skips []problem.Skip, most, unlisted int) {
+	for _, skip := range skips[:min(len(skips), most)] {
 		c.say("  skipped %s: %s", skip.Source, skip.Reason)
 	}
-	if skipped > remarksPrinted {
-		c.say("  and %d more; --json lists them", skipped-remarksPrinted)
+	if more := max(len(skips)-most, 0) + unlisted; more > 0 {
+		c.say("  and %d more; --json lists them", more)
 	}
 }
 

@@ -36,20 +36,31 @@ func findLogs(source string, depth int, intake *Intake) (logs []string, err erro
 		folders = []string{source} // the logs were copied out of their folder
 	}
 	for _, folder := range folders {
-		items, err := os.ReadDir(folder)
-		if err != nil {
-			intake.Reject(folder, err)
-		}
-		for _, item := range items {
-			switch path := filepath.Join(folder, item.Name()); {
-			case learnings.IsLog(item.Name()) && !item.IsDir():
-				logs = append(logs, path)
-			case item.Name() != ".gitkeep":
-				intake.Pass(path, "not one of the three logs; to read it, import it by name")
-			}
-		}
+		logs = append(logs, logsIn(folder, intake)...)
 	}
 	return logs, nil
+}
+
+// logsIn lists a folder's logs and then its archives, so that an entry which is in both goes by its log.
+func logsIn(folder string, intake *Intake) (logs []string) {
+	var archives []string
+	_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, item fs.DirEntry, err error) error {
+		switch path := filepath.Join(folder, filepath.FromSlash(name)); {
+		case err != nil:
+			intake.Reject(path, err)
+		case item.IsDir() && BeyondSearch(folder, path, ShallowSearch):
+			return fs.SkipDir
+		case item.IsDir(), item.Name() == ".gitkeep":
+		case name == item.Name() && learnings.IsLog(name):
+			logs = append(logs, path)
+		case learnings.IsArchive(name):
+			archives = append(archives, path)
+		default:
+			intake.Pass(path, "not one of the three logs, nor an archive of one; to read it, import it by name")
+		}
+		return nil
+	})
+	return append(logs, archives...)
 }
 
 func findFolders(root string, depth int) (folders []string) {
@@ -86,8 +97,9 @@ func Describe(w *workspace.Workspace, path string) (name, project string) {
 	if inside, err := filepath.Rel(w.Dir, path); err == nil && filepath.IsLocal(inside) {
 		return filepath.ToSlash(inside), ""
 	}
-	owner := filepath.Dir(filepath.Dir(path))
-	if filepath.Base(filepath.Dir(path)) == learnings.Folder && !fsutil.Exists(filepath.Join(owner, change.Soul)) {
+	separator := string(filepath.Separator)
+	owner, _, inFolder := strings.Cut(path, separator+learnings.Folder+separator)
+	if inFolder && !fsutil.Exists(filepath.Join(owner, change.Soul)) {
 		project = filepath.Base(owner)
 	}
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, home+string(filepath.Separator)) {

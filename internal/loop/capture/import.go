@@ -104,7 +104,7 @@ func (i Import) read(w *workspace.Workspace, path string, result *Imported) (ent
 	parsed := learnings.Parse(filepath.Base(path), []byte(w.Secrets.Redact(textfile.Decode(content))))
 	place := func(line int) string { return fmt.Sprintf("%s:%d", name, line) }
 	for _, skip := range parsed.Skipped {
-		result.Pass(place(skip.Line), skip.Reason)
+		result.list(problem.Skip{Source: place(skip.Line), Reason: skip.Reason, Boilerplate: skip.Boilerplate})
 	}
 	for _, warning := range parsed.Warnings {
 		result.Warnings = append(result.Warnings, problem.Skip{Source: place(warning.Line), Reason: warning.Reason})

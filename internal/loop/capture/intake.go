@@ -39,6 +39,11 @@ func (i *Intake) Omit(reason Omission, count int) {
 // Pass notes something that is not meant to be read, or not yet.
 func (i *Intake) Pass(source, reason string) { i.list(problem.Skip{Source: source, Reason: reason}) }
 
+// PassBoilerplate notes something whose omission loses nothing.
+func (i *Intake) PassBoilerplate(source, reason string) {
+	i.list(problem.Skip{Source: source, Reason: reason, Boilerplate: true})
+}
+
 // Reject notes something that could not be read.
 func (i *Intake) Reject(source string, err error) {
 	if problem.ClassOf(err) == problem.Refusal {

@@ -55,7 +55,7 @@ func (b *batch) addImported(entries []*entry.Entry, known []*entry.Record, resul
 		id := contentID(e)
 		switch {
 		case seen[id]:
-			result.Pass(placeOf(e), "an exact copy of an earlier entry")
+			result.PassBoilerplate(placeOf(e), "an exact copy of an earlier entry")
 		case byContent[id] != nil:
 			matched[byContent[id]] = true
 			result.Known++

@@ -69,6 +69,8 @@ func (v *View) Consider(p pattern.Pattern, anyCount bool) (RuleRequest, SkipReas
 	}
 	switch {
 	case unspent.Ready(threshold):
+	case anyCount && len(unspent.Entries) == 1 && lesson.IsOneOffFix(&unspent.Entries[0].Entry):
+		return request, skipBecause(NotReady, "it happened once, and was resolved")
 	case basis == lesson.Standing && len(tried) == 0:
 		request.Trigger = change.Instruction
 	case basis == lesson.MachineFact && len(tried) == 0:

@@ -62,6 +62,9 @@ type Entry struct {
 	From string `json:"from,omitempty"`
 }
 
+// Watchlist is the Source of an imported entry whose text names a mistake, and so is no advice.
+const Watchlist = "watchlist"
+
 // Resolution records how an entry was closed. It neither implies nor follows from the status.
 type Resolution struct {
 	At    time.Time `json:"at,omitzero"`

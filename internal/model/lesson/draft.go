@@ -30,10 +30,13 @@ func drafts(e *entry.Entry) []draft {
 	if e.Kind == entry.Feature || bareFailure {
 		return nil
 	}
-	if d, ok := fromStandingInstruction(e); ok {
+	if d, ok := fromStandingInstruction(e); ok && e.Source != entry.Watchlist {
 		return []draft{d}
 	}
 	summary := summaryOf(e)
+	if e.Source == entry.Watchlist {
+		summary = statementOf("") // It names the mistake.
+	}
 	var all []draft
 	if d, ok := fromFix(e, summary); ok {
 		all = append(all, d)
@@ -47,7 +50,7 @@ func drafts(e *entry.Entry) []draft {
 				all = append(all, draft{text: notes.text(), quality: quality(notes) - notesPenalty, quoted: notes.sentences})
 			}
 		}
-		all = slices.DeleteFunc(all, func(d draft) bool { return d.quality < leastImported })
+		all = slices.DeleteFunc(all, func(d draft) bool { return d.quality < leastImported || slices.ContainsFunc(d.quoted, IsTemplateText) })
 	}
 	all = slices.DeleteFunc(all, func(d draft) bool { return len([]rune(d.text)) > longestSentence })
 	slices.SortStableFunc(all, func(a, b draft) int { return cmp.Compare(b.quality, a.quality) })

@@ -57,7 +57,7 @@ func (run *importRun) copyNotes() {
 	}
 	run.skipGuidanceFiles()
 	for _, member := range slices.Sorted(maps.Keys(derived)) {
-		run.report.Pass(run.nameOf(member), "the older system's own bookkeeping, which hone does not need")
+		run.report.PassBoilerplate(run.nameOf(member), "the older system's own bookkeeping, which hone does not need")
 	}
 }
 
