@@ -4,6 +4,7 @@ package install
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -171,8 +172,24 @@ func (p *Plan) todo(format string, args ...any) {
 }
 
 func (p *Plan) provideSkill(skillsDir, where string) error {
-	text := strings.NewReplacer("{{hone}}", shell.Path(p.Binary), "{{where}}", where).Replace(templates.Skill)
-	return p.provide(filepath.Join(skillsDir, skilldoc.OwnName, skilldoc.FileName), "the skill that teaches the agent to use hone", []byte(text))
+	filler := strings.NewReplacer("{{hone}}", shell.Path(p.Binary), "{{where}}", where)
+	references, _ := fs.Glob(templates.Skill, "skill/references/*") // The pattern is valid.
+	// SKILL.md comes last, so that an uninstall finds its folder empty.
+	for _, name := range append(references, "skill/"+skilldoc.FileName) {
+		text, err := templates.Skill.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		purpose := "a reference file of the skill"
+		if !slices.Contains(references, name) {
+			purpose = "the skill that teaches the agent to use hone"
+		}
+		place := filepath.Join(skillsDir, skilldoc.OwnName, filepath.FromSlash(strings.TrimPrefix(name, "skill/")))
+		if err := p.provide(place, purpose, []byte(filler.Replace(string(text)))); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // binaryPath prefers the name on PATH, which a package manager keeps while it moves the file behind it.

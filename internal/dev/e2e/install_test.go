@@ -259,6 +259,11 @@ func TestInstalledSkillTeachesRealCommands(t *testing.T) {
 	require.NoError(t, yaml.Unmarshal([]byte(strings.Split(skill, "---\n")[1]), &front))
 	assert.Equal(t, "hone-lessons", front.Name)
 	assert.Less(t, len(front.Description), 160, "OpenClaw's limit")
+	references := regexp.MustCompile(`\]\((references/[^)]+)\)`).FindAllStringSubmatch(skill, -1)
+	require.NotEmpty(t, references)
+	for _, link := range references {
+		skill += s.read(".codex/skills/hone-lessons/" + link[1])
+	}
 	assert.NotContains(t, skill, "{{")
 	taught := regexp.MustCompile("`hone ([^`]+)`").FindAllStringSubmatch(skill, -1)
 	require.NotEmpty(t, taught)
@@ -267,4 +272,6 @@ func TestInstalledSkillTeachesRealCommands(t *testing.T) {
 		r := s.exec("", "sh", "-c", `"$0" `+line[1]+" --help", binary)
 		assert.Zero(t, r.code, "hone %s: %s", line[1], r)
 	}
+	s.hone("uninstall", "codex")
+	assert.NoDirExists(t, s.path(".codex/skills/hone-lessons"))
 }
