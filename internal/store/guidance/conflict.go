@@ -2,6 +2,7 @@ package guidance
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"hone/internal/model/merge"
@@ -74,7 +75,7 @@ func isAsGitLeftIt(disk []byte, sides [3][]byte) bool {
 	onDisk := lineSet(disk)
 	hasMarkers := false
 	for line := range onDisk {
-		isMarker := len(line) >= 7 && strings.Contains("<<<<<<< ||||||| ======= >>>>>>>", line[:7])
+		isMarker := len(line) >= 7 && slices.Contains([]string{"<<<<<<<", "|||||||", "=======", ">>>>>>>"}, line[:7])
 		hasMarkers = hasMarkers || isMarker
 		if !isMarker && !base[line] && !ours[line] && !theirs[line] {
 			return false
