@@ -30,7 +30,7 @@ const gitConfig = `[user]
 `
 
 // clearedPrefixes start the names of variables that could lead a test to a user's own files.
-var clearedPrefixes = []string{"XDG_", "GIT_", "CLAUDE_", "CODEX_", "OPENCLAW_", "HONE_"}
+var clearedPrefixes = []string{"XDG_", "GIT_", "CLAUDE_", "CODEX_", "OPENCLAW_", "GEMINI_", "OPENCODE_", "PI_", "COPILOT_", "CURSOR_", "HONE_"}
 
 // homeVariable records the scratch HOME, so that a second call of Home keeps it.
 const homeVariable = "TESTENV_HOME"

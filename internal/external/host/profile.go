@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 
 	"hone/internal/external/hookio"
@@ -19,6 +20,8 @@ type Profile struct {
 	// Home returns the folder with the user's settings, which the variable HomeVar moves.
 	Home    func() string
 	HomeVar string
+	// Program is the command that starts it.
+	Program string
 
 	// OwnWorkspace is set for a chat agent, which lives in one workspace wherever its commands run.
 	// hone installs into such a host as a plugin. Every other host is a coding agent, and has Setup.
@@ -65,6 +68,15 @@ type OneShot struct {
 
 // IsChat reports whether the host is a chat agent with a workspace of its own.
 func (p *Profile) IsChat() bool { return p.OwnWorkspace != nil }
+
+// IsPresent reports whether the host is on this machine: it has a home folder, or its program is on the PATH.
+func (p *Profile) IsPresent() bool {
+	if info, err := os.Stat(p.Home()); err == nil && info.IsDir() {
+		return true
+	}
+	_, err := exec.LookPath(p.Program)
+	return err == nil
+}
 
 // HomeFolder returns the folder that a variable names, or else one in the user's home.
 func HomeFolder(variable, usual string) string {

@@ -25,6 +25,7 @@ func Profile() *host.Profile {
 		Title:   "Claude Code",
 		Home:    func() string { return host.HomeFolder(homeVar, ".claude") },
 		HomeVar: homeVar,
+		Program: "claude",
 		Setup: &host.Setup{
 			HooksFile: "settings.json",
 			Hooks: []host.Hook{

@@ -19,6 +19,7 @@ func Profile() *host.Profile {
 		Title:   "Codex",
 		Home:    func() string { return host.HomeFolder(homeVar, ".codex") },
 		HomeVar: homeVar,
+		Program: "codex",
 		Setup: &host.Setup{
 			HooksFile: "hooks.json",
 			Hooks: []host.Hook{

@@ -34,6 +34,16 @@ func Names() (names []string) {
 	return names
 }
 
+// Present lists the hosts that are on this machine.
+func Present() (present []*host.Profile) {
+	for _, profile := range Hosts() {
+		if profile.IsPresent() {
+			present = append(present, profile)
+		}
+	}
+	return present
+}
+
 // Host returns the host with a name.
 func Host(name string) (*host.Profile, error) {
 	for _, profile := range Hosts() {

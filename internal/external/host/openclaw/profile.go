@@ -26,6 +26,7 @@ func Profile() *host.Profile {
 		Title:         "OpenClaw",
 		Home:          StateDir,
 		HomeVar:       "OPENCLAW_STATE_DIR",
+		Program:       "openclaw",
 		OwnWorkspace:  WorkspaceDir,
 		Loads:         []string{change.Agents, change.Soul, change.Memory, change.User},
 		OneShot:       host.OneShot{Command: oneShot, ArgumentBytes: argumentBytes()},
