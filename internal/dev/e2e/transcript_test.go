@@ -98,8 +98,8 @@ func TestATranscriptIsResumedWhereverItWasCut(t *testing.T) {
 		require.Len(t, got.Skipped, 1)
 		assert.Contains(t, got.Skipped[0].Reason, "unfinished")
 		assert.Equal(t, added, got.Known)
-		added = added + got.Added
-		written = written + line
+		added += got.Added
+		written += line
 		assert.NotZero(t, s.exec("", "grep", "-rq", token, ".git/hone").code, "a call that waits for its result is redacted")
 	}
 	assert.Equal(t, []capturedEntry{

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"hone/internal/model/entry"
+	"hone/internal/model/session"
 	"hone/internal/text/sanitize"
 	"hone/internal/text/shell"
 )
@@ -52,12 +53,17 @@ func capturedFailures(entries []*entry.Entry) []*entry.Entry {
 	return captured[max(len(captured)-mostOccasions, 0):]
 }
 
-func conversations(occasions []occasion) int {
-	seen := map[string]bool{}
+// conversations counts the sessions of some occasions. A chat that keeps its id for months has many.
+func conversations(occasions []occasion) (count int) {
+	marks := map[string][]session.Mark{}
 	for _, o := range occasions {
-		seen[o.conversation()] = true
+		stream := session.Stream(o.entry.Session, o.entry.At)
+		marks[stream] = append(marks[stream], session.Mark{At: o.entry.At})
 	}
-	return len(seen)
+	for stream, moments := range marks {
+		count += len(session.Split(stream, moments).Starts)
+	}
+	return count
 }
 
 // commonest groups occasions by a key. It returns the group met in most conversations, and all that have a key.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"hone/internal/model/entry"
-	"hone/internal/model/session"
 	"hone/internal/text/failure"
 	"hone/internal/text/shell"
 	"hone/internal/text/strutil"
@@ -25,8 +24,6 @@ type occasion struct {
 	// folder is the name of the folder that the agent moved to.
 	folder string
 }
-
-func (o occasion) conversation() string { return session.Stream(o.entry.Session, o.entry.At) }
 
 // occasionOf reads an entry's fix only if it was observed.
 func occasionOf(e *entry.Entry) occasion {
