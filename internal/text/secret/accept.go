@@ -17,6 +17,10 @@ func (l label) accepts(v value, how link, after string) bool {
 	if how == beside && consistsOf(s, isLower) && len(s) < 16 {
 		return false
 	}
+	// A generated value may start with a bracket, as a placeholder does.
+	if l.certainty == certain && v.quote != "" && len(s) >= 32 && oneOf(s[0], "([") && consistsOf(s, isBare) && strings.ContainsAny(s, "!@#^&*") {
+		return true
+	}
 	if isPlaceholder(s) || isProse(s) || isVersion(s) || strings.HasPrefix(after, "…") || (strings.HasPrefix(after, "...") && len(s) < 20) {
 		return false
 	}
@@ -38,13 +42,15 @@ func (l label) accepts(v value, how link, after string) bool {
 	case l.certainty == possible:
 		// Hashes and UUIDs are the usual keys of caches and tables.
 		isLinked := how != beside || strings.EqualFold(l.name, "bearer")
-		return isLinked && len(s) >= 16 && isGenerated(s) && (!isID(s) || how == beside)
+		isWhole := hasGeneratedRun(s) && consistsOf(s, isBase64) && !isLocation(s)
+		return isLinked && len(s) >= 16 && (isWhole || isGenerated(s)) && (!isID(s) || how == beside) && !isCacheKey(s)
 	case how == beside:
 		isPassword := l.certainty == certain && l.kind == "password" && len(s) >= 6 && mixed && !strings.ContainsAny(s, "/=:-")
 		isToken := len(s) >= 20 && isGenerated(s) && (l.certainty == certain || !consistsOf(s, isHex))
-		return isPassword || isToken || (l.certainty == certain && !isID(s) && l.acceptsApart(s))
+		isAbbreviated := l.kind == "password" && (l.name == "PASS" || strings.Contains(l.name, "_")) && len(s) >= 8 && mixed && consistsOf(s, isAlnum)
+		return isPassword || isAbbreviated || isToken || (l.certainty == certain && !isID(s) && l.acceptsApart(s))
 	case l.certainty == likely:
-		isPassword := l.kind == "password" && len(s) >= 6 && mixed && consistsOf(s, isAlnum) && isLetter(s[0])
+		isPassword := l.kind == "password" && len(s) >= 6 && mixed && (consistsOf(s, isAlnum) || isChosenPassword(s, true)) && isLetter(s[0])
 		return isPassword || (len(s) >= 8 && isRandom(s)) || l.acceptsApart(s)
 	case len(s) < 4, strings.EqualFold(s, l.name):
 		return false

@@ -22,7 +22,7 @@ var passwordFlags = []passwordFlag{
 	{programs: []string{"sshpass"}, flags: []string{"-p"}, first: true},
 	{programs: []string{"docker login", "podman login", "registry login", "az login", "oc login", "mongo"}, flags: []string{"-p"}},
 	{programs: []string{"redis-cli"}, flags: []string{"-a"}},
-	{programs: []string{"sqlcmd", "unzip", "zip ", "mosquitto_", "ipmitool", "bcp "}, flags: []string{"-P"}},
+	{programs: []string{"sqlcmd", "unzip", "zip ", "mosquitto_", "ipmitool", "bcp "}, flags: []string{"-P"}}, //nolint:misspell // The program's name.
 	{programs: []string{"7z"}, flags: []string{"-p"}, attached: true},
 	{programs: []string{"ssh-keygen"}, flags: []string{"-N", "-P"}},
 	{programs: []string{"ldapsearch", "ldapadd", "ldapmodify"}, flags: []string{"-w"}},

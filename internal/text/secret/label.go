@@ -91,13 +91,15 @@ func classifyWords(text string, from, to int, parts []string) label {
 		}
 	}
 	switch {
+	case byteAt(text, from-1) == ':' && byteAt(text, to) == ':' && isDigit(byteAt(text, from-2)): // a part of an ARN
 	case !mayBeLabel(last) && last != "base" && last != "data":
-	case compound && strutil.HasWord(harmless, qualifier), qualifier == "unexpected", qualifier == "public", name == "NOPASSWD":
+	case compound && strutil.HasWord(harmless, qualifier), qualifier == "unexpected", qualifier == "public", name == "NOPASSWD", parts[0] == "public":
 	case name == "PASS" && byteAt(text, to) == ':': // a test's result
 	case hasAnySuffix(last, "password", "passphrase", "passcode", "storepass", "keypass", "requirepass", "masterauth", "rootpw", "bindpw"):
 		rank("password", certain, true)
 	case hasAnySuffix(last, "passwort", "kennwort"), strutil.HasWord(foreignPasswords, last), last == "passe" && qualifier == "de":
-		rank("password", certain, true)
+		// A plain word after it cannot be told from that language's prose.
+		rank("password", likely, byteAt(text, to) == '=')
 	case last == "identified" && hasAnyPrefix(text[to:], " BY ", " by '", " WITH "):
 		rank("password", certain, true)
 	case strings.HasSuffix(last, "passwd"):
@@ -170,9 +172,10 @@ var nonASCIILabels = []struct {
 	names     []string
 }{
 	{"password", certain, []string{
-		"密码", "密碼", "口令", "授权码", "パスワード", "비밀번호", "암호", "ароль", "ПАРОЛЬ", "ontraseña", "ONTRASEÑA", "asło", "ösenord",
-		"elszó", "şifre", "Şifre", "ật khẩu", "ωδικός πρόσβασης", "كلمة المرور", "رمز عبور", "סיסמה", "पासवर्ड", "รหัสผ่าน",
+		"密码", "密碼", "口令", "授权码", "パスワード", "비밀번호", "암호", "ароль", "ПАРОЛЬ",
+		"ωδικός πρόσβασης", "كلمة المرور", "رمز عبور", "סיסמה", "पासवर्ड", "รหัสผ่าน",
 	}},
+	{"password", likely, []string{"ontraseña", "ONTRASEÑA", "asło", "ösenord", "elszó", "şifre", "Şifre", "ật khẩu"}},
 	{"secret", certain, []string{"密钥", "秘钥", "密鑰", "金鑰", "私钥", "秘密鍵", "シークレット", "APIキー", "API 키", "비밀 키", "시크릿"}},
 	{"secret", likely, []string{"凭证", "екрет", "ключ", "Ключ", "chlüssel", "clé", "Clé"}},
 	{"token", likely, []string{"令牌", "トークン", "토큰", "токен", "Токен"}},

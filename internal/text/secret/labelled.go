@@ -94,10 +94,10 @@ func (l label) secretAfter(text string, end int) (match, bool) {
 		return cookies(text, at, how)
 	case l.kind == "authorization":
 		scheme := skip(text, at, func(c byte) bool { return oneOf(c, "\"'`\\") })
-		if to := skip(text, scheme, isLetter); byteAt(text, to) == ' ' &&
-			strutil.HasWord(schemes, strings.ToLower(text[scheme:to])) {
+		if to := skip(text, scheme, isLetter); byteAt(text, to) == ' ' && to > scheme {
+			known := strutil.HasWord(schemes, strings.ToLower(text[scheme:to]))
 			v := readValue(text, to+1, ",;")
-			if how == beside || !isCredential(v.text) {
+			if how == beside || !isCredential(v.text) || (!known && !l.acceptsApart(v.text)) {
 				return match{}, false
 			}
 			return match{v.from, v.end(text), l.kind}, true

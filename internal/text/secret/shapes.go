@@ -68,3 +68,10 @@ func isScrambled(s string) bool {
 	hasEveryClass := contains(s, isUpper) && contains(s, isLower) && contains(s, isDigit) && strings.ContainsAny(s, "!#$%^&*+")
 	return hasEveryClass && !strings.Contains(s, "${") && !strings.ContainsAny(s, "=.") && len(s) <= 32
 }
+
+// isCacheKey recognises a name that has a word beside its hash, such as linux-node-3fa9c01b or uploads/3fa9c01b.png.
+func isCacheKey(s string) bool {
+	parts := strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune("-_/.", r) })
+	isPlainWord := func(part string) bool { return len(part) >= 3 && consistsOf(part[1:], isLower) && isLetter(part[0]) }
+	return len(parts) >= 3 && slices.ContainsFunc(parts, isPlainWord) && (isLocation(s) || isID(parts[len(parts)-1]))
+}

@@ -52,12 +52,15 @@ func standsForAccess(text string, m match) bool {
 	endsLine := oneOf(byteAt(text, m.to), "\x00\r\n")
 	isMixed := contains(s, isUpper) && contains(s, isLower)
 	isChosen := isMixed && isAlnum(s[0]) && !strings.ContainsAny(s, ".%?") && isChosenPassword(s, false)
+	// A record such as host:5432:user:password ends in it, and needs no sign.
+	endsRecord := endsLine && byteAt(text, m.from-1) == ':' && isAlnum(byteAt(text, m.from-2))
+	isChosen = isChosen || (endsRecord && consistsOf(s, isAlnum) && isChosenPassword(s, true))
 	isEncodedKey := len(s) >= 16 && consistsOf(s, isBase64) && !isID(s) && hasGeneratedRun(s)
 	isLaterArgument := hasAnySuffix(line, `", "`, `', '`, `","`, `','`, `" "`) && oneOf(byteAt(text, m.to), `"'`)
 	switch {
 	case isLaterArgument && mentions(line, loginCalls) && !hasAnyPrefix(text[m.to+1:], ":"):
 		isPlain := consistsOf(s, func(c byte) bool { return isWord(c) || oneOf(c, "!@#$%^&*") })
-		return isPlain && !isID(s) && !isResourceName(s) && !isPlaceholder(s)
+		return isPlain && (!isID(s) || strings.Contains(line, "auth=")) && !isResourceName(s) && !isPlaceholder(s)
 	case isChosen:
 		if !mentions(before, accessWords) && !mentions(line, "user admin root") {
 			return false
