@@ -34,7 +34,7 @@ func TestCycleDryRunPredictsTheRealOne(t *testing.T) {
 	done := s.loopSettle()
 	require.Len(t, done.Applied, 1)
 	require.Len(t, rehearsed.Applied, 1)
-	assert.Equal(t, []string{"judged", "revert_proposed"}, done.did(rule))
+	assert.Equal(t, []string{"judged", "revert_proposed", "guard_proposed"}, done.did(rule))
 	assert.Equal(t, 1, done.Aged["demoted"])
 	assert.Equal(t, done.Applied[0].ID, rehearsed.Applied[0].ID)
 	done.Applied = nil

@@ -26,7 +26,7 @@ func TestVerifyTwoNeighbouringRules(t *testing.T) {
 	s.liveDays(4, loopNpm.followed(), loopPytest.fails())
 	report := s.loopSettle()
 	assert.Equal(t, []string{"judged"}, report.did(good))
-	assert.Equal(t, []string{"judged", "revert_proposed"}, report.did(bad))
+	assert.Equal(t, []string{"judged", "revert_proposed", "guard_proposed"}, report.did(bad))
 
 	verdict := s.verdictOn(good)
 	assert.Equal(t, []any{"effective", good.Commit, loopWindow{4, 4}, loopWindow{10, 0}}, []any{verdict.Verdict, verdict.Commit, verdict.Before, verdict.After})
@@ -148,16 +148,16 @@ func TestVerifyFailedRuleThatStays(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
 		keep func(s *sandbox, rule changeRow, revert proposal)
-		open int
+		open int // the guard, the revert or both
 		says string
 	}{
-		"rejected": {func(s *sandbox, _ changeRow, revert proposal) { s.hone("reject", revert.ID) }, 0, "its revert was rejected"},
-		"pinned":   {func(s *sandbox, rule changeRow, _ proposal) { s.hone("pin", rule.ID) }, 0, "it is pinned"},
+		"rejected": {func(s *sandbox, _ changeRow, revert proposal) { s.hone("reject", revert.ID) }, 1, "its revert was rejected"},
+		"pinned":   {func(s *sandbox, rule changeRow, _ proposal) { s.hone("pin", rule.ID) }, 1, "it is pinned"},
 		"judged effective": {func(s *sandbox, rule changeRow, _ proposal) {
 			s.hone("verify", rule.ID, "--outcome", "effective", "--evidence", "those failures were on an old branch")
 		}, 0, "an old branch"},
-		"edited and committed": {func(s *sandbox, _ changeRow, _ proposal) { s.commit("AGENTS.md", s.loopReworded()) }, 1, "waits for a person"},
-		"edited on disk":       {func(s *sandbox, _ changeRow, _ proposal) { s.write("AGENTS.md", s.loopReworded()) }, 1, "ineffective"},
+		"edited and committed": {func(s *sandbox, _ changeRow, _ proposal) { s.commit("AGENTS.md", s.loopReworded()) }, 2, "waits for a person"},
+		"edited on disk":       {func(s *sandbox, _ changeRow, _ proposal) { s.write("AGENTS.md", s.loopReworded()) }, 2, "ineffective"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -181,7 +181,7 @@ func TestVerifyVerdictAgainstStandsUntilCleared(t *testing.T) {
 	rule := s.capturedRule()
 	s.liveDays(3, loopNpm.fails())
 	s.passDays(5)
-	require.Equal(t, []string{"judged", "revert_proposed"}, s.loopCycle().did(rule))
+	require.Equal(t, []string{"judged", "revert_proposed", "guard_proposed"}, s.loopCycle().did(rule))
 	s.liveDays(4, loopNpm.followed())
 	assert.Empty(t, s.loopCycle().did(rule))
 	s.liveDays(20, loopNpm.followed())
@@ -205,7 +205,7 @@ func TestVerifyRechecksMonthly(t *testing.T) {
 	assert.Equal(t, "effective", s.changes()[0].Verdict)
 
 	s.liveDays(8, loopNpm.fails())
-	assert.Equal(t, []string{"judged", "revert_proposed"}, s.loopSettle().did(rule))
+	assert.Equal(t, []string{"judged", "revert_proposed", "guard_proposed"}, s.loopSettle().did(rule))
 	assert.Equal(t, loopWindow{8, 8}, s.verdictOn(rule).After, "the good past does not count")
 	assert.Equal(t, []string{"reverted"}, s.loopRevertFailures().did(rule))
 }
@@ -228,9 +228,9 @@ func TestVerifyByJudgement(t *testing.T) {
 	assert.Empty(t, s.proposals())
 	judge("effective")
 	s.liveDays(31, loopNpm.logged())
-	assert.Equal(t, []string{"judged", "revert_proposed"}, s.loopCycle().did(rule), "a judgement is rechecked too")
+	assert.Equal(t, []string{"judged", "revert_proposed", "guard_proposed"}, s.loopCycle().did(rule), "a judgement is rechecked too")
 
-	s.hone("reject", s.proposals()[0].ID)
+	s.hone("reject", s.proposals()[0].ID, s.proposals()[1].ID)
 	assert.Contains(t, judge("worse").Next, "waits for a person", "a rejection ends automatic reverts")
 	assert.Empty(t, s.loopSettle().did(rule))
 	s.approve(s.proposals()[0].ID)

@@ -75,7 +75,11 @@ func (c *call) printReport(r verify.Report) {
 	c.field("Opportunity", r.Opportunity)
 	if r.Opportunity != "" || r.After.Opportunities > 0 {
 		c.field("Before", failuresIn(r.Before, r.UncapturedBefore, r.LogOnly))
-		c.field("After", failuresIn(r.After, r.UncapturedAfter, r.LogOnly))
+		after := failuresIn(r.After, r.UncapturedAfter, r.LogOnly)
+		if r.Unread > 0 && r.After.Opportunities == 0 {
+			after = "nothing has been read yet"
+		}
+		c.field("After", after)
 		c.field("Window", windowOf(r))
 	}
 	c.field("Finding", r.Explanation)
@@ -113,7 +117,7 @@ func failuresIn(window verdict.Window, uncaptured int, logOnly bool) string {
 func (c *call) printActions(actions []verify.Action) {
 	for _, action := range actions {
 		c.diff(action.Diff)
-		colour := map[string]style{verify.Reverted: red, verify.Regression: yellow, verify.Proposed: yellow}[action.What]
+		colour := map[string]style{verify.Reverted: red, verify.Regression: yellow, verify.Proposed: yellow, verify.GuardProposed: yellow}[action.What]
 		c.sayIn(colour, "%s %s: %s", action.Change, cmp.Or(string(action.Verdict), strings.ReplaceAll(action.What, "_", " ")), action.Detail)
 	}
 }

@@ -161,7 +161,7 @@ func (tx *Tx) Approve(id string, via change.Via) (outcome Outcome, err error) {
 		return outcome, err
 	}
 	warnings := []string{offBranch, tx.lateRival(record)}
-	plan, err := tx.commit(record, request, via, append(marked, tx.withdrawAnsweredReverts(record)...))
+	plan, err := tx.commit(record, request, via, append(marked, tx.onGuardApproved(record)...))
 	if errors.Is(err, guidance.ErrNoChange) {
 		err = stale("HEAD already is as it would leave it")
 	}

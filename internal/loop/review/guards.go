@@ -11,6 +11,7 @@ import (
 	"hone/internal/model/change"
 	"hone/internal/model/event"
 	"hone/internal/model/session"
+	"hone/internal/model/verdict"
 	"hone/internal/problem"
 	"hone/internal/store/history"
 	"hone/internal/text/sanitize"
@@ -54,7 +55,7 @@ func (v *View) describeGuard(r *change.Record, view *ProposalView) {
 		view.Notes = append(view.Notes, "its rule is proposal "+v.Name(rule)+": approve that first; rejecting that withdraws this too")
 	}
 	for _, revert := range v.revertsAnsweredBy(r) {
-		view.Notes = append(view.Notes, "approving it withdraws the revert "+v.Name(revert))
+		view.Notes = append(view.Notes, "approving it withdraws the revert "+v.Name(revert)+", and measures the rule afresh")
 	}
 }
 
@@ -99,8 +100,12 @@ func (v *View) revertsAnsweredBy(guard *change.Record) change.Records {
 	})
 }
 
-// withdrawAnsweredReverts returns the events that go with the approval of a guard.
-func (v *View) withdrawAnsweredReverts(guard *change.Record) (events []event.Event) {
+// onGuardApproved returns the events that go with the approval of a guard. They withdraw its rule's revert and,
+// unless the rule is effective already, start its measurement afresh.
+func (v *View) onGuardApproved(guard *change.Record) (events []event.Event) {
+	if s, found := v.ChangeState(guard.Guards); found && s.Measured() && s.Finding().Verdict != verdict.Effective {
+		events = append(events, Observation(event.ChangeJudged, s.ID, change.Finding{Verdict: verdict.Pending, Commit: string(s.Commit)}))
+	}
 	for _, revert := range v.revertsAnsweredBy(guard) {
 		events = append(events, Withdrawal(revert.ID, "the rule now has the guard "+guard.ID))
 	}

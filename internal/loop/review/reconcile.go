@@ -198,7 +198,7 @@ func (v *View) approvedByMerge(record *change.Record, commit gitrepo.Hash) ([]ev
 	applied := Observation(event.ProposalApplied, record.ID, change.Approval{Commit: string(commit), Via: change.ByMerge, Committed: v.W.Now})
 	applied.By = "a merge of its branch"
 	marked, err := v.markEvidence(&record.Proposal, record.Kind != change.Revert)
-	return slices.Concat([]event.Event{applied}, marked, v.withdrawAnsweredReverts(record)), err
+	return slices.Concat([]event.Event{applied}, marked, v.onGuardApproved(record)), err
 }
 
 // BranchBase returns the commit that a proposal's branch sits on, and false if someone has added to the branch.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"hone/internal/model/guard"
 	"hone/internal/text/shell"
 )
 
@@ -32,11 +33,13 @@ func isRemedy(rule string) bool {
 	return onFailure().MatchString(firstSentence)
 }
 
-// advice is the commands that a rule tells the agent to run.
+// advice is what a rule tells the agent to run.
 type advice struct {
 	calls []shell.Call
 	// first means that they are to be run before something else.
 	first bool
+	// check is what the rule forbids. It is empty if that is in doubt.
+	check guard.Check
 }
 
 // adviceIn reads the commands that a rule quotes. It leaves out those that it forbids, and those that

@@ -70,6 +70,9 @@ func (v *Verifier) causeOf(r Report) (Cause, error) {
 		}
 	}
 	advised := adviceIn(wordingOf(r.state), compact(failedBefore))
+	if request, certain := v.checkFor(r.state); certain {
+		advised.check = request.Check
+	}
 	incidents, err := v.incidentsOf(all.Where(func(record *entry.Record) bool { return all.Sessions[record.Event].Start.After(r.Since) }))
 	votes := map[Cause]int{}
 	for _, found := range incidents {
@@ -122,6 +125,8 @@ func (v *Verifier) incidentsOf(failures pattern.Pattern) (incidents []incident, 
 func (i incident) cause(a advice) Cause {
 	ranEarlier := slices.ContainsFunc(i.before, func(run session.Activity) bool { return a.isFollowedBy(run.Command) })
 	switch {
+	case forbids(a.check, i.command):
+		return Ignored
 	case a.isFollowedBy(i.command), ranEarlier && a.first:
 		return Wrong
 	case len(a.calls) > 0 && len(i.before) > 0 && !ranEarlier:

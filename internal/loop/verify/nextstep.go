@@ -37,6 +37,7 @@ func (v *Verifier) setNextStep(r *Report) {
 	case r.NextCheck.After(v.view.W.Now):
 		r.Next = "It is checked on " + r.NextCheck.Format(time.DateOnly) + "."
 	}
+	v.offerGuard(r)
 }
 
 // fateOf says what will become of a change's open revert.
@@ -44,7 +45,7 @@ func (v *Verifier) fateOf(revert *change.Record, r Report) string {
 	switch {
 	case isWithdrawable(revert) && !failed(r.Verdict) && !r.noEvidence:
 		return "is withdrawn by the next cycle, since new evidence came in"
-	case failed(r.Verdict) && v.graceDays(r) == 0 && v.keptBecause(r) == "" && v.waitsBecause(r) == "":
+	case v.revertsAtOnce(r):
 		return "is applied by the next cycle, unless you reject it"
 	case revert.Trigger == change.NoEvidence:
 		return "is open for want of evidence"
@@ -63,10 +64,15 @@ func (v *Verifier) comingRevert(r Report) string {
 	if why := v.waitsBecause(r); why != "" {
 		return "The next cycle proposes to revert it. That will wait for a person: " + why + "."
 	}
-	if v.graceDays(r) == 0 {
+	if v.revertsAtOnce(r) {
 		return "The next cycle reverts it, unless you pin it."
 	}
 	return "The next cycle proposes to revert it."
+}
+
+// revertsAtOnce reports whether the cycle reverts a change without waiting for anyone.
+func (v *Verifier) revertsAtOnce(r Report) bool {
+	return failed(r.Verdict) && v.graceDays(r) == 0 && v.keptBecause(r) == "" && v.waitsBecause(r) == ""
 }
 
 // graceDays is how long the revert of a failed change waits once it is shown.

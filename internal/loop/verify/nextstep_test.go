@@ -45,7 +45,7 @@ func TestUnpinningAWorseRuleSaysThatItWillBeReverted(t *testing.T) {
 	r.work("FFFFFFFF")
 	r.cycle()
 	r.pin(false)
-	assert.Equal(t, "The next cycle reverts it, unless you pin it.", r.report().Next)
+	assert.Contains(t, r.report().Next, "The next cycle reverts it, unless you pin it.")
 	assert.Equal(t, []string{verify.Proposed, verify.Reverted}, r.cycle())
 
 	r.work("FF")

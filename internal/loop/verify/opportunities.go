@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"hone/internal/model/change"
 	"hone/internal/model/entry"
 	"hone/internal/model/pattern"
 	"hone/internal/store/history"
@@ -25,7 +26,8 @@ type subject struct {
 	failure
 	patterns []string
 	project  string
-	words    map[string]bool // the rule's words, which may name an advised program in prose
+	words    map[string]bool  // the rule's words, which may name an advised program in prose
+	attempts []change.Attempt // the calls that the rule's guard stopped
 }
 
 // wordingOf is what the agent reads of a change: its rule as it now stands, or the lines that an edit added.
@@ -76,7 +78,7 @@ func commandsIn(advice []string) (names []string) {
 }
 
 func subjectOf(f failure, patterns []string, ruleText, project string) subject {
-	s := subject{f, patterns, project, map[string]bool{}}
+	s := subject{failure: f, patterns: patterns, project: project, words: map[string]bool{}}
 	spans := strings.FieldsFunc(ruleText, func(c rune) bool { return c == '`' || c == '\n' })
 	s.Advised = compact(slices.Concat(s.Advised, commandsIn(spans)))
 	endsWord := func(c rune) bool { return c > unicode.MaxASCII || strings.ContainsRune(" \r\n`'\",.:;()", c) }

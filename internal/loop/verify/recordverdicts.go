@@ -29,13 +29,14 @@ type Action struct {
 
 // What an action did.
 const (
-	Judged     = "judged"
-	Regression = "possible_regression"
-	Reminded   = "reminder"
-	Proposed   = "revert_proposed"
-	Withdrawn  = "revert_withdrawn"
-	Reverted   = "reverted"
-	Held       = "held"
+	Judged        = "judged"
+	Regression    = "possible_regression"
+	Reminded      = "reminder"
+	Proposed      = "revert_proposed"
+	GuardProposed = "guard_proposed"
+	Withdrawn     = "revert_withdrawn"
+	Reverted      = "reverted"
+	Held          = "held"
 )
 
 // RegressionWarning explains a possible regression.
@@ -159,12 +160,17 @@ func rejectedKnowingly(rejected *change.Record, r Report) bool {
 	})
 }
 
-// actOn does what a report calls for: it proposes a revert, escalates a lack of evidence, or withdraws a revert that
+// actOn does what a report calls for: it proposes a revert or a guard, escalates a lack of evidence, or withdraws a revert that
 // is no longer needed.
 func (v *Recorder) actOn(r Report) ([]Action, error) {
 	switch {
 	case failed(r.Verdict):
-		return v.actOnFailure(r)
+		actions, err := v.actOnFailure(r)
+		if err != nil {
+			return actions, err
+		}
+		guarded, err := v.proposeGuard(r)
+		return append(actions, guarded...), err
 	case !r.noEvidence:
 		return v.withdrawRevert(r.state)
 	case len(v.rejectedReverts(r.state)) == 0:
@@ -199,5 +205,9 @@ func (v *Recorder) withdrawRevert(s history.ChangeState) ([]Action, error) {
 		return nil, nil
 	}
 	withdrawn := Action{Change: s.ID, What: Withdrawn, Detail: "New evidence came in, so " + v.view.Name(revert) + " is withdrawn."}
-	return []Action{withdrawn}, v.tx.Record("Withdraw "+revert.ID, review.Withdrawal(revert.ID, "new evidence came in"))
+	events := []event.Event{review.Withdrawal(revert.ID, "new evidence came in")}
+	if guard := v.openGuard(s); guard != nil && guard.Trigger == change.Verification {
+		events = append(events, review.Withdrawal(guard.ID, "new evidence came in"))
+	}
+	return []Action{withdrawn}, v.tx.Record("Withdraw "+revert.ID, events...)
 }

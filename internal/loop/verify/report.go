@@ -5,7 +5,9 @@ import (
 	"strings"
 	"time"
 
+	"hone/internal/loop/guards"
 	"hone/internal/loop/review"
+	"hone/internal/model/change"
 	"hone/internal/model/verdict"
 	"hone/internal/store/history"
 )
@@ -43,6 +45,8 @@ type Report struct {
 	Explanation string `json:"explanation"`
 	// Cause says why a rule failed, where that can be told.
 	Cause Cause `json:"cause,omitempty"`
+	// Stopped counts the calls that the rule's guard stopped in the later window. None is a failure.
+	Stopped int `json:"stopped"`
 	// FailingAgain means that the failure is back, and the recheck of an effective verdict is not due yet.
 	FailingAgain bool `json:"failing_again,omitempty"`
 	// Regression means that the same command has begun to fail in other ways.
@@ -53,6 +57,8 @@ type Report struct {
 	// RevertProposal is the open proposal to revert the change, and Next what will come of it.
 	RevertProposal string `json:"revert_proposal,omitempty"`
 	Next           string `json:"next,omitempty"`
+	// GuardProposal is the open proposal to enforce a failed rule instead.
+	GuardProposal string `json:"guard_proposal,omitempty"`
 
 	state history.ChangeState
 	// before and after are the sessions that Before and After count.
@@ -72,6 +78,7 @@ type Verifier struct {
 	view           *review.View
 	lastCapture    time.Time
 	read           map[string]bool // the keys of the sessions that a model has read
+	attempts       []change.Attempt
 	cachedTimeline *timeline
 	activePeriods  []activePeriod
 }
@@ -80,6 +87,9 @@ type Verifier struct {
 func New(view *review.View) (v *Verifier, err error) {
 	v = &Verifier{view: view}
 	if v.read, err = review.ReadSessions(view.W); err != nil {
+		return nil, err
+	}
+	if v.attempts, err = guards.Attempts(view.W, time.Time{}); err != nil {
 		return nil, err
 	}
 	v.lastCapture, err = view.W.Index.LastCapture()
@@ -136,6 +146,7 @@ func (v *Verifier) Report(s history.ChangeState) (Report, error) {
 	if err := v.explainFailure(&r, e); err != nil {
 		return r, err
 	}
+	v.noteAttempts(&r)
 	v.setNextStep(&r)
 	return r, nil
 }

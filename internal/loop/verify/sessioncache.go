@@ -37,8 +37,10 @@ func (v *Verifier) timeline() (t *timeline, err error) {
 func (v *Verifier) sessionsOf(s history.ChangeState) (sessionData, error) {
 	committed := s.Applied.Committed
 	days := v.view.W.Config.WindowDays
-	// Readings and a rule's evidence only grow.
-	key := index.NewKey("sighting "+s.ID, v.timelineInputs(), wordingOf(s), committed.Unix(), days, len(v.read), len(s.Evidence))
+	attempts := v.attemptsOn(s.ID)
+	// Readings, attempts and a rule's evidence only grow.
+	key := index.NewKey("sighting "+s.ID, v.timelineInputs(), wordingOf(s), committed.Unix(), days,
+		len(v.read), len(attempts), len(s.Evidence))
 	return index.Cached(v.view.W.Index, key, func() (seen sessionData, err error) {
 		patterns, err := v.view.PatternsOf(s.Record)
 		if len(patterns) == 0 {
@@ -53,6 +55,7 @@ func (v *Verifier) sessionsOf(s history.ChangeState) (sessionData, error) {
 			return seen, err
 		}
 		subject := subjectOf(failure, patterns, wordingOf(s), s.Project)
+		subject.attempts = attempts
 		samples, anySession := t.samples(subject, v.read)
 		start := baselineStart(samples, committed, days)
 		seen.Samples = slices.DeleteFunc(samples, func(v sample) bool { return !v.start.After(start) }).encode()

@@ -70,6 +70,18 @@ func readTimeline(x *index.Index, until time.Time) (*timeline, error) {
 	return t, err
 }
 
+// sessionAt finds the session of something that is not on the timeline, and may have come before all else in it.
+func (t *timeline) sessionAt(a session.Activity) (number int, found bool) {
+	stream := session.Stream(a.Session, a.At)
+	for i, s := range t.sessions {
+		if s.In(stream) && (!found || !s.Start.After(a.At)) {
+			number = i
+			found = true
+		}
+	}
+	return number, found
+}
+
 // samples returns what each session shows of a subject, leaving out the sessions that never count.
 // read holds the keys of the sessions that a model has read.
 func (t *timeline) samples(s subject, read map[string]bool) (samples sampleList, anySession bool) {
@@ -105,6 +117,14 @@ func (t *timeline) samples(s subject, read map[string]bool) (samples sampleList,
 		case !s.AboutRuns && m.attended:
 			v.captured = true
 			v.opportunity = true
+		}
+	}
+	// A stopped call would have been an opportunity had it run.
+	for _, attempt := range s.attempts {
+		if i, found := t.sessionAt(attempt.Activity); found && s.AboutRuns {
+			seen[i] = true
+			all[i].captured = true
+			all[i].opportunity = true
 		}
 	}
 	for i, v := range all {

@@ -157,7 +157,7 @@ func TestARejectedRevertDoesNotComeBack(t *testing.T) {
 	r.Reject(r.report().RevertProposal)
 	r.work("FFFF")
 	assert.Empty(t, r.cycle())
-	assert.Equal(t, "It stays, since its revert was rejected.", r.report().Next)
+	assert.Contains(t, r.report().Next, "It stays, since its revert was rejected.")
 }
 
 func TestAWorseRuleIsRevertedAtOnceUnlessItIsPinned(t *testing.T) {

@@ -60,6 +60,12 @@ func Of(stream string, start time.Time) Session {
 	return Session{stream + "\x00" + strconv.FormatInt(start.UnixMicro(), 36), start}
 }
 
+// In reports whether the session is a stretch of a stream.
+func (s Session) In(stream string) bool {
+	rest, found := strings.CutPrefix(s.Key, stream)
+	return found && strings.HasPrefix(rest, "\x00")
+}
+
 // Timeline holds the times at which a stream's sessions start.
 type Timeline struct {
 	stream string
