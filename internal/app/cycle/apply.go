@@ -22,7 +22,9 @@ func autoApply(tx *review.Tx, report *Report) error {
 			report.Applied = append(report.Applied, outcome)
 			continue
 		}
-		report.Skipped = append(report.Skipped, PassedOver{record.ID, change.Summary(record.Text), blocked("it waits for review: " + held)})
+		report.Skipped = append(report.Skipped, PassedOver{
+			Source: record.ID, Text: change.Summary(record.Text), SkipReason: blocked("it waits for review: " + held),
+		})
 	}
 	return nil
 }

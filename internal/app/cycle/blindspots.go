@@ -20,6 +20,8 @@ type BlindSpot struct {
 	Count    int      `json:"count"`
 	Patterns []string `json:"patterns"`
 	Advice   string   `json:"advice"`
+	// SaidBefore means that the last cycle reported the same.
+	SaidBefore bool `json:"said_before"`
 }
 
 // The kinds of blind spot.
@@ -51,9 +53,11 @@ func spotShareOf(e *patterncache.Examiner, p pattern.Pattern) *spotShare {
 		spot.Advice = held.Reason
 	case held.Hold == review.Covered, held.Hold == review.Declined, held.Hold == review.Retired:
 		return nil
-	case latest.Typed() && held.Hold == review.NeedsLesson:
+	case latest.Kind == entry.Correction && spot.Count == 1:
+		return nil
+	case latest.Kind == entry.Correction && held.Hold != "":
 		spot.Kind = UncoveredCorrection
-		spot.Advice = "no rule covers this correction: hone reflect"
+		spot.Advice = "no rule covers this correction: hone promote " + p.ID + ` --text "the rule"`
 	case latest.Kind == entry.Correction:
 		spot.Kind = UncoveredCorrection
 		spot.Advice = "no rule covers this correction: hone promote " + p.ID

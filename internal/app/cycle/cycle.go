@@ -64,6 +64,9 @@ func Run(w *workspace.Workspace, only ...string) (*Report, error) {
 		report.Synced.After = report.share(w)
 	}
 	report.dropRepeats()
+	if len(only) == 0 {
+		report.markSaidBefore(w)
+	}
 	// What guidance covers already needs nobody's attention, so it goes last.
 	slices.SortStableFunc(report.Skipped, func(a, b PassedOver) int { return a.rank() - b.rank() })
 	return report, nil

@@ -39,7 +39,9 @@ func propose(tx *review.Tx, report *Report) error {
 		report.Proposed = append(report.Proposed, tx.ViewProposal(revert))
 	}
 	for _, record := range append(withdrawn, retired...) {
-		report.Withdrawn = append(report.Withdrawn, PassedOver{tx.Name(record), change.Summary(record.Text), blocked(record.Withdrawn.Reason)})
+		report.Withdrawn = append(report.Withdrawn, PassedOver{
+			Source: tx.Name(record), Text: change.Summary(record.Text), SkipReason: blocked(record.Withdrawn.Reason),
+		})
 	}
 	followed, err := guards.FollowEdits(tx)
 	if err != nil {
@@ -60,7 +62,7 @@ func propose(tx *review.Tx, report *Report) error {
 			held = blocked(problem.Explain(failure))
 		}
 		if held.Hold != "" {
-			report.Skipped = append(report.Skipped, PassedOver{o.Pattern, o.Text, held})
+			report.Skipped = append(report.Skipped, PassedOver{Source: o.Pattern, Text: o.Text, SkipReason: held})
 			continue
 		}
 		report.Proposed = append(report.Proposed, tx.ViewProposal(opened))

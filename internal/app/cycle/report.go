@@ -40,6 +40,8 @@ type PassedOver struct {
 	Source string `json:"source"`
 	Text   string `json:"text,omitempty"`
 	review.SkipReason
+	// SaidBefore means that the last cycle reported the same.
+	SaidBefore bool `json:"said_before"`
 }
 
 func (p PassedOver) rank() int {

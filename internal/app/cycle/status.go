@@ -7,8 +7,10 @@ import (
 	"hone/internal/loop/claim"
 	"hone/internal/loop/reflection"
 	"hone/internal/loop/review"
+	"hone/internal/loop/usercmd"
 	"hone/internal/memory/dream"
 	"hone/internal/memory/journal"
+	"hone/internal/model/config"
 	"hone/internal/model/entry"
 	"hone/internal/model/verdict"
 	"hone/internal/store/history"
@@ -56,10 +58,10 @@ func StatusOf(view *review.View) (*Status, error) {
 		Workspace: w.Dir, Branch: head.Branch(), Ledger: w.Config.Ledger, Apply: w.Config.Apply, Proposals: len(view.Waiting()),
 		Kinds: map[entry.Kind]int{}, Changes: map[history.Status]int{}, Verdicts: map[verdict.Verdict]int{},
 	}
-	for _, standing := range view.Changes {
-		s.Changes[standing.Status]++
-		if standing.Status == history.Active && standing.Measured() {
-			s.Verdicts[standing.Finding().Verdict]++
+	for _, state := range view.Changes {
+		s.Changes[state.Status]++
+		if state.Status == history.Active && state.Measured() {
+			s.Verdicts[state.Finding().Verdict]++
 		}
 	}
 	if err := s.countEntries(view); err != nil {
@@ -79,7 +81,7 @@ func StatusOf(view *review.View) (*Status, error) {
 	if last, ran := local.LastCycle[w.Config.Ledger]; ran {
 		s.LastCycle = &last
 	}
-	s.Next = s.next()
+	s.Next = s.next(w)
 	return s, err
 }
 
@@ -137,20 +139,27 @@ func (s *Status) countEntries(view *review.View) error {
 	return err
 }
 
-func (s *Status) next() string {
+// next is a command that works as it stands.
+func (s *Status) next(w *workspace.Workspace) string {
+	reflect := "hone reflect"
+	if !usercmd.IsSet(w, usercmd.Model) {
+		reflect += " --prepare"
+	}
 	switch {
 	case s.Proposals > 0:
 		return "hone review"
 	case s.Ready > 0, s.Spooled > 0:
 		return "hone cycle"
 	case s.Unread.Due:
-		return "hone reflect"
+		return reflect
 	case s.UnsyncedSince != nil:
 		return "hone sync"
 	case s.ClaimsDue > 0:
 		return "hone claim due"
 	case s.Unread.Turns > 0:
-		return "hone reflect"
+		return reflect
+	case s.Entries == 0 && w.Config.Host != config.Generic:
+		return "hone audit"
 	case s.Entries == 0:
 		return `hone log error "what went wrong" --fix "what works"`
 	case s.Changes[history.Active] > 0:

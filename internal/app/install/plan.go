@@ -31,6 +31,8 @@ type Request struct {
 	Nightly Scheduler
 	// SwitchOff names overlaps.
 	SwitchOff []Feature
+	// ReadsHistory means that the caller goes on to read past conversations, so the user need not be told to.
+	ReadsHistory bool
 }
 
 // Step is one thing that a plan does.
@@ -122,7 +124,7 @@ func (p *Plan) advise() {
 	if strings.Contains(p.Binary, "go-build") {
 		p.todo("%s is a temporary build: put hone in a lasting place, and install again from there.", p.Binary)
 	}
-	if len(p.Steps) > 0 {
+	if len(p.Steps) > 0 && !p.request.ReadsHistory {
 		p.todo("To learn from past conversations, run: hone ingest --host %s", p.Host)
 	}
 }

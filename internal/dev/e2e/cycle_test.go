@@ -102,6 +102,10 @@ func TestCycleListsBlindSpots(t *testing.T) {
 		s.liveDays(1, loopHabit{command: "terraform apply", output: output}.fails(), loopNpm.logged())
 	}
 	s.liveDays(1, loopSays("No, don't use emojis in commit messages."), loopPytest.fails())
+	assert.Contains(t, s.hone("cycle"), "Keeps happening: terraform")
+	assert.NotContains(t, s.hone("cycle"), "terraform", "the next night's report has only news")
+	require.Len(t, s.loopCycle().BlindSpots, 1, "a correction seen once is none")
+	s.liveDays(1, loopSays("No, don't use emojis in commit messages."))
 	spots := s.loopCycle().BlindSpots
 	require.Len(t, spots, 2)
 	assert.Equal(t, loopSpot{"failing_tool", "terraform", 3}, spots[0])

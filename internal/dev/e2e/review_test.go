@@ -40,7 +40,7 @@ func TestMainLoop(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t)
 	s.logNpmFailure("a", "b")
-	assert.Contains(t, s.hone("cycle"), "2 occurrences in 2 sessions")
+	assert.Contains(t, s.hone("cycle"), "seen 2 times in 2 sessions")
 	s.logNpmFailure("c")
 	require.Len(t, ask[[]patternRow](s, "patterns"), 1)
 	head := s.git("rev-parse", "HEAD")
@@ -87,7 +87,7 @@ func TestReviewIgnoresRepeatsInOneSession(t *testing.T) {
 			`"command":"npm install","output":"npm error code EUNSUPPORTEDPROTOCOL","fix":"pnpm install"}`+"\n", i/60, i%60)
 	}
 	require.Zero(t, s.exec(lines.String(), binary, "ingest", "-").code)
-	assert.Contains(t, s.hone("cycle"), "600 occurrences in 1 session")
+	assert.Contains(t, s.hone("cycle"), "seen 600 times in 1 session")
 	assert.Empty(t, s.proposals())
 }
 

@@ -37,15 +37,15 @@ type group struct {
 
 func groups() []group {
 	return []group{
-		{"1. Set up", slices.Concat(setupCommands(), installCommands())},
-		{"2. Capture", slices.Concat(captureCommands(), runCommands(), hookCommands(), mcpCommands())},
-		{"3. Entries", append(entryCommands(), claimCommand())},
-		{"4. Review", slices.Concat(reviewCommands(), uiCommands())},
-		{"5. History", historyCommands()},
-		{"6. Loop", slices.Concat([]command{reflectCommand(), auditCommand(), guardCommand()}, loopCommands(), reportCommands())},
-		{"7. Recall", append(recallCommands(), checkCommand(), graphCommand())},
-		{"8. Memory", slices.Concat(journalCommands(), dreamCommands(), prefCommands(), skillCommands())},
-		{"9. Moving", slices.Concat(syncCommands(), []command{importCommand()}, compatCommands())},
+		{"Set up", slices.Concat(setupCommands(), installCommands())},
+		{"Capture", slices.Concat(captureCommands(), runCommands(), hookCommands(), mcpCommands())},
+		{"Entries", append(entryCommands(), claimCommand())},
+		{"Review", slices.Concat(reviewCommands(), uiCommands())},
+		{"History", historyCommands()},
+		{"Loop", slices.Concat([]command{reflectCommand(), auditCommand(), guardCommand()}, loopCommands(), reportCommands())},
+		{"Recall", append(recallCommands(), checkCommand(), graphCommand())},
+		{"Memory", slices.Concat(journalCommands(), dreamCommands(), prefCommands(), skillCommands())},
+		{"Moving", slices.Concat(syncCommands(), []command{importCommand()}, compatCommands())},
 	}
 }
 
@@ -66,17 +66,24 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) (code int) {
 		Writer: stdout, ErrWriter: stderr, Reader: stdin, Flags: commonFlags(), HideVersion: true,
 		DisableSliceFlagSeparator: true, ExitErrHandler: func(*cli.Context, error) {},
 	}
-	var all []command
 	grouped := groups()
-	for _, g := range grouped {
-		all = append(all, g.commands...)
+	all := allCommands(grouped)
+	if len(args) == 0 {
+		args = []string{"status"}
+		app.Metadata = map[string]any{calledAlone: true}
 	}
-	if len(args) > 0 && args[0] == completeVerb {
+	if args[0] == completeVerb {
 		return complete(all, args[1:], stdout)
 	}
 	ordered, err := flagsFirst(all, args)
+	if err == nil && ordered[0] == "--help" {
+		printHelp(stdout, grouped)
+		return 0
+	}
 	if err == nil {
-		app.Commands = needed(grouped, ordered[0])
+		// Only the command that was named is built, since every call pays for it.
+		named := slices.IndexFunc(all, func(c command) bool { return c.isCalled(ordered[0]) })
+		app.Commands = []*cli.Command{all[named].build()}
 		err = app.Run(append([]string{"hone"}, ordered...))
 	}
 	if err == nil {
@@ -89,16 +96,14 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) (code int) {
 	return int(problem.ClassOf(err))
 }
 
-// needed builds only the command that was named, since every call pays for it. The general help needs them all.
-func needed(grouped []group, first string) (built []*cli.Command) {
+// calledAlone marks, in the app's metadata, a call of hone with no arguments.
+const calledAlone = "alone"
+
+func allCommands(grouped []group) (all []command) {
 	for _, g := range grouped {
-		for _, c := range g.commands {
-			if first == "--help" || c.isCalled(first) {
-				built = append(built, c.build(g.title))
-			}
-		}
+		all = append(all, g.commands...)
 	}
-	return built
+	return all
 }
 
 func nextStep(err error) string {
@@ -113,9 +118,9 @@ func nextStep(err error) string {
 	return "run `hone doctor`"
 }
 
-func (c command) build(category string) *cli.Command {
+func (c command) build() *cli.Command {
 	built := &cli.Command{
-		Name: c.name, Aliases: c.aliases, Usage: c.summary, ArgsUsage: c.args, Category: category,
+		Name: c.name, Aliases: c.aliases, Usage: c.summary, ArgsUsage: c.args,
 		Flags: slices.Concat(c.flags, commonFlags()), HideHelpCommand: true,
 		OnUsageError: func(ctx *cli.Context, err error, _ bool) error {
 			return problem.Usage("%w", err).Next("see `%s --help`", ctx.Command.HelpName)
@@ -131,7 +136,7 @@ func (c command) build(category string) *cli.Command {
 		built.Description = "Example: hone " + c.example
 	}
 	for _, sub := range c.subcommands {
-		built.Subcommands = append(built.Subcommands, sub.build(""))
+		built.Subcommands = append(built.Subcommands, sub.build())
 	}
 	return built
 }

@@ -61,7 +61,7 @@ func flagsFirst(commands []command, args []string) ([]string, error) {
 			}
 		}
 	}
-	if help || len(args) == 0 {
+	if help {
 		return append(path, "--help"), nil
 	}
 	if len(path) == 0 {

@@ -98,11 +98,12 @@ func (c *call) printCycle(r *cycle.Report) {
 	c.printIgnored(r.Reflected.Ignored)
 	printSome(c, r.Reflected.Skipped, func(s reflection.Skip) { c.say("Passed over the model's %s: %s", s.Source, s.Reason) })
 	if r.Reflected.Unread.Due {
-		c.say("Your model has not read %s. Run `hone reflect`, or tell your agent to reflect.", r.Reflected.Unread)
+		c.say("Your model has not read %s. Tell your agent to \"reflect\".", r.Reflected.Unread)
 	}
 	c.printDreamt(r)
 	c.printJournal(r)
-	printSome(c, r.Skipped, func(s cycle.PassedOver) {
+	skipped := slices.DeleteFunc(slices.Clone(r.Skipped), func(s cycle.PassedOver) bool { return s.SaidBefore })
+	printSome(c, skipped, func(s cycle.PassedOver) {
 		if s.Text != "" {
 			s.Source += " (" + s.Text + ")"
 		}
@@ -111,8 +112,9 @@ func (c *call) printCycle(r *cycle.Report) {
 	if len(r.Aged) > 0 {
 		c.say("Entries: %s.", tally(r.Aged))
 	}
-	printSome(c, r.BlindSpots, func(s cycle.BlindSpot) {
-		c.sayIn(yellow, "Blind spot: %s (%s): %s", s.Subject, strutil.Plural(s.Count, "time"), s.Advice)
+	spots := slices.DeleteFunc(slices.Clone(r.BlindSpots), func(s cycle.BlindSpot) bool { return s.SaidBefore })
+	printSome(c, spots, func(s cycle.BlindSpot) {
+		c.sayIn(yellow, "Keeps happening: %s (%s): %s", s.Subject, strutil.Plural(s.Count, "time"), s.Advice)
 	})
 	if len(r.ClaimsDue) > 0 {
 		c.say("%s to check: hone claim due", strutil.Plural(len(r.ClaimsDue), "claim"))
@@ -125,7 +127,7 @@ func (c *call) printCycle(r *cycle.Report) {
 	case r.DryRun:
 		c.sayDryRun()
 	case r.Waiting > 0:
-		c.say("%s waiting. Next: hone proposals", strutil.Plural(r.Waiting, "proposal"))
+		c.say("%s waiting. Next: hone review", strutil.Plural(r.Waiting, "proposal"))
 	case r.Reflected.Unread.Due:
 	case len(r.Failures)+len(r.ClaimsDue) == 0 && !slices.ContainsFunc(r.Verified, func(a verify.Action) bool { return a.What == verify.Held }):
 		c.say("Nothing is waiting for you.")

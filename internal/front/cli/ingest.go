@@ -80,11 +80,11 @@ func runIngest(c *call) error {
 				w.Warn("not every lesson could be proposed: " + problem.Explain(err))
 			}
 		}
-		return cmp.Or(c.result(report, func() { c.printIngest(report, len(request.Paths) == 0) }), report.Err())
+		return cmp.Or(c.result(report, func() { c.printIngest(w, report, len(request.Paths) == 0) }), report.Err())
 	})
 }
 
-func (c *call) printIngest(report ingestReport, proposing bool) {
+func (c *call) printIngest(w *workspace.Workspace, report ingestReport, proposing bool) {
 	c.printIntake(report.Intake, "")
 	for _, reason := range slices.Sorted(maps.Keys(report.LeftOut)) {
 		c.say("  left out, %s: %d", reason, report.LeftOut[reason])
@@ -99,7 +99,8 @@ func (c *call) printIngest(report ingestReport, proposing bool) {
 	case len(report.Proposed) > 0:
 		c.say("Next: hone review")
 	case report.Entries > 0 && proposing:
-		c.say("No lesson has recurred often enough to propose; `hone patterns` shows how near each is.")
+		c.say("Nothing in it is certain enough for hone to word a rule alone. Your model can find the rest.")
+		c.say("Next: %s", c.reflectAdvice(w, ""))
 	case report.Entries > 0:
 		c.say("Next: hone cycle")
 	}

@@ -12,7 +12,7 @@ func installCommands() []command {
 	hosts := "; HOST is one of " + join(known.Names())
 	unasked := toggle("yes", "ask no questions")
 	return []command{
-		{name: "install", args: "HOST", summary: "make an agent learn unaided" + hosts, example: "install claude-code --nightly cron",
+		{name: "install", args: "[HOST]", summary: "set up every agent on this machine and learn from its history, or set up one" + hosts, example: "install claude-code --nightly cron",
 			run: func(c *call) error { return runInstall(c, false) }, flags: []cli.Flag{
 				text("nightly", "run the cycle each night with this `SCHEDULER`: "+join(install.Schedulers())),
 				texts("switch-off", "switch off a `FEATURE` that overlaps with hone: "+join(install.Features())), unasked, dryRun(),
@@ -24,8 +24,10 @@ func installCommands() []command {
 
 func (c *call) installRequest(remove bool) (request install.Request, err error) {
 	request = install.Request{Remove: remove, Dir: c.namedWorkspace(), Nightly: choice(c, "nightly", install.Schedulers())}
-	if request.Host, err = problem.Require("host", c.arg(0), known.Names()); err != nil {
-		return request, err
+	if c.NArg() > 0 {
+		if request.Host, err = problem.Require("host", c.arg(0), known.Names()); err != nil {
+			return request, err
+		}
 	}
 	request.SwitchOff = choices(c, "switch-off", "feature", install.Features())
 	return request, c.badFlag
@@ -35,6 +37,9 @@ func runInstall(c *call, remove bool) error {
 	request, err := c.installRequest(remove)
 	if err != nil {
 		return err
+	}
+	if request.Host == "" {
+		return runFirstInstall(c, request)
 	}
 	plan, err := install.Prepare(request, c.options)
 	if err != nil {
@@ -47,7 +52,7 @@ func runInstall(c *call, remove bool) error {
 		}
 	}
 	if !c.asJSON {
-		c.printInstallSteps(plan)
+		c.printInstallSteps(plan.Steps)
 		if err := c.flush(); err != nil {
 			return err
 		}
@@ -85,13 +90,13 @@ func offerInstallExtras(plan *install.Plan, request install.Request, agrees func
 	return request
 }
 
-func (c *call) printInstallSteps(plan *install.Plan) {
-	for _, step := range plan.Steps {
+func (c *call) printInstallSteps(steps []install.Step) {
+	for _, step := range steps {
 		c.sayIn(bold, "%-6s %s", step.Action, step.Path)
 		c.say("       %s", step.Summary)
 		c.diff(step.Diff)
 	}
-	if len(plan.Steps) > 0 {
+	if len(steps) > 0 {
 		c.say("")
 	}
 }
@@ -109,22 +114,30 @@ func (c *call) printInstallOutcome(plan *install.Plan, remove, offer bool) {
 	default:
 		c.sayIn(green, "Installed hone in %s, with the workspace %s.", plan.Host, plan.Workspace)
 	}
-	var offers []string
+	c.printInstallList("Notes:", plan.Notes)
+	c.printInstallList("Still to do:", plan.Todo)
+	if !remove && offer {
+		c.printInstallList("Optional:", append(overlapOffers(plan), nightlyOffers(plan)...))
+	}
+}
+
+func overlapOffers(plan *install.Plan) (offers []string) {
 	for _, overlap := range plan.Overlaps {
 		if !overlap.SwitchedOff {
 			offers = append(offers, overlap.Detail+"\n  To switch it off: hone install "+plan.Host+" --switch-off "+string(overlap.Name))
 		}
 	}
-	if scheduler := install.Offered(plan.Host); plan.Nightly == install.NoScheduler && scheduler != "" {
-		offers = append(offers, "To verify rules and distil logs each night: hone install "+plan.Host+" --nightly "+string(scheduler))
-	} else if plan.Nightly == install.NoScheduler {
-		offers = append(offers, "There is no cron here. Have a scheduler run this each night: "+plan.Binary+" cycle --all")
+	return offers
+}
+
+func nightlyOffers(plan *install.Plan) []string {
+	if plan.Nightly != install.NoScheduler {
+		return nil
 	}
-	c.printInstallList("Notes:", plan.Notes)
-	c.printInstallList("Still to do:", plan.Todo)
-	if !remove && offer {
-		c.printInstallList("Optional:", offers)
+	if scheduler := install.Offered(plan.Host); scheduler != "" {
+		return []string{"To verify rules and distil logs each night: hone install " + plan.Host + " --nightly " + string(scheduler)}
 	}
+	return []string{"There is no cron here. Have a scheduler run this each night: " + plan.Binary + " cycle --all"}
 }
 
 func (c *call) printInstallList(heading string, items []string) {

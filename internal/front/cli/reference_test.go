@@ -35,8 +35,7 @@ func requireCurrent(t *testing.T, name, generated string) {
 func TestTheCommandReferenceIsCurrent(t *testing.T) {
 	var want strings.Builder
 	for _, g := range groups() {
-		_, title, _ := strings.Cut(g.title, " ")
-		fmt.Fprintf(&want, "\n## %s\n", title)
+		fmt.Fprintf(&want, "\n## %s\n", g.title)
 		for _, c := range g.commands {
 			describe(&want, "hone", c)
 		}

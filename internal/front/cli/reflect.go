@@ -102,7 +102,7 @@ func (c *call) readAnswer(name string) (text, from string, err error) {
 	return textfile.Decode(content), from, nil
 }
 
-func (c *call) reflectWithModel(w *workspace.Workspace, request reflection.Request) error {
+func (c *call) consultation(request reflection.Request) reflection.Consultation {
 	how := reflection.Consultation{Request: request}
 	if !c.asJSON {
 		how.Starting = func(items, bytes int) {
@@ -110,6 +110,20 @@ func (c *call) reflectWithModel(w *workspace.Workspace, request reflection.Reque
 				strutil.Plural(items, "item"), (bytes+999)/1000)
 		}
 	}
+	return how
+}
+
+// reflectAdvice is the way to have a model reflect that works from here. flags go after the command.
+func (c *call) reflectAdvice(w *workspace.Workspace, flags string) string {
+	canOfferModel := c.canAsk() && len(usercmd.InstalledPresets(w)) > 0
+	if usercmd.IsSet(w, usercmd.Model) || canOfferModel {
+		return "hone reflect" + flags
+	}
+	return "tell your agent to \"reflect\", which starts with: hone reflect --prepare" + flags
+}
+
+func (c *call) reflectWithModel(w *workspace.Workspace, request reflection.Request) error {
+	how := c.consultation(request)
 	answer, err := reflection.Consult(w, how)
 	if errors.Is(err, reflection.ErrNoModel) && !w.IsDryRun() {
 		agreed, offerErr := c.offerModel(w)
@@ -160,12 +174,16 @@ func (c *call) agreeToModel(w *workspace.Workspace, value string) (agreed bool, 
 	return c.askYes("Allow this?"), nil
 }
 
-func (c *call) proposeLessons(w *workspace.Workspace, answer *reflection.Answer) error {
-	var result reflection.Result
-	err := review.Update(w, func(tx *review.Tx) (err error) {
+func proposeAnswer(w *workspace.Workspace, answer *reflection.Answer) (result reflection.Result, err error) {
+	err = review.Update(w, func(tx *review.Tx) (err error) {
 		result, err = reflection.Propose(tx, answer, skills.Author{})
 		return err
 	})
+	return result, err
+}
+
+func (c *call) proposeLessons(w *workspace.Workspace, answer *reflection.Answer) error {
+	result, err := proposeAnswer(w, answer)
 	if err != nil {
 		return err
 	}

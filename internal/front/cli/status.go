@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,10 +10,25 @@ import (
 
 	"hone/internal/app/cycle"
 	"hone/internal/loop/review"
+	"hone/internal/store/workspace"
 	"hone/internal/text/strutil"
 )
 
 func runStatus(c *call) error {
+	err := c.printStatus()
+	if c.App.Metadata[calledAlone] == nil {
+		return err
+	}
+	if errors.Is(err, workspace.ErrNotFound) {
+		c.say("hone makes your AI agent learn from its mistakes, under your control. It is not set up here yet.")
+		c.say("Next: hone install (or `hone demo`, which shows it at work in a scratch folder)")
+		err = nil
+	}
+	c.say("`hone help` lists the commands.")
+	return err
+}
+
+func (c *call) printStatus() error {
 	return c.look(func(view *review.View) error {
 		s, err := cycle.StatusOf(view)
 		if err != nil {
@@ -48,6 +64,9 @@ func runStatus(c *call) error {
 			}
 			if s.LastCycle != nil {
 				c.field("Last cycle", date(*s.LastCycle))
+			}
+			if strings.HasPrefix(s.Next, "hone reflect") {
+				s.Next = c.reflectAdvice(view.W, "")
 			}
 			c.say("Next: %s", s.Next)
 		})

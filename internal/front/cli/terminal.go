@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"os/signal"
 	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -174,5 +173,9 @@ func (c *call) askEditor(text, advice string) (edited string, err error) {
 // askYes asks a question. Anything but a yes, the end of input included, is a no.
 func (c *call) askYes(question string) bool {
 	answer, _ := c.askLine(question + " [y/N] ")
-	return slices.Contains([]string{"y", "yes"}, strings.ToLower(answer))
+	return isYes(answer)
+}
+
+func isYes(answer string) bool {
+	return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes")
 }

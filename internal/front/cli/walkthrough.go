@@ -55,18 +55,24 @@ func runReview(c *call) error {
 			c.say("No proposal is waiting.")
 			return nil
 		}
-		walk := &walkthrough{call: c, w: view.W}
-		for i := 0; i < len(queue) && err == nil; i++ {
-			err = walk.consider(queue[i].ID, fmt.Sprintf("(%d/%d)", i+1, len(queue)))
-		}
-		if err != nil && !errors.Is(err, io.EOF) {
-			return err
-		}
-		if view, err = review.Open(view.W); err == nil {
-			c.say("\nApproved %d, rejected %d; %d waiting.", walk.approved, walk.rejected, len(view.Waiting()))
-		}
-		return err
+		return c.walkThrough(view.W, queue)
 	})
+}
+
+// walkThrough asks about each proposal in turn.
+func (c *call) walkThrough(w *workspace.Workspace, queue change.Records) (err error) {
+	walk := &walkthrough{call: c, w: w}
+	for i := 0; i < len(queue) && err == nil; i++ {
+		err = walk.consider(queue[i].ID, fmt.Sprintf("(%d/%d)", i+1, len(queue)))
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	view, err := review.Open(w)
+	if err == nil {
+		c.say("\nApproved %d, rejected %d; %d waiting.", walk.approved, walk.rejected, len(view.Waiting()))
+	}
+	return err
 }
 
 func (walk *walkthrough) consider(id, position string) error {

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,6 +12,9 @@ import (
 	"hone/internal/external/host/openclaw"
 	"hone/internal/problem"
 )
+
+// ErrNoHistory marks the error of a host with no past conversations.
+var ErrNoHistory = errors.New("found no history")
 
 // source is a file to read.
 type source struct {
@@ -72,7 +76,8 @@ func (j *job) history() (all []source, err error) {
 		}
 	}
 	if len(all) == 0 {
-		return nil, problem.Failed("found no history of %s under %s", j.Host.Name, root).Next("set %s if it is kept elsewhere, or name its files: hone ingest PATH", j.Host.HomeVar)
+		return nil, problem.Failed("%w of %s under %s", ErrNoHistory, j.Host.Name, root).
+			Next("set %s if it is kept elsewhere, or name its files: hone ingest PATH", j.Host.HomeVar)
 	}
 	slices.SortStableFunc(all, func(a, b source) int { return a.modified.Compare(b.modified) })
 	return all, nil

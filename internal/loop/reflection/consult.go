@@ -51,7 +51,7 @@ func Consult(w *workspace.Workspace, how Consultation) (*Answer, error) {
 	}
 	if !usercmd.IsSet(w, usercmd.Model) {
 		return nil, problem.Refused("%w", ErrNoModel).Next("tell your agent to \"reflect\", or let hone ask your agent's program: " +
-			"hone config set model.command HOST (claude-code, codex or openclaw), or any command that reads a prompt")
+			"hone config set model.command HOST (such as claude-code or codex), or any command that reads a prompt")
 	}
 	page := layoutFor(lines).Whole(lines)
 	if how.Unattended {

@@ -86,7 +86,7 @@ func (v *View) Consider(p pattern.Pattern, anyCount bool) (RuleRequest, SkipReas
 	case slices.ContainsFunc(p.Entries, func(r *entry.Record) bool { return r.Incidental() }):
 		return request, skipBecause(NotReady, "too few of its failures count: some were transient (a plain retry worked) or work in progress")
 	default:
-		return request, skipBecause(NotReady, "%s in %s; it takes %d in %d within %d recent days", strutil.Plural(p.Count(), "occurrence"),
+		return request, skipBecause(NotReady, "seen %s in %s, but not yet %d times in %d sessions within %d recent days", strutil.Plural(p.Count(), "time"),
 			strutil.Plural(p.SessionCount(), "session"), v.W.Config.Occurrences, v.W.Config.Sessions, v.W.Config.WindowDays)
 	}
 	if held := request.word(tried); held.Hold != "" {

@@ -148,6 +148,16 @@ func (r *Registry) Dir(name string) (dir string, found bool) {
 	return r.dirs[p], r.dirs[p] != ""
 }
 
+// Dirs returns the folder of each repository that is on this machine, in the order in which they were first seen.
+func (r *Registry) Dirs() (dirs []string) {
+	for _, p := range r.list() {
+		if dir, found := r.Dir(p.Name); found && p.IsRepository {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
+}
+
 // KnownDirs returns the tops of a project's clones and work trees, also those that are gone or on another machine.
 func (r *Registry) KnownDirs(name string) []string {
 	if p := r.list().named(r.Name(name)); p != nil {

@@ -26,6 +26,9 @@ func RealPath(dir string) (string, error) {
 	return filepath.EvalSymlinks(dir)
 }
 
+// ErrNotFound marks the error of a folder that no workspace covers.
+var ErrNotFound = errors.New("there is no hone workspace")
+
 // Open finds the workspace at or above named. If none is named it starts from
 // the current folder, and falls back on the personal workspace, then OpenClaw's.
 func Open(named string, options Options) (*Workspace, error) {
@@ -43,7 +46,7 @@ func Open(named string, options Options) (*Workspace, error) {
 		}
 	}
 	if w == nil && err == nil {
-		err = problem.Failed("there is no hone workspace at or above %s", start).Next("run `hone init` there, or name one with -C DIR")
+		err = problem.Failed("%w at or above %s", ErrNotFound, start).Next("run `hone install`, or `hone init` there, or name one with -C DIR")
 	}
 	return w, err
 }
