@@ -36,7 +36,7 @@ func (s *sandbox) withOldHistory() *sandbox {
 		chat.call("python tool.py").result("Exit code 127\nsh: 1: python: not found").call("python3 tool.py").result("")
 		name := fmt.Sprintf(".claude/projects/shop/%d.jsonl", day)
 		s.write(name, chat.String())
-		require.NoError(t, os.Chtimes(s.path(name), chat.at, chat.at))
+		require.NoError(s.t, os.Chtimes(s.path(name), chat.at, chat.at))
 	}
 	return shop
 }

@@ -159,7 +159,7 @@ func TestDryRunsOfReviewWriteNothing(t *testing.T) {
 	for want, args := range map[string][]string{
 		"+- Never push": {"promote", entry}, "+- " + tabsRule: {"approve", open.ID}, open.ID: {"reject", open.ID},
 		"-- " + pnpmRule: {"revert", rule.ID, "--yes"}, "revert in AGENTS.md": {"revert", rule.ID},
-		"+Be brief.": {"record-change", "SOUL.md", "Brevity", "Replies ran long"}, "pnpm": {"cycle"},
+		"+Be brief.": {"record-change", "SOUL.md", "Brevity", "Replies ran long"}, "repeats rule": {"cycle"},
 	} {
 		assert.Contains(t, s.hone(append(args, "--dry-run")...), want)
 	}
