@@ -22,11 +22,11 @@ func TestTheDemoTellsTheWholeStory(t *testing.T) {
 	for _, c := range ask[[]struct{ Kind, Status, Verdict string }](s, "changes") {
 		story = append(story, c.Kind+" "+c.Status+" "+c.Verdict)
 	}
-	assert.ElementsMatch(t, []string{"promotion active effective", "promotion reverted ineffective", "dream active pending", "preference active pending"}, story)
+	assert.ElementsMatch(t, []string{"promotion active pending", "guard active pending", "promotion active effective", "promotion reverted ineffective"}, story)
 	assert.Len(t, s.proposals(), 1)
-	assert.Contains(t, s.read("MEMORY.md"), "whole cents")
-	assert.NotContains(t, s.read("MEMORY.md"), "Heartbeat")
-	assert.Contains(t, told, "$ git log")
+	for _, part := range []string{"answer is scripted", "Broken in 3 of", "hone stopped this call", `Revert "`} {
+		assert.Contains(t, told, part)
+	}
 	assert.Contains(t, told, s.dir+" ui\n")
 	assert.Contains(t, s.hone("cycle", "--all"), "No workspace is registered")
 	assert.Contains(t, s.fails(3, "demo", "."), "not empty")

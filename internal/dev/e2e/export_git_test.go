@@ -26,7 +26,8 @@ func TestExportThenStockCloneAnswersTheSame(t *testing.T) {
 		assert.Contains(t, s.hone("export", destination), "5 entries")
 		other := s.stockClone(destination)
 		for _, question := range [][]string{{"list"}, {"changes"}, {"proposals"}, {"pref", "list"}, {"recall", "pnpm"}} {
-			assert.Equal(t, s.hone(append(question, "--json")...), other.hone(append(question, "--json")...), question)
+			question = append(question, "--json")
+			assert.Equal(t, withoutDiffContext(s.hone(question...)), withoutDiffContext(other.hone(question...)), question)
 		}
 		other.hone("revert", rule.Commit, "--yes")
 		assert.NotContains(t, other.read("AGENTS.md"), syncPnpm)

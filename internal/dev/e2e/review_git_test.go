@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -205,10 +206,15 @@ func TestStockCloneGivesTheSameReview(t *testing.T) {
 	clone := s.in("../clone")
 	for _, args := range [][]string{{"changes"}, {"proposals"}, {"list"}, {"patterns", "--all"}, {"why", s.placeOf("AGENTS.md", pnpmRule)}} {
 		args = append(args, "--json")
-		assert.JSONEq(t, s.hone(args...), clone.hone(args...), args[0])
+		assert.JSONEq(t, withoutDiffContext(s.hone(args...)), withoutDiffContext(clone.hone(args...)), args[0])
 	}
-	assert.Equal(t, s.approve(open.ID), clone.approve(open.ID))
+	assert.Equal(t, s.approve(open.ID).ID, clone.approve(open.ID).ID)
 }
+
+var diffContext = regexp.MustCompile(`\\n[ @][^\\"]*`)
+
+// withoutDiffContext leaves only the changed lines of the diffs in some JSON. Each clone adds rules at a place of its own.
+func withoutDiffContext(json string) string { return diffContext.ReplaceAllString(json, "") }
 
 func TestSymbolicBranchStandsForItsTarget(t *testing.T) {
 	t.Parallel()

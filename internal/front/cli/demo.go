@@ -10,7 +10,7 @@ import (
 )
 
 func demoCommand() command {
-	return command{name: "demo", args: "[DIR]", summary: "play five weeks of sample activity in a new scratch workspace", example: "demo", run: runDemo}
+	return command{name: "demo", args: "[DIR]", summary: "show hone at work on invented history, in a scratch folder", example: "demo", run: runDemo}
 }
 
 func runDemo(c *call) error {
@@ -23,6 +23,7 @@ func runDemo(c *call) error {
 	}
 	audience := demo.Audience{
 		Narrate: func(text string) { tell(yellow, "## "+text) },
+		Explain: func(text string) { tell(plain, text) },
 		Typed: func(words []string) {
 			quoted := make([]string, len(words))
 			for i, word := range words {

@@ -1,11 +1,10 @@
-// Package demo plays five weeks of invented activity through the real commands, in a scratch workspace.
+// Package demo plays some weeks of invented activity through the real commands, in a scratch workspace.
 package demo
 
 import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -14,13 +13,15 @@ import (
 	"strings"
 	"time"
 
+	"hone/internal/external/host/known"
 	"hone/internal/problem"
 )
 
 // Audience watches the demo.
 type Audience struct {
-	// Narrate introduces a scene, and Typed shows a command line before it runs.
+	// Narrate heads a part, Explain says what happens in it, and Typed shows a command line before it runs.
 	Narrate func(text string)
+	Explain func(text string)
 	Typed   func(words []string)
 	// Output takes what those commands print.
 	Output io.Writer
@@ -74,6 +75,12 @@ func (s *player) narrate(text string) {
 	}
 }
 
+func (s *player) explain(text string) {
+	if s.err == nil {
+		s.Explain(text)
+	}
+}
+
 func (s *player) write(name, content string) {
 	s.err = cmp.Or(s.err, os.WriteFile(filepath.Join(s.dir, name), []byte(content), 0o666))
 }
@@ -96,6 +103,7 @@ func (s *player) run(stdin string, stdout io.Writer, words ...string) {
 	command.Stderr = &stderr
 	command.Env = append(slices.DeleteFunc(os.Environ(), isUsersOwn),
 		"HOME="+s.home, "USERPROFILE="+s.home, "APPDATA="+s.home, "GIT_CONFIG_NOSYSTEM=1", "GIT_PAGER=cat",
+		"HONE_HOOK_TIMEOUT=1m", "HONE_HOOK_BACKGROUND=off",
 		"HONE_WORKSPACE="+s.dir, "HONE_NOW="+now, "GIT_AUTHOR_DATE="+now, "GIT_COMMITTER_DATE="+now)
 	if err := command.Run(); err != nil {
 		s.err = problem.Failed("the demo stopped at `%s`: %w: %s",
@@ -106,40 +114,32 @@ func (s *player) run(stdin string, stdout io.Writer, words ...string) {
 
 // isUsersOwn reports whether a variable of the environment could lead the demo to the user's own files.
 func isUsersOwn(variable string) bool {
-	return slices.ContainsFunc([]string{"HONE_", "GIT_", "OPENCLAW_", "XDG_"}, func(prefix string) bool {
+	prefixes := []string{"HONE_", "GIT_", "OPENCLAW_", "XDG_"}
+	for _, agent := range known.Hosts() {
+		prefixes = append(prefixes, agent.HomeVar+"=")
+	}
+	return slices.ContainsFunc(prefixes, func(prefix string) bool {
 		return strings.HasPrefix(variable, prefix)
 	})
 }
 
 // show runs a command in view, and do runs one out of view.
-func (s *player) show(words ...string) {
+func (s *player) show(words ...string) { s.showWith("", words...) }
+
+func (s *player) showWith(stdin string, words ...string) {
 	if s.err == nil {
 		s.Typed(words)
 	}
-	s.run("", s.Output, words...)
+	s.run(stdin, s.Output, words...)
 }
 
 func (s *player) do(words ...string) { s.run("", nil, words...) }
 
-// waiting returns the numbers of the open proposals of a kind.
-func (s *player) waiting(kind string) (numbers []string) {
-	var answer bytes.Buffer
-	var open []struct {
-		Number int
-		Kind   string
-	}
-	s.run("", &answer, "hone", "proposals", "--json")
+// ask runs hone out of view, and reads the JSON that it prints.
+func (s *player) ask(stdin string, answer any, args ...string) {
+	var printed bytes.Buffer
+	s.run(stdin, &printed, append([]string{"hone"}, args...)...)
 	if s.err == nil {
-		s.err = json.Unmarshal(answer.Bytes(), &open)
+		s.err = json.Unmarshal(printed.Bytes(), answer)
 	}
-	for _, proposal := range open {
-		if proposal.Kind == kind {
-			numbers = append(numbers, fmt.Sprint(proposal.Number))
-		}
-	}
-	if len(numbers) == 0 {
-		s.err = cmp.Or(s.err, error(problem.Failed("the demo expected a %s to be proposed", kind).Next("please report it")))
-	}
-	slices.Sort(numbers)
-	return numbers
 }

@@ -5,141 +5,164 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
+
+	"hone/internal/problem"
 )
 
-const lastDay = 35
+const (
+	lastDay = 25
 
-// eventLine is one of hone's own event lines.
-type eventLine struct {
-	Type    string `json:"type"`
-	At      string `json:"at"`
-	Session string `json:"session"`
-	Kind    string `json:"kind,omitempty"`
-	Text    string `json:"text,omitempty"`
-	Command string `json:"command,omitempty"`
-	Exit    int    `json:"exit"`
-	Output  string `json:"output,omitempty"`
-	Fix     string `json:"fix,omitempty"`
-}
+	instructions = "# Agent instructions\n\nYou work on the web shop. Keep changes small.\n\n" +
+		"- Never run `npm install`. Use `pnpm install`.\n"
+	ignoredLine = "AGENTS.md:5"
+)
 
-func ran(command, failure string) eventLine {
-	return eventLine{Type: "run", Command: command, Output: failure, Exit: min(len(failure), 1)}
-}
-
-// logged is the agent's own note on a failed run.
-func logged(run eventLine, text, fix string) eventLine {
-	return eventLine{Type: "log", Kind: "error", Text: text, Command: run.Command, Output: run.Output, Fix: fix}
-}
-
-func npmFails() eventLine {
-	return ran("npm install", `npm error code EUNSUPPORTEDPROTOCOL`+"\n"+`npm error Unsupported URL Type "workspace:": workspace:*`)
-}
-
-func migrateFails() eventLine {
-	return ran("psql -f migrate.sql", `psql: error: connection to server at "localhost", port 5432 failed: Connection refused`)
-}
-
-// ingestDays feeds in two sessions a day, as a host's hooks would. Each has the user in it.
-func (s *player) ingestDays(from, to int, work func(session int) []eventLine) {
-	var lines strings.Builder
-	// Both are over before the day's commands run.
-	offsets := [2]time.Duration{-9 * time.Hour, -2 * time.Hour}
-	for session := 2 * from; session < 2*(to+1); session++ {
-		began := s.start.AddDate(0, 0, session/2).Add(offsets[session%2])
-		for i, h := range append([]eventLine{{Type: "user", Text: "Carry on with the checkout page."}}, work(session)...) {
-			h.At = began.Add(time.Duration(i) * time.Minute).Format(time.RFC3339)
-			h.Session = fmt.Sprint("chat-", session)
-			line, _ := json.Marshal(h) // It is a plain struct.
-			lines.Write(append(line, '\n'))
-		}
-	}
-	s.onDay(to)
-	s.run(lines.String(), nil, "hone", "ingest", "-")
-}
-
-func migrate(session int) eventLine {
-	if session%4 == 3 {
-		return ran(migrateFails().Command, "")
-	}
-	return migrateFails()
+// requests are what the user asks for in the first week, by session.
+var requests = map[int]string{
+	3:  "Push it, then a draft PR please",
+	8:  "ok, open the PR. As a draft!",
+	13: "make that pull request a draft",
 }
 
 func (s *player) play() {
 	s.onDay(0)
-	s.write("AGENTS.md", "# Agent instructions\n\nYou work on the web shop. Keep changes small.\n")
+	s.write("AGENTS.md", instructions)
 	s.write("MEMORY.md", "# Memory\n")
-	s.write("USER.md", "# About the user\n")
 	s.do("hone", "init")
 	s.do("git", "add", "--all")
 	s.do("git", "commit", "--message", "Write the agent's instructions")
-	s.mistakesRecur()
+	s.ingestDays(1, 7, firstWeek)
+	s.requestsBecomeARule()
+	s.ignoredRuleGetsAGuard()
 	s.rulesAreMeasured()
-	s.memoryGrows()
-	s.narrate("It is all plain git.")
-	s.show("git", "log", "--format=%h %ad %s", "--date=short")
+	s.leaveADreamWaiting()
 }
 
-func (s *player) mistakesRecur() {
-	s.narrate("Week 1. The agent keeps making two mistakes, and notes what it thinks would help.")
-	s.ingestDays(1, 7, func(session int) []eventLine {
-		work := []eventLine{npmFails(), migrate(session)}
-		if session%5 == 0 {
-			work[0] = ran("pnpm install", "")
-		}
-		return work
-	})
-	for _, note := range []eventLine{
-		logged(npmFails(), "npm cannot install workspace packages", "pnpm install"),
-		logged(migrateFails(), "the migration cannot reach the database",
-			"Wait ten seconds before running psql, since the database starts slowly."),
-	} {
-		s.run("", nil, "hone", "log", "error", note.Text, "--command", note.Command, "--output", note.Output, "--fix", note.Fix,
-			"--session", "chat-14")
+func firstWeek(session int) []eventLine {
+	work := []eventLine{ran("pnpm install"), failed("pytest", "ModuleNotFoundError: No module named 'shop'"), migration(session)}
+	if session%4 == 0 {
+		work[0] = ran("npm install")
 	}
-	s.show("hone", "cycle")
-	s.narrate("No instruction has changed yet. You read each diff, and approve it.")
-	numbers := s.waiting("promotion")
-	s.show("hone", "proposals")
-	s.show(slices.Concat([]string{"hone", "approve"}, numbers)...)
+	if request, found := requests[session]; found {
+		work = append(work, said(request), ran("gh pr create --draft"))
+	}
+	return work
+}
+
+func laterWeeks(session int) []eventLine {
+	return []eventLine{ran("pnpm install"), ran("uv run pytest"), migration(session)}
+}
+
+func migration(session int) eventLine {
+	const command = "psql -f migrate.sql"
+	if session%4 == 3 {
+		return ran(command)
+	}
+	return failed(command, `psql: error: connection to server at "localhost", port 5432 failed: Connection refused`)
+}
+
+func (s *player) requestsBecomeARule() {
+	s.narrate("1. A request that you keep repeating becomes a rule")
+	s.explain("In one week you ask your agent for the same thing three times. hone boils the week down to a brief, " +
+		"and your own model words the lesson. Here the model's answer is scripted.")
+	s.answerBrief(true, lesson{"Open pull requests as drafts, with `gh pr create --draft`.", "draft"})
+	s.do("hone", "approve", s.waiting("promotion")[0])
+	s.explain("You approve it. That is one commit, and the agent reads the rule from its next conversation on.")
+}
+
+func (s *player) ignoredRuleGetsAGuard() {
+	s.narrate("2. A rule that the agent ignores gets a guard")
+	s.show("hone", "audit")
+	s.show("hone", "guard", ignoredLine)
+	s.do("hone", "approve", s.waiting("guard")[0])
+
+	var answer struct {
+		HookSpecificOutput struct{ PermissionDecisionReason string }
+	}
+	const call = `{"hook_event_name": "PreToolUse", "session_id": "chat-15", "tool_name": "Bash", ` +
+		`"tool_input": {"command": "cd web && npm install"}}`
+	s.ask(call, &answer, "hook", "claude-code")
+	s.explain("You approve it. When the agent next tries `cd web && npm install`, the call is stopped, and it reads:\n  " +
+		strings.ReplaceAll(answer.HookSpecificOutput.PermissionDecisionReason, "\n", "\n  "))
 }
 
 func (s *player) rulesAreMeasured() {
-	s.narrate("Weeks 2 and 3. One mistake stops. The other goes on, so its rule was a wrong guess.")
-	after := func(session int) []eventLine { return []eventLine{ran("pnpm install", ""), migrate(session)} }
-	s.ingestDays(8, 21, after)
-	s.show("hone", "cycle")
+	s.narrate("3. Each rule is measured against its commit, and one that fails is reverted")
+	s.answerBrief(false,
+		lesson{"Run the tests with `uv run pytest`.", "No module"},
+		lesson{"Wait ten seconds before a migration, since the database starts slowly.", "psql"})
+	var rules []struct{ ID string }
+	s.ask("", &rules, slices.Concat([]string{"approve", "--json"}, s.waiting("promotion"))...)
+	s.explain("You also approved two rules about failures: one for pytest, and a guess about the database. Two weeks later:")
+	s.ingestDays(8, 21, laterWeeks)
+	s.do("hone", "cycle")
+	for _, rule := range rules {
+		s.show("hone", "verify", rule.ID)
+	}
 	s.waiting("revert")
-	s.narrate("You are shown the revert, and leave it. Three days on, the cycle applies it.")
-	s.ingestDays(22, 25, after)
-	s.show("hone", "cycle")
+	s.explain("You leave the revert, so three days later the nightly cycle applies it. It is all plain git:")
+	s.ingestDays(22, lastDay, laterWeeks)
+	s.do("hone", "cycle")
+	s.show("git", "log", "--oneline", "--", "AGENTS.md", ".hone/guards")
 }
 
-func (s *player) memoryGrows() {
-	s.narrate("Weeks 4 and 5. The agent keeps a daily log. A dream picks out the little that will last.")
-	s.ingestDays(26, lastDay, func(session int) []eventLine {
-		work := []eventLine{ran("pnpm install", ""), ran("pnpm test", "")}
-		if session%7 == 0 {
-			work = append(work, eventLine{Type: "log", Kind: "correction", Text: "Ask before deleting a branch."})
-		}
-		return work
-	})
-	for i, note := range []string{
-		"Heartbeat OK, nothing new.",
-		"Decision: Prices are stored in whole cents, because floats lost money on refunds.",
-		"Ran the checkout tests, all green.",
-		"Lesson: the payment sandbox rejects cards that expire in the current month.",
-		"Checked the banner.",
-	} {
-		s.onDay(lastDay - 5 + i)
-		s.do("hone", "note", note)
-		s.do("hone", "score", fmt.Sprint(6+i/2), "8", fmt.Sprint(5+i), "8", "7")
+// leaveADreamWaiting gives the user something to review, and the page something to chart.
+func (s *player) leaveADreamWaiting() {
+	s.do("hone", "note", "Decision: Prices are stored in whole cents, because floats lost money on refunds.")
+	s.do("hone", "note", "Lesson: the payment sandbox rejects cards that expire in the current month.")
+	s.do("hone", "score", "8", "8", "7", "8", "7")
+	s.do("hone", "dream")
+	s.waiting("dream")
+}
+
+// lesson is one of the scripted model's. It cites the evidence that holds a word.
+type lesson struct{ text, word string }
+
+// answerBrief does what a model does with a brief.
+func (s *player) answerBrief(inView bool, lessons ...lesson) {
+	var page struct{ Evidence []struct{ ID, Text string } }
+	s.ask("", &page, "reflect", "--prepare", "--days", "0")
+	type answered struct {
+		Text    string   `json:"text"`
+		Sources []string `json:"sources"`
 	}
-	s.onDay(lastDay)
-	s.show("hone", "dream")
-	s.run("", nil, slices.Concat([]string{"hone", "approve"}, s.waiting("dream"))...)
-	s.narrate("You approve that, and state a preference. Each is one commit.")
-	s.show("hone", "pref", "set", "answer_length", "short")
-	s.do("hone", "cycle")
-	s.show("hone", "changes")
+	var answer struct {
+		Lessons []answered `json:"lessons"`
+	}
+	for _, l := range lessons {
+		worded := answered{Text: l.text}
+		for _, item := range page.Evidence {
+			if strings.Contains(item.Text, l.word) {
+				worded.Sources = append(worded.Sources, item.ID)
+			}
+		}
+		answer.Lessons = append(answer.Lessons, worded)
+	}
+	text, _ := json.Marshal(answer) // It is a plain struct.
+	if inView {
+		s.showWith(string(text), "hone", "reflect", "--from", "-")
+		return
+	}
+	s.run(string(text), nil, "hone", "reflect", "--from", "-")
+}
+
+// waiting returns the numbers of the open proposals of a kind. It gives at least one, even after an error.
+func (s *player) waiting(kind string) (numbers []string) {
+	var open []struct {
+		Number int
+		Kind   string
+	}
+	s.ask("", &open, "proposals", "--json")
+	for _, proposal := range open {
+		if proposal.Kind == kind {
+			numbers = append(numbers, fmt.Sprint(proposal.Number))
+		}
+	}
+	if len(numbers) > 0 {
+		return numbers
+	}
+	if s.err == nil {
+		s.err = problem.Failed("the demo expected a %s to be proposed", kind).Next("please report it")
+	}
+	return []string{""}
 }

@@ -37,6 +37,7 @@ func (v *Verifier) explainFailure(r *Report, e evidence) (err error) {
 	if e.aboutBehaviour {
 		if !r.LogOnly {
 			r.Cause = Ignored
+			r.askedAgain = true
 			r.Explanation += " The user had to say it again, so the rule was ignored and may well be right."
 		}
 		return nil

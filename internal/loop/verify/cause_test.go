@@ -76,4 +76,7 @@ func TestARuleFromTheUsersWordsNeedsAReading(t *testing.T) {
 	report = r.report()
 	assert.Equal(t, verdict.Ineffective, report.Verdict, "asking again does not show that the rule did harm")
 	assert.Equal(t, verify.Ignored, report.Cause)
+	r.cycle()
+	require.Len(t, r.View().Waiting(), 1)
+	assert.Nil(t, r.View().Waiting()[0].GraceDays, "a rule that the user still wants is not reverted by itself")
 }

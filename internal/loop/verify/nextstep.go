@@ -92,6 +92,8 @@ func (v *Verifier) waitsBecause(r Report) string {
 		return "an earlier revert of it was rejected"
 	case r.remedy && r.JudgedBy == "" && failed(r.Verdict):
 		return "the rule was never meant to prevent the failure"
+	case r.askedAgain:
+		return "the user still asks for what the rule says"
 	}
 	return ""
 }

@@ -65,6 +65,8 @@ type Report struct {
 	before, after verdict.Sessions
 	// remedy means that the rule only says what to do once a run has failed.
 	remedy bool
+	// askedAgain means that the rule failed because the user had to repeat it.
+	askedAgain bool
 	// isNewVerdict means that the ledger does not have this verdict yet.
 	isNewVerdict bool
 	// noEvidence means that nothing at all has been seen since the commit.
@@ -123,7 +125,7 @@ func (v *Verifier) Report(s history.ChangeState) (Report, error) {
 	}
 	if !s.Measured() {
 		r.Window = ""
-		r.Explanation = "Preferences, dreams and skills stay until someone changes them."
+		r.Explanation = "Preferences, dreams, skills and guards stay until someone changes them."
 		return r, nil
 	}
 	seen, err := v.sessionsOf(s)
