@@ -18,7 +18,8 @@ type step struct {
 	name string
 	// prepare, which may be nil, runs before the lock is taken.
 	prepare func(*workspace.Workspace, *Report)
-	run     func(*review.Tx, *Report) error
+	// run, which may be nil too, runs under it.
+	run func(*review.Tx, *Report) error
 	// onBranch steps read or change guidance, so they wait while git is in the middle of something.
 	onBranch bool
 	// idle, which may be nil, reports whether prepare left nothing to run.
@@ -28,6 +29,7 @@ type step struct {
 func steps() []step {
 	return []step{
 		{name: "drain", run: drain},
+		{name: "drain", prepare: catchUp},
 		{name: "import", run: importLearnings},
 		// Hand edits are committed before anything judges them; else a second run would do more.
 		{name: "snapshot", run: snapshot, onBranch: true},
@@ -80,7 +82,7 @@ func (s step) take(w *workspace.Workspace, report *Report) {
 	if s.prepare != nil {
 		s.prepare(w, report)
 	}
-	if s.idle != nil && s.idle(report) {
+	if s.run == nil || (s.idle != nil && s.idle(report)) {
 		return
 	}
 	if err := review.Update(w, func(tx *review.Tx) error { return s.run(tx, report) }); err != nil {

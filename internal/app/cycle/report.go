@@ -26,10 +26,12 @@ type Report struct {
 	BlindSpots []BlindSpot           `json:"blind_spots"`
 	ClaimsDue  []claim.Due           `json:"claims_due"`
 	Drained    Drained               `json:"captured"`
-	Reflected  Reflected             `json:"reflect"`
-	Dreamt     Dreamt                `json:"dream"`
-	Journal    Journal               `json:"journal"`
-	Synced     Synced                `json:"sync"`
+	// CaughtUp counts the steps that hooks had missed, and that transcripts had.
+	CaughtUp  int       `json:"caught_up,omitempty"`
+	Reflected Reflected `json:"reflect"`
+	Dreamt    Dreamt    `json:"dream"`
+	Journal   Journal   `json:"journal"`
+	Synced    Synced    `json:"sync"`
 	// Waiting counts the open proposals.
 	Waiting  int       `json:"waiting"`
 	Failures []Failure `json:"failures"`

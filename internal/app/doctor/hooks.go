@@ -2,6 +2,8 @@ package doctor
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -49,7 +51,29 @@ func (e *checkRun) hooks() (findings []Finding, err error) {
 		}
 		findings = append(findings, lastRun)
 	}
-	return findings, err
+	return append(findings, tallyFindings(hook.RecentTally(w))...), err
+}
+
+// tallyFindings explain why what hooks saw is not among the entries.
+func tallyFindings(tally hook.Tally) (findings []Finding) {
+	report := func(format string, args ...any) {
+		findings = append(findings, found(OK, "", "in the last %d days, %s", hook.TallyDays, fmt.Sprintf(format, args...)))
+	}
+	for _, reason := range slices.Sorted(maps.Keys(tally.LeftOut)) {
+		report("hooks left out %s: %d", reason, tally.LeftOut[reason])
+	}
+	if tally.PlainTurns > 0 {
+		report("%s made no entry, as the wording showed no correction, request or new fact; `hone reflect` reads every turn",
+			strutil.Plural(tally.PlainTurns, "typed turn"))
+	}
+	if tally.HarmlessFailures > 0 {
+		report("%s made no entry, being no real failure, like a search with no match or an edit that missed",
+			strutil.Plural(tally.HarmlessFailures, "failed call"))
+	}
+	if tally.CaughtUp > 0 {
+		report("transcripts gave %s that hooks had missed", strutil.Plural(tally.CaughtUp, "step"))
+	}
+	return findings
 }
 
 // hookFaults gives the latest few causes, each once.

@@ -27,13 +27,16 @@ func (c Call) startFlush(p *place) error {
 	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()).Abs() < pause && !p.ending.Load() {
 		return nil
 	}
+	if flushIsWaiting(p.Workspace) {
+		return nil
+	}
 	self, err := os.Executable()
 	// Where the stamp cannot be written, neither can the ledger.
 	if err := errors.Join(err, os.MkdirAll(privatePath(p.Workspace), 0o777), overwrite(stamp, []byte("\n"))); err != nil {
 		return err
 	}
 	// It has no streams, or the host would wait for them to close.
-	flush := exec.Command(self, "hook", c.Host, "--flush", "-C", p.Dir)
+	flush := exec.Command(self, "hook", c.Host, "--flush", "-C", p.Dir, "--unless-waiting")
 	flush.Dir = p.Dir
 	flush.SysProcAttr = detached()
 	if err := flush.Start(); err != nil {
@@ -52,7 +55,8 @@ func Prepare(view *review.View) error {
 		return err
 	}
 	defer lock.Close()
-	forgetConversations(view.W)
+	removeOldFiles(view.W, conversationsDir)
+	removeOldFiles(view.W, tallyDir)
 	if _, err := reflection.CountUnread(view.W); err != nil {
 		return err
 	}

@@ -22,8 +22,10 @@ import (
 
 const (
 	conversationsDir = workspace.ConversationsDir
-	// stateLock guards the small files that hooks rewrite. Its time is that of the last hook.
-	stateLock = "state.lock"
+	// lastRunFile has the time of the last hook.
+	lastRunFile = "state.lock"
+	// lockWait keeps a hook that was suspended with a lock from costing the others their capture.
+	lockWait = stallLimit / 4
 )
 
 // conversation is what hooks remember from one call to the next. Losing it costs only a repeated hint.
@@ -42,18 +44,19 @@ type conversation struct {
 	Said string `json:"said,omitempty"`
 	// Began is where the user started the conversation.
 	Began *projects.Place `json:"began,omitempty"`
+	// Running holds the commands that the host has left running, oldest first.
+	Running []runningCommand `json:"running,omitempty"`
 }
 
-// rewrite changes a small JSON file. Hosts run hooks side by side, so it locks, but only for the change itself.
+// rewrite changes a small JSON file. Hosts run hooks side by side, so it locks that file for the change.
 func rewrite[T any](r *run, change func(*T), name ...string) error {
 	w := r.home().Workspace
 	path := privatePath(w, name...)
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	lock := flock.New(privatePath(w, stateLock))
-	// A hook that was suspended with the lock must not cost the others their capture.
-	patience, cancel := context.WithTimeout(context.Background(), r.Limit/4)
+	lock := flock.New(path + ".lock")
+	patience, cancel := context.WithTimeout(context.Background(), max(r.Limit/4, lockWait))
 	defer cancel()
 	if _, err := lock.TryLockContext(patience, time.Millisecond); err != nil {
 		return problem.Failed("could not take %s in time: %w", lock.Path(), err).Next("if it goes on, end the `hone hook` process that is stuck")
@@ -67,8 +70,16 @@ func rewrite[T any](r *run, change func(*T), name ...string) error {
 	if err != nil || slices.Equal(content, stored) {
 		return err
 	}
-	_ = os.Chtimes(lock.Path(), w.Now, w.Now) // Only its owner may.
+	_ = touch(privatePath(w, lastRunFile), w.Now) // Only its owner may.
 	return overwrite(path, content)
+}
+
+// touch sets the time of a file, which it creates if need be.
+func touch(path string, at time.Time) error {
+	if os.Chtimes(path, at, at) == nil {
+		return nil
+	}
+	return errors.Join(overwrite(path, nil), os.Chtimes(path, at, at))
 }
 
 // overwrite does not truncate first: some file systems take that as a cue to wait for the disk.
@@ -132,20 +143,20 @@ func (r *run) wasTold(key string) bool { return slices.Contains(r.conversation.T
 
 // LastRun is when a hook last ran, or zero.
 func LastRun(w *workspace.Workspace) time.Time {
-	info, err := os.Stat(privatePath(w, stateLock))
+	info, err := os.Stat(privatePath(w, lastRunFile))
 	if err != nil {
 		return time.Time{}
 	}
 	return info.ModTime()
 }
 
-// forgetConversations deletes what is remembered of those that have long been silent.
-func forgetConversations(w *workspace.Workspace) {
+// removeOldFiles deletes the files in one of the hooks' folders that have not changed for a week.
+func removeOldFiles(w *workspace.Workspace, dir string) {
 	const kept = 7 * 24 * time.Hour
-	files, _ := os.ReadDir(privatePath(w, conversationsDir))
+	files, _ := os.ReadDir(privatePath(w, dir))
 	for _, file := range files {
 		if info, err := file.Info(); err == nil && time.Since(info.ModTime()) > kept {
-			_ = os.Remove(privatePath(w, conversationsDir, file.Name()))
+			_ = os.Remove(privatePath(w, dir, file.Name()))
 		}
 	}
 }

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"errors"
+	"maps"
 	"slices"
 
 	"hone/internal/external/host/known"
@@ -29,6 +30,8 @@ func Drain(tx *review.Tx, intake *capture.Intake) error {
 	if err != nil {
 		return err
 	}
+	before := *intake
+	before.LeftOut = maps.Clone(intake.LeftOut)
 	for part := range slices.Chunk(names, batchItems) {
 		b := batch{tx: tx, queue: queue, intake: intake, seen: map[string]bool{}}
 		for _, name := range part {
@@ -43,7 +46,7 @@ func Drain(tx *review.Tx, intake *capture.Intake) error {
 	if tx.W.IsDryRun() {
 		return nil
 	}
-	return queue.Sweep()
+	return errors.Join(tallySince(before, *intake).save(tx.W), queue.Sweep())
 }
 
 type batch struct {

@@ -22,8 +22,22 @@ import (
 	"hone/internal/store/workspace"
 )
 
-// DefaultLimit leaves room, within 200 ms, for the process to start and to end.
-const DefaultLimit = 160 * time.Millisecond
+const (
+	// DefaultLimit leaves room, within 200 ms, for the process to start, to record and to end.
+	DefaultLimit = 160 * time.Millisecond
+	// stallLimit bounds the wait for the payload, and then the work that must not be dropped on a busy machine.
+	// Twice this is still less than a host allows a hook.
+	stallLimit = 2 * time.Second
+)
+
+// stage is a part of a call that has a time limit of its own.
+type stage int
+
+const (
+	reading   stage = iota // waiting for the payload
+	recording              // queueing the step, giving the rules and applying the guards
+	advising
+)
 
 // Call is one call from a host.
 type Call struct {
@@ -31,7 +45,7 @@ type Call struct {
 	// Workspace is the folder that was named, if any.
 	Workspace string
 	Options   workspace.Options
-	// Limit is how long the answer may take.
+	// Limit is how long the search for advice may take.
 	Limit time.Duration
 	// Background lets the call start a flush.
 	Background bool
@@ -47,6 +61,11 @@ type run struct {
 	conversation conversation
 	// untrimmed is the call before it was cut and redacted. Only guards see it, and it is never stored.
 	untrimmed step.Action
+
+	// polled means that the event's step is now that of a background command, which has been recorded.
+	polled bool
+	// begun is told of each stage after the first.
+	begun chan stage
 
 	// mutex guards the rest, and places. The working goroutine reads without it what only it writes.
 	mutex sync.Mutex
@@ -66,7 +85,7 @@ func (c Call) Answer(input io.Reader, output io.Writer) {
 		c.NoteFault("", "", err)
 		return
 	}
-	r := &run{Call: c, agent: agent}
+	r := &run{Call: c, agent: agent, begun: make(chan stage, advising)}
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -77,11 +96,7 @@ func (c Call) Answer(input io.Reader, output io.Writer) {
 		}()
 		r.fail(r.handle(input))
 	}()
-	select {
-	case <-done:
-	case <-time.After(c.Limit):
-		r.overrun()
-	}
+	r.await(done)
 	r.mutex.Lock() // Never released, so that late work stops at its next word.
 	parts := slices.DeleteFunc(slices.Concat([]string{r.guidance, r.rules}, r.said), func(part string) bool { return part == "" })
 	answer := hookio.Answer{Text: enclose(parts), Stop: r.stop}
@@ -106,14 +121,36 @@ func (r *run) locked(change func()) {
 
 func (r *run) fail(err error) { r.locked(func() { r.faults = append(r.faults, err) }) }
 
-func (r *run) overrun() {
-	r.locked(func() {
-		late := problem.Failed("the answer was not ready within %s", r.Limit).Next("on a slow machine, allow more with HONE_HOOK_TIMEOUT")
-		if r.event.Moment == hookio.BeforeCall && !r.stop {
-			late = problem.Failed("%w, so the call went ahead, whatever a guard says of it", late).Next("%s", problem.HintOf(late))
+// await returns when the work is done, or when a stage has run out of time.
+func (r *run) await(done <-chan struct{}) {
+	for current := reading; ; {
+		limit := max(r.Limit, stallLimit)
+		if current == advising {
+			limit = r.Limit
 		}
-		if r.event.Name == "" {
-			late = problem.Failed("no whole payload came on standard input within %s", r.Limit).Next("`hone install %s` sets the hook up", r.Host)
+		select {
+		case <-done:
+			return
+		case current = <-r.begun:
+		case <-time.After(limit):
+			r.overrun(current, limit)
+			return
+		}
+	}
+}
+
+func (r *run) overrun(during stage, limit time.Duration) {
+	const allowMore = "on a slow machine, allow more with HONE_HOOK_TIMEOUT"
+	r.locked(func() {
+		late := problem.Failed("the answer was not ready within %s", limit).Next(allowMore)
+		switch {
+		case during == reading:
+			late = problem.Failed("no whole payload came on standard input within %s", limit).
+				Next("%s; if it happens every time, run `hone install %s`", allowMore, r.Host)
+		case during == recording && r.event.Moment == hookio.BeforeCall && !r.stop:
+			late = problem.Failed("%w, so the call went ahead, whatever a guard says of it", late).Next(allowMore)
+		case during == recording:
+			late = problem.Failed("the step was not recorded within %s", limit).Next("`hone cycle` reads it from the transcript")
 		}
 		r.faults = append(r.faults, late)
 		for _, p := range r.places {
@@ -128,6 +165,7 @@ func (r *run) handle(input io.Reader) error {
 	if err != nil || e.Moment == "" {
 		return err
 	}
+	r.begun <- recording
 	if e.Moment == hookio.Start {
 		r.loadPersonal()
 	}
@@ -139,25 +177,34 @@ func (r *run) handle(input io.Reader) error {
 	if err := r.trim(); err != nil {
 		return err
 	}
+	r.fail(r.followTranscript())
 	r.fail(r.join())
+	r.fail(r.joinOutcomes())
 	r.fail(r.record())
 	r.fail(r.giveProjectRules())
 	switch e.Moment {
 	case hookio.Start:
-		return r.open()
+		return r.advise(r.open)
 	case hookio.Prompt:
-		return r.prompt()
+		return r.advise(r.prompt)
 	case hookio.BeforeCall:
 		stopped, err := r.enforceGuards()
 		if stopped {
 			return err
 		}
-		return errors.Join(err, r.beforeCall())
+		r.fail(err)
+		return r.advise(r.beforeCall)
 	case hookio.AfterCall:
 		r.fail(r.noteWork())
-		return r.afterCall()
+		return r.advise(r.afterCall)
 	}
 	return nil
+}
+
+// advise runs the part of a call that may be cut short.
+func (r *run) advise(work func() error) error {
+	r.begun <- advising
+	return work()
 }
 
 // locate finds the workspace that the agent is in, or else the user's own.

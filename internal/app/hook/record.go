@@ -48,6 +48,9 @@ func (r *run) record() (err error) {
 			ended.Session = s.Session
 			err = r.queue(spool.Item{Ended: &ended})
 		}
+	case r.polled:
+	case e.Process != "":
+		err = r.leaveRunning(s)
 	case r.scheduled():
 		err = r.recordScheduled(s)
 	case e.Moment == hookio.Prompt && r.typedByUser() && !r.scripted():
@@ -55,6 +58,8 @@ func (r *run) record() (err error) {
 		err = r.queue(spool.Item{Step: &s})
 	case e.Moment == hookio.Remark && s.Text != "", e.Moment == hookio.Reset, r.finishedCall():
 		err = r.queue(spool.Item{Step: &s, Rollout: e.Rollout})
+	case e.Moment == hookio.Prompt || e.Moment == hookio.AfterCall:
+		err = r.leaveOut(r.omission())
 	}
 	if e.Moment == hookio.End || e.Moment == hookio.TurnEnd || e.Moment == hookio.Start {
 		home.ending.Store(Spool(home.Workspace).Holds(1))
@@ -66,14 +71,32 @@ func (r *run) record() (err error) {
 func (r *run) recordScheduled(s step.Step) error {
 	run := r.event.Run
 	followsFailure := run != "" && run == r.conversation.FailedRun
-	if !r.finishedCall() || (s.Exit == 0 && !followsFailure) {
+	if !r.finishedCall() {
 		return nil
+	}
+	if s.Exit == 0 && !followsFailure {
+		return r.leaveOut(capture.Scheduled)
 	}
 	s.Session = step.ScheduledSession(s.Session)
 	if err := r.queue(spool.Item{Step: &s}); err != nil || followsFailure {
 		return err
 	}
 	return r.remember(func(c *conversation) { c.FailedRun = run })
+}
+
+// omission says why a prompt or a call is not queued.
+func (r *run) omission() capture.Omission {
+	switch e := r.event; {
+	case e.Step.Declined:
+		return capture.Declined
+	case e.Moment == hookio.AfterCall:
+		return noOutcome
+	case e.Step.Text == "":
+		return capture.NotTyped
+	case r.typedByUser():
+		return capture.Scripted
+	}
+	return capture.Foreign
 }
 
 func (r *run) finishedCall() bool {

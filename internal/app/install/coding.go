@@ -78,6 +78,7 @@ func (p *Plan) adviseOnCodingAgent(hooks *settings) {
 		Home:         p.home,
 		HooksPath:    hooks.path,
 		Binary:       shell.Path(p.Binary),
+		Workspace:    shell.Path(p.Workspace),
 		Changed:      file.changed(),
 		Setting:      func(key string) string { return hooks.get(key).Raw() },
 		StartGroup:   start.group,

@@ -150,6 +150,7 @@ func (p commandPayload) outcome(e *Event, findExit ExitFinder) {
 	s.Output = r.text()
 	s.Declined = r.Interrupted
 	e.Unfinished = r.BackgroundTask != ""
+	e.Process = r.BackgroundTask
 	switch {
 	case r.Exit != nil:
 		s.Exit = *r.Exit

@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 
+	"hone/internal/external/transcript"
 	"hone/internal/model/step"
 	"hone/internal/problem"
 	"hone/internal/text/textfile"
@@ -73,6 +74,10 @@ type Event struct {
 	Forgets bool
 	// Unfinished marks a call that has no outcome yet.
 	Unfinished bool
+	// Process is the host's name for an unfinished command, by which a later event gives one of its Outcomes.
+	Process string
+	// Outcomes are those of commands that earlier calls left running.
+	Outcomes []transcript.Outcome
 	// Rollout is the file that will have the exit status of a call, if the event does not.
 	Rollout string
 	// Said is the agent's last message.

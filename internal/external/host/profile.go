@@ -53,6 +53,14 @@ type Profile struct {
 	// LateExit, if set, finds a call's exit status in the transcript after its hook has run.
 	LateExit func(transcript, call string) (exit int, found bool)
 
+	// CatchUp, if set, lists the files that hold the conversation whose transcript a hook names. hone reads them
+	// for what the hooks missed, so set it only if a call has the same id in a hook and in the transcript.
+	CatchUp func(transcript string) []string
+	// SessionVars name the variables in which it gives the agent's commands the id that its hooks get as the session.
+	SessionVars []string
+	// SandboxHint is the next step for an agent's command that may not write to the workspace.
+	SandboxHint string
+
 	// OneShot is how to ask the host's model one question, as a preset of model.command.
 	OneShot OneShot
 }
@@ -88,3 +96,6 @@ func HomeFolder(variable, usual string) string {
 
 // HeadOnly is the LoadedPart of a host that cuts off the end of a long file.
 func HeadOnly(_ string, limit int) (head, tail int) { return limit, 0 }
+
+// OnlyTranscript is the CatchUp of a host that keeps a whole conversation in one file.
+func OnlyTranscript(transcript string) []string { return []string{transcript} }

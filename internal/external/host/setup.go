@@ -35,8 +35,8 @@ type Hook struct {
 // Installed is the state of a host's settings after an install.
 type Installed struct {
 	Home, HooksPath string
-	// Binary is hone's path, quoted for a shell.
-	Binary string
+	// Binary is hone's path and Workspace the workspace's, each quoted for a shell.
+	Binary, Workspace string
 	// Changed means that the install edited the hooks file.
 	Changed bool
 	// Setting returns a top-level value of the hooks file, as JSON.

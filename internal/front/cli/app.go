@@ -13,6 +13,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"hone/internal/external/host/known"
 	"hone/internal/problem"
 	"hone/internal/text/sanitize"
 )
@@ -107,12 +108,16 @@ func allCommands(grouped []group) (all []command) {
 }
 
 func nextStep(err error) string {
+	isDenied := errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)
+	agent, _ := known.Running()
 	switch hint := problem.HintOf(err); {
+	case isDenied && agent != nil && agent.SandboxHint != "":
+		return agent.SandboxHint
 	case hint != "":
 		return hint
 	case errors.Is(err, syscall.ENOSPC):
 		return "free some disk space and run it again; nothing was lost"
-	case errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS):
+	case isDenied:
 		return "give yourself access to that path and run it again; nothing was lost"
 	}
 	return "run `hone doctor`"

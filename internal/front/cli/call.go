@@ -9,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"hone/internal/external/host/known"
 	"hone/internal/loop/review"
 	"hone/internal/problem"
 	"hone/internal/store/workspace"
@@ -124,4 +125,10 @@ func (c *call) decide(work func(*review.Tx) error) error {
 
 func (c *call) arg(i int) string { return c.Args().Get(i) }
 
-func (c *call) session() string { return cmp.Or(c.String("session"), os.Getenv("HONE_SESSION")) }
+func (c *call) session() string { return cmp.Or(c.String("session"), ambientSession()) }
+
+// ambientSession is the conversation that started this process, or "".
+func ambientSession() string {
+	_, session := known.Running()
+	return cmp.Or(os.Getenv("HONE_SESSION"), session)
+}

@@ -43,7 +43,7 @@ func captureCommands() []command {
 			example: `log error "npm install fails here" --command "npm install" --fix "pnpm install"`,
 			flags: append(fieldFlags(),
 				text("tool", "the tool that was called, if it was no shell command"),
-				text("session", "the session's `ID` (default: $HONE_SESSION, else the day)"),
+				text("session", "the session's `ID` (default: $HONE_SESSION or the host's own, else the day)"),
 				text("at", "when it happened (default: now)"),
 				choiceFlag("origin", entry.Origins)),
 		},

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"os"
 	"os/signal"
 	"strings"
@@ -24,7 +25,10 @@ func hookCommands() []command {
 	return []command{{
 		name: "hook", args: "HOST", run: runHook, example: "hook claude-code < payload.json",
 		summary: "answer one event from " + strings.Join(known.Names(), ", ") + ", given as JSON on standard input",
-		flags:   []cli.Flag{toggle("flush", "read no event; move what hooks have queued to the ledger now")},
+		flags: []cli.Flag{
+			toggle("flush", "read no event; move what hooks have queued to the ledger now"),
+			toggle("unless-waiting", "with --flush, do nothing if another such flush is waiting for the workspace"),
+		},
 	}}
 }
 
@@ -69,27 +73,40 @@ func runHook(c *call) error {
 
 // runFlush mostly runs with nobody watching, so all that it would warn of is kept for `doctor`.
 func runFlush(c *call, call hook.Call) error {
+	inBackground := c.Bool("unless-waiting")
+	if inBackground {
+		c.options.Wait = cmp.Or(c.options.Wait, hook.FlushWait)
+	}
 	dir := ""
 	err := c.use(func(w *workspace.Workspace) error {
 		dir = w.Dir
 		w.Warn = func(message string) { call.NoteFault(dir, "flush", problem.Failed("%s", message)) }
-		report, err := cycle.Flush(w)
-		for _, skip := range report.Drained.Skipped {
-			w.Warn("a step was left out: " + skip.Reason)
+		if inBackground {
+			return hook.UnlessWaiting(w, func() error { return c.flushSpool(w) })
 		}
-		if err != nil {
-			return err
-		}
-		flushed := struct {
-			capture.Intake
-			Proposed []review.ProposalView `json:"proposed"`
-		}{report.Drained, report.Proposed}
-		return c.result(flushed, func() {
-			c.say("Recorded %s, and opened %s.", strutil.Plural(flushed.Added, "step"), strutil.Plural(len(flushed.Proposed), "proposal"))
-		})
+		return c.flushSpool(w)
 	})
 	call.NoteFault(dir, "flush", err)
 	return nil
+}
+
+func (c *call) flushSpool(w *workspace.Workspace) error {
+	report, err := cycle.Flush(w)
+	for _, skip := range report.Drained.Skipped {
+		w.Warn("a step was left out: " + skip.Reason)
+	}
+	if err != nil {
+		return err
+	}
+	flushed := struct {
+		capture.Intake
+		CaughtUp int                   `json:"caught_up,omitempty"`
+		Proposed []review.ProposalView `json:"proposed"`
+	}{report.Drained, report.CaughtUp, report.Proposed}
+	return c.result(flushed, func() {
+		recorded := strutil.Plural(flushed.Added+flushed.CaughtUp, "step")
+		c.say("Recorded %s, and opened %s.", recorded, strutil.Plural(len(flushed.Proposed), "proposal"))
+	})
 }
 
 func flushesUnasked() bool { return os.Getenv("HONE_HOOK_BACKGROUND") != "off" }
@@ -122,6 +139,9 @@ func (c *call) flushed(w *workspace.Workspace) (*workspace.Workspace, error) {
 func (c *call) printDrained(r *cycle.Report) {
 	if r.Drained.Added > 0 {
 		c.say("Recorded %s that hooks had queued.", strutil.Plural(r.Drained.Added, "step"))
+	}
+	if r.CaughtUp > 0 {
+		c.say("Recorded %s that hooks had missed, from the transcripts.", strutil.Plural(r.CaughtUp, "step"))
 	}
 	printSome(c, r.Drained.Skipped, func(skip problem.Skip) { c.say("Left out the queued step %s: %s", skip.Source, skip.Reason) })
 }

@@ -28,7 +28,7 @@ func journalCommands() []command {
 			name: "write", aliases: []string{"end"}, summary: "summarise a session from the ledger and from what you pass in", run: runSessionWrite,
 			example: `session write --task "Moved the API to port 8443" --open "Renew the certificate"`,
 			flags: []cli.Flag{
-				text("session", "the session's `ID` (default: $HONE_SESSION, else the one last active)"),
+				text("session", "the session's `ID` (default: $HONE_SESSION or the host's own, else the one last active)"),
 				texts("task", "what was done, and how it ended"), texts("learning", "what was learned"), texts("skill", "a skill that was made"),
 				texts("feedback", "what the user said of the work"), texts("open", "what is left to do"), dryRun(),
 			},

@@ -14,7 +14,7 @@ func loopCommands() []command {
 			example: `verify k3x9f2 --outcome effective --evidence "five installs, no failure"`,
 			flags:   []cli.Flag{choiceFlag("outcome", verify.Outcomes), text("evidence", "what you saw")}},
 		{name: "score", args: "ACCURACY USEFULNESS EFFICIENCY TONE PROACTIVENESS [NOTE]", summary: "rate a conversation, from 0 to 10 on each dimension",
-			example: `score 8 7 9 8 7 "one correction"`, run: runScore, flags: []cli.Flag{text("session", "the session's `ID` (default: $HONE_SESSION)")}},
+			example: `score 8 7 9 8 7 "one correction"`, run: runScore, flags: []cli.Flag{text("session", "the session's `ID` (default: $HONE_SESSION or the host's own)")}},
 		{name: "trends", args: "[DAYS]", summary: "chart the scores of the last 7 days, or of DAYS", example: "trends 30", run: runTrends},
 	}
 }

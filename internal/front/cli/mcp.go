@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"os"
-
 	"hone/internal/front/mcp"
 	"hone/internal/store/workspace"
 )
@@ -12,7 +10,7 @@ func mcpCommands() []command {
 }
 
 func runMCP(c *call) error {
-	options := mcp.Options{Session: os.Getenv("HONE_SESSION"), Open: func() (*workspace.Workspace, error) {
+	options := mcp.Options{Session: ambientSession(), Open: func() (*workspace.Workspace, error) {
 		// The server may run for weeks, so each call reads the clock again.
 		if err := c.readEnvironment(); err != nil {
 			return nil, err

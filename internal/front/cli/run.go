@@ -25,7 +25,7 @@ func runCommands() []command {
 		name: "run", args: "COMMAND...", raw: true, run: runAndRecord, example: "run -- npm install",
 		summary: "give the lessons about a command, run it, and record how it went; exits as the command did",
 		flags: []cli.Flag{
-			text("session", "the conversation that it is part of (default: HONE_SESSION)"),
+			text("session", "the conversation that it is part of (default: $HONE_SESSION or the host's own)"),
 			text("project", "the project that it runs in (default: the current repository or folder, outside the workspace)"),
 		},
 	}}

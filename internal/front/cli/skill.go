@@ -55,7 +55,7 @@ func skillCommands() []command {
 		{name: "show", args: "NAME", summary: "print a skill, with its use and its sources", example: "skill show deploy-shop", run: runSkillShow},
 		{
 			name: "used", args: "NAME", summary: "record that a skill was followed", example: "skill used deploy-shop", run: runSkillUsed,
-			flags: []cli.Flag{toggle("failed", "it did not work"), text("session", "the session's `ID` (default: $HONE_SESSION)"), dryRun()},
+			flags: []cli.Flag{toggle("failed", "it did not work"), text("session", "the session's `ID` (default: $HONE_SESSION or the host's own)"), dryRun()},
 		},
 	}
 	return []command{group}

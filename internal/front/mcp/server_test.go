@@ -98,3 +98,35 @@ func TestWithNoWorkspaceTheToolSaysSo(t *testing.T) {
 	assert.True(t, failed)
 	assert.Equal(t, "no workspace; run init", text)
 }
+
+func TestAnnotationsSayWhatAToolMayDo(t *testing.T) {
+	e := testreview.New(t)
+	e.Set("mcp.approve", "true")
+	var readOnly, destructive []string
+	for tool, err := range connectTo(t, e).Tools(t.Context(), nil) {
+		require.NoError(t, err)
+		if tool.Annotations.ReadOnlyHint {
+			readOnly = append(readOnly, tool.Name)
+		}
+		if *tool.Annotations.DestructiveHint {
+			destructive = append(destructive, tool.Name)
+		}
+	}
+	assert.Equal(t, []string{"approve"}, destructive)
+	assert.Contains(t, readOnly, "recall")
+	assert.NotContains(t, readOnly, "proposals")
+	assert.NotContains(t, readOnly, "preferences")
+}
+
+func TestTheBudgetHoldsForStructuredContent(t *testing.T) {
+	session := connectTo(t, testreview.New(t))
+	for _, text := range []string{"Quote prices in euros", "Never deploy on a Friday", "Ask before deleting a branch", "Keep replies short"} {
+		callTool(t, session, "log", `{"kind": "correction", "priority": "critical", "text": "`+text+`"}`)
+	}
+	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "context", Arguments: json.RawMessage(`{"budget": 350}`)})
+	require.NoError(t, err)
+	structured, err := json.Marshal(result.StructuredContent)
+	require.NoError(t, err)
+	assert.Contains(t, string(structured), "LRN-")
+	assert.LessOrEqual(t, len(structured), 350)
+}

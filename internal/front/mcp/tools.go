@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"cmp"
+	"encoding/json"
 	"strings"
 	"unicode/utf8"
 
@@ -27,13 +28,15 @@ func (s *server) addTools() {
 		checkTool)
 	addTool(s, "context", "Get what to know now: urgent entries, what is due, waiting proposals, and memories for a topic.",
 		reads, withView(contextTool))
+	// A preference that is replaced or unset stays in git, and `hone revert` brings it back.
 	addTool(s, "preferences",
 		"List the user's preferences, or get, set or unset one. Set only what the user has just told you: it is "+
-			"committed to USER.md at once.", commits, preferencesTool)
+			"committed to USER.md at once.", records, preferencesTool)
 	addTool(s, "promote",
 		"Propose a logged lesson as a standing rule. Show the user the diff; nothing changes until they approve it.", records,
 		withTx(promoteTool))
-	addTool(s, "proposals", "List the changes that wait for the user's decision, each with its number and diff.", reads,
+	addTool(s, "proposals", "List the changes that wait for the user's decision, each with its number and diff. "+
+		"Show them to the user: listing a proposed revert starts the days after which it applies by itself.", records,
 		withView(proposalsTool))
 }
 
@@ -87,7 +90,7 @@ type logInput struct {
 	Area       string   `json:"area,omitempty" jsonschema:"such as backend, tests or behavior"`
 	PatternKey string   `json:"pattern_key,omitempty" jsonschema:"entries with one key are one pattern; usually leave it out"`
 	Project    string   `json:"project,omitempty" jsonschema:"default: the project that the server was started in"`
-	Session    string   `json:"session,omitempty" jsonschema:"the conversation's id; default: the day"`
+	Session    string   `json:"session,omitempty" jsonschema:"the conversation's id; default: the host's own, else the day"`
 	Tags       []string `json:"tags,omitempty"`
 	Files      []string `json:"files,omitempty" jsonschema:"related files"`
 }
@@ -150,7 +153,7 @@ func checkTool(w *workspace.Workspace, in checkInput) (any, error) {
 
 type contextInput struct {
 	Topic   string `json:"topic,omitempty" jsonschema:"what the task is about"`
-	Budget  int    `json:"budget,omitempty" jsonschema:"at most so many characters of text; default 4000"`
+	Budget  int    `json:"budget,omitempty" jsonschema:"at most so many characters; default 4000"`
 	Project string `json:"project,omitempty" jsonschema:"default: the project that the server was started in"`
 }
 
@@ -163,7 +166,13 @@ func contextTool(view *review.View, in contextInput) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return whole.Fit(budget, func(b *briefing.Briefing) int { return utf8.RuneCountInString(b.String()) })
+	return whole.Fit(budget, longerForm)
+}
+
+// longerForm measures a briefing as text and as structured content. A client may show the model either.
+func longerForm(b *briefing.Briefing) int {
+	structured, _ := json.Marshal(b) // It holds only strings and numbers.
+	return max(utf8.RuneCountInString(b.String()), utf8.RuneCount(structured))
 }
 
 type preferencesInput struct {

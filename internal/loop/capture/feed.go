@@ -83,21 +83,16 @@ func (f *Feed) Commit() error {
 			return err
 		}
 		b := newBatch(f.W)
-		entries := 0
 		for _, r := range fresh {
 			if err := b.addReading(r); err != nil {
 				return err
-			}
-			if r.entry != nil {
-				entries++
 			}
 		}
 		if _, err := f.W.Append(fmt.Sprintf("Record %d steps", len(fresh)), append(b.events, settled.amendments...)...); err != nil {
 			return err
 		}
-		f.Intake.Added += len(fresh)
+		f.Intake.countAdded(fresh)
 		f.Intake.Known += len(part) - len(fresh)
-		f.Intake.Entries += entries
 		f.notify(fresh, settled.recoveries)
 		return f.keepTurns(part)
 	})

@@ -3,6 +3,7 @@ package capture
 import (
 	"slices"
 
+	"hone/internal/model/step"
 	"hone/internal/problem"
 )
 
@@ -23,6 +24,23 @@ type Intake struct {
 	Entries int `json:"entries,omitempty"`
 	// LeftOut counts, by reason, the parts of conversations that are not evidence.
 	LeftOut map[Omission]int `json:"left_out,omitempty"`
+	// PlainTurns and HarmlessFailures count the added turns and failed calls that did not become an entry.
+	PlainTurns       int `json:"-"`
+	HarmlessFailures int `json:"-"`
+}
+
+func (i *Intake) countAdded(fresh []*reading) {
+	i.Added += len(fresh)
+	for _, r := range fresh {
+		switch {
+		case r.entry != nil:
+			i.Entries++
+		case r.step.Kind == step.Turn:
+			i.PlainTurns++
+		case r.step.Exit != 0:
+			i.HarmlessFailures++
+		}
+	}
 }
 
 // Omit counts things that were left out for one reason.

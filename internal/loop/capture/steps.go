@@ -29,6 +29,9 @@ type Omission string
 // The omissions.
 const (
 	NotTyped   Omission = "prompts that no person typed"
+	Foreign    Omission = "prompts of other agents, or of other people in a group"
+	Scripted   Omission = "prompts of scripts that ran the agent"
+	Scheduled  Omission = "steps of cron jobs and heartbeats"
 	Declined   Omission = "calls that were refused or blocked"
 	SelfRun    Omission = "calls that `hone run` recorded itself"
 	Reflection Omission = "calls of `hone reflect` and `hone dream`"

@@ -109,5 +109,6 @@ func isTranscriptName(name string) bool {
 	if strings.HasSuffix(name, ".trajectory.jsonl") {
 		return false
 	}
-	return strings.HasSuffix(name, ".jsonl") || strings.Contains(name, ".jsonl.reset.") || name == openclaw.StoreName
+	return strings.HasSuffix(name, ".jsonl") || strings.HasSuffix(name, compressedSuffix) ||
+		strings.Contains(name, ".jsonl.reset.") || name == openclaw.StoreName
 }

@@ -11,15 +11,13 @@ import (
 	"hone/internal/external/host/openclaw"
 	"hone/internal/external/transcript"
 	"hone/internal/loop/capture"
+	"hone/internal/model/step"
 	"hone/internal/problem"
 	"hone/internal/store/workspace"
 )
 
 // The reasons that only a reader of transcripts has for leaving something out.
 const (
-	foreign   capture.Omission = "prompts of other agents, or of other people in a group"
-	scheduled capture.Omission = "steps of cron jobs and heartbeats"
-	scripted  capture.Omission = "prompts of scripts that ran the agent"
 	ownCall   capture.Omission = "steps of hone's own calls of a model"
 	stepless  capture.Omission = "transcripts with no call or turn to record"
 	tooOld    capture.Omission = "conversations before the period"
@@ -40,6 +38,10 @@ type Request struct {
 	Host  *host.Profile
 	// Since leaves out the conversations that ended before it.
 	Since time.Time
+	// OwnOnly leaves out the conversations of other workspaces, as is always done with no Paths.
+	OwnOnly bool
+	// CallsOnly leaves out every turn, and the calls before Since. A later request still finds those.
+	CallsOnly bool
 	// Progress is told, very often, how many bytes of all the files have been read.
 	Progress func(done, total int64)
 }
@@ -100,6 +102,9 @@ func (j *job) read(s source) error {
 		return nil
 	}
 	defer file.Close()
+	if s.compressed() {
+		return j.readCompressed(s, file)
+	}
 	head := make([]byte, len(openclaw.StoreMagic))
 	if _, err := file.ReadAt(head, 0); err == nil && string(head) == openclaw.StoreMagic {
 		return j.readStore(s)
@@ -109,15 +114,18 @@ func (j *job) read(s source) error {
 
 // take feeds the steps of one line, and reports false if the conversation is another workspace's.
 func (j *job) take(m *mark, found transcript.Found) (ours bool) {
-	if len(found.Steps) > 0 && m.Steps == 0 && len(j.Paths) == 0 && !j.locator.belongs(m.Reader) {
+	if len(found.Steps) > 0 && m.Steps == 0 && (j.OwnOnly || len(j.Paths) == 0) && !j.locator.belongs(m.Reader) {
 		j.feed.Intake.Omit(elsewhere, 1)
 		return false
 	}
-	j.feed.Intake.Omit(foreign, found.Foreign)
-	j.feed.Intake.Omit(scheduled, found.Scheduled)
-	j.feed.Intake.Omit(scripted, found.Scripted)
+	j.feed.Intake.Omit(capture.Foreign, found.Foreign)
+	j.feed.Intake.Omit(capture.Scheduled, found.Scheduled)
+	j.feed.Intake.Omit(capture.Scripted, found.Scripted)
 	j.feed.Intake.Omit(ownCall, found.OwnCall)
 	for _, s := range found.Steps {
+		if j.CallsOnly && (s.Kind != step.Call || s.At.Before(j.Since)) {
+			continue
+		}
 		place := j.locator.placeOf(m.Reader)
 		s.Project = place.Project
 		s.Folder = place.Folder

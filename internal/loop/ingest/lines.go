@@ -24,7 +24,7 @@ func (j *job) readLines(s source, input io.Reader) error {
 	}
 	lines := textfile.NewLines(input)
 	if file, seeks := input.(io.Seeker); seeks && s.regular {
-		m, found := j.loadMark(markKey(s.path, ""))
+		m, found := j.loadMark(j.markKey(s.path, ""))
 		unchanged := found && m.Size == s.size && m.Modified.Equal(s.modified)
 		if unchanged || (found && lines.SkipTo(m.Position)) {
 			j.feed.Intake.Known += m.Steps
@@ -110,7 +110,7 @@ func (j *job) detectFormat(s source, lines *textfile.Lines) (format fileFormat, 
 func (j *job) readTranscript(s source, lines *textfile.Lines, m mark) error {
 	keep := func() {
 		if s.regular {
-			j.saveMark(markKey(s.path, ""), m)
+			j.saveMark(j.markKey(s.path, ""), m)
 		}
 	}
 	m.Size = 0

@@ -42,7 +42,10 @@ func (m *mark) read(line []byte) (transcript.Found, error) {
 }
 
 // markKey names a mark. Its number rises when the readers find more than they did, so that transcripts are read again.
-func markKey(path, session string) string {
+func (j *job) markKey(path, session string) string {
+	if j.CallsOnly {
+		session += "\tcalls"
+	}
 	absolute, _ := filepath.Abs(path) // A key that is less exact is still checked against the content.
 	return "ingest 3 " + event.SourceID(absolute, session)
 }

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -75,8 +76,17 @@ func firstTrace(s source) projects.Trace {
 		return projects.Trace{}
 	}
 	defer file.Close()
+	var content io.Reader = file
+	if s.compressed() {
+		unpacked, err := newUnpacker(file)
+		if err != nil {
+			return projects.Trace{}
+		}
+		defer unpacked.Close()
+		content = unpacked
+	}
 	reader := transcript.NewReader("")
-	lines := textfile.NewLines(file)
+	lines := textfile.NewLines(content)
 	for text, err := range lines.All() {
 		if err != nil || reader.Dir != "" || lines.Number > detectionLines {
 			break
@@ -95,11 +105,11 @@ func (l *locator) belongs(r *transcript.Reader) bool {
 	dir, err := filepath.EvalSymlinks(r.Dir)
 	if err != nil || r.Dir == "" {
 		dir = r.Dir
-		if top, found := l.w.ProjectDir(place.Project); found && workspaceAbove(dir) == "" && !isOutsideProjects(r.Dir) {
+		if top, found := l.w.ProjectDir(place.Project); found && workspace.Above(dir) == "" && !isOutsideProjects(r.Dir) {
 			dir = filepath.Join(top, place.Folder)
 		}
 	}
-	switch owner := workspaceAbove(dir); owner {
+	switch owner := workspace.Above(dir); owner {
 	case "":
 		return l.w.Config.Kind == config.Personal
 	case l.w.Dir:
@@ -111,14 +121,4 @@ func (l *locator) belongs(r *transcript.Reader) bool {
 
 func isOutsideProjects(dir string) bool {
 	return dir == "" || dir == filepath.Dir(dir) || isOpenClawWorkspace(dir)
-}
-
-// workspaceAbove returns the workspace at or above dir, or "".
-func workspaceAbove(dir string) string {
-	for ; filepath.IsAbs(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if settings, _ := workspace.ReadConfig(dir); settings != nil {
-			return dir
-		}
-	}
-	return ""
 }

@@ -43,7 +43,7 @@ func (j *job) readStore(s source) error {
 }
 
 func (j *job) readConversation(s source, store *openclaw.Store, c openclaw.Conversation, tick func()) error {
-	key := markKey(s.path, c.ID)
+	key := j.markKey(s.path, c.ID)
 	m, found := j.loadMark(key)
 	if !found || !store.Has(c.ID, openclaw.Row{Seq: m.Seq, Created: m.Created}) {
 		m = mark{Host: openclaw.Name, Reader: transcript.NewReader(c.ID), Seq: -1}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"hone/internal/external/hookio"
 	"hone/internal/external/host"
@@ -13,7 +14,8 @@ import (
 )
 
 const (
-	homeVar = "CLAUDE_CONFIG_DIR"
+	homeVar    = "CLAUDE_CONFIG_DIR"
+	sessionVar = "CLAUDE_CODE_SESSION_ID"
 	// fileCap is where Claude Code starts to warn of a long file. It cuts nothing.
 	fileCap = 40000
 )
@@ -53,6 +55,8 @@ func Profile() *host.Profile {
 		History:           func(home string) []string { return []string{filepath.Join(home, "projects")} },
 		OwnsLine:          ownsLine,
 		ReadLine:          readLine,
+		CatchUp:           withSubagents,
+		SessionVars:       []string{sessionVar},
 		ReadEvent:         readEvent,
 		Answer:            hookio.CommandAnswer,
 	}
@@ -61,10 +65,26 @@ func Profile() *host.Profile {
 func readEvent(input io.Reader) (hookio.Event, error) {
 	e, err := hookio.ReadCommandHook(input, nil)
 	// The variables may have been inherited from another conversation.
-	if session := os.Getenv("CLAUDE_CODE_SESSION_ID"); session == "" || session == e.Step.Session {
+	if session := os.Getenv(sessionVar); session == "" || session == e.Step.Session {
 		e.Scripted, e.ScriptedIfFirst = scriptedPrompts(os.Getenv("CLAUDE_CODE_ENTRYPOINT"))
 	}
+	if e.Moment == hookio.Prompt {
+		e.Outcomes = notifiedOutcomes(e.Step.Text)
+	}
 	return e, err
+}
+
+// withSubagents adds the transcripts of a conversation's sub-agents to its own.
+func withSubagents(transcript string) []string {
+	files := []string{transcript}
+	dir := filepath.Join(strings.TrimSuffix(transcript, ".jsonl"), "subagents")
+	items, _ := os.ReadDir(dir)
+	for _, item := range items {
+		if filepath.Ext(item.Name()) == ".jsonl" {
+			files = append(files, filepath.Join(dir, item.Name()))
+		}
+	}
+	return files
 }
 
 func ownsLine(has transcript.Shape) bool {

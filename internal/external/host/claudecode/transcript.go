@@ -30,8 +30,13 @@ type transcriptLine struct {
 	} `json:"message"`
 	ToolUseResult struct {
 		step.Answers
-		Interrupted bool `json:"interrupted"`
+		Interrupted    bool       `json:"interrupted"`
+		BackgroundTask string     `json:"backgroundTaskId"`
+		Task           polledTask `json:"task"`
 	} `json:"toolUseResult"`
+	// DenialKind is set for a call that was not allowed to run, and Feedback is what the user typed as they refused it.
+	DenialKind string `json:"toolDenialKind"`
+	Feedback   string `json:"userFeedback"`
 	// Attachment holds what the user typed while the agent was at work.
 	Attachment struct {
 		Type   string             `json:"type"`
@@ -50,6 +55,7 @@ func readLine(r *transcript.Reader, text []byte) error {
 		r.Branch = line.GitBranch
 	}
 	r.At = cmp.Or(line.Timestamp.Time, r.At)
+	readOutcomes(r, line)
 	switch {
 	case line.Type == "assistant":
 		r.Reply(line.Message.Content)
@@ -72,12 +78,16 @@ func readUser(r *transcript.Reader, line transcriptLine) {
 		if !found {
 			continue
 		}
+		if task := line.ToolUseResult.BackgroundTask; task != "" {
+			r.LeaveRunning(call, task)
+			continue
+		}
 		call.Exit = transcript.ExitOf(b.IsError)
 		call.Output = b.Content.Text()
-		call.Declined = line.ToolUseResult.Interrupted
+		call.Declined = line.ToolUseResult.Interrupted || line.DenialKind != ""
 		r.Emit(call)
 		// A refusal is nothing in itself, but what the user typed with it is a turn like any other.
-		if reason := step.RefusalWords(call.Output); b.IsError && reason != "" {
+		if reason := cmp.Or(step.RefusalWords(call.Output), line.Feedback); b.IsError && reason != "" {
 			r.Before = call.String()
 			r.Prompt(b.ToolUseID, reason, transcript.User)
 		} else if answer, question := line.ToolUseResult.Typed(); answer != "" {

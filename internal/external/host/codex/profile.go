@@ -46,11 +46,14 @@ func Profile() *host.Profile {
 		History: func(home string) []string {
 			return []string{filepath.Join(home, "sessions"), filepath.Join(home, "archived_sessions")}
 		},
-		OwnsLine:  func(has transcript.Shape) bool { return bool(has.Payload) },
-		ReadLine:  readLine,
-		ReadEvent: readEvent,
-		Answer:    hookio.CommandAnswer,
-		LateExit:  func(rollout, call string) (int, bool) { return exitInRollout(rollout, call, lateBytes) },
+		OwnsLine:    func(has transcript.Shape) bool { return bool(has.Payload) },
+		ReadLine:    readLine,
+		ReadEvent:   readEvent,
+		Answer:      hookio.CommandAnswer,
+		CatchUp:     host.OnlyTranscript,
+		SessionVars: []string{"CODEX_SESSION_ID", "CODEX_THREAD_ID"},
+		SandboxHint: "if Codex's sandbox is the cause, use hone's MCP tools, which run outside it; `hone install codex` says how to add them",
+		LateExit:    func(rollout, call string) (int, bool) { return exitInRollout(rollout, call, lateBytes) },
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"hone/internal/external/hookio"
+	"hone/internal/external/transcript"
 )
 
 // recentBytes is as far back as a hook looks. The call that just ended is among the last lines.
@@ -76,10 +77,32 @@ func exitInRollout(path, call string, within int64) (exit int, found bool) {
 	for size := int64(firstRead); ; size *= growth {
 		tail := make([]byte, min(size, within, fileSize))
 		read, _ := file.ReadAt(tail, fileSize-int64(len(tail)))
-		if exit, found = lastExit(tail[:read], call); found || size >= min(within, fileSize) {
+		if exit, found = lastExit(tail[:read], call); !found {
+			exit, found = legacyExit(tail[:read], call)
+		}
+		if found || size >= min(within, fileSize) {
 			return exit, found
 		}
 	}
+}
+
+// legacyExit reads on from the line that starts a call. A rollout of the legacy kind has
+// the status only in the text of the call's output, or of a later poll's.
+func legacyExit(lines []byte, call string) (exit int, found bool) {
+	at := bytes.Index(lines, []byte(strconv.Quote(call)))
+	if at < 0 {
+		return 0, false
+	}
+	reader := transcript.NewReader("")
+	for line := range bytes.Lines(lines[bytes.LastIndexByte(lines[:at], '\n')+1:]) {
+		read, _ := reader.Read(line, readLine) // The first and the last line may be cut.
+		for _, s := range read.Steps {
+			if s.ID == call {
+				return s.Exit, true
+			}
+		}
+	}
+	return 0, false
 }
 
 func lastExit(lines []byte, call string) (exit int, found bool) {

@@ -59,7 +59,9 @@ func advise(installed host.Installed) (todo []string) {
 		todo = append(todo, "Start Codex, type /hooks, and trust hone's hooks. Until they are trusted Codex skips them without a warning.")
 	}
 	if !strings.Contains(string(config), "mcp_servers.hone") {
-		todo = append(todo, "So that the agent can log lessons from inside its sandbox, run: codex mcp add hone -- "+installed.Binary+" mcp")
+		// Codex keeps XDG_CONFIG_HOME from a server, which then could not find the workspace by itself.
+		add := "codex mcp add hone -- " + installed.Binary + " mcp -C " + installed.Workspace
+		todo = append(todo, "So that the agent can log lessons from inside its sandbox, run: "+add)
 	}
 	return todo
 }

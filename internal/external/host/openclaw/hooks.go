@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -28,14 +29,14 @@ type payload struct {
 		Result                    struct {
 			Content hookio.Text
 			Details struct {
-				Status, Cwd string
-				ExitCode    *int
-				Error       errorDetail
+				Status, Cwd, SessionID, Aggregated string
+				ExitCode                           *int
+				Error                              errorDetail
 			}
 		}
 	}
 	Ctx struct {
-		SessionID, SessionKey, RunID, WorkspaceDir, Trigger, ChatType, ChatID string
+		AgentID, SessionID, SessionKey, RunID, WorkspaceDir, Trigger, ChatType, ChatID string
 
 		InputProvenance struct{ Kind string }
 		SenderIsOwner   *bool
@@ -71,6 +72,9 @@ func (p *payload) event() hookio.Event {
 			Dir:     cmp.Or(p.Event.Result.Details.Cwd, p.Event.Cwd, p.Ctx.WorkspaceDir),
 		},
 	}
+	if filepath.IsLocal(p.Ctx.AgentID) {
+		e.Transcript = filepath.Join(StateDir(), "agents", p.Ctx.AgentID, "agent", StoreName)
+	}
 	switch p.Hook {
 	case "gateway_start", "session_start":
 		e.Moment = hookio.Start
@@ -80,6 +84,7 @@ func (p *payload) event() hookio.Event {
 		e.Said = p.lastSaid()
 		e.Step.Kind = step.Turn
 		e.Step.Text = string(p.Event.Prompt)
+		e.Outcomes = notifiedOutcomes(e.Step.Text)
 		e.Unattended = e.Scheduled || !p.sentByPerson(key)
 		e.FromOwner = *cmp.Or(p.senderIsOwner(), new(false))
 	case "before_tool_call": // Its answer can stop the call, but cannot advise.
@@ -181,6 +186,12 @@ func (p *payload) outcome(e *hookio.Event) {
 	}
 	s.Declined = details.Status == "blocked" || strings.HasPrefix(string(p.Event.Error), "Tool call blocked")
 	e.Unfinished = s.Command != "" && (details.Status == "running" || strings.HasPrefix(details.Status, "approval"))
+	if e.Unfinished {
+		e.Process = details.SessionID
+	}
+	if s.Tool == processTool && details.ExitCode != nil {
+		e.Outcomes = append(e.Outcomes, polledOutcome(details.SessionID, *details.ExitCode, details.Aggregated, string(p.Event.Result.Content)))
+	}
 	// A command that merely exits non-zero is no error to OpenClaw.
 	if s.Command != "" && details.ExitCode != nil {
 		s.Exit = *details.ExitCode

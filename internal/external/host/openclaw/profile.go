@@ -35,6 +35,7 @@ func Profile() *host.Profile {
 		OwnsLine:      ownsLine,
 		ReadLine:      readLine,
 		PrepareReader: new(sessionLists).prepare,
+		CatchUp:       host.OnlyTranscript,
 		ReadEvent:     readEvent,
 		Answer:        answerOf,
 	}

@@ -41,10 +41,11 @@ type transcriptMessage struct {
 	ToolName   string             `json:"toolName"`
 	IsError    bool               `json:"isError"`
 	Details    struct {
-		Status   string                `json:"status"`
-		ExitCode transcript.ExitStatus `json:"exitCode"`
-		Process  string                `json:"sessionId"`
-		Error    errorDetail           `json:"error"`
+		Status     string                `json:"status"`
+		ExitCode   transcript.ExitStatus `json:"exitCode"`
+		Process    string                `json:"sessionId"`
+		Aggregated string                `json:"aggregated"`
+		Error      errorDetail           `json:"error"`
 	} `json:"details"`
 	Provenance struct {
 		Kind string `json:"kind"`
@@ -93,6 +94,9 @@ func readLine(r *transcript.Reader, text []byte) error {
 	case m.Role == "toolResult":
 		readResult(r, m)
 	case m.Role == "user":
+		for _, outcome := range notifiedOutcomes(m.Content.Text()) {
+			r.Conclude(outcome)
+		}
 		r.Prompt(e.ID, m.Content.Text(), m.sender(r))
 	}
 	return nil
@@ -139,9 +143,9 @@ func readResult(r *transcript.Reader, m transcriptMessage) {
 	case call.Command != "" && details.Status == "running":
 		r.LeaveRunning(call, details.Process)
 		return
-	case call.Tool == "process" && details.ExitCode.Given:
-		if running, found := r.FinishProcess(details.Process); found {
-			call = running
+	case call.Tool == processTool && details.ExitCode.Given:
+		if r.Conclude(polledOutcome(details.Process, details.ExitCode.Code, details.Aggregated, m.Content.Text())) {
+			return
 		}
 	}
 	call.Output = cmp.Or(m.Content.Text(), string(details.Error))
