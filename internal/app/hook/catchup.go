@@ -19,7 +19,7 @@ import (
 
 const (
 	// transcriptsDir has a note for each transcript that a hook has named. The note's time is that of the last such hook.
-	transcriptsDir = "transcripts"
+	transcriptsDir = workspace.TranscriptsDir
 	noteSuffix     = ".json"
 	// A file with endedSuffix stands beside a note from the end of its session until the transcript is read.
 	endedSuffix = ".ended"

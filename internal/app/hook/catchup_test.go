@@ -31,6 +31,14 @@ func TestCatchingUpAddsOnlyWhatHooksMissed(t *testing.T) {
 	assert.Equal(t, 1, a.catchUp(AllFollowed(a.W)), "the host wrote on after its last hook")
 }
 
+func TestAPurgeEndsTheCatchingUp(t *testing.T) {
+	a := newAgent(t)
+	a.claude("Stop", nil)
+	require.Len(t, AllFollowed(a.W), 1)
+	require.NoError(t, a.W.DropHookState())
+	assert.Empty(t, AllFollowed(a.W))
+}
+
 func TestASilentConversationIsReadALastTime(t *testing.T) {
 	a := newAgent(t)
 	a.claude("Stop", nil)
