@@ -142,13 +142,13 @@ func (r *run) await(done <-chan struct{}) {
 func (r *run) overrun(during stage, limit time.Duration) {
 	const allowMore = "on a slow machine, allow more with HONE_HOOK_TIMEOUT"
 	r.locked(func() {
-		late := problem.Failed("the answer was not ready within %s", limit).Next(allowMore)
+		late := problem.Failed("its advice was not ready within %s; nothing else was lost", limit).Next(allowMore)
 		switch {
 		case during == reading:
 			late = problem.Failed("no whole payload came on standard input within %s", limit).
 				Next("%s; if it happens every time, run `hone install %s`", allowMore, r.Host)
 		case during == recording && r.event.Moment == hookio.BeforeCall && !r.stop:
-			late = problem.Failed("%w, so the call went ahead, whatever a guard says of it", late).Next(allowMore)
+			late = problem.Failed("the answer was not ready within %s, so the call went ahead, whatever a guard says of it", limit).Next(allowMore)
 		case during == recording:
 			late = problem.Failed("the step was not recorded within %s", limit).Next("`hone cycle` reads it from the transcript")
 		}

@@ -91,7 +91,7 @@ func TestAProjectsRuleReachesThatProjectOnly(t *testing.T) {
 	assert.NotContains(t, namesake.hone("check", "npm install"), "pnpm")
 	assert.Contains(t, ours.hone("recall", "pnpm", "--project", "backend"), "projects/backend.md")
 	assert.NotContains(t, ours.hone("recall", "pnpm", "--project", "client-b/backend"), "projects/backend.md")
-	assert.True(t, ask[scopedChange](ours, "why", "projects/backend.md:4").Learned)
+	assert.True(t, ask[scopedChange](ours, "why", "projects/backend.md:6").Learned)
 	assert.Contains(t, ours.hone("verify"), p.ID)
 
 	personal.git("revert", "--no-edit", approved.Commit)
