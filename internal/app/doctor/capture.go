@@ -35,23 +35,22 @@ func (e *checkRun) capture() (findings []Finding, err error) {
 	if err != nil {
 		return findings, err
 	}
-	local, err := w.Local()
-	for _, seen := range []struct {
-		what, remedy string
-		at           time.Time
-	}{
-		{"capture", "have the agent call `hone log`, or feed `hone ingest`", last},
-		{"cycle", "run `hone cycle` daily, from cron", local.LastCycle[w.Config.Ledger]},
-	} {
-		switch {
-		case seen.at.IsZero():
-			findings = append(findings, found(OK, "", "no %s yet", seen.what))
-		case seen.at.Before(w.Now.AddDate(0, 0, -quietDays)):
-			findings = append(findings,
-				found(Warning, seen.remedy, "the last %s was on %s", seen.what, seen.at.Format(time.DateOnly)))
-		default:
-			findings = append(findings, found(OK, "", "the last %s was on %s", seen.what, seen.at.Format(time.DateOnly)))
-		}
+	captured := lastSeen("capture", last)
+	if !last.IsZero() && last.Before(w.Now.AddDate(0, 0, -quietDays)) {
+		captured.Status = Warning
+		captured.Remedy = "have the agent call `hone log`, or feed `hone ingest`"
 	}
-	return findings, err
+	findings = append(findings, captured)
+	cycled, err := e.lastCycle()
+	if err != nil {
+		return findings, err
+	}
+	return append(findings, cycled), nil
+}
+
+func lastSeen(what string, at time.Time) Finding {
+	if at.IsZero() {
+		return found(OK, "", "no %s yet", what)
+	}
+	return found(OK, "", "the last %s was on %s", what, at.Format(time.DateOnly))
 }

@@ -78,6 +78,7 @@ func Run(w *workspace.Workspace, fix bool) (findings []Finding) {
 		{"ledger", "every line is readable", e.ledger, false},
 		{"index", "it is intact", e.index, true},
 		{"markers", "every block is well formed", e.markers, true},
+		{"loading", "no rule is in a file that a known host ignores", e.loading, true},
 		{"caps", "the host loads every file whole", e.caps, true},
 		{"rules", "each is as it was approved", e.rules, true},
 		{"guards", "there is none", e.guards, true},

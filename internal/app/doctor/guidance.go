@@ -73,29 +73,6 @@ func conflictAroundRules(file *slot.File) error {
 	return nil
 }
 
-func (e *checkRun) caps() ([]Finding, error) {
-	return e.eachFile(func(name string, content []byte) []Finding {
-		file, err := slot.Parse(content)
-		if err != nil || file.Size() <= e.w.Editor.Cap(name) {
-			return nil
-		}
-		head, tail := e.w.Host.LoadedPart(name, e.w.Editor.Cap(name))
-		var cut []string
-		for _, rule := range file.Slots {
-			if rule.Body != "" && file.Offset(rule.Close) > head && file.Offset(rule.Open) < file.Size()-tail {
-				cut = append(cut, rule.ID)
-			}
-		}
-		size := fmt.Sprintf("%s has %d characters, over the host's cap of %d", name, file.Size(), e.w.Editor.Cap(name))
-		if len(cut) == 0 {
-			return []Finding{found(Warning, "shorten the file; hone never trims text that it did not write",
-				"%s; no rule of hone's would be cut", size)}
-		}
-		return []Finding{found(Problem, "shorten the file, or move hone's block to its top",
-			"%s, so these rules would be cut: %s", size, strings.Join(cut, ", "))}
-	})
-}
-
 func (e *checkRun) rules() (findings []Finding, err error) {
 	for _, s := range slices.Concat(e.view.Changes, e.view.Items) {
 		if finding := e.rule(s); finding.Status != "" {

@@ -108,6 +108,7 @@ func (c Call) Answer(input io.Reader, output io.Writer) {
 		dir = p.Dir
 		r.faults = append(r.faults, c.startFlush(p))
 	}
+	r.faults = append(r.faults, c.startOverdueCycle(r.event.Moment))
 	for _, err := range r.faults {
 		c.NoteFault(dir, r.event.Name, err)
 	}

@@ -2,6 +2,7 @@ package install
 
 import (
 	"bytes"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -107,10 +108,12 @@ func hooksWhere(hooks *settings, event string, test func(command string) bool) (
 
 // ownHooks finds hone's handlers, wherever the binary was. A line that does more than call hone is the user's.
 func (p *Plan) ownHooks(hooks *settings, event string) []hookPlace {
-	program := regexp.MustCompile(`^('[^']*/hone[^/']*'|"[^"]*/hone[^/"]*"|([^\s;&|]*/)?hone[^\s/;&|]*)$`)
+	program := regexp.MustCompile(`^('[^']*/hone[^/']*'|([A-Za-z]:|/)?"[^"]*/hone[^/"]*"|([^\s;&|]*/)?hone[^\s/;&|]*)$`)
 	return hooksWhere(hooks, event, func(command string) bool {
 		word, callsHook := strings.CutSuffix(command, " hook "+p.Host)
-		return callsHook && (word == shell.Path(p.Binary) || word == shell.Path(p.receipt.Binary) || program.MatchString(word))
+		// The first release put a whole path in double quotes on Windows.
+		written := []string{shell.Path(p.Binary), shell.Path(p.receipt.Binary), `"` + filepath.ToSlash(p.receipt.Binary) + `"`}
+		return callsHook && (slices.Contains(written, word) || program.MatchString(word))
 	})
 }
 

@@ -43,3 +43,22 @@ func TestAnEarlierInstallGetsTheToolsThatItLacks(t *testing.T) {
 		assert.Equal(t, c.matchers, matchers, name)
 	}
 }
+
+func TestAWindowsHookIsReplacedWhereItStands(t *testing.T) {
+	for command, outdated := range map[string]bool{
+		`\"C:/Users/Ann Lee/hone.exe\"`: true,
+		`C:\"/Users/Ann Lee/hone.exe\"`: false,
+	} {
+		r := &receipt{Host: "codex", Home: t.TempDir(), Binary: "/bin/hone"}
+		path := filepath.Join(r.Home, "hooks.json")
+		content := `{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"` + command + ` hook codex"}]}]}}`
+		require.NoError(t, os.WriteFile(path, []byte(content), 0o666))
+		assert.Equal(t, outdated, r.outdated() != "", command)
+
+		plan := &Plan{Host: r.Host, Binary: r.Binary, agent: codex.Profile(), receipt: r}
+		hooks := &settings{plan: plan, path: path}
+		plan.addHooks(hooks)
+		require.Len(t, hooks.get("hooks", "Stop").Children(), 1, command)
+		assert.Equal(t, "/bin/hone hook codex", hooks.get("hooks", "Stop", "0", "hooks", "0", "command").Text())
+	}
+}

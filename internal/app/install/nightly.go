@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"hone/internal/app/nightly"
 	"hone/internal/external/host/openclaw"
 	"hone/internal/problem"
 	"hone/internal/text/sanitize"
@@ -26,11 +27,13 @@ type Scheduler string
 const (
 	Cron        Scheduler = "cron"
 	Automations Scheduler = "openclaw"
+	// Sessions has no job, and leaves the cycle to the first session after it is due.
+	Sessions    Scheduler = "session"
 	NoScheduler Scheduler = "off"
 )
 
 // Schedulers lists them.
-func Schedulers() []Scheduler { return []Scheduler{Cron, Automations, NoScheduler} }
+func Schedulers() []Scheduler { return []Scheduler{Cron, Automations, Sessions, NoScheduler} }
 
 const (
 	// nightlyAt comes after OpenClaw's own job at 03:00.
@@ -41,7 +44,7 @@ const (
 	programWait = 3 * time.Minute
 )
 
-// Offered is the scheduler to suggest for a host, or "" if this machine has none.
+// Offered is the scheduler to suggest for a host.
 func Offered(host string) Scheduler {
 	if _, err := exec.LookPath("openclaw"); err == nil && host == openclaw.Name {
 		return Automations
@@ -49,7 +52,7 @@ func Offered(host string) Scheduler {
 	if _, err := exec.LookPath("crontab"); err == nil {
 		return Cron
 	}
-	return ""
+	return Sessions
 }
 
 // schedule plans the one job that serves every host. It goes with the last of them.
@@ -72,6 +75,13 @@ func (p *Plan) schedule() error {
 			return err
 		}
 	}
+	// The receipt is all that records these two changes.
+	const dailyCycle = "start `hone cycle --all` with the first session of each day"
+	if p.Nightly == Sessions && current != Sessions {
+		p.do("edit", p.receipts.path, dailyCycle, func() error { return nil })
+	} else if p.Nightly == NoScheduler && current == Sessions {
+		p.do("edit", p.receipts.path, "no longer "+dailyCycle, func() error { return nil })
+	}
 	if p.Nightly == Automations && (current != Automations || p.receipts.NightlyBinary != p.Binary) && !p.request.Remove {
 		p.do("run", "openclaw automations", "add the job \""+jobName+"\": `hone cycle --all` at 03:30", p.addAutomation)
 	}
@@ -88,7 +98,7 @@ func readCrontab() (string, error) {
 }
 
 func (p *Plan) cronLine() string {
-	command := shell.Path(p.Binary) + " cycle --all >" + shell.Path(filepath.Join(filepath.Dir(p.receipts.path), "cycle.log")) + " 2>&1"
+	command := shell.Path(p.Binary) + " cycle --all >" + shell.Path(nightly.LogFile()) + " 2>&1"
 	// cron's environment is bare, and hone needs git and its own list of workspaces.
 	if git, err := exec.LookPath("git"); err == nil && !slices.Contains([]string{"/usr/bin", "/bin"}, filepath.Dir(git)) {
 		command = "PATH=" + shell.Path(filepath.Dir(git)+":/usr/bin:/bin") + " " + command
@@ -140,7 +150,7 @@ func (p *Plan) editCrontab() error {
 	table, err := readCrontab()
 	switch {
 	case err != nil && p.request.Nightly == Cron:
-		return problem.Failed("cannot read your crontab: %w", err).Next("have another scheduler run `%s cycle --all` each night; nothing was changed", shell.Path(p.Binary))
+		return problem.Failed("cannot read your crontab: %w", err).Next("use --nightly session, or have another scheduler run `%s cycle --all` each night; nothing was changed", shell.Path(p.Binary))
 	case err != nil && p.receipts.Nightly == Cron:
 		p.todo("Your crontab could not be read (%v). See to the line marked \"%s\" yourself.", err, jobName)
 	case err == nil:

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"hone/internal/external/host/known"
@@ -23,6 +24,11 @@ func (r *receipt) outdated() string {
 	hooks := &settings{plan: plan, path: filepath.Join(r.Home, agent.Setup.HooksFile)}
 	for _, wanted := range agent.Setup.Hooks {
 		own := plan.ownHooks(hooks, wanted.Event)
+		for _, at := range own {
+			if powerShellRejects(hooks.get(at.handlerPath("command")...).Text()) {
+				return "its hooks start with a quoted path, which PowerShell does not run"
+			}
+		}
 		if missing := unmatchedTools(hooks, own, wanted.Matcher); len(own) > 0 && len(missing) > 0 {
 			return "it does not call hone before " + strings.Join(missing, ", ") + ", so no guard can stop those"
 		}
@@ -37,4 +43,9 @@ func outdatedPlugin(home string) string {
 		return ""
 	}
 	return "its plugin is not the one of this release, so guards may not see every call"
+}
+
+// powerShellRejects finds a command that starts with a Windows path in quotes.
+func powerShellRejects(command string) bool {
+	return regexp.MustCompile(`^"([A-Za-z]:|//)`).MatchString(command)
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"hone/internal/external/host"
 	"hone/internal/external/host/known"
@@ -153,7 +154,11 @@ func (p *Plan) Apply() error {
 	if p.Nightly == NoScheduler {
 		p.receipts.Nightly = ""
 		p.receipts.NightlyBinary = ""
+		p.receipts.NightlySince = time.Time{}
 	} else if !p.request.Remove {
+		if p.receipts.Nightly == "" {
+			p.receipts.NightlySince = p.options.Now
+		}
 		p.receipts.Nightly = p.Nightly
 		p.receipts.NightlyBinary = p.Binary
 	}

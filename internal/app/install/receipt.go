@@ -3,11 +3,11 @@ package install
 import (
 	"bytes"
 	"encoding/json"
-	"os"
-	"path/filepath"
+	"time"
 
 	"hone/internal/problem"
 	"hone/internal/store/fsutil"
+	"hone/internal/store/workspace"
 )
 
 // receipts is what uninstall cannot work out from a host's own files.
@@ -16,6 +16,8 @@ type receipts struct {
 	Nightly  Scheduler  `json:"nightly,omitempty"`
 	// NightlyBinary is the hone that the job runs.
 	NightlyBinary string `json:"nightly_binary,omitempty"`
+	// NightlySince is when the user asked for the job.
+	NightlySince time.Time `json:"nightly_since,omitzero"`
 
 	path  string
 	saved []byte
@@ -42,11 +44,11 @@ type switched struct {
 }
 
 func loadReceipts() (*receipts, error) {
-	dir, err := os.UserConfigDir()
+	path, err := workspace.InstallsFile()
 	if err != nil {
 		return nil, err
 	}
-	all := &receipts{path: filepath.Join(dir, "hone", "installs.json")}
+	all := &receipts{path: path}
 	if all.saved, err = readFile(all.path); all.saved == nil {
 		return all, err
 	}

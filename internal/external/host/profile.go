@@ -30,10 +30,14 @@ type Profile struct {
 
 	// Loads lists the guidance files that it reads in a workspace.
 	Loads []string
-	// PrefersClaudeFile means that it would not read a new AGENTS.md beside a CLAUDE.md.
+	// PrefersClaudeFile means that a CLAUDE.md at the top of a project hides every AGENTS.md in it.
 	PrefersClaudeFile bool
 	// ProjectFiles returns globs for the instruction files that it loads in a project's folder.
 	ProjectFiles func(exists func(name string) bool) []string
+	// ProjectImports means that a word such as @docs/style.md in those files loads another file of the project.
+	ProjectImports bool
+	// ProjectBytes, if set, returns how many bytes it loads of those files together, from the project's top folder down.
+	ProjectBytes func(home string) int
 	// LoadedPart says how many characters it still loads at each end of a file that is over the limit.
 	LoadedPart func(file string, limit int) (head, tail int)
 	// ProjectSkills is the folder of a project in which it finds skills.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"hone/internal/app/cycle"
+	"hone/internal/app/nightly"
 	"hone/internal/loop/reflection"
 	"hone/internal/loop/verify"
 	"hone/internal/problem"
@@ -35,6 +36,11 @@ func runEveryCycle(c *call) error {
 	registered, err := workspace.Registered()
 	if err != nil {
 		return err
+	}
+	if !c.Bool("dry-run") {
+		if err := nightly.NoteStart(c.options.Now); err != nil {
+			c.options.Warn("the next session may start this cycle again: " + err.Error())
+		}
 	}
 	reports := []*cycle.Report{}
 	for _, one := range registered {

@@ -37,8 +37,8 @@ func runFirstInstall(c *call, request install.Request) error {
 		c: c, asks: c.installQuestions() != nil,
 	}
 	// The one question covers the nightly job, so it is planned only where that is asked.
-	if r.asks && request.Nightly == "" && install.Offered("") == install.Cron {
-		request.Nightly = install.Cron
+	if r.asks && request.Nightly == "" {
+		request.Nightly = install.Offered("")
 	}
 	var err error
 	if r.setup, err = firstrun.Prepare(request, c.options); err != nil {

@@ -83,8 +83,12 @@ func offerInstallExtras(plan *install.Plan, request install.Request, agrees func
 		}
 	}
 	scheduler := install.Offered(plan.Host)
-	if request.Nightly == "" && plan.Nightly == install.NoScheduler && scheduler != "" &&
-		agrees("The nightly cycle verifies rules and distils logs.\nHave "+string(scheduler)+" run it?") {
+	question := "Have " + string(scheduler) + " run it?"
+	if scheduler == install.Sessions {
+		question = "Start it in the background with the first session of each day?"
+	}
+	if request.Nightly == "" && plan.Nightly == install.NoScheduler &&
+		agrees("The nightly cycle verifies rules and distils logs.\n"+question) {
 		request.Nightly = scheduler
 	}
 	return request
@@ -134,10 +138,8 @@ func nightlyOffers(plan *install.Plan) []string {
 	if plan.Nightly != install.NoScheduler {
 		return nil
 	}
-	if scheduler := install.Offered(plan.Host); scheduler != "" {
-		return []string{"To verify rules and distil logs each night: hone install " + plan.Host + " --nightly " + string(scheduler)}
-	}
-	return []string{"There is no cron here. Have a scheduler run this each night: " + plan.Binary + " cycle --all"}
+	scheduler := install.Offered(plan.Host)
+	return []string{"To verify rules and distil logs each night: hone install " + plan.Host + " --nightly " + string(scheduler)}
 }
 
 func (c *call) printInstallList(heading string, items []string) {

@@ -39,7 +39,7 @@ func (tx *Tx) Adopt(rule Foreign) (record *change.Record, known string, err erro
 	p.Text = p.Lesson()
 	to := destination{topic: cmp.Or(topicsByFile()[p.Target], lesson.TopicOf(p.Text, nil)), keepPackage: true}
 	// Their host may load other files than this one does.
-	if slices.Contains(change.GuidanceFiles, p.Target) && hasFile(tx.W, p.Target) && !tx.hasNarrowerFile(p) {
+	if slices.Contains(change.GuidanceFiles, p.Target) && tx.W.Editor.Has(p.Target) && !tx.hasNarrowerFile(p) {
 		to.target = p.Target
 	}
 	for _, earlier := range tx.Records {

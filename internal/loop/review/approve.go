@@ -160,7 +160,8 @@ func (tx *Tx) Approve(id string, via change.Via) (outcome Outcome, err error) {
 	if err != nil {
 		return outcome, err
 	}
-	warnings := []string{offBranch, tx.lateRival(record)}
+	warnings, notes := tx.obstacles(&record.Proposal)
+	warnings = append(warnings, offBranch, tx.lateRival(record))
 	plan, err := tx.commit(record, request, via, append(marked, tx.onGuardApproved(record)...))
 	if errors.Is(err, guidance.ErrNoChange) {
 		err = stale("HEAD already is as it would leave it")
@@ -173,6 +174,7 @@ func (tx *Tx) Approve(id string, via change.Via) (outcome Outcome, err error) {
 			tx.W.Warn(warning)
 		}
 	}
+	plan.Notes = append(plan.Notes, notes...)
 	return tx.outcome(record, plan), nil
 }
 
@@ -285,6 +287,9 @@ func (tx *Tx) Pin(id string, pinned bool) (ChangeView, error) {
 func (v *View) HeldForReview(record *change.Record) (string, error) {
 	if reason := cmp.Or(record.NeedsReview(), v.lateRival(record)); reason != "" {
 		return reason, nil
+	}
+	if warnings, _ := v.obstacles(&record.Proposal); len(warnings) > 0 {
+		return warnings[0], nil
 	}
 	if worded, _ := v.W.Entry(record.WordedBy); worded != nil && worded.From != "" {
 		return "its wording came from someone else's workspace", nil

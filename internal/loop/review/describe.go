@@ -116,6 +116,9 @@ func (v *View) preview(r *change.Record, view *ProposalView) {
 	view.Diff = plan.Diff
 	view.Budget = plan.Budget
 	view.Notes = append(view.Notes, plan.Notes...)
+	warnings, notes := v.obstacles(&r.Proposal)
+	view.Warnings = append(view.Warnings, warnings...)
+	view.Notes = append(view.Notes, notes...)
 	if warning := v.lateRival(r); warning != "" {
 		view.Warnings = append(view.Warnings, warning)
 	}

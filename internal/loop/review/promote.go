@@ -148,7 +148,9 @@ func (v *View) draft(wish RuleRequest) (*change.Proposal, error) {
 	}
 	to := destination{target: wish.Target, topic: wish.Lesson.Topic}
 	// Only a request puts a project's or a package's rule in a file that is read everywhere.
-	if wish.Trigger != change.Requested && slices.Contains(change.GuidanceFiles, to.target) && v.hasNarrowerFile(p) {
+	// Nor does anything else put a rule in a file that an agent ignores.
+	isUsualFile := slices.Contains(change.GuidanceFiles, to.target)
+	if wish.Trigger != change.Requested && isUsualFile && (v.hasNarrowerFile(p) || v.isIgnoredInProject(to.target)) {
 		to.target = ""
 	}
 	if err := v.place(p, to, wish); err != nil {

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"bytes"
 	"cmp"
 	"os"
 	"path"
@@ -9,11 +8,15 @@ import (
 	"slices"
 	"strings"
 
+	"hone/internal/external/host"
+	"hone/internal/external/host/known"
 	"hone/internal/model/change"
 	"hone/internal/model/config"
 	"hone/internal/model/lesson"
+	"hone/internal/model/slot"
 	"hone/internal/problem"
 	"hone/internal/store/guidance"
+	"hone/internal/store/instructions"
 	"hone/internal/store/workspace"
 )
 
@@ -44,7 +47,7 @@ func (v *View) aim(p *change.Proposal, to destination) (file string, err error) 
 	inRepository := home.Config.Kind == config.Project
 	target := cmp.Or(to.target, v.usualTarget(home, p, to.topic))
 	if info, err := os.Stat(filepath.Join(home.Dir, target)); err == nil && info.IsDir() && inRepository {
-		target = instructionFile(home, filepath.ToSlash(filepath.Clean(target)))
+		target = home.Editor.InstructionFile(filepath.ToSlash(filepath.Clean(target)))
 	}
 	if file, err = home.Editor.Resolve(target); err != nil {
 		return "", err
@@ -58,7 +61,7 @@ func (v *View) aim(p *change.Proposal, to destination) (file string, err error) 
 	}
 	isOwnFile := home.Editor.IsProjectFile(target) && target == change.ProjectFile(p.Project)
 	isLoaded := isOwnFile || slices.Contains(change.GuidanceFiles, target) || (inRepository && packageOfFile(target) != "")
-	if content, _ := home.Editor.OnDisk(file); content == nil && !isLoaded {
+	if !isLoaded && !home.Editor.Has(file) && len(home.Editor.Agents()) == 0 {
 		p.Warnings = append(p.Warnings, "it creates "+target+", which the agent may not load")
 	}
 	unsaid := p.Scope()
@@ -90,13 +93,14 @@ func (v *View) splitSharedTarget(target, own string) (project, file string, isSh
 // usualTarget is the narrowest file that the agent loads wherever the rule holds.
 func (v *View) usualTarget(home *workspace.Workspace, p *change.Proposal, topic lesson.Topic) string {
 	if home.Config.Kind == config.Project && p.Package != "" {
-		if file := instructionFile(home, p.Package); hasFile(home, file) {
+		file := home.Editor.InstructionFile(p.Package)
+		if home.Editor.Has(file) && home.Editor.CapOf(file, nil).Characters > 0 {
 			return file
 		}
 	}
 	switch {
 	case p.Shared:
-		return instructionFile(home, ".")
+		return home.Editor.InstructionFile(".")
 	case p.Project != "" && home.Editor.KeepsProjectFiles():
 		return change.ProjectFile(p.Project)
 	}
@@ -107,54 +111,49 @@ func (v *View) usualTarget(home *workspace.Workspace, p *change.Proposal, topic 
 func (v *View) targetFor(topic lesson.Topic) string {
 	target := change.TargetFor(topic, func(name string) bool {
 		mayCreate := v.W.Config.Kind == config.Personal && name != change.Tools
-		return slices.Contains(v.W.Host.Loads, name) && (mayCreate || hasFile(v.W, name))
+		isUsable := slices.Contains(v.W.Host.Loads, name) && (mayCreate || v.W.Editor.Has(name))
+		return isUsable && !v.isIgnoredInProject(name)
 	})
-	if target == change.Agents && (v.W.Config.Kind == config.Project || !hasFile(v.W, target)) {
-		return instructionFile(v.W, ".")
+	// Hosts reach the personal workspace from elsewhere, so their order of loading does not hold in it.
+	if target == change.Agents && !v.W.IsPersonalDir() {
+		return v.W.Editor.InstructionFile(".")
 	}
 	return target
 }
 
-// instructionFile is the file that the host loads in a folder of a repository, or would if it were there.
-func instructionFile(w *workspace.Workspace, folder string) string {
-	agents := path.Join(folder, change.Agents)
-	if !w.Host.PrefersClaudeFile {
-		return agents
+// isIgnoredInProject reports whether the workspace is a project in which some coding agent would not load a file.
+func (v *View) isIgnoredInProject(name string) bool {
+	ignores := func(agent *host.Profile) bool { return !v.W.Editor.LoadedBy(agent, name) }
+	return v.W.Config.Kind == config.Project && slices.ContainsFunc(v.W.Editor.Agents(), ignores)
+}
+
+// obstacles says why the text that a proposal adds would not reach an agent, or would not last. Files and installs
+// change while it waits, so this is not stored. A host that is only installed, and may never be used here, gives a note.
+func (v *View) obstacles(p *change.Proposal) (warnings, notes []string) {
+	home, err := v.homeOf(p)
+	if err != nil {
+		return nil, nil // Its plan fails, and says why.
 	}
-	for _, name := range []string{change.Claude, ".claude/" + change.Claude} {
-		claude := path.Join(folder, name)
-		content, _ := w.Editor.OnDisk(claude)
-		if content == nil {
+	for _, edit := range p.Edits {
+		if !slices.ContainsFunc(edit.Slots, func(rule slot.Edit) bool { return rule.To != "" }) {
 			continue
 		}
-		// Where the host is not known, AGENTS.md is the file that most hosts read.
-		readsAgents := w.Host.Setup == nil || bytes.Contains(content, []byte(change.Agents)) || isLinkTo(w, claude, agents)
-		if hasFile(w, agents) && readsAgents {
-			return agents
+		for _, obstacle := range instructions.Obstacles(home, edit.Path) {
+			if obstacle.Partial && !p.Shared {
+				notes = append(notes, obstacle.String())
+			} else {
+				warnings = append(warnings, obstacle.String())
+			}
 		}
-		return claude
 	}
-	if folder != "." && !hasFile(w, agents) {
-		return path.Join(folder, path.Base(instructionFile(w, ".")))
-	}
-	return agents
-}
-
-func hasFile(w *workspace.Workspace, name string) bool {
-	content, _ := w.Editor.OnDisk(name)
-	return content != nil
-}
-
-func isLinkTo(w *workspace.Workspace, link, name string) bool {
-	resolved, err := w.Editor.Resolve(link)
-	return err == nil && resolved == name
+	return warnings, notes
 }
 
 // packageOfFile returns the folder of a package's instruction file, or "" for any other file.
 func packageOfFile(name string) string {
 	folder, base := path.Split(name)
 	folder = strings.TrimSuffix(folder, "/")
-	if (base != change.Agents && base != change.Claude) || isHidden(folder) {
+	if !known.IsInstructionFile(base) || isHidden(folder) {
 		return ""
 	}
 	return folder
@@ -162,5 +161,5 @@ func packageOfFile(name string) string {
 
 // hasNarrowerFile reports whether a rule would reach too far in one of the usual guidance files.
 func (v *View) hasNarrowerFile(p *change.Proposal) bool {
-	return !slices.Contains(change.GuidanceFiles, v.usualTarget(v.W, p, lesson.Workflow))
+	return v.usualTarget(v.W, p, lesson.Workflow) != v.targetFor(lesson.Workflow)
 }

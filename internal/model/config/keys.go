@@ -46,7 +46,7 @@ func (c *Config) Keys() []Key {
 		{Name: "budget.block", Value: &c.BlockBudget, least: 1, Help: "characters for hone's block in each file"},
 		{Name: "budget.project", Value: &c.ProjectBudget, least: 1, Help: "the same, for each project's rules in the personal workspace"},
 		{Name: "budget.over_cap", Value: &c.OverCapBudget, least: 1, Help: "characters for hone's block in a file already over its cap"},
-		{Name: "budget.file_cap", Value: &c.FileCap, least: 1, Help: "characters of a file that the host loads"},
+		{Name: "budget.file_cap", Value: &c.FileCap, least: 1, Help: "characters of a file that the host loads; a host's own limit in bytes holds too"},
 		{Name: "budget.user_cap", Value: &c.UserFileCap, least: 1, Help: "the same, for USER.md"},
 		{Name: "budget.hook", Value: &c.HookBudget, Help: "characters that a hook may add to one turn"},
 		{Name: "dream.days", Value: &c.DreamDays, least: 1, Help: "days of logs that a dream reads"},

@@ -45,7 +45,7 @@ func (e *Editor) ProjectFiles() []string {
 	return names
 }
 
-// Cap is how many characters of a file reach the agent.
+// Cap is how many characters of a file reach the agent, by the settings. CapOf also allows for hosts that count bytes.
 func (e *Editor) Cap(name string) int {
 	if e.IsProjectFile(name) {
 		return ProjectFileCap
@@ -68,14 +68,15 @@ func (e *Editor) fitBudget(plan *Plan, name string, disk []byte, op *operation) 
 	if err != nil {
 		return op.explain(err)
 	}
-	hostCap := e.Cap(name)
+	fileCap := e.CapOf(name, disk)
+	hostCap := fileCap.Characters
 	budget, setting := e.BlockBudget(name)
 	others := before.Size() - before.BlockSize()
 	limit := min(budget, hostCap-others)
 	measure := (*slot.File).BlockSize
 	overCap := others >= hostCap
 	if overCap {
-		op.Layout.Within, _ = e.Host.LoadedPart(name, hostCap)
+		op.Layout.Within, _ = e.LoadedPart(name, fileCap)
 		limit = min(budget, e.Config.OverCapBudget, op.Layout.Within/2)
 		measure = (*slot.File).FirstBlockSize
 	}
@@ -89,6 +90,7 @@ func (e *Editor) fitBudget(plan *Plan, name string, disk []byte, op *operation) 
 	}
 	if !overCap {
 		others += after.DirectiveSize() - before.DirectiveSize()
+		hostCap = e.CapOf(name, result).Characters
 		limit = min(limit, hostCap-others)
 	}
 	plan.Budget = Budget{measure(before), measure(after), limit}
@@ -97,8 +99,8 @@ func (e *Editor) fitBudget(plan *Plan, name string, disk []byte, op *operation) 
 	}
 	if overCap {
 		plan.Notes = append(plan.Notes, fmt.Sprintf(
-			"%s has %d characters, over the host's cap of %d, so the rule goes in a small block near the top, where the host still reads",
-			name, others, hostCap))
+			"%s has %s, so the rule goes in a small block near the top, where the host still reads",
+			name, fileCap.Excess()))
 	}
 	if plan.Budget.After > limit && !isEvenSwap(op.Slots) {
 		return problem.Refused("%w: hone's block in %s would take %d characters, and its budget is %d (the host loads %d, and other text takes %d)",

@@ -23,6 +23,8 @@ type Editor struct {
 	Config  *config.Config
 	Host    *host.Profile
 	Secrets *secret.Scanner
+	// FindAgents, if set, lists the coding agents that the files are for.
+	FindAgents func() []*host.Profile
 
 	loaded map[string]*versions
 	// pretended holds the files that a dry run has changed, and pretendedReverts the rules that it has reverted.

@@ -22,8 +22,8 @@ func (e *Editor) planRestore(plan *Plan, name string, rules []slot.Edit) error {
 func (e *Editor) restoring(name string, disk []byte, rules []slot.Edit) operation {
 	op := operation{Path: e.RepoPath(name), Slots: rules, Restore: true}
 	op.Layout.Notes = path.Base(name) == change.Memory
-	if hostCap := e.Cap(name); utf8.RuneCount(disk) >= hostCap {
-		op.Layout.Within, _ = e.Host.LoadedPart(name, hostCap)
+	if limit := e.CapOf(name, disk); utf8.RuneCount(disk) >= limit.Characters {
+		op.Layout.Within, _ = e.LoadedPart(name, limit)
 	}
 	return op
 }

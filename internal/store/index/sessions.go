@@ -127,3 +127,12 @@ func (x *Index) LastCapture() (last time.Time, err error) {
 	}
 	return last, err
 }
+
+// FirstRecorded is when the ledger got its first entry, or zero.
+func (x *Index) FirstRecorded() (first time.Time, err error) {
+	times, err := ask(x, scanValue[int64], `SELECT recorded FROM entries ORDER BY recorded LIMIT 1`)
+	if len(times) > 0 {
+		first = time.UnixMicro(times[0]).UTC()
+	}
+	return first, err
+}

@@ -5,8 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
 	"hone/internal/external/host"
@@ -16,12 +14,8 @@ import (
 	"hone/internal/text/textfile"
 )
 
-const (
-	// maxImportDepth is how many imports deep Claude Code follows.
-	maxImportDepth = 4
-	// maxFileBytes keeps out a file that cannot be meant as instructions.
-	maxFileBytes = 4 << 20
-)
+// maxFileBytes keeps out a file that cannot be meant as instructions.
+const maxFileBytes = 4 << 20
 
 // File is an instruction file as it is on disk.
 type File struct {
@@ -65,6 +59,9 @@ func (f *Finder) Everywhere() []File {
 	for _, profile := range f.hosts {
 		for _, name := range profile.Setup.Instructions {
 			found := f.read(profile.Home(), name, 0)
+			if len(found) > 0 && profile.Setup.Imports {
+				found = append(found, f.importedFromAnywhere(profile.Home(), found[0])...)
+			}
 			for i := range found {
 				found[i].Name = withTilde(found[i].Path)
 			}
@@ -73,6 +70,21 @@ func (f *Finder) Everywhere() []File {
 				break
 			}
 		}
+	}
+	return files
+}
+
+// importedFromAnywhere follows the imports of the user's own file that lead out of its folder.
+// The files that it finds may lie in anyone's repository, so their own imports stay in their folders.
+func (f *Finder) importedFromAnywhere(dir string, own File) (files []File) {
+	home, _ := os.UserHomeDir()
+	for _, path := range markdown.Imports(own.Text) {
+		if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
+			path = filepath.Join(home, rest)
+		} else if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		files = append(files, f.read(filepath.Dir(path), filepath.Base(path), 1)...)
 	}
 	return files
 }
@@ -115,37 +127,16 @@ func (f *Finder) read(root, name string, depth int) []File {
 	}
 	f.seen[path] = true
 	files := []File{{Path: path, Name: filepath.ToSlash(name), Text: text}}
-	if depth == maxImportDepth {
+	if depth == markdown.MaxImportDepth {
 		return files
 	}
-	for _, imported := range imports(text) {
+	for _, imported := range markdown.Imports(text) {
 		next := filepath.Join(filepath.Dir(name), imported)
 		if filepath.IsLocal(next) && !filepath.IsAbs(imported) {
 			files = append(files, f.read(root, next, depth+1)...)
 		}
 	}
 	return files
-}
-
-// imports lists the paths that a text names as @path, outside code.
-func imports(text string) (paths []string) {
-	if !strings.Contains(text, "@") {
-		return nil
-	}
-	codeSpan := regexp.MustCompile("`[^`]*`")
-	var fences markdown.Scanner
-	for line := range strings.Lines(text) {
-		if fences.Scan(line) != markdown.Prose {
-			continue
-		}
-		for _, word := range strings.Fields(codeSpan.ReplaceAllString(line, "")) {
-			path, isImport := strings.CutPrefix(strings.TrimRight(word, ".,;:)"), "@")
-			if isImport && !slices.Contains(paths, path) {
-				paths = append(paths, path)
-			}
-		}
-	}
-	return paths
 }
 
 func withTilde(path string) string {

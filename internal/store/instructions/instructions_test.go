@@ -68,3 +68,25 @@ func TestUserLevelFilesApplyEverywhere(t *testing.T) {
 	assert.Equal(t, "~/.claude/CLAUDE.md", files[len(files)-1].Name)
 	assert.Equal(t, "Be brief.\n", files[len(files)-1].Text)
 }
+
+func TestOnlyTheUsersOwnFileImportsFromAnywhere(t *testing.T) {
+	env := testworkspace.New(t)
+	home := testenv.Home(t)
+	for name, content := range map[string]string{
+		".claude/CLAUDE.md": "@~/clone/AGENTS.md @../up.md @~/.netrc @" + filepath.ToSlash(home) + `/my\ notes/a.md`,
+		"clone/AGENTS.md":   "@docs/b.md @~/private.md @../private.md @" + filepath.ToSlash(home) + "/private.md",
+		"clone/docs/b.md":   "b",
+		"my notes/a.md":     "a",
+		"up.md":             "up",
+		"private.md":        "private",
+		".netrc":            "private",
+	} {
+		path := filepath.Join(home, name)
+		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o777))
+		require.NoError(t, os.WriteFile(path, []byte(content), 0o666))
+	}
+	env.Write("CLAUDE.md", "@~/private.md")
+	assert.ElementsMatch(t,
+		[]string{"AGENTS.md", "CLAUDE.md", "~/.claude/CLAUDE.md", "~/clone/AGENTS.md", "~/clone/docs/b.md", "~/up.md", "~/my notes/a.md"},
+		names(instructions.NewFinder(env.W).Everywhere()))
+}

@@ -10,6 +10,7 @@ import (
 	"hone/internal/model/change"
 	"hone/internal/problem"
 	"hone/internal/store/gitrepo"
+	"hone/internal/text/markdown"
 	"hone/internal/text/textfile"
 )
 
@@ -70,7 +71,7 @@ func (f *Finder) Named(name string) ([]File, error) {
 	}
 	f.seen[absolute] = true
 	files := []File{{Path: absolute, Name: filepath.ToSlash(name), Text: textfile.Decode(content)}}
-	for _, imported := range imports(files[0].Text) {
+	for _, imported := range markdown.Imports(files[0].Text) {
 		if !filepath.IsLocal(imported) {
 			continue
 		}

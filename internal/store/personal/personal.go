@@ -20,6 +20,7 @@ import (
 	"hone/internal/model/config"
 	"hone/internal/store/fsutil"
 	"hone/internal/store/workspace"
+	"hone/internal/text/markdown"
 	"hone/internal/text/textfile"
 )
 
@@ -40,6 +41,19 @@ func Instructions(agent *host.Profile) (path string) {
 		}
 	}
 	return path
+}
+
+// Imported lists the paths that a coding agent's user-level file imports, and that file itself.
+func Imported(agent *host.Profile) []string {
+	own := Instructions(agent)
+	paths := []string{own}
+	for _, path := range markdown.Imports(head(own, config.MaxBytes)) {
+		if !filepath.IsAbs(path) && !strings.HasPrefix(path, "~") {
+			path = filepath.Join(filepath.Dir(own), path)
+		}
+		paths = append(paths, path)
+	}
+	return paths
 }
 
 // ServesChat reports whether a workspace's settings make it the home of a chat agent.

@@ -31,7 +31,7 @@ func (w *Workspace) InRepositoryOf(project string) (*Workspace, error) {
 		Index: w.Index, Projects: w.Projects, CachePrefix: project + ": ", dryRun: w.dryRun,
 	}
 	there.Config.Kind = config.Project
-	there.Editor = &guidance.Editor{Repo: repo, Dir: dir, Config: &there.Config, Host: w.Host, Secrets: w.Secrets}
+	there.Editor = &guidance.Editor{Repo: repo, Dir: dir, Config: &there.Config, Host: w.Host, Secrets: w.Secrets, FindAgents: there.codingAgents}
 	if w.repositories == nil {
 		w.repositories = map[string]*Workspace{}
 	}

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -30,18 +31,29 @@ func Calls(line string) []Call {
 func Quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
 // Path makes a path one word for this system's shell, and leaves a plain one bare.
-func Path(path string) string {
+func Path(path string) string { return PathOn(runtime.GOOS, filepath.ToSlash(path)) }
+
+// PathOn is Path for a named system, given a path with forward slashes.
+func PathOn(system, path string) string {
 	special := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-+:@", r)
 	}
-	path = filepath.ToSlash(path)
 	switch {
 	case !strings.ContainsFunc(path, special):
 		return path
-	case runtime.GOOS == "windows":
-		return `"` + path + `"`
+	case system == "windows":
+		return quoteForWindows(path)
 	}
 	return Quote(path)
+}
+
+// quoteForWindows suits both PowerShell and Git Bash, since a host may use either. PowerShell does not run a
+// line that starts with a quote, so the drive stays outside: C:"/Users/Ann Lee/hone.exe".
+func quoteForWindows(path string) string {
+	start := regexp.MustCompile(`^(?:[A-Za-z]:|/)?`).FindString(path)
+	// Both shells give these two signs a meaning between double quotes.
+	rest := regexp.MustCompile("[$`]+").ReplaceAllString(path[len(start):], `"'$0'"`)
+	return start + `"` + rest + `"`
 }
 
 // Join makes a line of words that a shell has split already. A single word is taken to be a whole line.

@@ -49,6 +49,7 @@ func Profile() *host.Profile {
 		Loads:             []string{change.Agents},
 		PrefersClaudeFile: true,
 		ProjectFiles:      projectFiles,
+		ProjectImports:    true,
 		OneShot:           host.OneShot{Command: oneShot},
 		LoadedPart:        host.HeadOnly,
 		ProjectSkills:     ".claude/skills",

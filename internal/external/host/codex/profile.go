@@ -17,7 +17,7 @@ func Profile() *host.Profile {
 	return &host.Profile{
 		Name:    "codex",
 		Title:   "Codex",
-		Home:    func() string { return host.HomeFolder(homeVar, ".codex") },
+		Home:    home,
 		HomeVar: homeVar,
 		Program: "codex",
 		Setup: &host.Setup{
@@ -40,6 +40,7 @@ func Profile() *host.Profile {
 		},
 		Loads:         []string{change.Agents},
 		ProjectFiles:  projectFiles,
+		ProjectBytes:  fileCap,
 		OneShot:       host.OneShot{Command: oneShot},
 		LoadedPart:    host.HeadOnly,
 		ProjectSkills: ".agents/skills",
@@ -57,9 +58,19 @@ func Profile() *host.Profile {
 	}
 }
 
+func home() string { return host.HomeFolder(homeVar, ".codex") }
+
+// projectFiles names one file, since Codex loads only the first that it finds in a folder.
 func projectFiles(exists func(string) bool) []string {
-	if exists("AGENTS.override.md") {
-		return []string{"AGENTS.override.md"}
+	for _, name := range []string{"AGENTS.override.md", change.Agents} {
+		if exists(name) {
+			return []string{name}
+		}
+	}
+	for _, name := range readSettings(home()).fallbackFiles() {
+		if exists(name) {
+			return []string{name}
+		}
 	}
 	return []string{change.Agents}
 }

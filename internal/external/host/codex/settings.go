@@ -44,6 +44,18 @@ func (s settings) mcpServers() (names []string) {
 	return names
 }
 
+// fallbackFiles lists the names that Codex tries in a folder with no AGENTS.md.
+func (s settings) fallbackFiles() (names []string) {
+	list := regexp.MustCompile(`(?m)^\s*project_doc_fallback_filenames\s*=\s*\[([^\]]*)`).FindStringSubmatch(string(s))
+	if list == nil {
+		return nil
+	}
+	for _, found := range regexp.MustCompile(`["']([^"'\n]+)["']`).FindAllStringSubmatch(list[1], -1) {
+		names = append(names, found[1])
+	}
+	return names
+}
+
 func fileCap(home string) int {
 	limit, _ := strconv.Atoi(strings.ReplaceAll(readSettings(home).value("project_doc_max_bytes"), "_", ""))
 	return cmp.Or(max(limit, 0), defaultFileCap)

@@ -99,3 +99,11 @@ func SkillFolders() []string {
 	}
 	return folders
 }
+
+// IsInstructionFile reports whether some host loads a file of that name from any folder of a project.
+func IsInstructionFile(name string) bool {
+	return slices.ContainsFunc(Hosts(), func(profile *host.Profile) bool {
+		isAlone := func(other string) bool { return other == name }
+		return profile.ProjectFiles != nil && slices.Contains(profile.ProjectFiles(isAlone), name)
+	})
+}
