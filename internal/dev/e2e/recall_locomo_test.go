@@ -78,7 +78,7 @@ func (sample locomoSample) measure(s *sandbox) (tally locomoTally) {
 	return tally
 }
 
-func TestRecallOnLoCoMo(t *testing.T) {
+func TestQualityOfRecall(t *testing.T) {
 	t.Parallel()
 	content, err := os.ReadFile(sharedData(t, "locomo/locomo-first-five.json"))
 	require.NoError(t, err)

@@ -1,5 +1,5 @@
 // Package guard decides whether a tool call breaks a rule. A Check says what is forbidden, a Call is what the
-// agent wants to do, and Derive makes a check from a rule's words. docs/guard-checks.md describes the format.
+// agent wants to do, and Derive makes a check from a rule's words. docs/guards.md describes the format.
 package guard
 
 import (

@@ -130,7 +130,7 @@ func (s scenario) measure(t *testing.T, effect float64, weeks int) (least, most 
 	return least, most
 }
 
-func TestSimulation(t *testing.T) {
+func TestQualityInSimulation(t *testing.T) {
 	for _, s := range []scenario{
 		{name: "weekly", perWeek: 10, judgedEvery: 10},
 		{name: "baseline of whole weeks", wholeWeeks: true, perWeek: 10, judgedEvery: 10},
@@ -152,7 +152,7 @@ func TestSimulation(t *testing.T) {
 	}
 }
 
-func TestSimulationOfUnsteadyRates(t *testing.T) {
+func TestQualityInSimulationOfUnsteadyRates(t *testing.T) {
 	for _, s := range []scenario{
 		{name: "drift", perWeek: 10, judgedEvery: 10, weeklyDrift: 0.25},
 		{name: "bursts", perWeek: 35, judgedEvery: 35, dailyBurst: 1.5},
@@ -170,12 +170,12 @@ func TestSimulationOfUnsteadyRates(t *testing.T) {
 	}
 }
 
-func TestSimulationOfAYearOfRechecks(t *testing.T) {
+func TestQualityInSimulationOfAYearOfRechecks(t *testing.T) {
 	_, most := scenario{perWeek: 10, judgedEvery: 10}.measure(t, 0.1, 52)
 	assert.LessOrEqual(t, most.reverted, 2.0, "good rules reverted")
 }
 
-func TestSimulationOfRulesThatHalveFailures(t *testing.T) {
+func TestQualityInSimulationOfRulesThatHalveFailures(t *testing.T) {
 	_, most := scenario{perWeek: 10, judgedEvery: 10}.measure(t, 0.5, 8)
 	assert.Less(t, most.reverted, 50.0)
 }

@@ -3,7 +3,7 @@ package verdict
 import "sort"
 
 // The thresholds are set for a rule that is judged again and again, not once.
-// TestSimulation measures what they give together.
+// TestQualityInSimulation measures what they give together.
 const (
 	// drift is how far a rate moves by itself from one period to the next: a standard deviation of its log odds.
 	drift = 0.4

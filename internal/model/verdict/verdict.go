@@ -1,5 +1,5 @@
 // Package verdict decides whether a rule helped, from how often its failure
-// occurred before and after the change. docs/verification.md gives the method.
+// occurred before and after the change. docs/quality.md gives the method.
 package verdict
 
 // Verdict is what the evidence says about a change.

@@ -13,7 +13,7 @@ import (
 	"hone/internal/text/tokenize"
 )
 
-// The settings of the ranking. docs/recall.md says how they were chosen.
+// The settings of the ranking. docs/quality.md says how they were chosen.
 const (
 	saturation     = 1.2  // BM25's k1
 	lengthEffect   = 0.75 // BM25's b

@@ -35,6 +35,7 @@ func NewKey(name string, inputs ...any) Key {
 }
 
 // Cached returns the value under a key. If there is none, it computes and stores one. Errors are not stored.
+// A missing or damaged value costs only time. Cache a value only if that saves a measured amount.
 func Cached[T any](x *Index, key Key, compute func() (T, error)) (T, error) {
 	if value, found := Load[T](x, key); found {
 		return value, nil

@@ -31,7 +31,10 @@ var (
 )
 
 // Search is one transaction on the search index, an inverted index in a file of its own.
-// After its first error, later steps do nothing. docs/storage.md says why it is not FTS5.
+// After its first error, later steps do nothing.
+//
+// It is not FTS5, because a hook searches on every prompt and FTS5 is several times slower at that: it calls
+// bm25() for each matching row. FTS5 also cannot weigh a single term, which related words and completions need.
 type Search struct {
 	store    *update
 	index    *Index

@@ -1,6 +1,8 @@
 // Package packed encodes plain values for the index, which one build of hone writes and reads. It is no storage
 // format: data that was written for a type of another shape, or is damaged, just fails to decode.
-// It keeps every field, whatever its JSON tag. docs/storage.md compares it with CBOR.
+//
+// Nearly every command decodes all proposals, so it is used in place of CBOR, which is slower, drops the
+// fields that JSON leaves out, and cannot tell that a value is damaged or outdated.
 package packed
 
 import (
