@@ -9,19 +9,37 @@ import (
 	"strings"
 	"time"
 
+	quickjson "github.com/segmentio/encoding/json"
+
 	"hone/internal/text/textfile"
 )
 
+// deepestNesting is where encoding/json gives up. The quick decoder has no limit, and would overflow the stack.
+const deepestNesting = 10_000
+
 // Decode passes over fields of an unexpected type, since hosts change their formats without notice.
-func Decode(line []byte, into any) error {
+func Decode[T any](line []byte, into *T) error {
 	if !bytes.HasPrefix(line, []byte("{")) {
 		return errors.New("not a JSON object; a transcript has one on each line")
 	}
-	err := json.Unmarshal(line, into)
+	err := unmarshal(line, into)
 	if _, onlyType := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !onlyType {
 		return fmt.Errorf("not valid JSON: %w", err)
 	}
 	return nil
+}
+
+// unmarshal tries a decoder that is several times quicker at skipping what is not wanted, which is most of a transcript.
+// Whatever that refuses goes to encoding/json, which reads on after a field of another type.
+func unmarshal[T any](data []byte, into *T) error {
+	if bytes.Count(data, []byte("{"))+bytes.Count(data, []byte("[")) < deepestNesting {
+		before := *into
+		if quickjson.Unmarshal(data, into) == nil {
+			return nil
+		}
+		*into = before
+	}
+	return json.Unmarshal(data, into)
 }
 
 // Present notes that a field is there, and holds none of it.
@@ -40,7 +58,7 @@ type Timestamp struct{ time.Time }
 func (s *Timestamp) UnmarshalJSON(data []byte) error {
 	var text string
 	var millis int64
-	if json.Unmarshal(data, &text) == nil {
+	if unmarshal(data, &text) == nil {
 		s.Time, _ = textfile.ParseTime(text)
 	} else if json.Unmarshal(data, &millis) == nil {
 		s.Time = time.UnixMilli(millis).UTC()
@@ -75,7 +93,17 @@ type Block struct {
 	Arguments json.RawMessage `json:"arguments"`
 	ToolUseID string          `json:"tool_use_id"`
 	IsError   bool            `json:"is_error"`
-	Content   Content         `json:"content"`
+	// Output is the content of a tool's result. Most are never needed, so it is decoded by OutputText.
+	Output json.RawMessage `json:"content"`
+}
+
+// OutputText returns the text of a tool's result.
+func (b Block) OutputText() string {
+	var content Content
+	if len(b.Output) > 0 {
+		_ = content.UnmarshalJSON(b.Output)
+	}
+	return content.Text()
 }
 
 // Content is a list of blocks, which hosts write as a string if it is only text.
@@ -86,9 +114,9 @@ func (c *Content) UnmarshalJSON(data []byte) error {
 	// A part of another shape is passed over, as decode does.
 	if data[0] == '"' {
 		*c = Content{{Type: "text"}}
-		_ = json.Unmarshal(data, &(*c)[0].Text)
+		_ = unmarshal(data, &(*c)[0].Text)
 	} else {
-		_ = json.Unmarshal(data, (*[]Block)(c))
+		_ = unmarshal(data, (*[]Block)(c))
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package capture
 
 import (
-	"cmp"
 	"fmt"
 
 	"hone/internal/loop/usercmd"
@@ -9,6 +8,7 @@ import (
 	"hone/internal/model/event"
 	"hone/internal/model/session"
 	"hone/internal/model/step"
+	"hone/internal/store/future"
 	"hone/internal/store/workspace"
 )
 
@@ -23,8 +23,12 @@ type Feed struct {
 	W      *workspace.Workspace
 	Intake *Intake
 
-	part []reading
-	size int
+	// queue holds the steps that follow those in part, until they have been examined. count and size cover both.
+	queue       stepQueue
+	part        []reading
+	count, size int
+	// committing waits for the last commit that StartCommit began.
+	committing func() error
 	// live means that the steps come straight from a hook or a command, and not from history.
 	live    bool
 	notices map[usercmd.Name]int
@@ -32,47 +36,72 @@ type Feed struct {
 	stored map[string]bool
 }
 
-// Add takes the next step of a conversation, and reports whether it is one that the ledger keeps.
+// Add takes the next step of a conversation, and reports whether it is of a sort that the ledger keeps.
 func (f *Feed) Add(s step.Step) (kept bool) {
-	isDated := !s.At.IsZero()
-	s.At = cmp.Or(s.At, f.W.Now)
-	var r reading
-	err := Trim(f.W, &s)
+	unwrap(&s)
 	if omission := omissionOf(s); omission != "" {
 		f.Intake.Omit(omission, 1)
 		return false
 	}
-	if err == nil {
-		r, err = readStep(f.W, s, Note{})
-	}
-	if err != nil {
-		f.Intake.Reject("a step of the conversation "+f.W.Secrets.Redact(s.Session), err)
-		return false
-	}
-	r.source = s.EventID()
-	if s.Kind != step.Call {
-		r.likeness = s.Likeness()
-	}
-	if isDated && !f.live {
-		r.identity = identityOf(s)
-	}
-	f.add(r, len(s.Command)+len(s.Output)+len(s.Text))
+	f.enqueue(s)
+	f.count++
+	f.size += min(len(s.Command), keptWhole) + min(len(s.Output), keptWhole) + min(len(s.Text), keptWhole)
 	return true
 }
 
 func (f *Feed) add(r reading, size int) {
+	f.finishQueue()
 	f.part = append(f.part, r)
+	f.count++
 	f.size += size
 }
 
 // Full reports whether it is time to commit.
-func (f *Feed) Full() bool { return len(f.part) >= partSteps || f.size > partBytes }
+func (f *Feed) Full() bool { return f.count >= partSteps || f.size > partBytes }
 
 // Commit writes what was added since the last commit, less what the ledger has.
 func (f *Feed) Commit() error {
+	if err := f.Wait(); err != nil {
+		return err
+	}
+	return f.write(f.takePart())
+}
+
+// StartCommit is Commit on another core, after which it calls then. The caller may add steps meanwhile, but until Wait or
+// Commit has returned it must leave the ledger and the index alone, and the intake's counts of what was added or known.
+func (f *Feed) StartCommit(then func()) error {
+	if err := f.Wait(); err != nil {
+		return err
+	}
+	part := f.takePart()
+	f.committing = future.Start(func() error {
+		err := f.write(part)
+		if err == nil {
+			then()
+		}
+		return err
+	})
+	return nil
+}
+
+// Wait returns when the commit that was started has ended, with its error.
+func (f *Feed) Wait() error {
+	if f.committing == nil {
+		return nil
+	}
+	return f.committing()
+}
+
+func (f *Feed) takePart() []reading {
+	f.finishQueue()
 	part := f.part
 	f.part = nil
+	f.count = 0
 	f.size = 0
+	return part
+}
+
+func (f *Feed) write(part []reading) error {
 	return f.W.Write(func() error {
 		fresh, err := unknown(f.W, part)
 		if err != nil {

@@ -16,6 +16,8 @@ const sameMoment = 5 * time.Minute
 // knownSteps tells whether a step was recorded before: in the ledger, or earlier in the part that is being committed.
 type knownSteps struct {
 	w *workspace.Workspace
+	// inLedger holds those of the part's own events that the ledger has.
+	inLedger map[string]bool
 	// added holds the events of the part's new steps, and sessionsAt their sessions by the microsecond.
 	added      map[string]bool
 	sessionsAt map[int64][]string
@@ -26,6 +28,13 @@ type knownSteps struct {
 // unknown returns the readings that were not recorded before. It sets knownAs in the others.
 func unknown(w *workspace.Workspace, part []reading) (fresh []*reading, err error) {
 	k := knownSteps{w: w, added: map[string]bool{}, sessionsAt: map[int64][]string{}, alike: map[string][]index.Like{}}
+	sources := make([]string, len(part))
+	for i := range part {
+		sources[i] = part[i].source
+	}
+	if k.inLedger, err = w.Index.KnownAmong(sources); err != nil {
+		return nil, err
+	}
 	for i := range part {
 		r := &part[i]
 		if r.knownAs, err = k.find(r); err != nil {
@@ -53,11 +62,14 @@ func (k *knownSteps) add(r *reading) {
 
 // find returns the event under which a reading was recorded, or "".
 func (k *knownSteps) find(r *reading) (string, error) {
+	if k.added[r.source] || k.inLedger[r.source] {
+		return r.source, nil
+	}
 	copies, err := k.copyIDs(r.identity)
 	if err != nil {
 		return "", err
 	}
-	for _, id := range slices.Concat([]string{r.source}, r.formerly, copies) {
+	for _, id := range slices.Concat(r.formerly, copies) {
 		if k.added[id] {
 			return id, nil
 		}

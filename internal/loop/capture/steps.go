@@ -66,13 +66,23 @@ func Record(w *workspace.Workspace, steps []step.Step, intake *Intake) error {
 // Trim makes a step fit to store: without what was injected, cut to size, and redacted.
 // It needs only the workspace's Secrets, and trimming twice changes nothing.
 func Trim(w *workspace.Workspace, s *step.Step) error {
-	if s.Exit == 0 && !s.Masked() {
+	unwrap(s)
+	return cutAndRedact(w, s)
+}
+
+// unwrap drops what the host added to a step, and the output of a call that plainly worked.
+func unwrap(s *step.Step) {
+	if !s.KeepsOutput() {
 		s.Output = ""
 	}
 	s.Unwrap()
+	s.Text = step.Typed(s.Text)
+}
+
+func cutAndRedact(w *workspace.Workspace, s *step.Step) error {
 	s.Command = shorten(w, s.Command)
 	s.Output = shorten(w, s.Output)
-	s.Text = shorten(w, step.Typed(s.Text))
+	s.Text = shorten(w, s.Text)
 	if s.Exit == 0 {
 		s.Output = lastBytes(w, s.Output, keptSuccess)
 	}
@@ -86,7 +96,7 @@ func Trim(w *workspace.Workspace, s *step.Step) error {
 	return err
 }
 
-// omissionOf says why a trimmed step is not to be recorded, or returns "".
+// omissionOf says why an unwrapped step is not to be recorded, or returns "".
 func omissionOf(s step.Step) Omission {
 	switch {
 	case s.Kind == step.Turn && s.Text == "":

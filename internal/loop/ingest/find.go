@@ -23,6 +23,8 @@ type source struct {
 	modified time.Time
 	// regular is false for a pipe, which can be read only once.
 	regular bool
+	// mark says how far it was read before.
+	mark []byte
 }
 
 func (s source) name() string {
@@ -36,7 +38,7 @@ func sourceOf(path string, info fs.FileInfo) source {
 	if !info.Mode().IsRegular() {
 		return source{path: path}
 	}
-	return source{path, info.Size(), info.ModTime(), true}
+	return source{path: path, size: info.Size(), modified: info.ModTime(), regular: true}
 }
 
 func (j *job) sources() (all []source, err error) {

@@ -13,6 +13,7 @@ import (
 	"hone/internal/loop/capture"
 	"hone/internal/model/step"
 	"hone/internal/problem"
+	"hone/internal/store/index"
 	"hone/internal/store/workspace"
 )
 
@@ -52,7 +53,9 @@ type job struct {
 	w    *workspace.Workspace
 	feed capture.Feed
 	// marks wait for the commit of the steps that they cover.
-	marks       map[string]mark
+	marks map[string][]byte
+	// passed counts the steps that marks say were read before.
+	passed      int
 	locator     *locator
 	done, total int64
 }
@@ -62,7 +65,7 @@ func Run(w *workspace.Workspace, request Request) (intake capture.Intake, err er
 	intake.Skipped = []problem.Skip{}
 	j := job{
 		Request: request, w: w, feed: capture.Feed{W: w, Intake: &intake},
-		marks: map[string]mark{},
+		marks: map[string][]byte{},
 	}
 	sources, err := j.sources()
 	if err != nil {
@@ -72,18 +75,28 @@ func Run(w *workspace.Workspace, request Request) (intake capture.Intake, err er
 		return intake, err
 	}
 	j.locator = newLocator(w, sources)
-	for _, s := range sources {
+	for i, s := range sources {
 		j.total += s.size
+		// The index cannot be asked later on, while a part is being committed.
+		if s.regular && !s.modified.Before(j.Since) {
+			sources[i].mark = j.storedMark(j.markKey(s.path, ""))
+		}
 	}
+	err = j.readAll(sources)
+	commitErr := j.feed.Wait()
+	intake.Known += j.passed
+	return intake, cmp.Or(err, commitErr)
+}
+
+func (j *job) readAll(sources []source) error {
 	for _, s := range sources {
 		if err := j.read(s); err != nil {
-			return intake, err
+			return err
 		}
 		j.done += s.size
 		j.advance(0)
 	}
-	err = j.commit()
-	return intake, err
+	return j.startCommit()
 }
 
 func (j *job) advance(bytes int64) {
@@ -138,13 +151,13 @@ func (j *job) take(m *mark, found transcript.Found) (ours bool) {
 	return true
 }
 
-func (j *job) commit() error {
-	if err := j.feed.Commit(); err != nil {
-		return err
-	}
-	for key, m := range j.marks {
-		j.store(key, m)
-	}
-	clear(j.marks)
-	return nil
+// startCommit has the steps so far committed, and then their marks stored, while reading goes on.
+func (j *job) startCommit() error {
+	marks := j.marks
+	j.marks = map[string][]byte{}
+	return j.feed.StartCommit(func() {
+		for key, encoded := range marks {
+			index.Store(j.w.Index, index.NewKey(key), encoded)
+		}
+	})
 }

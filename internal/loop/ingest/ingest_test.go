@@ -2,6 +2,8 @@ package ingest_test
 
 import (
 	"fmt"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,6 +14,8 @@ import (
 	"hone/internal/dev/testenv/testworkspace"
 	"hone/internal/loop/capture"
 	"hone/internal/loop/ingest"
+	"hone/internal/model/event"
+	"hone/internal/store/ledger"
 )
 
 // history is a workspace and a folder of transcripts.
@@ -105,4 +109,41 @@ func TestHonesOwnCallOfAModelIsNotRead(t *testing.T) {
 	intake := h.ingest()
 	assert.Zero(t, intake.Added)
 	assert.Equal(t, 2, intake.LeftOut["steps of hone's own calls of a model"])
+}
+
+func TestTheResultDoesNotDependOnTheCores(t *testing.T) {
+	files := testenv.NewFolder(t)
+	const sessions, calls = 3, 1800 // More than one commit holds.
+	for session := range sessions {
+		var lines []string
+		for call := range calls {
+			head := fmt.Sprintf(`{"sessionId":"s%d","timestamp":"2026-03-0%dT08:%02d:%02dZ",`, session, session+1, call/60, call%60)
+			lines = append(lines,
+				fmt.Sprintf(`%s"type":"assistant","message":{"content":[{"type":"tool_use","id":"c%d","name":"Bash","input":{"command":"x%[2]d"}}]}}`, head, call),
+				fmt.Sprintf(`%s"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"c%d","is_error":%t,"content":"sh: x%[2]d: not found"}]}}`,
+					head, call, call%100 == 0))
+		}
+		files.Write(fmt.Sprintf("s%d.jsonl", session), strings.Join(lines, "\n")+"\n")
+	}
+	eventsWith := func(cores int) (events []string) {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+		h := history{testworkspace.New(t), t, files}
+		require.Equal(t, sessions*calls, h.ingest().Added)
+		assert.Equal(t, sessions*calls, h.ingest().Known, "every mark was stored")
+		tips, err := h.W.Ledger.Tips()
+		require.NoError(t, err)
+		require.NoError(t, h.W.Ledger.Read(nil, tips, func(read []event.Event, _ []ledger.Damage) error {
+			for _, e := range read {
+				if e.Type == event.Run || e.Type == event.EntryAdded {
+					events = append(events, fmt.Sprint(e.Counter, e.ID, string(e.Data)))
+				}
+			}
+			return nil
+		}))
+		slices.Sort(events)
+		return events
+	}
+	one := eventsWith(1)
+	assert.Len(t, one, sessions*(calls+calls/100))
+	assert.Equal(t, one, eventsWith(4))
 }

@@ -24,10 +24,10 @@ func (j *job) readLines(s source, input io.Reader) error {
 	}
 	lines := textfile.NewLines(input)
 	if file, seeks := input.(io.Seeker); seeks && s.regular {
-		m, found := j.loadMark(j.markKey(s.path, ""))
+		m, found := parseMark(s.mark)
 		unchanged := found && m.Size == s.size && m.Modified.Equal(s.modified)
 		if unchanged || (found && lines.SkipTo(m.Position)) {
-			j.feed.Intake.Known += m.Steps
+			j.passed += m.Steps
 			if unchanged {
 				return nil
 			}
@@ -140,7 +140,7 @@ func (j *job) readTranscript(s source, lines *textfile.Lines, m mark) error {
 		j.advance(lines.Offset)
 		if j.feed.Full() {
 			keep()
-			if err := j.commit(); err != nil {
+			if err := j.startCommit(); err != nil {
 				return err
 			}
 		}

@@ -50,17 +50,15 @@ func (j *job) markKey(path, session string) string {
 	return "ingest 3 " + event.SourceID(absolute, session)
 }
 
-func (j *job) loadMark(key string) (m mark, found bool) {
+// storedMark returns a mark as JSON, which leaves out the reader's unexported state, or nil.
+func (j *job) storedMark(key string) []byte {
 	stored, _ := index.Load[[]byte](j.w.Index, index.NewKey(key))
-	found = json.Unmarshal(stored, &m) == nil && m.Reader != nil && m.Host != ""
-	return m, found
+	return stored
 }
 
-// store caches a mark as JSON, which leaves out the reader's unexported state.
-func (j *job) store(key string, m mark) {
-	if encoded, err := json.Marshal(m); err == nil {
-		index.Store(j.w.Index, index.NewKey(key), encoded)
-	}
+func parseMark(stored []byte) (m mark, found bool) {
+	found = json.Unmarshal(stored, &m) == nil && m.Reader != nil && m.Host != ""
+	return m, found
 }
 
 // saveMark notes a mark for the next commit, with the reader's memory redacted.
@@ -88,7 +86,9 @@ func (j *job) saveMark(key string, m mark) {
 	}
 	reader.Before = last.Before
 	m.Reader = &reader
-	j.marks[key] = m
+	if encoded, err := json.Marshal(m); err == nil {
+		j.marks[key] = encoded
+	}
 }
 
 func undatedID(at time.Time, place int) string {

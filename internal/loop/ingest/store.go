@@ -44,13 +44,16 @@ func (j *job) readStore(s source) error {
 
 func (j *job) readConversation(s source, store *openclaw.Store, c openclaw.Conversation, tick func()) error {
 	key := j.markKey(s.path, c.ID)
-	m, found := j.loadMark(key)
+	if err := j.feed.Wait(); err != nil {
+		return err
+	}
+	m, found := parseMark(j.storedMark(key))
 	if !found || !store.Has(c.ID, openclaw.Row{Seq: m.Seq, Created: m.Created}) {
 		m = mark{Host: openclaw.Name, Reader: transcript.NewReader(c.ID), Seq: -1}
 		openclaw.SetKey(m.Reader, c.Key)
 		m.Reader.Group = m.Reader.Group || c.Group
 	}
-	j.feed.Intake.Known += m.Steps
+	j.passed += m.Steps
 	for row, err := range store.Rows(c.ID, m.Seq) {
 		if err != nil {
 			j.feed.Intake.Reject(s.path+", session "+c.ID, capture.ReadFailure("the store", err))
@@ -70,7 +73,7 @@ func (j *job) readConversation(s source, store *openclaw.Store, c openclaw.Conve
 		tick()
 		if j.feed.Full() {
 			j.saveMark(key, m)
-			if err := j.commit(); err != nil {
+			if err := j.startCommit(); err != nil {
 				return err
 			}
 		}

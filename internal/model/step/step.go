@@ -67,6 +67,9 @@ func (s Step) EventID() string {
 	return event.SourceID("step", string(s.Kind), s.Session, s.At.UTC().Format(time.RFC3339Nano), s.Command, s.Tool, s.Input, s.Text)
 }
 
+// KeepsOutput reports whether a call's output is of use: it failed, or its exit code could hide a failure.
+func (s Step) KeepsOutput() bool { return s.Exit != 0 || s.Masked() }
+
 // HasUniqueID reports whether the host's id alone tells the step from those of other conversations.
 func (s Step) HasUniqueID() bool { return len(s.plainID()) >= uniqueIDLength }
 

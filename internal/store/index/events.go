@@ -30,6 +30,18 @@ func (x *Index) Knows(id string) (bool, error) {
 	return len(found) > 0, err
 }
 
+// KnownAmong is Knows for many ids at once.
+func (x *Index) KnownAmong(ids []string) (map[string]bool, error) {
+	found, err := ask(x, scanValue[string], `SELECT value FROM json_each(?1)
+		WHERE EXISTS (SELECT 1 FROM events WHERE events.id = value) OR EXISTS (SELECT 1 FROM events WHERE family = ?2 AND subject = value)`,
+		string(encode(append([]string{}, ids...))), string(event.Entries))
+	known := map[string]bool{}
+	for _, id := range found {
+		known[id] = true
+	}
+	return known, err
+}
+
 // Damage lists the ledger lines that could not be read.
 func (x *Index) Damage() ([]ledger.Damage, error) {
 	return ask(x, func(rows *sql.Rows) (d ledger.Damage, err error) {

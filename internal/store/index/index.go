@@ -34,6 +34,7 @@ type Index struct {
 	locked func(func() error) error
 
 	db       *sql.DB
+	queries  *statements
 	inMemory bool
 	// dryRunPath is the path of a dry run's private copy of the index, or "".
 	dryRunPath string
@@ -143,6 +144,7 @@ func address(path, mode string) string {
 func (x *Index) connect(address string) (err error) {
 	if x.db, err = sql.Open("sqlite", address); err == nil {
 		x.db.SetMaxOpenConns(1)
+		x.queries = &statements{db: x.db, prepared: map[string]*sql.Stmt{}}
 	}
 	return err
 }

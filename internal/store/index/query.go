@@ -39,7 +39,7 @@ func ask[T any](x *Index, scan func(*sql.Rows) (T, error), query string, args ..
 			return nil, err
 		}
 	}
-	if items, err := collect(x.db, scan, query, args...); err == nil || x.dryRunPath != "" {
+	if items, err := collect(x.queries, scan, query, args...); err == nil || x.dryRunPath != "" {
 		return items, err
 	}
 	if err := x.Rebuild(); err != nil {

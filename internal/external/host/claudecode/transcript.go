@@ -83,7 +83,9 @@ func readUser(r *transcript.Reader, line transcriptLine) {
 			continue
 		}
 		call.Exit = transcript.ExitOf(b.IsError)
-		call.Output = b.Content.Text()
+		if call.KeepsOutput() {
+			call.Output = b.OutputText()
+		}
 		call.Declined = line.ToolUseResult.Interrupted || line.DenialKind != ""
 		r.Emit(call)
 		// A refusal is nothing in itself, but what the user typed with it is a turn like any other.
