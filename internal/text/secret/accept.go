@@ -30,7 +30,9 @@ func (l label) accepts(v value, how link, after string) bool {
 	if isQuotedPassword && consistsOf(s, isBare) && how != beside {
 		return true
 	}
-	if isCode(s) && (v.quote == "" || !literal) && (!shellVariable || oneOf(s[len(s)-1], "()[]")) {
+	// A shell has no expressions such as cfg.password.
+	inShell := shellVariable || (strings.HasPrefix(l.name, "--") && how != beside && !mayBeLabel(s))
+	if isCode(s) && (v.quote == "" || !literal) && (!inShell || oneOf(s[len(s)-1], "()[]")) {
 		return false
 	}
 	mixed := consistsOf(s, isBare) && contains(s, isLetter) && strings.ContainsAny(s, digitsAndSigns)
@@ -43,14 +45,15 @@ func (l label) accepts(v value, how link, after string) bool {
 		// Hashes and UUIDs are the usual keys of caches and tables.
 		isLinked := how != beside || strings.EqualFold(l.name, "bearer")
 		isWhole := hasGeneratedRun(s) && consistsOf(s, isBase64) && !isLocation(s)
-		return isLinked && len(s) >= 16 && (isWhole || isGenerated(s)) && (!isID(s) || how == beside) && !isCacheKey(s)
+		return isLinked && len(s) >= 16 && (isWhole || isGenerated(s)) && (!isID(s) || l.kind != "api-key") && !isCacheKey(s)
 	case how == beside:
 		isPassword := l.certainty == certain && l.kind == "password" && len(s) >= 6 && mixed && !strings.ContainsAny(s, "/=:-")
 		isToken := len(s) >= 20 && isGenerated(s) && (l.certainty == certain || !consistsOf(s, isHex))
 		isAbbreviated := l.kind == "password" && (l.name == "PASS" || strings.Contains(l.name, "_")) && len(s) >= 8 && mixed && consistsOf(s, isAlnum)
 		return isPassword || isAbbreviated || isToken || (l.certainty == certain && !isID(s) && l.acceptsApart(s))
 	case l.certainty == likely:
-		isPassword := l.kind == "password" && len(s) >= 6 && mixed && (consistsOf(s, isAlnum) || isChosenPassword(s, true)) && isLetter(s[0])
+		isChosen := consistsOf(s, isAlnum) || isChosenPassword(s, true) || (len(s) >= 10 && consistsOf(s, isDotted) && endsInNumber(s))
+		isPassword := l.kind == "password" && len(s) >= 6 && mixed && isChosen && isLetter(s[0])
 		return isPassword || (len(s) >= 8 && isRandom(s)) || l.acceptsApart(s)
 	case len(s) < 4, strings.EqualFold(s, l.name):
 		return false
@@ -84,6 +87,17 @@ func (l label) acceptsApart(s string) bool {
 		return false
 	}
 	return hasGeneratedRun(s) || isUUID(s) || isChosenPassword(s, l.kind == "password")
+}
+
+// acceptsInPlace judges a value that stands where the label's own value belongs, such as in its cell or its field.
+// There a password needs no capital or sign.
+func (l label) acceptsInPlace(s string) bool {
+	if l.acceptsApart(s) {
+		return true
+	}
+	isPassword := l.kind == "password" && l.certainty == certain && !l.suffixed
+	isWordsAndNumber := len(s) >= 8 && isLetter(s[0]) && consistsOf(s, isDotted) && endsInNumber(s)
+	return isPassword && isWordsAndNumber && !isID(s) && !isPlaceholder(s) && !isProse(s) && !isCode(s)
 }
 
 // isCredential judges the word after an Authorization scheme.
@@ -129,5 +143,7 @@ func readsAsSentence(s string) bool {
 // endsStatement reports whether the word before s stood alone rather than began a sentence.
 func endsStatement(s string) bool {
 	s = strings.TrimLeft(s, " \t")
-	return s == "" || oneOf(s[0], "\r\n.,;(#|)}\"'`\\") || hasAnyPrefix(s, "，", "。", "；", "（")
+	next := skip(s, 0, isAlnum)
+	startsField := next > 0 && (byteAt(s, next) == '=' || (isUpper(s[0]) && byteAt(s, next) == ':'))
+	return s == "" || startsField || oneOf(s[0], "\r\n.,;(#|)}\"'`\\") || hasAnyPrefix(s, "，", "。", "；", "（")
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // secretsApart finds the values that a label announces from a distance: later in its
-// phrase, in the "value" field of its record, or in its column. The label ends at the offset.
+// phrase, in its record or element, in a reply, or in its column. The label ends at the offset.
 func (l label) secretsApart(text string, end int) []match {
 	if l.certainty < likely || l.kind == "cookie" {
 		return nil
@@ -16,6 +16,12 @@ func (l label) secretsApart(text string, end int) []match {
 		return []match{m}
 	}
 	if m, ok := l.secretInRecord(text, end); ok {
+		return []match{m}
+	}
+	if m, ok := l.secretInElement(text, end); ok {
+		return []match{m}
+	}
+	if m, ok := l.secretInReply(text, end); ok {
 		return []match{m}
 	}
 	return l.secretsInColumn(text, end)
@@ -50,7 +56,7 @@ func valueFrom(text string, at int) value {
 // secretInPhrase reads on along the label's line, as in ['--password', 'X'], ${PASSWORD:-X} and "password for root: X".
 func (l label) secretInPhrase(text string, end int) (match, bool) {
 	const mostWords = 8
-	if _, lineEnd := lineAround(text, end); !contains(text[end:lineEnd], isUpperOrDigit) {
+	if _, lineEnd := lineAround(text, end); !l.isConstant() && !contains(text[end:lineEnd], isUpperOrDigit) {
 		return match{}, false
 	}
 	at := end
@@ -62,14 +68,21 @@ func (l label) secretInPhrase(text string, end int) (match, bool) {
 			break
 		}
 		introduced := strings.ContainsAny(gap, ":=：\"'`") || strutil.HasWord("is to as ist lautet es est", previous)
+		// SQL and a variable's default give the value in quotes, with no sign before it.
+		isLiteral := (count == 0 || previous == "by") && oneOf(byteAt(v.quote, 0), `"'`) && len(v.text) >= 8 && contains(v.text, isLower)
+		isAnswer := (previous == "is" || strings.HasSuffix(gap, ": ")) && oneOf(byteAt(text, v.end(text)), "\x00\r\n")
 		var accepted bool
 		switch {
 		case count == 0 && strings.HasPrefix(l.name, "--") && strings.Contains(gap, ",") && v.quote != "":
 			accepted = l.accepts(v, flagged, "")
-		case count == 0 && strings.TrimSpace(gap) != "":
-			accepted = l.acceptsApart(v.text) && (l.certainty == certain || !isID(v.text) || len(v.text) == 32)
+		case isLiteral && l.isConstant():
+			accepted = l.accepts(v, stated, "") || l.acceptsApart(v.text)
+		case count == 0 && (gap != " " || l.isConstant()):
+			accepted = l.acceptsInPlace(v.text) && (l.certainty == certain || !isID(v.text) || len(v.text) == 32)
 		case isID(v.text): // Hashes and ids are mentioned beside anything.
 			accepted = introduced && len(v.text) >= 32 && l.certainty == certain && !strings.Contains(gap, "=") && l.acceptsApart(v.text)
+		case isAnswer && l.kind == "password":
+			accepted = l.acceptsInPlace(v.text)
 		default:
 			accepted = (introduced || (l.certainty == certain && count <= 3)) && !hasIDPrefix(v.text) && l.acceptsApart(v.text)
 		}
@@ -83,6 +96,11 @@ func (l label) secretInPhrase(text string, end int) (match, bool) {
 		}
 	}
 	return match{}, false
+}
+
+// isConstant reports whether the label is a password's name in capitals, as a variable or an SQL keyword is.
+func (l label) isConstant() bool {
+	return l.kind == "password" && l.certainty == certain && !l.suffixed && isUpper(l.name[0]) && !contains(l.name, isLower)
 }
 
 // hasIDPrefix recognises the ids that services give to things, such as req_8fKq2LmZ.
@@ -108,35 +126,6 @@ func startsOtherSubject(word, after string) bool {
 // valueFields are the names under which a record keeps the value that belongs to its name.
 const valueFields = "value val default plaintext"
 
-// secretInRecord finds the value field beside a name, as in {"name": "DB_PASSWORD", "value": "X"}, on whichever line.
-func (l label) secretInRecord(text string, end int) (match, bool) {
-	const reach = 200
-	if !oneOf(byteAt(text, end), "\"'\\<:,\r\n") && !hasAnyPrefix(text[end:], " {", " =", " value", " Value") {
-		return match{}, false
-	}
-	window := text[:min(len(text), end+reach)]
-	for at := end; at < len(window) && window[at] != '}'; at++ {
-		from := at
-		if at = skip(window, at, isAlnum); at == from {
-			continue
-		}
-		field := window[from:at]
-		if strings.EqualFold(field, "name") && byteAt(text, from-1) != '/' { // The next record starts.
-			break
-		}
-		isPlist := field == "string" && strings.HasPrefix(text[end:], "</key>") && byteAt(text, from-1) == '<'
-		if (isPlist || hasAnySuffix(field, "value", "Value", "VALUE", "default", "Default")) && oneOf(byteAt(text, at), "\"'\\:=> ") {
-			v := valueFrom(text, at)
-			isWord := l.kind == "password" && !l.suffixed && len(v.text) >= 6 && contains(v.text, isDigit) && !isLocation(v.text)
-			if l.acceptsApart(v.text) || (isWord && l.accepts(v, stated, "")) {
-				return match{v.from, v.end(text), l.kind}, true
-			}
-		}
-		at--
-	}
-	return match{}, false
-}
-
 // secretsInColumn reads down a table whose header has the label as a cell.
 func (l label) secretsInColumn(text string, end int) (found []match) {
 	if byteAt(text, end) == ' ' && isAlnum(byteAt(text, end+1)) {
@@ -161,7 +150,7 @@ func (l label) secretsInColumn(text string, end int) (found []match) {
 		for row := range strings.Lines(text[at:]) {
 			misses++
 			if values := cells(row, separator); len(values) == len(names) {
-				if cell := strings.Trim(values[column], " \"`"); l.acceptsApart(cell) {
+				if cell := strings.Trim(values[column], " \"`"); l.acceptsInPlace(cell) {
 					from := at + strings.Index(row, cell)
 					found = append(found, match{from, from + len(cell), l.kind})
 					misses = 0

@@ -26,6 +26,11 @@ var passwordFlags = []passwordFlag{
 	{programs: []string{"7z"}, flags: []string{"-p"}, attached: true},
 	{programs: []string{"ssh-keygen"}, flags: []string{"-N", "-P"}},
 	{programs: []string{"ldapsearch", "ldapadd", "ldapmodify"}, flags: []string{"-w"}},
+	{programs: []string{"nuget push"}, flags: []string{"-k"}},
+	{programs: []string{"openssl enc", "openssl aes"}, flags: []string{"-k", "-K"}},
+	{programs: []string{"snmp"}, flags: []string{"-A", "-X"}},
+	{programs: []string{"lftp"}, flags: []string{"-u"}, after: ","},
+	{programs: []string{"security add-"}, flags: []string{"-w"}},
 	{programs: []string{"smbclient"}, flags: []string{"-U"}, after: "%"},
 }
 
@@ -35,6 +40,10 @@ func findInCommands(text string) []match {
 	}
 	var found []match
 	for _, rule := range passwordFlags {
+		// A dash is rarer than a letter, so it is quicker to rule out the flags than the programs.
+		if !slices.ContainsFunc(rule.flags, func(flag string) bool { return strings.Contains(text, flag) }) {
+			continue
+		}
 		for _, program := range rule.programs {
 			end := 0
 			for at := range occurrences(text, program) {
@@ -75,8 +84,7 @@ func findAfterUser(text string) (found []match) {
 // scanArguments adds the passwords of one command, and returns where it ends.
 func (rule passwordFlag) scanArguments(text string, at int, found []match) ([]match, int) {
 	for ; at < len(text); at++ {
-		continued := hasAnySuffix(text[:at], "\\", "\\\r")
-		if (text[at] == '\n' && !continued) || text[at] == '`' || hasAnyPrefix(text[at:], " | ", "&&", "; ") {
+		if endsCommand(text, at) {
 			break
 		}
 		if !isSpace(text[at]) {
@@ -115,4 +123,11 @@ func (rule passwordFlag) password(text string, v value) (match, bool) {
 	// "docker run mongo -p 27017:27017" publishes a port.
 	isPorts := strings.Contains(password, ":") && !contains(password, isLetter)
 	return m, !isPorts && !isPlaceholder(password) && !namesACredential(password) && !isProse(password)
+}
+
+func endsCommand(text string, at int) bool {
+	if text[at] == '\n' {
+		return !hasAnySuffix(text[:at], "\\", "\\\r")
+	}
+	return text[at] == '`' || hasAnyPrefix(text[at:], " | ", "&&", "; ")
 }

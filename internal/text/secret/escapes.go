@@ -7,6 +7,9 @@ import (
 
 // findEscaped reads again each line whose punctuation is escaped for a URL, for JSON or for HTML.
 func findEscaped(text string) (found []match) {
+	if !strings.Contains(text, "%") && !strings.Contains(text, `\`) && !strings.Contains(text, "&") {
+		return nil
+	}
 	at := 0
 	for line := range strings.Lines(text) {
 		if view := unescaped(line); len(view.cuts) > 0 {

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"encoding/base64"
 	"strings"
 	"testing"
 
@@ -27,6 +28,13 @@ var forms = []string{
 	"$ cat ~/.pgpass\ndb:5432:app:ann:§", `conn = db.connect("db.test", "ann", "§")`, "Use this password to go on:\n\n§\n",
 	// Declarations and other formats.
 	`const API_SECRET: &str = "§";`, "<key>ApiKey</key>\n<string>§</string>", "Unseal Key 2: §", "machine a\n login b\n password §",
+	`<string name="maps_api_key" translatable="false">§</string>`, "<password encrypted=\"no\">\n  §\n</password>", "<token><![CDATA[§]]></token>",
+	`{"value": "§", "name": "DB_PASSWORD"}`, `<input value="§" name="password">`, "{User:ann Password:§ SSL:true}", "secret_id      §",
+	// In a reply.
+	"can you send the password?\n§", "<ann> here is the token\n<ann> §",
+	"ann: what is the wifi password?\nbob: one moment\nbob: §", "expect \"Password:\"\nsend \"§\\r\"", "p.expect('password:')\np.sendline('§')",
+	// At a position.
+	"*:*:*:ann:§", "rabbitmqctl add_user ann §", "htpasswd -b users ann §", "net user ann § /add", `jwt.sign({ a: f(1, 2) }, "§")`,
 	// Commands.
 	"echo § | docker login -u me --password-stdin", "echo '§' | sudo -S ls", `printf '%s' "§" | gh auth login --with-token`,
 	"echo ann:§ | chpasswd", "sudo -S ls <<< §", "anytool -u ann -p §", "http -a ann:§ a.test",
@@ -45,6 +53,36 @@ func TestFormsThatToolsPrint(t *testing.T) {
 	}
 }
 
+func TestValuesThatReadAsWordsOrIDs(t *testing.T) {
+	const uuid = "123e4567-e89b-12d3-a456-426614174000"
+	encode := func(s string) string { return base64.StdEncoding.EncodeToString([]byte(s)) }
+	for form, value := range map[string]string{
+		"| password | § |":                 "blue-door-19",
+		"${DB_PASSWORD:-§}":                "bluedoor19",
+		"the password for staging is §":    "blue-door-19",
+		"CREATE USER a IDENTIFIED BY '§';": "blue-door",
+		"- name: DB_PASSWORD\n  value: §":  "blue-door-nine",
+		"ALTER ROLE a WITH PASSWORD '§';":  "blue-door",
+		"run --password=§ a":               "blue.door.nine",
+		"password: §":                      "Blue.Door.19",
+		"-passout pass:§":                  "blue-door-19",
+		"{Password:§ SSL:true}":            "swordfish",
+		"token: § was sent":                "kqvZxOUFTqSwzsKXl",
+		"db:5432:app:ann:§":                "blue-door",
+		"SecretID: §":                      uuid,
+		"ann: here is the api key\nann: §": uuid,
+		"-Dsonar.login=§":                  hex(40),
+		`smtp.login("ann@a.test", "§")`:    "qwmzkrtbvnxplsdh",
+		`{"auth":"§"}`:                     encode("ann:swordfish"),
+		"DATABASE_URL: §":                  encode("postgres://ann:swordfish@db/app"),
+	} {
+		got := builtIn.Redact(strings.Replace(form, "§", value, 1))
+		if found := builtIn.Find(strings.Replace(form, "§", value, 1)); assert.Len(t, found, 1, form) {
+			assert.Equal(t, strings.Replace(form, "§", MarkerOpen+found[0].Kind+"]", 1), got)
+		}
+	}
+}
+
 func TestNamesNearOrdinaryValues(t *testing.T) {
 	for _, text := range []string{
 		"docker build --secret id=npmrc,src=.npmrc .", "gcloud secrets versions access latest --secret=db-url", `"generate-password": "1.7.1"`,
@@ -53,6 +91,9 @@ func TestNamesNearOrdinaryValues(t *testing.T) {
 		"- name: DB_PASSWORD\n  valueFrom: x\n- name: BUILD\n  value: " + hex(20), `["password", "address2"]`, "echo y | sudo apt-get install a",
 		"echo $TOKEN | docker login --password-stdin", "echo hello | grep login", "docker run -u 1000 -p 8080:80 a", "npm i @scope/Pkg2Name@latest",
 		"name,token_count\nann," + fake(12), "password reset: src/e2e/Reset2Form.test.ts",
+		"password = np.int64", "password: form.password12", "--secret-id prod/db", "secret_id_accessor   " + hex(32), "a.go:1204:func:main:unused", "password reset fixed in release-2031",
+		`<string name="password" translatable="false">Password</string>`, "ann: I fixed the password form\nann: " + hex(40), "Set-Cookie: a=b; Max-Age=31536000",
+		`{"node_id": "MDQ6VXNlcjEyMzQ1"}`, "fe80:1234:abcd:ef01:2345:6789", `login("ann", password)`, "rabbitmqctl add_user ann $PASSWORD", "token = getHTTPAuthHeaderForURL", "run --token=args.token",
 	} {
 		assert.Equal(t, text, builtIn.Redact(text))
 	}

@@ -59,7 +59,9 @@ func classify(text string, from, to int) label {
 		if l.certainty >= likely || (l.certainty == possible && !suffixed) {
 			return l
 		}
-		if last > 0 && strutil.HasWord(attributes, parts[last]) {
+		// Vault and Consul call a credential a "secret id".
+		isSecretID := !suffixed && last > 0 && parts[last] == "id" && parts[last-1] == "secret"
+		if last > 0 && strutil.HasWord(attributes, parts[last]) && !isSecretID {
 			break
 		}
 	}
@@ -125,7 +127,7 @@ func classifyWords(text string, from, to int, parts []string) label {
 	case strutil.HasWord("credential credentials cred creds sessionid jsessionid phpsessid pat jwt", last), strutil.HasWord(foreignSecrets, last),
 		inQuery && strutil.HasWord("sig signature", last):
 		rank("secret", likely, false)
-	case strutil.HasWord("auth bearer salt pepper", last), last == "data" && qualifier == "key", inQuery && last == "code":
+	case strutil.HasWord("auth login bearer salt pepper", last), last == "data" && qualifier == "key", inQuery && last == "code":
 		rank("token", possible, false)
 	}
 	return l
@@ -139,7 +141,7 @@ const (
 )
 
 // labelStems holds a part of every word that classify knows.
-const labelStems = "pass pwd pw psk secret token key auth cookie cred sessionid sessid pat sig bearer code salt pepper jwt mdp identified " +
+const labelStems = "pass pwd pw psk secret token key auth login cookie cred sessionid sessid pat sig bearer code salt pepper jwt mdp identified " +
 	foreignPasswords + " " + foreignSecrets
 
 // stemsByStart files each stem under the low bits of its first two letters, which are the same in either case.

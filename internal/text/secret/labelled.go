@@ -199,7 +199,8 @@ func cookies(text string, at int, how link) (match, bool) {
 			break
 		}
 		v := readValue(text, name+1, ";")
-		secret = secret || (len(v.text) >= 6 && !isPlaceholder(v.text))
+		isAttribute := strutil.HasWord("path domain expires max-age samesite", strings.ToLower(text[next:name]))
+		secret = secret || (len(v.text) >= 6 && !isPlaceholder(v.text) && !isAttribute)
 		if !secret && v.long {
 			break
 		}

@@ -49,3 +49,44 @@ func isHeading(text string, end int) bool {
 	start := strings.LastIndexByte(line, '\n')
 	return (start >= 0 || end <= longest) && hasAnyPrefix(line[start+1:], "#", "**")
 }
+
+// secretInReply finds the value that is all of a message, one or two messages after a question or a chat's sentence with the label.
+func (l label) secretInReply(text string, end int) (match, bool) {
+	start, at := lineAround(text, end)
+	message := start + speakerLength(text[start:end])
+	inChat := message > start && strings.Contains(strings.TrimSpace(text[message:end]), " ")
+	if l.suffixed || (!inChat && text[at-1] != '?') {
+		return match{}, false
+	}
+	for range 2 {
+		if byteAt(text, at) != '\n' {
+			break
+		}
+		start, at = lineAround(text, at+1)
+		speaker := text[start : start+speakerLength(text[start:at])]
+		if (inChat && speaker == "") || followsAttribute(speaker) {
+			break
+		}
+		v := readValue(text, start+len(speaker), "")
+		isAlone := strings.Trim(text[min(v.end(text), at):at], " \r.`\"'") == ""
+		isCommit := isID(v.text) && (len(v.text) < 32 || len(v.text) == 40)
+		if isAlone && !isCommit && !hasIDPrefix(v.text) && l.acceptsApart(v.text) {
+			return match{v.from, v.end(text), l.kind}, true
+		}
+	}
+	return match{}, false
+}
+
+// speakerLength measures the start of a line such as "[10:02] ann: " or "<ann> ". It is 0 if the line has none.
+func speakerLength(line string) int {
+	const longest = 48
+	sign := ": "
+	if byteAt(line, 0) == '<' {
+		sign = "> "
+	}
+	at := strings.Index(line[:min(len(line), longest)], sign)
+	if at < 0 || isSpace(line[0]) {
+		return 0
+	}
+	return at + len(sign)
+}

@@ -56,6 +56,6 @@ func TestQualityOfRedactionOnASample(t *testing.T) {
 		}
 	}
 	t.Logf("%d of %d secrets redacted; %d of %d ordinary lines changed", secrets-missed, secrets, changed, ordinary)
-	assert.LessOrEqual(t, missed*10, secrets)
+	assert.LessOrEqual(t, missed*50, secrets)
 	assert.LessOrEqual(t, changed*50, ordinary)
 }

@@ -123,7 +123,7 @@ func (s *Scanner) scan(text string) []match {
 	// The most specific rule comes first, since it names the kind.
 	found := slices.Concat(findKeyBlocks(view.text), findTokens(view.text), findInURLs(view.text),
 		findInCommands(view.text), findOnStandardInput(view.text), findLabelled(view.text), findEscaped(view.text),
-		findUnlabelled(view.text))
+		findByPosition(view.text), findUnlabelled(view.text))
 	for _, re := range s.patterns {
 		for _, at := range re.FindAllStringIndex(view.text, -1) {
 			found = append(found, match{at[0], at[1], custom})

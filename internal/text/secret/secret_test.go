@@ -121,7 +121,7 @@ func TestPatternsAndExceptions(t *testing.T) {
 
 // Tool output is cut and joined anywhere, which puts the rules' edges against each other.
 func TestRedactIsIdempotentOnSplicedText(t *testing.T) {
-	samples := rapid.SampledFrom(slices.Concat(secrets, harmlessTexts))
+	samples := rapid.SampledFrom(slices.Concat(secrets, harmlessTexts, forms))
 	rapid.Check(t, func(t *rapid.T) {
 		var text string
 		for range 4 {
@@ -134,7 +134,9 @@ func TestRedactIsIdempotentOnSplicedText(t *testing.T) {
 	})
 }
 
-func unmarked(s string) string { return strings.NewReplacer("«", "", "»", "").Replace(s) }
+func unmarked(s string) string {
+	return strings.NewReplacer("«", "", "»", "", "§", fake(17)).Replace(s)
+}
 
 func FuzzRedact(f *testing.F) {
 	for _, text := range slices.Concat(secrets, harmlessTexts) {

@@ -65,8 +65,15 @@ func isResourceName(s string) bool {
 
 // isScrambled recognises what a password generator makes: both cases, digits and signs, in no order.
 func isScrambled(s string) bool {
-	hasEveryClass := contains(s, isUpper) && contains(s, isLower) && contains(s, isDigit) && strings.ContainsAny(s, "!#$%^&*+")
-	return hasEveryClass && !strings.Contains(s, "${") && !strings.ContainsAny(s, "=.") && len(s) <= 32
+	if len(s) > 32 || !contains(s, isUpper) || !contains(s, isLower) || !contains(s, isDigit) || strings.Contains(s, "${") {
+		return false
+	}
+	if strings.ContainsAny(s, "!#$%^&*+") && !strings.ContainsAny(s, "=.") {
+		return true
+	}
+	// Code has the other signs too, but between words.
+	hasWord := slices.ContainsFunc(words(s), func(part string) bool { return len(part) >= 4 && consistsOf(part, isLetter) })
+	return len(s) >= 10 && strings.ContainsAny(s, "!#$%^&*+;<>?~(") && !hasWord && !isWords(s)
 }
 
 // isCacheKey recognises a name that has a word beside its hash, such as linux-node-3fa9c01b or uploads/3fa9c01b.png.
@@ -74,4 +81,24 @@ func isCacheKey(s string) bool {
 	parts := strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune("-_/.", r) })
 	isPlainWord := func(part string) bool { return len(part) >= 3 && consistsOf(part[1:], isLower) && isLetter(part[0]) }
 	return len(parts) >= 3 && slices.ContainsFunc(parts, isPlainWord) && (isLocation(s) || isID(parts[len(parts)-1]))
+}
+
+// isJumbled recognises random letters of both cases: they have more capitals and fewer vowels than a camelCase name.
+func isJumbled(s string) bool {
+	if len(s) < 12 || !consistsOf(s, isBase64) {
+		return false
+	}
+	var capitals, vowels, humps int
+	for i := range len(s) {
+		if oneOf(s[i], "aeiouAEIOU") {
+			vowels++
+		}
+		if isUpper(s[i]) {
+			capitals++
+		}
+		if isUpper(s[i]) && isLower(byteAt(s, i-1)) {
+			humps++
+		}
+	}
+	return humps >= 3 && 3*capitals >= len(s) && 10*vowels < 3*len(s)
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// findOnStandardInput finds what echo, printf or a here-string feeds to a command that reads a password.
+// findOnStandardInput finds what echo, printf, a here-string or an expect script feeds to a command that reads a password.
 func findOnStandardInput(text string) (found []match) {
 	for _, writer := range []string{"echo ", "printf ", "<<<"} {
 		for at := range occurrences(text, writer) {
@@ -22,6 +22,23 @@ func findOnStandardInput(text string) (found []match) {
 			if m, ok := fedValue(text, from); ok {
 				found = append(found, m)
 			}
+		}
+	}
+	return append(found, findAnswers(text)...)
+}
+
+// findAnswers finds the quoted text that a script sends right after it has waited for a password prompt.
+func findAnswers(text string) (found []match) {
+	for at := range occurrences(text, "expect") {
+		prompt, rest, _ := strings.Cut(text[at:min(len(text), at+bareLookahead)], "send")
+		quote := strings.IndexAny(rest, `"'`)
+		isPrompt := strings.Contains(prompt, "assword") || strings.Contains(prompt, "assphrase")
+		if !isPrompt || quote < 0 || !slices.Contains([]string{"", "--", "line("}, strings.TrimSpace(rest[:quote])) {
+			continue
+		}
+		v := readValue(text, at+len(prompt)+len("send")+quote+1, "")
+		if isFed(v.text) {
+			found = append(found, match{v.from, v.end(text), "password"})
 		}
 	}
 	return found
@@ -56,5 +73,10 @@ func fedValue(text string, at int) (match, bool) {
 		m.from += len(user) + 1
 		fed = password
 	}
-	return m, len(fed) >= 4 && consistsOf(strings.ReplaceAll(fed, `\n`, ""), isBare) && !isPlaceholder(fed) && !isProse(fed) && !namesACredential(fed)
+	return m, isFed(fed)
+}
+
+// isFed judges what a command is given as its password.
+func isFed(fed string) bool {
+	return len(fed) >= 4 && consistsOf(strings.ReplaceAll(fed, `\n`, ""), isBare) && !isPlaceholder(fed) && !isProse(fed) && !namesACredential(fed)
 }

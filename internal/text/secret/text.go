@@ -14,6 +14,7 @@ func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
 func isHex(c byte) bool    { return isDigit(c) || ('a' <= c && c <= 'f') || ('A' <= c && c <= 'F') }
 func isWide(c byte) bool   { return c >= 0x80 }
 func isSpace(c byte) bool  { return c == ' ' || c == '\t' }
+func isBlank(c byte) bool  { return isSpace(c) || c == '\r' || c == '\n' }
 func isWord(c byte) bool   { return isAlnum(c) || c == '_' || c == '-' }
 func isDotted(c byte) bool { return isWord(c) || c == '.' }
 func isBase64(c byte) bool { return isAlnum(c) || oneOf(c, "+/=") }

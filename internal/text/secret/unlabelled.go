@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"encoding/base64"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ func findUnlabelled(text string) (found []match) {
 		for at < len(text) && inLooseValue[text[at]] {
 			at++
 		}
-		if at-from < 8 || at-from > lookahead || !contains(text[from:at], isDigit) {
+		if at-from < 8 || at-from > lookahead || !contains(text[from+1:at], isUpperOrDigit) {
 			continue
 		}
 		if oneOf(text[from], "nrt") && byteAt(text, from-1) == '\\' {
@@ -25,7 +26,7 @@ func findUnlabelled(text string) (found []match) {
 			from += len(name) + 1
 			s = rest
 		}
-		if m := (match{from, from + len(s), "secret"}); standsForAccess(text, m) {
+		if m := (match{from, from + len(s), "secret"}); encodesSecret(text, m) || standsForAccess(text, m) {
 			found = append(found, m)
 		}
 	}
@@ -40,19 +41,41 @@ var inLooseValue = func() (table [256]bool) {
 	return table
 }()
 
-func standsForAccess(text string, m match) bool {
-	const reach = 160
+// accessReach is how far before a value a word may speak of access.
+const accessReach = 160
+
+// encodesSecret reports whether a value is the base64 of a text with a secret in it, or of user:password.
+func encodesSecret(text string, m match) bool {
 	s := text[m.from:m.to]
-	if len(s) < 8 || !contains(s, isLetter) || isVersion(s) {
+	if len(s) < 12 || len(s)%4 != 0 || !consistsOf(s, isBase64) {
+		return false
+	}
+	decoded, err := base64.StdEncoding.DecodeString(s)
+	plain := string(decoded)
+	if err != nil || !consistsOf(plain, func(c byte) bool { return isBlank(c) || (' ' < c && c < 0x7f) }) {
+		return false
+	}
+	if len(findInURLs(plain)) > 0 || len(findTokens(plain)) > 0 || len(findLabelled(plain)) > 0 {
+		return true
+	}
+	// Ids and cursors are encoded pairs too.
+	_, password, _ := strings.Cut(strings.TrimSpace(plain), ":")
+	lineStart, _ := lineAround(text, m.from)
+	return isFed(password) && mentions(text[max(lineStart, m.from-accessReach):m.from], "auth basic credential credentials")
+}
+
+func standsForAccess(text string, m match) bool {
+	s := text[m.from:m.to]
+	if len(s) < 8 || !contains(s, isLetter) || (!contains(s, isDigit) && !isJumbled(s)) || isVersion(s) {
 		return false
 	}
 	lineStart, _ := lineAround(text, m.from)
 	line := text[lineStart:m.from]
-	before := text[max(m.from-reach, 0):m.from]
+	before := text[max(m.from-accessReach, 0):m.from]
 	endsLine := oneOf(byteAt(text, m.to), "\x00\r\n")
 	isMixed := contains(s, isUpper) && contains(s, isLower)
 	isChosen := isMixed && isAlnum(s[0]) && !strings.ContainsAny(s, ".%?") && isChosenPassword(s, false)
-	// A record such as host:5432:user:password ends in it, and needs no sign.
+	// A record such as user:password ends in it, and needs no sign.
 	endsRecord := endsLine && byteAt(text, m.from-1) == ':' && isAlnum(byteAt(text, m.from-2))
 	isChosen = isChosen || (endsRecord && consistsOf(s, isAlnum) && isChosenPassword(s, true))
 	isEncodedKey := len(s) >= 16 && consistsOf(s, isBase64) && !isID(s) && hasGeneratedRun(s)

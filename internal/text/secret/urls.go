@@ -2,7 +2,7 @@ package secret
 
 import "strings"
 
-// webhooks are the addresses whose remaining path is the credential.
+// webhooks are the addresses whose remaining path is the credential. Each has "hook" in it.
 var webhooks = []string{
 	"hooks.slack.com/services/", "hooks.slack.com/workflows/", "hooks.slack.com/triggers/",
 	"discord.com/api/webhooks/", "discordapp.com/api/webhooks/",
@@ -10,9 +10,10 @@ var webhooks = []string{
 	"/open-apis/bot/v2/hook/", "hooks.zapier.com/hooks/catch/",
 }
 
-// findInURLs finds webhooks and the credentials before a host. Query parameters are labelled values.
-func findInURLs(text string) []match {
-	var found []match
+func findWebhooks(text string) (found []match) {
+	if !strings.Contains(text, "hook") {
+		return nil
+	}
 	for _, address := range webhooks {
 		end := 0
 		for at := range occurrences(text, address) {
@@ -26,6 +27,12 @@ func findInURLs(text string) []match {
 			}
 		}
 	}
+	return found
+}
+
+// findInURLs finds webhooks and the credentials before a host. Query parameters are labelled values.
+func findInURLs(text string) []match {
+	found := findWebhooks(text)
 	for at := range occurrences(text, "://") {
 		if m, ok := userInfo(text[:min(len(text), at+lookahead)], at+len("://")); ok {
 			found = append(found, m)

@@ -137,11 +137,20 @@ func isCode(s string) bool {
 	if name != s {
 		return oneOf(s[len(name)], "([<{")
 	}
-	return strings.Contains(name, ".") || strings.Contains(name, "::")
+	return strings.Contains(name, "::") || (strings.Contains(name, ".") && (strings.Contains(name, "_") || !endsInNumber(name)))
+}
+
+// endsInNumber tells the likes of Blue.Door.19, which people choose, from fields such as user.pin2 and np.int64.
+func endsInNumber(s string) bool {
+	number := s[len(strings.TrimRight(s, "0123456789")):]
+	return len(number) >= 2 && !strutil.HasWord("16 32 64", number) && !mayBeLabel(s)
 }
 
 // isWords reports whether s reads as words, each with at most a digit or two at its end.
 func isWords(s string) bool {
+	if isJumbled(s) {
+		return false
+	}
 	parts := words(s)
 	short := 0
 	for _, word := range parts {
