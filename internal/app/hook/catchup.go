@@ -33,6 +33,8 @@ const (
 type transcriptNote struct {
 	Host string `json:"host"`
 	Path string `json:"path"`
+	// Session is set where the file is a store that holds other conversations too.
+	Session string `json:"session,omitempty"`
 	// First is when a hook first named the transcript, by the system's clock.
 	First time.Time `json:"first"`
 	// Named means that the hook was given this workspace, and did not find it by the folder.
@@ -45,10 +47,16 @@ func (r *run) followTranscript() error {
 	if r.agent.CatchUp == nil || !filepath.IsAbs(e.Transcript) {
 		return nil
 	}
-	base := privatePath(r.home().Workspace, transcriptsDir, event.SourceID(r.Host, e.Transcript))
+	session := ""
+	if r.agent.Database != nil && !r.agent.IsChat() {
+		session = e.Step.Session
+	}
+	base := privatePath(r.home().Workspace, transcriptsDir, event.SourceID(r.Host, e.Transcript+session))
 	now := time.Now()
 	if info, err := os.Stat(base + noteSuffix); err != nil || info.Size() == 0 {
-		content, err := json.Marshal(transcriptNote{Host: r.Host, Path: e.Transcript, First: now.UTC().Truncate(time.Second), Named: r.Workspace != ""})
+		content, err := json.Marshal(transcriptNote{
+			Host: r.Host, Path: e.Transcript, Session: session, First: now.UTC().Truncate(time.Second), Named: r.Workspace != "",
+		})
 		if err := errors.Join(err, os.MkdirAll(filepath.Dir(base), 0o777), overwrite(base+noteSuffix, content)); err != nil {
 			return err
 		}
@@ -136,6 +144,7 @@ func (f Followed) request() (request ingest.Request) {
 			request.Paths = append(request.Paths, path)
 		}
 	}
+	request.Session = note.Session
 	request.OwnOnly = !note.Named && !agent.IsChat()
 	if agent.IsChat() {
 		// Its store holds months of chats, and says less than a hook does of who wrote a message.

@@ -60,6 +60,8 @@ type batch struct {
 	shown    []string
 	endings  []*spool.Ending
 	attempts []event.Event
+	// listed holds the calls of each transcript that name has read.
+	listed map[string][]listedCall
 }
 
 func (b *batch) skip(source, reason string) {
@@ -96,6 +98,9 @@ func (b *batch) take(name string) error {
 			b.skip(s.ID, "its exit status is not in "+item.Rollout)
 			return nil
 		}
+	}
+	if item.NamedIn != nil && !b.name(s, *item.NamedIn) {
+		return nil
 	}
 	// OpenClaw reports a call twice, and a hook may be set up in two settings files.
 	if id := s.EventID(); !b.seen[id] {

@@ -56,6 +56,8 @@ func (r *run) record() (err error) {
 	case e.Moment == hookio.Prompt && r.typedByUser() && !r.scripted():
 		s.Before = r.conversation.Said
 		err = r.queue(spool.Item{Step: &s})
+	case e.Unnamed && r.finishedCall():
+		err = r.queue(spool.Item{Step: &s, NamedIn: &spool.Transcript{Host: r.Host, Path: e.Transcript}})
 	case e.Moment == hookio.Remark && s.Text != "", e.Moment == hookio.Reset, r.finishedCall():
 		err = r.queue(spool.Item{Step: &s, Rollout: e.Rollout})
 	case e.Moment == hookio.Prompt || e.Moment == hookio.AfterCall:

@@ -15,7 +15,12 @@ import (
 
 // codingAgent plans for a host that has a Setup.
 func (p *Plan) codingAgent() error {
-	hooks := &settings{plan: p, path: filepath.Join(p.home, p.agent.Setup.HooksFile), purpose: "hone's hooks"}
+	hooks := p.hookSettings(p.home)
+	if own := p.agent.Setup.OwnHooks; own != nil {
+		if err := p.provide(filepath.Join(p.home, p.agent.Setup.HooksFile), hooks.purpose, own(p.Binary)); err != nil {
+			return err
+		}
+	}
 	if p.request.Remove {
 		return p.leaveCodingAgent(hooks)
 	}
@@ -36,6 +41,15 @@ func (p *Plan) codingAgent() error {
 	return hooks.err
 }
 
+// hookSettings returns the settings that list the host's hooks. They are empty where hone has a file to itself.
+func (p *Plan) hookSettings(home string) *settings {
+	hooks := &settings{plan: p, purpose: "hone's hooks", comments: p.agent.Setup.AllowsComments}
+	if p.agent.Setup.OwnHooks == nil {
+		hooks.path = filepath.Join(home, p.agent.Setup.HooksFile)
+	}
+	return hooks
+}
+
 func (p *Plan) skillDirs() []string {
 	dirs := []string{personal.SkillsDir(p.agent)}
 	home, _ := os.UserHomeDir()
@@ -54,6 +68,9 @@ func (p *Plan) leaveCodingAgent(hooks *settings) error {
 			removeHook(hooks, own)
 		}
 	}
+	if _, root := hooks.read(hooks.path); p.agent.Setup.FlatHooks && len(root.Children()) == 1 {
+		hooks.remove(versionKey)
+	}
 	if shifted && p.agent.Setup.AfterHooksMove != "" {
 		p.todo("%s", p.agent.Setup.AfterHooksMove)
 	}
@@ -69,19 +86,23 @@ func (p *Plan) unlinkSkills(dir string) {
 }
 
 func (p *Plan) adviseOnCodingAgent(hooks *settings) {
-	file, _ := hooks.read(hooks.path)
-	if file == nil {
+	path := filepath.Join(p.home, p.agent.Setup.HooksFile)
+	file, err := p.open(path, hooks.purpose)
+	if err != nil || hooks.err != nil {
 		return
 	}
-	start := p.ownHooks(hooks, "SessionStart")[0]
-	p.Todo = append(p.Todo, p.agent.Setup.Advise(host.Installed{
-		Home:         p.home,
-		HooksPath:    hooks.path,
-		Binary:       shell.Path(p.Binary),
-		Workspace:    shell.Path(p.Workspace),
-		Changed:      file.changed(),
-		Setting:      func(key string) string { return hooks.get(key).Raw() },
-		StartGroup:   start.group,
-		StartHandler: start.handler,
-	})...)
+	installed := host.Installed{
+		Home:      p.home,
+		HooksPath: path,
+		Binary:    shell.Path(p.Binary),
+		Workspace: shell.Path(p.Workspace),
+		Changed:   file.changed(),
+		Setting:   func(key string) string { return hooks.get(key).Raw() },
+	}
+	if wanted := p.agent.Setup.Hooks; len(wanted) > 0 {
+		start := p.ownHooks(hooks, wanted[0].Event)[0]
+		installed.StartGroup = start.group
+		installed.StartHandler = start.handler
+	}
+	p.Todo = append(p.Todo, p.agent.Setup.Advise(installed)...)
 }

@@ -13,6 +13,13 @@ import (
 // hookSeconds is far more than a hook takes. Codex allows SessionEnd less.
 const hookSeconds, endSeconds = 5, 3
 
+const (
+	// versionKey is the setting that a file of flat hooks must have.
+	versionKey = "version"
+	// neverFails ends the command for a host that fails closed, in sh and in PowerShell.
+	neverFails = "; exit 0"
+)
+
 type hookGroup struct {
 	Matcher string        `json:"matcher,omitempty"`
 	Hooks   []hookHandler `json:"hooks"`
@@ -26,7 +33,15 @@ type hookHandler struct {
 	ContextLimit *int `json:"additionalContextLimit,omitempty"`
 }
 
+// flatHandler stands in the place of a group.
+type flatHandler struct {
+	Command string `json:"command"`
+	Matcher string `json:"matcher,omitempty"`
+	Timeout int    `json:"timeout"`
+}
+
 // hookPlace is where a handler stands in a host's settings. group and handler are positions in lists.
+// A flat handler has only the first.
 type hookPlace struct{ event, group, handler string }
 
 func (h hookPlace) groupPath(more ...string) []string {
@@ -34,11 +49,20 @@ func (h hookPlace) groupPath(more ...string) []string {
 }
 
 func (h hookPlace) handlerPath(more ...string) []string {
+	if h.handler == "" {
+		return h.groupPath(more...)
+	}
 	return append(h.groupPath("hooks", h.handler), more...)
 }
 
 func (p *Plan) addHooks(hooks *settings) {
 	command := shell.Path(p.Binary) + " hook " + p.Host
+	if p.agent.Setup.FailsClosed {
+		command += neverFails
+	}
+	if p.agent.Setup.FlatHooks && hooks.get(versionKey) == nil {
+		hooks.set(1, versionKey)
+	}
 	for _, wanted := range p.agent.Setup.Hooks {
 		event := wanted.Event
 		handler := hookHandler{Type: "command", Command: command, Timeout: hookSeconds}
@@ -48,10 +72,15 @@ func (p *Plan) addHooks(hooks *settings) {
 		if event == "SessionEnd" {
 			handler.Timeout = endSeconds
 		}
+		if p.agent.Setup.TimeoutsInMillis {
+			handler.Timeout *= 1000
+		}
 		group := hookGroup{Matcher: wanted.Matcher, Hooks: []hookHandler{handler}}
 		// Codex trusts hooks by position, so hone's goes last and is then updated where it stands.
 		own := p.ownHooks(hooks, event)
-		if len(own) == 0 {
+		if len(own) == 0 && p.agent.Setup.FlatHooks {
+			hooks.add(flatHandler{command, wanted.Matcher, handler.Timeout}, "hooks", event)
+		} else if len(own) == 0 {
 			hooks.add(group, "hooks", event)
 		}
 		for _, at := range own {
@@ -97,6 +126,9 @@ func widenMatcher(hooks *settings, at hookPlace, tools []string, group hookGroup
 // hooksWhere returns the places of an event's handlers whose command passes a test.
 func hooksWhere(hooks *settings, event string, test func(command string) bool) (places []hookPlace) {
 	for _, group := range hooks.get("hooks", event).Children() {
+		if test(group.Get("command").Text()) {
+			places = append(places, hookPlace{event: event, group: group.Key})
+		}
 		for _, handler := range group.Get("hooks").Children() {
 			if test(handler.Get("command").Text()) {
 				places = append(places, hookPlace{event, group.Key, handler.Key})
@@ -110,7 +142,7 @@ func hooksWhere(hooks *settings, event string, test func(command string) bool) (
 func (p *Plan) ownHooks(hooks *settings, event string) []hookPlace {
 	program := regexp.MustCompile(`^('[^']*/hone[^/']*'|([A-Za-z]:|/)?"[^"]*/hone[^/"]*"|([^\s;&|]*/)?hone[^\s/;&|]*)$`)
 	return hooksWhere(hooks, event, func(command string) bool {
-		word, callsHook := strings.CutSuffix(command, " hook "+p.Host)
+		word, callsHook := strings.CutSuffix(strings.TrimSuffix(command, neverFails), " hook "+p.Host)
 		// The first release put a whole path in double quotes on Windows.
 		written := []string{shell.Path(p.Binary), shell.Path(p.receipt.Binary), `"` + filepath.ToSlash(p.receipt.Binary) + `"`}
 		return callsHook && (slices.Contains(written, word) || program.MatchString(word))

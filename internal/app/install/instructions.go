@@ -18,6 +18,9 @@ const linkPurpose = "the link to the personal workspace"
 // linkInstructions makes the host's user-level instructions lead to the personal workspace.
 // previous is the workspace of an earlier install, if any.
 func (p *Plan) linkInstructions(previous string) error {
+	if p.agent.Setup.GuidanceByHook {
+		return nil
+	}
 	path := personal.Instructions(p.agent)
 	rules := filepath.Join(p.Workspace, change.Agents)
 	var lines []string
@@ -50,6 +53,9 @@ func (p *Plan) linkInstructions(previous string) error {
 }
 
 func (p *Plan) unlinkInstructions() error {
+	if p.agent.Setup.GuidanceByHook {
+		return nil
+	}
 	for _, name := range p.agent.Setup.Instructions {
 		path := filepath.Join(p.home, name)
 		target, _ := os.Readlink(path)

@@ -20,8 +20,14 @@ func (r *receipt) outdated() string {
 	if agent.Setup == nil {
 		return outdatedPlugin(r.Home)
 	}
+	if own := agent.Setup.OwnHooks; own != nil {
+		path := filepath.Join(r.Home, agent.Setup.HooksFile)
+		if installed, _ := os.ReadFile(path); !bytes.Equal(installed, own(r.Binary)) {
+			return path + " is missing, or is not the one of this release"
+		}
+	}
 	plan := &Plan{Host: r.Host, Binary: r.Binary, agent: agent, receipt: r}
-	hooks := &settings{plan: plan, path: filepath.Join(r.Home, agent.Setup.HooksFile)}
+	hooks := plan.hookSettings(r.Home)
 	for _, wanted := range agent.Setup.Hooks {
 		own := plan.ownHooks(hooks, wanted.Event)
 		for _, at := range own {

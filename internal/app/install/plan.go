@@ -125,7 +125,7 @@ func (p *Plan) advise() {
 	if strings.Contains(p.Binary, "go-build") {
 		p.todo("%s is a temporary build: put hone in a lasting place, and install again from there.", p.Binary)
 	}
-	if len(p.Steps) > 0 && !p.request.ReadsHistory {
+	if len(p.Steps) > 0 && !p.request.ReadsHistory && p.agent.History != nil {
 		p.todo("To learn from past conversations, run: hone ingest --host %s", p.Host)
 	}
 }

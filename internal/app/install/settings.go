@@ -26,6 +26,8 @@ type settings struct {
 	path, purpose string
 	// json5 allows comments and includes, as OpenClaw does.
 	json5 bool
+	// comments allows comments alone.
+	comments bool
 	// err is the first failure, after which reads find nothing and edits do nothing.
 	err error
 }
@@ -53,7 +55,7 @@ func (s *settings) fail(file string, err error) {
 }
 
 func (s *settings) read(path string) (*draft, *jsonedit.Node) {
-	if s.err != nil {
+	if s.err != nil || path == "" {
 		return nil, nil
 	}
 	file, err := s.plan.open(path, s.purpose)
@@ -66,7 +68,7 @@ func (s *settings) read(path string) (*draft, *jsonedit.Node) {
 	if err == nil && !root.IsObject() {
 		err = errors.New("it does not hold an object")
 	}
-	if err == nil && !s.json5 {
+	if err == nil && !s.json5 && !s.comments {
 		if syntax, bad := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); bad {
 			err = fmt.Errorf("line %d: the host reads only plain JSON: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), syntax)
 		}

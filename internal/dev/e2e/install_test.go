@@ -217,7 +217,7 @@ func TestNightlyJobGoesWithTheLastHost(t *testing.T) {
 func TestInstallChangesNothingOnBadInput(t *testing.T) {
 	t.Parallel()
 	s := newInstallHome(t)
-	assert.Contains(t, s.fails(2, "install", "cursor"), "openclaw, claude-code, codex")
+	assert.Contains(t, s.fails(2, "install", "emacs"), "openclaw, claude-code, codex")
 	s.fails(2, "install", "codex", "--nightly", "weekly")
 	s.fails(2, "install", "codex", "--switch-off", "memory")
 	for content, cause := range map[string]string{

@@ -33,6 +33,10 @@ type realHost struct {
 	model         *scriptedModel
 	// converse holds one new conversation.
 	converse func()
+	// settings names the host's files that an install may edit.
+	settings []string
+	// afterInstall does what an install leaves to the user.
+	afterInstall func()
 }
 
 func newRealHost(t *testing.T, name, program string) *realHost {
@@ -41,7 +45,8 @@ func newRealHost(t *testing.T, name, program string) *realHost {
 	}
 	s := withStandInCrontab(newFolder(t), filepath.Dir(program))
 	// The usual time limit would make the result depend on how busy the machine is.
-	return &realHost{sandbox: s.with("HONE_NOW=", "HONE_HOOK_TIMEOUT=4s", "DO_NOT_TRACK=1"), name: name, program: program, model: newScriptedModel(t)}
+	s = s.with("HONE_NOW=", "HONE_HOOK_TIMEOUT=4s", "DO_NOT_TRACK=1")
+	return &realHost{sandbox: s, name: name, program: program, model: newScriptedModel(t), afterInstall: func() {}}
 }
 
 func (h *realHost) run(args ...string) string {
@@ -64,41 +69,6 @@ func (h *realHost) occurs(want bool, request, text string) {
 	assert.Equal(h.t, want, strings.Contains(request, text), "whether the model received %q", text)
 }
 
-// learnsARule has a command fail in three conversations, and follows the lesson into the model's prompt and out again.
-func (h *realHost) learnsARule() {
-	t := h.t
-	for conversation := range 3 {
-		requests := h.model.during(h.converse, failingBuild, workingBuild)
-		require.Equal(t, 3, len(requests)) //nolint:testifylint // Len would print them.
-		h.occurs(true, requests[1], "missing required option --target")
-		h.occurs(true, requests[0], "hone-lessons")
-		h.hone("hook", h.name, "--flush")
-		if conversation > 0 {
-			h.occurs(true, requests[1], workingBuild) // The known fix comes with the failure at the latest.
-		}
-	}
-	h.hone("cycle")
-	proposals := ask[[]struct{ ID, Text, Target string }](h.sandbox, "proposals")
-	require.Len(t, proposals, 1, h.hone("patterns", "--all"))
-	rule := proposals[0]
-	require.Contains(t, rule.Text, workingBuild)
-	t.Logf("proposed for %s: %s", rule.Target, rule.Text)
-
-	// A proposal may be mentioned, or shown as a diff, but only an approved rule stands in its slot.
-	inForce := fmt.Sprintf("\n<!-- hone:%s -->\n- %s\n", rule.ID, rule.Text)
-	if strings.HasPrefix(rule.Target, "projects/") { // A hook delivers those, without their markers.
-		inForce = rule.Target + ":\n- " + rule.Text + "\n"
-	}
-	h.occurs(false, h.opening(), inForce)
-	h.hone("approve", rule.ID)
-	h.hone("pref", "set", "units", "metric, never furlongs")
-	request := h.opening()
-	assert.Equal(t, 1, strings.Count(request, inForce), "the rule is in the next request, once")
-	h.occurs(true, request, "never furlongs")
-	h.hone("revert", rule.ID, "--yes")
-	h.occurs(false, h.opening(), inForce)
-}
-
 func TestRealCodex(t *testing.T) {
 	for name, instructions := range map[string]string{"new user": "", "own instructions": "Sign off with a haiku.\n"} {
 		t.Run(name, func(t *testing.T) {
@@ -113,7 +83,7 @@ func TestRealCodex(t *testing.T) {
 			plan := ask[installPlan](h.sandbox, "install", "codex")
 			h.trustCodexHooks()
 			assert.NotContains(t, h.hone("install", "codex"), "/hooks")
-			h.learnsARule()
+			h.hone("pref", "set", "units", "metric, never furlongs")
 
 			for file, text := range map[string]string{
 				"skills/ship-site/SKILL.md": "---\nname: ship-site\ndescription: Ship the site.\n---\nShip it.\n",
@@ -124,7 +94,7 @@ func TestRealCodex(t *testing.T) {
 			h.run("mcp", "add", "hone", "--", binary, "mcp")
 			h.opening()
 			request := h.opening()
-			for _, loaded := range []string{instructions, "ship-site", "The midmost fact.", "mcp__hone"} {
+			for _, loaded := range []string{instructions, "ship-site", "The midmost fact.", "never furlongs", "mcp__hone"} {
 				h.occurs(true, request, loaded)
 			}
 			h.hone("uninstall", "codex")
@@ -139,6 +109,7 @@ func newRealClaudeCode(t *testing.T) *realHost {
 	h.sandbox = h.with("ANTHROPIC_BASE_URL="+strings.TrimSuffix(h.model.url, "/v1"), "ANTHROPIC_API_KEY=dummy",
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_AUTOUPDATER=1", "DISABLE_ERROR_REPORTING=1")
 	h.converse = func() { h.run("-p", "Build the site.", "--allowedTools", "Bash") }
+	h.settings = []string{"../.claude/settings.json", "../.claude/CLAUDE.md"}
 	return h
 }
 
@@ -168,13 +139,20 @@ func TestRealClaudeCodeImportsNoFileThatARuleNames(t *testing.T) {
 	assert.NotContains(t, request, "Never to be imported.")
 }
 
-// newRealCodex runs Codex against the scripted model, with hone installed and its hooks trusted.
-func newRealCodex(t *testing.T) *realHost {
+func newCodexWithoutHone(t *testing.T) *realHost {
 	h := newRealHost(t, "codex", *realCodex)
 	h.converse = func() { h.run("exec", "Build the site.") }
 	h.write("../.codex/config.toml", fmt.Sprintf(codexConfig, h.model.url))
+	h.settings = []string{"../.codex/hooks.json", "../.codex/AGENTS.md"}
+	h.afterInstall = h.trustCodexHooks
+	return h
+}
+
+// newRealCodex runs Codex against the scripted model, with hone installed and its hooks trusted.
+func newRealCodex(t *testing.T) *realHost {
+	h := newCodexWithoutHone(t)
 	h.hone("install", "codex")
-	h.trustCodexHooks()
+	h.afterInstall()
 	return h
 }
 
@@ -274,7 +252,8 @@ const openClawConfig = `{
 }
 `
 
-func TestRealOpenClaw(t *testing.T) {
+// newRealOpenClaw sets OpenClaw up against the scripted model. Its Gateway starts after the install.
+func newRealOpenClaw(t *testing.T) *realHost {
 	h := newRealHost(t, "openclaw", *realOpenClaw)
 	h.sandbox = h.with("OPENCLAW_DISABLE_BONJOUR=1", "OPENCLAW_NO_AUTO_UPDATE=1", "OPENCLAW_OFFLINE=1", "OPENCLAW_SKIP_CHANNELS=1")
 	free, err := net.Listen("tcp", "127.0.0.1:0")
@@ -284,17 +263,22 @@ func TestRealOpenClaw(t *testing.T) {
 	h.run("setup", "--baseline")
 	h.sandbox = h.in("../.openclaw/workspace")
 	require.NoError(t, os.Remove(h.path("BOOTSTRAP.md")))
-	h.write("build.sh", buildScript)
-	h.write("../skills/self-improving-agent/SKILL.md", "---\nname: self-improvement\ndescription: Keeps a diary of blunders.\n---\nLog them.\n")
-	h.hone("install", "openclaw", "--switch-off", "all")
-	h.startGateway()
-
+	h.settings = []string{"../openclaw.json"}
+	h.afterInstall = h.startGateway
 	conversations := 0
 	h.converse = func() {
 		conversations++
 		h.run("agent", "--agent", "main", "--session-id", fmt.Sprint("talk-", conversations), "-m", "Build the site.", "--json")
 	}
-	h.learnsARule()
+	return h
+}
+
+func TestRealOpenClaw(t *testing.T) {
+	h := newRealOpenClaw(t)
+	h.write("../skills/self-improving-agent/SKILL.md", "---\nname: self-improvement\ndescription: Keeps a diary of blunders.\n---\nLog them.\n")
+	h.hone("install", "openclaw", "--switch-off", "all")
+	h.startGateway()
+	h.opening()
 	assert.FileExists(t, h.path("memory/.hook-context.txt"))
 
 	h.hone("log", "correction", "Never build the site on a Friday, says my therapist", "--origin", "user", "--priority", "critical")
@@ -319,16 +303,24 @@ func (h *realHost) startGateway() {
 	gateway.Stdout = log
 	gateway.Stderr = log
 	require.NoError(h.t, gateway.Start())
+	stopped := make(chan struct{})
+	go func() {
+		_ = gateway.Wait()
+		close(stopped)
+	}()
 	h.t.Cleanup(func() {
 		_ = gateway.Process.Signal(os.Interrupt)
-		_ = gateway.Wait()
+		<-stopped
 		_ = log.Close()
 		if h.t.Failed() {
 			h.t.Log(h.read(log.Name()))
 		}
 	})
-	require.Eventually(h.t, func() bool {
-		written, _ := os.ReadFile(log.Name())
-		return strings.Contains(string(written), "[gateway] ready")
-	}, 10*time.Minute, time.Second)
+	for !strings.Contains(h.read(log.Name()), "[gateway] ready") {
+		select {
+		case <-stopped:
+			require.FailNow(h.t, "the Gateway stopped before it was ready")
+		case <-time.After(time.Second):
+		}
+	}
 }

@@ -40,7 +40,7 @@ func (h *realHost) servesAsModelCommand() {
 	h.model.say("Done.")
 	require.Equal(t, 1, len(sent)) //nolint:testifylint // Len would print them.
 	h.occurs(true, sent[0], "missing required option --target")
-	for _, shellTool := range []string{"\nexec_command\n", "\nBash\n"} {
+	for _, shellTool := range []string{"\nexec_command\n", "\nBash\n", "\nbash\n", "\nrun_shell_command\n"} {
 		h.occurs(false, sent[0], shellTool)
 	}
 	require.Len(t, answer.Proposals, 1, answer.Skipped)

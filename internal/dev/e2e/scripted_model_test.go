@@ -16,6 +16,9 @@ import (
 // each command of its script in turn, then gives its last words.
 type scriptedModel struct {
 	url string
+	// shellTool and writeTool are the host's names for them, in Chat Completions and Gemini's API.
+	// writeArguments is the layout of the second's arguments, given a path.
+	shellTool, writeTool, writeArguments string
 
 	mu       sync.Mutex
 	script   []string
@@ -25,7 +28,7 @@ type scriptedModel struct {
 }
 
 func newScriptedModel(t *testing.T) *scriptedModel {
-	m := &scriptedModel{words: "Done."}
+	m := &scriptedModel{words: "Done.", shellTool: "exec"}
 	server := httptest.NewServer(m)
 	t.Cleanup(server.Close)
 	m.url = server.URL + "/v1"
@@ -72,6 +75,8 @@ func (m *scriptedModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		m.respond(w, command)
 	case "messages":
 		m.message(w, command)
+	case geminiModel + ":streamGenerateContent":
+		m.generate(w, command)
 	default:
 		m.complete(w, command)
 	}
@@ -132,14 +137,34 @@ func (m *scriptedModel) respond(w io.Writer, command string) {
 	}
 }
 
-// complete speaks Chat Completions, as OpenClaw expects.
+// call returns the tool and the arguments for a command of the script.
+func (m *scriptedModel) call(command string) (tool, arguments string) {
+	if file, writes := strings.CutPrefix(command, writeFile); writes {
+		return m.writeTool, fmt.Sprintf(m.writeArguments, file)
+	}
+	return m.shellTool, fmt.Sprintf(`{"command":%q,"description":"Run it"}`, command)
+}
+
+const geminiModel = "gemini-2.5-flash"
+
+// generate speaks Gemini's API.
+func (m *scriptedModel) generate(w io.Writer, command string) {
+	part := fmt.Sprintf(`{"text":%q}`, m.words)
+	if command != "" {
+		tool, arguments := m.call(command)
+		part = fmt.Sprintf(`{"functionCall":{"name":%q,"args":%s}}`, tool, arguments)
+	}
+	fmt.Fprintf(w, `data: {"candidates":[{"content":{"role":"model","parts":[%s]},"finishReason":"STOP"}]}`+"\n\n", part)
+}
+
+// complete speaks Chat Completions, as most hosts expect.
 func (m *scriptedModel) complete(w io.Writer, command string) {
 	delta := fmt.Sprintf(`"content":%q`, m.words)
 	reason := "stop"
 	if command != "" {
 		reason = "tool_calls"
-		delta = fmt.Sprintf(`"tool_calls":[{"index":0,"id":"call%d","type":"function","function":{"name":"exec","arguments":%q}}]`,
-			m.calls, fmt.Sprintf(`{"command":%q}`, command))
+		tool, arguments := m.call(command)
+		delta = fmt.Sprintf(`"tool_calls":[{"index":0,"id":"call%d","type":"function","function":{"name":%q,"arguments":%q}}]`, m.calls, tool, arguments)
 	}
 	const chunk = `data: {"id":"c%d","object":"chat.completion.chunk","choices":[{"index":0,%s}]}` + "\n\n"
 	fmt.Fprintf(w, chunk, m.calls, `"delta":{"role":"assistant",`+delta+`}`)

@@ -100,7 +100,7 @@ func (p commandPayload) event(findExit ExitFinder) Event {
 		p.call(&e.Step)
 		p.outcome(&e, findExit)
 		if words, question := p.Response.Typed(); words != "" {
-			e.setRemark(p.Call, words, question)
+			e.SetRemark(p.Call, words, question)
 		}
 	case "PostToolUseFailure":
 		e.Moment = AfterCall
@@ -125,14 +125,14 @@ func (p commandPayload) event(findExit ExitFinder) Event {
 func (p commandPayload) refusal(e *Event) {
 	for _, call := range p.Batch {
 		if words := step.RefusalWords(call.Response.text()); words != "" {
-			e.setRemark(call.Call, words, step.ActionOf(call.Tool, call.Input).String())
+			e.SetRemark(call.Call, words, step.ActionOf(call.Tool, call.Input).String())
 			return
 		}
 	}
 }
 
-// setRemark gives the turn the id of the call that it answers, as the reader of transcripts does.
-func (e *Event) setRemark(call, words, before string) {
+// SetRemark gives the turn the id of the call that it answers, as the reader of transcripts does.
+func (e *Event) SetRemark(call, words, before string) {
 	e.Moment = Remark
 	e.Answerable = false
 	e.Step = step.Step{Kind: step.Turn, Session: e.Step.Session, Dir: e.Step.Dir, ID: call, Text: words, Before: before}

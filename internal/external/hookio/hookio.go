@@ -80,10 +80,29 @@ type Event struct {
 	Outcomes []transcript.Outcome
 	// Rollout is the file that will have the exit status of a call, if the event does not.
 	Rollout string
+	// Unnamed marks a call whose id only Transcript has.
+	Unnamed bool
 	// Said is the agent's last message.
 	Said string
 	// Reason is why the session ended.
 	Reason string
+}
+
+// SetPrompt makes the event a prompt, with which the host passes an answer on.
+func (e *Event) SetPrompt(text string) {
+	e.Moment = Prompt
+	e.Answerable = true
+	e.Step.Kind = step.Turn
+	e.Step.Text = text
+}
+
+// SetCall makes the event a call, in a host that takes advice only with a call's result.
+func (e *Event) SetCall(moment Moment, id string, action step.Action) {
+	e.Moment = moment
+	e.Answerable = moment == AfterCall
+	e.Step.Kind = step.Call
+	e.Step.ID = id
+	e.Step.Action = action
 }
 
 // Answer is what hone has to say. No answer can grant a permission.

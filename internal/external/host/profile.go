@@ -4,10 +4,12 @@ package host
 
 import (
 	"cmp"
+	"database/sql"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 
 	"hone/internal/external/hookio"
 	"hone/internal/external/transcript"
@@ -17,7 +19,7 @@ import (
 type Profile struct {
 	// Name is what users type, and Title what messages say.
 	Name, Title string
-	// Home returns the folder with the user's settings, which the variable HomeVar moves.
+	// Home returns the folder with the user's settings, and HomeVar is the variable that moves its conversations.
 	Home    func() string
 	HomeVar string
 	// Program is the command that starts it.
@@ -43,13 +45,17 @@ type Profile struct {
 	// ProjectSkills is the folder of a project in which it finds skills.
 	ProjectSkills string
 
-	// History lists the folders and files below home that hold conversations. They need not exist.
+	// History lists the folders and files that hold conversations. They need not exist.
+	// It is nil for a host whose conversations hone cannot read.
 	History func(home string) []string
 	// OwnsLine reports whether a line of that shape is from one of its transcripts.
 	OwnsLine func(transcript.Shape) bool
 	ReadLine transcript.LineReader
 	// PrepareReader, if set, tells a reader what the files beside a transcript say of its session.
 	PrepareReader func(r *transcript.Reader, path string)
+
+	// Database is set for a host that keeps conversations in SQLite. ReadLine reads its rows.
+	Database *Database
 
 	// ReadEvent reads the payload of a hook, and Answer lays the reply out as a JSON value.
 	ReadEvent func(io.Reader) (hookio.Event, error)
@@ -69,6 +75,13 @@ type Profile struct {
 	OneShot OneShot
 }
 
+// Database describes a host's SQLite file of conversations.
+type Database struct {
+	// FileName is its usual name, and Table a table by which it is recognised.
+	FileName, Table string
+	Open            func(*sql.DB) (transcript.Store, error)
+}
+
 // OneShot is a command that puts one prompt to a model, with no tools, hooks or saved session.
 type OneShot struct {
 	// Command returns the program and its arguments, given the host's home.
@@ -76,6 +89,10 @@ type OneShot struct {
 	// ArgumentBytes is the most that a prompt may hold, for a program that takes it as its last argument.
 	// It is zero for one that reads standard input.
 	ArgumentBytes int
+	// Env is added to the program's environment.
+	Env []string
+	// Files are written into the empty folder in which it runs, by their paths there.
+	Files map[string]string
 }
 
 // IsChat reports whether the host is a chat agent with a workspace of its own.
@@ -103,3 +120,10 @@ func HeadOnly(_ string, limit int) (head, tail int) { return limit, 0 }
 
 // OnlyTranscript is the CatchUp of a host that keeps a whole conversation in one file.
 func OnlyTranscript(transcript string) []string { return []string{transcript} }
+
+// FirstOf is the ProjectFiles of a host that loads only the first of some files that exists.
+func FirstOf(names ...string) func(exists func(string) bool) []string {
+	return func(exists func(string) bool) []string {
+		return []string{names[max(slices.IndexFunc(names, exists), 0)]}
+	}
+}

@@ -1,10 +1,24 @@
 package host
 
+// UncutFileCap is the cap on an instruction file for a host that loads any length: more crowds out the work.
+func UncutFileCap(string) int { return 40000 }
+
 // Setup says how hone is installed into a coding agent.
 type Setup struct {
-	// HooksFile is the JSON file in the host's home that lists hooks.
+	// HooksFile is the file in the host's home that has it call hone.
 	HooksFile string
-	Hooks     []Hook
+	// OwnHooks returns the whole of a HooksFile that is hone's alone, given hone's path.
+	// Without it HooksFile is JSON that the user edits too, and Hooks are added to it.
+	OwnHooks func(binary string) []byte
+	Hooks    []Hook
+	// FlatHooks means that HooksFile has "version": 1, and lists an event's handlers with no groups around them.
+	FlatHooks bool
+	// TimeoutsInMillis means that a handler's timeout is in milliseconds, not seconds.
+	TimeoutsInMillis bool
+	// FailsClosed means that the host blocks a call or a prompt whose hook cannot be run.
+	FailsClosed bool
+	// AllowsComments means that HooksFile may hold comments.
+	AllowsComments bool
 	// RejectsBOM means that the host cannot read HooksFile past a byte order mark.
 	RejectsBOM bool
 	// AfterHooksMove is what the user must do when taking hone's hooks out moved theirs up the list.
@@ -14,6 +28,8 @@ type Setup struct {
 	Instructions []string
 	// Imports means that a line such as @/path in those files loads another file.
 	Imports bool
+	// GuidanceByHook means that install leaves those files alone, and the hook at the start of a session gives all guidance.
+	GuidanceByHook bool
 	// FileCap returns the characters of an instruction file that it loads.
 	FileCap func(home string) int
 	// SharedSkills lists further folders, below the user's home, from which it loads skills.
@@ -41,6 +57,16 @@ type Installed struct {
 	Changed bool
 	// Setting returns a top-level value of the hooks file, as JSON.
 	Setting func(key string) string
-	// StartGroup and StartHandler are the positions of hone's SessionStart hook in the host's lists.
+	// StartGroup and StartHandler are the positions of the first of Hooks in the host's lists.
 	StartGroup, StartHandler string
+}
+
+// AdviseNewSession is the Advise of a host that needs nothing but a new session.
+func AdviseNewSession(title string) func(Installed) []string {
+	return func(installed Installed) []string {
+		if !installed.Changed {
+			return nil
+		}
+		return []string{"Start a new " + title + " session, which loads the hooks and the rules."}
+	}
 }

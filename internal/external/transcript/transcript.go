@@ -8,6 +8,7 @@ type Shape struct {
 	Type                                           string
 	Message, Payload, Event, TraceSchema, ParentID Present
 	SessionID, UUID, LeafUUID, MessageID, ID       Present
+	Data, ProjectHash                              Present
 }
 
 // ShapeOf returns the shape of a line, and false if it is no JSON object.

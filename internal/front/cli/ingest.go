@@ -22,7 +22,7 @@ import (
 func ingestCommand() command {
 	return command{
 		name: "ingest", args: "[PATH...]", run: runIngest, example: "ingest --host claude-code",
-		summary: "learn from Claude Code, Codex and OpenClaw transcripts, or from event lines; - is standard input",
+		summary: "learn from the transcripts of an agent, or from event lines; - is standard input",
 		flags: []cli.Flag{
 			text("host", "find the past conversations of `HOST` ("+join(known.Names())+"), and open the proposals that they support"),
 			&cli.IntFlag{Name: "days", Usage: "read only the conversations of the last `N` days; 0 is all", DefaultText: fmt.Sprintf("%d with --host alone, else all", ingest.HistoryDays)},

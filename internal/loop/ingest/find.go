@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"hone/internal/external/host/openclaw"
 	"hone/internal/problem"
 )
 
@@ -56,7 +55,7 @@ func (j *job) sources() (all []source, err error) {
 		default:
 			below := j.below(path)
 			if len(below) == 0 {
-				return nil, problem.Failed("%s holds no .jsonl file and no OpenClaw store", path).Next("a .learnings folder goes to `hone import`")
+				return nil, problem.Failed("%s holds no .jsonl file and no host's store", path).Next("a .learnings folder goes to `hone import`")
 			}
 			all = append(all, below...)
 		}
@@ -66,8 +65,15 @@ func (j *job) sources() (all []source, err error) {
 
 // history finds a host's transcripts, oldest first.
 func (j *job) history() (all []source, err error) {
+	if j.Host.History == nil {
+		return nil, problem.Failed("%w of %s: hone cannot read the past conversations that it keeps", ErrNoHistory, j.Host.Name).
+			Next("`hone install %s` has it learn from new ones", j.Host.Name)
+	}
 	root := j.Host.Home()
 	for _, place := range j.Host.History(root) {
+		if !strings.HasPrefix(place, root) { // The host keeps its data apart from its settings.
+			root = filepath.Dir(place)
+		}
 		info, err := os.Stat(place)
 		switch {
 		case err != nil:
@@ -112,5 +118,5 @@ func isTranscriptName(name string) bool {
 		return false
 	}
 	return strings.HasSuffix(name, ".jsonl") || strings.HasSuffix(name, compressedSuffix) ||
-		strings.Contains(name, ".jsonl.reset.") || name == openclaw.StoreName
+		strings.Contains(name, ".jsonl.reset.") || isStoreName(name)
 }

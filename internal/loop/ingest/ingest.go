@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"hone/internal/external/host"
-	"hone/internal/external/host/openclaw"
 	"hone/internal/external/transcript"
 	"hone/internal/loop/capture"
 	"hone/internal/model/step"
@@ -39,6 +38,8 @@ type Request struct {
 	Host  *host.Profile
 	// Since leaves out the conversations that ended before it.
 	Since time.Time
+	// Session, if set, is the only conversation that is read from a store.
+	Session string
 	// OwnOnly leaves out the conversations of other workspaces, as is always done with no Paths.
 	OwnOnly bool
 	// CallsOnly leaves out every turn, and the calls before Since. A later request still finds those.
@@ -118,8 +119,8 @@ func (j *job) read(s source) error {
 	if s.compressed() {
 		return j.readCompressed(s, file)
 	}
-	head := make([]byte, len(openclaw.StoreMagic))
-	if _, err := file.ReadAt(head, 0); err == nil && string(head) == openclaw.StoreMagic {
+	head := make([]byte, len(sqliteMagic))
+	if _, err := file.ReadAt(head, 0); err == nil && string(head) == sqliteMagic {
 		return j.readStore(s)
 	}
 	return j.readLines(s, file)

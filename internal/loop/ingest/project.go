@@ -91,9 +91,15 @@ func firstTrace(s source) projects.Trace {
 		if err != nil || reader.Dir != "" || lines.Number > detectionLines {
 			break
 		}
-		if shape, isObject := transcript.ShapeOf(text); isObject && known.OwnerOf(shape) != nil {
-			_, _ = reader.Read(text, known.OwnerOf(shape).ReadLine)
+		shape, _ := transcript.ShapeOf(text)
+		owner := known.OwnerOf(shape)
+		if owner == nil {
+			continue
 		}
+		if owner.PrepareReader != nil {
+			owner.PrepareReader(reader, s.path)
+		}
+		_, _ = reader.Read(text, owner.ReadLine)
 	}
 	return traceOf(reader)
 }

@@ -163,8 +163,18 @@ func presetCommand(ctx context.Context, w *workspace.Workspace, profile *host.Pr
 	command := exec.CommandContext(ctx, path, words[1:]...)
 	// A program from npm needs the node that stands beside it.
 	command.Env = []string{"PATH=" + os.Getenv("PATH") + string(os.PathListSeparator) + filepath.Dir(path)}
-	command.Dir, err = os.MkdirTemp("", "hone-model-")
-	return command, err
+	command.Env = append(command.Env, profile.OneShot.Env...)
+	if command.Dir, err = os.MkdirTemp("", "hone-model-"); err != nil {
+		return nil, err
+	}
+	command.Env = append(command.Env, "PWD="+command.Dir) // Some hosts take their project from it.
+	for name, content := range profile.OneShot.Files {
+		file := filepath.Join(command.Dir, name)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(content), 0o600)); err != nil {
+			return nil, errors.Join(err, os.RemoveAll(command.Dir))
+		}
+	}
+	return command, nil
 }
 
 // lastLine is where a program says why it failed. Codex repeats the whole prompt before it.

@@ -28,6 +28,7 @@ type arguments struct {
 	Cmd         json.RawMessage `json:"cmd"`
 	Description string          `json:"description"`
 	FilePath    string          `json:"file_path"`
+	CamelPath   string          `json:"filePath"`
 	Notebook    string          `json:"notebook_path"`
 	Path        string          `json:"path"`
 	URL         string          `json:"url"`
@@ -36,6 +37,7 @@ type arguments struct {
 	Skill       string          `json:"skill"`
 	Action      string          `json:"action"`
 	Patch       string          `json:"input"`
+	PatchText   string          `json:"patchText"`
 }
 
 // ActionOf reads a host's name for a tool and the JSON that the tool was given.
@@ -45,13 +47,13 @@ func ActionOf(tool string, input []byte) Action {
 	_ = json.Unmarshal(input, &args)
 	line := cmp.Or(commandLine(args.Command), commandLine(args.Cmd))
 	switch {
-	case line != "" && named(tool, "bash exec shell exec_command shell_command local_shell powershell container.exec"):
+	case line != "" && named(tool, "bash exec shell exec_command shell_command run_shell_command local_shell powershell container.exec"):
 		return Action{Command: line, Purpose: args.Description}
 	case named(tool, "apply_patch"):
-		patch := cmp.Or(args.Patch, line, string(input))
+		patch := cmp.Or(args.Patch, args.PatchText, line, string(input))
 		return Action{Tool: tool, Input: filesAfter(" File: ", patch), MovesTo: filesAfter(" Move to: ", patch)}
 	}
-	return Action{Tool: tool, Input: cmp.Or(args.URL, args.Query, args.Pattern, args.FilePath, args.Notebook, args.Path, args.Skill, args.Action)}
+	return Action{Tool: tool, Input: cmp.Or(args.URL, args.Query, args.Pattern, args.FilePath, args.CamelPath, args.Notebook, args.Path, args.Skill, args.Action)}
 }
 
 // commandLine reads a line or a list of words, less the shell that a host wraps a line in.
@@ -82,7 +84,8 @@ func filesAfter(label, patch string) string {
 
 // Edits reports whether the tool is one that changes files.
 func (a Action) Edits() bool {
-	return named(a.Tool, "edit multiedit write notebookedit apply_patch str_replace_editor str_replace_based_edit_tool write_file edit_file")
+	return named(a.Tool, "edit multiedit write notebookedit apply_patch str_replace_editor str_replace_based_edit_tool write_file edit_file "+
+		"replace create strreplace delete")
 }
 
 // Files lists the files that an edit tool changes. It is empty for any other call.

@@ -15,6 +15,7 @@ var declinedOpenings = []string{
 	"Command blocked by PreToolUse hook", "Tool call blocked", "Sibling tool call errored", "Cancelled: parallel tool call",
 	"exec command rejected by user", "patch rejected by user", "aborted by user", "Skipped due to queued user message",
 	"exec denied", "Exec denied", "Approval required", "[openclaw] missing tool result",
+	"Operation aborted", "Tool execution was blocked",
 }
 
 // Unwrap takes what the host and hone added off a call's output, and finds out whether the call was declined.
@@ -34,7 +35,7 @@ func (s *Step) Unwrap() {
 	case statesExit && s.Command != "":
 		s.Exit = exit
 		bare = rest
-	case blockedByHone || startsWithAny(strings.TrimPrefix(bare, "Error: "), declinedOpenings):
+	case blockedByHone || startsWithAny(strings.TrimPrefix(bare, "Error: "), declinedOpenings), strings.HasSuffix(bare, "Command aborted"):
 		s.Declined = true
 	}
 	s.Output = bare
@@ -82,7 +83,7 @@ func numberAfter(line, lead string) (int, bool) {
 
 // slipMessages are what editing and reading tools say when the agent has the text or the order of its calls wrong.
 var slipMessages = []string{
-	"string to replace", "old_string", "oldtext", "could not find the exact text", "could not find edits",
+	"string to replace", "old_string", "oldstring", "old_str", "oldtext", "could not find the exact text", "could not find edits",
 	"occurrences of the text", "no changes", "has not been read yet", "has been modified since",
 	"has been unexpectedly modified", "failed to find expected lines", "failed to find context", "invalid patch",
 	"invalid hunk", "eisdir", "exceeds maximum allowed", "beyond end of file",
@@ -90,7 +91,7 @@ var slipMessages = []string{
 
 // bookkeepingTools manage the agent's own plans, questions and processes.
 const bookkeepingTools = "todowrite todoread killshell killbash bashoutput taskoutput taskstop exitplanmode enterplanmode " +
-	"askuserquestion update_plan write_stdin process"
+	"askuserquestion update_plan write_stdin process write_todos update_todo report_intent ask_user question read_bash stop_bash"
 
 // Slip reports whether a failed call is only the agent fumbling with its host's own tools,
 // which tell it at once what to do and have nothing to teach about the work.

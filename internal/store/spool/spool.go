@@ -33,11 +33,19 @@ type Item struct {
 	Step *step.Step `json:"step,omitempty"`
 	// Rollout is where to look for the step's exit status, which its hook could not find yet.
 	Rollout string `json:"rollout,omitempty"`
+	// NamedIn is where to look for the step's id, which its hook was not given.
+	NamedIn *Transcript `json:"named_in,omitempty"`
 	// Shown lists proposals whose diffs an agent was given to show.
 	Shown []string `json:"shown,omitempty"`
 	Ended *Ending  `json:"ended,omitempty"`
 	// Stopped is a call that a guard stopped.
 	Stopped *Stopped `json:"stopped,omitempty"`
+}
+
+// Transcript is the file of a conversation, and the host that writes it.
+type Transcript struct {
+	Host string `json:"host"`
+	Path string `json:"path"`
 }
 
 // Stopped is an attempt, with the id that it has in the ledger.

@@ -10,7 +10,12 @@ import (
 	"hone/internal/external/host"
 	"hone/internal/external/host/claudecode"
 	"hone/internal/external/host/codex"
+	"hone/internal/external/host/copilot"
+	"hone/internal/external/host/cursor"
+	"hone/internal/external/host/gemini"
 	"hone/internal/external/host/openclaw"
+	"hone/internal/external/host/opencode"
+	"hone/internal/external/host/pi"
 	"hone/internal/external/transcript"
 	"hone/internal/model/change"
 	"hone/internal/model/config"
@@ -23,6 +28,11 @@ var Hosts = sync.OnceValue(func() []*host.Profile {
 		openclaw.Profile(),
 		claudecode.Profile(),
 		codex.Profile(),
+		gemini.Profile(),
+		opencode.Profile(),
+		pi.Profile(),
+		copilot.Profile(),
+		cursor.Profile(),
 	}
 })
 
@@ -82,7 +92,7 @@ func generic() *host.Profile {
 // OwnerOf returns the host whose transcripts have lines of a shape, or nil if it could be any.
 func OwnerOf(shape transcript.Shape) *host.Profile {
 	for _, profile := range Hosts() {
-		if profile.OwnsLine(shape) {
+		if profile.OwnsLine != nil && profile.OwnsLine(shape) {
 			return profile
 		}
 	}

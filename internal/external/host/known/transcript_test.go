@@ -117,6 +117,9 @@ func FuzzReader(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, owner := range Hosts() {
+			if owner.ReadLine == nil {
+				continue
+			}
 			reader := transcript.NewReader("s")
 			for line := range strings.Lines(text) {
 				found, _ := reader.Read([]byte(line), owner.ReadLine)
@@ -131,11 +134,14 @@ func FuzzReader(f *testing.F) {
 func TestEveryProfileIsComplete(t *testing.T) {
 	for _, profile := range Hosts() {
 		for name, value := range map[string]any{
-			"Title": profile.Title, "Home": profile.Home, "HomeVar": profile.HomeVar, "Loads": profile.Loads,
-			"LoadedPart": profile.LoadedPart, "History": profile.History, "OwnsLine": profile.OwnsLine,
-			"ReadLine": profile.ReadLine, "ReadEvent": profile.ReadEvent, "Answer": profile.Answer,
+			"Title": profile.Title, "Home": profile.Home, "Program": profile.Program, "Loads": profile.Loads,
+			"LoadedPart": profile.LoadedPart, "ReadEvent": profile.ReadEvent, "Answer": profile.Answer,
 		} {
 			assert.NotEmpty(t, value, "%s lacks %s", profile.Name, name)
+		}
+		if profile.History != nil {
+			assert.NotNil(t, profile.ReadLine, profile.Name)
+			assert.NotEmpty(t, profile.HomeVar, profile.Name)
 		}
 		assert.NotEqual(t, profile.IsChat(), profile.Setup != nil, "%s needs either OwnWorkspace or Setup", profile.Name)
 	}

@@ -201,16 +201,3 @@ func (p *payload) outcome(e *hookio.Event) {
 		s.Exit = cmp.Or(s.Exit, 1)
 	}
 }
-
-type answer struct {
-	Context string `json:"context,omitempty"`
-	Block   bool   `json:"block,omitempty"`
-	Reason  string `json:"reason,omitempty"`
-}
-
-func answerOf(_ hookio.Event, a hookio.Answer) any {
-	if a.Stop {
-		return answer{Block: true, Reason: a.Text}
-	}
-	return answer{Context: a.Text}
-}

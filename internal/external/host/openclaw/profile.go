@@ -7,7 +7,9 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
+	"strings"
 
+	"hone/internal/external/hookio"
 	"hone/internal/external/host"
 	"hone/internal/external/transcript"
 	"hone/internal/model/change"
@@ -36,8 +38,9 @@ func Profile() *host.Profile {
 		ReadLine:      readLine,
 		PrepareReader: new(sessionLists).prepare,
 		CatchUp:       host.OnlyTranscript,
+		Database:      &host.Database{FileName: StoreName, Table: "transcript_events", Open: openStore},
 		ReadEvent:     readEvent,
-		Answer:        answerOf,
+		Answer:        hookio.PluginAnswer,
 	}
 }
 
@@ -77,8 +80,10 @@ func ownsLine(has transcript.Shape) bool {
 	switch {
 	case bool(has.Payload):
 		return false
-	case bool(has.TraceSchema || has.ParentID):
+	case bool(has.TraceSchema):
 		return true
+	case bool(has.ParentID):
+		return !strings.Contains(has.Type, ".")
 	case has.Type == "session":
 		return bool(has.ID)
 	case has.Type == "message":
