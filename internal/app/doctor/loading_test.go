@@ -135,3 +135,10 @@ func TestCodexCountsTheBytesOfEveryFileDownToAFolder(t *testing.T) {
 		assert.Contains(t, findings[0].Detail, "that Codex loads of it, so these rules would be cut")
 	}
 }
+
+func TestANewFileThatWouldHideAnotherIsAWarning(t *testing.T) {
+	for _, target := range []string{"CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.override.md"} {
+		e := projectWith(t, "generic claude-code codex", files{"AGENTS.md": "a\n"})
+		assert.Contains(t, strings.Join(propose(t, e, target).Warnings, "\n"), "no longer loads AGENTS.md", target)
+	}
+}

@@ -68,7 +68,7 @@ func (r *run) callAt(p *place) guard.Call {
 	}
 	home, _ := os.UserHomeDir()
 	return guard.Call{
-		Command: r.untrimmed.Command, Writes: r.untrimmed.Files(), Dir: dir, Root: strings.TrimSuffix(dir, below), Home: home,
+		Command: r.untrimmed.POSIXCommand(), Writes: r.untrimmed.Files(), Dir: dir, Root: strings.TrimSuffix(dir, below), Home: home,
 		SinceEdit: r.readWork,
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -274,4 +275,26 @@ func TestInstalledSkillTeachesRealCommands(t *testing.T) {
 	}
 	s.hone("uninstall", "codex")
 	assert.NoDirExists(t, s.path(".codex/skills/hone-lessons"))
+}
+
+func TestASessionStartsTheCycleThatTheNightMissed(t *testing.T) {
+	t.Parallel()
+	s := newInstallHome(t)
+	s.with("HONE_NOW=2026-03-10T12:00:00Z").hone("install", "claude-code", "--nightly", "session")
+	log := filepath.Join(s.home, ".config", "hone", "cycle.log")
+	startSession := func(now string) {
+		s.with("HONE_NOW="+now, "HONE_HOOK_BACKGROUND=").claudeSession(now).send("SessionStart", hookFields{"source": "startup"})
+	}
+	startSession("2026-03-10T15:00:00Z")
+	assert.NoFileExists(t, log, "no night has passed")
+
+	startSession("2026-03-11T09:00:00Z")
+	require.Eventually(t, func() bool {
+		output, _ := os.ReadFile(log)
+		return strings.Contains(string(output), "Nothing is waiting for you.")
+	}, time.Minute, 100*time.Millisecond)
+
+	require.NoError(t, os.Remove(log))
+	startSession("2026-03-11T10:00:00Z")
+	assert.NoFileExists(t, log, "it has run today")
 }

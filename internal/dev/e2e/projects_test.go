@@ -193,3 +193,16 @@ func TestConversationsInWorkTreesThatAreGoneAreOneProject(t *testing.T) {
 
 	assert.Len(t, ask[[]struct{}](shop, "list", "--project", "shop"), 4)
 }
+
+func TestASharedRuleThatAnInstalledHostIgnoresIsReported(t *testing.T) {
+	t.Parallel()
+	home, _ := installedHome(t)
+	home.hone("install", "codex")
+	shop := home.repository("shop")
+	shop.commit("CLAUDE.md", "# Shop\n")
+	assert.Contains(t, home.try("approve", shop.proposeHere(installRule).ID, "--share").stderr, "Codex does not load CLAUDE.md")
+	assert.Contains(t, home.try("doctor").stdout, "in shop, Codex does not load CLAUDE.md")
+
+	require.NoError(t, os.Symlink("CLAUDE.md", shop.path("AGENTS.md")))
+	assert.NotContains(t, home.try("doctor").stdout, "does not load")
+}

@@ -18,6 +18,8 @@ type Action struct {
 	Input string `json:"input,omitempty"`
 	// MovesTo holds the new names of the files that a patch moves, as Input lists files. It is not stored.
 	MovesTo string `json:"-"`
+	// PowerShell means that Command is in that language. It is not stored.
+	PowerShell bool `json:"-"`
 	// Purpose is the agent's own few words on the call, where the host asks for them.
 	Purpose string `json:"purpose,omitempty"`
 }
@@ -48,7 +50,7 @@ func ActionOf(tool string, input []byte) Action {
 	line := cmp.Or(commandLine(args.Command), commandLine(args.Cmd))
 	switch {
 	case line != "" && named(tool, "bash exec shell exec_command shell_command run_shell_command local_shell powershell container.exec"):
-		return Action{Command: line, Purpose: args.Description}
+		return Action{Command: line, PowerShell: named(tool, "powershell"), Purpose: args.Description}
 	case named(tool, "apply_patch"):
 		patch := cmp.Or(args.Patch, args.PatchText, line, string(input))
 		return Action{Tool: tool, Input: filesAfter(" File: ", patch), MovesTo: filesAfter(" Move to: ", patch)}
@@ -80,6 +82,14 @@ func filesAfter(label, patch string) string {
 		}
 	}
 	return strings.Join(files, ", ")
+}
+
+// POSIXCommand is the command as hone's reader of shell lines needs it.
+func (a Action) POSIXCommand() string {
+	if a.PowerShell {
+		return shell.FromPowerShell(a.Command)
+	}
+	return a.Command
 }
 
 // Edits reports whether the tool is one that changes files.

@@ -58,6 +58,19 @@ func (e *Editor) patternsIn(agent *host.Profile, folder, created string) []strin
 	})
 }
 
+// HiddenBy lists the files that an agent loads now, and would not once a new file is there.
+func (e *Editor) HiddenBy(agent *host.Profile, created string) (hidden []string) {
+	for _, folder := range slices.Compact([]string{path.Dir(created), path.Dir(path.Dir(created))}) {
+		after := e.patternsIn(agent, folder, created)
+		for _, name := range e.patternsIn(agent, folder, "") {
+			if file := path.Join(folder, name); e.Has(file) && !slices.Contains(after, name) {
+				hidden = append(hidden, file)
+			}
+		}
+	}
+	return hidden
+}
+
 // FileOf is the first file that an agent loads in a folder, or else the first that it looks for.
 func (e *Editor) FileOf(agent *host.Profile, folder string) string {
 	patterns := e.patternsIn(agent, folder, "")

@@ -46,6 +46,14 @@ func Obstacles(w *workspace.Workspace, file string) (obstacles []Obstacle) {
 			Partial: len(ignoring) < len(agents) && agent.Name != w.Host.Name,
 		})
 	}
+	for _, agent := range agents {
+		for _, hidden := range w.Editor.HiddenBy(agent, file) {
+			obstacles = append(obstacles, Obstacle{
+				Cause:  "once " + file + " is there, " + agent.Title + " no longer loads " + hidden,
+				Remedy: "make it a link to " + hidden + " first, or choose another --target",
+			})
+		}
+	}
 	return obstacles
 }
 
