@@ -75,6 +75,7 @@ func TestARuleLandsWhereItIsLoadedOrHoneSaysSo(t *testing.T) {
 		{"an import serves both", "claude-code codex", files{"AGENTS.md": "a\n", ".claude/CLAUDE.md": "@../AGENTS.md\n"}, "AGENTS.md", "", ""},
 		{"a link serves both", "codex claude-code", files{"AGENTS.md": "-> CLAUDE.md", "CLAUDE.md": "c\n"}, "AGENTS.md", "", ""},
 		{"only .claude", "claude-code", files{".claude/CLAUDE.md": "c\n"}, ".claude/CLAUDE.md", "", ""},
+		{"CLAUDE.local.md hides AGENTS.md too", "claude-code", files{"AGENTS.md": "a\n", "CLAUDE.local.md": "l\n"}, "CLAUDE.md", "", ""},
 		{"a committed override", "codex", files{"AGENTS.md": "a\n", "AGENTS.override.md": "o\n"}, "AGENTS.override.md", "", ""},
 		{"a private override", "codex", files{"AGENTS.md": "a\n", "AGENTS.override.md": "o\n", ".gitignore": "*.override.md\n"},
 			"AGENTS.md", "Codex does not load AGENTS.md", ""},

@@ -21,6 +21,9 @@ type FileCap struct {
 // CapOf works out the cap for a file with some content.
 func (e *Editor) CapOf(name string, content []byte) FileCap {
 	limit := FileCap{Characters: e.Cap(name), size: utf8.RuneCount(content)}
+	if e.IsUserLevel != nil && e.IsUserLevel() {
+		return limit
+	}
 	for _, agent := range e.Agents() {
 		if agent.ProjectBytes == nil || !e.LoadedBy(agent, name) {
 			continue

@@ -25,6 +25,8 @@ type Editor struct {
 	Secrets *secret.Scanner
 	// FindAgents, if set, lists the coding agents that the files are for.
 	FindAgents func() []*host.Profile
+	// IsUserLevel, if set, reports whether hosts load the files as the user's own, and not as a project's.
+	IsUserLevel func() bool
 
 	loaded map[string]*versions
 	// pretended holds the files that a dry run has changed, and pretendedReverts the rules that it has reverted.

@@ -52,7 +52,7 @@ func (e *Editor) LoadedBy(agent *host.Profile, name string) bool {
 // patternsIn is what an agent would load in a folder once the file named by created is there.
 func (e *Editor) patternsIn(agent *host.Profile, folder, created string) []string {
 	return agent.ProjectFiles(func(name string) bool {
-		hidesFromTop := agent.PrefersClaudeFile && path.Base(name) == change.Claude && e.Has(name)
+		hidesFromTop := agent.PrefersClaudeFile && strings.HasPrefix(path.Base(name), "CLAUDE.") && e.Has(name)
 		name = path.Join(folder, name)
 		return hidesFromTop || name == created || e.Has(name)
 	})

@@ -81,7 +81,9 @@ func New(dir string, repo *gitrepo.Repo, settings config.Config, options Options
 	w.Index = index.New(filepath.Join(repo.PrivateDir(), "index", w.Ledger.FileName()+".sqlite"), w.Ledger, w.Lock)
 	w.Turns = turns.New(filepath.Join(repo.PrivateDir(), "turns", w.Ledger.FileName()+".jsonl"), w.Lock, w.Index.ForgottenEvents)
 	w.Projects = projects.NewRegistry(filepath.Join(repo.PrivateDir(), "projects", w.Ledger.FileName()+".json"), func(message string) { w.Warn(message) })
-	w.Editor = &guidance.Editor{Repo: repo, Dir: dir, Config: &w.Config, Host: profile, Secrets: secrets, FindAgents: w.codingAgents}
+	w.Editor = &guidance.Editor{Repo: repo, Dir: dir, Config: &w.Config, Host: profile, Secrets: secrets}
+	w.Editor.FindAgents = w.codingAgents
+	w.Editor.IsUserLevel = w.IsPersonalDir
 	return w, nil
 }
 

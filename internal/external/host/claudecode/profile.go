@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"hone/internal/external/hookio"
@@ -104,8 +105,9 @@ func advise(installed host.Installed) (todo []string) {
 }
 
 func projectFiles(exists func(string) bool) []string {
-	files := []string{change.Claude, ".claude/CLAUDE.md", "CLAUDE.local.md", ".claude/rules/*.md", ".claude/rules/*/*.md"}
-	if !exists(change.Claude) && !exists(".claude/CLAUDE.md") {
+	own := []string{change.Claude, ".claude/CLAUDE.md", "CLAUDE.local.md"}
+	files := slices.Concat(own, []string{".claude/rules/*.md", ".claude/rules/*/*.md"})
+	if !slices.ContainsFunc(own, exists) {
 		files = append(files, change.Agents)
 	}
 	return files
