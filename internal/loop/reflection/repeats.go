@@ -40,7 +40,8 @@ func (r standingRule) text() string {
 	if r.known != nil {
 		return r.known.Text
 	}
-	return strings.TrimLeft(strings.Split(r.file.Text, "\n")[r.line-1], "-*+ \t")
+	line := strings.Split(r.file.Text, "\n")[r.line-1]
+	return strings.TrimLeft(strings.ReplaceAll(line, "**", ""), "-*+ \t")
 }
 
 // activeRule finds one of hone's rules by its id.

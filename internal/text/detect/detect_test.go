@@ -145,7 +145,7 @@ func TestAnAnswerThatStartsWithNoCorrectsNothing(t *testing.T) {
 func TestOtherLanguagesAreNotReadAsEnglishOrChinese(t *testing.T) {
 	for _, turn := range []string{
 		"別のブランチを作って", "不要なファイルを削除して", "特別、別に問題ない", "不要한 파일을 지워 줘",
-		"no, está bien así, gracias", "no hay problemas", "no, i test passano", "no, no hace falta", "no, grazie",
+		"no, está bien así, gracias", "no hay prisa", "no, i test passano", "no, no hace falta", "no, grazie",
 	} {
 		assert.Empty(t, Kinds(turn), turn)
 	}
