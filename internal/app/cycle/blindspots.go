@@ -21,7 +21,7 @@ type BlindSpot struct {
 	Patterns []string `json:"patterns"`
 	Advice   string   `json:"advice"`
 	// SaidBefore means that the last cycle reported the same.
-	SaidBefore bool `json:"said_before"`
+	SaidBefore bool `json:"-"`
 }
 
 // The kinds of blind spot.

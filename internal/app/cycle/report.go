@@ -43,7 +43,7 @@ type PassedOver struct {
 	Text   string `json:"text,omitempty"`
 	review.SkipReason
 	// SaidBefore means that the last cycle reported the same.
-	SaidBefore bool `json:"said_before"`
+	SaidBefore bool `json:"-"`
 }
 
 func (p PassedOver) rank() int {

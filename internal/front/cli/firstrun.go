@@ -36,13 +36,17 @@ func runFirstInstall(c *call, request install.Request) error {
 		History: []firstrun.History{}, Findings: []firstrun.Finding{}, Proposed: []review.ProposalView{}, Next: []string{},
 		c: c, asks: c.installQuestions() != nil,
 	}
-	// The one question covers the nightly job, so it is planned only where that is asked.
-	if r.asks && request.Nightly == "" {
-		request.Nightly = install.Offered("")
-	}
 	var err error
 	if r.setup, err = firstrun.Prepare(request, c.options); err != nil {
 		return err
+	}
+	// The one question covers the nightly cycle, so it is planned only where that is asked. A schedule that exists stays.
+	isUnscheduled := request.Nightly == "" && r.setup.Plans[0].Nightly == install.NoScheduler
+	if r.asks && isUnscheduled && len(r.setup.Steps()) > 0 {
+		request.Nightly = install.Offered("")
+		if r.setup, err = firstrun.Prepare(request, c.options); err != nil {
+			return err
+		}
 	}
 	r.Hosts = r.setup.Plans
 	if c.Bool("dry-run") {
@@ -263,18 +267,13 @@ func (r *firstRun) noteNext(w *workspace.Workspace) error {
 
 func (r *firstRun) printEnd() {
 	c := r.c
-	var notes, todo []string
+	var notes, todo, offers []string
 	for _, plan := range r.Hosts {
 		notes = append(notes, plan.Notes...)
 		todo = append(todo, plan.Todo...)
-	}
-	var offers []string
-	for i, plan := range r.Hosts {
 		offers = append(offers, overlapOffers(plan)...)
-		if i == len(r.Hosts)-1 {
-			offers = append(offers, nightlyOffers(plan)...)
-		}
 	}
+	offers = append(offers, nightlyOffers(r.Hosts[0])...)
 	c.printInstallList("Notes:", notes)
 	c.printInstallList("Still to do:", todo)
 	c.printInstallList("Optional:", offers)
