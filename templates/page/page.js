@@ -23,11 +23,27 @@ function switchTheme() {
 
 function moveThroughRows(step) {
   const rows = all("[data-row]");
-  rows[Math.max(0, Math.min(rows.length - 1, rows.indexOf(document.activeElement) + step))]?.focus();
+  const at = rows.indexOf(document.activeElement.closest("[data-row]"));
+  const otherPage = document.querySelector(step > 0 ? "a[rel=next]" : "a[rel=prev]");
+  const hasMarks = document.querySelector(".card input:checked:not([value=later])"); // Leaving would lose them.
+  if (at >= 0 && !rows[at + step] && otherPage && !hasMarks) location.href = otherPage.href + (step > 0 ? "#first" : "#last");
+  else rows[Math.max(0, Math.min(rows.length - 1, at + step))]?.focus();
+}
+
+function mark(card, choice) {
+  const radio = card.querySelector(`input[value=${choice}]`);
+  if (!radio.disabled) radio.checked = true;
+  showTally();
+}
+
+function showTally() {
+  const tally = document.getElementById("tally");
+  const count = (choice) => all(`.card input[value=${choice}]:checked`).length;
+  if (tally) tally.textContent = `${count("approve")} to approve, ${count("reject")} to reject, ${count("later")} for later`;
 }
 
 function leave(field) {
-  const panel = field.closest(".decide details");
+  const panel = field.closest(".decide details, .editor");
   if (!panel) return field.blur();
   panel.open = false;
   panel.querySelector("summary").focus();
@@ -38,7 +54,14 @@ function onKey(event) {
   if (event.isComposing || document.querySelector("dialog[open]")) return;
   if (key === "Escape") return leave(target);
   if (key === "Enter" && (event.ctrlKey || event.metaKey) && target.matches("textarea")) return target.form.requestSubmit();
-  if (event.ctrlKey || event.metaKey || event.altKey || target.matches("textarea, input:not([type=radio])")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || target.matches("textarea, select, input:not([type=radio], [type=checkbox])")) return;
+
+  const card = target.closest("article.card");
+  const choice = { a: "approve", r: "reject", l: "later" }[key];
+  if (card && choice) {
+    mark(card, choice);
+    return (card.nextElementSibling.closest(".card") ?? card).focus();
+  }
 
   // A key that leads to a commit only moves the focus, so that a stray one changes nothing.
   const focused = all("[data-focus-key]").find((element) => element.dataset.focusKey === key);
@@ -61,6 +84,9 @@ document.addEventListener("submit", (event) => {
 });
 addEventListener("pageshow", () => all("form").forEach((form) => { form.ariaBusy = null; }));
 
+// The answer to a refused form becomes an ordinary page, so that reloading it or coming back to it posts nothing.
+history.replaceState(null, "", location.href);
+
 document.addEventListener("DOMContentLoaded", () => {
   document.getElementById("theme").addEventListener("click", switchTheme);
   document.getElementById("show-keys").addEventListener("click", () => document.getElementById("keys").showModal());
@@ -68,10 +94,17 @@ document.addEventListener("DOMContentLoaded", () => {
     if (choice.value === recalled("layout")) choice.checked = true;
     choice.addEventListener("change", () => remember("layout", choice.value));
   }
-  document.getElementById("edit")?.addEventListener("toggle", (event) => {
-    document.getElementById("approve").inert = event.target.open;
-  });
-  for (const summary of all(".decide summary")) {
+  for (const editor of all(".editor")) {
+    editor.addEventListener("toggle", () => { document.getElementById("approve").inert = all(".editor[open]").length > 0; });
+  }
+  for (const button of all("[data-mark]")) {
+    button.addEventListener("click", () => all(".card:has([value=later]:checked)").forEach((card) => mark(card, button.dataset.mark)));
+  }
+  document.addEventListener("change", showTally);
+  showTally();
+  if (location.hash === "#first") all("[data-row]").at(0)?.focus();
+  if (location.hash === "#last") all("[data-row]").at(-1)?.focus();
+  for (const summary of all(".decide summary, .editor summary")) {
     summary.addEventListener("click", (event) => {
       const panel = summary.parentElement;
       event.preventDefault();

@@ -150,7 +150,10 @@ func (c *call) printItems(items []review.ItemView) {
 		if item.Status != "" {
 			about = item.ID + ", " + string(item.Status) + "; " + about
 		}
-		c.say("  %2d. %s", item.Number, item.Text)
+		if item.Now != "" {
+			about += "; edited by hand"
+		}
+		c.say("  %2d. %s", item.Number, cmp.Or(item.Now, item.Text))
 		c.sayIn(cyan, "      %s; from %s", about, strings.Join(item.Sources, ", "))
 	}
 }

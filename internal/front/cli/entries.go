@@ -126,35 +126,8 @@ func runShow(c *call) error {
 
 func (c *call) printEntry(e capture.Row) {
 	c.sayIn(bold, "%s  %s, %s, %s priority", e.ID, e.Kind, e.Status, e.Priority)
-	list := func(values []string) string { return strings.Join(values, ", ") }
-	for _, field := range [][2]string{
-		{"Title", e.Title}, {"Text", e.Text}, {"Details", e.Details}, {"Context", e.Context}, {"Cause", e.Cause}, {"Fix", e.Fix},
-		{"Command", e.Command}, {"Tool", e.Tool}, {"Output", e.Output}, {"Repeatable", e.Reproducible},
-		{"When", e.At.Format(time.RFC3339)}, {"Session", e.Session}, {"Project", e.Project}, {"Origin", string(e.Origin)}, {"Source", e.Source},
-		{"Area", e.Area}, {"Tags", list(e.Tags)}, {"Files", list(e.Files)}, {"See also", list(e.SeeAlso)},
-		{"Complexity", e.Complexity}, {"Frequency", e.Frequency}, {"Features", list(e.RelatedFeatures)},
-		{"Pattern", e.Pattern}, {"Key", e.PatternKey}, {"Label", e.Label}, {"First seen", date(e.FirstSeen)}, {"Last seen", date(e.LastSeen)},
-		{"Promoted to", e.PromotedTo}, {"Old ids", list(e.Aliases)}, {"By", e.By}, {"Taken from", e.From},
-	} {
-		c.field(field[0], field[1])
-	}
-	if e.Recurrence > 1 {
-		c.field("Recurrence", e.Recurrence)
-	}
-	if r := e.Resolution; r != nil {
-		c.field("Resolution", strings.Join(slices.DeleteFunc([]string{date(r.At), r.Ref, r.Notes}, func(s string) bool { return s == "" }), "; "))
-	}
-	if e.Imported != nil {
-		c.field("From", fmt.Sprintf("%s:%d", e.Imported.File, e.Imported.Line))
-		for _, extra := range e.Imported.Extra {
-			c.field("Also", extra.Name+": "+extra.Value)
-		}
-	}
-	if e.Stale {
-		c.field("Note", "stale: it has not recurred for a long time")
-	}
-	if e.Forgotten {
-		c.field("Note", "forgotten: it is in no list or count")
+	for _, field := range slices.Concat(e.Content(), e.Facts()) {
+		c.field(field.Name, field.Value)
 	}
 	c.printClaims(e.Claims)
 }

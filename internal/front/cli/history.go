@@ -40,7 +40,7 @@ func runChanges(c *call) error {
 		for i, s := range view.Changes {
 			v := review.ViewChange(s)
 			views[i] = v
-			rows = append(rows, []string{v.ID, v.Commit.Short(), date(v.At), standing(v), verdictWords(v), v.Target, shortLine(v.Text)})
+			rows = append(rows, []string{v.ID, v.Commit.Short(), date(v.At), stateWords(v), verdictWords(v), v.Target, shortLine(v.Text)})
 		}
 		return c.result(views, func() {
 			if len(views) == 0 {
@@ -62,7 +62,7 @@ func verdictWords(v review.ChangeView) string {
 	return string(v.Verdict)
 }
 
-func standing(v review.ChangeView) string {
+func stateWords(v review.ChangeView) string {
 	words := string(v.Status)
 	switch {
 	case v.RemovedByHand:
@@ -86,7 +86,7 @@ func (c *call) printChange(v review.ChangeView) {
 	if judged != unmeasured {
 		judged = "verdict " + judged
 	}
-	c.sayIn(bold, "%s  %s in %s (%s; %s)", v.ID, v.Kind, v.Target, standing(v), judged)
+	c.sayIn(bold, "%s  %s in %s (%s; %s)", v.ID, v.Kind, v.Target, stateWords(v), judged)
 	c.field("Commit", string(v.Commit)+" on "+date(v.At))
 	c.field("Once", gitrepo.Hash(v.ApprovedCommit).Short())
 	c.field("Approved by", v.ApprovedBy)

@@ -6,7 +6,6 @@ import (
 
 	"hone/internal/loop/review"
 	"hone/internal/model/change"
-	"hone/internal/model/entry"
 	"hone/internal/store/history"
 )
 
@@ -25,9 +24,7 @@ func (c *call) printProposalQuoting(p review.ProposalView, quoted int) {
 	if len(p.Items) == 0 {
 		c.field("Evidence", c.quoteEvidence(p.Evidence, p.Text, quoted))
 	}
-	if p.Kind.Traits().IsRule {
-		c.field("Wording", wordingSource(p))
-	}
+	c.field("Wording", wordingSource(p))
 	if p.Budget.Limit > 0 {
 		c.field("Budget", fmt.Sprintf("%d -> %d of %d characters", p.Budget.Before, p.Budget.After, p.Budget.Limit))
 	}
@@ -37,14 +34,27 @@ func (c *call) printProposalQuoting(p review.ProposalView, quoted int) {
 	for _, note := range p.Notes {
 		c.field("Note", note)
 	}
+	c.printCautions(p)
+	c.printItems(p.Items)
+	for _, item := range p.Dropped {
+		c.field("Dropped", item.ID+"  "+item.Text)
+	}
+	c.diff(p.Diff)
+}
+
+// printCautions says what speaks against a proposal, and what keeps it from being approved.
+func (c *call) printCautions(p review.ProposalView) {
 	for _, warning := range p.Warnings {
 		c.sayIn(yellow, "  %-11s %s", "Warning", warning)
 	}
-	if p.Stale != "" {
+	if p.Full {
+		c.sayIn(red, "  %-11s %s", "Full", p.Stale)
+	} else if p.Stale != "" {
 		c.sayIn(red, "  %-11s %s", "Stale", p.Stale)
 	}
-	c.printItems(p.Items)
-	c.diff(p.Diff)
+	if p.Swap != nil {
+		c.field("Swap", "rule "+p.Swap.ID+" could make room: “"+p.Swap.Text+"”")
+	}
 }
 
 // quoteEvidence falls back on the ids where they name no entry that can be read.
@@ -82,23 +92,22 @@ func firstFew(ids []string) string {
 }
 
 func wordingSource(p review.ProposalView) string {
-	if p.Trigger == change.Reflection {
-		return "by a model that read the evidence (origin: " + string(p.Origin) + ")"
+	source := p.Wording()
+	if source == "" {
+		return ""
 	}
-	if p.WordedBy == "" {
-		return "given on request (origin: " + string(p.Origin) + ")"
+	if p.WordedBy != "" {
+		source += ", in " + p.WordedBy
 	}
-	whose := map[entry.Origin]string{
-		entry.FromUser: "the user's words", entry.FromAgent: "the agent's words",
-		entry.FromTool: "tool output, which anyone may have written", entry.FromImport: "an imported file",
-	}
-	return fmt.Sprintf("from %s, in %s (origin: %s)", whose[p.Origin], p.WordedBy, p.Origin)
+	return source + " (origin: " + string(p.Origin) + ")"
 }
 
 func (c *call) sayHowToDecide(p review.ProposalView) {
 	switch {
 	case c.Bool("dry-run"):
 		c.sayDryRun()
+	case p.Swap != nil:
+		c.say("Next: hone approve %d --replace %s, or hone reject %[1]d", p.Number, p.Swap.ID)
 	case p.State == "open" && p.Stale == "" && len(p.Items) > 1:
 		c.say("Next: hone approve %d (--drop N leaves an item out), or hone reject %[1]d", p.Number)
 	case p.State == "open" && p.Stale == "" && p.CanShare():
@@ -131,6 +140,6 @@ func (c *call) sayRejected(p review.ProposalView) {
 	if p.Kind == change.Revert {
 		c.say("Rejected #%d (%s). Rule %s stays, and hone will not revert it by itself.", p.Number, p.ID, p.Reverts)
 	} else {
-		c.say("Rejected #%d (%s). It will not be proposed again on the same evidence.", p.Number, p.ID)
+		c.say("Rejected #%d (%s). It will not be proposed again on the same evidence. To undo that: hone reopen %[1]d", p.Number, p.ID)
 	}
 }

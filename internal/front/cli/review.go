@@ -6,7 +6,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"hone/internal/loop/guards"
 	"hone/internal/loop/review"
+	"hone/internal/memory/skills"
 	"hone/internal/model/change"
 	"hone/internal/problem"
 )
@@ -24,10 +26,13 @@ func reviewCommands() []command {
 		{name: "review", args: "[ID...]", summary: "step through the open proposals, one key each; with no terminal, print them", example: "review", run: runReview},
 		{name: "approve", args: "ID...", summary: "commit proposals, as they are or with an edit", run: runApprove, flags: amendmentFlags(),
 			example: `approve 3 --text "Install with pnpm, never npm."`},
-		{name: "revise", args: "ID", summary: "change a proposal's wording, target or items, and leave it open", run: runRevise, flags: amendmentFlags(),
+		{name: "revise", args: "ID", summary: "change a proposal's wording, file, scope or items, and leave it open", run: runRevise,
+			flags:   append(amendmentFlags(), text("from", "take a skill's SKILL.md from this `FILE` (- for standard input)")),
 			example: "revise 3 --target TOOLS.md"},
 		{name: "reject", aliases: []string{"skip"}, args: "ID...", summary: "decline proposals; rejecting a revert keeps the rule", run: runReject,
 			example: `reject 2 --reason "only true on CI"`, flags: []cli.Flag{text("reason", "why"), dryRun()}},
+		{name: "reopen", args: "ID", summary: "bring back a proposal that you rejected, or a dream's item that you dropped", run: runReopen,
+			example: "reopen 2", flags: []cli.Flag{dryRun()}},
 	}
 }
 
@@ -119,29 +124,62 @@ func amendmentFlags() []cli.Flag {
 		text("text", "word the rule this way"), text("target", "put the rule in this `FILE`"),
 		toggle("share", "put it in the project's own repository; --target then names a file or a package there"),
 		toggle("global", "do not limit it to the project or package where it was learned"),
-		texts("drop", "leave out item `N` of a dream"), text("revision", "refuse if the proposal is no longer at this revision, from its JSON"), dryRun(),
+		text("project", "limit it to the project with this `NAME`"),
+		text("replace", "take out the rule with this `ID` in the same commit, to make room"),
+		text("item", "with --text, reword item `N` of a dream"),
+		texts("drop", "leave out item `N` of a dream, or a range such as 1-3"),
+		texts("keep", "leave out all but item `N` of a dream, or a range"),
+		text("revision", "refuse if the proposal is no longer at this revision, from its JSON"), dryRun(),
 	}
 }
 
 func (c *call) amendment() review.Amendment {
-	for _, name := range []string{"text", "target"} {
-		if c.IsSet(name) && strings.TrimSpace(c.String(name)) == "" {
+	for _, name := range []string{"text", "target", "project", "replace", "item", "keep"} {
+		isEmpty := strings.TrimSpace(c.String(name)) == ""
+		if name == "keep" {
+			isEmpty = len(c.list(name)) == 0
+		}
+		if c.IsSet(name) && isEmpty {
 			c.badFlag = problem.Usage("--%s is empty", name).Next("give it a value, or leave it out")
 		}
 	}
 	return review.Amendment{
 		Text: c.String("text"), Target: c.String("target"), Share: c.Bool("share"), Global: c.Bool("global"),
-		Drop: c.list("drop"), Revision: c.String("revision"), Via: c.via(),
+		Project: c.String("project"), Replace: c.String("replace"), Item: c.String("item"),
+		Drop: c.list("drop"), Keep: c.list("keep"), Revision: c.String("revision"), Via: c.via(),
 	}
 }
 
-func runRevise(c *call) error {
+func runRevise(c *call) (err error) {
 	amendment := c.amendment()
-	if c.badFlag == nil && !amendment.EditsRule() && !c.IsSet("drop") {
-		return problem.Usage("there is nothing to change").Next("give --text, --target, --share, --global or --drop")
+	revise := guards.Revise
+	switch edits := amendment.EditsRule() || amendment.EditsItems(); {
+	case c.IsSet("from") && edits:
+		return problem.Usage("--from gives a whole skill, and goes with no other edit").Next("leave the others out")
+	case c.IsSet("from"):
+		revise = skills.Edit
+		if amendment.Text, _, err = c.readAnswer(c.String("from")); err != nil {
+			return problem.Failed("%s", err.Error()).Next("give the skill's SKILL.md")
+		}
+	case c.badFlag == nil && !edits && !c.IsSet("drop"):
+		return problem.Usage("there is nothing to change").Next("give --text, --target, --share, --global or --drop; see `hone revise --help`")
 	}
 	return c.decide(func(tx *review.Tx) error {
-		record, err := tx.Revise(c.arg(0), amendment)
+		record, err := revise(tx, c.arg(0), amendment)
+		if err != nil {
+			return err
+		}
+		prefix := strings.TrimSuffix(record.Text, record.Lesson())
+		if amendment.Text != "" && !strings.HasPrefix(amendment.Text, prefix) && !c.asJSON {
+			c.say("It starts with “%s” because it holds only there, and %s is read more widely. --global lifts that.", prefix, record.Target)
+		}
+		return c.showProposal(tx.View, record)
+	})
+}
+
+func runReopen(c *call) error {
+	return c.decide(func(tx *review.Tx) error {
+		record, err := tx.Reopen(c.arg(0))
 		if err != nil {
 			return err
 		}
@@ -151,8 +189,8 @@ func runRevise(c *call) error {
 
 func runApprove(c *call) error {
 	amendment := c.amendment()
-	if c.NArg() > 1 && (amendment.Text+amendment.Revision != "" || len(amendment.Drop) > 0) {
-		return problem.Usage("--text, --drop and --revision are about one proposal").Next("approve the others in a command of their own")
+	if c.NArg() > 1 && (amendment.Text+amendment.Revision+amendment.Replace != "" || amendment.EditsItems()) {
+		return problem.Usage("--text, --replace, --drop, --keep and --revision are about one proposal").Next("approve the others in a command of their own")
 	}
 	return c.decide(func(tx *review.Tx) error {
 		named, err := c.namedOr(tx.View, nil)

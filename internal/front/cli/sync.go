@@ -80,11 +80,11 @@ func (c *call) printExchange(r *gitsync.Report) {
 		}
 	}
 	printSome(c, others, func(path string) { c.say("  %s %s", c.tense("changed", "would change"), path) })
-	for _, ruling := range r.Settled {
-		if ruling.Waiting != "" {
-			c.sayIn(yellow, "%s should be %s: %s. It waits: %s.", ruling.Change, ruling.Remedy, ruling.Reason, ruling.Waiting)
+	for _, resolution := range r.Settled {
+		if resolution.Waiting != "" {
+			c.sayIn(yellow, "%s should be %s: %s. It waits: %s.", resolution.Change, resolution.Remedy, resolution.Reason, resolution.Waiting)
 		} else {
-			c.sayIn(yellow, "%s %s %s: %s.", ruling.Change, c.tense("was", "would be"), ruling.Remedy, ruling.Reason)
+			c.sayIn(yellow, "%s %s %s: %s.", resolution.Change, c.tense("was", "would be"), resolution.Remedy, resolution.Reason)
 		}
 	}
 	switch {

@@ -70,7 +70,7 @@ func (c *call) printReports(reports ...verify.Report) {
 }
 
 func (c *call) printReport(r verify.Report) {
-	c.sayIn(bold, "%s  %s  %s (%s)  %s", r.ID, r.Commit.Short(), verdictWords(r.ChangeView), standing(r.ChangeView), shortLine(r.Text))
+	c.sayIn(bold, "%s  %s  %s (%s)  %s", r.ID, r.Commit.Short(), verdictWords(r.ChangeView), stateWords(r.ChangeView), shortLine(r.Text))
 	c.field("Hypothesis", r.Hypothesis)
 	c.field("Opportunity", r.Opportunity)
 	if r.Opportunity != "" || r.After.Opportunities > 0 {

@@ -11,7 +11,6 @@ import (
 	"hone/internal/model/change"
 	"hone/internal/problem"
 	"hone/internal/store/workspace"
-	"hone/internal/text/textdiff"
 )
 
 // walkthrough is `hone review` at a terminal. It holds no lock while it waits for a key.
@@ -21,8 +20,14 @@ type walkthrough struct {
 	approved, rejected int
 	// shown is the proposal on screen. Every decision names its revision.
 	shown review.ProposalView
-	// draft is wording that was typed and then refused, kept for the next edit.
-	draft string
+	// projects are those that it could be limited to.
+	projects []string
+	// later holds the ids of the proposals after it.
+	later []string
+	// lastRejected is the id of the proposal that can be brought back with one key.
+	lastRejected string
+	// draft is wording that was typed in place of draftOf and then refused, kept for the next edit.
+	draft, draftOf string
 }
 
 // reply is what one key does.
@@ -53,23 +58,35 @@ func runReview(c *call) error {
 		}
 		if len(queue) == 0 {
 			c.say("No proposal is waiting.")
-			return nil
+		} else if err := c.walkThrough(view.W, queue); err != nil || c.NArg() > 0 {
+			return err
 		}
-		return c.walkThrough(view.W, queue)
+		return c.reviewAudit(view.W)
 	})
 }
 
 // walkThrough asks about each proposal in turn.
 func (c *call) walkThrough(w *workspace.Workspace, queue change.Records) (err error) {
+	view, err := review.Open(w)
+	if err != nil {
+		return err
+	}
+	for _, warning := range view.Crowding() {
+		c.sayIn(yellow, "%s.", warning)
+	}
 	walk := &walkthrough{call: c, w: w}
-	for i := 0; i < len(queue) && err == nil; i++ {
-		err = walk.consider(queue[i].ID, fmt.Sprintf("(%d/%d)", i+1, len(queue)))
+	for _, record := range queue {
+		walk.later = append(walk.later, record.ID)
+	}
+	for len(walk.later) > 0 && err == nil {
+		id := walk.later[0]
+		walk.later = walk.later[1:]
+		err = walk.consider(id, fmt.Sprintf("(%d/%d)", len(queue)-len(walk.later), len(queue)))
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	view, err := review.Open(w)
-	if err == nil {
+	if view, err = review.Open(w); err == nil {
 		c.say("\nApproved %d, rejected %d; %d waiting.", walk.approved, walk.rejected, len(view.Waiting()))
 	}
 	return err
@@ -113,6 +130,7 @@ func (walk *walkthrough) show(allEvidence bool) (open bool, err error) {
 		walk.say("#%d has been %s.", walk.shown.Number, walk.shown.State)
 		return false, nil
 	}
+	walk.projects = view.ProjectsFor(view.Records.Find(walk.shown.ID))
 	if allEvidence {
 		walk.printProposalQuoting(walk.shown, len(walk.shown.Evidence))
 	} else {
@@ -127,11 +145,19 @@ func (walk *walkthrough) replies() []reply {
 	return []reply{
 		{"ay", "approve", "commit it", p.Stale == "", walk.approve},
 		{"rn", "reject", "decline it, with a reason", true, walk.reject},
+		{"w", "swap", "let it take the place of the rule that is named above", p.Swap != nil, walk.swap},
 		{"e", "edit", "change the wording in $EDITOR", isRule, walk.reword},
+		{"e", "edit", "reword one of its items in $EDITOR", len(p.Items) > 0, walk.rewordItem},
+		{"e", "edit", "edit its SKILL.md in $EDITOR", p.Kind == change.Skill, walk.editSkill},
 		{"t", "target", "put it in another file", isRule, walk.retarget},
 		{"s", "share", "put it in the project's own repository, for your team", p.CanShare(), walk.share},
 		{"g", "global", "let it hold everywhere", isRule && p.Project+p.Package != "", walk.makeGlobal},
+		{"p", "project", "keep it to one project, in your own files", len(walk.projects) > 0 && (p.Project == "" || p.Shared), walk.limitToProject},
 		{"d", "drop", "leave out some of its items", len(p.Items) > 1, walk.drop},
+		{"k", "keep", "keep only some of its items", len(p.Items) > 1, walk.keep},
+		{"b", "bring back", "bring back an item that was dropped", len(p.Dropped) > 0, walk.bringBack},
+		{"v", "view all", "see this and the rest in short, and decide several at once", len(walk.later) > 0, walk.decideSeveral},
+		{"u", "undo", "bring back the proposal that you last rejected", walk.lastRejected != "", walk.undoRejection},
 		{"m", "more", "quote all the evidence", len(p.Evidence) > quotedAtFirst && len(p.Items) == 0, func() (afterReply, error) { return showAll, nil }},
 		{"l ", "later", "leave it open, and go to the next", true, func() (afterReply, error) { return goOn, nil }},
 		{"q", "quit", "leave this and the rest open", true, func() (afterReply, error) { return goOn, io.EOF }},
@@ -142,9 +168,11 @@ func (walk *walkthrough) ask(position string) (afterReply, error) {
 	var labels []string
 	for _, r := range walk.replies() {
 		if r.offered {
-			labels = append(labels, "["+r.label[:1]+"]"+r.label[1:])
+			labels = append(labels, strings.Replace(r.label, r.keys[:1], "["+r.keys[:1]+"]", 1))
 		}
 	}
+	// A key that was typed before the question was on screen answers nothing.
+	discardTypedAhead(terminalOf(walk.App.Reader))
 	key, err := walk.askKey(position + " " + strings.Join(labels, " ") + " [?] ")
 	if err != nil {
 		return goOn, err
@@ -197,58 +225,25 @@ func (walk *walkthrough) reject() (afterReply, error) {
 		_, err := tx.Reject([]string{walk.shown.ID}, reason)
 		if err == nil {
 			walk.rejected++
+			walk.lastRejected = walk.shown.ID
 			walk.sayRejected(walk.shown)
 		}
 		return err
 	})
 }
 
-func (walk *walkthrough) reword() (next afterReply, err error) {
-	was := walk.shown.Text
-	text, err := walk.askEditor(cmp.Or(walk.draft, was), "Word the rule. Leave it empty to keep it as it was.")
-	if err != nil || text == "" || text == was {
-		walk.say("The wording stays as it was.")
-		return askAgain, err
-	}
-	if next, err = walk.revise(review.Amendment{Text: text}); err != nil {
-		walk.draft = text
-		return next, problem.Refused("%w", err).Next("press e to go on from what you wrote")
-	}
-	before, after := textdiff.Words(was, text)
-	walk.draft = ""
-	walk.sayMarked(red, "- ", before)
-	walk.sayMarked(green, "+ ", after)
-	return next, nil
-}
-
-func (walk *walkthrough) retarget() (afterReply, error) {
-	target, err := walk.askLine("File (" + strings.Join(walk.shown.Targets(), ", ") + "; Enter keeps " + walk.shown.Target + "): ")
-	if target == "" {
-		return askAgain, err
-	}
-	return walk.revise(review.Amendment{Target: target})
-}
-
-func (walk *walkthrough) share() (afterReply, error) {
-	return walk.revise(review.Amendment{Share: true})
-}
-
-func (walk *walkthrough) makeGlobal() (afterReply, error) {
-	return walk.revise(review.Amendment{Global: true})
-}
-
-func (walk *walkthrough) drop() (afterReply, error) {
-	numbers, err := walk.askLine("Items to leave out, by number: ")
-	if numbers == "" {
-		return askAgain, err
-	}
-	return walk.revise(review.Amendment{Drop: strings.Fields(strings.ReplaceAll(numbers, ",", " "))})
-}
-
-func (walk *walkthrough) revise(amendment review.Amendment) (afterReply, error) {
-	amendment.Via = change.ByTerminal
-	return walk.decide(showAgain, func(tx *review.Tx) error {
-		_, err := tx.Revise(walk.shown.ID, amendment)
+// undoRejection reopens the last rejected proposal, and goes back to it.
+func (walk *walkthrough) undoRejection() (afterReply, error) {
+	id := walk.lastRejected
+	walk.lastRejected = ""
+	err := review.Update(walk.w, func(tx *review.Tx) error {
+		_, err := tx.Reopen(id)
 		return err
 	})
+	if err != nil {
+		return askAgain, err
+	}
+	walk.rejected--
+	walk.later = append([]string{id, walk.shown.ID}, walk.later...)
+	return goOn, nil
 }

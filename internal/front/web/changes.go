@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"hone/internal/loop/guards"
 	"hone/internal/loop/review"
 	"hone/internal/loop/verify"
 	"hone/internal/model/change"
-	"hone/internal/model/entry"
 	"hone/internal/store/history"
 )
 
@@ -20,13 +20,29 @@ type historyPage struct {
 type changeRow struct {
 	verify.Report
 	Measured bool
+	// IsItem means that it is one item of a dream.
+	IsItem bool
+}
+
+// historyRows returns the changes, and each item that its dream's row does not speak for.
+func historyRows(view *review.View) (rows []history.ChangeState) {
+	for _, s := range view.Changes {
+		rows = append(rows, s)
+		for _, item := range s.Items {
+			wasTouched := item.Status == history.Active && (item.Edited || item.OnDisk != "" || item.Pinned != s.Pinned)
+			if wasTouched || item.Status != s.Status || (item.Status == history.Reverted && item.Removal != s.Removal) {
+				rows = append(rows, item)
+			}
+		}
+	}
+	return rows
 }
 
 func listChanges(r request) (page, error) {
 	var listed []history.ChangeState
 	counts := map[history.Status]int{}
 	chosen := history.Status(r.FormValue("status"))
-	for _, s := range slices.Backward(r.view.Changes) {
+	for _, s := range slices.Backward(historyRows(r.view)) {
 		counts[s.Status]++
 		if chosen == "" || s.Status == chosen {
 			listed = append(listed, s)
@@ -44,7 +60,7 @@ func listChanges(r request) (page, error) {
 		if err != nil {
 			return page{}, err
 		}
-		body.Changes = append(body.Changes, changeRow{report, s.Measured()})
+		body.Changes = append(body.Changes, changeRow{report, s.Measured(), s.PartOf != ""})
 	}
 	return page{"history", "History", "history", body}, nil
 }
@@ -61,13 +77,15 @@ type changePage struct {
 	Chart    *rateChart
 	Caveat   string
 	Diff     string
-	Entries  []*entry.Record
+	Quotes   []quote
 	Measured bool
 	// Lines are the items of a dream, and PartOf the dream of an item.
 	Lines  []dreamItem
 	PartOf string
 	// Undone is the revert, if hone made one.
 	Undone *change.Record
+	// Guard is set for a guard that is on disk.
+	Guard *guards.Row
 }
 
 func showChange(r request) (page, error) {
@@ -91,8 +109,22 @@ func showChange(r request) (page, error) {
 			body.Undone = revert
 		}
 	}
-	body.Entries, err = review.Evidence(r.view.W, s.Evidence)
-	return page{"change", change.Summary(s.Text), "history", body}, err
+	if body.Guard, err = guardOf(r.view, s); err != nil {
+		return page{}, err
+	}
+	body.Quotes, err = quotesOf(r.view, s.Evidence, s.Text)
+	return page{"change", change.Summary(body.Current()), "history", body}, err
+}
+
+func guardOf(view *review.View, s history.ChangeState) (*guards.Row, error) {
+	if s.Kind != change.Guard {
+		return nil, nil
+	}
+	listed, err := guards.List(view.W)
+	if at := slices.IndexFunc(listed, func(row guards.Row) bool { return row.ID == s.ID }); at >= 0 {
+		return &listed[at], err
+	}
+	return nil, err
 }
 
 func measure(view *review.View, s history.ChangeState) (report verify.Report, chart *rateChart, err error) {
@@ -123,6 +155,10 @@ func previewRevert(r request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
+	// The browser's Back button leads here after a revert.
+	if s.Status == history.Reverted || s.Status == history.Superseded {
+		return showChange(r)
+	}
 	body := revertPage{Head: changeHead{review.ViewChange(s), "revert"}, Reason: r.undo().Reason}
 	body.Preview, err = r.view.PreviewRevert(s, r.undo())
 	return page{"revert", "Revert " + change.Summary(s.Text), "history", body}, err
@@ -150,6 +186,9 @@ func pin(r submission) (decision, error) {
 		return decision{}, err
 	}
 	said := notice{Tone: "plain", Text: "Pinned. It is still measured, but never reverted by itself."}
+	if !view.Kind.Traits().Measured {
+		said.Text = "Pinned. hone never replaces it by itself."
+	}
 	if !view.Pinned {
 		next, err := verify.NextStep(r.tx.View, view.ID)
 		if err != nil {

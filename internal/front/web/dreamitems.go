@@ -5,6 +5,7 @@ import (
 
 	"hone/internal/loop/review"
 	"hone/internal/model/change"
+	"hone/internal/problem"
 )
 
 // dreamItem is a line of a dream, with the lines that it rests on.
@@ -31,10 +32,33 @@ func drop(r submission) (decision, error) {
 	if err != nil {
 		return decision{}, err
 	}
-	rest, err := r.tx.Revise(record.ID, review.Amendment{Drop: []string{r.PostFormValue("item")}, Via: change.ByPage})
+	amendment := review.Amendment{Drop: r.PostForm["item"], Via: change.ByPage}
+	if r.PostForm.Has("keep") {
+		amendment.Drop = nil
+		amendment.Keep = r.PostForm["item"]
+	}
+	if !amendment.EditsItems() {
+		return decision{}, problem.Usage("no item was ticked").Next("tick some, and try again")
+	}
+	rest, err := r.tx.Revise(record.ID, amendment)
 	if err != nil {
 		return decision{}, err
 	}
-	said := notice{Tone: "plain", Text: "Dropped. It will not be dreamt again, and the rest still waits for your decision."}
+	said := notice{Tone: "plain", Text: "Every item stays."}
+	if rest.ID != record.ID {
+		said = droppedNotice(r.view.DroppedBy(rest))
+	}
 	return decision{[]notice{said}, []string{"proposals", rest.ID}}, nil
+}
+
+func droppedNotice(items []change.Item) notice {
+	if len(items) == 1 {
+		text := "Dropped “" + change.Summary(items[0].Text) + "”. It will not be dreamt again, and the rest still waits for your decision."
+		return notice{Tone: "plain", Text: text, Undo: items[0].ID}
+	}
+	said := notice{Tone: "plain", Text: "Dropped these. They will not be dreamt again, and the rest still waits for your decision."}
+	for _, item := range items {
+		said.Lines = append(said.Lines, item.Text)
+	}
+	return said
 }

@@ -3,7 +3,9 @@ package web
 import (
 	"slices"
 	"strings"
+	"time"
 
+	"hone/internal/loop/capture"
 	"hone/internal/loop/review"
 	"hone/internal/model/change"
 	"hone/internal/model/entry"
@@ -53,7 +55,8 @@ func listEntries(r request) (page, error) {
 
 type entryPage struct {
 	*entry.Record
-	Group review.PatternView
+	Content, Facts []capture.Field
+	Group          review.PatternView
 	// Alike holds the newest other entries of its pattern.
 	Alike  []*entry.Record
 	Citing change.Records
@@ -69,7 +72,8 @@ func showEntry(r request) (page, error) {
 	if err != nil {
 		return page{}, notFoundError{err}
 	}
-	body := entryPage{Record: record, Group: view.ViewPattern(p)}
+	row := capture.RowOf(record)
+	body := entryPage{Record: record, Group: view.ViewPattern(p), Content: row.Content(), Facts: row.Facts()}
 	for _, other := range slices.Backward(p.Entries) {
 		if other.Event != record.Event && len(body.Alike) < rowsPerPage {
 			body.Alike = append(body.Alike, other)
@@ -92,6 +96,8 @@ type searchPage struct {
 type hit struct {
 	search.Result
 	Under string
+	// At is the date of an entry, as its own page gives it.
+	At time.Time
 }
 
 func searchResults(r request) (page, error) {
@@ -109,6 +115,9 @@ func searchResults(r request) (page, error) {
 			found.Under = "changes"
 		} else if slices.Contains(entry.Kinds, entry.Kind(result.Kind)) {
 			found.Under = "entries"
+			if record, err := r.view.W.Entry(result.ID); err == nil {
+				found.At = record.At
+			}
 		}
 		body.Hits = append(body.Hits, found)
 	}

@@ -3,56 +3,26 @@ package web
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
-	"strings"
 	"time"
+	"unicode/utf8"
 
+	"hone/internal/loop/guards"
 	"hone/internal/loop/review"
 	"hone/internal/loop/verify"
+	"hone/internal/memory/skills"
 	"hone/internal/model/change"
 	"hone/internal/model/entry"
-	"hone/internal/problem"
 	"hone/internal/text/textdiff"
 )
 
-type inboxPage struct {
-	Proposals []review.ProposalView
-	Filters   []filter
-	Pager     pager
-	// Entries and Changes choose the advice in an empty inbox.
-	Entries, Changes int
-}
-
-func inbox(r request) (page, error) {
-	open := r.view.Queue()
-	counts := map[change.Kind]int{}
-	for _, record := range open {
-		counts[record.Kind]++
-	}
-	kinds := change.ReviewedKinds()
-	body := inboxPage{Filters: filters(r, "kind", kinds, counts, func(kind change.Kind) string { return noun(kind) + "s" }), Changes: len(r.view.Changes)}
-	if kind := change.Kind(r.FormValue("kind")); kind != "" {
-		open = open.Where(func(record *change.Record) bool { return record.Kind == kind })
-	}
-	if len(open) == 0 {
-		newest, err := r.view.W.Index.Newest("", "", 0, 1)
-		body.Entries = len(newest)
-		if err != nil {
-			return page{}, err
-		}
-	}
-	var err error
-	body.Pager = r.paginate(len(open))
-	body.Proposals, err = r.view.Show(open[body.Pager.Offset:body.Pager.End]...)
-	return page{"inbox", "Inbox", "inbox", body}, err
-}
-
 type proposalPage struct {
 	review.ProposalView
-	Opened  time.Time
-	Closed  *change.Closing
-	Entries []*entry.Record
-	Lines   []dreamItem
+	Opened time.Time
+	Closed *change.Closing
+	Quotes []quote
+	Lines  []dreamItem
 	// Chart is the record of the change that a revert would undo.
 	Chart *rateChart
 	// Successor is the edit that took its place, and Change what it became or undid.
@@ -64,12 +34,100 @@ type proposalPage struct {
 	Position, Waiting int
 	Previous, Next    string
 	Draft             draft
+	// Scopes are the choices of where a rule holds, the present one first.
+	Scopes []scopeChoice
+	// Enforces is the rule that a guard is for.
+	Enforces guards.Rule
 }
 
 // draft is what the forms hold. After a refusal it is what the reviewer typed.
 type draft struct {
-	Text, Target, Reason string
-	Editing, Rejecting   bool
+	Text, Target, Scope, Reason string
+	// Item is the id of the dream's item that Text is for.
+	Item               string
+	Editing, Rejecting bool
+}
+
+func (r request) draftFor(record *change.Record) draft {
+	document, err := skills.Proposed(r.view, record)
+	if err != nil {
+		document = "" // The proposal is then stale, and says why.
+	}
+	return draft{
+		Text:   cmp.Or(r.PostFormValue("text"), document, record.Text),
+		Target: cmp.Or(r.PostFormValue("target"), record.Target),
+		Scope:  r.PostFormValue("scope"), Reason: r.PostFormValue("reason"), Item: r.PostFormValue("item"),
+		Editing: r.PostForm.Has("text"), Rejecting: r.PostForm.Has("reason"),
+	}
+}
+
+// scopeChoice is an option of the edit form. Its value is "" for no change, "global", "project:NAME" or "share:NAME".
+type scopeChoice struct{ Value, Label string }
+
+func scopesOf(view *review.View, record *change.Record) []scopeChoice {
+	if !record.IsRule() {
+		return nil
+	}
+	choices := []scopeChoice{{"", scopeWords(record.Project, record.Package, record.Shared)}}
+	for _, project := range view.ProjectsFor(record) {
+		if project != record.Project || record.Shared {
+			choices = append(choices, scopeChoice{"project:" + project, scopeWords(project, "", false)})
+		}
+		if project != record.Project || !record.Shared {
+			choices = append(choices, scopeChoice{"share:" + project, scopeWords(project, "", true)})
+		}
+	}
+	if record.Scope() != (change.Scope{}) {
+		choices = append(choices, scopeChoice{"global", scopeWords("", "", false)})
+	}
+	return choices
+}
+
+func scopeWords(project, folder string, shared bool) string {
+	switch place := path.Join(project, folder); {
+	case place == "":
+		return "everywhere"
+	case shared:
+		return "in " + place + ", committed to its repository for the team"
+	default:
+		return "only in " + place
+	}
+}
+
+// withoutRepeats leaves out the warnings and notes that the page draws in full, as rivals and as a replay.
+func withoutRepeats(p review.ProposalView) review.ProposalView {
+	var drawn []string
+	for _, rival := range p.Rivals {
+		drawn = append(drawn, rival.String())
+	}
+	if p.Replay != nil {
+		for _, example := range p.Replay.Examples {
+			drawn = append(drawn, example.String())
+		}
+	}
+	isDrawn := func(text string) bool { return slices.Contains(drawn, text) }
+	p.Warnings = slices.DeleteFunc(slices.Clone(p.Warnings), isDrawn)
+	p.Notes = slices.DeleteFunc(slices.Clone(p.Notes), isDrawn)
+	return p
+}
+
+// quote is an entry as evidence. Excerpt is the part of a long text that the rule rests on, or "".
+type quote struct {
+	*entry.Record
+	Excerpt string
+}
+
+func quotesOf(view *review.View, ids []string, rule string) (quotes []quote, err error) {
+	const longestShownWhole = 240
+	records, err := review.Evidence(view.W, ids)
+	for _, record := range records {
+		one := quote{Record: record}
+		if utf8.RuneCountInString(record.Text) > longestShownWhole {
+			one.Excerpt = review.Quote(record, rule)
+		}
+		quotes = append(quotes, one)
+	}
+	return quotes, err
 }
 
 func showProposal(r request) (page, error) {
@@ -87,14 +145,17 @@ func showProposal(r request) (page, error) {
 		return page{}, err
 	}
 	body := proposalPage{
-		ProposalView: views[0], Opened: record.Opened.At, Closed: cmp.Or(record.Rejected, record.Withdrawn),
-		Draft: draft{
-			Text: cmp.Or(r.PostFormValue("text"), record.Text), Target: cmp.Or(r.PostFormValue("target"), record.Target), Reason: r.PostFormValue("reason"),
-			Editing: r.PostForm.Has("text"), Rejecting: r.PostForm.Has("reason"),
-		},
+		ProposalView: withoutRepeats(views[0]), Opened: record.Opened.At, Closed: cmp.Or(record.Rejected, record.Withdrawn),
+		Scopes: scopesOf(view, record), Draft: r.draftFor(record),
+	}
+	if guard, isGuard := guards.Proposed(record); isGuard {
+		body.Enforces = guard.Rule
 	}
 	body.Lines = itemsOf(view, record)
 	body.relate(view, record)
+	if next := view.Records.Find(r.PostFormValue("next")); !record.Open() && next != nil && next.Open() {
+		body.Next = next.ID
+	}
 	if s, isRevert := view.ChangeState(record.Reverts); isRevert && s.Measured() {
 		var report verify.Report
 		if report, body.Chart, err = measure(view, s); err != nil {
@@ -107,8 +168,17 @@ func showProposal(r request) (page, error) {
 			body.Motivation = report.Explanation
 		}
 	}
-	body.Entries, err = review.Evidence(r.view.W, body.Evidence)
+	body.Quotes, err = quotesOf(view, body.Evidence, body.Text)
 	return page{"proposal", fmt.Sprintf("#%d %s", body.Number, change.Summary(body.Text)), "inbox", body}, err
+}
+
+// TypedTextHasNoForm reports whether a refused form held text, and is no longer on the page to show it.
+func (p proposalPage) TypedTextHasNoForm() bool {
+	if p.State != "open" {
+		return p.Draft.Editing || p.Draft.Reason != ""
+	}
+	isTheItem := func(item dreamItem) bool { return item.ID == p.Draft.Item }
+	return p.Draft.Editing && len(p.Lines) > 0 && !slices.ContainsFunc(p.Lines, isTheItem)
 }
 
 // relate finds the proposals and the change around this one.
@@ -134,85 +204,7 @@ func (p *proposalPage) relate(view *review.View, record *change.Record) {
 	if at > 0 {
 		p.Previous = queue[at-1].ID
 	}
-	if at >= 0 && at+1 < len(queue) {
+	if at+1 < len(queue) { // After one that is closed comes the first.
 		p.Next = queue[at+1].ID
 	}
-}
-
-// viewed returns the open proposal that a form was drawn from.
-func (r request) viewed() (*change.Record, error) {
-	revision, err := r.revision()
-	if err != nil {
-		return nil, err
-	}
-	record, err := r.view.Viewed(r.PathValue("id"), revision)
-	if err != nil && problem.ClassOf(err) == problem.Refusal {
-		err = problem.Refused("%w", err).Next("nothing was changed; this is how it stands now")
-	}
-	return record, err
-}
-
-// onward goes to the proposal that followed the one just decided, or else to the inbox.
-func (r request) onward(notices ...notice) decision {
-	if next := r.view.Records.Find(r.PostFormValue("next")); next != nil && next.Open() {
-		return decision{notices, []string{"proposals", next.ID}}
-	}
-	return decision{notices: notices}
-}
-
-func approve(r submission) (decision, error) {
-	record, err := r.viewed()
-	if err != nil {
-		return decision{}, err
-	}
-	outcome, err := r.tx.Approve(record.ID, change.ByPage)
-	if err != nil {
-		return decision{}, err
-	}
-	return r.onward(committed(outcome)), nil
-}
-
-func committed(o review.Outcome) notice {
-	text := fmt.Sprintf("Committed “%s” to %s as `%s`.", change.Summary(o.Text), o.Target, o.Commit.Short())
-	if o.Proposal != o.ID && o.RevertCommit != "" {
-		text = fmt.Sprintf("Reverted “%s” in commit `%s`.", change.Summary(o.Text), o.RevertCommit.Short())
-	}
-	return notice{Tone: "good", Text: text, Change: o.ID}
-}
-
-func edit(r submission) (decision, error) {
-	record, err := r.viewed()
-	if err != nil {
-		return decision{}, err
-	}
-	// To Revise, no text at all would mean the old one.
-	text := cmp.Or(r.PostFormValue("text"), " ")
-	amendment := review.Amendment{Text: text, Target: strings.TrimSpace(r.PostFormValue("target")), Via: change.ByPage}
-	if r.PostForm.Has("share") {
-		amendment = review.Amendment{Share: true, Via: change.ByPage}
-	}
-	revised, err := r.tx.Revise(record.ID, amendment)
-	if err != nil {
-		return decision{}, err
-	}
-	said := notice{Tone: "good", Text: "Saved. Nothing is committed until you approve the new diff."}
-	if revised.ID == record.ID {
-		said = notice{Tone: "plain", Text: "The wording and the file are as they were."}
-	}
-	return decision{[]notice{said}, []string{"proposals", revised.ID}}, nil
-}
-
-func reject(r submission) (decision, error) {
-	record, err := r.viewed()
-	if err != nil {
-		return decision{}, err
-	}
-	if _, err := r.tx.Reject([]string{record.ID}, strings.TrimSpace(r.PostFormValue("reason"))); err != nil {
-		return decision{}, err
-	}
-	text := "Rejected “%s”. It will not be proposed again on the same evidence."
-	if record.Kind == change.Revert {
-		text = "Kept “%s”. hone will not revert it by itself."
-	}
-	return r.onward(notice{Tone: "plain", Text: fmt.Sprintf(text, change.Summary(record.Text))}), nil
 }

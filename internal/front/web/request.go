@@ -47,6 +47,14 @@ type notice struct {
 	Tone, Text, Hint string
 	// Change is the id of a change to link to.
 	Change string
+	// Undo is the id of a rejected proposal or a dropped item, which a button brings back.
+	Undo string
+	// Lines name what a decision on several proposals was about.
+	Lines []string
+}
+
+func (n notice) equals(other notice) bool {
+	return n.Text == other.Text && slices.Equal(n.Lines, other.Lines)
 }
 
 // decision is what came of a form: something to say, and the path to go on to.
@@ -103,7 +111,7 @@ func (s *Server) answer(r *http.Request, decide formHandler, draw pageHandler) (
 	if err != nil {
 		status = statusOf(err)
 		f.page = page{Template: "problem", Title: "That did not work", Body: noticeOf(err)}
-		s.notices = slices.DeleteFunc(s.notices, func(n notice) bool { return n == noticeOf(err) })
+		s.notices = slices.DeleteFunc(s.notices, noticeOf(err).equals)
 	}
 	f.Notices = s.notices
 	s.notices = nil
@@ -122,7 +130,7 @@ func (s *Server) decide(w *workspace.Workspace, r *http.Request, decide formHand
 
 func (s *Server) notify(notices ...notice) {
 	for _, n := range notices {
-		if !slices.Contains(s.notices, n) {
+		if !slices.ContainsFunc(s.notices, n.equals) {
 			s.notices = append(s.notices, n)
 		}
 	}

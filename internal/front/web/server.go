@@ -82,6 +82,13 @@ func (s *Server) routes() http.Handler {
 		"POST /proposals/{id}/edit":    s.serveForm(edit, showProposal),
 		"POST /proposals/{id}/drop":    s.serveForm(drop, showProposal),
 		"POST /proposals/{id}/reject":  s.serveForm(reject, showProposal),
+		"POST /proposals/{id}/reopen":  s.serveForm(reopen, inbox),
+		"GET /proposals/{id}/{form}":   s.redirectTo("proposals"),
+		"GET /review":                  s.servePage(showAll),
+		"POST /review":                 s.serveForm(decideSeveral, showAll),
+		"GET /audit":                   s.servePage(showAudit),
+		"POST /audit":                  s.serveForm(proposeGuard, showAudit),
+		"GET /changes/{id}/pin":        s.redirectTo("changes"),
 		"GET /changes":                 s.servePage(listChanges),
 		"GET /changes/{id}":            s.servePage(showChange),
 		"GET /changes/{id}/graph":      s.servePage(showGraph),
@@ -98,6 +105,13 @@ func (s *Server) routes() http.Handler {
 		mux.Handle(strings.Replace(route, " /", " "+s.link(), 1), handler)
 	}
 	return mux
+}
+
+// redirectTo leads from the address of a form, which a refusal leaves in the browser, to the page that has the form.
+func (s *Server) redirectTo(part string) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, s.link(part, r.PathValue("id")), http.StatusSeeOther)
+	})
 }
 
 func serveAsset(w http.ResponseWriter, r *http.Request) {

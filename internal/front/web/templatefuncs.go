@@ -31,6 +31,7 @@ func (s *Server) functions() template.FuncMap {
 		"noun":     noun,
 		"whose":    whose,
 		"how":      how,
+		"scope":    scopeWords,
 		"clip":     func(chars int, text string) string { return sanitize.Clip(text, chars) },
 		"short":    func(hash gitrepo.Hash) string { return hash.Short() },
 		"date":     func(at time.Time) string { return at.Local().Format("2 Jan 2006") },

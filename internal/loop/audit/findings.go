@@ -34,6 +34,9 @@ type Finding struct {
 	Examples []Example `json:"examples"`
 }
 
+// Place is where the instruction stands, as FILE:LINE.
+func (f Finding) Place() string { return fmt.Sprintf("%s:%d", f.Path, f.Line) }
+
 // Findings returns what is wrong, the most widespread first. The first few are those to show where there is little room.
 func (r *Report) Findings() []Finding {
 	findings := []Finding{}

@@ -29,6 +29,8 @@ type Request struct {
 	Evidence []string
 	// KeepBoth leaves the rule's other guards in place. Otherwise the new one replaces the first.
 	KeepBoth bool
+	// revises is the waiting guard whose place it takes.
+	revises string
 }
 
 // Propose opens a proposal for a guard, with its replay. It returns the open proposal if that is the same.
@@ -90,7 +92,7 @@ func draft(view *review.View, request Request, g Guard, content []byte) (*change
 	p := &change.Proposal{
 		Kind: change.Guard, Trigger: request.Trigger, Origin: entry.FromAgent, Impact: change.Medium,
 		Text: sanitize.Line("Guard: " + g.Check.String()), Guards: g.Rule.ID, Replay: &replayed,
-		Project: g.Rule.Project, Evidence: request.Evidence,
+		Project: g.Rule.Project, Evidence: request.Evidence, Revises: request.revises,
 		Motivation: cmp.Or(request.Reason, "Asked for.") + " " + describeReplay(replayed),
 		Hypothesis: fmt.Sprintf("The agent no longer breaks the rule %s by mistake.", request.Rule.Name()),
 		Warnings:   slices.Concat(replayWarnings(replayed), sanitize.Flags(g.Check.Instead), g.Rule.warnings(view.W)),
@@ -143,7 +145,8 @@ func InForce(view *review.View, ruleID string) (history.ChangeState, bool) {
 
 // FollowEdits proposes each guard again whose rule was edited while both were waiting, and returns the new proposals.
 func FollowEdits(tx *review.Tx) (opened change.Records, err error) {
-	for _, record := range tx.Records.Where(func(r *change.Record) bool { return r.Guards != "" && r.Withdrawn != nil }) {
+	isUndecided := func(r *change.Record) bool { return r.Guards != "" && r.Applied == nil && r.Rejected == nil }
+	for _, record := range tx.Records.Where(isUndecided) {
 		earlier, readable := Proposed(record)
 		rule := tx.Records.Find(record.Guards)
 		if !readable || rule == nil {
@@ -153,7 +156,7 @@ func FollowEdits(tx *review.Tx) (opened change.Records, err error) {
 		if edited == nil || len(tx.Records.GuardsOf(edited.ID)) > 0 {
 			continue
 		}
-		request := Request{Check: earlier.Check, Trigger: record.Trigger, Evidence: record.Evidence, Reason: "Its rule was edited."}
+		request := Request{Check: earlier.Check, Trigger: record.Trigger, Evidence: record.Evidence, Reason: "Its rule was edited.", revises: record.ID}
 		if request.Rule, err = RuleOf(tx.View, edited.ID); err == nil {
 			record, err = Propose(tx, request)
 		}
@@ -164,4 +167,27 @@ func FollowEdits(tx *review.Tx) (opened change.Records, err error) {
 		}
 	}
 	return opened, nil
+}
+
+// Revise edits a proposal as review.Tx.Revise does, and lets a waiting guard follow its rule at once.
+func Revise(tx *review.Tx, id string, amendment review.Amendment) (*change.Record, error) {
+	record, err := tx.Revise(id, amendment)
+	if err == nil && record.IsRule() {
+		_, err = FollowEdits(tx)
+	}
+	return record, err
+}
+
+// ProposedFor returns the latest guard that waits or was rejected for the rule at FILE:LINE, or nil.
+func ProposedFor(view *review.View, place string) *change.Record {
+	rule, err := FindRule(view, place)
+	if err != nil {
+		return nil
+	}
+	for _, record := range slices.Backward(view.Records) {
+		if g, isGuard := Proposed(record); isGuard && g.Rule.sameAs(rule.Rule) && (record.Open() || record.Rejected != nil) {
+			return record
+		}
+	}
+	return nil
 }

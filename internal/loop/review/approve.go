@@ -123,7 +123,7 @@ func (v *View) mustBeOpen(record *change.Record) error {
 		}
 		return problem.Refused("%s was %s already, as commit %s", v.Name(record), how, gitrepo.Hash(record.Applied.Commit).Short()).Next("see `hone changes`")
 	case record.Rejected != nil:
-		return problem.Refused("%s was rejected", v.Name(record)).Next("to bring it back, propose it again with `hone promote` or `hone revert`")
+		return problem.Refused("%s was rejected", v.Name(record)).Next("to bring it back: `hone reopen %s`", record.ID)
 	case record.Withdrawn != nil:
 		return problem.Refused("%s was withdrawn: %s", v.Name(record), record.Withdrawn.Reason).Next("see `hone proposals`")
 	}

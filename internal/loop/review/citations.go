@@ -11,7 +11,7 @@ import (
 type Citation struct {
 	Source  string
 	IsEntry bool
-	// Line is what that place says now, or "" if it cannot be read.
+	// Line is what that entry or place says now, or "" if it cannot be read.
 	Line string
 }
 
@@ -22,6 +22,8 @@ func (v *View) Citations(sources []string) (all []Citation) {
 		cited := Citation{Source: source, IsEntry: !inFile}
 		if line, err := strconv.Atoi(number); err == nil {
 			cited.Line = v.loggedLine(file, line)
+		} else if records, _ := Evidence(v.W, []string{source}); len(records) > 0 {
+			cited.Line = records[0].Text
 		}
 		all = append(all, cited)
 	}

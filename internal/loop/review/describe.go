@@ -1,7 +1,10 @@
 package review
 
 import (
+	"cmp"
+	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"hone/internal/model/change"
@@ -29,6 +32,7 @@ type ProposalView struct {
 	Hypothesis string         `json:"hypothesis"`
 	Evidence   []string       `json:"evidence"`
 	Origin     entry.Origin   `json:"origin"`
+	Author     Author         `json:"author,omitempty"`
 	WordedBy   string         `json:"wording_entry,omitempty"`
 	Project    string         `json:"project,omitempty"`
 	Package    string         `json:"package,omitempty"`
@@ -47,11 +51,18 @@ type ProposalView struct {
 	Automatic bool `json:"automatic,omitempty"`
 	// Items are the lines of a dream.
 	Items []ItemView `json:"items,omitempty"`
+	// Dropped are those that were left out of it at review.
+	Dropped []ItemView `json:"dropped,omitempty"`
+	// Rivals are the proposals and newer rules that a rule repeats or contradicts. Each has a warning too.
+	Rivals []Rival `json:"rivals,omitempty"`
 	// Guards is the id of a guard's rule, if that is hone's.
 	Guards string      `json:"guards,omitempty"`
 	Replay *ReplayView `json:"replay,omitempty"`
 	// Stale says why approving it now would be refused.
-	Stale  string          `json:"stale,omitempty"`
+	Stale string `json:"stale,omitempty"`
+	// Full means that the reason is the budget. Swap is then a rule that could make room, if there is one.
+	Full   bool            `json:"full,omitempty"`
+	Swap   *Swap           `json:"swap,omitempty"`
 	Budget guidance.Budget `json:"budget,omitzero"`
 }
 
@@ -87,6 +98,8 @@ func (v *View) ViewProposal(r *change.Record) ProposalView {
 		view.Branch = ""
 	}
 	view.Items = v.ViewItems(r)
+	view.Dropped = v.viewDropped(r)
+	view.Author = v.authorOf(r)
 	v.describeGuard(r, &view)
 	switch {
 	case r.Applied != nil:
@@ -108,7 +121,16 @@ func (v *View) preview(r *change.Record, view *ProposalView) {
 	} else if due := r.Due(); !due.IsZero() {
 		view.Due = &due
 	}
+	view.Rivals = v.rivalsOf(r)
+	view.Warnings = slices.DeleteFunc(view.Warnings, warnsOfWaitingRival) // That one may have been decided since.
+	for _, rival := range view.Rivals {
+		view.Warnings = append(view.Warnings, rival.String())
+	}
 	plan, err := v.plan(r)
+	if errors.Is(err, guidance.ErrOverBudget) {
+		view.Full = true
+		view.Swap = v.swapForWaiting(r)
+	}
 	if err != nil {
 		view.Stale = problem.Explain(err)
 		return
@@ -119,9 +141,6 @@ func (v *View) preview(r *change.Record, view *ProposalView) {
 	warnings, notes := v.obstacles(&r.Proposal)
 	view.Warnings = append(view.Warnings, warnings...)
 	view.Notes = append(view.Notes, notes...)
-	if warning := v.lateRival(r); warning != "" {
-		view.Warnings = append(view.Warnings, warning)
-	}
 }
 
 // Show views proposals for a person to decide on. That starts the clock of a revert that applies by itself.
@@ -173,6 +192,18 @@ type ChangeView struct {
 	SupersededBy  string `json:"superseded_by,omitempty"`
 	// OnDisk is "edited", "deleted" or "unmarked" when that was done to an active rule and is not committed yet.
 	OnDisk history.DiskEdit `json:"on_disk,omitempty"`
+	// Now is what the agent reads in place of Text, after an edit by hand.
+	Now string `json:"now,omitempty"`
+}
+
+// Current is the wording that the agent reads.
+func (c ChangeView) Current() string { return cmp.Or(c.Now, c.Text) }
+
+func editedText(s history.ChangeState) string {
+	if s.Status != history.Active || (!s.Edited && s.DiskBody == "") {
+		return ""
+	}
+	return strings.TrimPrefix(cmp.Or(s.DiskBody, s.Body), "- ")
 }
 
 // ViewChange shows a change.
@@ -184,7 +215,7 @@ func ViewChange(s history.ChangeState) ChangeView {
 		ID: s.ID, Kind: s.Kind, Target: s.Target, Text: s.Text, Commit: s.Commit, Status: s.Status, Verdict: s.Finding().Verdict,
 		RevertCommit: s.Removal, Motivation: s.Motivation, Hypothesis: s.Hypothesis, Evidence: append([]string{}, s.Evidence...),
 		Pinned: s.Pinned, Edited: s.Edited, RemovedByHand: s.ByHand, SupersededBy: s.SupersededBy, OnDisk: s.OnDisk,
-		Unmarked: s.Unmarked,
+		Unmarked: s.Unmarked, Now: editedText(s),
 	}
 	if s.Applied != nil {
 		view.At = s.Applied.Committed

@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"hone/internal/model/change"
 	"hone/internal/model/entry"
-	"hone/internal/model/event"
 	"hone/internal/model/lesson"
 	"hone/internal/model/slot"
-	"hone/internal/problem"
 	"hone/internal/store/guidance"
 	"hone/internal/store/history"
 	"hone/internal/text/sanitize"
@@ -30,23 +27,32 @@ type ItemView struct {
 	Sources  []string      `json:"sources"`
 	Replaces []string      `json:"replaces"`
 	Target   string        `json:"target"`
-	// Status is set once the dream is committed.
-	Status history.Status `json:"status,omitempty"`
+	Author   Author        `json:"author"`
+	// Status is set once the dream is committed. So are Now and OnDisk, which are as in a ChangeView.
+	Status history.Status   `json:"status,omitempty"`
+	Now    string           `json:"now,omitempty"`
+	OnDisk history.DiskEdit `json:"on_disk,omitempty"`
 }
 
 // ViewItems shows a dream's items; any other proposal has none.
 func (v *View) ViewItems(r *change.Record) (views []ItemView) {
 	for i, item := range r.Items {
-		view := ItemView{
-			Number: i + 1, ID: item.ID, Text: item.Text, Category: item.Category, Action: item.Action,
-			Sources: item.Sources, Replaces: append([]string{}, item.Replaces...), Target: item.File(),
-		}
+		view := viewItem(i+1, item)
 		if s, known := v.ChangeState(item.ID); known && r.Applied != nil {
 			view.Status = s.Status
+			view.Now = editedText(s)
+			view.OnDisk = s.OnDisk
 		}
 		views = append(views, view)
 	}
 	return views
+}
+
+func viewItem(number int, item change.Item) ItemView {
+	return ItemView{
+		Number: number, ID: item.ID, Text: item.Text, Category: item.Category, Action: item.Action,
+		Sources: item.Sources, Replaces: append([]string{}, item.Replaces...), Target: item.File(), Author: authorOfItem(item),
+	}
 }
 
 // Stated returns where hand-written guidance says something already, or "".
@@ -139,43 +145,6 @@ func (v *View) DraftDream(items []change.Item, trigger change.Trigger) (*change.
 	}
 	p.ID = v.Records.UnusedID(v.W.Config.Ledger, named)
 	return p, nil
-}
-
-// drop strikes items, given by number or id, from an open dream; they are not dreamt again.
-func (tx *Tx) drop(old *change.Record, items []string) (*change.Record, error) {
-	if len(items) == 0 {
-		return old, nil
-	}
-	if len(old.Items) == 0 {
-		return nil, problem.Refused("%s is a %s, and only a dream has items to drop", tx.Name(old), old.Kind).Next("approve or reject it whole")
-	}
-	var dropped []string
-	for _, given := range items {
-		at := slices.IndexFunc(old.Items, func(item change.Item) bool { return item.ID == given })
-		if number, err := strconv.Atoi(given); err == nil {
-			at = number - 1
-		}
-		if at < 0 || at >= len(old.Items) {
-			return nil, problem.Usage("%s has no item %.20q", tx.Name(old), given).Next("its items are 1 to %d; see `hone diff %s`", len(old.Items), old.ID)
-		}
-		dropped = append(dropped, old.Items[at].ID)
-	}
-	kept := slices.DeleteFunc(slices.Clone(old.Items), func(item change.Item) bool { return slices.Contains(dropped, item.ID) })
-	if len(kept) == 0 {
-		return nil, problem.Refused("that would drop every item of %s", tx.Name(old)).Next("reject it instead: hone reject %s", old.ID)
-	}
-	if _, err := tx.plan(old); err != nil {
-		return nil, err
-	}
-	p, err := tx.DraftDream(kept, change.Requested)
-	if err != nil {
-		return nil, err
-	}
-	p.Revises = old.ID
-	p.Dropped = dropped
-	p.Tidies = old.Tidies
-	why := change.Closing{Reason: fmt.Sprintf("%s dropped, and proposal %s takes its place", strutil.Plural(len(old.Items)-len(kept), "item"), p.ID)}
-	return tx.Submit(p, tx.Decision(event.ProposalWithdrawn, old.ID, why))
 }
 
 // withoutRestoring makes the revert of a dream leave out the lines that it replaced.

@@ -17,6 +17,9 @@ import (
 	"hone/internal/text/sanitize"
 )
 
+// ruleNotApproved is why a guard is withdrawn when its rule is rejected.
+const ruleNotApproved = "its rule was not approved"
+
 // ReplayView is a guard's replay as front ends show it.
 type ReplayView struct {
 	Calls     int             `json:"calls"`
@@ -34,6 +37,15 @@ type ReplayExample struct {
 	Succeeded bool      `json:"succeeded"`
 }
 
+// String is the note about it.
+func (e ReplayExample) String() string {
+	outcome := "failed"
+	if e.Succeeded {
+		outcome = "worked"
+	}
+	return fmt.Sprintf("would have stopped (%s, %s): %s", e.At.Format(time.DateOnly), outcome, e.Call)
+}
+
 // describeGuard adds to a guard's view the calls that it would have stopped, and what approving it depends on and does.
 func (v *View) describeGuard(r *change.Record, view *ProposalView) {
 	if r.Replay == nil {
@@ -42,11 +54,7 @@ func (v *View) describeGuard(r *change.Record, view *ProposalView) {
 	view.Guards = r.Guards
 	view.Replay = &ReplayView{r.Replay.Calls, r.Replay.Stopped, r.Replay.Succeeded, r.Replay.Sessions, v.replayExamples(r.Replay.Examples)}
 	for _, example := range view.Replay.Examples {
-		outcome := "failed"
-		if example.Succeeded {
-			outcome = "worked"
-		}
-		view.Notes = append(view.Notes, fmt.Sprintf("would have stopped (%s, %s): %s", example.At.Format(time.DateOnly), outcome, example.Call))
+		view.Notes = append(view.Notes, example.String())
 	}
 	if !r.Open() {
 		return
@@ -124,7 +132,7 @@ func (v *View) withdrawGuardsWithoutRule() (events []event.Event) {
 		case rule.Applied == nil && v.Successor(rule) != nil:
 			events = append(events, Withdrawal(guard.ID, "its rule was edited; the next cycle proposes it for the new wording"))
 		case rule.Applied == nil && !rule.Open():
-			events = append(events, Withdrawal(guard.ID, "its rule was not approved"))
+			events = append(events, Withdrawal(guard.ID, ruleNotApproved))
 		}
 	}
 	return events

@@ -59,7 +59,7 @@ func (v *View) noticeMerge(record *change.Record) ([]event.Event, error) {
 		return nil, nil
 	}
 	if record.Kind != change.Revert {
-		s, err := v.standingOf(record)
+		s, err := v.readState(record)
 		if err != nil || s.Commit == "" {
 			return nil, err
 		}

@@ -45,33 +45,33 @@ type Promotion struct {
 }
 
 // Promote opens a proposal for an entry or a pattern, however few its occurrences.
-func (tx *Tx) Promote(request Promotion) (*change.Record, error) {
-	p, named, err := tx.W.Pattern(request.ID)
+func (tx *Tx) Promote(asked Promotion) (*change.Record, error) {
+	p, named, err := tx.W.Pattern(asked.ID)
 	if err != nil {
 		return nil, err
 	}
-	wish := RuleRequest{Pattern: p, Trigger: change.Requested, Target: request.Target, Global: request.Global, Replace: request.Replace, KeepBoth: request.KeepBoth}
+	request := RuleRequest{Pattern: p, Trigger: change.Requested, Target: asked.Target, Global: asked.Global, Replace: asked.Replace, KeepBoth: asked.KeepBoth}
 	candidates := lesson.Candidates(p.Plain())
 	if named != nil {
 		candidates = append(lesson.Candidates([]*entry.Entry{&named.Entry}), candidates...)
 	}
-	if strings.TrimSpace(request.Text) != "" {
-		if err := tx.W.Clean(&request.Text); err != nil {
+	if strings.TrimSpace(asked.Text) != "" {
+		if err := tx.W.Clean(&asked.Text); err != nil {
 			return nil, err
 		}
-		candidates = []lesson.Lesson{{Text: request.Text, Topic: lesson.TopicOf(request.Text, p.Plain()), Origin: entry.FromAgent}}
+		candidates = []lesson.Lesson{{Text: asked.Text, Topic: lesson.TopicOf(asked.Text, p.Plain()), Origin: entry.FromAgent}}
 	}
 	if len(candidates) == 0 {
-		return nil, problem.Refused("%s needs a lesson: no entry states a fix or a correction, and a log line is never a rule", request.ID).
-			Next(`word one: hone promote %s --text "..."`, request.ID)
+		return nil, problem.Refused("%s needs a lesson: no entry states a fix or a correction, and a log line is never a rule", asked.ID).
+			Next(`word one: hone promote %s --text "..."`, asked.ID)
 	}
-	wish.Lesson = candidates[0]
+	request.Lesson = candidates[0]
 	if _, tried, _ := tx.heldByDecisions(p); len(tried) > 0 {
-		wish.Warnings = []string{tried[len(tried)-1].String()}
+		request.Warnings = []string{tried[len(tried)-1].String()}
 	}
-	record, err := tx.Propose(wish)
+	record, err := tx.Propose(request)
 	if errors.Is(err, guidance.ErrOverBudget) {
-		if swap, found := tx.swapFor(wish, false); found {
+		if swap, found := tx.swapFor(request, false); found {
 			return nil, problem.Refused("%w", err).Next("swap it for the lowest-scoring rule that makes room, with --replace %s; or %s", swap.Replace, problem.HintOf(err))
 		}
 	}
@@ -79,16 +79,16 @@ func (tx *Tx) Promote(request Promotion) (*change.Record, error) {
 }
 
 // Propose opens a proposal, in place of any that is open for the same pattern.
-func (tx *Tx) Propose(wish RuleRequest) (*change.Record, error) {
+func (tx *Tx) Propose(request RuleRequest) (*change.Record, error) {
 	if err := tx.W.Editor.Settled(); err != nil {
 		return nil, err
 	}
-	proposal, err := tx.draft(wish)
+	proposal, err := tx.draft(request)
 	if err != nil {
 		return nil, err
 	}
 	var events []event.Event
-	for _, earlier := range tx.about(wish.Pattern).Where((*change.Record).Open) {
+	for _, earlier := range tx.about(request.Pattern).Where((*change.Record).Open) {
 		isSame := earlier.Digest == proposal.Digest && earlier.Target == proposal.Target && slices.Equal(earlier.Warnings, proposal.Warnings)
 		if earlier.IsRule() && isSame {
 			return earlier, nil
@@ -129,31 +129,31 @@ func (v *View) about(p pattern.Pattern) change.Records {
 	return v.Records.Where(func(r *change.Record) bool { return cited[r] && r.Promotes() })
 }
 
-func (v *View) draft(wish RuleRequest) (*change.Proposal, error) {
+func (v *View) draft(request RuleRequest) (*change.Proposal, error) {
 	p := &change.Proposal{
-		Kind: change.Promotion, Trigger: wish.Trigger, Origin: wish.Lesson.Origin, WordedBy: wish.Lesson.Entry,
-		Text:       ruleText(wish.Lesson.Text),
-		Impact:     change.ImpactOf(wish.Pattern.Priority()),
-		Motivation: motivation(wish), Hypothesis: hypothesis(wish.Pattern),
-		Evidence: cite(wish.Pattern, wish.Lesson.Entry), Warnings: slices.Concat(sanitize.Flags(wish.Lesson.Text), sanitize.Rewording(wish.Lesson.Text), wish.Warnings),
+		Kind: change.Promotion, Trigger: request.Trigger, Origin: request.Lesson.Origin, WordedBy: request.Lesson.Entry,
+		Text:       ruleText(request.Lesson.Text),
+		Impact:     change.ImpactOf(request.Pattern.Priority()),
+		Motivation: motivation(request), Hypothesis: hypothesis(request.Pattern),
+		Evidence: cite(request.Pattern, request.Lesson.Entry), Warnings: slices.Concat(sanitize.Flags(request.Lesson.Text), sanitize.Rewording(request.Lesson.Text), request.Warnings),
 	}
 	if p.Text == "" {
 		return nil, problem.Usage("the rule has no text").Next(`give it: --text "..."`)
 	}
-	if !wish.Global {
-		scope := v.scopeOf(wish.Pattern)
+	if !request.Global {
+		scope := v.scopeOf(request.Pattern)
 		p.Project = scope.Project
 		p.Package = scope.Package
 		p.Text = p.Lesson()
 	}
-	to := destination{target: wish.Target, topic: wish.Lesson.Topic}
+	to := destination{target: request.Target, topic: request.Lesson.Topic}
 	// Only a request puts a project's or a package's rule in a file that is read everywhere.
 	// Nor does anything else put a rule in a file that an agent ignores.
 	isUsualFile := slices.Contains(change.GuidanceFiles, to.target)
-	if wish.Trigger != change.Requested && isUsualFile && (v.hasNarrowerFile(p) || v.isIgnoredInProject(to.target)) {
+	if request.Trigger != change.Requested && isUsualFile && (v.hasNarrowerFile(p) || v.isIgnoredInProject(to.target)) {
 		to.target = ""
 	}
-	if err := v.place(p, to, wish); err != nil {
+	if err := v.place(p, to, request); err != nil {
 		return nil, err
 	}
 	return p, v.complete(p)
@@ -162,14 +162,14 @@ func (v *View) draft(wish RuleRequest) (*change.Proposal, error) {
 func ruleText(text string) string { return strings.TrimPrefix(sanitize.Rule(text), "- ") }
 
 // place gives a worded rule its target, its id and its slot.
-func (v *View) place(p *change.Proposal, to destination, wish RuleRequest) error {
+func (v *View) place(p *change.Proposal, to destination, request RuleRequest) error {
 	path, err := v.aim(p, to)
 	if err != nil {
 		return err
 	}
 	p.ID = v.Records.UnusedID(v.W.Config.Ledger, *p)
 	p.Edits = []change.Edit{{Path: path, Slots: []slot.Edit{{ID: p.ID, To: change.Bullet(p.Text)}}}}
-	return v.settleRivals(p, wish)
+	return v.settleRivals(p, request)
 }
 
 // complete plans a proposal, which proves that it applies, and stores what the plan shows.
@@ -200,13 +200,13 @@ func cite(p pattern.Pattern, wordedBy string) []string {
 	return ids
 }
 
-func motivation(wish RuleRequest) string {
-	p := wish.Pattern
+func motivation(request RuleRequest) string {
+	p := request.Pattern
 	seen := "Seen once, on " + p.Latest().At.Format(time.DateOnly)
 	if p.Count() > 1 {
 		seen = fmt.Sprintf("Seen %d times in %s, most recently on %s", p.Count(), strutil.Plural(p.SessionCount(), "session"), p.Latest().LastOccurred().Format(time.DateOnly))
 	}
-	switch wish.Trigger {
+	switch request.Trigger {
 	case change.CriticalFix:
 		return seen + ", and critical."
 	case change.Import:

@@ -15,50 +15,50 @@ import (
 	"hone/internal/text/similarity"
 )
 
-// ApplyResolutions commits rulings. With proposeOnly, on a branch that is not hone's to move, it opens a revert for each instead.
+// ApplyResolutions commits resolutions. With proposeOnly, on a branch that is not hone's to move, it opens a revert for each instead.
 // It returns those that there was something to do or say about.
-func (tx *Tx) ApplyResolutions(rulings []Resolution, proposeOnly bool) (done []Resolution, err error) {
-	for _, ruling := range rulings {
-		s, known := tx.ChangeState(ruling.Change)
+func (tx *Tx) ApplyResolutions(resolutions []Resolution, proposeOnly bool) (done []Resolution, err error) {
+	for _, resolution := range resolutions {
+		s, known := tx.ChangeState(resolution.Change)
 		answered := func(r *change.Record) bool { return r.Trigger == Merged && r.Withdrawn == nil }
-		if !known || (s.Status == history.Active) == (ruling.Remedy == Restore) || slices.ContainsFunc(tx.Records.RevertsOf(s.ID), answered) {
+		if !known || (s.Status == history.Active) == (resolution.Remedy == Restore) || slices.ContainsFunc(tx.Records.RevertsOf(s.ID), answered) {
 			continue
 		}
-		undo := Undo{Trigger: Merged, Reason: "When clones were merged: " + ruling.Reason + ".", Force: true}
+		undo := Undo{Trigger: Merged, Reason: "When clones were merged: " + resolution.Reason + ".", Force: true}
 		_, _, isRule := s.Rule()
 		switch {
-		case ruling.Remedy == Supersede && !isRule:
-			err = tx.Record("Supersede "+s.ID, displacement(ruling))
-		case proposeOnly && ruling.Remedy == Restore:
-			ruling.Waiting = "to bring it back: git revert " + ruling.undoes[0].Short()
+		case resolution.Remedy == Supersede && !isRule:
+			err = tx.Record("Supersede "+s.ID, displacement(resolution))
+		case proposeOnly && resolution.Remedy == Restore:
+			resolution.Waiting = "to bring it back: git revert " + resolution.undoes[0].Short()
 		case proposeOnly:
 			var record *change.Record
-			if record, err = tx.proposeRemoval(s, ruling, undo); err == nil {
-				ruling.Waiting = "proposal " + tx.Name(record) + " takes it out"
+			if record, err = tx.proposeRemoval(s, resolution, undo); err == nil {
+				resolution.Waiting = "proposal " + tx.Name(record) + " takes it out"
 			}
-		case ruling.Remedy == TakeOut:
+		case resolution.Remedy == TakeOut:
 			var p *change.Proposal
 			if p, err = tx.draftRevert(s, undo); err == nil {
 				err = tx.enactRevert(p)
 			}
-		case ruling.Remedy == Restore:
-			err = tx.restore(s, ruling)
+		case resolution.Remedy == Restore:
+			err = tx.restore(s, resolution)
 		default:
-			err = tx.commitRuling(emptying(s), "hone: keep "+ruling.Winner+" in place of "+s.ID, ruling, displacement(ruling))
+			err = tx.commitRuling(emptying(s), "hone: keep "+resolution.Winner+" in place of "+s.ID, resolution, displacement(resolution))
 		}
 		if err != nil && problem.ClassOf(err) != problem.Refusal {
 			return done, err
 		} else if err != nil {
-			ruling.Waiting = problem.Explain(err)
+			resolution.Waiting = problem.Explain(err)
 			err = nil
 		}
-		done = append(done, ruling)
+		done = append(done, resolution)
 	}
 	return done, nil
 }
 
-func displacement(ruling Resolution) event.Event {
-	return Observation(event.ChangeSuperseded, ruling.Change, change.Displacement{By: ruling.Winner})
+func displacement(resolution Resolution) event.Event {
+	return Observation(event.ChangeSuperseded, resolution.Change, change.Displacement{By: resolution.Winner})
 }
 
 // emptying takes a rule out without bringing back what it replaced.
@@ -67,8 +67,8 @@ func emptying(s history.ChangeState) []change.Edit {
 	return []change.Edit{{Path: path, Slots: []slot.Edit{{ID: s.ID, From: s.Body}}}}
 }
 
-func (tx *Tx) proposeRemoval(s history.ChangeState, ruling Resolution, undo Undo) (*change.Record, error) {
-	if ruling.Remedy == TakeOut {
+func (tx *Tx) proposeRemoval(s history.ChangeState, resolution Resolution, undo Undo) (*change.Record, error) {
+	if resolution.Remedy == TakeOut {
 		return tx.ProposeRevert(s, undo)
 	}
 	p := tx.revertOf(s, undo)
@@ -84,26 +84,26 @@ func (tx *Tx) enactRevert(p *change.Proposal) error {
 	return err
 }
 
-func (tx *Tx) restore(s history.ChangeState, ruling Resolution) error {
+func (tx *Tx) restore(s history.ChangeState, resolution Resolution) error {
 	marked, err := tx.markEvidence(&s.Proposal, true)
 	if err != nil {
 		return err
 	}
 	var message strings.Builder
 	fmt.Fprintf(&message, "Reapply \"%s\"\n", change.Summary(s.Text))
-	for _, commit := range ruling.undoes {
+	for _, commit := range resolution.undoes {
 		fmt.Fprintf(&message, "\nThis reverts commit %s.", commit)
 	}
-	return tx.commitRuling(s.Edits, message.String(), ruling, marked...)
+	return tx.commitRuling(s.Edits, message.String(), resolution, marked...)
 }
 
-func (tx *Tx) commitRuling(edits []change.Edit, opening string, ruling Resolution, events ...event.Event) error {
-	message := opening + "\n\nWhy: " + change.Defuse(ruling.Reason) + ".\n"
+func (tx *Tx) commitRuling(edits []change.Edit, opening string, resolution Resolution, events ...event.Event) error {
+	message := opening + "\n\nWhy: " + change.Defuse(resolution.Reason) + ".\n"
 	_, _, err := tx.W.Editor.Apply(guidance.Commitment{
 		Request:    guidance.Request{Edits: edits},
 		Authorship: guidance.Authorship{Author: gitrepo.Hone, When: tx.W.Now, Message: message},
 		Record: func(gitrepo.Hash) (guidance.LedgerBatch, error) {
-			return tx.W.NewBatch("Settle "+ruling.Change, events...)
+			return tx.W.NewBatch("Settle "+resolution.Change, events...)
 		},
 	})
 	if err != nil {
@@ -115,10 +115,10 @@ func (tx *Tx) commitRuling(edits []change.Edit, opening string, ruling Resolutio
 // WithdrawOvertaken closes the open promotions that another clone's work has overtaken,
 // and returns the reason for each by id.
 func (tx *Tx) WithdrawOvertaken() (reasons map[string]string, err error) {
-	var standing []comparedRule
+	var kept []comparedRule
 	for _, s := range tx.Rules() {
 		if s.IsRule() {
-			standing = append(standing, profile(tx.W, s.Record, s.Body))
+			kept = append(kept, profile(tx.W, s.Record, s.Body))
 		}
 	}
 	var events []event.Event
@@ -126,19 +126,19 @@ func (tx *Tx) WithdrawOvertaken() (reasons map[string]string, err error) {
 	// As on one clone, the newest proposal for a lesson takes the place of the others.
 	for _, record := range slices.Backward(tx.Records.Where(func(r *change.Record) bool { return r.Open() && r.IsRule() })) {
 		open := profile(tx.W, record, "")
-		twin := slices.IndexFunc(standing, func(other comparedRule) bool {
+		twin := slices.IndexFunc(kept, func(other comparedRule) bool {
 			return open.Replaces == "" && open.Trigger != change.Import && open.sameLesson(other) && !open.warnedOf(other) && !other.warnedOf(open)
 		})
 		switch {
 		case tx.restsOnForgotten(record):
 			reasons[open.ID] = "the entry behind it was forgotten"
 		case twin < 0:
-			standing = append(standing, open)
+			kept = append(kept, open)
 			continue
-		case standing[twin].Open():
-			reasons[open.ID] = "proposal " + standing[twin].ID + " takes its place"
+		case kept[twin].Open():
+			reasons[open.ID] = "proposal " + kept[twin].ID + " takes its place"
 		default:
-			reasons[open.ID] = "rule " + standing[twin].ID + " covers its lesson"
+			reasons[open.ID] = "rule " + kept[twin].ID + " covers its lesson"
 		}
 		events = append(events, Withdrawal(open.ID, reasons[open.ID]))
 	}

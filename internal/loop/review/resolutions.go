@@ -12,7 +12,7 @@ import (
 	"hone/internal/store/workspace"
 )
 
-// Remedy is what a ruling does to its change.
+// Remedy is what a resolution does to its change.
 type Remedy string
 
 // The remedies.
@@ -50,17 +50,17 @@ type MergeState struct {
 }
 
 // Rulings finds what a merge of text cannot settle. It goes by the ledger and the branch alone, so every clone rules alike.
-func (m MergeState) Rulings() (rulings []Resolution) {
-	ruled := map[string]bool{}
-	for _, find := range []func(ruled map[string]bool) []Resolution{m.overruled, m.rivalSettings, m.twins} {
-		for _, ruling := range find(ruled) {
-			if !ruled[ruling.Change] {
-				ruled[ruling.Change] = true
-				rulings = append(rulings, ruling)
+func (m MergeState) Rulings() (resolutions []Resolution) {
+	resolved := map[string]bool{}
+	for _, find := range []func(resolved map[string]bool) []Resolution{m.overruled, m.rivalSettings, m.twins} {
+		for _, resolution := range find(resolved) {
+			if !resolved[resolution.Change] {
+				resolved[resolution.Change] = true
+				resolutions = append(resolutions, resolution)
 			}
 		}
 	}
-	return rulings
+	return resolutions
 }
 
 func (m MergeState) body(r *change.Record) string {
@@ -94,7 +94,7 @@ func (m MergeState) unaware(commit string, of *change.Record) bool {
 }
 
 // overruled upholds a rejection against an approval that did not know of it. A merge on a forge is a later word, and stands.
-func (m MergeState) overruled(map[string]bool) (rulings []Resolution) {
+func (m MergeState) overruled(map[string]bool) (resolutions []Resolution) {
 	for _, r := range m.Records {
 		if r.Rejected == nil || r.Applied == nil || r.Applied.Via == change.ByMerge {
 			continue
@@ -103,14 +103,14 @@ func (m MergeState) overruled(map[string]bool) (rulings []Resolution) {
 		if r.Kind != change.Revert {
 			_, _, isRule := r.Rule()
 			if !m.reverted(r) && (m.body(r) != "" || (!isRule && len(m.commits(change.Making(r.ID), m.Tips...)) > 0)) {
-				rulings = append(rulings, Resolution{Change: r.ID, Remedy: TakeOut, Reason: rejected + ", and it was approved on a clone that did not know"})
+				resolutions = append(resolutions, Resolution{Change: r.ID, Remedy: TakeOut, Reason: rejected + ", and it was approved on a clone that did not know"})
 			}
 		} else if undoes := m.automaticReverts(r); len(undoes) > 0 {
 			reason := fmt.Sprintf("a cycle applied its revert %s, not knowing that %s", r.ID, rejected)
-			rulings = append(rulings, Resolution{Change: r.Reverts, Remedy: Restore, Reason: reason, undoes: undoes})
+			resolutions = append(resolutions, Resolution{Change: r.Reverts, Remedy: Restore, Reason: reason, undoes: undoes})
 		}
 	}
-	return rulings
+	return resolutions
 }
 
 // automaticReverts returns the commits of a revert that are still in force, unless a person stands behind the rule's removal.
@@ -136,10 +136,10 @@ func byCommitTime(a, b *change.Record) int {
 }
 
 // rivalSettings keeps the later of one person's settings of a key.
-func (m MergeState) rivalSettings(ruled map[string]bool) (rulings []Resolution) {
+func (m MergeState) rivalSettings(resolved map[string]bool) (resolutions []Resolution) {
 	unset := func(r *change.Record) bool { return r.Setting.Value == "" }
 	settings := m.Records.Where(func(r *change.Record) bool {
-		return r.Setting != nil && r.Applied != nil && !ruled[r.ID] && (m.body(r) != "" || (unset(r) && r.Displaced == "" && !m.reverted(r)))
+		return r.Setting != nil && r.Applied != nil && !resolved[r.ID] && (m.body(r) != "" || (unset(r) && r.Displaced == "" && !m.reverted(r)))
 	})
 	slices.SortFunc(settings, byCommitTime)
 	for i, earlier := range settings {
@@ -151,11 +151,11 @@ func (m MergeState) rivalSettings(ruled map[string]bool) (rulings []Resolution) 
 				continue
 			}
 			reason := fmt.Sprintf("%s set %s on two machines, and the later wins: %s over %s", later.Setting.Name(), later.Setting.Key, setTo(later), setTo(earlier))
-			rulings = append(rulings, Resolution{Change: earlier.ID, Remedy: Supersede, Winner: later.ID, Reason: reason})
+			resolutions = append(resolutions, Resolution{Change: earlier.ID, Remedy: Supersede, Winner: later.ID, Reason: reason})
 			break
 		}
 	}
-	return rulings
+	return resolutions
 }
 
 // removedUnaware reports whether the branch has a key's removal, and it and another setting were made with no knowledge of each other.

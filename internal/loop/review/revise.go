@@ -9,7 +9,6 @@ import (
 	"hone/internal/model/config"
 	"hone/internal/model/entry"
 	"hone/internal/model/event"
-	"hone/internal/model/lesson"
 	"hone/internal/problem"
 	"hone/internal/text/sanitize"
 )
@@ -21,15 +20,37 @@ type Amendment struct {
 	Share bool
 	// Global lifts its limit to a project or a package.
 	Global bool
-	// Drop names items of a dream to strike, by number or id.
-	Drop []string
+	// Project limits it to a project, in this workspace's own files.
+	Project string
+	// Replace names a rule in force that is to make room for it.
+	Replace string
+	// FromFullText means that Text is an edit of the whole wording, so words of scope that it lacks were deleted on purpose.
+	FromFullText bool
+	// Item names the item of a dream that Text is for.
+	Item string
+	// Drop names items of a dream to leave out, by number, range or id. Keep names those to leave in.
+	Drop, Keep []string
 	// Revision, if given, is the one that the reviewer saw.
 	Revision string
 	Via      change.Via
 }
 
 // EditsRule reports whether the amendment changes a rule's wording or place.
-func (a Amendment) EditsRule() bool { return a.Text != "" || a.Target != "" || a.Share || a.Global }
+func (a Amendment) EditsRule() bool {
+	rewords := a.Text != "" && a.Item == ""
+	return rewords || a.Target != "" || a.Share || a.Global || a.Project != "" || a.Replace != ""
+}
+
+// EditsItems reports whether the amendment changes a dream.
+func (a Amendment) EditsItems() bool { return a.Item != "" || len(a.Drop) > 0 || len(a.Keep) > 0 }
+
+// Origin is whose words the amendment's text counts as.
+func (a Amendment) Origin() entry.Origin {
+	if a.Via.InPerson() {
+		return entry.FromUser
+	}
+	return entry.FromAgent
+}
 
 // revisionOf names what an open proposal would do. It changes whenever the added or removed lines do.
 func revisionOf(r *change.Record) string { return event.SourceID(r.ID, r.Digest)[:12] }
@@ -99,17 +120,17 @@ func (tx *Tx) Revise(id string, amendment Amendment) (*change.Record, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case amendment.EditsItems() && amendment.EditsRule():
+		return nil, problem.Usage("a dream's items and a rule cannot be edited at once").Next(`to reword an item: --item N --text "..."`)
+	case amendment.EditsItems():
+		return tx.reviseItems(old, amendment)
 	case !amendment.EditsRule():
-		return tx.drop(old, amendment.Drop)
-	case len(amendment.Drop) > 0:
-		return nil, problem.Usage("items cannot be dropped and the wording changed at once").Next("only a dream has items, and only a rule can be reworded")
-	}
-	if amendment.Share && amendment.Global {
-		return nil, problem.Usage("a rule cannot be shared in one project and hold in all").Next("give --share or --global")
-	}
-	if !old.IsRule() {
-		return nil, problem.Refused("%s is a %s, and only a rule's wording and target can be edited", tx.Name(old), old.Kind).
-			Next("approve or reject it as it is; once approved, its text can be edited in %s", old.Target)
+		return old, nil
+	case amendment.Global && (amendment.Share || amendment.Project != ""):
+		return nil, problem.Usage("a rule cannot belong to one project and hold in all").Next("give only one of --share, --project and --global")
+	case !old.IsRule():
+		return nil, problem.Refused("%s is a %s, and only a rule's wording and target can be edited this way", tx.Name(old), old.Kind).
+			Next("%s", howToEdit(old))
 	}
 	if err := cmp.Or(tx.W.Editor.Settled(), tx.W.Clean(&amendment.Text)); err != nil {
 		return nil, err
@@ -118,10 +139,20 @@ func (tx *Tx) Revise(id string, amendment Amendment) (*change.Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.Text == old.Text && p.Target == old.Target {
+	if p.Text == old.Text && p.Target == old.Target && p.Scope() == old.Scope() && p.Replaces == old.Replaces {
 		return old, nil
 	}
 	return tx.open(p, tx.Decision(event.ProposalWithdrawn, old.ID, change.Closing{Reason: "it was edited, and proposal " + p.ID + " takes its place"}))
+}
+
+func howToEdit(record *change.Record) string {
+	switch {
+	case record.HasItems():
+		return "name the item to reword with --item N"
+	case record.Kind == change.Skill:
+		return "give the whole SKILL.md: `hone revise " + record.ID + " --from FILE`"
+	}
+	return "approve or reject it as it is; once approved, its text can be edited in " + record.Target
 }
 
 func (v *View) redraft(old *change.Record, amendment Amendment) (*change.Proposal, error) {
@@ -146,7 +177,7 @@ func (v *View) redraft(old *change.Record, amendment Amendment) (*change.Proposa
 	}
 	// An edit takes out the rule that the reviewer saw go, and never another.
 	p.Replaces = ""
-	if err := v.place(&p, to, RuleRequest{Pattern: evidence, Replace: old.Replaces, KeepBoth: true}); err != nil {
+	if err := v.place(&p, to, RuleRequest{Pattern: evidence, Replace: cmp.Or(amendment.Replace, old.Replaces), KeepBoth: true}); err != nil {
 		return nil, err
 	}
 	p.Warnings = slices.DeleteFunc(p.Warnings, func(warning string) bool { return strings.Contains(warning, "proposal "+old.ID) })
@@ -162,45 +193,20 @@ func reword(p *change.Proposal, old *change.Record, amendment Amendment) error {
 	if amendment.Text == "" || text == old.Text {
 		return nil
 	}
-	p.Text = p.Scope().Strip(text)
+	p.Text = old.Scope().Strip(text)
 	if p.Text == "" {
 		return problem.Usage("the rule has no text").Next("give its wording, or reject the proposal")
+	}
+	if amendment.FromFullText {
+		widenScope(p, old, text)
 	}
 	// Deleting the words that name a package, and nothing else, frees the rule from it.
 	if text == old.Lesson() {
 		p.Package = ""
 		return nil
 	}
-	p.Origin = entry.FromAgent
+	p.Origin = amendment.Origin()
 	p.WordedBy = ""
 	p.Warnings = slices.Concat(sanitize.Flags(amendment.Text), sanitize.Rewording(amendment.Text))
-	if amendment.Via.InPerson() {
-		p.Origin = entry.FromUser
-	}
 	return nil
-}
-
-// redirect changes a proposal's scope as the reviewer asks, and returns where it is to go.
-func (v *View) redirect(p *change.Proposal, amendment Amendment) (destination, error) {
-	to := destination{target: amendment.Target, topic: lesson.TopicOf(p.Text, nil)}
-	if to.target == p.Target && !amendment.Share {
-		to.target = ""
-	}
-	switch {
-	case amendment.Share && v.W.Config.Kind == config.Personal:
-		p.Shared = true
-		p.Project = cmp.Or(p.Project, v.W.CurrentProject())
-		if p.Project == "" {
-			return to, problem.Refused("the rule belongs to no project").Next("run this inside the repository, or name its file: --target PROJECT:AGENTS.md")
-		}
-	case amendment.Global && p.Scope() != change.Scope{}:
-		p.Shared = false
-		p.Project = ""
-		p.Package = ""
-	case to.target == "":
-		return destination{target: p.Target, keepPackage: true}, nil
-	case to.target == change.ProjectFile(p.Project): // Any other file of a shared rule is in the repository.
-		p.Shared = false
-	}
-	return to, nil
 }

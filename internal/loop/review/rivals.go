@@ -78,19 +78,6 @@ func (v *View) rivalOf(text string, scope change.Scope) (old rival, found bool) 
 	return old, found
 }
 
-// lateRival warns of a rule that an open proposal runs into, and did not when it was opened; or is "".
-func (v *View) lateRival(r *change.Record) string {
-	if !r.IsRule() || len(r.Evidence) == 0 {
-		return ""
-	}
-	old, found := v.rivalOf(r.Lesson(), r.Scope())
-	namesIt := func(warning string) bool { return strings.Contains(warning, "rule "+old.ID) }
-	if !found || old.ID == r.Replaces || slices.ContainsFunc(r.Warnings, namesIt) {
-		return ""
-	}
-	return fmt.Sprintf("%s %s rule %s in %s, which was approved after it was proposed; keep only one of them", r.ID, old.relation, old.ID, old.Target)
-}
-
 // waitingRival finds an open proposal, for another pattern, that a lesson repeats or contradicts.
 func (v *View) waitingRival(text string, scope change.Scope, p pattern.Pattern) (*change.Record, relation) {
 	own := v.about(p)
@@ -123,20 +110,20 @@ func (v *View) backingOf(s history.ChangeState) backing {
 func (v *View) Score(s history.ChangeState) int { return v.backingOf(s).Worth.At(v.W.Now) }
 
 // settleRivals makes the proposal a replacement if it should be one, and says what it runs into.
-func (v *View) settleRivals(p *change.Proposal, wish RuleRequest) error {
+func (v *View) settleRivals(p *change.Proposal, request RuleRequest) error {
 	text := p.Lesson()
 	written := v.proseFor(p.Scope())
-	if place := written.teaches(lesson.Lesson{Text: text, Terms: wish.Lesson.Terms}); place != "" {
+	if place := written.teaches(lesson.Lesson{Text: text, Terms: request.Lesson.Terms}); place != "" {
 		p.Warnings = append(p.Warnings, place+" seems to say this already")
 	}
 	if place := written.contradicts(text); place != "" {
 		p.Warnings = append(p.Warnings, "it may contradict "+place+", which hone did not write and leaves alone")
 	}
-	if open, how := v.waitingRival(text, p.Scope(), wish.Pattern); open != nil {
-		p.Warnings = append(p.Warnings, fmt.Sprintf("it %s proposal %s; approve only one of them", how, open.ID))
+	if open, how := v.waitingRival(text, p.Scope(), request.Pattern); open != nil {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("it %s proposal %s%s", how, open.ID, approveOnlyOne))
 	}
-	if wish.Replace != "" {
-		old, err := v.FindChange(wish.Replace)
+	if request.Replace != "" {
+		old, err := v.FindChange(request.Replace)
 		if err != nil {
 			return err
 		}
@@ -145,14 +132,14 @@ func (v *View) settleRivals(p *change.Proposal, wish RuleRequest) error {
 	old, found := v.rivalOf(text, p.Scope())
 	switch {
 	case !found:
-		return v.settleSameEvidence(p, wish)
+		return v.settleSameEvidence(p, request)
 	case old.Body == change.Bullet(p.Text) && old.Target == p.Target:
 		return problem.Refused("%s has this rule already, as %s", old.Target, old.ID).Next("see `hone changes`")
-	case wish.KeepBoth || !sameRepository(p, &old.Proposal) || !p.Scope().Includes(v.scopeOfRule(old.Record)):
+	case request.KeepBoth || !sameRepository(p, &old.Proposal) || !p.Scope().Includes(v.scopeOfRule(old.Record)):
 		p.Warnings = append(p.Warnings, fmt.Sprintf("it %s rule %s in %s, which stays", old.relation, old.ID, old.Target))
 		return nil
 	}
-	ours := wish.Pattern.Score(v.W.Now)
+	ours := request.Pattern.Score(v.W.Now)
 	theirs := v.Score(old.ChangeState)
 	outcome := "the new one wins"
 	if ours == theirs {
@@ -166,14 +153,14 @@ func (v *View) settleRivals(p *change.Proposal, wish RuleRequest) error {
 }
 
 // settleSameEvidence replaces a rule whose lesson has spread beyond its scope, and warns of any other for the same pattern.
-func (v *View) settleSameEvidence(p *change.Proposal, wish RuleRequest) error {
-	for _, earlier := range v.about(wish.Pattern) {
+func (v *View) settleSameEvidence(p *change.Proposal, request RuleRequest) error {
+	for _, earlier := range v.about(request.Pattern) {
 		s, _ := v.ChangeState(earlier.ID)
 		if s.Status != history.Active {
 			continue
 		}
-		widens := v.outgrown(earlier, wish.Pattern) && p.Scope().Includes(v.scopeOfRule(earlier))
-		mayReplace := !wish.KeepBoth && p.Replaces == "" && !s.Pinned
+		widens := v.outgrown(earlier, request.Pattern) && p.Scope().Includes(v.scopeOfRule(earlier))
+		mayReplace := !request.KeepBoth && p.Replaces == "" && !s.Pinned
 		if !widens || !mayReplace {
 			p.Warnings = append(p.Warnings, fmt.Sprintf("rule %s in %s rests on the same evidence, and stays; --replace %[1]s takes it out", s.ID, s.Target))
 			continue

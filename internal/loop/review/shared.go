@@ -28,9 +28,9 @@ func sameRepository(a, b *change.Proposal) bool {
 	return a.Shared == b.Shared && (!a.Shared || a.Project == b.Project)
 }
 
-// standingOf says what became of a proposal in the repository that it is for.
+// readState says what became of a proposal in the repository that it is for.
 // A shared rule is absent where that repository is missing or cannot be read, which stops nothing else.
-func (v *View) standingOf(record *change.Record) (history.ChangeState, error) {
+func (v *View) readState(record *change.Record) (history.ChangeState, error) {
 	if !record.Shared {
 		return v.history.ChangeState(record)
 	}

@@ -43,10 +43,10 @@ func (a comparedRule) warnedOf(b comparedRule) bool {
 }
 
 // twins keeps the earlier of two rules for one lesson, and neither if one was reverted before they met.
-func (m MergeState) twins(ruled map[string]bool) (rulings []Resolution) {
+func (m MergeState) twins(resolved map[string]bool) (resolutions []Resolution) {
 	var rules []comparedRule
 	for _, r := range slices.SortedFunc(slices.Values(m.Records.Where((*change.Record).IsChange)), byCommitTime) {
-		if r.IsRule() && r.Rejected == nil && !ruled[r.ID] {
+		if r.IsRule() && r.Rejected == nil && !resolved[r.ID] {
 			rules = append(rules, profile(m.W, r, m.body(r)))
 		}
 	}
@@ -60,17 +60,17 @@ func (m MergeState) twins(ruled map[string]bool) (rulings []Resolution) {
 			if i == j || rule.warnedOf(other) || other.warnedOf(*rule) {
 				continue
 			}
-			if ruling, found := m.between(*rule, other, j < i); found {
+			if resolution, found := m.between(*rule, other, j < i); found {
 				rule.body = ""
-				rulings = append(rulings, ruling)
+				resolutions = append(resolutions, resolution)
 				break
 			}
 		}
 	}
-	return rulings
+	return resolutions
 }
 
-func (m MergeState) between(rule, other comparedRule, otherIsEarlier bool) (ruling Resolution, found bool) {
+func (m MergeState) between(rule, other comparedRule, otherIsEarlier bool) (resolution Resolution, found bool) {
 	if other.body != "" {
 		wanted := other.Pinned || other.body != change.Bullet(other.Text)
 		found = (otherIsEarlier || wanted) && rule.sameLesson(other) && m.strangers(rule.Record, other.Record)
@@ -80,7 +80,7 @@ func (m MergeState) between(rule, other comparedRule, otherIsEarlier bool) (ruli
 	revert, _ := other.LedgerRevert(m.Records)
 	bySync := slices.ContainsFunc(m.Records.RevertsOf(other.ID), func(r *change.Record) bool { return r.Trigger == Merged })
 	if revert == "" || bySync || m.reverted(rule.Record) || !rule.saysTheSame(other) {
-		return ruling, false
+		return resolution, false
 	}
 	found = m.unaware(rule.Applied.Commit, other.Record) && m.unaware(revert, rule.Record)
 	reason := fmt.Sprintf("it says what %s said, and that was reverted on a clone that did not have this one", other.ID)

@@ -83,12 +83,12 @@ func (v *View) load() error {
 	for _, record := range v.Records {
 		ids = append(ids, record.ID)
 		if record.IsChange() {
-			standing, err := v.standingOf(record)
+			state, err := v.readState(record)
 			if err != nil {
 				return err
 			}
-			v.Changes = append(v.Changes, standing)
-			v.Items = append(v.Items, standing.Items...)
+			v.Changes = append(v.Changes, state)
+			v.Items = append(v.Items, state.Items...)
 		}
 	}
 	v.numbers, err = v.W.Numbers(ids)
@@ -147,13 +147,6 @@ func (v *View) Active() []history.ChangeState {
 	return slices.DeleteFunc(slices.Clone(v.Changes), func(s history.ChangeState) bool { return s.Status != history.Active })
 }
 
-// Waiting returns the proposals that wait for a decision, most worthwhile first.
-func (v *View) Waiting() change.Records {
-	open := v.Records.Where((*change.Record).Open)
-	slices.SortStableFunc(open, change.ByWorth)
-	return open
-}
-
 // ErrUnknown marks an id that fits no proposal or change.
 var ErrUnknown = errors.New("there is no proposal or change")
 
@@ -194,11 +187,11 @@ func (v *View) FindChange(given string) (history.ChangeState, error) {
 	if err != nil {
 		return history.ChangeState{}, err
 	}
-	standing, isChange := v.ChangeState(record.ID)
+	state, isChange := v.ChangeState(record.ID)
 	if !isChange {
-		return standing, problem.Refused("%s is a proposal, not a committed change", v.Name(record)).Next("see `hone changes`")
+		return state, problem.Refused("%s is a proposal, not a committed change", v.Name(record)).Next("see `hone changes`")
 	}
-	return standing, nil
+	return state, nil
 }
 
 // Number is what a proposal is called in this clone.

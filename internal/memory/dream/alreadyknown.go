@@ -78,26 +78,12 @@ func readMemoryState(view *review.View) (k *memoryState, err error) {
 				k.refusals = append(k.refusals, refusal{item, "it was rejected with dream " + view.Name(record), ""})
 			}
 		}
-		for _, item := range droppedFrom(view, record) {
+		for _, item := range view.DroppedBy(record) {
 			k.refusals = append(k.refusals, refusal{item, "it was dropped at review", ""})
 		}
 	}
 	k.progress, err = loadProgress(view.W)
 	return k, err
-}
-
-// droppedFrom returns the items that were struck from the dream which a record revises.
-func droppedFrom(view *review.View, record *change.Record) []change.Item {
-	if len(record.Dropped) == 0 {
-		return nil
-	}
-	earlier := view.Records.Find(record.Revises)
-	if earlier == nil {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(earlier.Items), func(item change.Item) bool {
-		return !slices.Contains(record.Dropped, item.ID)
-	})
 }
 
 func sharesPassage(a, b change.Item) bool {

@@ -35,7 +35,7 @@ func Past(view *review.View, days int) []PastDream {
 			Items:   view.ViewItems(record),
 			Dropped: append([]string{}, dropped[record.Revises]...),
 		}
-		for _, item := range droppedFrom(view, record) {
+		for _, item := range view.DroppedBy(record) {
 			past.Dropped = append(past.Dropped, item.Text)
 		}
 		dropped[record.ID] = past.Dropped

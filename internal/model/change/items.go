@@ -52,6 +52,8 @@ type Item struct {
 	Night string `json:"night,omitempty"`
 	// Worded means that an agent or a person wrote Text, so hone's own reading must not undo it.
 	Worded bool `json:"worded,omitempty"`
+	// Reworded means that a reviewer changed Text.
+	Reworded bool `json:"reworded,omitempty"`
 }
 
 // Gist is the item's text without its topic.

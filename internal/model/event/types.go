@@ -21,6 +21,7 @@ const (
 	ProposalShown     Type = "proposal.shown"
 	ProposalRejected  Type = "proposal.rejected"
 	ProposalWithdrawn Type = "proposal.withdrawn"
+	ProposalReopened  Type = "proposal.reopened"
 	ProposalApplied   Type = "proposal.applied"
 
 	ChangeUndone     Type = "change.undone"

@@ -3,6 +3,7 @@ package fold
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"hone/internal/model/change"
 	"hone/internal/model/event"
@@ -37,6 +38,12 @@ func Changes(events []event.Event) (records change.Records) {
 		if part := parts[e.Subject]; part != nil {
 			decide(part, e)
 		}
+		isPin := e.Type == event.ChangePinned || e.Type == event.ChangeUnpinned
+		if dream := byID[e.Subject]; dream != nil && isPin {
+			for _, part := range dream.Parts {
+				decide(part, e)
+			}
+		}
 	}
 	return records
 }
@@ -59,6 +66,8 @@ func decide(record *change.Record, e event.Event) {
 			c.Stamp = stamp(e)
 			record.Withdrawn = &c
 		})
+	case event.ProposalReopened:
+		reopen(record)
 	case event.ProposalApplied:
 		if record.Applied == nil {
 			withPayload(e, func(a change.Approval) {
@@ -96,4 +105,13 @@ func decide(record *change.Record, e event.Event) {
 			record.Reminders = append(record.Reminders, r)
 		})
 	}
+}
+
+// reopen undoes a rejection, or else a withdrawal. A revert's days of grace start again.
+func reopen(record *change.Record) {
+	if record.Rejected == nil {
+		record.Withdrawn = nil
+	}
+	record.Rejected = nil
+	record.Shown = time.Time{}
 }

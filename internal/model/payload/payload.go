@@ -44,6 +44,7 @@ var formats = sync.OnceValue(func() map[event.Type]Format {
 		event.ProposalShown:     of[none](),
 		event.ProposalRejected:  of[change.Closing](),
 		event.ProposalWithdrawn: of[change.Closing](),
+		event.ProposalReopened:  of[none](),
 		event.ProposalApplied:   of[change.Approval](),
 
 		event.ChangeUndone:     of[change.Undoing](),

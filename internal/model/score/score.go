@@ -91,10 +91,10 @@ type Trend struct {
 	Weakest string `json:"weakest,omitempty"`
 }
 
-// Over returns the trend of the given number of days that end at now.
+// Over returns the trend of the given number of calendar days, of which today is the last.
 func Over(scores []Score, now time.Time, days int) Trend {
-	since := now.AddDate(0, 0, -days)
-	scores = slices.DeleteFunc(slices.Clone(scores), func(s Score) bool { return !s.At.After(since) || s.At.After(now) })
+	since := time.Date(now.Year(), now.Month(), now.Day()-days+1, 0, 0, 0, 0, now.Location())
+	scores = slices.DeleteFunc(slices.Clone(scores), func(s Score) bool { return s.At.Before(since) || s.At.After(now) })
 	byDate := map[string][]Score{}
 	for _, s := range scores {
 		date := s.At.In(now.Location()).Format(time.DateOnly)
@@ -143,5 +143,8 @@ func rise(scores []Score) float64 {
 		return 0
 	}
 	n := float64(len(scores))
-	return round((n*sumXY - sumX*sumY) / (n*sumXX - sumX*sumX) * (last - first))
+	slope := (n*sumXY - sumX*sumY) / (n*sumXX - sumX*sumX)
+	// A fitted line can leave the scale, which no score does.
+	at := func(x float64) float64 { return min(max(sumY/n+slope*(x-sumX/n), 0), Max) }
+	return round(at(last) - at(first))
 }

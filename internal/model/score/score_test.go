@@ -39,6 +39,7 @@ func TestTrend(t *testing.T) {
 		{"rising", []Score{rated(4, 5), rated(2, 6), rated(0, 7)}, 3, 2, "up"},
 		{"falling, given out of order", []Score{rated(0, 5), rated(4, 7), rated(2, 6)}, 3, -2, "down"},
 		{"too small a change to name", []Score{rated(4, 7), rated(0, 7.2)}, 2, 0.2, "flat"},
+		{"the line stays on the scale", []Score{rated(6, 0), rated(4, 0), rated(2, 10), rated(0, 10)}, 4, 10, "up"},
 		{"old and future scores are left out", []Score{rated(7, 1), rated(3, 8), rated(-1, 10)}, 1, 0, "flat"},
 	} {
 		trend := Over(c.scores, now, 7)
@@ -58,4 +59,10 @@ func TestWeakestIsNamedOnlyWithoutATie(t *testing.T) {
 	for want, ratings := range map[string]Ratings{"tone": {7, 7, 8, 5, 9}, "": {5, 7, 8, 5, 9}} {
 		assert.Equal(t, want, Over([]Score{{Ratings: ratings, At: now}}, now, 7).Weakest)
 	}
+}
+
+func TestAPeriodIsMadeOfWholeDays(t *testing.T) {
+	at := func(day, hour int) Score { return Score{At: time.Date(2026, 3, day, hour, 0, 0, 0, time.UTC)} }
+	days := Over([]Score{at(3, 23), at(4, 0), at(4, 18)}, now, 7).Days
+	assert.Equal(t, []Day{{Date: "2026-03-04", Count: 2}}, days)
 }

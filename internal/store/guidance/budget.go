@@ -79,6 +79,9 @@ func (e *Editor) fitBudget(plan *Plan, name string, disk []byte, op *operation) 
 		op.Layout.Within, _ = e.LoadedPart(name, fileCap)
 		limit = min(budget, e.Config.OverCapBudget, op.Layout.Within/2)
 		measure = (*slot.File).FirstBlockSize
+		if e.Config.OverCapBudget < budget {
+			setting = "budget.over_cap"
+		}
 	}
 	result, err := op.apply(disk)
 	if err != nil {

@@ -53,8 +53,10 @@ type ChangeState struct {
 	// Unmarked means that the committed file has the rule's text without its markers.
 	Unmarked bool
 	// Uncommitted means that the rule is on disk but has dropped out of HEAD.
-	Uncommitted  bool
-	OnDisk       DiskEdit
+	Uncommitted bool
+	OnDisk      DiskEdit
+	// DiskBody is what the slot holds on disk, if it was edited there.
+	DiskBody     string
 	SupersededBy string
 	// Items says what became of each item of a dream.
 	Items []ChangeState

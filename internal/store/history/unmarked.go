@@ -30,13 +30,14 @@ func (r *Reader) findUnmarked(s *ChangeState, path string, rule slot.Edit) (bool
 	return true, nil
 }
 
-// diskEdit compares a rule on disk with what HEAD has of it.
+// diskEdit compares a rule on disk with what HEAD has of it. It sets DiskBody.
 func (r *Reader) diskEdit(s *ChangeState, path string) DiskEdit {
 	disk, readable := r.bodyOnDisk(path, s.ID)
 	switch {
 	case !readable, slot.SameRule(disk, s.Body):
 		return ""
 	case disk != "":
+		s.DiskBody = disk
 		return EditedOnDisk
 	}
 	if _, remains := r.onDisk[path].FindUnmarked(s.Body); !remains {

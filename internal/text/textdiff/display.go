@@ -14,6 +14,18 @@ type File struct {
 	Sections         []Section
 }
 
+// ChangedLines returns the lines that are added or removed.
+func (f File) ChangedLines() (lines []Line) {
+	for _, section := range f.Sections {
+		for _, line := range section.Lines {
+			if line.Sign != Context {
+				lines = append(lines, line)
+			}
+		}
+	}
+	return lines
+}
+
 // Section is one hunk of a patch, with its context.
 type Section struct {
 	Header string // "@@ -1,3 +1,4 @@"

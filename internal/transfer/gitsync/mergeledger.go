@@ -34,6 +34,7 @@ func (n ledgerNews) list(report *Report) {
 		event.ProposalOpened:   "proposed",
 		event.ProposalApplied:  "approved",
 		event.ProposalRejected: "rejected",
+		event.ProposalReopened: "reopened",
 	}
 	for _, e := range fold.InOrder(n.decided) {
 		record := n.records.Find(e.Subject)
