@@ -5,11 +5,11 @@ const root = document.documentElement;
 const all = (selector) => [...document.querySelectorAll(selector)];
 
 // A browser may refuse storage, and the choice then lasts for one page.
-function recalled(name) {
-  try { return localStorage.getItem(name); } catch { return null; }
+function recalled(name, storage = "localStorage") {
+  try { return window[storage].getItem(name); } catch { return null; }
 }
-function remember(name, value) {
-  try { localStorage.setItem(name, value); } catch { /* see above */ }
+function remember(name, value, storage = "localStorage") {
+  try { window[storage].setItem(name, value); } catch { /* see above */ }
 }
 
 root.classList.add("has-script");
@@ -33,6 +33,22 @@ function moveThroughRows(step) {
 function mark(card, choice) {
   const radio = card.querySelector(`input[value=${choice}]`);
   if (!radio.disabled) radio.checked = true;
+  keepMarks();
+}
+
+// Marks last while the tab is open, so that editing one proposal does not lose those of the others.
+// They are kept by revision, so a proposal that has changed has none.
+const revisionOf = (card) => card.querySelector("[name^=revision]").value;
+function restoreMarks() {
+  for (const card of all(".card")) {
+    const radio = card.querySelector(`input[value=${recalled(revisionOf(card), "sessionStorage") ?? "later"}]:enabled`);
+    if (radio) radio.checked = true;
+  }
+  showTally();
+}
+
+function keepMarks() {
+  for (const card of all(".card")) remember(revisionOf(card), card.querySelector(":checked").value, "sessionStorage");
   showTally();
 }
 
@@ -81,6 +97,7 @@ document.addEventListener("submit", (event) => {
   if (form.method !== "post") return;
   if (form.ariaBusy) event.preventDefault();
   form.ariaBusy = "true";
+  for (const card of form.querySelectorAll(".card")) remember(revisionOf(card), "later", "sessionStorage");
 });
 addEventListener("pageshow", () => all("form").forEach((form) => { form.ariaBusy = null; }));
 
@@ -100,8 +117,8 @@ document.addEventListener("DOMContentLoaded", () => {
   for (const button of all("[data-mark]")) {
     button.addEventListener("click", () => all(".card:has([value=later]:checked)").forEach((card) => mark(card, button.dataset.mark)));
   }
-  document.addEventListener("change", showTally);
-  showTally();
+  document.addEventListener("change", keepMarks);
+  restoreMarks();
   if (location.hash === "#first") all("[data-row]").at(0)?.focus();
   if (location.hash === "#last") all("[data-row]").at(-1)?.focus();
   for (const summary of all(".decide summary, .editor summary")) {

@@ -19,6 +19,7 @@ type patternRow struct {
 }
 
 type proposal struct {
+	Text                                                                  string
 	ID, Kind, Target, Branch, Diff, Motivation, Risk, Effort, Impact, Due string
 	Number                                                                int
 	Evidence, Warnings, Notes                                             []string

@@ -26,6 +26,9 @@ func TestPageInABrowser(t *testing.T) {
 	}))
 	t.Run("approve, edit, reject and revert", func(t *testing.T) { decideOnThePage(browserTab{t, browser.ctx}, newWorkspace(t)) })
 	t.Run("a changed proposal is refused", func(t *testing.T) { approveChangedOnThePage(browserTab{t, browser.ctx}, newWorkspace(t)) })
+	t.Run("a first review", func(t *testing.T) { reviewSeveralOnThePage(browserTab{t, browser.ctx}, newWorkspace(t)) })
+	t.Run("dreams, skills and history", func(t *testing.T) { editItemsOnThePage(browserTab{t, browser.ctx}, newWorkspace(t)) })
+	t.Run("the audit, guards and entries", func(t *testing.T) { auditOnThePage(browserTab{t, browser.ctx}, newWorkspace(t)) })
 	t.Run("every view gives the same counts", func(t *testing.T) { compareCountsOnThePage(browserTab{t, browser.ctx}, newWorkspace(t)) })
 	t.Run("a revert says what will happen", func(t *testing.T) { followRevertsOnThePage(browserTab{t, browser.ctx}, newWorkspace(t)) })
 	t.Run("captured text stays text", func(t *testing.T) { showMarkupOnThePage(browserTab{t, browser.ctx}, newWorkspace(t)) })
@@ -97,6 +100,9 @@ func decideOnThePage(b browserTab, s *sandbox) {
 	assert.Contains(t, s.git("log", "-1", "--format=%B"), "This reverts commit "+commit)
 	assert.Contains(t, b.text(".rows .past"), "reverted")
 	assert.Empty(t, s.git("status", "--porcelain"))
+
+	assert.Equal(t, http.StatusOK, b.load(chromedp.Evaluate[chromedp.Void]("history.back()")))
+	assert.Contains(t, b.text("#undone"), "Reverted on")
 }
 
 func approveChangedOnThePage(b browserTab, s *sandbox) {
@@ -109,6 +115,17 @@ func approveChangedOnThePage(b browserTab, s *sandbox) {
 	assert.Contains(b.t, b.text("[role=alert]"), "has changed since it was shown")
 	assert.Contains(b.t, b.text(".unified"), "yarn")
 	assert.Equal(b.t, plainFile, s.read("AGENTS.md"))
+	assert.Equal(b.t, http.StatusOK, b.load(chromedp.Reload()), "the address of a refusal still leads to the proposal")
+
+	next := s.propose(tabsRule)
+	edited := s.proposals()[0]
+	b.visit(page.url + "proposals/" + edited.ID)
+	b.press("e Always.")
+	s.hone("reject", edited.ID)
+	assert.Equal(b.t, http.StatusConflict, b.follow("#edit button"))
+	assert.Equal(b.t, "Install packages with yarn. Always.", inTab(b, chromedp.Value(chromedp.CSS("#unsaved"))))
+	b.follow("#next")
+	assert.Contains(b.t, b.text("h1"), next.Text)
 }
 
 func showMarkupOnThePage(b browserTab, s *sandbox) {
@@ -119,7 +136,7 @@ func showMarkupOnThePage(b browserTab, s *sandbox) {
 	open := ask[proposal](s, "promote", logged.ID, "--text", "Escape `"+markup+"` in widgets.", "--keep-both")
 	page := s.servePage()
 	for _, path := range []string{
-		"", "proposals/" + open.ID, "changes", "changes/" + rule.ID, "changes/" + rule.ID + "/graph", "changes/" + rule.ID + "/revert",
+		"", "review", "proposals/" + open.ID, "changes", "changes/" + rule.ID, "changes/" + rule.ID + "/graph", "changes/" + rule.ID + "/revert",
 		"entries", "entries/" + logged.ID, "search?q=widget+%3Cscript%3E",
 	} {
 		require.Equal(b.t, http.StatusOK, b.visit(page.url+path), path)

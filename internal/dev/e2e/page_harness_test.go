@@ -134,7 +134,27 @@ func (b browserTab) visit(address string) int {
 
 func (b browserTab) follow(selector string) int {
 	b.t.Helper()
+	b.skipWait()
 	return b.load(chromedp.Click(chromedp.CSS(selector)))
+}
+
+// click clicks on something that stays on the page.
+func (b browserTab) click(selector string) {
+	b.t.Helper()
+	b.skipWait()
+	inTab(b, chromedp.Click(chromedp.CSS(selector)))
+}
+
+// skipWait ends the moment for which a new page's buttons take no click.
+func (b browserTab) skipWait() {
+	b.t.Helper()
+	require.True(b.t, b.holds(`document.getAnimations().forEach(animation => animation.finish()) ?? true`))
+}
+
+// fill replaces the content of a field.
+func (b browserTab) fill(selector, value string) {
+	b.t.Helper()
+	inTab(b, chromedp.SetValue(chromedp.CSS(selector), value))
 }
 
 // press types as a keyboard does. chromedp.KeyEvent would enter a character even if the page had used its key.

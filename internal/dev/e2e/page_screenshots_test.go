@@ -30,6 +30,7 @@ func (b browserTab) photograph(page servedPage, paths map[string]string) {
 			path, keys, _ := strings.Cut(target, " ")
 			b.visit(page.url + path)
 			b.press("u" + keys)
+			b.skipWait()
 			assert.True(b.t, b.holds("document.documentElement.scrollWidth <= innerWidth"), "%s overflows (%s)", name, view.name)
 			require.NoError(b.t, os.WriteFile(filepath.Join(*screenshots, name+"-"+view.name+".png"), inTab(b, chromedp.FullScreenshot(100)), 0o666))
 		}
@@ -62,6 +63,7 @@ func TestPageScreenshots(t *testing.T) {
 		"3-revert-proposal": id("-- Run `uv"), "3-keys": " ?", "3-history": "changes", "3-effective": "changes/" + good.ID, "3-ineffective": "changes/" + bad.ID,
 		"3-graph": "changes/" + good.ID + "/graph", "3-revert": "changes/" + good.ID + "/revert", "3-entries": "entries",
 		"3-entry": "entries/" + s.loopEntryOf(loopNpm), "3-search": "search?q=database+pnpm", "3-trends": "trends",
+		"3-all": "review", "3-audit": "audit",
 	})
 
 	dream, _ := s.dreamOfThree()

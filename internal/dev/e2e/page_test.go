@@ -63,7 +63,7 @@ func TestPageRefusesOtherSitesAndRequestsWithoutItsToken(t *testing.T) {
 	status, _ := page.send(page.url+path, form, func(r *http.Request) { r.Header.Del("Origin") })
 	assert.Equal(t, http.StatusForbidden, status, "a form with no origin")
 	status, _ = page.send(page.url+path, nil, nil)
-	assert.Equal(t, http.StatusNotFound, status, "a link cannot approve")
+	assert.Equal(t, http.StatusOK, status, "a link cannot approve, and only leads to the proposal")
 	status, _ = page.send(page.url+path, url.Values{}, nil)
 	assert.Equal(t, http.StatusBadRequest, status, "no revision")
 	status, _ = page.send(page.url+path, url.Values{"revision": {"0123456789ab"}}, nil)
@@ -220,7 +220,6 @@ func TestPageShowsEveryFileOfASkill(t *testing.T) {
 	skill := s.proposals()[0]
 	drawn := page.get("proposals/" + skill.ID)
 	assert.Contains(t, drawn, "2 files changed")
-	assert.NotContains(t, drawn, `id="edit"`)
 	page.decide(skill.ID, "approve")
 	assert.FileExists(t, s.path(skill.Target))
 	assert.Contains(t, page.get("changes/"+skill.ID+"/revert"), "deleted")

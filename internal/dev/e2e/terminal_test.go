@@ -153,3 +153,37 @@ func TestLongOutputIsPaged(t *testing.T) {
 	assert.NotContains(t, s.atConsole(200, "config", "list").ends("hooks.timeout"), "paged:")
 	assert.NotContains(t, s.hone("config", "list"), "paged:")
 }
+
+func TestReviewOfSeveralAtATerminal(t *testing.T) {
+	t.Parallel()
+	s := newWorkspace(t)
+	s.commit("AGENTS.md", "# Agents\n\n- Never use `npm`.\n")
+	s.passDays(1)
+	s.liveDays(1, loopNpm.works())
+	for _, text := range []string{"Squash fixups before a review.", "Quote every shell variable.", "Name branches after their ticket."} {
+		s.propose(text)
+	}
+	_, items := s.dreamOfThree()
+	c := s.with("EDITOR=sed -i.old s/Tuesdays/Mondays/").atConsole(200, "review")
+
+	c.answer(keyPrompt, "v")
+	assert.Contains(t, c.answer("Approve (", "9\n"), "- Name branches after their ticket.")
+	assert.Contains(t, c.answer("Approve (", "1-2\n"), "names none")
+	c.answer("Reject (", "3\n")
+	c.answer(keyPrompt, "u")
+	assert.Contains(t, c.answer(keyPrompt, "aa"), "+- Name branches after their ticket.")
+	c.answer(keyPrompt, "k") // The second a was typed before the dream was shown, and has not approved it.
+	c.answer("Items to keep", "1-2\n")
+	c.answer(keyPrompt, "e")
+	c.answer("Item to reword", "2\n")
+	c.answer(keyPrompt, "a")
+	assert.Contains(t, c.answer("Look at a guard", "y\n"), "Approved 4, rejected 0; 0 waiting.")
+	assert.Contains(t, c.answer(keyPrompt, "a"), "would have stopped")
+	c.ends("Approved 1, rejected 0; 0 waiting.")
+
+	assert.Contains(t, s.read("MEMORY.md"), "Mondays")
+	assert.NotContains(t, s.read("MEMORY.md"), items[2].Text)
+	back := ask[proposal](s, "reopen", items[2].ID)
+	assert.Contains(t, back.Diff, "+- "+items[2].Text)
+	assert.Contains(t, s.hone("dream"), "Nothing is new", "an item that was brought back is no longer held to be dropped")
+}
