@@ -99,7 +99,11 @@ document.addEventListener("submit", (event) => {
   form.ariaBusy = "true";
   for (const card of form.querySelectorAll(".card")) remember(revisionOf(card), "later", "sessionStorage");
 });
-addEventListener("pageshow", () => all("form").forEach((form) => { form.ariaBusy = null; }));
+
+// Back and Forward can bring a page out of the browser's cache, as it was before a decision.
+addEventListener("pageshow", (event) => {
+  if (event.persisted) location.reload();
+});
 
 // The answer to a refused form becomes an ordinary page, so that reloading it or coming back to it posts nothing.
 history.replaceState(null, "", location.href);

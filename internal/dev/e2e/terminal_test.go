@@ -175,7 +175,7 @@ func TestReviewOfSeveralAtATerminal(t *testing.T) {
 	c.answer(keyPrompt, "k") // The second a was typed before the dream was shown, and has not approved it.
 	c.answer("Items to keep", "1-2\n")
 	c.answer(keyPrompt, "e")
-	c.answer("Item to reword", "2\n")
+	c.answer("Item to reword", "1\n")
 	c.answer(keyPrompt, "a")
 	assert.Contains(t, c.answer("Look at a guard", "y\n"), "Approved 4, rejected 0; 0 waiting.")
 	assert.Contains(t, c.answer(keyPrompt, "a"), "would have stopped")
