@@ -46,9 +46,9 @@ func approve(r submission) (decision, error) {
 }
 
 func committed(o review.Outcome) notice {
-	text := fmt.Sprintf("Committed “%s” to %s as `%s`.", change.Summary(o.Text), o.Target, o.Commit.Short())
+	text := fmt.Sprintf("Committed %s to %s as `%s`.", quoted(o.Text), o.Target, o.Commit.Short())
 	if o.Proposal != o.ID && o.RevertCommit != "" {
-		text = fmt.Sprintf("Reverted “%s” in commit `%s`.", change.Summary(o.Text), o.RevertCommit.Short())
+		text = fmt.Sprintf("Reverted %s in commit `%s`.", quoted(o.Text), o.RevertCommit.Short())
 	}
 	return notice{Tone: "good", Text: text, Change: o.ID}
 }
@@ -56,9 +56,18 @@ func committed(o review.Outcome) notice {
 // title is how a notice names a proposal.
 func title(record *change.Record) string {
 	if record.Kind == change.Revert {
-		return "the revert of “" + change.Summary(record.Text) + "”"
+		return "the revert of " + quoted(record.Text)
 	}
-	return "“" + change.Summary(record.Text) + "”"
+	return quoted(record.Text)
+}
+
+// quoted is the start of a text in quotation marks. It closes any code that the cut left open.
+func quoted(text string) string {
+	start := change.Summary(text)
+	if strings.Count(start, "`")%2 == 1 {
+		start += "`"
+	}
+	return "“" + start + "”"
 }
 
 // amendment reads the edit that a form asks for.
@@ -111,7 +120,7 @@ func reopen(r submission) (decision, error) {
 	name := title(record)
 	for _, item := range record.Items {
 		if item.ID == r.PathValue("id") {
-			name = "“" + change.Summary(item.Text) + "”"
+			name = quoted(item.Text)
 		}
 	}
 	said := notice{Tone: "plain", Text: "Brought back " + name + ". It waits for your decision."}
@@ -126,9 +135,9 @@ func reject(r submission) (decision, error) {
 	if _, err := r.tx.Reject([]string{record.ID}, strings.TrimSpace(r.PostFormValue("reason"))); err != nil {
 		return decision{}, err
 	}
-	text := "Rejected “%s”. It will not be proposed again on the same evidence."
+	text := "Rejected %s. It will not be proposed again on the same evidence."
 	if record.Kind == change.Revert {
-		text = "Kept “%s”. hone will not revert it by itself."
+		text = "Kept %s. hone will not revert it by itself."
 	}
-	return r.onward(notice{Tone: "plain", Text: fmt.Sprintf(text, change.Summary(record.Text)), Undo: record.ID}), nil
+	return r.onward(notice{Tone: "plain", Text: fmt.Sprintf(text, quoted(record.Text)), Undo: record.ID}), nil
 }

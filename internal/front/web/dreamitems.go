@@ -53,7 +53,7 @@ func drop(r submission) (decision, error) {
 
 func droppedNotice(items []change.Item) notice {
 	if len(items) == 1 {
-		text := "Dropped “" + change.Summary(items[0].Text) + "”. It will not be dreamt again, and the rest still waits for your decision."
+		text := "Dropped " + quoted(items[0].Text) + ". It will not be dreamt again, and the rest still waits for your decision."
 		return notice{Tone: "plain", Text: text, Undo: items[0].ID}
 	}
 	said := notice{Tone: "plain", Text: "Dropped these. They will not be dreamt again, and the rest still waits for your decision."}

@@ -70,7 +70,7 @@ type card struct {
 }
 
 func showAll(r request) (page, error) {
-	const quoted = 2
+	const quotesShown = 2
 	listed, err := r.waiting()
 	if err != nil {
 		return page{}, err
@@ -94,7 +94,7 @@ func showAll(r request) (page, error) {
 		if err != nil {
 			return page{}, err
 		}
-		body.Cards = append(body.Cards, card{p, quotes[:min(len(quotes), quoted)]})
+		body.Cards = append(body.Cards, card{p, quotes[:min(len(quotes), quotesShown)]})
 	}
 	return page{"all", "Review all", "inbox", body}, nil
 }

@@ -175,3 +175,11 @@ func TestAGuardGivesItsRuleACheckAndSettlesTheFinding(t *testing.T) {
 	assert.Equal(t, new(1), rows["AGENTS.md:1"].Broken)
 	assert.Empty(t, report.Findings())
 }
+
+func TestAGuardIsFoundForARuleThatIntroducesCode(t *testing.T) {
+	s := newScene(t)
+	s.Commit("AGENTS.md", "Never run this:\n\n```sh\ndropdb shop\n```\n")
+	s.Commit(".hone/guards/abc123.yaml", "rule: 'Never run this: dropdb shop'\nfile: AGENTS.md\ncheck: {run: dropdb}\n")
+	_, rows := s.audit(audit.Request{})
+	assert.Equal(t, "abc123", rows["AGENTS.md:1"].GuardedBy)
+}

@@ -103,7 +103,7 @@ func (s *source) instructions(w *workspace.Workspace, guarded guards.Set) (all [
 			Examples: []Example{}, Failing: []Failure{}, Stale: history.stalePaths(rule),
 			commands: rule.Commands(), source: s,
 		}
-		if g, found := guarded.Enforcing(w, s.Path, rule.Text); found {
+		if g, found := guarded.Enforcing(w, s.Path, rule); found {
 			instruction.Check = &g.Check
 			instruction.GuardedBy = g.ID
 		} else if check, certain := guard.Derive(rule); certain {

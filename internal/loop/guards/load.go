@@ -12,6 +12,7 @@ import (
 
 	"hone/internal/model/change"
 	"hone/internal/model/event"
+	"hone/internal/model/guard"
 	"hone/internal/store/fsutil"
 	"hone/internal/store/index/packed"
 	"hone/internal/store/workspace"
@@ -131,9 +132,10 @@ func (s Set) Find(id string) (Guard, bool) {
 }
 
 // Enforcing returns the guard of an instruction, given its file on this machine and its present words.
-func (s Set) Enforcing(w *workspace.Workspace, file, text string) (Guard, bool) {
+func (s Set) Enforcing(w *workspace.Workspace, file string, rule guard.Rule) (Guard, bool) {
 	for _, g := range s.Guards {
-		if sameWords(g.Rule.Text, text) && fsutil.SameFile(g.Rule.path(w), file) {
+		isItsWording := sameWords(g.Rule.Text, rule.Text) || sameWords(g.Rule.Text, wordingOf(rule))
+		if isItsWording && fsutil.SameFile(g.Rule.path(w), file) {
 			return g, true
 		}
 	}
