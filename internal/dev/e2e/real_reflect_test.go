@@ -32,9 +32,11 @@ func (h *realHost) servesAsModelCommand() {
 	h.hone("hook", h.name, "--flush")
 	h.hone("config", "set", "model.command", h.name)
 	evidence := h.brief().Evidence
-	require.Len(t, evidence, 1)
+	require.NotEmpty(t, evidence)
+	failure := evidence[len(evidence)-1] // Some hosts pass a script's prompt off as the user's, which comes first.
+	require.Equal(t, "failure", failure.Kind)
 
-	h.model.say(fmt.Sprintf("Here it is:\n```json\n{\"lessons\": [{\"text\": %q, \"sources\": [%q]}]}\n```", rule, evidence[0].ID))
+	h.model.say(fmt.Sprintf("Here it is:\n```json\n{\"lessons\": [{\"text\": %q, \"sources\": [%q]}]}\n```", rule, failure.ID))
 	var answer reflected
 	sent := h.model.during(func() { answer = ask[reflected](h.sandbox, "reflect") })
 	h.model.say("Done.")

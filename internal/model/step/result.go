@@ -35,7 +35,7 @@ func (s *Step) Unwrap() {
 	case statesExit && s.Command != "":
 		s.Exit = exit
 		bare = rest
-	case blockedByHone || startsWithAny(strings.TrimPrefix(bare, "Error: "), declinedOpenings), strings.HasSuffix(bare, "Command aborted"):
+	case blockedByHone || startsWithAny(strings.TrimPrefix(bare, "Error: "), declinedOpenings):
 		s.Declined = true
 	}
 	s.Output = bare

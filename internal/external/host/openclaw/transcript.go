@@ -3,6 +3,7 @@ package openclaw
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"hone/internal/external/transcript"
@@ -152,12 +153,22 @@ func readResult(r *transcript.Reader, m transcriptMessage) {
 	failed := m.IsError || details.Error != "" || details.Status == "error" || details.Status == "failed"
 	call.Exit = transcript.ExitOf(failed)
 	call.Declined = details.Status == "blocked" || strings.HasPrefix(details.Status, "approval-")
+	if m.IsError && details.Status == "" && !details.ExitCode.Given {
+		call.Declined = NeverRan(m.ToolName, call.Output)
+	}
 	if details.ExitCode.Given && (details.ExitCode.Code != 0 || !failed) {
 		call.Exit = details.ExitCode.Code
 	} else if exit, found := exitInText(call); found {
 		call.Exit = exit
 	}
 	r.Emit(call)
+}
+
+// NeverRan reports whether a failed call of pi's shell tool was refused. pi, whose transcripts this package
+// also reads, marks a refusal like any failure, but adds a line on how it ended to every command that it ran.
+func NeverRan(tool, output string) bool {
+	says := func(ending string) bool { return strings.Contains(output, ending) }
+	return tool == "bash" && !slices.ContainsFunc([]string{"Command exited", "Command timed out", "Command terminated"}, says)
 }
 
 // exitInText reads the status of a command whose details were dropped.

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"hone/internal/external/hookio"
+	"hone/internal/external/host/openclaw"
 	"hone/internal/external/transcript"
 	"hone/internal/model/step"
 )
@@ -56,6 +57,7 @@ func (p *payload) event() hookio.Event {
 		e.SetCall(hookio.AfterCall, given.ToolCallID, step.ActionOf(given.ToolName, given.Input))
 		e.Step.Output = string(given.Content) // Its last line has the exit status.
 		e.Step.Exit = transcript.ExitOf(given.IsError)
+		e.Step.Declined = given.IsError && openclaw.NeverRan(given.ToolName, e.Step.Output)
 	case "agent_end":
 		e.Moment = hookio.TurnEnd
 		for _, message := range given.Messages {

@@ -13,6 +13,8 @@ import (
 func TestExtensionAndTranscriptAgreeOnAnOutcome(t *testing.T) {
 	for text, want := range map[string]string{
 		"no target\n\n\nCommand exited with code 2": "make: 2 no target",
+		"Another extension says no":                 "make: declined",
+		"Command timed out after 5 seconds":         "make: 1 Command timed out after 5 seconds",
 		"half\n\nCommand aborted":                   "make: declined",
 		"<hone-context>\nStopped.\n</hone-context>": "make: declined",
 	} {
