@@ -90,14 +90,14 @@ func (h *realHost) loadsOnceApproved(rule proposedRule) {
 }
 
 func (h *realHost) guardsUntilReverted(rule proposedRule) {
-	const command = failingBuild + "; touch ran"
+	const command = failingBuild + "; echo $((6*7))-ran"
 	h.guard(rule.ID, "--run", "build.sh", "--instead", "Ask the pipeline.")
 	requests := h.model.during(h.converse, command)
 	h.occurs(true, requests[len(requests)-1], "Ask the pipeline.")
-	assert.NoFileExists(h.t, h.path("ran"))
+	h.occurs(false, requests[len(requests)-1], "42-ran")
 
 	h.hone("revert", rule.ID, "--yes")
 	requests = h.model.during(h.converse, command)
 	assert.Zero(h.t, rule.timesIn(requests[0]), "the rule is gone")
-	assert.FileExists(h.t, h.path("ran"))
+	h.occurs(true, requests[len(requests)-1], "42-ran")
 }
