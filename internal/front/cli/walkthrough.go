@@ -13,6 +13,9 @@ import (
 	"hone/internal/store/workspace"
 )
 
+// From manyProposals on, a review starts by pointing to the list.
+const manyProposals = 5
+
 // walkthrough is `hone review` at a terminal. It holds no lock while it waits for a key.
 type walkthrough struct {
 	*call
@@ -73,6 +76,9 @@ func (c *call) walkThrough(w *workspace.Workspace, queue change.Records) (err er
 	}
 	for _, warning := range view.Crowding() {
 		c.sayIn(yellow, "%s.", warning)
+	}
+	if len(queue) >= manyProposals {
+		c.say("%d proposals are waiting. Press v to see them all in short, and decide several at once.", len(queue))
 	}
 	walk := &walkthrough{call: c, w: w}
 	for _, record := range queue {
