@@ -12,6 +12,8 @@ import (
 func main() {
 	var options bench.Options
 	flag.StringVar(&options.Binary, "hone", "", "the binary to time (default: build ./cmd/hone)")
+	flag.StringVar(&options.Older, "older", "", "an earlier release, to time in turn with it")
+	flag.StringVar(&options.Transcripts, "transcripts", "", "also time the ingest of this folder")
 	flag.StringVar(&options.Dir, "dir", "", "keep the workspaces in this folder, and reuse those that are there")
 	flag.StringVar(&options.Sizes, "entries", "1000,10000,100000", "the sizes of the workspaces")
 	flag.IntVar(&options.Runs, "runs", 15, "how often to run each command")

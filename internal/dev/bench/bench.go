@@ -2,6 +2,8 @@
 package bench
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -15,9 +17,13 @@ import (
 
 // Options say what to measure.
 type Options struct {
-	Binary, Dir, Sizes, Only string
-	Runs                     int
-	Strain                   bool
+	// Older is an earlier release, to be timed in turn with Binary, or "".
+	Binary, Older    string
+	Dir, Sizes, Only string
+	// Transcripts is a folder of real transcripts, for the row of ingest, or "".
+	Transcripts string
+	Runs        int
+	Strain      bool
 }
 
 // Run measures, and writes Markdown tables.
@@ -28,8 +34,13 @@ func Run(options Options, out io.Writer) (err error) {
 		}
 		defer os.RemoveAll(options.Dir)
 	}
-	if options.Dir, err = filepath.Abs(options.Dir); err != nil {
-		return err
+	for _, path := range []*string{&options.Dir, &options.Binary, &options.Older, &options.Transcripts} {
+		if *path == "" {
+			continue
+		}
+		if *path, err = filepath.Abs(*path); err != nil {
+			return err
+		}
 	}
 	if options.Binary == "" {
 		options.Binary = filepath.Join(options.Dir, "hone")
@@ -55,45 +66,93 @@ func Run(options Options, out io.Writer) (err error) {
 }
 
 func measureSize(options Options, entries int, out io.Writer) error {
-	place := newPlace(options, strconv.Itoa(entries))
-	if !place.exists() {
-		fmt.Fprintf(os.Stderr, "generating %d entries in %s\n", entries, place.dir)
-		place.generate(entries)
+	// A later release opens what an earlier one wrote, so the older binary makes the workspace.
+	original := newPlace(cmp.Or(options.Older, options.Binary), options.Dir, strconv.Itoa(entries))
+	if !original.exists() {
+		fmt.Fprintf(os.Stderr, "generating %d entries in %s\n", entries, original.dir)
+		if original.generate(entries); original.err != nil {
+			return errors.Join(original.err, os.RemoveAll(original.home))
+		}
+	}
+	seed := uint64(time.Now().UnixNano())
+	current := original.copyFor(options.Binary, "current", entries)
+	currentCases := cases(current, seed, options.Transcripts)
+	older := &place{}
+	var olderCases []benchCase
+	if options.Older != "" {
+		older = original.copyFor(options.Older, "older", entries)
+		olderCases = cases(older, seed, options.Transcripts)
 	}
 	small := newBaseline(options)
-	fmt.Fprintf(out, "\n%d entries\n\n| Command | Median | CPU | G | In G | Target | Peak memory |\n|---|---|---|---|---|---|---|\n", entries)
-	for _, c := range cases(place) {
+	failure := func() error { return cmp.Or(current.err, older.err, small.err) }
+	fmt.Fprintf(out, "\n%d entries\n\n%s", entries, tableHead)
+	for i, c := range currentCases {
 		if !strings.Contains(c.name, options.Only) {
 			continue
 		}
-		var costs, baselines []cost
-		for run := range max(options.Runs/max(c.rarer, 1), 1) {
-			costs = append(costs, c.run(run))
-			baselines = append(baselines, small.commit(), small.commit())
+		var olderRun func(int) cost
+		if olderCases != nil && older.hasCommand(c.needs) {
+			olderRun = olderCases[i].run
 		}
-		for len(baselines) < options.Runs { // A slow command has too few runs to give a steady G.
-			baselines = append(baselines, small.commit())
+		measured := measure(c, olderRun, small, options.Runs)
+		if err := failure(); err != nil {
+			return err
 		}
-		if place.err != nil || small.err != nil {
-			break
-		}
-		target := "none"
-		if c.target > 0 {
-			target = fmt.Sprint(c.target)
-		}
-		typical := summarise(costs)
-		g := summarise(baselines).wall
-		fmt.Fprintf(out, "| %s | %s | %s | %s | %.1f | %s | %d MB |\n",
-			c.name, rounded(typical.wall), rounded(typical.cpu), rounded(g), float64(typical.wall)/float64(g), target, typical.memory>>20)
+		fmt.Fprintln(out, measured)
 	}
 	if strings.Contains(guardsRow, options.Only) {
-		measureGuards(place, options.Runs, out)
+		measureGuards(current, options.Runs, out)
 	}
-	if small.err != nil {
-		return small.err
-	}
-	return place.err
+	return failure()
 }
+
+const tableHead = `| Command | Median | CPU | G | In G | Target | Peak memory | Older release | Its CPU | Its memory | Ratio |
+|---|---|---|---|---|---|---|---|---|---|---|
+`
+
+// row is a line of the table. Its older cost is zero if there was none to measure.
+type row struct {
+	benchCase
+	current, older cost
+	g              time.Duration
+}
+
+// measure runs a case, the same case in the older release and the baseline in turn, so that all meet the same load.
+func measure(c benchCase, olderRun func(int) cost, small *place, runs int) row {
+	var costs, olderCosts, baselines []cost
+	for run := range max(runs/max(c.rarer, 1), 1) {
+		costs = append(costs, c.run(run))
+		baselines = append(baselines, small.commit())
+		if olderRun != nil {
+			olderCosts = append(olderCosts, olderRun(run))
+		}
+		baselines = append(baselines, small.commit())
+	}
+	for len(baselines) < runs { // A slow command has too few runs to give a steady G.
+		baselines = append(baselines, small.commit())
+	}
+	return row{c, summarise(costs), summarise(olderCosts), summarise(baselines).wall}
+}
+
+func (r row) String() string {
+	target := ""
+	if r.target > 0 {
+		target = fmt.Sprint(r.target)
+	}
+	cells := []string{
+		r.name, rounded(r.current.wall), rounded(r.current.cpu), rounded(r.g),
+		fmt.Sprintf("%.1f", float64(r.current.wall)/float64(r.g)), target, megabytes(r.current.memory),
+	}
+	if r.older.wall == 0 {
+		cells = append(cells, "", "", "", "")
+	} else {
+		ratio := fmt.Sprintf("%.2f", float64(r.current.wall)/float64(r.older.wall))
+		cells = append(cells, rounded(r.older.wall), rounded(r.older.cpu), megabytes(r.older.memory), ratio)
+	}
+	return "| " + strings.Join(cells, " | ") + " |"
+}
+
+func megabytes(bytes int64) string { return fmt.Sprintf("%d MB", bytes>>20) }
 
 // cost is what one process took.
 type cost struct {
@@ -103,6 +162,9 @@ type cost struct {
 
 // summarise gives the median times and the highest memory.
 func summarise(costs []cost) (summary cost) {
+	if len(costs) == 0 {
+		return summary
+	}
 	var walls, cpus []time.Duration
 	for _, c := range costs {
 		walls = append(walls, c.wall)

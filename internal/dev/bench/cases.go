@@ -2,11 +2,14 @@ package bench
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 )
+
+// once is the rarer of a case that only its first run can measure.
+const once = math.MaxInt
 
 // benchCase is one row of the table. Its run prepares what it needs, and returns the cost of the command alone.
 type benchCase struct {
@@ -15,10 +18,12 @@ type benchCase struct {
 	run    func(number int) cost
 	// rarer divides the number of runs, for what is slow.
 	rarer int
+	// needs names a command that an older release may lack.
+	needs string
 }
 
-func cases(p *place) []benchCase {
-	s := newSampler(uint64(time.Now().UnixNano()), 1000)
+func cases(p *place, seed uint64, transcripts string) []benchCase {
+	s := newSampler(seed, 1000)
 	plain := func(args ...string) func(int) cost { return func(int) cost { return p.hone(args...) } }
 	log := func(int) cost {
 		f := s.failure(int(s.troubles.Uint64()))
@@ -36,39 +41,49 @@ func cases(p *place) []benchCase {
 		// The number keeps it from being a rule that the workspace has already.
 		return p.proposeNew(fmt.Sprintf("Rotate the %s-%d weekly.", s.name(s.IntN(100_000), "-"), s.Uint32()))
 	}
-	return []benchCase{
-		{"`cycle` with nothing new", 25, warmed(plain("cycle")), 3},
-		{"`cycle` a day later", 0, func(int) cost {
+	all := []benchCase{
+		{name: "`cycle` with nothing new", target: 25, rarer: 3, run: warmed(plain("cycle"))},
+		{name: "`cycle` a day later", rarer: 5, run: func(int) cost {
 			p.now = p.now.AddDate(0, 0, 1)
 			return p.hone("cycle")
-		}, 5},
-		{"`status`", 1.5, warmed(plain("status")), 1},
-		{"`check`", 1.5, warmed(plain("check", known.Command)), 1},
-		{"`recall`", 4, warmed(plain("recall", "why is the invoice queue slow")), 1},
-		{"`context`", 4, warmed(plain("context", "--topic", "billing")), 1},
-		{"`reflect --prepare`", 0, warmed(plain("reflect", "--prepare")), 5},
-		{"`audit`", 0, warmed(plain("audit")), 5},
-		{"`hook` before a command", 1, hook("PreToolUse", call), 1},
-		{"`hook` after a command", 1, hook("PostToolUse", call+`,"tool_response":{"stdout":"ok","stderr":""}`), 1},
-		{"`hook` on a prompt", 4, hook("UserPromptSubmit", `"prompt":"why is the invoice queue slow?"`), 1},
-		{"`log`", 1.5, warmed(log), 1},
-		{"`status` after a `log`", 0, func(number int) cost {
+		}},
+		{name: "`status`", target: 1.5, run: warmed(plain("status"))},
+		{name: "`check`", target: 1.5, run: warmed(plain("check", known.Command))},
+		{name: "`recall`", target: 4, run: warmed(plain("recall", "why is the invoice queue slow"))},
+		{name: "`context --topic`", target: 4, run: warmed(plain("context", "--topic", "billing"))},
+		{name: "`reflect --prepare`", needs: "reflect", rarer: 8, run: plain("reflect", "--prepare")},
+		{name: "`audit`", needs: "audit", rarer: 8, run: plain("audit")},
+		{name: "`hook` before a command", target: 1, run: hook("PreToolUse", call)},
+		{name: "`hook` after a command", target: 1, run: hook("PostToolUse", call+`,"tool_response":{"stdout":"ok","stderr":""}`)},
+		{name: "`hook` on a prompt", target: 4, run: hook("UserPromptSubmit", `"prompt":"why is the invoice queue slow?"`)},
+		{name: "`log`", target: 1.5, run: warmed(log)},
+		{name: "`status` after a `log`", run: func(number int) cost {
 			log(number)
 			return p.hone("status")
-		}, 1},
-		{"`approve`", 8, func(int) cost { return p.hone("approve", proposal()) }, 3},
-		{"`revert`", 8, func(int) cost {
+		}},
+		{name: "`approve`", target: 8, rarer: 3, run: func(int) cost { return p.hone("approve", proposal()) }},
+		{name: "`revert --yes`", target: 8, rarer: 3, run: func(int) cost {
 			id := proposal()
 			p.hone("approve", id)
 			return p.hone("revert", id, "--yes")
-		}, 3},
-		{"Rebuilding the index", 1000, func(int) cost {
+		}},
+		{name: "Rebuilding the index", target: 1000, rarer: 15, run: func(int) cost {
 			p.keep(os.RemoveAll(filepath.Join(p.dir, ".git", "hone", "index")))
 			return p.hone("check", "ls")
-		}, 15},
-		{"The first `status` after that", 0, plain("status"), 100},
-		{"The first `recall` after that", 0, plain("recall", "invoice"), 100},
+		}},
+		{name: "The first `status` after that", rarer: once, run: plain("status")},
+		{name: "The first `recall` after that", rarer: once, run: plain("recall", "invoice")},
 	}
+	if transcripts == "" {
+		return all
+	}
+	return append(all, benchCase{name: "`ingest` into a new workspace", rarer: 8, run: func(int) cost {
+		empty := p.emptyBeside(p.binary, "ingest")
+		empty.hone("init")
+		took := empty.hone("ingest", transcripts)
+		p.keep(empty.err)
+		return took
+	}})
 }
 
 // warmed leaves out a first run, which may catch up on what an earlier case did.

@@ -14,6 +14,7 @@ import (
 const (
 	historyDays    = 3 * 365
 	sessionsPerDay = 3
+	entriesPerTurn = 5
 	ruleCount      = 200
 )
 
@@ -42,17 +43,43 @@ func (p *place) generate(entries int) {
 	p.git("gc", "--quiet")
 }
 
+// copyFor gives a binary a workspace of its own, so that every run starts from the same one.
+// The typed turns are added here, since each release keeps them in its own way.
+func (p *place) copyFor(binary, name string, entries int) *place {
+	fmt.Fprintf(os.Stderr, "preparing a copy for %s\n", binary)
+	copied := p.emptyBeside(binary, name)
+	copied.keep(os.CopyFS(copied.dir, os.DirFS(p.dir)))
+	copied.git("update-index", "-q", "--refresh")
+	copied.feed(func(out io.Writer) { writeTurns(out, newSampler(2, 1), entries/entriesPerTurn) }, "ingest", "-")
+	copied.hone("cycle")
+	return copied
+}
+
+func writeTurns(out io.Writer, s *sampler, turns int) {
+	encoder := json.NewEncoder(out)
+	for i := range turns {
+		if encoder.Encode(dated(s.turn(), i, turns)) != nil {
+			return
+		}
+	}
+}
+
+// dated places the i-th of count lines in the history.
+func dated(l line, i, count int) line {
+	const span = historyDays * 24 * time.Hour
+	at := today.Add(-span + span/time.Duration(count)*time.Duration(i))
+	l.At = at.Format(time.RFC3339)
+	l.Session = fmt.Sprintf("%s-%d", at.Format(time.DateOnly), at.Hour()*sessionsPerDay/24)
+	return l
+}
+
 func writeHistory(out io.Writer, s *sampler, entries int) {
 	buffered := bufio.NewWriter(out)
 	defer buffered.Flush()
 	encoder := json.NewEncoder(buffered)
-	const span = historyDays * 24 * time.Hour
 	for i := range entries {
-		at := today.Add(-span + span/time.Duration(entries)*time.Duration(i))
 		for _, l := range []line{s.entry(), s.success()} {
-			l.At = at.Format(time.RFC3339)
-			l.Session = fmt.Sprintf("%s-%d", at.Format(time.DateOnly), at.Hour()*sessionsPerDay/24)
-			if encoder.Encode(l) != nil {
+			if encoder.Encode(dated(l, i, entries)) != nil {
 				return // hone has stopped reading, and says why.
 			}
 		}

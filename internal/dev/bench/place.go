@@ -25,12 +25,30 @@ type place struct {
 	env []string
 }
 
-func newPlace(options Options, name string) *place {
-	home := filepath.Join(options.Dir, name)
-	p := &place{binary: options.Binary, home: home, dir: filepath.Join(home, "work"), now: today}
+func newPlace(binary, parent, name string) *place {
+	home := filepath.Join(parent, name)
+	p := &place{binary: binary, home: home, dir: filepath.Join(home, "work"), now: today}
 	p.write("../.gitconfig", "[user]\n\tname = Bench\n\temail = bench@example.com\n[init]\n\tdefaultBranch = main\n")
 	p.keep(os.MkdirAll(p.dir, 0o777))
 	return p
+}
+
+// emptyBeside returns a new place in the same folder as this one, in place of any of that name.
+func (p *place) emptyBeside(binary, name string) *place {
+	parent := filepath.Dir(p.home)
+	err := os.RemoveAll(filepath.Join(parent, name))
+	empty := newPlace(binary, parent, name)
+	empty.keep(err)
+	return empty
+}
+
+// hasCommand reports whether the binary has a command. Any has "".
+func (p *place) hasCommand(name string) bool {
+	trial := *p
+	if name != "" {
+		trial.hone("help", name)
+	}
+	return trial.err == nil
 }
 
 func (p *place) keep(err error) {
@@ -98,7 +116,7 @@ func (p *place) feed(produce func(io.Writer), args ...string) cost {
 }
 
 func newBaseline(options Options) *place {
-	p := newPlace(options, "baseline")
+	p := newPlace("", options.Dir, "baseline")
 	p.keep(os.RemoveAll(filepath.Join(p.dir, ".git")))
 	p.git("init")
 	return p

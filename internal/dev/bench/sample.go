@@ -93,6 +93,13 @@ func (s *sampler) correction(trouble int) line {
 	return line{Type: "log", Kind: "correction", Text: s.pick("", "No. ", "Again: ") + fmt.Sprintf(s.pick(wordings[trouble%len(wordings)]...), subject, other)}
 }
 
+// turn returns a request that the user typed, which becomes no entry.
+func (s *sampler) turn() line {
+	wording := s.pick("Add the %s to the %s page and open a pull request", "Find out why the %s is slow since the %s release",
+		"Write tests for the %s, then look at %s", "看一下 %s 和 %s 的状态")
+	return line{Type: "user", Text: fmt.Sprintf(wording, s.name(s.IntN(3000), " "), s.name(s.IntN(3000), "-"))}
+}
+
 func (s *sampler) success() line {
 	name := s.name(s.IntN(3000), "_")
 	return line{Type: "run", Command: s.pick("git status", "ls src/"+name, "pnpm test "+name, "go build ./...", "rg "+name+" src", "cat docs/"+name+".md", "docker compose ps")}

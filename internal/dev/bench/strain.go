@@ -26,7 +26,7 @@ func strain(options Options, out io.Writer) error {
 		if !strings.Contains(trial.name, options.Only) {
 			continue
 		}
-		p := newPlace(options, "strain")
+		p := newPlace(options.Binary, options.Dir, "strain")
 		p.hone("init")
 		result := trial.run(p)
 		if err := cmp.Or(p.err, os.RemoveAll(p.home)); err != nil {
