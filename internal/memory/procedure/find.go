@@ -43,6 +43,8 @@ type Found struct {
 	Calls []string
 	// Tool is the program that was got to work, for NewTool.
 	Tool string
+
+	keys []string
 }
 
 // Miss is a sizeable task that gave no procedure.
@@ -284,8 +286,16 @@ func (f *Found) SameJob(other *Found) bool {
 	if f.Job != "" || other.Job != "" {
 		return f.Job == other.Job
 	}
-	mine := distinct(Keys(f.Calls))
-	theirs := distinct(Keys(other.Calls))
+	mine := f.distinctKeys()
+	theirs := other.distinctKeys()
 	shared := len(mine) + len(theirs) - len(distinct(slices.Concat(mine, theirs)))
 	return shared > 0 && 3*shared >= len(mine)+len(theirs)
+}
+
+// distinctKeys parses the calls once, since each procedure is compared with many.
+func (f *Found) distinctKeys() []string {
+	if f.keys == nil {
+		f.keys = append([]string{}, distinct(Keys(f.Calls))...)
+	}
+	return f.keys
 }

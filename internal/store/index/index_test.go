@@ -3,6 +3,7 @@ package index_test
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -179,5 +180,29 @@ func TestTheOrderOfArrivalDoesNotMatter(t *testing.T) {
 			repeated := batches[0]
 			assert.Equal(t, indexOf(t, events), indexOf(t, append(batches, repeated)...))
 		})
+	}
+}
+
+func TestForgottenEventsFollowTheLedger(t *testing.T) {
+	w := testworkspace.New(t).W
+	first, late := learning(1), learning(2)
+	for _, c := range []struct {
+		name      string
+		event     event.Event
+		forgotten []string
+	}{
+		{"an entry", first, nil},
+		{"forgetting it", event.New(event.EntryForgotten, first.ID, entry.FromUser, struct{}{}), []string{first.ID}},
+		{"another entry", learning(3), []string{first.ID}},
+		{"an amendment before its entry", event.New(event.EntryAmended, late.ID, entry.FromUser, entry.Amendment{}), []string{first.ID, late.ID}},
+		{"that entry", late, []string{first.ID}},
+	} {
+		require.NoError(t, w.Write(func() error {
+			_, err := w.Append(c.name, c.event)
+			return err
+		}))
+		forgotten, err := w.Index.ForgottenEvents()
+		require.NoError(t, err)
+		assert.ElementsMatch(t, c.forgotten, slices.Collect(maps.Keys(forgotten)), c.name)
 	}
 }

@@ -1,7 +1,7 @@
 package index
 
 // version must rise whenever the tables, the types packed in them, the fold or the grouping changes.
-const version = 10
+const version = 11
 
 // tables also has the indexes that a build needs while it runs.
 const tables = `

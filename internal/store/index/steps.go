@@ -46,6 +46,19 @@ func (x *Index) Alike(likeness string) ([]Like, error) {
 
 // ForgottenEvents returns the events that added the entries that were forgotten or purged.
 func (x *Index) ForgottenEvents() (map[string]bool, error) {
+	// The mark is read afresh, since another process may have forgotten an entry after the last Refresh.
+	stored, found := Load[progress](x, progressKey())
+	switch {
+	case !found:
+		return x.findForgotten()
+	case stored.Removals == 0:
+		return map[string]bool{}, nil
+	}
+	return Cached(x, NewKey("forgotten", stored.Removals), x.findForgotten)
+}
+
+// findForgotten reads every entry.
+func (x *Index) findForgotten() (map[string]bool, error) {
 	subjects, err := ask(x, scanValue[string], `SELECT subject FROM events WHERE family = ? AND subject > ''
 		AND NOT EXISTS (SELECT 1 FROM entries WHERE event = subject AND NOT forgotten)`, string(event.Entries))
 	forgotten := map[string]bool{}

@@ -53,11 +53,17 @@ type folded struct {
 	encoded  []byte
 	grouping pattern.Traits
 	cueRows  []cueRow
+	// amended means that it has events beside the one that added it.
+	amended bool
 }
 
 func foldEvents(events []event.Event) (all []folded) {
+	amended := map[string]bool{}
+	for _, e := range events {
+		amended[e.Subject] = true
+	}
 	for _, record := range fold.Entries(events) {
-		f := folded{record: record, encoded: packed.Encode(record)}
+		f := folded{record: record, encoded: packed.Encode(record), amended: amended[record.Event]}
 		f.ledgerPosition = ledgerPosition{record.Counter, record.Recorded.UnixMicro(), record.Event}
 		f.tally = Tally{Kind: record.Kind, Status: record.Status, Priority: record.Priority}
 		// Store the stream's name, not the session's: without a session it is the date in the entry's time zone, which `at` loses.
@@ -84,6 +90,8 @@ type entryWriter struct {
 	regroupFrom int64
 	tallies     map[Tally]int
 	cues        cueChanges
+	// live counts the saved entries that neither are nor were forgotten.
+	live int
 }
 
 const never = math.MaxInt64
@@ -122,6 +130,9 @@ func (u *update) foldEntries() {
 	for _, wait := range waiting {
 		f.saveAll(wait())
 	}
+	if f.live != len(u.entries) {
+		u.progress.Removals++
+	}
 	f.saveTallies()
 	f.saveCues(f.cues.added)
 	u.ifBuilding(entryIndexes)
@@ -140,6 +151,12 @@ func (f *entryWriter) saveAll(entries []folded) {
 		} else {
 			f.amend(old[0], &next)
 			f.exec(`DELETE FROM entries WHERE event = ?`, next.event)
+		}
+		wasForgotten := len(old) > 0 && old[0].tally.Count == 0
+		// An amendment that came before its entry looked like what is left of a purged one.
+		seemedPurged := len(old) == 0 && next.amended && !f.building
+		if !wasForgotten && !seemedPurged && !next.record.Forgotten {
+			f.live++
 		}
 		f.count(next.tally, +1)
 		f.patterns[next.pattern] = true
