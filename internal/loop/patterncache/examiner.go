@@ -5,6 +5,7 @@ import (
 
 	"hone/internal/loop/review"
 	"hone/internal/model/config"
+	"hone/internal/model/lesson"
 	"hone/internal/model/pattern"
 )
 
@@ -16,13 +17,18 @@ type Examiner struct {
 
 	view             *review.View
 	guided, fleeting bool
+	// obstacle is a call whose success would change the answer.
+	obstacle lesson.Obstacle
 }
 
 // Consider says why hone would not propose a pattern, as review.View.Consider does.
 func (e *Examiner) Consider(p pattern.Pattern, anyCount bool) review.SkipReason {
-	wish, held := e.view.Consider(p, anyCount)
-	e.guided = e.guided || wish.Lesson.Text != ""
-	e.fleeting = e.fleeting || wish.Fleeting
+	request, held := e.view.Consider(p, anyCount)
+	e.guided = e.guided || request.Lesson.Text != ""
+	e.fleeting = e.fleeting || request.Fleeting
+	if len(request.Obstacle.Words) > 0 {
+		e.obstacle = request.Obstacle
+	}
 	return held
 }
 

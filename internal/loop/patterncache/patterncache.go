@@ -1,16 +1,19 @@
 // Package patterncache asks one question of every pattern, and keeps each answer until something that it rests on
-// changes: the pattern, a decision about it, the guidance, the settings or the date. A cycle or a status
-// then costs what changed since the last one, not what the ledger holds.
+// changes: the pattern, a decision about it, the guidance, the settings, the date or a call that it works around.
+// A cycle or a status then costs what changed since the last one, not what the ledger holds.
 package patterncache
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"hone/internal/loop/review"
+	"hone/internal/model/lesson"
 	"hone/internal/model/pattern"
+	"hone/internal/model/session"
 	"hone/internal/problem"
 	"hone/internal/store/index"
 	"hone/internal/store/index/packed"
@@ -42,13 +45,21 @@ type Survey[T any] struct {
 type basis struct {
 	Revision int64
 	review.CacheKeys
+	// Arrivals is that of the index. Obstacles holds, by pattern, the calls that had not worked by then.
+	Arrivals  int64
+	Obstacles map[string]lesson.Obstacle
 }
 
 // Take brings the answers up to date.
 func (t Topic[T]) Take(view *review.View) (*Survey[T], error) {
 	s := &Survey[T]{index: view.W.Index, topic: "survey " + t.Name, fresh: map[string]index.Finding{}}
 	was, _ := index.Load[basis](s.index, index.NewKey(s.topic))
-	now := basis{s.index.Marks().Revision, view.CacheKeys()}
+	arrivals, err := s.index.Arrivals()
+	if err != nil {
+		return nil, err
+	}
+	now := basis{s.index.Marks().Revision, view.CacheKeys(), arrivals, map[string]lesson.Obstacle{}}
+	maps.Copy(now.Obstacles, was.Obstacles)
 	ids, err := s.outdated(view, was, now)
 	if err != nil {
 		return nil, err
@@ -60,8 +71,15 @@ func (t Topic[T]) Take(view *review.View) (*Survey[T], error) {
 		if err != nil {
 			return nil, err
 		}
+		for _, id := range batch {
+			delete(now.Obstacles, id)
+		}
 		for _, p := range patterns {
-			s.fresh[p.ID] = t.examine(view, p)
+			finding, obstacle := t.examine(view, p)
+			s.fresh[p.ID] = finding
+			if len(obstacle.Words) > 0 {
+				now.Obstacles[p.ID] = obstacle
+			}
 		}
 		for _, id := range batch {
 			finding := s.fresh[id]
@@ -84,6 +102,11 @@ func (s *Survey[T]) outdated(view *review.View, was, now basis) ([]string, error
 	if err != nil {
 		return nil, err
 	}
+	cleared, err := s.cleared(was, now)
+	if err != nil {
+		return nil, err
+	}
+	ids = append(ids, cleared...)
 	var evidence []string
 	for _, record := range view.Records {
 		if was.Decisions[record.ID] != now.Decisions[record.ID] {
@@ -102,7 +125,26 @@ func (s *Survey[T]) outdated(view *review.View, was, now basis) ([]string, error
 	return ids, err
 }
 
-func (t Topic[T]) examine(view *review.View, p pattern.Pattern) (finding index.Finding) {
+// cleared returns the patterns whose obstacle may have been cleared by a new run.
+func (s *Survey[T]) cleared(was, now basis) (ids []string, err error) {
+	const mostRuns = 2000 // Past this many, the index is asked about each obstacle.
+	if len(was.Obstacles) == 0 || was.Arrivals == now.Arrivals {
+		return nil, nil
+	}
+	runs, err := s.index.UnfailedRunsSince(was.Arrivals, mostRuns)
+	for id, obstacle := range was.Obstacles {
+		word := obstacle.Words[len(obstacle.Words)-1]
+		clears := func(run session.Activity) bool {
+			return (run.Command == "" || strings.Contains(run.Command, word)) && obstacle.IsClearedBy(run)
+		}
+		if len(runs) == mostRuns || slices.ContainsFunc(runs, clears) {
+			ids = append(ids, id)
+		}
+	}
+	return ids, err
+}
+
+func (t Topic[T]) examine(view *review.View, p pattern.Pattern) (finding index.Finding, obstacle lesson.Obstacle) {
 	examiner := &Examiner{Config: &view.W.Config, Threshold: view.W.Threshold(), Now: view.W.Now.UTC(), view: view}
 	answer, tags := t.Examine(examiner, p)
 	finding.Value = "-"
@@ -117,7 +159,7 @@ func (t Topic[T]) examine(view *review.View, p pattern.Pattern) (finding index.F
 	if examiner.fleeting {
 		finding.Until = time.Time{}
 	}
-	return finding
+	return finding, examiner.obstacle
 }
 
 // Count is the number of patterns that have any of the tags.

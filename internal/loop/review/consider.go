@@ -121,8 +121,9 @@ func (v *View) heldBySuccess(request *RuleRequest) SkipReason {
 	if reason != "" {
 		return skipBecause(Retired, "%s", reason)
 	}
-	request.Fleeting = request.Fleeting || len(obstacle.Words) > 0
+	request.Obstacle = obstacle
 	if err != nil {
+		request.Fleeting = true
 		return skipBecause(Blocked, "%s", problem.Explain(err))
 	}
 	return SkipReason{}

@@ -36,6 +36,8 @@ type RuleRequest struct {
 	Warnings []string
 	// Fleeting means that what Consider made of it rests on more than the view's CacheKeys.
 	Fleeting bool
+	// Obstacle is the call that the rule works around, if any. Consider finds otherwise once that has succeeded.
+	Obstacle lesson.Obstacle
 }
 
 // Promotion is a person's or an agent's request for a rule.

@@ -87,14 +87,32 @@ func (x *Index) Activities(stream string, from time.Time) ([]Activity, error) {
 // UnfailedRuns returns up to limit runs after a time that became no error. Each has a name
 // among its uses, and a text in its event. Only the newest so many steps are searched; -1 searches them all.
 func (x *Index) UnfailedRuns(use, text string, after time.Time, newest, limit int) ([]session.Activity, error) {
-	return ask(x, func(rows *sql.Rows) (session.Activity, error) {
-		e, err := scanEvent(rows)
-		if err != nil {
-			return session.Activity{}, err
-		}
-		return event.Payload[session.Activity](e)
-	}, `SELECT CAST(packed AS TEXT) FROM (SELECT event, type, at, uses, failure FROM activity WHERE at > ?1 ORDER BY at DESC LIMIT ?2)
-		CROSS JOIN events ON id = event
-		WHERE type = ?3 AND failure = '' AND instr(uses, ?4) AND instr(packed, CAST(?5 AS BLOB)) LIMIT ?6`,
-		after.UnixMicro(), newest, string(event.Run), use, text, limit)
+	const withText = ` CROSS JOIN events ON id = event WHERE instr(packed, CAST(?3 AS BLOB))`
+	if newest >= 0 {
+		return ask(x, scanRun, `SELECT CAST(packed AS TEXT)
+			FROM (SELECT event, type, uses, failure FROM activity WHERE at > ?1 ORDER BY at DESC LIMIT ?5)`+
+			withText+` AND `+isUnfailedRun+` AND instr(uses, ?2) LIMIT ?4`, after.UnixMicro(), use, text, limit, newest)
+	}
+	// Runs are many, and their lists of uses few. So it steps from each list in the index to the next, and reads only the runs of those that fit.
+	const runs = ` FROM activity INDEXED BY unfailed_runs WHERE ` + isUnfailedRun
+	return ask(x, scanRun, `WITH RECURSIVE lists(list) AS (
+			SELECT (SELECT uses`+runs+` ORDER BY uses LIMIT 1)
+			UNION ALL SELECT (SELECT uses`+runs+` AND uses > list ORDER BY uses LIMIT 1) FROM lists WHERE list IS NOT NULL)
+		SELECT CAST(packed AS TEXT)
+		FROM (SELECT event`+runs+` AND uses IN (SELECT list FROM lists WHERE instr(list, ?2)) AND at > ?1 ORDER BY at DESC LIMIT -1)`+
+		withText+` LIMIT ?4`, after.UnixMicro(), use, text, limit)
+}
+
+// UnfailedRunsSince returns up to limit runs that became no error, and arrived after a value of Arrivals.
+func (x *Index) UnfailedRunsSince(arrivals int64, limit int) ([]session.Activity, error) {
+	return ask(x, scanRun, `SELECT CAST(packed AS TEXT) FROM activity NOT INDEXED CROSS JOIN events ON id = event
+		WHERE activity.rowid > ? AND `+isUnfailedRun+` LIMIT ?`, arrivals, limit)
+}
+
+func scanRun(rows *sql.Rows) (session.Activity, error) {
+	e, err := scanEvent(rows)
+	if err != nil {
+		return session.Activity{}, err
+	}
+	return event.Payload[session.Activity](e)
 }

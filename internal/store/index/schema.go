@@ -1,5 +1,7 @@
 package index
 
+import "hone/internal/model/event"
+
 // version must rise whenever the tables, the types packed in them, the fold or the grouping changes.
 const version = 11
 
@@ -26,6 +28,8 @@ CREATE TABLE damage (path TEXT, line INTEGER, reason TEXT, PRIMARY KEY (path, li
 
 const isUrgentAndOpen = `priority IN ('critical', 'high') AND status IN ('pending', 'in_progress')`
 
+const isUnfailedRun = `type = '` + string(event.Run) + `' AND failure = ''`
+
 // A build makes each index once its table is full, which is much quicker than keeping it up.
 const (
 	eventsByID = `
@@ -49,6 +53,7 @@ CREATE INDEX entries_imported ON entries (at) WHERE imported;
 CREATE INDEX entries_pressing ON entries (pattern, priority, at, status) WHERE ` + isUrgentAndOpen + `;
 CREATE INDEX activity_by_stream ON activity (stream, at, type);
 CREATE INDEX activity_by_time ON activity (at);
+CREATE INDEX unfailed_runs ON activity (uses, at) WHERE ` + isUnfailedRun + `;
 CREATE INDEX patterns_by_revision ON patterns (revision);
 CREATE INDEX findings_by_since ON findings (topic, since);
 CREATE INDEX findings_by_until ON findings (topic, until);
