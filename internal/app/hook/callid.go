@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"hone/internal/external/host"
 	"hone/internal/external/host/known"
 	"hone/internal/external/transcript"
 	"hone/internal/loop/capture"
@@ -13,6 +14,13 @@ import (
 	"hone/internal/store/spool"
 	"hone/internal/store/workspace"
 	"hone/internal/text/textfile"
+)
+
+const (
+	// transcriptLag is how long a host may take to write a call to its transcript.
+	transcriptLag = time.Minute
+	// hookLag is how long after the end of a call its hook may start.
+	hookLag = 10 * time.Second
 )
 
 // listedCall is a call as a transcript has it.
@@ -25,25 +33,31 @@ type listedCall struct {
 }
 
 // name gives a call the id that it has in the transcript, so that reading the transcript does not count it again.
-// It reports whether the call is to be recorded. One that the transcript lacks so far is left to CatchUp.
-func (b *batch) name(call *step.Step, in spool.Transcript) bool {
-	listed, read := b.listed[in.Path]
-	if !read {
-		var err error
-		if listed, err = listCalls(b.tx.W, in); err != nil {
-			return true // Nothing else will report the call.
+// It reports whether the call is there, and fails if the transcript cannot be read.
+func (b *batch) name(call *step.Step, in spool.Transcript) (named bool, err error) {
+	if _, read := b.listed[in.Path]; !read {
+		agent, err := known.Host(in.Host)
+		if err != nil {
+			return false, err
 		}
+		var listed []listedCall
+		for _, path := range agent.CatchUp(in.Path) {
+			calls, err := listCalls(b.tx.W, agent, path)
+			if err != nil {
+				return false, err
+			}
+			listed = append(listed, calls...)
+		}
+		b.listed[in.Path] = listed
 	}
-	if b.listed == nil {
-		b.listed = map[string][]listedCall{}
-	}
+	listed := b.listed[in.Path]
 	at := nearestLike(*call, listed)
-	if at >= 0 {
-		call.ID = listed[at].id
-		listed = slices.Delete(listed, at, at+1)
+	if at < 0 {
+		return false, nil
 	}
-	b.listed[in.Path] = listed
-	return at >= 0
+	call.ID = listed[at].id
+	b.listed[in.Path] = slices.Delete(listed, at, at+1)
+	return true, nil
 }
 
 // nearestLike returns the index of the same call with the same outcome that is nearest in time, or -1.
@@ -51,8 +65,8 @@ func nearestLike(call step.Step, listed []listedCall) int {
 	nearest := -1
 	distance := func(i int) time.Duration { return listed[i].at.Sub(call.At).Abs() }
 	for i, other := range listed {
-		sameOutcome := !other.finished || other.failed == (call.Exit != 0)
-		isLike := sameOutcome && other.action.String() == call.String()
+		endedAlike := other.failed == (call.Exit != 0) && call.At.Sub(other.at) < hookLag
+		isLike := (endedAlike || !other.finished) && other.action.String() == call.String()
 		if isLike && (nearest < 0 || distance(i) < distance(nearest)) {
 			nearest = i
 		}
@@ -60,12 +74,8 @@ func nearestLike(call step.Step, listed []listedCall) int {
 	return nearest
 }
 
-func listCalls(w *workspace.Workspace, in spool.Transcript) (listed []listedCall, err error) {
-	agent, err := known.Host(in.Host)
-	if err != nil {
-		return nil, err
-	}
-	file, err := os.Open(in.Path)
+func listCalls(w *workspace.Workspace, agent *host.Profile, path string) (listed []listedCall, err error) {
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}

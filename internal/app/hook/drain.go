@@ -33,7 +33,7 @@ func Drain(tx *review.Tx, intake *capture.Intake) error {
 	before := *intake
 	before.LeftOut = maps.Clone(intake.LeftOut)
 	for part := range slices.Chunk(names, batchItems) {
-		b := batch{tx: tx, queue: queue, intake: intake, seen: map[string]bool{}}
+		b := batch{tx: tx, queue: queue, intake: intake, seen: map[string]bool{}, listed: map[string][]listedCall{}}
 		for _, name := range part {
 			if err := b.take(name); err != nil {
 				return err
@@ -79,6 +79,16 @@ func (b *batch) take(name string) error {
 	} else if err != nil {
 		return err
 	}
+	if item.NamedIn != nil && item.Step != nil {
+		named, err := b.name(item.Step, *item.NamedIn)
+		switch {
+		case named:
+		case b.queue.Age(name) < transcriptLag:
+			return nil // It waits for the next flush.
+		case err == nil:
+			item.Step = nil // CatchUp reads it if the host ever writes it. With no transcript, only the hook's word is there.
+		}
+	}
 	b.names = append(b.names, name)
 	b.shown = append(b.shown, item.Shown...)
 	if item.Ended != nil {
@@ -98,9 +108,6 @@ func (b *batch) take(name string) error {
 			b.skip(s.ID, "its exit status is not in "+item.Rollout)
 			return nil
 		}
-	}
-	if item.NamedIn != nil && !b.name(s, *item.NamedIn) {
-		return nil
 	}
 	// OpenClaw reports a call twice, and a hook may be set up in two settings files.
 	if id := s.EventID(); !b.seen[id] {

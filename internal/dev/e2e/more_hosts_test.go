@@ -58,6 +58,7 @@ func TestReplayedHost(t *testing.T) {
 			first.send(host.prompt)
 			assert.Empty(t, first.send(host.before))
 			first.send(host.after)
+			s.flushHooks() // A host may write its transcript late.
 			first.saveTranscript()
 			entries := s.flushHooks()
 			require.Len(t, entries, 2)

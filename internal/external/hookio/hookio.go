@@ -80,7 +80,7 @@ type Event struct {
 	Outcomes []transcript.Outcome
 	// Rollout is the file that will have the exit status of a call, if the event does not.
 	Rollout string
-	// Unnamed marks a call whose id only Transcript has.
+	// Unnamed marks a call whose id only Transcript has. Its host must have CatchUp.
 	Unnamed bool
 	// Said is the agent's last message.
 	Said string

@@ -64,7 +64,7 @@ type Profile struct {
 	LateExit func(transcript, call string) (exit int, found bool)
 
 	// CatchUp, if set, lists the files that hold the conversation whose transcript a hook names. hone reads them
-	// for what the hooks missed, so set it only if a call has the same id in a hook and in the transcript.
+	// for what the hooks missed, so set it only if a call has the same id in a hook and in the transcript, or is Unnamed.
 	CatchUp func(transcript string) []string
 	// SessionVars name the variables in which it gives the agent's commands the id that its hooks get as the session.
 	SessionVars []string
