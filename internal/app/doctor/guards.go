@@ -18,8 +18,10 @@ func (e *checkRun) guards() (findings []Finding, err error) {
 		case guards.Reworded:
 			findings = append(findings, found(Warning, "if it still fits: hone guard "+row.ID+"; if not: hone revert "+row.ID,
 				"guard %s now stops a call only once, because %s", row.ID, row.Reason))
+		case guards.Absent:
+			findings = append(findings, found(OK, "", "guard %s is not used here, because %s", row.ID, row.Reason))
 		case guards.Lapsed:
-			findings = append(findings, found(Warning, "to clear it away: hone revert "+row.ID,
+			findings = append(findings, found(Warning, "if the rule is gone on every branch and machine, clear it away: hone revert "+row.ID,
 				"guard %s has lapsed and stops nothing, because %s", row.ID, row.Reason))
 		}
 	}

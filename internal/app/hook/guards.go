@@ -118,6 +118,9 @@ func (r *run) explain(g stoppingGuard) []string {
 		return lines
 	}
 	lines = append(lines, "  The rule: "+sanitize.Clip(g.Standing.Text, reasonChars), "  The guard: "+sanitize.Clip(g.Check.String(), reasonChars))
+	if len(g.Lacks) > 0 {
+		lines = append(lines, "  Still to succeed since the last edit: "+sanitize.Clip("`"+strings.Join(g.Lacks, "`, `")+"`", reasonChars))
+	}
 	if g.Check.Instead != "" {
 		lines = append(lines, "  Instead: "+sanitize.Clip(g.Check.Instead, reasonChars))
 	}

@@ -353,6 +353,19 @@ func TestModelCommandWordsTheCyclesDream(t *testing.T) {
 	assert.NotContains(t, s.hone("status"), "due:")
 }
 
+func TestStatusShowsThatTheModelGaveNoDream(t *testing.T) {
+	t.Parallel()
+	s := newWorkspace(t)
+	logDay(s, dreamPort)
+	s.hone("config", "set", "model.command", "echo log in first; exit 1")
+	s.hone("cycle")
+	assert.Regexp(t, "blocked: .*log in first", s.hone("status"))
+	s.hone("config", "set", "model.command", `echo '{"items": []}'`)
+	s.hone("dream")
+	logDay(s, "The proxy drops big uploads.")
+	assert.NotContains(t, s.hone("status"), "blocked")
+}
+
 func TestStatusShowsABlockedDream(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t)

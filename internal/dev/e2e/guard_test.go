@@ -85,6 +85,15 @@ func TestGuardsFromTwoMachinesSyncAndShowOnThePage(t *testing.T) {
 	assert.Equal(t, "reverted", a.statusOfChange(first.ID))
 }
 
+func TestAWaitingGuardFollowsARuleThatIsApprovedWithAnEdit(t *testing.T) {
+	t.Parallel()
+	s := newWorkspace(t)
+	s.hone("promote", ask[struct{ ID string }](s, "log", "correction", "Never run `git stash`.").ID)
+	s.hone("guard", "1")
+	assert.Contains(t, s.hone("approve", "1", "--text", "Never run `git stash`. Commit instead."), "Its guard now waits as #4")
+	assert.Contains(t, s.hone("approve", "4"), "Commit instead.")
+}
+
 func TestGuardsOnEditsCommitsAndRepeats(t *testing.T) {
 	t.Parallel()
 	s := guardedWorkspace(t)
@@ -112,7 +121,9 @@ func TestGuardsOnEditsCommitsAndRepeats(t *testing.T) {
 	assert.False(t, claude.before("git commit -m x").stopped, "nothing was edited")
 	claude.send("PostToolUse", editCall(s.path("src/api.go")))
 	claude.after("make test", 2, "FAIL")
-	assert.True(t, claude.before("git commit -m x").stopped)
+	early := claude.before("git commit -m x")
+	assert.True(t, early.stopped)
+	assert.Contains(t, early.text, "Still to succeed since the last edit: `make test`")
 	claude.after("make test", 0, "ok")
 	assert.False(t, claude.before("git commit -m x").stopped)
 

@@ -28,7 +28,8 @@ func TestReportSumsUpAPeriodAndStartsTheClockOfARevert(t *testing.T) {
 	assert.Contains(t, report, "Revert: Run `uv run pytest tests`, not `pytest tests`. (AGENTS.md, **applies on 2026-03-19 unless you reject it**)")
 	assert.Contains(t, report, "**Most asked for (2)**\n- Export the table as CSV (2 times, last on 2026-03-16)\n- Add a dark theme (1 time")
 
-	s.passDays(3)
+	s.liveDays(3, loopNpm.followed())
+	assert.Contains(t, s.hone("report"), "0 of 12 after", "the counts are today's")
 	assert.Equal(t, []string{"reverted"}, s.loopCycle().did(bad))
 	type section struct{ Items []changeRow }
 	digest := ask[struct {

@@ -204,10 +204,17 @@ func runApprove(c *call) error {
 		if len(outcomes) == 0 {
 			return err
 		}
+		var followed change.Records
+		if err == nil && amendment.EditsRule() && !tx.W.IsDryRun() {
+			followed, err = guards.FollowEdits(tx)
+		}
 		// What was committed before a refusal is still reported.
 		return cmp.Or(c.result(outcomes, func() {
 			for _, outcome := range outcomes {
 				c.printOutcome(outcome)
+			}
+			for _, guard := range followed {
+				c.say("Its guard now waits as %s. Next: hone diff %d", tx.Name(guard), tx.Number(guard))
 			}
 		}), err)
 	})

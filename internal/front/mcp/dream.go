@@ -53,7 +53,9 @@ type dreamAnswerInput struct {
 func dreamAnswerTool(tx *review.Tx, in dreamAnswerInput) (any, error) {
 	answer := &dream.Answer{}
 	for _, item := range in.Items {
-		answer.Items = append(answer.Items, dream.Wording(item))
+		answer.Items = append(answer.Items, dream.Wording{
+			Text: item.Text, Sources: item.Sources, Category: item.Category, Target: item.Target, Replaces: item.Replaces,
+		})
 	}
 	result, err := dream.Propose(tx, dream.Request{Answer: answer})
 	result.Skipped = slices.DeleteFunc(result.Skipped, func(skip dream.Skip) bool { return skip.Noise })

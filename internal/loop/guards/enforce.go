@@ -15,6 +15,8 @@ type Breach struct {
 	Standing Standing
 	// Part is the command or the path at fault.
 	Part string
+	// Lacks lists the commands that should have succeeded first.
+	Lacks []string
 }
 
 // Once reports whether a repeat of the call may go through. A reworded rule may no longer mean what its guard does.
@@ -32,8 +34,9 @@ func (s Set) Breaches(w *workspace.Workspace, project string, call guard.Call) (
 		if !g.Check.Stops(parsed) || !g.Rule.holdsIn(w, project) {
 			continue
 		}
-		if standing := g.Rule.Standing(w); standing.State != Lapsed {
-			breaches = append(breaches, Breach{*g, standing, g.Check.Judge(parsed).Part})
+		if standing := g.Rule.Standing(w); standing.inForce() {
+			result := g.Check.Judge(parsed)
+			breaches = append(breaches, Breach{*g, standing, result.Part, result.Lacks})
 		}
 	}
 	return breaches

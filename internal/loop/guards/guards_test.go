@@ -233,3 +233,47 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		}
 	}
 }
+
+func TestAGuardFollowsTheCodeOfItsRule(t *testing.T) {
+	const checks = "Before you commit, run:\n\n```sh\nmake lint\nmake test\n```\n"
+	e := newEnv(t)
+	e.Commit("AGENTS.md", checks)
+	id := e.Approve(e.propose("AGENTS.md:4", "git commit").ID)
+	assert.Equal(t, "Before you commit, run: make lint; make test", e.breaches("git commit")[0].Standing.Text)
+	enforcing, _ := guards.Load(e.W).Enforcing(e.W, filepath.Join(e.Dir, "AGENTS.md"), guard.Rules(checks)[0])
+	assert.Equal(t, id, enforcing.ID)
+
+	e.Write("AGENTS.md", strings.Replace(checks, "make test", "make check", 1))
+	assert.Equal(t, guards.Reworded, e.breaches("git commit")[0].Standing.State)
+}
+
+func TestAGuardHoldsWhileItsRuleHasOnlyLostItsMarkers(t *testing.T) {
+	e := newEnv(t)
+	e.Approve(e.propose(e.Approve(e.ProposeRule("Install with pnpm.")), "npm").ID)
+	e.Write("AGENTS.md", "# Agents\n\n* Install with pnpm.\n")
+	require.Len(t, e.breaches("npm ci"), 1)
+	assert.Equal(t, guards.Standing{State: guards.Active, Text: "Install with pnpm.", Line: 3}, e.breaches("npm ci")[0].Standing)
+
+	e.Write("AGENTS.md", "# Agents\n")
+	assert.Empty(t, e.breaches("npm ci"))
+}
+
+func TestAGuardHasNotLapsedWhereItsProjectIsMissing(t *testing.T) {
+	rule := guards.Rule{Text: noStash, File: "shop:CLAUDE.md", Project: "shop"}
+	assert.Equal(t, guards.Absent, rule.Standing(newEnv(t).W).State)
+}
+
+func TestAPurgeTakesTheGuardWithItsRule(t *testing.T) {
+	e := newEnv(t)
+	entry := e.Log(capture.Note{Kind: "correction", Text: "the door word is quokka"})
+	rule := e.Promote(entry, "Say quokka at the door.")
+	waiting := e.propose(rule, "ssh").ID
+	require.NoError(t, review.Update(e.Reopen(), func(tx *review.Tx) error {
+		target, err := capture.FindTarget(tx.W, entry)
+		require.NoError(t, err)
+		result, err := tx.Purge(target)
+		assert.ElementsMatch(t, []string{rule, waiting}, result.Withdrawn)
+		return err
+	}))
+	assert.NotContains(t, e.Git("cat-file", "--batch-all-objects", "--batch"), "quokka")
+}

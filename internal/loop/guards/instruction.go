@@ -191,6 +191,8 @@ func renewal(view *review.View, given string) (request Request, isGuard bool, er
 	switch standing := g.Rule.Standing(view.W); {
 	case standing.State == Lapsed:
 		err = problem.Refused("guard %s has lapsed: %s", g.ID, standing.Reason).Next("name the rule to guard, as its id or FILE:LINE")
+	case standing.State == Absent:
+		err = problem.Refused("the rule of guard %s cannot be read: %s", g.ID, standing.Reason).Next("run this inside that project")
 	case g.Rule.ID != "":
 		request.Rule, err = RuleOf(view, g.Rule.ID)
 	default:

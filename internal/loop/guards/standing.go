@@ -25,6 +25,7 @@ const (
 	Active   State = "active"
 	Reworded State = "reworded" // It stops a call only once, until someone confirms it.
 	Lapsed   State = "lapsed"   // Its rule is gone, so it stops nothing.
+	Absent   State = "absent"   // Its rule is in a project that is not on this machine.
 	Damaged  State = "damaged"  // Its file cannot be used, so it stops nothing.
 )
 
@@ -38,6 +39,9 @@ type Standing struct {
 	Reason string
 }
 
+// inForce reports whether the guard stops anything.
+func (s Standing) inForce() bool { return s.State == Active || s.State == Reworded }
+
 // Standing looks for the rule in its file. It reads only plain files, so that a hook can afford it.
 func (r Rule) Standing(w *workspace.Workspace) Standing {
 	var text string
@@ -48,6 +52,8 @@ func (r Rule) Standing(w *workspace.Workspace) Standing {
 		text, line = r.findInProse(r.read(w))
 	}
 	switch {
+	case text == "" && r.path(w) == "":
+		return Standing{State: Absent, Reason: "the folder of " + r.Project + " is not known on this machine"}
 	case text == "":
 		return Standing{State: Lapsed, Reason: "its rule is no longer in " + r.File}
 	case !sameWords(text, r.Text):
@@ -90,16 +96,21 @@ func (r Rule) read(w *workspace.Workspace) string {
 	return textfile.Decode(content)
 }
 
-// findInSlot also finds a rule that was moved, with its markers, to another guidance file.
+// findInSlot also finds a rule that was moved, with its markers, to another guidance file,
+// and one that is still in its own file with its markers dropped.
 func (r Rule) findInSlot(w *workspace.Workspace) (text string, line int) {
-	for _, file := range append([]string{r.File}, change.GuidanceFiles...) {
+	for i, file := range append([]string{r.File}, change.GuidanceFiles...) {
 		r.File = file
 		content := r.read(w)
 		parsed, damaged := slot.Parse([]byte(content))
 		if damaged != nil { // Damaged markers must not make the rule look removed.
 			text, line = r.findInProse(content)
-		} else if found, _ := parsed.Find(r.ID); found.Body != "" {
+		} else if found, isMarked := parsed.Find(r.ID); found.Body != "" {
 			text, line = strings.TrimPrefix(found.Body, "- "), found.Open+1
+		} else if isOwnFile := i == 0; isOwnFile && !isMarked {
+			if unmarked, remains := parsed.FindUnmarked("- " + r.Text); remains {
+				text, line = r.Text, unmarked.Open+1
+			}
 		}
 		if text != "" {
 			break

@@ -349,3 +349,22 @@ func TestARepeatOfAWrittenRuleIsNotedAndNeverCopied(t *testing.T) {
 	assert.Len(t, read, 3, "the conversations since the commit were read")
 	assert.NotContains(t, h.Git("log", "-p", "hone/ledger"), "the changelog, please")
 }
+
+func TestASyncKeepsEachLessonOfOneTurn(t *testing.T) {
+	h := newHistory(t)
+	h.add(said("s1", "", "keep the answers short, and update the changelog when you commit"))
+	turn := h.read(Request{}).Evidence[0]
+	opened := h.answer(citing("Keep answers short.", turn), citing("Update the changelog with each commit.", turn)).Proposals
+	require.Len(t, opened, 2)
+	for i, edit := range []string{"Answer in three lines at most.", "Add to CHANGELOG.md with each commit.", ""} {
+		h.update(func(tx *review.Tx) error {
+			withdrawn, err := tx.WithdrawOvertaken()
+			require.NoError(t, err)
+			assert.Empty(t, withdrawn, "after %d edits", i)
+			if edit != "" {
+				_, err = tx.Revise(opened[i].ID, review.Amendment{Text: edit})
+			}
+			return err
+		})
+	}
+}

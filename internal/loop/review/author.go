@@ -31,7 +31,7 @@ func (v *View) authorOf(record *change.Record) Author {
 		return ""
 	}
 	first := record
-	for _, earlier := range v.versionsOf(record)[1:] {
+	for _, earlier := range versionsOf(v.Records, record)[1:] {
 		if !record.IsRule() || earlier.Lesson() != record.Lesson() {
 			if first.Trigger == change.Requested {
 				return ByReviewer

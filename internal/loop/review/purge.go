@@ -51,6 +51,10 @@ func (tx *Tx) purgeLedger(target capture.Target, result Forgotten) (Forgotten, e
 	quoting := tx.Records.Where(func(r *change.Record) bool {
 		return r.Applied == nil && (slices.Contains(drawn, r) || capture.AnyText(&r.Proposal, quotesIt) || HoldsSecret(tx.W, r))
 	})
+	// A guard's file holds the words of its rule.
+	quoting = append(quoting, tx.Records.Where(func(r *change.Record) bool {
+		return r.Applied == nil && r.Guards != "" && quoting.Find(r.Guards) != nil && !slices.Contains(quoting, r)
+	})...)
 	if target.LocalOnly && len(quoting) == 0 {
 		if holding, err := EventsWithSecrets(tx.W); err != nil {
 			return result, err

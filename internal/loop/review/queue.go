@@ -36,10 +36,10 @@ func (v *View) Queue() change.Records {
 }
 
 // versionsOf returns a proposal and those that it is an edit of, newest first.
-func (v *View) versionsOf(record *change.Record) change.Records {
+func versionsOf(records change.Records, record *change.Record) change.Records {
 	versions := change.Records{record}
 	for record.Revises != "" {
-		record = v.Records.Find(record.Revises)
+		record = records.Find(record.Revises)
 		if record == nil || slices.Contains(versions, record) {
 			break
 		}

@@ -118,14 +118,14 @@ func (tx *Tx) WithdrawOvertaken() (reasons map[string]string, err error) {
 	var kept []comparedRule
 	for _, s := range tx.Rules() {
 		if s.IsRule() {
-			kept = append(kept, profile(tx.W, s.Record, s.Body))
+			kept = append(kept, profile(tx.W, tx.Records, s.Record, s.Body))
 		}
 	}
 	var events []event.Event
 	reasons = map[string]string{}
 	// As on one clone, the newest proposal for a lesson takes the place of the others.
 	for _, record := range slices.Backward(tx.Records.Where(func(r *change.Record) bool { return r.Open() && r.IsRule() })) {
-		open := profile(tx.W, record, "")
+		open := profile(tx.W, tx.Records, record, "")
 		twin := slices.IndexFunc(kept, func(other comparedRule) bool {
 			return open.Replaces == "" && open.Trigger != change.Import && open.sameLesson(other) && !open.warnedOf(other) && !other.warnedOf(open)
 		})

@@ -163,7 +163,7 @@ func (v *View) viewDropped(dream *change.Record) (views []ItemView) {
 	if !dream.HasItems() {
 		return nil
 	}
-	for _, version := range slices.Backward(v.versionsOf(dream)) {
+	for _, version := range slices.Backward(versionsOf(v.Records, dream)) {
 		for _, item := range v.DroppedBy(version) {
 			views = append(views, viewItem(len(views)+1, item))
 		}

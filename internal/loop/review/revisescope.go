@@ -83,7 +83,7 @@ func (v *View) ProjectsFor(rule *change.Record) (projects []string) {
 		return nil
 	}
 	var stored []string
-	for _, version := range v.versionsOf(rule) {
+	for _, version := range versionsOf(v.Records, rule) {
 		stored = append(stored, version.Project)
 	}
 	evidence, _ := Evidence(v.W, rule.Evidence) // Without it there are fewer to choose from.

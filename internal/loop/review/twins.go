@@ -16,11 +16,14 @@ type comparedRule struct {
 	body     string
 	words    similarity.Profile
 	patterns []string
+	// byModel means that a model worded its first draft.
+	byModel bool
 }
 
-func profile(w *workspace.Workspace, r *change.Record, body string) comparedRule {
+func profile(w *workspace.Workspace, records change.Records, r *change.Record, body string) comparedRule {
 	patterns, _ := w.Index.PatternsHolding(r.Evidence) // Without them, the wording decides.
-	return comparedRule{r, body, similarity.Of(r.Lesson()), patterns}
+	byModel := slices.ContainsFunc(versionsOf(records, r), func(version *change.Record) bool { return version.Trigger == change.Reflection })
+	return comparedRule{r, body, similarity.Of(r.Lesson()), patterns, byModel}
 }
 
 // agreesWith reports whether two rules hold in the same place and do not contradict each other.
@@ -32,7 +35,11 @@ func (a comparedRule) saysTheSame(b comparedRule) bool {
 	return a.agreesWith(b) && (strings.EqualFold(a.Text, b.Text) || similarity.Similarity(a.words, b.words) >= similarity.Same)
 }
 
+// sameLesson goes by the words alone for a model's rule, since a model draws several lessons from one turn or failure.
 func (a comparedRule) sameLesson(b comparedRule) bool {
+	if a.byModel || b.byModel {
+		return a.saysTheSame(b)
+	}
 	sharePattern := slices.ContainsFunc(a.patterns, func(id string) bool { return slices.Contains(b.patterns, id) })
 	return a.saysTheSame(b) || (sharePattern && a.agreesWith(b))
 }
@@ -47,7 +54,7 @@ func (m MergeState) twins(resolved map[string]bool) (resolutions []Resolution) {
 	var rules []comparedRule
 	for _, r := range slices.SortedFunc(slices.Values(m.Records.Where((*change.Record).IsChange)), byCommitTime) {
 		if r.IsRule() && r.Rejected == nil && !resolved[r.ID] {
-			rules = append(rules, profile(m.W, r, m.body(r)))
+			rules = append(rules, profile(m.W, m.Records, r, m.body(r)))
 		}
 	}
 	for i := range rules {

@@ -2,7 +2,6 @@ package dream
 
 import (
 	"encoding/json"
-	"fmt"
 
 	"hone/internal/model/brief"
 )
@@ -27,6 +26,8 @@ type Wording struct {
 	Target string `json:"target,omitempty"`
 	// Replaces names lines of earlier dreams, and waiting items.
 	Replaces []string `json:"replaces,omitempty"`
+	// malformed means that the item could not be read.
+	malformed bool
 }
 
 // ParseAnswer reads {"items": [...]}, a bare list, or a brief whose candidates were edited.
@@ -42,7 +43,7 @@ func ParseAnswer(text string) (*Answer, error) {
 		return nil, err
 	}
 	answer := &Answer{}
-	for i, raw := range found.List(list) {
+	for _, raw := range found.List(list) {
 		var item struct {
 			Text, Category, Target string
 			// Models like to write "source" for one source.
@@ -50,13 +51,11 @@ func ParseAnswer(text string) (*Answer, error) {
 			Sources  sourceList
 			Replaces brief.Sources
 		}
-		if err := json.Unmarshal(raw, &item); err != nil {
-			return nil, fmt.Errorf("item %d: %w", i+1, err)
-		}
+		malformed := json.Unmarshal(raw, &item) != nil
 		if item.Source != "" {
 			item.Sources = append(item.Sources, item.Source)
 		}
-		answer.Items = append(answer.Items, Wording{item.Text, item.Sources, item.Category, item.Target, item.Replaces})
+		answer.Items = append(answer.Items, Wording{item.Text, item.Sources, item.Category, item.Target, item.Replaces, malformed})
 	}
 	return answer, nil
 }

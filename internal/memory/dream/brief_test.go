@@ -139,3 +139,13 @@ func TestTheFormsOfAnAnswer(t *testing.T) {
 	_, err := dream.ParseAnswer(`{"items": [` + item + `, {"te`)
 	assert.Error(t, err)
 }
+
+func TestAMalformedItemCostsNoOther(t *testing.T) {
+	e := testreview.New(t)
+	e.Write(yesterday, firstLog)
+	parsed, err := dream.ParseAnswer(`{"items": [{"text": 5}, {"text": "Store prices in cents.", "sources": ["` + yesterday + `:2"]}]}`)
+	require.NoError(t, err)
+	result := answer(t, e, parsed.Items...)
+	assert.Equal(t, []string{"Store prices in cents."}, texts(result))
+	assert.Contains(t, result.Skipped, dream.Skip{Source: "item 1", Reason: "refused: it is not of the form " + dream.ItemForm})
+}

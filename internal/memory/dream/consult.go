@@ -49,6 +49,7 @@ func Consult(w *workspace.Workspace, request Request) (*Answer, error) {
 	answer, err := ask(w, command, page.JSON(), request.Routine)
 	if err != nil {
 		w.Warn("hone's own wording is used, because " + problem.Explain(err))
+		noteNoAnswer(w, "on "+today(w)+", "+w.Secrets.Redact(problem.Explain(err)))
 		return nil, nil
 	}
 	if answer != nil {

@@ -131,6 +131,7 @@ func Propose(tx *review.Tx, request Request) (Result, error) {
 			result.Skipped = append(result.Skipped, in.skipped...)
 			return result, err
 		}
+		noteNoAnswer(tx.W, "")
 	}
 	err = in.propose(tx, candidates, request, &result)
 	result.Skipped = append(result.Skipped, in.skipped...)

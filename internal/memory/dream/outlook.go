@@ -3,6 +3,7 @@ package dream
 import (
 	"time"
 
+	"hone/internal/loop/usercmd"
 	"hone/internal/problem"
 	"hone/internal/store/index"
 	"hone/internal/store/workspace"
@@ -17,7 +18,7 @@ type Outlook struct {
 	Unread int `json:"unread"`
 	// Due means that enough of them are from days that are over.
 	Due bool `json:"due"`
-	// Blocked is why the last dream could not propose what it found, or "".
+	// Blocked is why the last dream could not propose what it found or got no answer from its command, or "".
 	Blocked string `json:"blocked"`
 }
 
@@ -29,6 +30,7 @@ type sectionSize struct {
 
 func lastOutlookKey() index.Key { return index.NewKey("dream.outlook") }
 func blockedKey() index.Key     { return index.NewKey("dream.blocked") }
+func noAnswerKey() index.Key    { return index.NewKey("dream.no-answer") }
 
 // OutlookOf opens the logs only if they have changed, so that `status` stays quick.
 func OutlookOf(w *workspace.Workspace) (Outlook, error) {
@@ -45,6 +47,9 @@ func OutlookOf(w *workspace.Workspace) (Outlook, error) {
 		})
 	}
 	outlook.Blocked, _ = index.Load[string](w.Index, blockedKey())
+	if outlook.Blocked == "" && outlook.Unread > 0 {
+		outlook.Blocked = whyNoAnswer(w)
+	}
 	if err == nil && outlook != LastOutlook(w) && !w.IsDryRun() {
 		index.Store(w.Index, lastOutlookKey(), outlook)
 	}
@@ -89,6 +94,21 @@ func noteOutcome(w *workspace.Workspace, blocked string) Outlook {
 	}
 	outlook, _ := OutlookOf(w) // The dream is made by now, and a count is no reason to fail it.
 	return outlook
+}
+
+// noteNoAnswer keeps for `status` why the user's command gave no answer, or "" once there is one.
+func noteNoAnswer(w *workspace.Workspace, reason string) {
+	if !w.IsDryRun() {
+		index.Store(w.Index, noAnswerKey(), reason)
+	}
+}
+
+func whyNoAnswer(w *workspace.Workspace) string {
+	reason, _ := index.Load[string](w.Index, noAnswerKey())
+	if reason != "" && (usercmd.IsSet(w, usercmd.Dream) || usercmd.IsSet(w, usercmd.Model)) {
+		return reason
+	}
+	return ""
 }
 
 func today(w *workspace.Workspace) string { return w.Now.Format(time.DateOnly) }

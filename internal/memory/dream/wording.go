@@ -24,6 +24,8 @@ func (c *checker) check(w Wording) (candidate, error) {
 	category, err := problem.Choose("category", w.Category, extract.Categories)
 	made.Category = string(cmp.Or(category, extract.Fact))
 	switch {
+	case w.malformed:
+		return made, errors.New("it is not of the form " + ItemForm)
 	case err != nil:
 		return made, err
 	case text == "":

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -24,18 +25,27 @@ type Answer map[string]json.RawMessage
 
 // FindAnswer returns the last JSON object in a text that has the given list. The object may stand in prose or
 // a code fence, or in a string of a host's JSON envelope. A bare list of objects counts as that list.
+// No part of a broken answer is taken, since the rest would be lost without a word.
 func FindAnswer(text, list string) (Answer, error) {
 	var found Answer
 	broken := 0
+	fault := ""
 	for rest := text; broken < maxBrokenValues; {
 		start := strings.IndexAny(rest, "{[")
 		if start < 0 {
 			break
 		}
 		var value json.RawMessage
-		if json.NewDecoder(strings.NewReader(rest[start:])).Decode(&value) != nil {
+		if err := json.NewDecoder(strings.NewReader(rest[start:])).Decode(&value); err != nil {
 			broken++
-			rest = rest[start+1:]
+			end, cause := faultIn(rest[start:], err)
+			if !strings.Contains(rest[start:start+end], strconv.Quote(list)) {
+				rest = rest[start+1:]
+				continue
+			}
+			rest = rest[start+end:]
+			line := 1 + strings.Count(text[:len(text)-len(rest)], "\n")
+			fault = fmt.Sprintf(" (line %d: %s)", line, cause)
 			continue
 		}
 		if answer := answerIn(value, list); answer != nil {
@@ -47,9 +57,18 @@ func FindAnswer(text, list string) (Answer, error) {
 		found = Answer{list: json.RawMessage("[]")}
 	}
 	if found == nil {
-		return nil, fmt.Errorf("%w with a list %q", ErrNoJSON, list)
+		return nil, fmt.Errorf("%w with a list %q%s", ErrNoJSON, list, fault)
 	}
 	return found, nil
+}
+
+// faultIn says how many bytes of a text could be read as JSON, and why no more.
+func faultIn(text string, err error) (length int, cause string) {
+	var syntax *json.SyntaxError
+	if errors.As(err, &syntax) {
+		return max(int(syntax.Offset)-1, 0), syntax.Error()
+	}
+	return len(text), "it is cut off"
 }
 
 func answerIn(value json.RawMessage, list string) Answer {

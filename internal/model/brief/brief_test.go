@@ -48,6 +48,21 @@ func TestFindAnswerTellsAnEmptyListFromNonsense(t *testing.T) {
 	}
 }
 
+func TestABrokenAnswerIsRefusedWholeWithItsFault(t *testing.T) {
+	const start = "Here:\n{\"lessons\": [\n" + `{"text":"a","sources":["t1"]}`
+	for text, fault := range map[string]string{
+		start + ",\n]}":                  "line 4: invalid character ']'",
+		start + `], "skills": [{"name":`: "line 3: it is cut off",
+		start + `], "repeats": [],}`:     "line 3: invalid character '}'",
+	} {
+		_, err := FindAnswer(text, "lessons")
+		assert.ErrorContains(t, err, fault)
+	}
+	answer, err := FindAnswer(`The form is {"lessons": [...]}. `+start+"]}", "lessons")
+	require.NoError(t, err)
+	assert.Len(t, answer.List("lessons"), 1)
+}
+
 func TestSourcesMayBeOneString(t *testing.T) {
 	for _, given := range []string{`["a","b"]`, `"a, b"`} {
 		var sources Sources

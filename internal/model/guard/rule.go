@@ -59,10 +59,10 @@ func Rules(text string) []Rule {
 	return reader.finish()
 }
 
-// RuleAt returns the rule that covers a line of a Markdown file.
+// RuleAt returns the rule that covers a line of a Markdown file, with its text or its block of code.
 func RuleAt(text string, line int) (Rule, bool) {
 	for _, rule := range Rules(text) {
-		if rule.Line <= line && line <= rule.LastLine {
+		if rule.Line <= line && line <= max(rule.LastLine, rule.LastCodeLine) {
 			return rule, true
 		}
 	}

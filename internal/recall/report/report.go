@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"hone/internal/loop/review"
+	"hone/internal/loop/verify"
 	"hone/internal/model/change"
 	"hone/internal/model/verdict"
 	"hone/internal/store/history"
@@ -67,6 +69,9 @@ type Report struct {
 func Of(view *review.View, since time.Time) (report Report, err error) {
 	report = Report{Since: since, Until: view.W.Now}
 	report.addChanges(view)
+	if report.Worked, err = worked(view, since); err != nil {
+		return report, err
+	}
 	if report.Prevented, err = prevented(view, since); err != nil {
 		return report, err
 	}
@@ -79,7 +84,6 @@ func Of(view *review.View, since time.Time) (report Report, err error) {
 
 func (report *Report) addChanges(view *review.View) {
 	var learned []review.ChangeView
-	var worked []Success
 	var reverted []Reversal
 	for _, s := range slices.Backward(view.Changes) {
 		shown := review.ViewChange(s)
@@ -87,9 +91,6 @@ func (report *Report) addChanges(view *review.View) {
 		case history.Active:
 			if !shown.At.Before(report.Since) && shown.Via != change.ByGit && shown.Via != change.ByImport {
 				learned = append(learned, lessonsIn(s)...)
-			}
-			if found := s.Finding(); found.Verdict == verdict.Effective && !found.At.Before(report.Since) {
-				worked = append(worked, Success{shown, found.Before, found.After, found.Evidence})
 			}
 			for _, item := range s.Items {
 				if item.Status == history.Reverted {
@@ -104,8 +105,29 @@ func (report *Report) addChanges(view *review.View) {
 	slices.SortStableFunc(learned, func(a, b review.ChangeView) int { return b.At.Compare(a.At) })
 	slices.SortStableFunc(reverted, func(a, b Reversal) int { return b.RevertedAt.Compare(a.RevertedAt) })
 	report.Learned = sectionOf(learned)
-	report.Worked = sectionOf(worked)
 	report.Reverted = sectionOf(reverted)
+}
+
+// worked lists the changes found effective since a moment, with today's counts, as `verify` gives them.
+func worked(view *review.View, since time.Time) (Section[Success], error) {
+	var successes []Success
+	newVerifier := sync.OnceValues(func() (*verify.Verifier, error) { return verify.New(view) })
+	for _, s := range slices.Backward(view.Changes) {
+		found := s.Finding()
+		if s.Status != history.Active || found.Verdict != verdict.Effective || found.At.Before(since) {
+			continue
+		}
+		verifier, err := newVerifier()
+		if err != nil {
+			return Section[Success]{}, err
+		}
+		now, err := verifier.Report(s)
+		if err != nil {
+			return Section[Success]{}, err
+		}
+		successes = append(successes, Success{review.ViewChange(s), now.Before, now.After, found.Evidence})
+	}
+	return sectionOf(successes), nil
 }
 
 // lessonsIn lists a dream's items in force, since its own text only counts them, or else the change itself.
