@@ -52,6 +52,9 @@ func (p *place) copyFor(binary, name string, entries int) *place {
 	copied.git("update-index", "-q", "--refresh")
 	copied.feed(func(out io.Writer) { writeTurns(out, newSampler(2, 1), entries/entriesPerTurn) }, "ingest", "-")
 	copied.hone("cycle")
+	for copied.rejectAll() { // A later release may find more to propose.
+		copied.hone("cycle")
+	}
 	return copied
 }
 
@@ -118,8 +121,8 @@ func (p *place) proposeNew(text string) string {
 	return p.propose(logged.ID, text)
 }
 
-// rejectAll leaves the inbox as a user who keeps up with it would.
-func (p *place) rejectAll() {
+// rejectAll leaves the inbox as a user who keeps up with it would, and reports whether it held anything.
+func (p *place) rejectAll() bool {
 	var open []struct{ ID string }
 	p.ask(&open, "proposals")
 	args := []string{"reject"}
@@ -129,4 +132,5 @@ func (p *place) rejectAll() {
 	if len(open) > 0 {
 		p.hone(args...)
 	}
+	return len(open) > 0
 }

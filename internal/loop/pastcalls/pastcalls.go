@@ -32,6 +32,10 @@ func Each(w *workspace.Workspace, from time.Time, visit func(Call)) error {
 	if err != nil {
 		return err
 	}
+	const manyStreams = 100
+	if len(streams) > manyStreams {
+		w.Index.ExpectManyReads()
+	}
 	home, _ := os.UserHomeDir()
 	r := reader{w: w, home: home, visit: visit}
 	for _, stream := range streams {

@@ -37,20 +37,28 @@ func (e *Examiner) span(p pattern.Pattern) (since, until time.Time) {
 	const day = 24 * time.Hour
 	since = time.Time{}
 	until = e.Now.AddDate(1000, 0, 0)
-	for _, record := range p.Entries {
-		for _, date := range []time.Time{record.LastOccurred(), record.FreshAt()} {
-			for _, days := range []int{e.Config.WindowDays, e.Config.DemoteDays, e.Config.StaleDays, e.Config.CloseDays} {
-				crossing := date.Truncate(time.Microsecond).Add(time.Duration(min(days, 36500)) * day)
-				// A comparison may turn at the crossing, or just after it.
-				for _, turn := range []time.Time{crossing, crossing.Add(time.Microsecond)} {
-					if turn.After(e.Now) && turn.Before(until) {
-						until = turn
-					} else if !turn.After(e.Now) && turn.After(since) {
-						since = turn
-					}
-				}
+	cross := func(date time.Time, days int) {
+		crossing := date.Truncate(time.Microsecond).Add(time.Duration(min(days, 36500)) * day)
+		// A comparison may turn at the crossing, or just after it.
+		for _, turn := range []time.Time{crossing, crossing.Add(time.Microsecond)} {
+			if turn.After(e.Now) && turn.Before(until) {
+				until = turn
+			} else if !turn.After(e.Now) && turn.After(since) {
+				since = turn
 			}
 		}
 	}
+	var reinforced time.Time
+	for _, record := range p.Entries {
+		for _, date := range []time.Time{record.LastOccurred(), record.FreshAt()} {
+			cross(date, e.Config.WindowDays)
+			cross(date, e.Config.StaleDays)
+		}
+		if record.FreshAt().After(reinforced) {
+			reinforced = record.FreshAt()
+		}
+	}
+	cross(reinforced, e.Config.DemoteDays)
+	cross(reinforced, e.Config.CloseDays)
 	return since, until
 }

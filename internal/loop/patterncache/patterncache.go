@@ -29,7 +29,7 @@ const guided Tags = 1 << 7
 type Topic[T any] struct {
 	Name string
 	// Examine may read the pattern, the settings and what the Examiner tells it. It may compare the
-	// clock with an entry's date plus one of the settings' numbers of days, in UTC, and in no other way.
+	// clock with an entry's date plus WindowDays or StaleDays, in UTC, and in no other way but to age the whole pattern.
 	Examine func(*Examiner, pattern.Pattern) (T, Tags)
 }
 

@@ -28,19 +28,23 @@ func relatedPast(fresh, past []*group) []*group {
 	}
 	var cutter tokenize.Cutter
 	words := map[*group][]string{}
-	holders := map[string][]*group{}
+	spread := map[string]int{}
 	for _, g := range slices.Concat(past, fresh) {
 		words[g] = contentWords(&cutter, g.newest().text)
 		for _, word := range words[g] {
-			holders[word] = append(holders[word], g)
+			spread[word]++
 		}
 	}
 	weight := func(word string) float64 {
-		return math.Pow(math.Log(1+float64(len(words))/float64(len(holders[word]))), 2)
+		return math.Pow(math.Log(1+float64(len(words))/float64(spread[word])), 2)
 	}
 	length := map[*group]float64{}
+	holders := map[string][]*group{} // the earlier turns that have each word
 	for _, g := range past {
 		length[g] = vectorLength(words[g], weight)
+		for _, word := range words[g] {
+			holders[word] = append(holders[word], g)
+		}
 	}
 
 	closeness := map[*group]float64{}
@@ -50,9 +54,7 @@ func relatedPast(fresh, past []*group) []*group {
 		for _, word := range words[g] {
 			wordWeight := weight(word)
 			for _, holder := range holders[word] {
-				if length[holder] > 0 {
-					cosines[holder] += wordWeight / (own * length[holder])
-				}
+				cosines[holder] += wordWeight / (own * length[holder])
 			}
 		}
 		maps.DeleteFunc(cosines, func(_ *group, cosine float64) bool { return cosine < leastRelated })

@@ -10,6 +10,7 @@ import (
 	"hone/internal/store/gitrepo"
 	"hone/internal/store/guidance"
 	"hone/internal/store/history"
+	"hone/internal/store/index"
 )
 
 // Branch is the name of the branch that shows a proposal.
@@ -35,12 +36,24 @@ func (v *View) branchWork() (work []branchWork, err error) {
 	if err := errors.Join(err, headErr); err != nil {
 		return nil, err
 	}
+	// Each step of a cycle comes here, and the commits that it would read cannot have changed.
+	key := index.NewKey("branches on head", head.Commit, tips)
+	wereOnHead, _ := index.Load[map[string]bool](v.W.Index, key)
+	areOnHead := map[string]bool{}
 	for _, record := range v.Records.Where(func(r *change.Record) bool { return !r.Shared }) {
 		item := branchWork{record: record, ref: gitrepo.Heads + Branch(record.ID)}
 		if item.tip = tips[item.ref]; !record.Open() && (item.tip == "" || v.awaitsPullRequest(record)) {
 			continue
 		}
-		if ours, onHead := v.inspectBranch(record, item.tip, head.Commit); !ours || (onHead && record.Open()) || repo.CheckedOut(item.ref) {
+		ours, onHead := true, true
+		if !wereOnHead[record.ID] {
+			ours, onHead = v.inspectBranch(record, item.tip, head.Commit)
+		}
+		if ours && onHead && record.Open() {
+			areOnHead[record.ID] = true
+			continue
+		}
+		if !ours || repo.CheckedOut(item.ref) {
 			continue
 		}
 		if record.Open() {
@@ -52,6 +65,9 @@ func (v *View) branchWork() (work []branchWork, err error) {
 			}
 		}
 		work = append(work, item)
+	}
+	if len(areOnHead) > len(wereOnHead) {
+		index.Store(v.W.Index, key, areOnHead)
 	}
 	return work, nil
 }

@@ -81,7 +81,7 @@ type Marks struct {
 	// Revision rises with any entry or activity, Groupings when an entry may have moved to
 	// another pattern, and Decisions with anything about a proposal or a change.
 	Revision, Groupings, Decisions int64
-	// Removals rises when an entry is forgotten, purged or brought back.
+	// Removals rises when an entry is forgotten, purged or brought back, and when any activity is replaced.
 	Removals int64
 }
 

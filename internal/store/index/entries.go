@@ -110,8 +110,9 @@ func (x *Index) Patterns(ids ...string) ([]pattern.Pattern, error) {
 		}
 		return m, err
 	}, `SELECT `+recordColumns+`, session, coalesce((SELECT max(start) FROM sessions WHERE stream = session AND start <= at), at)
-		FROM entries WHERE pattern IN (SELECT value FROM json_each(?))`, string(encode(append([]string{}, ids...))))
-	// Sorting here spares SQLite a copy of every record.
+		FROM entries WHERE rowid IN (SELECT rowid FROM entries WHERE pattern IN (SELECT value FROM json_each(?)))`,
+		string(encode(append([]string{}, ids...))))
+	// By rowid, each page is read once. Sorting here spares SQLite a copy of every record.
 	slices.SortFunc(members, func(a, b member) int {
 		return cmp.Or(
 			a.record.At.Compare(b.record.At),

@@ -178,3 +178,10 @@ func (x *Index) Intact() bool {
 	var result string
 	return x.db != nil && x.db.QueryRow(`PRAGMA quick_check`).Scan(&result) == nil && result == "ok"
 }
+
+// ExpectManyReads enlarges SQLite's page cache. It starts small, since allocating it would slow a short command.
+func (x *Index) ExpectManyReads() {
+	if x.db != nil {
+		_, _ = x.db.Exec(`PRAGMA cache_size = -32000`) // Without it, reading is only slower.
+	}
+}

@@ -2,6 +2,7 @@ package index
 
 import (
 	"database/sql"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -23,6 +24,7 @@ func (u *update) noteActivity(id string, kind event.Type, a session.Activity, us
 }
 
 func (u *update) dropActivity(id string, a session.Activity) {
+	u.progress.Removals++
 	u.touchStream(a)
 	u.ifBuilding(activityByEvent)
 	u.exec(`DELETE FROM activity WHERE event = ?`, id)
@@ -63,11 +65,19 @@ func (u *update) splitSessions() {
 	}
 }
 
-// EachMoment goes through all that agents and users were seen to do until a time, oldest first.
-func (x *Index) EachMoment(until time.Time, visit func(session.Moment)) error {
+// EachMoment goes through all that agents and users were seen to do after one time and until another, oldest first.
+func (x *Index) EachMoment(after, until time.Time, visit func(session.Moment)) error {
 	type entryFacts struct {
 		event, pattern string
 		imported       bool
+	}
+	entries := `SELECT event, pattern, imported FROM entries`
+	start := int64(math.MinInt64)
+	var bounds []any
+	if !after.IsZero() {
+		entries += ` WHERE event IN (SELECT iif(failure = '', event, failure) FROM activity WHERE at > ?)`
+		start = after.UnixMicro()
+		bounds = append(bounds, start)
 	}
 	facts := map[string]entryFacts{}
 	if _, err := ask(x, func(rows *sql.Rows) (none struct{}, err error) {
@@ -75,7 +85,7 @@ func (x *Index) EachMoment(until time.Time, visit func(session.Moment)) error {
 		err = rows.Scan(&f.event, &f.pattern, &f.imported)
 		facts[f.event] = f
 		return none, err
-	}, `SELECT event, pattern, imported FROM entries`); err != nil {
+	}, entries, bounds...); err != nil {
 		return err
 	}
 	starts, err := ask(x, func(rows *sql.Rows) (s session.Session, err error) {
@@ -115,8 +125,14 @@ func (x *Index) EachMoment(until time.Time, visit func(session.Moment)) error {
 			visit(m)
 		}
 		return none, nil
-	}, `SELECT event, type, stream, at, project, uses, failure FROM activity WHERE at <= ? ORDER BY at`, until.UnixMicro())
+	}, `SELECT event, type, stream, at, project, uses, failure FROM activity WHERE at > ? AND at <= ? ORDER BY at`, start, until.UnixMicro())
 	return err
+}
+
+// ArrivedLate reports whether anything that arrived after a value of Arrivals happened no later than a time.
+func (x *Index) ArrivedLate(arrivals int64, at time.Time) (bool, error) {
+	found, err := ask(x, scanValue[int], `SELECT 1 FROM activity NOT INDEXED WHERE rowid > ? AND at <= ? LIMIT 1`, arrivals, at.UnixMicro())
+	return len(found) > 0, err
 }
 
 // LastCapture is when the newest run, turn or entry happened, or zero.
