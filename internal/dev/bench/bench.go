@@ -75,12 +75,15 @@ func measureSize(options Options, entries int, out io.Writer) error {
 		}
 	}
 	seed := uint64(time.Now().UnixNano())
-	current := original.copyFor(options.Binary, "current", entries)
+	current := original.copyFor(options.Binary, "current")
+	current.addTurns(entries / entriesPerTurn)
 	currentCases := cases(current, seed, options.Transcripts)
 	older := &place{}
 	var olderCases []benchCase
 	if options.Older != "" {
-		older = original.copyFor(options.Older, "older", entries)
+		// Both have the same ledger, whatever the later release went on to propose.
+		older = current.copyFor(options.Older, "older")
+		older.hone("cycle")
 		olderCases = cases(older, seed, options.Transcripts)
 	}
 	small := newBaseline(options)

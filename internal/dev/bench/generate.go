@@ -44,18 +44,21 @@ func (p *place) generate(entries int) {
 }
 
 // copyFor gives a binary a workspace of its own, so that every run starts from the same one.
-// The typed turns are added here, since each release keeps them in its own way.
-func (p *place) copyFor(binary, name string, entries int) *place {
+func (p *place) copyFor(binary, name string) *place {
 	fmt.Fprintf(os.Stderr, "preparing a copy for %s\n", binary)
 	copied := p.emptyBeside(binary, name)
 	copied.keep(os.CopyFS(copied.dir, os.DirFS(p.dir)))
 	copied.git("update-index", "-q", "--refresh")
-	copied.feed(func(out io.Writer) { writeTurns(out, newSampler(2, 1), entries/entriesPerTurn) }, "ingest", "-")
-	copied.hone("cycle")
-	for copied.rejectAll() { // A later release may find more to propose.
-		copied.hone("cycle")
-	}
 	return copied
+}
+
+// addTurns adds what the user typed, which an earlier release would not have kept, and clears the inbox again.
+func (p *place) addTurns(count int) {
+	p.feed(func(out io.Writer) { writeTurns(out, newSampler(2, 1), count) }, "ingest", "-")
+	p.hone("cycle")
+	for p.rejectAll() {
+		p.hone("cycle")
+	}
 }
 
 func writeTurns(out io.Writer, s *sampler, turns int) {
