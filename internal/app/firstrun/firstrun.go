@@ -29,7 +29,7 @@ func Prepare(request install.Request, options workspace.Options) (*Setup, error)
 		setup.Plans = append(setup.Plans, plan)
 	}
 	if len(setup.Plans) == 0 {
-		return nil, problem.Failed("found no agent on this machine: none has its folder in your home, or its program on the PATH").
+		return nil, problem.Usage("found no agent on this machine: none has its folder in your home, or its program on the PATH").
 			Next("name one, as in `hone install claude-code`; for any other agent, run `hone init` and add `hone mcp` to it")
 	}
 	return setup, nil

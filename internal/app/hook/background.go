@@ -63,7 +63,7 @@ func Prepare(view *review.View) error {
 	if _, err := dream.OutlookOf(view.W); err != nil {
 		return err
 	}
-	if _, err := check.Glance(view.W); err != nil {
+	if _, err := check.OpenFromIndex(view.W); err != nil {
 		return err
 	}
 	_, err := search.Search(view, search.Query{})

@@ -32,7 +32,7 @@ func newPlace(w *workspace.Workspace, dir string) *place {
 	p := &place{Workspace: w, project: at.Project, folder: at.Folder}
 	p.indexed = sync.OnceValue(func() bool { return w.Index.OpenWithoutWaiting(func() { p.behind.Store(true) }) })
 	p.view = sync.OnceValues(func() (*review.View, error) { return review.OpenFromIndex(w) })
-	p.checker = sync.OnceValues(func() (check.Checker, error) { return check.Glance(w) })
+	p.checker = sync.OnceValues(func() (check.Checker, error) { return check.OpenFromIndex(w) })
 	p.guards = sync.OnceValue(func() guards.Set { return guards.Load(w) })
 	return p
 }

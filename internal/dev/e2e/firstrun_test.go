@@ -45,7 +45,7 @@ func TestFirstRunWithNoTerminal(t *testing.T) {
 	t.Parallel()
 	home := newMachine(t)
 	assert.Contains(t, home.hone(), "Next: hone install")
-	assert.Contains(t, home.fails(1, "install"), "found no agent")
+	assert.Contains(t, home.fails(2, "install"), "found no agent")
 
 	home.write(".codex/config.toml", "")
 	assert.Contains(t, home.hone("install", "--dry-run"), "hooks.json")

@@ -61,7 +61,7 @@ func (c *call) readEnvironment() (err error) {
 
 func (c *call) namedWorkspace() string { return cmp.Or(c.String("C"), os.Getenv("HONE_WORKSPACE")) }
 
-// open opens the workspace in dir, as a rehearsal under --dry-run.
+// open opens the workspace in dir, for a dry run under --dry-run.
 func (c *call) open(dir string) (w *workspace.Workspace, err error) {
 	if c.badFlag != nil {
 		return nil, c.badFlag

@@ -8,7 +8,7 @@ import (
 	"hone/internal/store/history"
 )
 
-// announce tells the user's hooks of the proposals that opened, and the changes that were reverted, since an earlier book.
+// announce tells the user's hooks of the proposals that opened, and the changes that were reverted, since an earlier state of the records.
 func (v *View) announce(earlier change.Records) {
 	if usercmd.IsSet(v.W, usercmd.OnProposal) {
 		for _, record := range v.Records.Where(func(r *change.Record) bool { return r.Open() && earlier.Find(r.ID) == nil }) {

@@ -29,7 +29,7 @@ func (g CacheKeys) Equal(other CacheKeys) bool {
 // CacheKeys returns the digests as they are now.
 func (v *View) CacheKeys() CacheKeys {
 	c := &v.W.Config
-	grounds := CacheKeys{
+	keys := CacheKeys{
 		Settings:  fmt.Sprint(c.Kind, c.Occurrences, c.Sessions, c.WindowDays, c.DemoteDays, c.StaleDays, c.CloseDays),
 		Decisions: make(map[string]string, len(v.Records)),
 	}
@@ -41,13 +41,13 @@ func (v *View) CacheKeys() CacheKeys {
 		guidance = append(guidance, s.ID, s.Target, s.Body)
 	}
 	for _, record := range v.Records {
-		grounds.Decisions[record.ID] = v.stateOf(record)
+		keys.Decisions[record.ID] = v.stateOf(record)
 		if record.Open() {
 			guidance = append(guidance, v.Name(record))
 		}
 	}
-	grounds.Guidance = event.SourceID(guidance...)
-	return grounds
+	keys.Guidance = event.SourceID(guidance...)
+	return keys
 }
 
 func (v *View) stateOf(record *change.Record) string {

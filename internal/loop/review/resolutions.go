@@ -49,8 +49,8 @@ type MergeState struct {
 	Body func(path, id string) string
 }
 
-// Rulings finds what a merge of text cannot settle. It goes by the ledger and the branch alone, so every clone rules alike.
-func (m MergeState) Rulings() (resolutions []Resolution) {
+// Resolutions finds what a merge of text cannot settle. It goes by the ledger and the branch alone, so every clone decides alike.
+func (m MergeState) Resolutions() (resolutions []Resolution) {
 	resolved := map[string]bool{}
 	for _, find := range []func(resolved map[string]bool) []Resolution{m.overruled, m.rivalSettings, m.twins} {
 		for _, resolution := range find(resolved) {

@@ -214,10 +214,10 @@ func TestARejectionOnAnotherCloneUndoesAnApprovalUnlessItWasAMerge(t *testing.T)
 	record.Rejected = &change.Closing{}
 	state := review.MergeState{W: e.W, Records: records, Body: func(string, string) string { return "- " + emojiRule }}
 
-	resolutions := state.Rulings()
+	resolutions := state.Resolutions()
 	require.Len(t, resolutions, 1)
 	assert.Equal(t, review.TakeOut, resolutions[0].Remedy)
 
 	record.Applied.Via = change.ByMerge
-	assert.Empty(t, state.Rulings())
+	assert.Empty(t, state.Resolutions())
 }

@@ -64,11 +64,11 @@ func (v *View) load() error {
 	if err := v.W.Index.Refresh(); err != nil {
 		return err
 	}
-	book, err := v.W.Index.Records()
+	records, err := v.W.Index.Records()
 	if err != nil {
 		return err
 	}
-	v.Records = book
+	v.Records = records
 	v.Changes = nil
 	v.Items = nil
 	v.prose = map[string]prose{}

@@ -37,7 +37,7 @@ func extend(activePeriods []activePeriod, at time.Time) []activePeriod {
 // timeInUse is how long the agent has been in use since a moment. Holidays do not count.
 func (v *Verifier) timeInUse(since time.Time) (used time.Duration, err error) {
 	if v.activePeriods == nil {
-		v.activePeriods, err = index.Cached(v.view.W.Index, index.NewKey("spells", v.timelineInputs()),
+		v.activePeriods, err = index.Cached(v.view.W.Index, index.NewKey("active periods", v.timelineInputs()),
 			func() ([]activePeriod, error) {
 				t, err := v.timeline()
 				if err != nil {

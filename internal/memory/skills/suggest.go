@@ -263,7 +263,7 @@ func (s *suggester) heldBack(dr *draft, similar place) string {
 		if r.Kind != change.Skill || r.Target != similar.path {
 			continue
 		}
-		if standing, _ := view.ChangeState(r.ID); standing.Status == history.Absent && !dr.latest.After(r.Opened.At) {
+		if state, _ := view.ChangeState(r.ID); state.Status == history.Absent && !dr.latest.After(r.Opened.At) {
 			return "change " + r.ID + " has it, on a branch that is not merged here"
 		}
 		if at, fate := declined(view.View, r); fate != "" && !s.outweighs(dr, at) {

@@ -174,12 +174,12 @@ func (b Records) UnusedID(ledger string, p Proposal) string {
 }
 
 // LedgerRevert returns the revert that the ledger knows of, on whichever branch it was made.
-func (r *Record) LedgerRevert(book Records) (commit string, at time.Time) {
+func (r *Record) LedgerRevert(records Records) (commit string, at time.Time) {
 	if r.Undone != nil {
 		commit = r.Undone.Commit
 		at = r.Undone.Committed
 	}
-	for _, revert := range book.RevertsOf(r.ID) {
+	for _, revert := range records.RevertsOf(r.ID) {
 		if revert.Applied != nil && !revert.Applied.Committed.Before(at) {
 			commit = revert.Applied.Commit
 			at = revert.Applied.Committed

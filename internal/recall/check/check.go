@@ -97,8 +97,8 @@ func Open(w *workspace.Workspace) (Checker, error) {
 	return Checker{w.Index, decided, w.Projects}, err
 }
 
-// Glance returns a checker that goes by the files on disk, as review.OpenFromIndex does.
-func Glance(w *workspace.Workspace) (Checker, error) {
+// OpenFromIndex returns a checker that goes by the files on disk, as review.OpenFromIndex does.
+func OpenFromIndex(w *workspace.Workspace) (Checker, error) {
 	decided, err := cachedDecisions(w, "decisions on disk", "", func() (*review.View, error) { return review.OpenFromIndex(w) })
 	return Checker{w.Index, decided, w.Projects}, err
 }

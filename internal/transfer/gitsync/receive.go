@@ -95,7 +95,7 @@ func (s *session) reportDryRun(news ledgerNews, merged *branchMerge) error {
 	if merged != nil {
 		tips = append(tips, s.theirBranch())
 	}
-	resolutions := review.MergeState{W: s.w, Records: news.records, Tips: tips, Body: s.slotReader(s.head.Commit, merged)}.Rulings()
+	resolutions := review.MergeState{W: s.w, Records: news.records, Tips: tips, Body: s.slotReader(s.head.Commit, merged)}.Resolutions()
 	if merged != nil || s.ownsBranch {
 		s.report.Settled = append(s.report.Settled, resolutions...)
 	}
@@ -121,7 +121,7 @@ func (s *session) reconcile(tx *review.Tx) error {
 		return err
 	}
 	state := review.MergeState{W: s.w, Records: tx.Records, Tips: []gitrepo.Hash{head.Commit}, Body: s.slotReader(head.Commit, nil)}
-	settled, err := tx.ApplyResolutions(state.Rulings(), !s.ownsBranch)
+	settled, err := tx.ApplyResolutions(state.Resolutions(), !s.ownsBranch)
 	s.report.Settled = append(s.report.Settled, settled...)
 	if err != nil {
 		return err

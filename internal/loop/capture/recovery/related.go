@@ -69,8 +69,8 @@ func (a attempt) isRunDifferentlyBy(next step.Step) bool {
 
 func (a attempt) isDoneBy(c shell.Call) bool {
 	old := a.Culprit
-	rehearses := c.HasArg("--help --version --dry-run --collect-only --list") || (c.Program == "make" && c.HasArg("-n"))
-	if rehearses || (c.Routine() && !old.Routine()) {
+	changesNothing := c.HasArg("--help --version --dry-run --collect-only --list") || (c.Program == "make" && c.HasArg("-n"))
+	if changesNothing || (c.Routine() && !old.Routine()) {
 		return false
 	}
 	if a.isFoundElsewhereBy(c) {
