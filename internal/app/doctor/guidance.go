@@ -13,7 +13,7 @@ import (
 )
 
 // eachFile checks every guidance file that is on disk.
-func (e *checkRun) eachFile(check func(name string, content []byte) []Finding) (findings []Finding, err error) {
+func (e *checkRun) eachFile(check func(name string, content []byte) []Finding) (findings []Finding) {
 	for _, name := range e.view.GuidanceFiles() {
 		if content, readErr := e.w.Editor.OnDisk(name); readErr != nil {
 			findings = append(findings, failed(Unchecked, readErr))
@@ -21,7 +21,7 @@ func (e *checkRun) eachFile(check func(name string, content []byte) []Finding) (
 			findings = append(findings, check(name, content)...)
 		}
 	}
-	return findings, nil
+	return findings
 }
 
 func (e *checkRun) markers() ([]Finding, error) {
@@ -29,7 +29,7 @@ func (e *checkRun) markers() ([]Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	damage, err := e.eachFile(func(name string, content []byte) []Finding {
+	damage := e.eachFile(func(name string, content []byte) []Finding {
 		if slices.Contains(unmerged, name) {
 			return nil
 		}
@@ -51,7 +51,7 @@ func (e *checkRun) markers() ([]Finding, error) {
 		}
 		return []Finding{finding}
 	})
-	return append(conflicts, damage...), err
+	return append(conflicts, damage...), nil
 }
 
 // conflictAroundRules finds git conflict markers that enclose hone's block. Two clones cause that by each adding a

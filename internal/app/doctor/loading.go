@@ -57,7 +57,7 @@ func (e *checkRun) loading() ([]Finding, error) {
 }
 
 func (e *checkRun) caps() ([]Finding, error) {
-	own, err := e.eachFile(func(name string, content []byte) []Finding { return overCap(e.w.Editor, name, name, content) })
+	own := e.eachFile(func(name string, content []byte) []Finding { return overCap(e.w.Editor, name, name, content) })
 	shared := e.eachRuleFile(func(home *workspace.Workspace, file ruleFile, _ []string) []Finding {
 		if file.project == "" {
 			return nil
@@ -65,7 +65,7 @@ func (e *checkRun) caps() ([]Finding, error) {
 		content, _ := home.Editor.OnDisk(file.name)
 		return overCap(home.Editor, file.name, change.SharedTarget(file.project, file.name), content)
 	})
-	return append(own, shared...), err
+	return append(own, shared...), nil
 }
 
 func overCap(editor *guidance.Editor, name, shownName string, content []byte) []Finding {

@@ -17,7 +17,7 @@ import (
 const orExcept = "; if it is none, add it to secrets.exceptions"
 
 func (e *checkRun) secrets() ([]Finding, error) {
-	findings, err := e.eachFile(func(name string, content []byte) (findings []Finding) {
+	findings := e.eachFile(func(name string, content []byte) (findings []Finding) {
 		for _, secret := range e.w.Secrets.Find(textfile.Decode(content)) {
 			findings = append(findings, found(Problem, "move it out of the file and change it"+orExcept,
 				"%s:%d looks like a secret (%s)", name, secret.Line, secret.Kind))
@@ -25,14 +25,13 @@ func (e *checkRun) secrets() ([]Finding, error) {
 		return findings
 	})
 	for _, check := range []func() ([]Finding, error){e.purgedEntries, e.secretsInLedger, e.secretsInTurns, e.secretsInSummaries} {
-		if err != nil {
-			break
-		}
-		var more []Finding
-		more, err = check()
+		more, err := check()
 		findings = append(findings, more...)
+		if err != nil {
+			return findings, err
+		}
 	}
-	return findings, err
+	return findings, nil
 }
 
 // secretsInTurns finds what was typed before a pattern was added. A turn that became an entry is reported as that entry.

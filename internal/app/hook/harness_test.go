@@ -50,13 +50,13 @@ func (a agent) claudePayload(event string, more fields) fields {
 	return payload
 }
 
-func (a agent) claude(event string, more fields) string {
-	return a.send("claude-code", a.claudePayload(event, more))
+func (a agent) claude(event string, more fields) {
+	a.send("claude-code", a.claudePayload(event, more))
 }
 
-func (a agent) openClaw(hook string, event fields) string {
+func (a agent) openClaw(hook string, event fields) {
 	ctx := fields{"agentId": "main", "sessionKey": "agent:main:main", "sessionId": "s", "workspaceDir": a.Dir}
-	return a.send("openclaw", fields{"hook": hook, "event": event, "ctx": ctx})
+	a.send("openclaw", fields{"hook": hook, "event": event, "ctx": ctx})
 }
 
 func failedCall(id, command string) fields {

@@ -105,14 +105,14 @@ func (p *place) ask(answer any, args ...string) {
 }
 
 // feed runs hone on what produce writes. It streams, since a child's peak memory starts at its parent's.
-func (p *place) feed(produce func(io.Writer), args ...string) cost {
+func (p *place) feed(produce func(io.Writer), args ...string) {
 	reader, writer := io.Pipe()
 	defer reader.Close()
 	go func() {
 		produce(writer)
 		_ = writer.Close()
 	}()
-	return p.run(reader, nil, p.binary, args...)
+	p.run(reader, nil, p.binary, args...)
 }
 
 func newBaseline(options Options) *place {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"hone/internal/external/host/known"
 	"hone/internal/model/config"
 	"hone/internal/problem"
 	"hone/internal/store/workspace"
@@ -115,6 +116,8 @@ func check(name Name, value string) error {
 		if limit, err := time.ParseDuration(value); err != nil || limit <= 0 {
 			return problem.Usage("%s: cannot read %.40q as a length of time", name, value).Next("write it as 30s or 2m")
 		}
+	case name == Model && preset(value) == nil && slices.Contains(known.Names(), value):
+		return problem.Usage("hone has no preset of %s for %s", Model, value).Next("give a shell line that reads a prompt on standard input and prints the answer")
 	case name == modelCalls:
 		if calls, err := strconv.Atoi(value); err != nil || calls < 0 {
 			return problem.Usage("%s: cannot read %.40q as a number", name, value).Next("give a whole number; 0 keeps the cycle from asking")
