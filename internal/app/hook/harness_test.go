@@ -1,8 +1,8 @@
 package hook
 
 import (
-	"bytes"
 	"encoding/json"
+	"io"
 	"maps"
 	"strings"
 	"testing"
@@ -37,11 +37,9 @@ func (a agent) encode(payload fields) string {
 	return string(text)
 }
 
-func (a agent) send(host string, payload fields) string {
-	var answer bytes.Buffer
-	Call{Host: host, Options: a.W.Options, Limit: time.Minute}.Answer(strings.NewReader(a.encode(payload)), &answer)
+func (a agent) send(host string, payload fields) {
+	Call{Host: host, Options: a.W.Options, Limit: time.Minute}.Answer(strings.NewReader(a.encode(payload)), io.Discard)
 	require.Empty(a.t, Faults(a.Dir))
-	return answer.String()
 }
 
 func (a agent) claudePayload(event string, more fields) fields {
