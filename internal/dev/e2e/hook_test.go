@@ -237,6 +237,7 @@ func TestHookWaitsForCodexToWriteTheExitStatus(t *testing.T) {
 	s := hookedWorkspace(t)
 	c := codingSession{s, "codex", "a"}
 	late := hookBashCall("npm install")
+	late["tool_use_id"] = "call_Zk3qP8vT1mXw7RbN5cYd2LhA" // As long as a real one, by which the cycle knows the call in the rollout.
 	never := hookBashCall("cat build.log")
 	for _, call := range []hookFields{late, never} {
 		call["tool_response"] = hookNpmFailure
