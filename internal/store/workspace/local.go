@@ -1,11 +1,14 @@
 package workspace
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"hone/internal/model/event"
@@ -48,6 +51,9 @@ func (w *Workspace) Local() (Local, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return local, err
 	}
+	if last := w.lastLocal.Load(); last != nil && bytes.Equal(last.content, content) {
+		return last.local.clone(), nil
+	}
 	if err == nil {
 		if local.saved = json.Unmarshal(content, &local) == nil && local.Clone != ""; !local.saved {
 			w.Warn(w.localPath() + " is damaged and was renamed to local.json.damaged; proposal numbers may change")
@@ -71,7 +77,38 @@ func (w *Workspace) Local() (Local, error) {
 	if local.Commands == nil {
 		local.Commands = map[string]map[string]string{}
 	}
+	if local.saved {
+		w.lastLocal.Store(&parsedLocal{content, local.clone()})
+	}
 	return local, nil
+}
+
+// parsedLocal spares parsing the file again while it is unchanged. It holds a number for every proposal, and a cycle reads it dozens of times.
+type parsedLocal struct {
+	content []byte
+	local   Local
+}
+
+// clone returns a copy that the caller may change.
+func (l Local) clone() Local {
+	l.Numbers = cloneNested(l.Numbers)
+	l.Commands = cloneNested(l.Commands)
+	l.LastCycle = maps.Clone(l.LastCycle)
+	l.Accepted = slices.Clone(l.Accepted)
+	l.ModelCalls = maps.Clone(l.ModelCalls)
+	for ledger, calls := range l.ModelCalls {
+		calls.Unattended = slices.Clone(calls.Unattended)
+		l.ModelCalls[ledger] = calls
+	}
+	return l
+}
+
+func cloneNested[T any](outer map[string]map[string]T) map[string]map[string]T {
+	outer = maps.Clone(outer)
+	for key, inner := range outer {
+		outer[key] = maps.Clone(inner)
+	}
+	return outer
 }
 
 // SaveLocal stores the clone's state. It fails outside Lock.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"hone/internal/external/host"
@@ -56,6 +57,7 @@ type Workspace struct {
 	identity       func() gitrepo.Person
 	onClose        []func()
 	repositories   map[string]*Workspace
+	lastLocal      atomic.Pointer[parsedLocal]
 }
 
 // New opens dir with given settings, whether or not it has a ledger yet.
