@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"hone/internal/dev/testenv"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -148,7 +150,7 @@ func TestCheckStillOffersARuleRemovedForLackOfEvidence(t *testing.T) {
 
 func TestCheckOnRecordedErrors(t *testing.T) {
 	t.Parallel()
-	data := sharedData(t, "evals/errors-dev.jsonl")
+	data := testenv.Data(t, "evals/errors-dev.jsonl")
 	s := newWorkspace(t)
 	type run struct{ Cause, Command, Output string }
 	var log strings.Builder

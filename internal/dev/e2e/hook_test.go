@@ -11,6 +11,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"hone/internal/dev/testenv"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -260,7 +262,7 @@ func TestHookReplaysRecordedPayloads(t *testing.T) {
 		"openclaw": {"openclaw-2026.9.6", "plugin-hooks.jsonl", []string{"ls /no/such/dir", "nosuchcmd --x"}},
 	} {
 		t.Run(host, func(t *testing.T) {
-			dir := sharedData(t, filepath.Join("hosts", want.dir))
+			dir := testenv.Data(t, filepath.Join("hosts", want.dir))
 			s := hookedWorkspace(t)
 			recorded, err := os.ReadFile(filepath.Join(dir, want.file))
 			require.NoError(t, err)

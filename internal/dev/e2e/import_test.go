@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"hone/internal/dev/testenv"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -78,7 +80,7 @@ func TestImportByTheCycleStaysInTheWorkspace(t *testing.T) {
 
 func TestImportOfRealFolders(t *testing.T) {
 	t.Parallel()
-	root := sharedData(t, "learnings")
+	root := testenv.Data(t, "learnings")
 	manifest, err := os.ReadFile(filepath.Join(root, "manifest.tsv"))
 	require.NoError(t, err)
 	for _, row := range strings.Split(strings.TrimSpace(string(manifest)), "\n")[1:] {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"hone/internal/dev/testenv"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -121,7 +123,7 @@ func TestRepeatsInOneSessionProposeNothing(t *testing.T) {
 
 func TestGroupingOfRecordedFailures(t *testing.T) {
 	t.Parallel()
-	source := sharedData(t, "evals/errors-dev.jsonl")
+	source := testenv.Data(t, "evals/errors-dev.jsonl")
 	s := newWorkspace(t)
 	var lines []eventLine
 	causes := map[string]string{}

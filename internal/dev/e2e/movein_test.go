@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"hone/internal/dev/testenv"
 	"hone/internal/loop/capture"
 	"hone/internal/loop/review"
 	"hone/internal/model/graph"
@@ -214,7 +215,7 @@ func TestFilesThatTheOlderSystemsWrote(t *testing.T) {
 		"A/v2.3.0/workspace": {9, 24}, "A/v2.3.0/backup.zip": {9, 24}, "A/v2.3.0-promoted": {2, 6}, "A/v2.3.0-skills": {1, 4}, "A/v3.2.2": {12, 24},
 		"A/trail-v2": {}, "A/torn-trail.json": {3, 3}, "B/workspace": {2, 2}, "B/invented": {3, 6}, "C/home": {13, 13}, "C/invented": {}, "D": {4, 4},
 	} {
-		path := sharedData(t, "legacy/"+source)
+		path := testenv.Data(t, "legacy/"+source)
 		s := newWorkspace(t)
 		assert.Zero(t, ask[importer.Report](s, "import", path).Unreadable, source)
 		var got [2]int

@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"hone/internal/dev/testenv"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -80,7 +82,7 @@ func (sample locomoSample) measure(s *sandbox) (tally locomoTally) {
 
 func TestQualityOfRecall(t *testing.T) {
 	t.Parallel()
-	content, err := os.ReadFile(sharedData(t, "locomo/locomo-first-five.json"))
+	content, err := os.ReadFile(testenv.Data(t, "locomo/locomo-first-five.json"))
 	require.NoError(t, err)
 	var samples []locomoSample
 	require.NoError(t, json.Unmarshal(content, &samples))

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"hone/internal/dev/testenv"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -138,7 +140,7 @@ func TestImportReadsTheGuidanceBesideItsSource(t *testing.T) {
 
 func TestRealLessonsCanAllBeApproved(t *testing.T) {
 	t.Parallel()
-	source := os.DirFS(sharedData(t, "learnings/gse"))
+	source := os.DirFS(testenv.Data(t, "learnings/gse"))
 	s := newWorkspace(t)
 	require.NoError(t, os.CopyFS(s.dir, source))
 	s.hone("import", "--propose")

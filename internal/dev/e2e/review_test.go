@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"hone/internal/dev/testenv"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -218,7 +220,7 @@ func TestFullBlockOffersASwap(t *testing.T) {
 
 func TestRealWorkspaceGoesThroughTheLoop(t *testing.T) {
 	t.Parallel()
-	source := os.DirFS(sharedData(t, "workspaces/openclaw-workspace"))
+	source := os.DirFS(testenv.Data(t, "workspaces/openclaw-workspace"))
 	s := newFolder(t)
 	require.NoError(t, os.CopyFS(s.dir, source))
 	s.git("init", "-q")

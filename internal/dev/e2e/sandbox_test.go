@@ -168,12 +168,3 @@ func (s *sandbox) commit(name, content string) string {
 	s.git("commit", "-q", "-m", "Edit "+name, "--", name)
 	return s.git("rev-parse", "HEAD")
 }
-
-// sharedData returns a path below HONE_DATA, or skips the test.
-func sharedData(t *testing.T, name string) string {
-	t.Helper()
-	if os.Getenv("HONE_DATA") == "" {
-		t.Skip("HONE_DATA is not set")
-	}
-	return filepath.Join(os.Getenv("HONE_DATA"), name)
-}

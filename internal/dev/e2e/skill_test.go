@@ -13,6 +13,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"hone/internal/app/cycle"
+	"hone/internal/dev/testenv"
 	"hone/internal/loop/review"
 	"hone/internal/memory/skills"
 )
@@ -211,7 +212,7 @@ func TestSkillOnRequestIsTrackedAndRecommended(t *testing.T) {
 
 func TestOrdinaryCodingSessionsGiveNoSkill(t *testing.T) {
 	t.Parallel()
-	transcripts := sharedData(t, "transcripts")
+	transcripts := testenv.Data(t, "transcripts")
 	s := newWorkspace(t)
 	s.hone("ingest", transcripts)
 	suggested := ask[skills.Suggested](s, "skill", "suggest", "--days", "1000")

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"hone/internal/dev/testenv"
+
 	"github.com/klauspost/compress/zstd"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -212,7 +214,7 @@ func TestPassingFailuresProposeNothing(t *testing.T) {
 func TestRecordedTranscriptsIngestOnceAndProposeNoJunk(t *testing.T) {
 	t.Parallel()
 	s := newWorkspace(t)
-	folder := sharedData(t, "transcripts")
+	folder := testenv.Data(t, "transcripts")
 	first := ask[intake](s, "ingest", folder)
 	assert.Greater(t, first.Added, 700)
 	assert.Empty(t, first.Skipped)

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"hone/internal/dev/testenv"
 	"hone/internal/model/entry"
 )
 
@@ -40,10 +41,7 @@ func TestRawIsStable(t *testing.T) {
 }
 
 func TestCountsInRealFolders(t *testing.T) {
-	data := os.Getenv("HONE_DATA")
-	if data == "" {
-		t.Skip("HONE_DATA is not set")
-	}
+	data := testenv.Data(t, ".")
 	manifest, err := os.ReadFile(filepath.Join(data, "learnings", "manifest.tsv"))
 	require.NoError(t, err)
 	for _, row := range strings.Split(strings.TrimSpace(string(manifest)), "\n")[1:] {

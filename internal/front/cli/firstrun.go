@@ -13,6 +13,7 @@ import (
 	"hone/internal/loop/review"
 	"hone/internal/loop/usercmd"
 	"hone/internal/problem"
+	"hone/internal/store/fsutil"
 	"hone/internal/store/workspace"
 	"hone/internal/text/strutil"
 )
@@ -85,7 +86,7 @@ func (r *firstRun) install() error {
 	err := r.show(func() {
 		c.sayIn(bold, "Found %s.", join(hosts))
 		for _, step := range steps {
-			c.say("  %-6s %s: %s", step.Action, fromHome(step.Path), step.Summary)
+			c.say("  %-6s %s: %s", step.Action, fsutil.WithTilde(step.Path), step.Summary)
 		}
 	})
 	if err != nil {
@@ -114,15 +115,6 @@ func (r *firstRun) agreesTo(steps []install.Step) bool {
 		}
 		r.c.printInstallSteps(steps)
 	}
-}
-
-// fromHome shortens a path below the user's home.
-func fromHome(path string) string {
-	home, err := os.UserHomeDir()
-	if below, isBelow := strings.CutPrefix(path, home+string(os.PathSeparator)); err == nil && isBelow {
-		return "~" + string(os.PathSeparator) + below
-	}
-	return path
 }
 
 // learnIn takes one workspace from its agents' history to a review.
@@ -163,8 +155,7 @@ func (r *firstRun) readHistory(w *workspace.Workspace) (found bool, err error) {
 		return false, err
 	}
 	r.History = append(r.History, read...)
-	found = slices.ContainsFunc(read, func(h firstrun.History) bool { return h.Added+h.Known > 0 })
-	return found, r.show(func() {
+	return hasSteps(read), r.show(func() {
 		for _, h := range read {
 			r.c.say("Read the history of %s: %d calls and turns, %d of them new.", h.Host, h.Added+h.Known, h.Added)
 			if skipped := len(h.Skipped) + h.Unlisted; skipped > 0 {
@@ -172,6 +163,11 @@ func (r *firstRun) readHistory(w *workspace.Workspace) (found bool, err error) {
 			}
 		}
 	})
+}
+
+// hasSteps reports whether any of the histories held a call or a turn.
+func hasSteps(read []firstrun.History) bool {
+	return slices.ContainsFunc(read, func(h firstrun.History) bool { return h.Added+h.Known > 0 })
 }
 
 func (r *firstRun) audit(w *workspace.Workspace) error {
@@ -187,7 +183,7 @@ func (r *firstRun) audit(w *workspace.Workspace) error {
 		}
 		for _, found := range findings {
 			if found.Folder != here {
-				r.c.say("In the folder %s:", fromHome(found.Folder))
+				r.c.say("In the folder %s:", fsutil.WithTilde(found.Folder))
 			}
 			r.c.printFinding(found.Finding)
 		}
@@ -278,7 +274,7 @@ func (r *firstRun) printEnd() {
 	c.printInstallList("Still to do:", todo)
 	c.printInstallList("Optional:", offers)
 	c.say("")
-	if !slices.ContainsFunc(r.History, func(h firstrun.History) bool { return h.Added+h.Known > 0 }) {
+	if !hasSteps(r.History) {
 		c.say("There are no past conversations to learn from yet.")
 	}
 	c.say("From now on hone notes what fails and what you ask for, and your agent tells you when there is something to review.")

@@ -102,10 +102,7 @@ func Describe(w *workspace.Workspace, path string) (name, project string) {
 	if inFolder && !fsutil.Exists(filepath.Join(owner, change.Soul)) {
 		project = filepath.Base(owner)
 	}
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, home+string(filepath.Separator)) {
-		path = "~" + path[len(home):]
-	}
-	return filepath.ToSlash(path), project
+	return filepath.ToSlash(fsutil.WithTilde(path)), project
 }
 
 // HasLogs reports whether a cycle in this folder would find a log to import.

@@ -2,7 +2,6 @@ package verify
 
 import (
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -11,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"hone/internal/dev/testenv"
 	"hone/internal/dev/testenv/testworkspace"
 	"hone/internal/loop/ingest"
 	"hone/internal/model/change"
@@ -35,10 +35,7 @@ func (o outcomes) percent(part int) float64 { return 100 * float64(part) / float
 
 // TestQualityOfVerdicts replays placebo rules on each history in $HONE_DATA/histories.
 func TestQualityOfVerdicts(t *testing.T) {
-	data := os.Getenv("HONE_DATA")
-	if data == "" {
-		t.Skip("HONE_DATA is not set")
-	}
+	data := testenv.Data(t, ".")
 	histories, err := filepath.Glob(filepath.Join(data, "histories", "*", "sessions"))
 	require.NoError(t, err)
 	random := rand.New(rand.NewPCG(1, 0))

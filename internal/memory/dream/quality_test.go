@@ -15,16 +15,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"hone/internal/dev/testenv"
 	"hone/internal/dev/testenv/testreview"
 )
 
 // nightByNight gives each real workspace in $HONE_DATA its logs a day at a time, and calls night at the end of each day.
 func nightByNight(t *testing.T, night func(e *testreview.Env, workspace string)) (data string) {
 	t.Helper()
-	data = os.Getenv("HONE_DATA")
-	if data == "" {
-		t.Skip("HONE_DATA is not set")
-	}
+	data = testenv.Data(t, ".")
 	for _, folder := range slices.Concat(glob(t, data, "daily-logs/*/memory"), glob(t, data, "workspaces/*/memory")) {
 		e := testreview.New(t)
 		for _, file := range glob(t, folder, "../*.md") {

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"hone/internal/dev/testenv"
 	"hone/internal/external/learnings"
 	"hone/internal/model/entry"
 	"hone/internal/model/lesson"
@@ -16,10 +17,7 @@ import (
 
 func realEntries(t *testing.T) []entry.Entry {
 	t.Helper()
-	data := os.Getenv("HONE_DATA")
-	if data == "" {
-		t.Skip("set HONE_DATA to a folder with learnings/*/.learnings to run this test")
-	}
+	data := testenv.Data(t, ".")
 	files, err := filepath.Glob(filepath.Join(data, "learnings", "*", ".learnings", "*.md"))
 	require.NoError(t, err)
 	var entries []entry.Entry

@@ -9,6 +9,7 @@ import (
 
 	"hone/internal/external/host"
 	"hone/internal/external/host/known"
+	"hone/internal/store/fsutil"
 	"hone/internal/store/workspace"
 	"hone/internal/text/markdown"
 	"hone/internal/text/textfile"
@@ -63,7 +64,7 @@ func (f *Finder) Everywhere() []File {
 				found = append(found, f.importedFromAnywhere(profile.Home(), found[0])...)
 			}
 			for i := range found {
-				found[i].Name = withTilde(found[i].Path)
+				found[i].Name = fsutil.WithTilde(found[i].Path)
 			}
 			files = append(files, found...)
 			if len(found) > 0 {
@@ -137,12 +138,4 @@ func (f *Finder) read(root, name string, depth int) []File {
 		}
 	}
 	return files
-}
-
-func withTilde(path string) string {
-	home, err := os.UserHomeDir()
-	if rest, inHome := strings.CutPrefix(path, home+string(filepath.Separator)); err == nil && inHome {
-		return "~/" + filepath.ToSlash(rest)
-	}
-	return path
 }

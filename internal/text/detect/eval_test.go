@@ -9,16 +9,15 @@ import (
 	"strings"
 	"testing"
 
+	"hone/internal/dev/testenv"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
 func dataLines(t *testing.T, path string) []string {
 	t.Helper()
-	dir := os.Getenv("HONE_DATA")
-	if dir == "" {
-		t.Skip("HONE_DATA is not set")
-	}
+	dir := testenv.Data(t, ".")
 	data, err := os.ReadFile(filepath.Join(dir, path))
 	require.NoError(t, err)
 	return strings.Split(strings.TrimSpace(string(data)), "\n")

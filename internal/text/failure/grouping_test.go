@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"hone/internal/dev/testenv"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -76,10 +78,7 @@ func score(t *testing.T, runs []run) (precision, recall float64, falseAlarms int
 }
 
 func TestQualityOfGrouping(t *testing.T) {
-	folder := os.Getenv("HONE_DATA")
-	if folder == "" {
-		t.Skip("set HONE_DATA to a folder that holds evals/errors-dev.jsonl")
-	}
+	folder := testenv.Data(t, ".")
 	precision, recall, falseAlarms := score(t, loadRuns(t, filepath.Join(folder, "evals", "errors-dev.jsonl")))
 	assert.GreaterOrEqual(t, precision, 0.95)
 	assert.GreaterOrEqual(t, recall, 0.85)

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"hone/internal/dev/testenv"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -29,10 +31,7 @@ func eachText(field string, value any, visit func(field, text string)) {
 }
 
 func TestQualityOfRedactionOnHistories(t *testing.T) {
-	data := os.Getenv("HONE_DATA")
-	if data == "" {
-		t.Skip("HONE_DATA is not set")
-	}
+	data := testenv.Data(t, ".")
 	files, err := filepath.Glob(filepath.Join(data, "histories", "*", "sessions", "*.jsonl"))
 	require.NoError(t, err)
 	commands := map[string]bool{}
